@@ -1,0 +1,1 @@
+"""The pattern notation and entry files."""

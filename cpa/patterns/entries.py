@@ -1,0 +1,111 @@
+"""Entry files, recognised by their content."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cpa.patterns.layouts import json_entry, pasted, table, vps_page
+from cpa.patterns.model import Entry, Pattern, PatternText
+from cpa.patterns.notation import guess_verb, parse_pattern
+from cpa.support.errors import CpaError
+from cpa.support.files import read_text, write_text
+from cpa.support.spreadsheets import is_workbook
+from cpa.support.tables import write_table
+from cpa.words.verbs import verb_forms
+
+_HOW = "Use a table with the columns number, pattern and implicature, or numbered lines of text."
+
+
+def read_entry(
+    path: Path | str, verb: str | None = None, types: Iterable[str] = (), sheet: str | None = None
+) -> Entry:
+    """Read our table, a VPS page, pasted text, or Skema's or our JSON."""
+    path = Path(path)
+    try:
+        named, rows = _rows(path, verb, sheet)
+        if not rows:
+            raise CpaError("no patterns found", _HOW)
+        return build_entry(named or _headword(rows, path, verb), rows, types, path)
+    except CpaError as error:
+        raise error.at(path) from None
+
+
+def build_entry(
+    verb: str, rows: Sequence[PatternText], types: Iterable[str] = (), path: Path | None = None
+) -> Entry:
+    names = tuple(types)
+    rows = tuple(replace(row, number=_number(row)) for row in rows)
+    return Entry(verb, tuple(_pattern(row, verb, names, path) for row in rows), rows, path)
+
+
+def write_entry(entry: Entry, path: Path) -> None:
+    if path.suffix.lower() == ".json":
+        write_text(path, json_entry.as_json(entry))
+    else:
+        write_table(path, *table.as_table(entry.rows))
+
+
+def _rows(path: Path, verb: str | None, sheet: str | None) -> tuple[str | None, list[PatternText]]:
+    if found := table.find(path, sheet):
+        return None, table.read(found)
+    if is_workbook(path):
+        return None, []
+    text = read_text(path).strip()
+    if re.match(r'\{\s*"', text):
+        return json_entry.read(text, verb)
+    if "cell-patnum" in text:
+        return None, vps_page.read(text)
+    if text.startswith("<"):
+        problem = "the XML entry format of VPS and PDEV, and other markup, is not supported"
+        raise CpaError(problem, "Save the VPS page as HTML, or paste the patterns as text.")
+    if re.search(r"(?m)^\d+[\t;,][^\t\n]*\[[^\t\n]*[\t;,][^\t\n]*\[\[", text) and "\t" in text:
+        raise CpaError("the table has no header row", _HOW)
+    return None, pasted.read(read_text(path))
+
+
+def _number(row: PatternText) -> str:
+    number = re.sub(r"(?<=\d)(?:[.,]0|[.)])$", "", row.number.strip())
+    if not re.fullmatch(r"\d+(\.\d+)?[a-z]?", number):
+        problem = f"'{row.number}' is not a pattern number" if number else "a pattern has no number"
+        raise CpaError(problem, "Give each pattern a number, such as 7.", line=row.line)
+    return number.lstrip("0") if number.isdigit() and int(number) else number
+
+
+def _headword(rows: Sequence[PatternText], path: Path, expected: str | None) -> str:
+    guesses: Counter[str] = Counter()
+    for row in rows:
+        try:
+            guesses[guess_verb(row.text)] += 1
+        except CpaError as error:
+            raise error.at(path, row.line) from None
+    words = set(re.findall(r"\b[a-z][\w-]*", " ".join(row.text for row in rows)))
+    named = re.split(r"[\W_]", path.name.lower())[0]
+    if expected and verb_forms(expected) & words:
+        return expected
+    commonest = next((word for word, _ in guesses.most_common() if word), named)
+    if expected and guesses[commonest]:
+        raise CpaError(f"the patterns are for '{commonest}', not '{expected}'", "Check the name.")
+    return expected or (named if commonest in verb_forms(named) else commonest)
+
+
+def _pattern(row: PatternText, verb: str, types: Sequence[str], path: Path | None) -> Pattern:
+    try:
+        pattern = parse_pattern(row.text, verb, types)
+    except CpaError as error:
+        raise error.at(path, row.line) from None
+    problems = (
+        replace(problem, pattern=row.number, path=str(path or ""), line=row.line)
+        for problem in pattern.problems
+    )
+    return replace(
+        pattern,
+        number=row.number,
+        implicature=row.implicature,
+        secondary=row.secondary,
+        problems=tuple(problems),
+        line=row.line,
+    )

@@ -1,0 +1,59 @@
+"""Our entry table: `number`, `pattern`, `implicature`, and any columns of the user's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cpa.patterns.model import PatternText
+from cpa.support.tables import Table, find_column, find_table
+
+_NUMBER = ("number", "no", "nr", "num", "#", "pattern number", "pattern no", "n", "id", "label")
+_PATTERN = ("pattern", "patterns", "pattern text", "pattern string")
+_IMPLICATURE = ("implicature", "primary implicature", "implicatures", "meaning", "definition")
+_SECONDARY = ("secondary", "secondary implicature", "secondary implicatures")
+_BETWEEN_SECONDARY = " // "
+
+
+def find(path: Path, sheet: str | None = None) -> Table | None:
+    def is_header(row: list[str]) -> bool:
+        has_company = any(find_column(row, names) is not None for names in (_NUMBER, _IMPLICATURE))
+        return find_column(row, _PATTERN) is not None and has_company
+
+    return find_table(path, is_header, sheet)
+
+
+def read(table: Table) -> list[PatternText]:
+    columns = [find_column(table.header, n) for n in (_NUMBER, _PATTERN, _IMPLICATURE, _SECONDARY)]
+    extra = [at for at, name in enumerate(table.header) if at not in columns and name]
+    found = []
+    for position, (line, cells) in enumerate(table.rows(), 1):
+        number, text, implicature, secondary = (
+            "" if at is None else " ".join(cells[at].split()) for at in columns
+        )
+        found.append(
+            PatternText(
+                str(position) if columns[0] is None else number,
+                text,
+                implicature,
+                tuple(filter(None, secondary.split(_BETWEEN_SECONDARY))),
+                tuple((table.header[at], cells[at]) for at in extra),
+                line,
+            )
+        )
+    return found
+
+
+def as_table(rows: Sequence[PatternText]) -> tuple[list[str], list[list[str]]]:
+    has_secondary = any(row.secondary for row in rows)
+    extra = list({name: None for row in rows for name, _ in row.extra})
+    return ["number", "pattern", "implicature", *["secondary"] * has_secondary, *extra], [
+        [
+            row.number,
+            row.text,
+            row.implicature,
+            *[_BETWEEN_SECONDARY.join(row.secondary)] * has_secondary,
+            *(dict(row.extra).get(name, "") for name in extra),
+        ]
+        for row in rows
+    ]

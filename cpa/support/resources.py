@@ -1,0 +1,34 @@
+"""The data files that ship with the package."""
+
+from __future__ import annotations
+
+import gzip
+import os
+from importlib.resources import files
+from pathlib import Path
+
+
+def resource(folder: str, name: str) -> Path:
+    """A shipped file, or the user's copy of it under `$CPA_DATA`."""
+    if override := os.environ.get("CPA_DATA"):
+        own = Path(override) / folder / name
+        if own.is_file():
+            return own
+    return Path(str(files(f"cpa.{folder}"))) / name
+
+
+def resource_rows(folder: str, name: str) -> list[dict[str, str]]:
+    """A shipped table: tab-separated, with a header and `#` comments."""
+    lines = resource(folder, name).read_text(encoding="utf-8-sig").splitlines()
+    header, *rows = (line.split("\t") for line in lines if line and not line.startswith("#"))
+    return [dict.fromkeys(header, "") | dict(zip(header, row, strict=False)) for row in rows]
+
+
+def wordnet_lines(name: str) -> list[str]:
+    packed = resource("lexicons", f"wordnet/{name}.tsv.gz").read_bytes()
+    return gzip.decompress(packed).decode().splitlines()
+
+
+def wordnet_table(name: str) -> dict[str, str]:
+    """A generated table as first cell -> rest of the row, which callers split on demand."""
+    return dict(line.split("\t", 1) for line in wordnet_lines(name))

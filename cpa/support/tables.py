@@ -1,0 +1,179 @@
+"""Tables with a header, in any of the forms in which people save them."""
+
+from __future__ import annotations
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TextIO
+
+from cpa.support.delimited import DELIMITERS, QuotingError, delimited_rows, guard
+from cpa.support.errors import CpaError, choose
+from cpa.support.files import replacing, text_lines
+from cpa.support.spreadsheets import is_workbook, sheet_names, sheet_rows, write_workbook
+
+Row = tuple[int, list[str]]
+TABLE_SUFFIXES = (".tsv", ".txt", ".csv", ".xlsx", ".jsonl")
+_HEADER_WITHIN = 100
+_BREAK = re.compile(r"[\t\r\n]+")
+
+
+def column_key(name: str) -> str:
+    """A header cell without its case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", name.lower()) or name.strip()
+
+
+def find_column(header: Sequence[str], names: Iterable[str]) -> int | None:
+    """The column with the first of `names` that the header has."""
+    keys = [column_key(cell) for cell in header]
+    for name in map(column_key, names):
+        if keys.count(name) > 1:
+            raise CpaError(f"two columns are named '{name}'", "Rename or delete one of them.")
+        if name in keys:
+            return keys.index(name)
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    path: Path
+    header: list[str]
+    preamble: list[list[str]]
+    kind: str  # the delimiter, or "xlsx" or "jsonl"
+    _source: Callable[[], Iterator[Row]]
+
+    def rows(self) -> Iterator[Row]:
+        """The rows under the header, padded to its width, without empty rows."""
+        width = len(self.header)
+        for number, cells in islice(self._source(), len(self.preamble) + 1, None):
+            if any(cell.strip() for cell in cells[width:]):
+                problem = f"the row has {len(cells)} cells but the header has {width}"
+                fix = "Give every column a name, and remove stray separators from the text."
+                raise CpaError(problem, fix, self.path, number)
+            cells = cells[:width] + [""] * (width - len(cells))
+            stripped = [cell.strip() for cell in cells]
+            if any(stripped) and stripped != self.header:
+                yield number, cells
+
+    def records(self, columns: Mapping[str, Sequence[str]]) -> Iterator[tuple[int, dict[str, str]]]:
+        """Rows as `{key: stripped cell}`, given the names that each key's column may have."""
+        found = {key: find_column(self.header, names) for key, names in columns.items()}
+        for number, cells in self.rows():
+            yield number, {k: "" if at is None else cells[at].strip() for k, at in found.items()}
+
+
+def find_table(
+    path: Path, is_header: Callable[[list[str]], bool], sheet: str | None = None
+) -> Table | None:
+    """The table whose header `is_header` accepts, below any title rows."""
+    try:
+        if not is_workbook(path):
+            tables = (_table(path, kind, rows, is_header) for kind, rows in _text_readers(path))
+            return next(filter(None, tables), None)
+        names = sheet_names(path)
+        found = {
+            name: table
+            for name in ([choose("sheet", sheet, names)] if sheet else names)
+            if (table := _table(path, "xlsx", partial(sheet_rows, path, name), is_header))
+        }
+    except CpaError as error:
+        raise error.at(path) from None
+    if len(found) > 1:
+        problem = f"several sheets could be meant: {', '.join(found)}"
+        raise CpaError(problem, "Name one with --sheet.", path)
+    return next(iter(found.values()), None)
+
+
+def read_records(
+    path: Path, columns: Mapping[str, Sequence[str]], required: Sequence[str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    table = find_table(
+        path, lambda row: all(find_column(row, columns[key]) is not None for key in required)
+    )
+    if table is None:
+        fix = f"Start the table with a row that names the columns {', '.join(required)}."
+        raise CpaError("no header row found", fix, path)
+    return table.records(columns)
+
+
+def _text_readers(path: Path) -> Iterator[tuple[str, Callable[[], Iterator[Row]]]]:
+    if next(filter(str.strip, text_lines(path)), "").startswith('{"'):
+        yield "jsonl", partial(_json_rows, path)
+    else:
+        yield from ((mark, partial(delimited_rows, path, mark)) for mark in DELIMITERS)
+
+
+def _table(
+    path: Path, kind: str, rows: Callable[[], Iterator[Row]], is_header: Callable[[list[str]], bool]
+) -> Table | None:
+    preamble: list[list[str]] = []
+    try:
+        for _, cells in islice(rows(), _HEADER_WITHIN):
+            header = [cell.strip() for cell in cells]
+            if is_header(header):
+                return Table(path, header, preamble, kind, rows)
+            preamble.append(header)
+    except QuotingError:
+        pass  # above the header, it only says that this is not the delimiter
+    return None
+
+
+def _json_rows(path: Path) -> Iterator[Row]:
+    def objects() -> Iterator[tuple[int, dict[str, object]]]:
+        for number, line in enumerate(text_lines(path), 1):
+            if line.strip():
+                try:
+                    yield number, dict(json.loads(line))
+                except (ValueError, TypeError, RecursionError):
+                    fix = "Put one JSON object on each line."
+                    raise CpaError("not a JSON object", fix, path, number) from None
+
+    header = list({key: None for _, record in objects() for key in record})
+    yield 0, header
+    for number, record in objects():
+        values = (record.get(key) for key in header)
+        yield number, [v if isinstance(v, str) else "" if v is None else json.dumps(v) for v in values]
+
+
+def tsv_line(row: Sequence[object]) -> str:
+    cells = (guard(_BREAK.sub(" ", c), "\t") if isinstance(c, str) else str(c) for c in row)
+    return "\t".join(cells) + "\n"
+
+
+def print_table(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    file.writelines(map(tsv_line, chain([header], rows)))
+
+
+def table_suffix(path: Path) -> str:
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        fix = f"End the name in one of {', '.join(TABLE_SUFFIXES)}."
+        raise CpaError("cannot tell what kind of table to write", fix, path)
+    return path.suffix.lower()
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write a table atomically, in the form that its extension names."""
+    suffix = table_suffix(path)
+    with replacing(path) as temporary:
+        if suffix == ".xlsx":
+            write_workbook(temporary, chain([header], rows))
+            return
+        # Without a byte-order mark, Excel reads CSV in the local code page.
+        encoding = "utf-8-sig" if suffix == ".csv" else "utf-8"
+        with temporary.open("w", encoding=encoding, newline="") as file:
+            if suffix == ".csv":
+                csv.writer(file).writerows(
+                    [guard(cell, ",") if isinstance(cell, str) else cell for cell in row]
+                    for row in chain([header], rows)
+                )
+            elif suffix == ".jsonl":
+                for row in rows:
+                    record = dict(zip(header, row, strict=True))
+                    file.write(json.dumps(record, ensure_ascii=False) + "\n")
+            else:
+                print_table(file, header, rows)

@@ -1,0 +1,30 @@
+"""XML read as a stream, with entities neither expanded nor fetched."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from cpa.support.errors import CpaError
+
+
+def elements(path: Path, stream: IO[bytes], tag: str) -> Iterator[Any]:
+    """Each `tag` element once it is complete; it is freed when the next is asked for."""
+    from lxml import etree
+
+    events = etree.iterparse(stream, resolve_entities=False, load_dtd=False, no_network=True)
+    try:
+        for _, element in events:
+            if element.tag == tag:
+                if next(element.iter(etree.Entity), None) is not None:
+                    fix = "Replace it with the text that it stands for."
+                    problem = "an XML entity is used, and entities are never expanded"
+                    raise CpaError(problem, fix, path, element.sourceline)
+                yield element
+                element.clear()
+                for finished in (element, *element.iterancestors()):
+                    while finished.getparent() is not None and finished.getprevious() is not None:
+                        del finished.getparent()[0]
+    except etree.XMLSyntaxError as error:
+        raise CpaError(f"broken XML ({error.msg})", "Export it again.", path, error.lineno) from None

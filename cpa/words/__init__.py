@@ -1,0 +1,1 @@
+"""Word forms, spellings and closed word lists: all that needs no parser."""
