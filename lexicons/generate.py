@@ -7,6 +7,7 @@
 from __future__ import annotations
 
 import gzip
+import math
 import shutil
 import sys
 import tempfile
@@ -22,6 +23,7 @@ from nltk.corpus.reader import WordNetCorpusReader
 OUTPUT = Path(__file__).parent / "wordnet"
 LEXICOGRAPHER_FILES = 45
 LEAST_SHARE = 0.01
+OBJECT_FRAMES = {5, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31}
 
 
 def open_wordnet(source: Path, scratch: Path) -> Any:
@@ -68,7 +70,18 @@ def write_nouns(wordnet: Any, source: Path, counts: dict[str, int]) -> None:
     synsets = list(wordnet.all_synsets("n"))
     index = {synset: number for number, synset in enumerate(synsets)}
     parents = (sorted(index[p] for p in s.hypernyms() + s.instance_hypernyms()) for s in synsets)
-    write("synsets", zip((s.name() for s in synsets), (" ".join(map(str, p)) for p in parents), strict=True))
+    below: dict[Any, float] = defaultdict(float)  # the tagged uses of a synset and all under it
+    for synset in synsets:
+        uses = 0.25 + sum(counts.get(lemma.key(), 0) for lemma in synset.lemmas())
+        for ancestor in {above for path in synset.hypernym_paths() for above in path}:
+            below[ancestor] += uses
+    write(
+        "synsets",
+        (
+            (synset.name(), math.ceil(below[synset]), *above)
+            for synset, above in zip(synsets, parents, strict=True)
+        ),
+    )
     nouns, names = [], []
     for word in sorted(wordnet.all_lemma_names("n")):
         lemmas = senses(wordnet, word, "n")
@@ -88,11 +101,15 @@ def write_words(wordnet: Any, source: Path, counts: dict[str, int]) -> None:
     def frequency(word: str, part: str) -> int:
         return sum(1 + counts.get(lemma.key(), 0) for lemma in wordnet.lemmas(word, part))
 
+    def transitivity(verb: str) -> int:
+        lemmas = [lemma for lemma in wordnet.lemmas(verb, "v") if OBJECT_FRAMES & set(lemma.frame_ids())]
+        return round(100 * sum(1 + counts.get(lemma.key(), 0) for lemma in lemmas) / frequency(verb, "v"))
+
     irregular = defaultdict(list)
     for form, base in exceptions(source, "verb"):
         irregular[base].append(form)
     verbs = sorted(word for word in wordnet.all_lemma_names("v") if "_" not in word)
-    write("verbs", ((verb, frequency(verb, "v"), " ".join(irregular[verb])) for verb in verbs))
+    write("verbs", ((v, frequency(v, "v"), transitivity(v), " ".join(irregular[v])) for v in verbs))
     modifiers = sorted({w for part in "ar" for w in wordnet.all_lemma_names(part) if w.isalpha()})
     write("modifiers", ((word, *(frequency(word, part) for part in "arn")) for word in modifiers))
 

@@ -1,0 +1,1 @@
+"""Concordance lines, their labels, and the corpora that they come from."""

@@ -1,0 +1,1 @@
+"""Contextual vectors from a Hugging Face encoder, run by CTranslate2."""

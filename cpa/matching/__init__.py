@@ -1,0 +1,1 @@
+"""Holding patterns against clauses, with no training."""

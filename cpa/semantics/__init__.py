@@ -1,0 +1,1 @@
+"""What kind of thing a noun names."""

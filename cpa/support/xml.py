@@ -17,10 +17,6 @@ def elements(path: Path, stream: IO[bytes], tag: str) -> Iterator[Any]:
     try:
         for _, element in events:
             if element.tag == tag:
-                if next(element.iter(etree.Entity), None) is not None:
-                    fix = "Replace it with the text that it stands for."
-                    problem = "an XML entity is used, and entities are never expanded"
-                    raise CpaError(problem, fix, path, element.sourceline)
                 yield element
                 element.clear()
                 for finished in (element, *element.iterancestors()):
@@ -28,3 +24,9 @@ def elements(path: Path, stream: IO[bytes], tag: str) -> Iterator[Any]:
                         del finished.getparent()[0]
     except etree.XMLSyntaxError as error:
         raise CpaError(f"broken XML ({error.msg})", "Export it again.", path, error.lineno) from None
+
+
+def has_entity(element: Any) -> bool:
+    from lxml import etree
+
+    return next(element.iter(etree.Entity), None) is not None

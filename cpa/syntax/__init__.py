@@ -1,0 +1,1 @@
+"""The parser, its cache, and the Clause that every higher layer works with."""

@@ -32,11 +32,15 @@ def _irregular_bases() -> dict[str, list[str]]:
 
 
 def _irregular(verb: str) -> list[str]:
-    return _verbs().get(verb, "").split()[1:]
+    return _verbs().get(verb, "").split()[2:]
 
 
 def _frequency(verb: str) -> int:
     return int(_verbs().get(verb, "0").split()[0])
+
+
+def is_mostly_transitive(verb: str) -> bool:
+    return int(_verbs().get(verb, "0 100").split()[1]) >= 50
 
 
 def is_verb(word: str) -> bool:

@@ -1,0 +1,58 @@
+"""AntConc's headerless text exports, versions 3 and 4."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from cpa.corpus.layouts import ReadOptions
+from cpa.corpus.targets import Hit, form_finder, shared_verb
+from cpa.support.delimited import delimited_rows
+from cpa.support.errors import CpaError
+
+_FILE_NAME = re.compile(r".*\S\.[A-Za-z]\w{1,5}")
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
+    sample = list(islice(_rows(path), 50))
+    if not sample or not (_version(sample[0][1]) or options.format):
+        return None
+    verb = options.verb or shared_verb((_hit(cells, row, None) for row, cells in sample), ())
+    return (_hit(cells, row, verb) for row, cells in _rows(path))
+
+
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    return ((row, cells) for row, cells in delimited_rows(path, "\t") if "".join(cells).strip())
+
+
+def _without_counts(cells: list[str]) -> list[str]:
+    kept = list(cells)
+    while kept and (kept[-1].strip().isdigit() or not kept[-1].strip()):
+        kept.pop()
+    return kept
+
+
+def _version(cells: list[str]) -> int | None:
+    trimmed = _without_counts(cells)
+    if len(trimmed) >= 4 and cells[0].strip().isdigit() and _FILE_NAME.fullmatch(trimmed[-1].strip()):
+        return 3
+    return 4 if len(cells) >= 4 and _FILE_NAME.fullmatch(cells[0].strip()) else None
+
+
+def _hit(cells: list[str], row: int, verb: str | None) -> Hit:
+    if len(cells) < 4:
+        raise CpaError("the row has fewer than four cells", "Export the file again.", line=row)
+    if _version(cells) == 3:
+        *middle, file = _without_counts(cells)[1:]
+    else:
+        file, *middle = cells
+    # Stray tabs cut the contexts up too, so the hit is the cell that begins with the verb.
+    starts = [at for at in range(1, len(middle)) if verb and form_finder(verb).match(middle[at].strip())]
+    at = starts[0] if starts else 1
+    left, rest = " ".join(middle[:at]), " ".join(middle[at:]).lstrip()
+    word = re.match(r"[^\W\d_]*", rest)
+    node = middle[at] if _version(cells) != 3 else word[0] if word else ""
+    right = " ".join(middle[at + 1 :]) if _version(cells) != 3 else rest[len(node) :]
+    return Hit(left, node, right, extra={"file": file.strip()}, row=row)

@@ -1,0 +1,42 @@
+"""Sketch Engine's XML export, and the older one of NoSketch Engine."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from cpa.corpus.layouts import ReadOptions
+from cpa.corpus.targets import Hit
+from cpa.support.errors import CpaError
+from cpa.support.files import head, unpacked
+from cpa.support.xml import elements, has_entity
+
+_ATTRIBUTES = re.compile(r"(?<=\S)\s+/[^\s/]*(?:/\S*)+|(?<=\S)\s+/[A-Z][A-Z$\d]*(?!\S)")
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
+    start = head(path).replace(b"\0", b"")  # UTF-16 pads each letter
+    return _hits(path) if re.match(rb"\W*<(\?xml|!DOCTYPE|export|concordance)", start) else None
+
+
+def _hits(path: Path) -> Iterator[Hit]:
+    with path.open("rb") as raw:
+        for line in elements(path, unpacked(path, raw), "line"):
+            if has_entity(line):
+                problem = "an XML entity is used, and entities are never expanded"
+                raise CpaError(problem, "Write out the text instead.", path, line.sourceline)
+            yield Hit(
+                _part(line, "left", "left_context"),
+                _part(line, "kwic"),
+                _part(line, "right", "right_context"),
+                line.get("label", ""),
+                extra={"Reference": line.get("refs") or line.findtext("ref", "").strip()},
+                row=line.sourceline,
+            )
+
+
+def _part(line: Any, *names: str) -> str:
+    text = " ".join("".join(child.itertext()) for child in line.iterchildren(*names))
+    return _ATTRIBUTES.sub("", text).strip()

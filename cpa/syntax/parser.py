@@ -1,0 +1,109 @@
+"""Sentences to trees, and lines to clauses."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cpa.corpus.lines import Line
+from cpa.corpus.sources import Sentence
+from cpa.support.cache import Store, digest
+from cpa.support.errors import CpaError, some
+from cpa.support.parallel import batched
+from cpa.support.progress import log, stage
+from cpa.syntax.building import clause_at
+from cpa.syntax.clause import Clause
+from cpa.syntax.pipelines import DEFAULT_PARSER, load_pipeline, parser_version
+from cpa.syntax.stanford import tree_from_record
+from cpa.syntax.tree import Tree
+from cpa.syntax.universal import tree_from_universal
+
+_BATCH = 256
+_NEW_STRINGS_BEFORE_RELOAD = 500_000  # spaCy's vocabulary only grows
+_STRAIGHT = str.maketrans("’‘", "''")
+_lock = threading.Lock()
+_loaded: dict[tuple[str, bool], tuple[Any, int]] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Parser:
+    """A spaCy pipeline by name or folder, loaded only when something has to be parsed."""
+
+    name: str = DEFAULT_PARSER
+    entities: bool = True
+    own_trees: bool = False  # use a VPS record's Stanford tree
+    cached: bool = True
+
+    @property
+    def version(self) -> str:
+        return parser_version(self.name)
+
+    def parse(self, texts: Sequence[str]) -> list[Tree]:
+        """Trees straight from the parser, past the cache."""
+        trees: list[Tree] = []
+        for batch in batched(texts, _BATCH):
+            with _lock:
+                docs = self._pipeline()([text.translate(_STRAIGHT) for text in batch])
+                trees += map(_tree, docs)
+        return trees
+
+    def trees(self, texts: Sequence[str]) -> list[Tree]:
+        if not self.cached:
+            return self.parse(texts)
+        store, setting = Store("trees"), digest(self.name, self.version, self.entities)
+        keys = {text: digest(setting, text) for text in texts}
+        stored = store.get(keys.values())
+        trees = {text: Tree.loads(stored[key]) for text, key in keys.items() if key in stored}
+        if missing := [text for text in keys if text not in trees]:
+            with stage("Parsing", len(missing)) as advance:
+                for batch in batched(missing, _BATCH):
+                    trees.update(zip(batch, self.parse(batch), strict=True))
+                    store.put({keys[text]: trees[text].dumps() for text in batch})
+                    advance(len(batch))
+        return [trees[text] for text in texts]
+
+    def clauses(self, lines: Sequence[Line]) -> list[Clause]:
+        own = self._record_trees(lines) if self.own_trees else [None] * len(lines)
+        parsed = iter(self.trees([line.text for line, t in zip(lines, own, strict=True) if not t]))
+        found = []
+        for line, own_tree in zip(lines, own, strict=True):
+            tree = own_tree or next(parsed)
+            token = line.record.target if own_tree and line.record else tree.token_at(line.start)
+            found.append(clause_at(tree, token, line.text, (line.start, line.end)))
+        return found
+
+    def sentence_trees(self, sentences: Sequence[Sentence]) -> list[Tree]:
+        """Trees for corpus sentences: their own where they have one."""
+        parsed = iter(self.parse([sentence.text for sentence in sentences if not sentence.words]))
+        return [tree_from_universal(s.words) if s.words else next(parsed) for s in sentences]
+
+    def _pipeline(self) -> Any:
+        from cpa.syntax.speedups import FastPipeline
+
+        key = self.name, self.entities
+        pipeline, strings = _loaded.get(key, (None, 0))
+        if not pipeline or len(pipeline.nlp.vocab.strings) > strings + _NEW_STRINGS_BEFORE_RELOAD:
+            pipeline = FastPipeline(load_pipeline(*key))
+            _loaded[key] = pipeline, len(pipeline.nlp.vocab.strings)
+        return pipeline
+
+    @staticmethod
+    def _record_trees(lines: Sequence[Line]) -> list[Tree | None]:
+        if lines and not any(line.record for line in lines):
+            problem = "these lines carry no parse of their own"
+            raise CpaError(problem, "Give VPS records, or train without `--trees record`.")
+        trees = [line.record and tree_from_record(line, line.record) for line in lines]
+        if lacking := [line.id for line, tree in zip(lines, trees, strict=True) if not tree]:
+            log.warning(f"No dependencies for the target in {some(lacking)}; parsed with spaCy.")
+        return trees
+
+
+def _tree(doc: Any) -> Tree:
+    columns = ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "IDX", "HEAD"]
+    *hashes, starts, offsets = doc.to_array(columns).T
+    string = doc.vocab.strings.__getitem__
+    words, lemmas, tags, labels, entities = (list(map(string, column.tolist())) for column in hashes)
+    heads = [at + offset for at, offset in enumerate(offsets.astype("int64").tolist())]
+    return Tree(words, starts.tolist(), lemmas, tags, heads, labels, entities)

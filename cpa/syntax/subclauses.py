@@ -1,0 +1,129 @@
+"""Clauses that depend on a verb or a preposition."""
+
+from __future__ import annotations
+
+from cpa.syntax.clause import Subclause
+from cpa.syntax.phrases import phrase, whole_span
+from cpa.syntax.tree import Tree
+from cpa.syntax.verb_group import SUBJECTS
+from cpa.words.lists import word_list
+
+_QUOTES = {'"', "'", "“", "”", "‘", "’", "``", "''"}
+_FINITE = ("VBD", "VBZ", "VBP", "MD")
+_OBJECT_FORMS = {"me", "him", "her", "us", "them"}
+
+
+def is_purpose_clause(tree: Tree, token: int) -> bool:
+    """An adverbial to-infinitive, or a clause that `in order to`, `so as to` or `so that` opens."""
+    if tree.lower[token] == "in":
+        return tree.word(token + 1) == "order" and tree.word(token + 2) in ("to", "that", "not")
+    if tree.labels[token] != "advcl":
+        return False
+    openers = {tree.lower[child] for child in tree.children(token, "aux", "mark")}
+    return bool(openers & {"to", "so"}) and not _wh_word(tree, token)
+
+
+def _wh_word(tree: Tree, head: int) -> str:
+    first = tree.first(head)
+    word = tree.lower[first]
+    if word in word_list("wh_pronouns", "wh_adverbs") or word in ("whether", "if"):
+        return word
+    return ""
+
+
+def subclause(tree: Tree, head: int, adjunct: bool = False) -> Subclause:
+    helpers = tree.children(head, "aux", "auxpass")
+    opener = tree.tags[helpers[0] if helpers else head]
+    markers = [tree.lower[child] for child in tree.children(head, "mark")]
+    subjects = tree.children(head, *SUBJECTS, "poss", "expl")
+    has_to = any(tree.lower[helper] in ("to", "na") for helper in helpers)
+    wh = _wh_word(tree, head)
+    if "as" in markers and ("if" in markers or "though" in markers):
+        kind, wh = "as-if", ""
+    elif wh:
+        kind = "wh"
+    elif has_to:
+        kind = "for" if "for" in markers else "infinitive"
+    elif "that" in markers:
+        kind = "that"
+    elif opener == "VBG":
+        kind = "ing"
+    elif opener == "VBN":
+        kind = "participle"
+    elif opener == "VB" or (subjects and tree.lower[subjects[0]] in _OBJECT_FORMS and opener == "VBP"):
+        kind = "bare"
+    else:
+        kind = "finite"
+    return Subclause(
+        kind,
+        tree.lemmas[head].lower(),
+        whole_span(tree, head),
+        wh,
+        kind in ("that", "finite", "as-if") or (kind == "wh" and not has_to),
+        phrase(tree, subjects[0]) if subjects else None,
+        any(tree.labels[helper] == "auxpass" for helper in helpers),
+        kind == "that" and opener == "VB",
+        adjunct,
+    )
+
+
+def _quotation(tree: Tree, head: int, start: int, end: int) -> Subclause:
+    return Subclause("quote", tree.lemmas[head].lower(), (tree.starts[start], tree.end(end)))
+
+
+def _is_quoted(tree: Tree, verb: int, head: int) -> bool:
+    first, last = tree.first(head), tree.last(head)
+    if head < verb:
+        marks = {tree.word(last), tree.word(last + 1), tree.word(last + 2)}
+        if marks & _QUOTES:
+            return True
+        # Without quotation marks, only a verb left bare at the end reports what precedes it.
+        reports = not tree.children(verb, "dobj", "xcomp", "acomp", "attr", "auxpass", "prt")
+        ends = tree.tag(verb + 1) in (".", ",", "") or any(s > verb for s in tree.children(verb, "nsubj"))
+        return reports and ends and "," in marks and tree.tags[verb] in _FINITE
+    opening = {tree.word(first), tree.word(first - 1)}
+    return bool(opening & (_QUOTES | {":"})) or (tree.word(first - 1) == "," and first - 2 == verb)
+
+
+def subclauses_of(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
+    """Each dependent clause with its head token."""
+    found = []
+    for child in tree.children(verb, "ccomp", "xcomp", "advcl", "oprd", "dep", "intj", "acomp"):
+        label, is_verb = tree.labels[child], tree.tags[child].startswith(("VB", "MD"))
+        if label in ("ccomp", "dep", "intj") and _is_quoted(tree, verb, child):
+            if label == "ccomp" or is_verb or tree.tags[child] == "UH":
+                found.append((child, _quotation(tree, child, tree.first(child), tree.last(child))))
+        elif child > verb and is_verb and label != "dep":
+            clause = subclause(tree, child, adjunct=label == "advcl")
+            first = tree.first(child)
+            set_off = tree.word(first - 1) in (",", ";", "--", "—")
+            if label != "advcl":
+                if not (set_off and clause.kind == "finite"):
+                    found.append((child, clause))
+            elif not set_off and _may_be_complement(tree, verb, child, clause):
+                found.append((child, clause))
+    if not found and (quotation := _unattached_quotation(tree, verb)):
+        found.append((verb, quotation))
+    return found
+
+
+def _may_be_complement(tree: Tree, verb: int, head: int, clause: Subclause) -> bool:
+    if clause.kind == "wh":
+        return clause.wh in ("whether", "how", "why", "what") or not clause.finite
+    markers = {tree.lower[child] for child in tree.children(head, "mark", "advmod") if child < head}
+    return clause.kind in ("for", "as-if") or (clause.kind in ("infinitive", "ing") and not markers)
+
+
+def _unattached_quotation(tree: Tree, verb: int) -> Subclause | None:
+    """Direct speech that the parser made the verb's head, or a sentence of its own."""
+    if tree.children(verb, "auxpass") or any(c > verb for c in tree.children(verb, "dobj")):
+        return None
+    if tree.labels[verb] == "parataxis":
+        return _quotation(tree, tree.heads[verb], 0, max(0, tree.first(verb) - 1))
+    if tree.word(verb + 1) in (",", ":") and tree.word(verb + 2) in _QUOTES:
+        return _quotation(tree, verb + 2, verb + 2, len(tree) - 1)
+    start = min([verb, *(tree.first(subject) for subject in tree.children(verb, "nsubj"))])
+    closes = tree.word(start - 1) in _QUOTES and tree.word(start - 2) in (",", "?", "!")
+    if closes and tree.tags[verb] in _FINITE:
+        return _quotation(tree, start - 2, 0, start - 1)
+    return None

@@ -1,0 +1,118 @@
+"""The verb itself: whether it is used as one, its auxiliaries, and its voice."""
+
+from __future__ import annotations
+
+from cpa.syntax.clause import Use
+from cpa.syntax.tree import Tree
+from cpa.words.lists import word_list
+from cpa.words.nouns import noun_bases
+from cpa.words.verbs import inflection
+
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
+_ARTICLES = {"a", "an", "the", "my", "your", "his", "its", "our", "their", "every"}
+_SUBJECT_PRONOUNS = {"i", "you", "he", "she", "we", "they", "who"}
+
+
+def modified_noun(tree: Tree, verb: int) -> int | None:
+    head = tree.heads[verb]
+    if tree.labels[verb] == "conj" and tree.labels[head] == "amod":
+        return modified_noun(tree, head) if tree.heads[head] > verb else None
+    if tree.labels[verb] in ("amod", "compound", "nmod") and head > verb:
+        if tree.tag(verb + 1) in ("DT", "PRP$", "PRP", "IN", "RP"):
+            return None  # what follows is its own complement
+        return head
+    if tree.word(verb - 1) in _ARTICLES and tree.tag(verb + 1).startswith("NN"):
+        return verb + 1
+    return None
+
+
+def use_of(tree: Tree, verb: int, lemma: str) -> Use:
+    """The tagger's verdict, overruled where the word's form or its neighbours speak against it."""
+    form, tag = inflection(tree.lower[verb], lemma), tree.tags[verb]
+    before = tree.word(verb - 1)
+    if form in ("ing", "past") or tag == "VBN":
+        if modified_noun(tree, verb) is not None:
+            return Use.MODIFIER
+        is_nominal = tag.startswith("NN") or before in _ARTICLES or tree.word(verb + 1) == "of"
+        has_object = tree.tag(verb + 1) in ("DT", "PRP$", "PRP")
+        return Use.GERUND if form == "ing" and is_nominal and not has_object else Use.VERB
+    if before in _ARTICLES or (tree.tag(verb - 1) == "POS" and tree.lower[verb] != "'s"):
+        return Use.NOUN
+    if tag.startswith(("VB", "MD")):
+        after_adjective = tree.tag(verb - 1) == "JJ" and tree.labels[verb - 1] == "amod"
+        return Use.NOUN if after_adjective and noun_bases(tree.lower[verb]) else Use.VERB
+    if tag.startswith("JJ"):
+        return Use.NOUN if tree.labels[verb] in ("amod", "acomp") else Use.VERB
+    if (
+        not noun_bases(tree.lower[verb])
+        or before in _SUBJECT_PRONOUNS
+        or (form == "base" and _is_in_question(tree, verb))
+        or before in word_list("modals", "negations")
+        or (before == "to" and form == "base" and tree.word(verb + 1) != "of")
+    ):
+        return Use.VERB
+    has_determiner = any(tree.children(verb, "det", "poss", "amod", "nummod"))
+    if tree.tag(verb + 1) in ("DT", "PRP$") or tree.word(verb + 1) in _OBJECT_PRONOUNS:
+        return Use.NOUN if has_determiner else Use.VERB
+    is_headline = tag.startswith("NNP") and form == "s" and tree.tag(verb + 1).startswith("NNP")
+    return Use.VERB if is_headline and tree.tag(verb - 1).startswith("NNP") else Use.NOUN
+
+
+def _is_in_question(tree: Tree, word: int) -> bool:
+    """Whether an inverted auxiliary is left without a verb, as in `What does the case throw up?`"""
+    for token in range(word - 1, max(-1, word - 7), -1):
+        if tree.lower[token] in ("do", "does", "did") or tree.tags[token] == "MD":
+            return tree.tag(word - 1).startswith("NN") and any(t[0] == "W" for t in tree.tags[:token])
+        if tree.tags[token].startswith("VB"):
+            return False
+    return False
+
+
+_OBJECT_PRONOUNS = {"him", "them", "me", "us", "it", "himself", "herself", "themselves"}
+
+
+def first_conjunct(tree: Tree, verb: int) -> int | None:
+    """The verb before `and` that this one shares its subject with."""
+    head = tree.heads[verb]
+    is_bare = not tree.children(verb, *SUBJECTS)
+    return head if tree.labels[verb] == "conj" and is_bare and head != verb else None
+
+
+def auxiliaries_of(tree: Tree, verb: int) -> list[int]:
+    own = tree.children(verb, "aux", "auxpass", "neg")
+    while not own and (earlier := first_conjunct(tree, verb)) is not None:
+        tags = {tree.tags[earlier], tree.tags[verb]}
+        if len(tags) > 1 and tags != {"VBN", "VBD"} and tags != {"VB", "VBP"}:
+            break
+        has_object = tree.children(verb, "dobj")
+        verb = earlier
+        own = tree.children(verb, "aux", "auxpass", "neg")
+        if has_object:  # "was caught and paid a fine"
+            own = [token for token in own if tree.labels[token] != "auxpass"]
+            break
+    return own
+
+
+def is_passive(tree: Tree, verb: int, auxiliaries: list[int]) -> bool:
+    tag = tree.tags[verb]
+    if tag not in ("VBN", "VBD", "JJ") and not tree.children(verb, "auxpass", "agent"):
+        return False
+    if tree.lower[verb].endswith("ing"):
+        return False
+    helpers = [token for token in auxiliaries if tree.labels[token] != "neg"]
+    if helpers:
+        last = helpers[-1]
+        is_copula = tree.lemmas[last] in ("be", "get") and tree.lower[last] not in ("'s", "’s")
+        return tree.labels[last] == "auxpass" or (is_copula and not tree.children(verb, "dobj"))
+    if tree.children(verb, "agent"):
+        return True
+    if any(child > verb for child in tree.children(verb, "dobj")):
+        return False
+    if tag == "VBD":
+        return tree.labels[verb] == "acl" and not tree.children(verb, *SUBJECTS)
+    could_be_past_tense = not tree.lower[verb].endswith(("n", "ne"))
+    if could_be_past_tense and tree.labels[verb] in ("ROOT", "relcl"):
+        return not tree.children(verb, "nsubj")
+    if could_be_past_tense and (earlier := first_conjunct(tree, verb)) is not None:
+        return tree.tags[earlier] != "VBD" or tree.lemmas[earlier] == "be"
+    return not any(tree.lower[s] in _SUBJECT_PRONOUNS for s in tree.children(verb, "nsubj"))
