@@ -28,7 +28,6 @@ class Request(NamedTuple):
 
     text: str
     spans: tuple[tuple[int, int], ...]
-    masked: bool = False  # hide the target from the encoder
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +104,6 @@ class _Runner:
         self.device = device
         self.tokenizer = Tokenizer.from_file(str(folder / hub.TOKENIZER)).compile()
         self.opening, self.closing = self.tokenizer.encode("", padding=None).ids
-        masks = map(self.tokenizer.token_to_id, ("<mask>", "[MASK]"))
-        self.mask = next(mask for mask in masks if mask is not None)
         try:
             self.model = ctranslate2.Encoder(
                 str(folder), device, compute_type="int8", intra_threads=threads or cpu_count()
@@ -126,13 +123,10 @@ class _Runner:
         edges = sorted({0, len(text), *(edge for span in spans for edge in span)})
         ids, place = [], {0: 0}
         for start, end in pairwise(edges):
-            if request.masked and spans[0][0] <= start < spans[0][1]:
-                ids += [self.mask] * (start == spans[0][0])
-            else:
-                stretch = " " * (not start) + text[start:end]
-                ids += self.tokenizer.encode(
-                    stretch, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None
-                ).ids
+            stretch = " " * (not start) + text[start:end]
+            ids += self.tokenizer.encode(
+                stretch, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None
+            ).ids
             place[end] = len(ids)
         first = max(0, place[spans[0][0]] - WINDOW)
         last = min(len(ids), place[spans[0][1]] + WINDOW, first + 4 * WINDOW)

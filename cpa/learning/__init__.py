@@ -1,0 +1,1 @@
+"""Feature selection, classifiers and their evaluation."""

@@ -1,0 +1,86 @@
+"""Writing a feature matrix in the formats that other tools read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from cpa.corpus.labels import label_order
+from cpa.support.errors import CpaError
+from cpa.support.files import replacing
+from cpa.support.tables import TABLE_SUFFIXES, write_table
+
+_SVMLIGHT = (".svmlight", ".svm", ".libsvm")
+MATRIX_SUFFIXES = (*TABLE_SUFFIXES, *_SVMLIGHT, ".arff", ".npz")
+
+
+@dataclass(frozen=True, slots=True)
+class FeatureMatrix:
+    ids: Sequence[str]
+    labels: Sequence[str]  # empty for an unlabelled row
+    names: Sequence[str]
+    values: np.ndarray
+
+    @property
+    def classes(self) -> list[str]:
+        return sorted(set(self.labels) - {""}, key=label_order)
+
+    def table(self) -> tuple[list[str], Iterator[list[object]]]:
+        rows = zip(self.ids, self.labels, self.values, strict=True)
+        return ["id", "label", *self.names], ([id, label, *_numbers(row)] for id, label, row in rows)
+
+
+def _numbers(row: np.ndarray) -> list[float]:
+    return [int(value) if value == int(value) else round(value, 6) for value in row.tolist()]
+
+
+def matrix_suffix(path: Path) -> str:
+    if path.suffix.lower() not in MATRIX_SUFFIXES:
+        fix = f"End the name in one of {', '.join(MATRIX_SUFFIXES)}."
+        raise CpaError("cannot tell what kind of file to write", fix, path)
+    return path.suffix.lower()
+
+
+def write_matrix(matrix: FeatureMatrix, path: Path) -> None:
+    suffix = matrix_suffix(path)
+    if suffix in TABLE_SUFFIXES:
+        write_table(path, *matrix.table())
+        return
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        if suffix == ".npz":
+            ids, labels, names = (np.array(c, dtype=str) for c in (matrix.ids, matrix.labels, matrix.names))
+            np.savez_compressed(file, X=matrix.values, y=labels, ids=ids, features=names)
+        else:
+            lines = _arff(matrix) if suffix == ".arff" else _svmlight(matrix)
+            file.writelines(f"{line}\n".encode() for line in lines)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _svmlight(matrix: FeatureMatrix) -> Iterator[str]:
+    """The format has only numbers, so comments hold the names; class 0 is unlabelled."""
+    number = {label: at for at, label in enumerate(matrix.classes, 1)}
+    yield from (f"# class {at}: {_one_line(label)}" for label, at in number.items())
+    yield from (f"# feature {at}: {_one_line(name)}" for at, name in enumerate(matrix.names, 1))
+    for id, label, row in zip(matrix.ids, matrix.labels, matrix.values, strict=True):
+        cells = (f"{at}:{value}" for at, value in enumerate(_numbers(row), 1) if value or at == len(row))
+        yield f"{number.get(label, 0)} {' '.join(cells)} # {_one_line(id)} {_one_line(label)}"
+
+
+def _arff(matrix: FeatureMatrix) -> Iterator[str]:
+    def quoted(text: str) -> str:
+        return "'" + _one_line(text).replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+    yield "@RELATION cpa"
+    # Nominal, not a string: most Weka classifiers and SciPy refuse string attributes.
+    yield f"@ATTRIBUTE id {{{','.join(map(quoted, dict.fromkeys(matrix.ids)))}}}"
+    yield from (f"@ATTRIBUTE {quoted(name)} NUMERIC" for name in matrix.names)
+    yield f"@ATTRIBUTE label {{{','.join(map(quoted, matrix.classes or ['_']))}}}"
+    yield "@DATA"
+    for id, label, row in zip(matrix.ids, matrix.labels, matrix.values, strict=True):
+        yield ",".join([quoted(id), *map(str, _numbers(row)), quoted(label) if label else "?"])

@@ -1,0 +1,202 @@
+"""The default classifier: a least-squares SVM over feature blocks, on top of the matcher.
+
+The SVM learns what the matcher's belief leaves unexplained, so a pattern with no labelled line
+can still win. Its least-squares form gives every line's left-out prediction from one inversion,
+and those predictions tune the block weights and calibrate the confidence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from cpa.corpus.labels import label_order, pattern_of
+from cpa.features.description import Description
+from cpa.learning.blocks import Block, NamedBlock, block_kind
+
+POOLED = "other"
+BLOCK_WEIGHTS = {
+    "target": 1.0, "sentence": 0.25, "object": 0.15, "satellite": 0.1,
+    "paper": 0.15, "words": 0.15, "types": 0.1, "matcher": 0.05,
+}  # fmt: skip
+_RIDGE = 0.05
+_HEAD_START = 0.35  # the part of each label that the matcher's belief is taken to explain
+_BELIEF_FLOOR = 0.003
+_USUAL_MIX = np.array([7.0, 0.7])  # the weights of the SVM's score and of the log belief
+_TUNING_LINES = range(60, 801)
+_LEAST_GAIN = 1.0  # in log likelihood, for a block's weight to move
+
+
+class ContextClassifier(ClassifierMixin, BaseEstimator):
+    """Classifies the descriptions that a `Describer` with an encoder makes."""
+
+    def __init__(
+        self,
+        blocks: Sequence[str] = tuple(BLOCK_WEIGHTS),
+        tune: bool = True,
+        random_state: int = 0,
+    ) -> None:
+        self.blocks, self.tune, self.random_state = blocks, tune, random_state
+
+    def fit(
+        self, X: Sequence[Description], y: Sequence[str], groups: Sequence[str] | None = None
+    ) -> ContextClassifier:
+        self.has_entry_ = bool(X[0].belief) and "matcher" in self.blocks
+        unlabelled = X[0].belief if self.has_entry_ and POOLED not in y else ()
+        self.classes_ = np.array(sorted({*y, *unlabelled}, key=label_order))
+        names = [name for name in self.blocks if name != "matcher" or self.has_entry_]
+        self.blocks_: list[Block] = [block_kind(name).fit(name, X) for name in names]
+        self.weights_ = np.array([BLOCK_WEIGHTS[name] for name in names], dtype=np.float32)
+        truth = np.asarray(y)[:, None] == self.classes_
+        belief = self._belief(X)
+        sentences = np.unique(range(len(X)) if groups is None else groups, return_inverse=True)[1]
+        if self.tune and len(X) >= _TUNING_LINES.start:
+            sample = np.random.default_rng(self.random_state).permutation(len(X))[: _TUNING_LINES[-1]]
+            self._tune(sample, truth[sample], belief[sample], sentences[sample])
+        kernel = self._kernel(self._likeness([block.rows for block in self.blocks_]))
+        self.duals_, self.mix_, _ = _solve(kernel, truth, belief, sentences)
+        return self
+
+    def _tune(self, sample: np.ndarray, truth: np.ndarray, belief: np.ndarray, sentences: np.ndarray) -> None:
+        parts = np.array([block.likeness(block.rows[sample], sample) for block in self.blocks_])
+
+        def loss(weights: np.ndarray) -> float:
+            kernel = self._kernel(np.tensordot(weights / weights.sum(), parts, 1))
+            return _solve(kernel, truth, belief, sentences)[2]
+
+        least = loss(self.weights_)
+        for at in range(1, len(self.weights_)):
+            for factor in (3.0, 1 / 3):
+                trial = self.weights_.copy()
+                trial[at] *= factor
+                if (found := loss(trial)) < least - _LEAST_GAIN:
+                    self.weights_, least = trial, found
+                    break
+
+    def _likeness(self, rows: list[Any]) -> np.ndarray:
+        total = np.zeros((rows[0].shape[0], self.blocks_[0].rows.shape[0]), dtype=np.float32)
+        for block, own, weight in zip(self.blocks_, rows, self.weights_ / self.weights_.sum(), strict=True):
+            total += weight * block.likeness(own)
+        return total
+
+    def _kernel(self, likeness: np.ndarray) -> np.ndarray:
+        # The kernel's floor acts as a bias towards common labels. Beside a matcher, that would let
+        # a handful of lines shift every prediction, so it is taken out.
+        return np.exp(likeness - 1) - np.float32(np.exp(-1) * self.has_entry_)
+
+    def _belief(self, X: Sequence[Description]) -> np.ndarray:
+        classes = self.classes_.tolist()
+        if not self.has_entry_:
+            return np.zeros((len(X), len(classes)))
+        return np.array([[_share(d.belief, label, classes) for label in classes] for d in X])
+
+    def likeness(self, X: Sequence[Description]) -> np.ndarray:
+        """How alike each line is to each training line, from about 0 to 1."""
+        return self._likeness([block.transform(X) for block in self.blocks_])
+
+    def decision_function(self, X: Sequence[Description]) -> np.ndarray:
+        belief = self._belief(X)
+        scores = self._kernel(self.likeness(X)) @ self.duals_ + _HEAD_START * belief
+        return self.mix_[0] * scores + self.mix_[1] * np.log(belief + _BELIEF_FLOOR)
+
+    def predict_proba(self, X: Sequence[Description]) -> np.ndarray:
+        return softmax(self.decision_function(X), axis=1)
+
+    def predict(self, X: Sequence[Description]) -> np.ndarray:
+        return self.classes_[self.decision_function(X).argmax(axis=1)]
+
+    @property
+    def names_(self) -> list[str]:
+        return [column for block in self.blocks_ for column in block.columns]
+
+    def features(self, X: Sequence[Description]) -> np.ndarray:
+        parts = (block.transform(X) for block in self.blocks_)
+        return np.hstack([part.toarray() if sparse.issparse(part) else part for part in parts])
+
+    def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
+        """To first order, what each feature adds to one class's lead over another."""
+        slopes = np.exp(self.likeness([description])[0] - 1) * self.mix_[0]
+        pulls = slopes * (self.duals_[:, label] - self.duals_[:, rival])
+        found = {}
+        for block, weight in zip(self.blocks_, self.weights_ / self.weights_.sum(), strict=True):
+            row, towards = block.transform([description]), weight * (block.rows.T @ pulls)
+            if isinstance(block, NamedBlock):
+                cells = zip(row.indices, row.data, strict=True)
+                found |= {block.columns[at]: float(value * towards[at]) for at, value in cells}
+            else:
+                found[f"{block.name} vector"] = float(row[0] @ towards)
+        found = {name: value for name, value in found.items() if not name.startswith("matcher")}
+        if self.has_entry_:
+            own, other = self._belief([description])[0, [label, rival]]
+            odds = np.log((own + _BELIEF_FLOOR) / (other + _BELIEF_FLOOR))
+            found["fit to the entry"] = float(self.mix_ @ [_HEAD_START * (own - other), odds])
+        return found
+
+    def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        facts = {
+            "classes": self.classes_.tolist(),
+            "parameters": self.parameters_,
+            "has_entry": self.has_entry_,
+            "mix": self.mix_.tolist(),
+        }
+        arrays = {f"{b.name}.{key}": value for b in self.blocks_ for key, value in b.arrays().items()}
+        return facts, arrays | {"duals": self.duals_}
+
+    @property
+    def parameters_(self) -> dict[str, float]:
+        return {block.name: float(w) for block, w in zip(self.blocks_, self.weights_, strict=True)}
+
+    def restore(self, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> ContextClassifier:
+        self.classes_, self.has_entry_ = np.array(facts["classes"]), facts["has_entry"]
+        self.mix_ = np.array(facts["mix"], dtype=float).reshape(2)
+        self.weights_ = np.array(list(facts["parameters"].values()), dtype=np.float32)
+        self.blocks_ = [
+            block_kind(name).restore(
+                name, {key.partition(".")[2]: a for key, a in arrays.items() if key.startswith(f"{name}.")}
+            )
+            for name in facts["parameters"]
+        ]
+        self.duals_ = arrays["duals"].reshape(self.blocks_[0].rows.shape[0], len(self.classes_))
+        return self
+
+
+def _share(belief: Mapping[str, float], label: str, classes: list[str]) -> float:
+    if label in belief:
+        return belief[label]
+    if label == POOLED:
+        return sum(share for other, share in belief.items() if other not in classes)
+    return 0.15 * belief.get(pattern_of(label), 0.0)  # an exploitation is rarer than its norm
+
+
+def _solve(
+    kernel: np.ndarray, truth: np.ndarray, belief: np.ndarray, sentences: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """The SVM's duals, the calibrated mix, and the loss when each sentence is left out."""
+    kernel[np.diag_indices_from(kernel)] = np.maximum(kernel.diagonal(), 0.05) + _RIDGE
+    factor, _ = lapack.spotrf(kernel, lower=True, clean=True)
+    root, _ = lapack.strtri(factor, lower=True, overwrite_c=True)  # the inverse is root.T @ root
+    duals = root.T @ (root @ (truth - _HEAD_START * belief).astype(np.float32))
+    errors = duals / np.einsum("ij,ij->j", root, root)[:, None]
+    for sentence in np.flatnonzero(np.bincount(sentences) > 1):
+        together = np.flatnonzero(sentences == sentence)
+        errors[together] = np.linalg.solve(root[:, together].T @ root[:, together], duals[together])
+    return duals, *_calibrate(np.stack([truth - errors, np.log(belief + _BELIEF_FLOOR)]), truth)
+
+
+def _calibrate(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, float]:
+    usual = _USUAL_MIX * [len(truth) / (len(truth) + 15), 1]  # few lines earn the SVM less trust
+
+    def loss(relative: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(np.tensordot(relative * usual, scores, 1), axis=1)
+        slope = np.tensordot(scores, np.exp(logs) - truth, 2) * usual
+        return -logs[truth].sum() + 2 * ((relative - 1) ** 2).sum(), slope + 4 * (relative - 1)
+
+    found = minimize(loss, np.ones(2), jac=True, bounds=[(0.05, None), (0, None)], tol=1e-6)
+    return found.x * usual, float(found.fun)

@@ -1,0 +1,102 @@
+"""Scores for a set of held-out predictions."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.metrics import precision_recall_fscore_support
+
+from cpa.corpus.labels import label_order
+from cpa.support.statistics import wilson_interval
+
+TARGET_PRECISION = 0.95
+_CALIBRATION_BINS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class ClassScore:
+    label: str
+    lines: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True, slots=True)
+class Confusion:
+    label: str
+    predicted: str
+    lines: int
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    accuracy: float
+    interval: tuple[float, float]
+    macro_f1: float
+    classes: list[ClassScore]
+    confusions: list[Confusion]  # the commonest first
+
+
+@dataclass(frozen=True, slots=True)
+class Acceptance:
+    """What happens if only predictions of at least `threshold` confidence are accepted."""
+
+    threshold: float | None
+    lines: int
+    share: float
+    precision: float | None
+
+
+def score(truth: Sequence[str], predicted: Sequence[str]) -> Scores:
+    counts = Counter(truth)
+    labels = sorted(counts, key=label_order)
+    precision, recall, f1, _ = precision_recall_fscore_support(truth, predicted, labels=labels, zero_division=0)
+    errors = Counter((t, p) for t, p in zip(truth, predicted, strict=True) if t != p)
+    right = len(truth) - errors.total()
+    return Scores(
+        right / len(truth),
+        wilson_interval(right, len(truth)),
+        float(f1.mean()),
+        [
+            ClassScore(label, counts[label], *map(float, values))
+            for label, *values in zip(labels, precision, recall, f1, strict=True)
+        ],
+        [Confusion(label, guess, lines) for (label, guess), lines in errors.most_common()],
+    )
+
+
+def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
+    """Expected calibration error over ten bins of equal width."""
+    bins = np.minimum((confidence * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
+    return float(np.abs(np.bincount(bins, weights=confidence - right)).sum() / len(right))
+
+
+def _threshold(confidence: np.ndarray, right: np.ndarray) -> float:
+    order = np.argsort(-confidence, kind="stable")
+    precision = np.cumsum(right[order]) / np.arange(1, len(order) + 1)
+    enough = np.flatnonzero(precision >= TARGET_PRECISION)
+    return float(confidence[order[enough[-1]]]) if len(enough) else np.inf
+
+
+def acceptance(confidence: np.ndarray, right: np.ndarray, folds: np.ndarray) -> Acceptance:
+    """Each fold is accepted by the threshold that the other folds set, so the precision is fair."""
+    accepted = np.zeros(len(right), dtype=bool)
+    for fold in np.unique(folds):
+        own = folds == fold
+        accepted[own] = confidence[own] >= _threshold(confidence[~own], right[~own])
+    threshold = _threshold(confidence, right)
+    return Acceptance(
+        threshold if np.isfinite(threshold) else None,
+        int(accepted.sum()),
+        float(accepted.mean()),
+        float(right[accepted].mean()) if accepted.any() else None,
+    )
+
+
+def perplexity(labels: Sequence[str]) -> float:
+    shares = np.array(list(Counter(labels).values())) / len(labels)
+    return float(np.exp(-(shares * np.log(shares)).sum()))

@@ -1,0 +1,124 @@
+"""A trained classifier with all that it needs to predict, and its file."""
+
+from __future__ import annotations
+
+import json
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cpa.corpus.lines import Line
+from cpa.encoder.vectors import Encoder
+from cpa.features.description import Describer, Description
+from cpa.learning.context_classifier import ContextClassifier
+from cpa.learning.evaluation import Classifier
+from cpa.learning.paper_classifier import PaperClassifier
+from cpa.patterns.entries import build_entry
+from cpa.patterns.model import Entry, PatternText
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.support.errors import CpaError
+from cpa.support.files import replacing, require_file
+from cpa.syntax.parser import Parser
+
+CONTEXT = "context"
+FORMAT, VERSION = "cpa-model", 1
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    label: str
+    confidence: float
+    runner_up: str
+    runner_up_confidence: float
+
+
+def ranked(classes: Sequence[str], probabilities: Sequence[float] | np.ndarray) -> Prediction:
+    order = np.argsort(-np.asarray(probabilities), kind="stable")
+    first, second = [*((str(classes[at]), float(probabilities[at])) for at in order[:2]), ("", 0.0)][:2]
+    return Prediction(*first, *second)
+
+
+@dataclass(frozen=True)
+class Model:
+    verb: str
+    name: str
+    classifier: Classifier
+    entry: Entry | None
+    lexicon: SemanticLexicon
+    parser: Parser
+    encoder: Encoder | None
+    versions: dict[str, str]  # of the parser and the noun table, when it was trained
+    examples: list[dict[str, str]] = field(default_factory=list)  # the training lines
+
+    def describe(self, lines: Sequence[Line]) -> list[Description]:
+        return Describer(self.entry, self.lexicon, self.encoder).transform(self.parser.clauses(lines))
+
+    def predict(self, lines: Sequence[Line]) -> list[Prediction]:
+        if not lines:
+            return []
+        rows = self.classifier.predict_proba(self.describe(lines))
+        return [ranked(self.classifier.classes_.tolist(), row) for row in rows]
+
+    def running(self, device: str = "cpu", threads: int = 0, cached: bool = True) -> Model:
+        """This model, set to run on a device and with or without the caches."""
+        encoder = self.encoder and replace(self.encoder, device=device, threads=threads, cached=cached)
+        return replace(self, parser=replace(self.parser, cached=cached), encoder=encoder)
+
+    def save(self, path: Path | str) -> None:
+        """An .npz archive: a JSON document and numeric arrays, with nothing pickled."""
+        facts, arrays = self.classifier.state()
+        document = {
+            "format": FORMAT,
+            "version": VERSION,
+            "verb": self.verb,
+            "model": self.name,
+            "entry": self.entry and [asdict(row) for row in self.entry.rows],
+            "lexicon": self.lexicon.own,
+            "parser": self.parser.name,
+            "trees": "record" if self.parser.own_trees else "parser",
+            "encoder": self.encoder and {key: getattr(self.encoder, key) for key in ("name", "revision", "layer")},
+            "versions": self.versions,
+            "classifier": facts,
+            "examples": self.examples,
+        }
+        text = np.frombuffer(json.dumps(document).encode(), dtype=np.uint8)
+        with replacing(Path(path)) as temporary, temporary.open("wb") as file:
+            np.savez_compressed(file, allow_pickle=False, document=text, **arrays)
+
+
+def load_model(path: Path | str) -> Model:
+    path = Path(path)
+    require_file(path)
+    try:
+        with np.load(path, allow_pickle=False) as archive:
+            arrays = dict(archive)
+        document = json.loads(arrays.pop("document").tobytes())
+        if document["format"] != FORMAT:
+            raise ValueError(document["format"])
+        if document["version"] > VERSION:
+            raise CpaError("the model was written by a newer cpa", "Upgrade cpa.", path)
+        return _model(document, arrays)
+    except (ValueError, KeyError, TypeError, IndexError, OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError):
+        raise CpaError("this is not a model, or it is damaged", "Run `cpa train` again.", path) from None
+
+
+def _model(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
+    name, lexicon = document["model"], SemanticLexicon(**document["lexicon"])
+    rows = [PatternText(r["number"], r["text"], r["implicature"]) for r in document["entry"] or ()]
+    classifier: Classifier = ContextClassifier() if name == CONTEXT else PaperClassifier(name)
+    return Model(
+        document["verb"],
+        name,
+        classifier.restore(document["classifier"], arrays),
+        build_entry(document["verb"], rows, lexicon.own_type_names) if rows else None,
+        lexicon,
+        Parser(document["parser"], own_trees=document["trees"] == "record"),
+        document["encoder"] and Encoder(**document["encoder"]),
+        document["versions"],
+        document["examples"],
+    )
