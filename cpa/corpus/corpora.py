@@ -50,6 +50,10 @@ class Corpus:
     def key(self) -> str:
         return digest(self.layout, *map(fingerprint, self.files), *self.files.values())
 
+    @property
+    def needs_parser(self) -> bool:
+        return self.layout != "conllu" and not all(".conll" in path.name for path in self.files)
+
     def passages(self, description: str) -> Iterator[Passage]:
         sizes = {path: path.stat().st_size for path in self.files}
         with stage(description, sum(sizes.values())) as advance:

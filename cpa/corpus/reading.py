@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain, islice
@@ -30,7 +30,7 @@ def read_lines(
     """The lines of a concordance file in any layout, in the file's order."""
     path = Path(path)
     try:
-        yield from _lines(path, replace(options or ReadOptions(), verb=verb and verb.lower()))
+        yield from with_ids(_lines(path, replace(options or ReadOptions(), verb=verb and verb.lower())))
     except CpaError as error:
         raise error.at(path) from None
 
@@ -65,28 +65,25 @@ def _lines(path: Path, options: ReadOptions) -> Iterator[Line]:
         _require_verb(sample, options.verb)
     doubtful: list[int | None] = []
     doubts, previous, repeats = 0, "", 0
-    # A temporary database counts the repeats of each line, so that memory stays constant.
-    with closing(sqlite3.connect("", check_same_thread=False)) as seen:
-        seen.execute("CREATE TABLE seen (key PRIMARY KEY, times) WITHOUT ROWID")
-        for hit in chain(sample, hits):
-            repeats, previous = (repeats + 1 if hit.left == previous else 0), hit.left
-            try:
-                line, candidates = locate(hit, verb, repeats)
-                label = clean_label(hit.label)
-            except CpaError as error:
-                raise error.at(path, hit.row) from None
-            if candidates > 1:
-                doubts += 1
-                doubtful = [*doubtful, hit.row][:5]
-            yield replace(
-                line,
-                label=label,
-                id=hit.id or _hashed_id(line, seen),
-                extra=hit.extra,
-                written=_cells(hit, line),
-                record=hit.record,
-                row=hit.row,
-            )
+    for hit in chain(sample, hits):
+        repeats, previous = (repeats + 1 if hit.left == previous else 0), hit.left
+        try:
+            line, candidates = locate(hit, verb, repeats)
+            label = clean_label(hit.label)
+        except CpaError as error:
+            raise error.at(path, hit.row) from None
+        if candidates > 1:
+            doubts += 1
+            doubtful = [*doubtful, hit.row][:5]
+        yield replace(
+            line,
+            label=label,
+            id=hit.id,
+            extra=hit.extra,
+            written=_cells(hit, line),
+            record=hit.record,
+            row=hit.row,
+        )
     if doubts:
         log.warning(
             f"{path}: {doubts} unmarked line(s) hold two or more forms of '{verb}' (line "
@@ -107,8 +104,17 @@ def _cells(hit: Hit, line: Line) -> tuple[str, str, str] | None:
     return (hit.left, line.node, hit.right) if hit.verbatim and is_plain else None
 
 
-def _hashed_id(line: Line, seen: sqlite3.Connection) -> str:
-    count = "INSERT INTO seen VALUES (?, 1) ON CONFLICT (key) DO UPDATE SET times = times + 1"
-    (times,) = seen.execute(f"{count} RETURNING times", (line.key,)).fetchone()
-    # The letter keeps a spreadsheet from reading a hash such as 12e4 as a number.
-    return f"L{line.key}" if times == 1 else f"L{line.key}-{times}"
+def with_ids(lines: Iterable[Line]) -> Iterator[Line]:
+    """Each line that has no id gets one from its text, its target and its occurrence number."""
+    # A temporary database counts the repeats, so that memory stays constant.
+    with closing(sqlite3.connect("", check_same_thread=False)) as seen:
+        seen.execute("CREATE TABLE seen (key PRIMARY KEY, times) WITHOUT ROWID")
+        for line in lines:
+            if line.id:
+                yield line
+                continue
+            key = line.key
+            (times,) = seen.execute("SELECT times FROM seen WHERE key = ?", (key,)).fetchone() or (0,)
+            seen.execute("INSERT OR REPLACE INTO seen VALUES (?, ?)", (key, times + 1))
+            # The letter keeps a spreadsheet from reading a hash such as 12e4 as a number.
+            yield replace(line, id=f"L{key}-{times + 1}" if times else f"L{key}")

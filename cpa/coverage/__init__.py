@@ -1,0 +1,1 @@
+"""What an entry explains, what it misses, and how far annotators agree."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,7 @@ class FeatureMatrix:
     labels: Sequence[str]  # empty for an unlabelled row
     names: Sequence[str]
     values: np.ndarray
+    origins: Mapping[str, Sequence[str]] = field(default_factory=dict)  # tailored name -> patterns
 
     @property
     def classes(self) -> list[str]:

@@ -1,0 +1,1 @@
+"""Subcategorization frames, and lexicons of them."""

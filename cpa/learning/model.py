@@ -53,7 +53,7 @@ class Model:
     parser: Parser
     encoder: Encoder | None
     versions: dict[str, str]  # of the parser and the noun table, when it was trained
-    examples: list[dict[str, str]] = field(default_factory=list)  # the training lines
+    examples: list[dict[str, Any]] = field(default_factory=list)  # with held-out predictions
 
     def describe(self, lines: Sequence[Line]) -> list[Description]:
         return Describer(self.entry, self.lexicon, self.encoder).transform(self.parser.clauses(lines))

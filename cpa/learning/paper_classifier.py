@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import AdaBoostClassifier
+from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
@@ -44,6 +45,7 @@ class PaperClassifier(ClassifierMixin, BaseEstimator):
         self.names_, self.trace_ = sets.chosen(self.model), sets.trace(self.model)
         self.classes_, self.temperature_ = np.unique(y), 1.0
         matrix = _with_constant(sets.columns(self.names_))
+        self.rows_ = matrix
         if self.learner == "svm":
             self._fit_svm(matrix, sets)
         else:
@@ -102,6 +104,10 @@ class PaperClassifier(ClassifierMixin, BaseEstimator):
     def features(self, X: Sequence[Description]) -> np.ndarray:
         return binary_matrix([description.paper for description in X], self.names_)
 
+    def likeness(self, X: Sequence[Description]) -> np.ndarray:
+        """How alike each line is to each training line, from 0 to 1."""
+        return cosine_similarity(_with_constant(self.features(X)), self.rows_)
+
     def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
         """What each of the line's features adds to the duel between two classes."""
         pairs = list(zip(*np.triu_indices(len(self.classes_), 1), strict=True))
@@ -111,13 +117,14 @@ class PaperClassifier(ClassifierMixin, BaseEstimator):
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         facts = {"classes": self.classes_.tolist(), "features": self.names_, "temperature": self.temperature_}
-        return facts | {"parameters": self.parameters_}, {"weights": self.weights_}
+        return facts | {"parameters": self.parameters_}, {"weights": self.weights_, "rows": self.rows_}
 
     def restore(self, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> PaperClassifier:
         self.classes_, self.names_ = np.array(facts["classes"]), facts["features"]
         self.temperature_, self.parameters_ = float(facts["temperature"]), facts["parameters"]
         duels = len(self.classes_) * (len(self.classes_) - 1) // 2
         self.weights_ = arrays["weights"].reshape(duels, len(self.names_) + 1)
+        self.rows_ = arrays["rows"]
         return self
 
 

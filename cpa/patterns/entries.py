@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from cpa.patterns.layouts import json_entry, pasted, table, vps_page
 from cpa.patterns.model import Entry, Pattern, PatternText
 from cpa.patterns.notation import guess_verb, parse_pattern
 from cpa.support.errors import CpaError
-from cpa.support.files import read_text, write_text
+from cpa.support.files import head, read_text, write_text
 from cpa.support.spreadsheets import is_workbook
 from cpa.support.tables import write_table
 from cpa.words.verbs import verb_forms
@@ -34,6 +35,19 @@ def read_entry(
         raise error.at(path) from None
 
 
+def is_entry_file(path: Path, sheet: str | None = None) -> bool:
+    """Whether a file holds patterns rather than concordance lines."""
+    if found := table.find(path, sheet):
+        sample = [row.text for row in islice(table.rows(found), 20)]
+        return any(re.search(r"[\[{*]", text) for text in sample)
+    if is_workbook(path):
+        return False
+    start = head(path, 20_000).replace(b"\0", b"").decode(errors="ignore")
+    is_json = re.match(r'\s*\{\s*"(data|format)"|\s*\{\s*\n', start.lstrip("\ufeff"))
+    has_notation = len(re.findall(r"(?m)^(?:\d+\W|PATTERN:|\[).*[\[{]", start)) > 0.2 * start.count("\n")
+    return bool(is_json) or "cell-patnum" in start or (has_notation and "SENT:" not in start)
+
+
 def build_entry(
     verb: str, rows: Sequence[PatternText], types: Iterable[str] = (), path: Path | None = None
 ) -> Entry:
@@ -51,7 +65,7 @@ def write_entry(entry: Entry, path: Path) -> None:
 
 def _rows(path: Path, verb: str | None, sheet: str | None) -> tuple[str | None, list[PatternText]]:
     if found := table.find(path, sheet):
-        return None, table.read(found)
+        return None, list(table.rows(found))
     if is_workbook(path):
         return None, []
     text = read_text(path).strip()

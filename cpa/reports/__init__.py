@@ -1,0 +1,1 @@
+"""Result objects as pages, plots, terminal text and JSON."""

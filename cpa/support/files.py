@@ -84,6 +84,14 @@ def _is_text(line: str) -> bool:
     return line.isascii() or not any("\udc80" <= character <= "\udcff" for character in line)
 
 
+def count_lines(path: Path) -> int | None:
+    """For a progress estimate; None where lines say nothing about records."""
+    if path.suffix.lower() not in (".tsv", ".csv", ".txt", ".jsonl"):
+        return None
+    with path.open("rb") as file:
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
+
+
 def read_text(path: Path) -> str:
     return "".join(text_lines(path))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
 
 def map_chunks(
     work: Callable[[T], Any], chunks: Iterable[T], workers: Workers, job: str | None = None
-) -> Iterator[tuple[T, Any]]:
+) -> Generator[tuple[T, Any], None, None]:
     """Each chunk with its result, in order, holding only a few chunks at a time.
 
     With `job`, a key for the whole input and its settings, results (which must be JSON data) are
@@ -64,6 +64,11 @@ def map_chunks(
         yield chunk, result
     if journal:
         journal.delete()
+
+
+def forget(job: str) -> None:
+    """Drop the journal of a job that was stopped on purpose."""
+    Store(f"jobs/{job}").delete()
 
 
 def _run(work: Callable[[T], Any], chunks: Iterator[T], workers: Workers) -> Iterator[tuple[T, Any]]:

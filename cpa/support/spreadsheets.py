@@ -12,7 +12,7 @@ from typing import Any
 
 from cpa.support import limits
 from cpa.support.errors import CpaError
-from cpa.support.files import head
+from cpa.support.files import head, replacing
 
 _CELL_CHARACTERS = 32_767
 _SHEET_ROWS = 1_048_576
@@ -73,24 +73,41 @@ def _shown(cell: Any) -> str:
 
 def write_workbook(path: Path, rows: Iterable[Sequence[object]]) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("cpa")
     sheet.freeze_panes = "A2"
 
-    def cell(value: object) -> Any:
-        if not isinstance(value, str):
-            return value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
-        text.data_type, text.number_format = "s", "@"  # never a formula, even after an edit
-        return text
-
     try:
         for number, row in enumerate(rows, 1):
             if number > _SHEET_ROWS or any(len(str(value)) > _CELL_CHARACTERS for value in row):
                 raise CpaError(f"row {number} does not fit in a workbook", "Write .csv instead.")
-            sheet.append([cell(value) for value in row])
+            sheet.append([_cell(sheet, value) for value in row])
     finally:
         book.save(path)  # also after an error, since that is what closes openpyxl's spool
+
+
+def append_rows(path: Path, name: str, header_row: int, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Add rows to one sheet, keeping the other sheets and the formatting."""
+    from openpyxl import load_workbook
+
+    book = load_workbook(path)
+    sheet = book[name]
+    for column, title in enumerate(header, 1):
+        if not sheet.cell(header_row, column).value:
+            sheet.cell(header_row, column, title)
+    for row in rows:
+        sheet.append([_cell(sheet, value) for value in row])
+    with replacing(path) as temporary:
+        book.save(temporary)
+
+
+def _cell(sheet: Any, value: object) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    if not isinstance(value, str):
+        return value
+    text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+    text.data_type, text.number_format = "s", "@"  # never a formula, even after an edit
+    return text

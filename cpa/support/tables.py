@@ -5,12 +5,12 @@ from __future__ import annotations
 import csv
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
-from typing import TextIO
 
 from cpa.support.delimited import DELIMITERS, QuotingError, delimited_rows, guard
 from cpa.support.errors import CpaError, choose
@@ -46,6 +46,7 @@ class Table:
     preamble: list[list[str]]
     kind: str  # the delimiter, or "xlsx" or "jsonl"
     _source: Callable[[], Iterator[Row]]
+    sheet: str = ""
 
     def rows(self) -> Iterator[Row]:
         """The rows under the header, padded to its width, without empty rows."""
@@ -77,7 +78,7 @@ def find_table(
             return next(filter(None, tables), None)
         names = sheet_names(path)
         found = {
-            name: table
+            name: replace(table, sheet=name)
             for name in ([choose("sheet", sheet, names)] if sheet else names)
             if (table := _table(path, "xlsx", partial(sheet_rows, path, name), is_header))
         }
@@ -140,13 +141,31 @@ def _json_rows(path: Path) -> Iterator[Row]:
         yield number, [v if isinstance(v, str) else "" if v is None else json.dumps(v) for v in values]
 
 
+def positive_number(cell: str) -> float:
+    """A number as typed, with a decimal comma or a percent sign, unless that is ambiguous."""
+    text = re.sub(r"[%\s]", "", cell)
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise CpaError(f"'{cell}' could be a thousand or a fraction", "Write it without the comma.")
+    text = text.replace(",", "" if "." in text or text.count(",") > 1 else ".")
+    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text) or not float(text):
+        raise CpaError(f"'{cell}' is not a positive number", "Correct it.")
+    return float(text)
+
+
 def tsv_line(row: Sequence[object]) -> str:
     cells = (guard(_BREAK.sub(" ", c), "\t") if isinstance(c, str) else str(c) for c in row)
     return "\t".join(cells) + "\n"
 
 
-def print_table(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    file.writelines(map(tsv_line, chain([header], rows)))
+def send_table(path: Path | None, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
+    """Write a table to `path`, or else to standard output, and return how many rows it has."""
+    counter = count()
+    counted = (row for row, _ in zip(rows, counter, strict=False))
+    if path:
+        write_table(path, header, counted)
+    else:
+        sys.stdout.writelines(map(tsv_line, chain([header], counted)))
+    return next(counter)
 
 
 def table_suffix(path: Path) -> str:
@@ -176,4 +195,4 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
                     record = dict(zip(header, row, strict=True))
                     file.write(json.dumps(record, ensure_ascii=False) + "\n")
             else:
-                print_table(file, header, rows)
+                file.writelines(map(tsv_line, chain([header], rows)))

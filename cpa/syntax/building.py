@@ -50,7 +50,7 @@ def clause_at(
         passive = use is Use.MODIFIER and tag in ("VBN", "VBD")
         core = _nominal_core(tree, token, modified, passive)
     satellites = _satellites(tree, token, core, passive, lemma)
-    clausal = [s for s in core.subjects if tree.labels[s] == "csubj" and tree.heads[s] == token]
+    clausal = [s for s in core.subjects if arguments.is_clausal_subject(tree, s)]
 
     def filled(tokens: list[int]) -> tuple[Phrase, ...]:
         return phrases(tree, tokens, inferred=core.inferred in tokens) if tokens else ()
@@ -75,6 +75,7 @@ def clause_at(
         tuple(core.subclauses),
         subclause(tree, clausal[0]) if clausal else None,
         None if modified is None else phrase(tree, modified),
+        _partners(tree, token),
         surface_of(tree, token) if with_surface else None,
     )
 
@@ -84,6 +85,13 @@ def verb_tokens(tree: Tree) -> Iterator[int]:
     for token, tag in enumerate(tree.tags):
         if tag[:2] == "VB" and tree.labels[token] not in ("aux", "auxpass", "prep"):
             yield token
+
+
+def _partners(tree: Tree, verb: int) -> tuple[str, ...]:
+    joined = tree.children(verb, "conj")
+    if tree.labels[verb] == "conj":
+        joined = [tree.heads[verb], *joined]
+    return tuple(tree.lemmas[token].lower() for token in joined if tree.tags[token][:2] == "VB")
 
 
 def _auxiliary(tree: Tree, token: int) -> str:
@@ -126,6 +134,7 @@ def _add_predicates(tree: Tree, verb: int, core: _Core) -> None:
     clauses = subclauses_of(tree, verb)
     for head, clause in clauses:
         raised = tree.children(head, *SUBJECTS)
+        raised = [token for token in raised if tree.tags[token] != "PRP$"]  # "your asking"
         if clause.kind in ("infinitive", "bare", "ing", "participle") and raised and not clause.adjunct:
             if not core.objects:
                 core.objects = raised[:1]
@@ -140,11 +149,10 @@ def _add_predicates(tree: Tree, verb: int, core: _Core) -> None:
             adjective, adverb, _ = class_counts(tree.lower[child])
             if tag != "JJ" or adverb > adjective or tree.tags[child - 1] in (",", "IN"):
                 continue
-        if tree.lower[child] in word_list("particles"):
-            continue
         if not core.objects:
             core.objects = tree.children(child, "nsubj")[:1]
-        core.complements.append(child)
+        if tree.lower[child] not in word_list("particles"):
+            core.complements.append(child)
     if not core.complements and tree.tag(verb + 1) == "JJ" and tree.tag(verb + 2) in ("DT", "PRP$"):
         core.complements.append(verb + 1)  # "threw open the gate"
         core.objects = core.objects or [n for n in [noun_after(tree, verb + 2)] if n is not None]

@@ -94,6 +94,7 @@ class Clause:
     subclauses: tuple[Subclause, ...]
     clausal_subject: Subclause | None
     modified: Phrase | None
+    partners: tuple[str, ...]  # the verbs that it is coordinated with
     surface: Surface | None
 
     def parts(self) -> list[tuple[str, Span]]:

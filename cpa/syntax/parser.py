@@ -15,7 +15,7 @@ from cpa.support.parallel import batched
 from cpa.support.progress import log, stage
 from cpa.syntax.building import clause_at
 from cpa.syntax.clause import Clause
-from cpa.syntax.pipelines import DEFAULT_PARSER, load_pipeline, parser_version
+from cpa.syntax.pipelines import DEFAULT_PARSER, load_pipeline, locate_parser, parser_version
 from cpa.syntax.stanford import tree_from_record
 from cpa.syntax.tree import Tree
 from cpa.syntax.universal import tree_from_universal
@@ -39,6 +39,10 @@ class Parser:
     @property
     def version(self) -> str:
         return parser_version(self.name)
+
+    def fetch(self) -> None:
+        """Download the model now if need be, so that workers do not each fetch it."""
+        locate_parser(self.name)
 
     def parse(self, texts: Sequence[str]) -> list[Tree]:
         """Trees straight from the parser, past the cache."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cpa.syntax.clause import Prepositional, Word
-from cpa.syntax.phrases import is_relative_pronoun, is_time, noun_after, phrases
+from cpa.syntax.phrases import is_relative_pronoun, is_time, noun_after, phrase, phrases
 from cpa.syntax.subclauses import is_purpose_clause, subclause
 from cpa.syntax.tree import Tree
 from cpa.words.lists import is_preposition, word_list
@@ -43,6 +43,10 @@ class Satellites:
         for noun in self.objects:
             if noun > self.verb:
                 self._below_noun(noun)
+        for child in tree.children(self.verb, "advcl"):  # "regard it as settled"
+            if tree.word(child - 1) == "as" and tree.tags[child] == "VBN" and child > self.verb:
+                span, adjacent = (tree.starts[child - 1], tree.end(child)), self._is_adjacent(child - 1)
+                self.prepositionals[child - 1] = Prepositional("as", (), span, subclause(tree, child), True, adjacent)
 
     def _below_noun(self, noun: int, depth: int = 0) -> None:
         tree = self.tree
@@ -57,12 +61,16 @@ class Satellites:
     def _visit(self, token: int, force: bool = False) -> None:
         tree = self.tree
         label, word = tree.labels[token], tree.lower[token]
-        if token in self._used or (not force and label not in _SATELLITE_LABELS):
+        is_satellite = force or label in _SATELLITE_LABELS or tree.tags[token] == "RP"
+        if token in self._used or not is_satellite:
             return
         if label == "dative" and not is_preposition(word):
             return
         governs = bool(tree.children(token, *_OBJECTS))
-        if governs or self._compound(token)[1] != token:
+        if label == "prt" and set(tree.children(token, "pobj")) & set(self.objects):
+            self._used.add(token)
+            self.particles.append(token)
+        elif governs or self._compound(token)[1] != token:
             if label != "agent" or word != "by":
                 self._preposition(token)
         elif word in word_list("particles") and token > self.verb and not self._is_stranded(token):
@@ -114,9 +122,8 @@ class Satellites:
             nouns = [self.antecedent] if nouns[0] < self.verb else nouns
         end = max([last, *(child for child in governed)])
         clause = subclause(tree, verbs[0]) if verbs else None
-        if nouns and (gerund := [c for c in tree.children(nouns[0], "acl") if c == nouns[0] + 1]):
-            if tree.tags[gerund[0]] == "VBG" and tree.tags[nouns[0]] == "PRP":
-                clause = subclause(tree, gerund[0])
+        if nouns and tree.tags[nouns[0]].startswith("PRP") and tree.tag(nouns[0] + 1) == "VBG":
+            clause = replace(subclause(tree, nouns[0] + 1), subject=phrase(tree, nouns[0]))
         self.prepositionals[token] = Prepositional(
             name,
             phrases(tree, nouns),

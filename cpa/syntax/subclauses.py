@@ -62,7 +62,7 @@ def subclause(tree: Tree, head: int, adjunct: bool = False) -> Subclause:
         kind in ("that", "finite", "as-if") or (kind == "wh" and not has_to),
         phrase(tree, subjects[0]) if subjects else None,
         any(tree.labels[helper] == "auxpass" for helper in helpers),
-        kind == "that" and opener == "VB",
+        kind == "that" and (opener == "VB" or tree.lower[helpers[0] if helpers else head] == "be"),
         adjunct,
     )
 
@@ -102,6 +102,10 @@ def subclauses_of(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
                     found.append((child, clause))
             elif not set_off and _may_be_complement(tree, verb, child, clause):
                 found.append((child, clause))
+    for noun in tree.children(verb, "dobj") if not found else ():
+        for child in tree.children(noun, "relcl", "acl"):  # "urged the crowd to leave", hung on "crowd"
+            if noun > verb and (clause := subclause(tree, child, adjunct=True)).kind == "infinitive":
+                found.append((child, clause))
     if not found and (quotation := _unattached_quotation(tree, verb)):
         found.append((verb, quotation))
     return found
@@ -111,6 +115,8 @@ def _may_be_complement(tree: Tree, verb: int, head: int, clause: Subclause) -> b
     if clause.kind == "wh":
         return clause.wh in ("whether", "how", "why", "what") or not clause.finite
     markers = {tree.lower[child] for child in tree.children(head, "mark", "advmod") if child < head}
+    if clause.kind in ("participle", "bare"):
+        return head == verb + 1
     return clause.kind in ("for", "as-if") or (clause.kind in ("infinitive", "ing") and not markers)
 
 
@@ -123,7 +129,12 @@ def _unattached_quotation(tree: Tree, verb: int) -> Subclause | None:
     if tree.word(verb + 1) in (",", ":") and tree.word(verb + 2) in _QUOTES:
         return _quotation(tree, verb + 2, verb + 2, len(tree) - 1)
     start = min([verb, *(tree.first(subject) for subject in tree.children(verb, "nsubj"))])
-    closes = tree.word(start - 1) in _QUOTES and tree.word(start - 2) in (",", "?", "!")
-    if closes and tree.tags[verb] in _FINITE:
-        return _quotation(tree, start - 2, 0, start - 1)
+    for mark in (start - 1, verb - 1, verb - 2, verb - 3) if tree.tags[verb] in _FINITE else ():
+        if tree.word(mark) in _QUOTES and tree.word(mark - 1) in (",", "?", "!"):
+            return _quotation(tree, mark - 1, 0, mark)
+    ends = tree.tag(verb + 1) == "." or (tree.word(verb + 1) in word_list("time_adverbs") and tree.tag(verb + 2) == ".")
+    if ends and start > 4 and tree.word(start - 1) == "," and tree.tags[verb] in _FINITE:
+        earlier = [at for at in range(start) if tree.tags[at] in _FINITE]
+        if earlier and not any(tree.children(at, "mark") for at in earlier):  # "It is over, she said."
+            return _quotation(tree, earlier[0], 0, start - 2)
     return None

@@ -71,6 +71,11 @@ def _is_in_question(tree: Tree, word: int) -> bool:
 _OBJECT_PRONOUNS = {"him", "them", "me", "us", "it", "himself", "herself", "themselves"}
 
 
+def is_verb_use(tree: Tree, offset: int, lemma: str) -> bool:
+    """Participles and gerunds count, since patterns describe them too."""
+    return use_of(tree, tree.token_at(offset), lemma) is not Use.NOUN
+
+
 def first_conjunct(tree: Tree, verb: int) -> int | None:
     """The verb before `and` that this one shares its subject with."""
     head = tree.heads[verb]

@@ -1,0 +1,1 @@
+"""Classifying and clustering whole verbs by their frames."""

@@ -1,0 +1,1 @@
+"""Finding and writing the entries, lines, labels and models of a workspace."""

@@ -1,1 +1,1 @@
-"""One module per layout of entry file; each has `read`, which returns the patterns as text."""
+"""One module per layout of entry file, each giving its patterns as text."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from cpa.patterns.model import PatternText
@@ -23,15 +23,14 @@ def find(path: Path, sheet: str | None = None) -> Table | None:
     return find_table(path, is_header, sheet)
 
 
-def read(table: Table) -> list[PatternText]:
+def rows(table: Table) -> Iterator[PatternText]:
     columns = [find_column(table.header, n) for n in (_NUMBER, _PATTERN, _IMPLICATURE, _SECONDARY)]
     extra = [at for at, name in enumerate(table.header) if at not in columns and name]
-    found = []
     for position, (line, cells) in enumerate(table.rows(), 1):
         number, text, implicature, secondary = (
             "" if at is None else " ".join(cells[at].split()) for at in columns
         )
-        found.append(
+        yield (
             PatternText(
                 str(position) if columns[0] is None else number,
                 text,
@@ -41,7 +40,6 @@ def read(table: Table) -> list[PatternText]:
                 line,
             )
         )
-    return found
 
 
 def as_table(rows: Sequence[PatternText]) -> tuple[list[str], list[list[str]]]:

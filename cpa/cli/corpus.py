@@ -1,0 +1,79 @@
+"""Commands that set up a workspace and bring lines into it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cpa.cli.console import finish_table, say
+from cpa.cli.options import (
+    DEFAULT_PARSER, Corpora, CorpusFormat, Json, Output, ParserName, Seed, Verb, VerbOption,
+    reading_options, refuse_json_without_output, shared, worker_options,
+)
+
+if TYPE_CHECKING:
+    from cpa.corpus.layouts import ReadOptions
+    from cpa.support.parallel import Workers
+
+
+def init(
+    folder: Annotated[Path, Argument(help="Where to make it.")] = Path(),
+    example: Annotated[bool, Option("--example", help="Copy in the example verb, throw.")] = False,
+) -> None:
+    """Make a workspace. Nothing is overwritten."""
+    from cpa.tasks.setup import init
+
+    created = init(folder, example)
+    say("\n".join(f"Created {path}" for path in created) or f"{folder} is a workspace already.")
+
+
+def download(
+    parser: ParserName = DEFAULT_PARSER,
+    encoder: Annotated[str | None, Option(help="Another encoder than the default.")] = None,
+    parser_only: Annotated[bool, Option("--parser-only", help="Leave out the encoder.")] = False,
+) -> None:
+    """Fetch the parser and the encoder, for offline use."""
+    from cpa.tasks.setup import download
+
+    for place in download(parser, encoder, not parser_only):
+        say(f"Ready: {place}")
+
+
+@shared(reading=reading_options)
+def convert(
+    reading: ReadOptions,
+    file: Annotated[Path, Argument(help="A concordance or an entry, in any layout.")],
+    output: Output = None,
+    verb: VerbOption = None,
+    as_json: Json = False,
+) -> None:
+    """Convert a concordance or an entry to our table."""
+    from cpa.tasks.conversion import convert
+
+    refuse_json_without_output(as_json, output)
+    rows = convert(file, output, verb, reading)
+    finish_table({"rows": rows}, f"{rows} rows", output, as_json)
+
+
+@shared(workers=worker_options)
+def concordance(
+    workers: Workers,
+    verb: Verb,
+    corpora: Corpora,
+    output: Output = None,
+    sample: Annotated[int | None, Option(min=1, help="Draw this many lines at random.")] = None,
+    add: Annotated[int | None, Option(min=1, help="Add this many unseen lines to the sample at -o.")] = None,
+    all_forms: Annotated[bool, Option("--all-forms", help="Keep nouns too, and parse nothing.")] = False,
+    layout: CorpusFormat = None,
+    parser: ParserName = DEFAULT_PARSER,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Draw a verb's lines from a corpus."""
+    from cpa.tasks.concordancing import concordance
+
+    refuse_json_without_output(as_json, output)
+    drawn = concordance(verb, corpora, output, sample=sample, add=add, all_forms=all_forms, layout=layout, parser=parser, seed=seed, workers=workers)
+    finish_table(drawn, f"{drawn.lines} {'more ' * bool(add)}lines", output, as_json)

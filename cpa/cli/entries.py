@@ -1,0 +1,121 @@
+"""Commands for the lexicographer: entries, coverage and labelling."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from cpa.cli.console import finish, print_json, print_report, say
+from cpa.cli.options import Html, Json, Output, Verb, VerbOption, check_page, inputs_group, reading_options, shared
+
+if TYPE_CHECKING:
+    from cpa.corpus.layouts import ReadOptions
+    from cpa.workspace.inputs import Inputs
+
+VerbOrFile = Annotated[str, Argument(metavar="VERB|FILE", help="A verb of the workspace, or an entry file.")]
+
+
+@shared(inputs=inputs_group)
+def show(inputs: Inputs, source: VerbOrFile, verb: VerbOption = None, as_json: Json = False) -> None:
+    """Print an entry's structure."""
+    from cpa.patterns.formatting import describe_pattern
+    from cpa.reports.entries import entry_report
+    from cpa.tasks.entries import show
+
+    entry = show(source, inputs, verb)
+    if as_json:
+        print_json({"verb": entry.verb, "patterns": [describe_pattern(p) for p in entry.patterns], "problems": entry.problems})
+    else:
+        print_report(entry_report(entry))
+
+
+@shared(inputs=inputs_group)
+def check(
+    inputs: Inputs,
+    source: VerbOrFile,
+    cross_validate: Annotated[bool, Option("--cross-validate", help="Look for doubtful labels with a fresh model.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Lint an entry and its labels. Exits 1 on an error; warnings pass."""
+    from cpa.reports.entries import problems_report
+    from cpa.tasks.entries import check
+
+    found = check(source, inputs, cross_validate)
+    finish(found, lambda own: problems_report(own.problems) or ["No problems found."], as_json)
+    raise Exit(0 if found.passed else 1)
+
+
+@shared(inputs=inputs_group)
+def coverage(
+    inputs: Inputs,
+    verb: Annotated[str | None, Argument(help="Leave it out for a table of the workspace.")] = None,
+    by: Annotated[str | None, Option(metavar="COLUMN", help="Break the coverage down by a column.")] = None,
+    details: Annotated[bool, Option("--details", help="List every slot's fillers and every disagreement.")] = False,
+    fail_under: Annotated[float | None, Option(min=0, max=1, help="Exit 1 if less than this fraction is covered.")] = None,
+    html: Html = None,
+    as_json: Json = False,
+) -> None:
+    """Show what an entry explains and what it misses."""
+    from cpa.reports import covering, pages
+    from cpa.tasks.covering import cover, cover_workspace
+
+    check_page(html, [inputs.entry, inputs.lines])
+    if verb:
+        found = cover(verb, inputs, by)
+        finish(found, lambda own: covering.coverage_report(own, details), as_json)
+        if html:
+            pages.coverage_page(found, html)
+        shares = [found.covered]
+    else:
+        table = cover_workspace(inputs, by)
+        finish(table, covering.workspace_report, as_json)
+        if html:
+            pages.workspace_page(table, html)
+        shares = [*(own.covered for own in table.verbs), *(0.0 for _ in table.skipped)]
+    if fail_under is not None and min(shares) < fail_under:
+        say(f"Coverage is under {fail_under:.1%}.")
+        raise Exit(1)
+
+
+@shared(inputs=inputs_group)
+def suggest(
+    inputs: Inputs, verb: Verb, limit: Annotated[int, Option(min=1, help="The most drafts to list.")] = 20, as_json: Json = False
+) -> None:
+    """Draft patterns for the lines that are not covered."""
+    from cpa.reports.covering import suggestions_report
+    from cpa.tasks.covering import suggest
+
+    finish(suggest(verb, inputs, limit), suggestions_report, as_json)
+
+
+@shared(inputs=inputs_group)
+def annotate(
+    inputs: Inputs,
+    verb: Verb,
+    blind: Annotated[bool, Option("--blind", help="Hide the suggestions.")] = False,
+    port: Annotated[int, Option(min=0, max=65535, help="By default, any free port.")] = 0,
+    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
+    encoder: Annotated[str | None, Option(help="The classifier's encoder; `none` suggests from the entry alone.")] = None,
+) -> None:
+    """Label lines and edit the entry in the browser."""
+    from cpa.workbench.server import serve
+
+    serve(verb, inputs, blind=blind, port=port, open_browser=browser, encoder=encoder, announce=lambda url: print(url, flush=True))
+
+
+@shared(reading=reading_options)
+def agree(
+    reading: ReadOptions,
+    files: Annotated[list[Path], Argument(help="One labelled file for each annotator.")],
+    adjudicated: Annotated[Path | None, Option("--adjudicated", "--gold", help="The agreed labels; an `also` column lists acceptable ones.")] = None,
+    output: Output = None,
+    verb: VerbOption = None,
+    as_json: Json = False,
+) -> None:
+    """Measure agreement between annotators; -o writes the lines to adjudicate."""
+    from cpa.reports.covering import agreement_report
+    from cpa.tasks.covering import agree
+
+    finish(agree(files, output, adjudicated=adjudicated, verb=verb, options=reading), agreement_report, as_json)

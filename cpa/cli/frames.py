@@ -1,0 +1,117 @@
+"""The `cpa frames` commands."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cpa.cli.console import finish, finish_table
+from cpa.cli.options import (
+    DEFAULT_PARSER, Corpora, CorpusFormat, Json, Output, ParserName, Seed, Verb, VerbOption,
+    command_group, reading_options, refuse_json_without_output, register, shared, worker_options,
+)
+
+if TYPE_CHECKING:
+    from cpa.corpus.layouts import ReadOptions
+    from cpa.support.parallel import Workers
+    from cpa.tasks.framing import Filtering
+
+LEXICON_HELP = "A lexicon from `cpa frames build`, VALEX entries, or VALEX's CSV."
+Lexicon = Annotated[Path, Argument(help=LEXICON_HELP)]
+NewLexicon = Annotated[Path, Option("-o", "--output", help="The lexicon to write: .json or .json.gz.")]
+Features = Annotated[str | None, Option(help="full, or the thesis's 1, 2, 3a, 3b, 3 or 3t.")]
+Classes = Annotated[Path | None, Option(help="A table of verb and class, or a VerbNet folder.")]
+MinUses = Annotated[int | None, Option(min=0, help="Leave out verbs with fewer uses.")]
+
+
+def filter_options(
+    filter_name: Annotated[str, Option("--filter", help="raw, threshold, dictionary or merge.")] = "raw",
+    threshold: Annotated[float, Option(min=0, max=1, help="The least share of a verb's uses for a frame.")] = 0.01,
+    dictionary: Annotated[Path | None, Option(help="A VerbNet folder, for the last two filters.")] = None,
+) -> Filtering:
+    from cpa.tasks.framing import Filtering
+
+    return Filtering(filter_name, threshold, dictionary)
+
+
+@shared(reading=reading_options)
+def tag(
+    reading: ReadOptions,
+    file: Annotated[Path, Argument(help="Concordance lines, in any layout.")],
+    output: Output = None,
+    verb: VerbOption = None,
+    parser: ParserName = DEFAULT_PARSER,
+    as_json: Json = False,
+) -> None:
+    """Add a frame number to each line."""
+    from cpa.tasks.framing import tag_frames
+
+    refuse_json_without_output(as_json, output)
+    lines = tag_frames(file, output, verb=verb, options=reading, parser=parser)
+    finish_table({"lines": lines}, f"{lines} lines", output, as_json)
+
+
+@shared(workers=worker_options)
+def build(
+    workers: Workers,
+    corpora: Corpora,
+    output: NewLexicon,
+    verbs: Annotated[Path | None, Option(help="Count only these verbs: a list, or a table with a `verb` column.")] = None,
+    layout: CorpusFormat = None,
+    parser: ParserName = DEFAULT_PARSER,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Count the frames of each verb in a corpus."""
+    from cpa.tasks.framing import build_frames
+
+    built = build_frames(corpora, output, verbs=verbs or (), layout=layout, parser=parser, seed=seed, workers=workers)
+    finish_table(built, f"{built.uses:,} uses of {built.verbs:,} verbs", output, as_json)
+
+
+@shared(filtering=filter_options)
+def merge(
+    filtering: Filtering, lexicons: Annotated[list[Path], Argument(help=LEXICON_HELP)], output: NewLexicon, as_json: Json = False
+) -> None:
+    """Add up lexicons from parts of a corpus, or save one filtered."""
+    from cpa.tasks.framing import merge_frames
+
+    verbs = merge_frames(lexicons, output, filtering)
+    finish_table({"verbs": verbs}, f"{verbs:,} verbs", output, as_json)
+
+
+@shared(filtering=filter_options)
+def show(filtering: Filtering, verb: Verb, lexicon: Annotated[Path, Option(help=LEXICON_HELP)], as_json: Json = False) -> None:
+    """Print a verb's frames, with examples."""
+    from cpa.reports.verbs import profile_report
+    from cpa.tasks.framing import show_frames
+
+    finish(show_frames(verb, lexicon, filtering), profile_report, as_json)
+
+
+@shared(filtering=filter_options)
+def export(
+    filtering: Filtering,
+    lexicon: Lexicon,
+    output: Output = None,
+    features: Features = None,
+    classes: Classes = None,
+    min_uses: MinUses = None,
+    as_json: Json = False,
+) -> None:
+    """Write a vector for each verb, in the formats of `cpa extract`."""
+    from cpa.support.tables import send_table
+    from cpa.tasks.verb_classes import VerbOptions, export_verbs
+
+    refuse_json_without_output(as_json, output)
+    matrix = export_verbs(lexicon, output, VerbOptions(classes, features, filtering=filtering, min_uses=min_uses))
+    if not output:
+        send_table(None, *matrix.table())
+    sizes = {"verbs": len(matrix.ids), "features": len(matrix.names)}
+    finish_table(sizes, "{verbs} verbs and {features} features".format(**sizes), output, as_json)
+
+
+app = command_group("Subcategorization frames, and lexicons of them.")
+register(app, tag, build, merge, show, export)

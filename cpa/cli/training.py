@@ -1,0 +1,124 @@
+"""Commands for features and classifiers."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cpa.cli.console import finish, finish_table, print_json, print_report, say
+from cpa.cli.options import (
+    Device, Html, Jobs, Json, Output, SavedModel, Seed, Verb, check_page, inputs_group,
+    refuse_json_without_output, shared, worker_options,
+)
+from cpa.support.errors import CpaError
+
+if TYPE_CHECKING:
+    from cpa.support.parallel import Workers
+    from cpa.tasks.examples import TrainingOptions
+    from cpa.workspace.inputs import Inputs
+
+
+def _training_options(
+    model: Annotated[str, Option(help="context, or the paper's U1, U2, T1, T2 or T3.")] = "context",
+    learner: Annotated[str, Option(help="svm; or, for evaluation only, knn, tree, adaboost or nb.")] = "svm",
+    min_count: Annotated[int, Option(min=1, help="Pool the labels with fewer lines into one class.")] = 1,
+    keep_suffixes: Annotated[bool, Option("--keep-suffixes", help="Train 7.a apart from 7.")] = False,
+    exact: Annotated[bool, Option("--exact", help="Rescore every candidate feature at every step.")] = False,
+    encoder: Annotated[str, Option(help="A Hugging Face model, by name or folder.")] = "FacebookAI/roberta-base",
+    device: Device = "cpu",
+    seed: Seed = 0,
+    jobs: Jobs = None,
+) -> TrainingOptions:
+    from cpa.tasks.examples import TrainingOptions
+
+    return TrainingOptions(model, learner, min_count, keep_suffixes, exact, encoder, device, seed, jobs)
+
+
+@shared(inputs=inputs_group)
+def extract(inputs: Inputs, verb: Verb, output: Output = None, model: SavedModel = None, as_json: Json = False) -> None:
+    """Write the feature matrix: .csv, .tsv, .svmlight, .arff or .npz."""
+    from cpa.support.tables import send_table
+    from cpa.tasks.extraction import extract
+
+    refuse_json_without_output(as_json, output)
+    matrix = extract(verb, output, inputs, model=model)
+    if not output:
+        send_table(None, *matrix.table())
+    summary = {"verb": verb, "lines": len(matrix.ids), "features": matrix.names, "tailored": matrix.origins}
+    finish_table(summary, f"{len(matrix.ids)} lines and {len(matrix.names)} features", output, as_json)
+
+
+@shared(options=_training_options, inputs=inputs_group)
+def train(
+    options: TrainingOptions,
+    inputs: Inputs,
+    verbs: Annotated[list[str], Argument(help="One or more verbs.")],
+    output: Annotated[Path | None, Option("-o", "--output", help="Where to save the model.")] = None,
+    test: Annotated[Path | None, Option(help="Score on this file, or on a folder of VERB.* files.")] = None,
+    curve: Annotated[bool, Option("--curve", help="Plot accuracy against lines labelled.")] = False,
+    compare: Annotated[bool, Option("--compare", help="Print the paper's tables for its five models.")] = False,
+    weights: Annotated[Path | None, Option(help="For --compare: a table of verb, weight and group.")] = None,
+    html: Html = None,
+    as_json: Json = False,
+) -> None:
+    """Train a classifier, score it on held-out lines, and save it."""
+    from cpa.reports import pages
+    from cpa.reports.training import comparison_report, training_report
+    from cpa.tasks import training
+
+    check_page(html, [inputs.entry, inputs.lines])
+    if (compare and (output or curve)) or (weights and not compare):
+        raise CpaError("--compare goes with --weights, and not with -o or --curve", "Drop one of them.")
+    if compare:
+        compared = training.compare(verbs, inputs, options, test=test, weights=weights)
+        finish(compared, comparison_report, as_json)
+        if html:
+            pages.comparison_page(compared, html)
+        else:
+            say("Add --html FILE for the paper's two figures.")
+        return
+    results = training.train_verbs(verbs, inputs, options, test=test, output=output, curve=curve or bool(html))
+    if as_json:
+        print_json(results[0] if len(results) == 1 else {"verbs": results})
+    else:
+        print_report([part for result in results for part in training_report(result)])
+    if html:
+        pages.training_page(results, html)
+
+
+@shared(workers=worker_options, inputs=inputs_group)
+def predict(
+    workers: Workers,
+    inputs: Inputs,
+    verb: Verb,
+    file: Annotated[Path, Argument(help="The lines to label, in any layout.")],
+    output: Output = None,
+    model: SavedModel = None,
+    min_confidence: Annotated[float, Option(min=0, max=1, help="Leave less confident lines unlabelled.")] = 0.0,
+    device: Device = "cpu",
+    as_json: Json = False,
+) -> None:
+    """Add a predicted pattern and its confidence to each line."""
+    from cpa.tasks.prediction import predict
+
+    refuse_json_without_output(as_json, output)
+    found = predict(verb, file, output, inputs, model=model, min_confidence=min_confidence, device=device, workers=workers)
+    doubtful = f" ({found.doubtful} left unlabelled)" * bool(found.doubtful)
+    finish_table(found, f"{found.lines} lines{doubtful}", output, as_json)
+
+
+@shared(inputs=inputs_group)
+def explain(
+    inputs: Inputs,
+    verb: Verb,
+    sentence: Annotated[str, Argument(help="The target may be marked, as in <threw>.")],
+    model: SavedModel = None,
+    as_json: Json = False,
+) -> None:
+    """Show why a sentence gets its pattern."""
+    from cpa.reports.entries import explanation_report
+    from cpa.tasks.explanation import explain
+
+    finish(explain(verb, sentence, inputs, model=model), explanation_report, as_json)

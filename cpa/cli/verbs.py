@@ -1,0 +1,99 @@
+"""The `cpa verbs` commands."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cpa.cli.console import finish
+from cpa.cli.frames import LEXICON_HELP, Classes, Features, Lexicon, MinUses, filter_options
+from cpa.cli.options import Html, Jobs, Json, Seed, check_page, command_group, register, shared
+
+if TYPE_CHECKING:
+    from cpa.tasks.framing import Filtering
+    from cpa.tasks.verb_classes import VerbOptions
+
+
+@shared(filtering=filter_options)
+def _verb_options(
+    filtering: Filtering,
+    classes: Classes = None,
+    features: Features = None,
+    learner: Annotated[str, Option(help="svm, maxent, gaussian, knn, knn-kl, knn-euclidean or ensemble.")] = "svm",
+    reduce: Annotated[str | None, Option(help="Reduce the features first: select or pca.")] = None,
+    min_uses: MinUses = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+) -> VerbOptions:
+    from cpa.tasks.verb_classes import VerbOptions
+
+    return VerbOptions(classes, features, learner, reduce, filtering, min_uses, seed, jobs)
+
+
+@shared(options=_verb_options)
+def evaluate(
+    options: VerbOptions,
+    lexicons: Annotated[list[Path], Argument(help=LEXICON_HELP)],
+    protocol: Annotated[str, Option(help="loo (leave one out) or resample.")] = "loo",
+    compare: Annotated[bool, Option("--compare", help="Run all the experiments of the thesis.")] = False,
+    html: Html = None,
+    as_json: Json = False,
+) -> None:
+    """Score verb classification. The classes default to the thesis's 17."""
+    from cpa.reports import pages, verbs
+    from cpa.tasks.verb_classes import compare_verbs, evaluate_verbs
+
+    check_page(html)
+    if compare:
+        tables = compare_verbs(lexicons, options)
+        finish(tables, verbs.thesis_report, as_json)
+        if html:
+            pages.thesis_page(tables, html)
+        return
+    results = [evaluate_verbs(lexicon, options, protocol) for lexicon in lexicons]
+    report = [part for result in results for part in verbs.evaluation_report(result)]
+    finish(results[0] if len(results) == 1 else {"lexicons": results}, lambda _: report, as_json)
+    if html:
+        pages.evaluation_page(results, html)
+
+
+@shared(options=_verb_options)
+def classify(
+    options: VerbOptions,
+    lexicon: Lexicon,
+    verbs: Annotated[list[str] | None, Argument(help="By default, all that the classes do not list.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Rank classes for new verbs."""
+    from cpa.reports.verbs import classified_report
+    from cpa.tasks.verb_classes import classify_verbs
+
+    finish(classify_verbs(lexicon, verbs or (), options), classified_report, as_json)
+
+
+@shared(options=_verb_options)
+def cluster(
+    options: VerbOptions,
+    lexicon: Lexicon,
+    method: Annotated[str, Option(help="spectral or pairwise.")] = "spectral",
+    clusters: Annotated[int | None, Option("--clusters", "-k", min=2, help="By default, as many as there are classes.")] = None,
+    runs: Annotated[int, Option(min=1, help="With --classes: how many runs to average.")] = 50,
+    html: Html = None,
+    as_json: Json = False,
+) -> None:
+    """Cluster verbs; with --classes, score the clusters by unique purity."""
+    from cpa.reports import pages
+    from cpa.reports.verbs import clusters_report
+    from cpa.tasks.verb_classes import cluster_verbs
+
+    check_page(html)
+    found = cluster_verbs(lexicon, options, method=method, clusters=clusters, runs=runs)
+    finish(found, clusters_report, as_json)
+    if html:
+        pages.clusters_page(found, html)
+
+
+app = command_group("Classify and cluster whole verbs.")
+register(app, evaluate, classify, cluster)

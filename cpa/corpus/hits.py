@@ -1,0 +1,78 @@
+"""Finding the forms of a verb in a corpus, before anything is parsed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from cpa.corpus.corpora import sentences_of
+from cpa.corpus.lines import Line
+from cpa.corpus.sources import Passage, Sentence, treebank
+from cpa.corpus.targets import form_finder
+from cpa.support import limits
+from cpa.support.cache import digest
+from cpa.words.verbs import verb_forms
+
+_CONTEXT_CHARACTERS = 300
+
+
+class Candidate(NamedTuple):
+    rank: str  # a seeded hash, by which a sample is drawn
+    text: str
+    start: int
+    end: int
+    source: str
+    before: str
+    after: str
+    block: str  # the CoNLL-U of a sentence that has its own tree
+
+    def line(self) -> Line:
+        extra = {"source": self.source, "previous": self.before, "next": self.after}
+        return Line(self.text, self.start, self.end, extra=extra)
+
+    def sentence(self) -> Sentence:
+        if self.block:
+            return treebank.sentence(Passage("conllu", self.block, self.source))
+        return Sentence(self.text, self.source)
+
+
+@dataclass(frozen=True)
+class CandidateFinder:
+    verb: str
+    seed: int = 0
+
+    @cached_property
+    def _stems(self) -> list[str]:
+        forms = verb_forms(self.verb)
+        return [form for form in forms if not any(other != form and other in form for other in forms)]
+
+    def is_worth_reading(self, passage: Passage) -> bool:
+        """A quick test that keeps every passage with a hit, or with a fault to report."""
+        text = passage.text
+        if passage.kind == "skipped" or "\ufffd" in text or "\0" in text:
+            return True
+        if len(text) > limits.SENTENCE_CHARACTERS and text.count(". ") * limits.SENTENCE_CHARACTERS < 2 * len(text):
+            return True
+        return any(map(text.lower().__contains__, self._stems))
+
+    def __call__(self, chunk: list[Passage]) -> dict[str, Any]:
+        found: list[Candidate] = []
+        skipped: list[tuple[str, str]] = []
+        for passage in chunk:
+            sentences = sentences_of(passage, skipped)
+            texts = ["", *(sentence.text for sentence in sentences), ""]
+            for before, sentence, after in zip(texts, sentences, texts[2:], strict=False):
+                found += (
+                    Candidate(
+                        digest(self.seed, hit.start(), sentence.text, size=8),
+                        sentence.text,
+                        *hit.span(),
+                        sentence.source,
+                        before[-_CONTEXT_CHARACTERS:],
+                        after[:_CONTEXT_CHARACTERS],
+                        passage.text if sentence.words else "",
+                    )
+                    for hit in form_finder(self.verb).finditer(sentence.text)
+                )
+        return {"found": found, "skipped": skipped}

@@ -1,0 +1,170 @@
+"""Drafts of new patterns, and of changes to existing ones."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
+from cpa.coverage.matched import MatchedLine
+from cpa.coverage.sketches import Sketch, kindred, main_phrase, notation, sketches, subject_types
+from cpa.coverage.statistics import OUTSIDE
+from cpa.matching.matcher import Matcher
+from cpa.matching.results import Status, Verdict
+from cpa.patterns.formatting import format_slot
+from cpa.patterns.model import Entry
+from cpa.patterns.notation import parse_pattern
+from cpa.semantics.lexicon import Kind, SemanticLexicon, content_of
+from cpa.support.progress import track
+from cpa.words.nouns import word_keys
+
+_LEAST_SUPPORT = 2
+_REFINEMENT = 0.25  # what a better fit is worth on a line that already has one
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    text: str
+    support: int  # lines that it fits as a norm, and better than the entry does
+    lines_gained: int  # of those, the ones that neither the entry nor an earlier draft had as norms
+    gain: float  # the same, as a share of the verb uses
+    examples: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Filling:
+    """A word that keeps turning up in a slot which does not list it."""
+
+    pattern: str
+    slot: str
+    word: str
+    lines: int
+    examples: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestions:
+    verb: str
+    lines: int
+    unexplained: int
+    patterns: list[Draft]
+    words: list[Filling]
+    exploitations: list[Filling]
+
+
+def suggest_patterns(
+    entry: Entry, matched: Sequence[MatchedLine], lexicon: SemanticLexicon, limit: int = 20
+) -> Suggestions:
+    uses = [
+        item
+        for item in matched
+        if item.line.label != NOT_A_VERB and (item.match.label != NOT_A_VERB or sketches(item.clause, lexicon))
+    ]
+    open_lines = {at for at, item in enumerate(uses) if not _is_explained(item)}
+    texts = list(dict.fromkeys(_drafts(entry.verb, uses, open_lines, lexicon, limit + limit // 2)))
+    fitting = {text: _fitted(text, entry.verb, uses, open_lines, lexicon) for text in track(texts, "Trying drafts")}
+    drafts, remaining = [], set(open_lines)
+    while fitting and len(drafts) < limit:
+        text = max(fitting, key=lambda t: (len(remaining.intersection(fitting[t])), len(fitting[t])))
+        lines = fitting.pop(text)
+        gained = len(remaining.intersection(lines))
+        if len(lines) >= _LEAST_SUPPORT + (not gained):
+            examples = [uses[at].line.marked() for at in lines[:3]]
+            drafts.append(Draft(text, len(lines), gained, gained / len(uses), examples))
+            remaining.difference_update(lines)
+    words, exploitations = _fillings(uses, lexicon)
+    return Suggestions(entry.verb, len(matched), len(open_lines), drafts, words, exploitations)
+
+
+def _is_explained(item: MatchedLine) -> bool:
+    return item.match.verdict is Verdict.NORM and item.line.label != UNCLASSIFIED
+
+
+def _drafts(
+    verb: str, uses: list[MatchedLine], open_lines: set[int], lexicon: SemanticLexicon, limit: int
+) -> Iterator[str]:
+    """Greedily, the outline that most improves on how well its lines are described so far."""
+    instances: dict[Sketch, dict[int, float]] = defaultdict(dict)
+    for at, item in enumerate(uses):
+        for sketch, evidence in sketches(item.clause, lexicon).items():
+            instances[sketch][at] = evidence
+    candidates = {s: lines for s, lines in instances.items() if len(lines) >= _LEAST_SUPPORT}
+    described = {at: max(item.match.scores) + 1 for at, item in enumerate(uses) if at not in open_lines}
+
+    def worth(sketch: Sketch) -> float:
+        gains = sorted(
+            _REFINEMENT * max(0.0, evidence - described[at]) if at in described else evidence
+            for at, evidence in candidates[sketch].items()
+        )
+        return sum(gains[:-1])  # any one line can be described exactly, so that proves nothing
+
+    for _ in range(limit):
+        best = max(candidates, key=worth, default=None)
+        if best is None or worth(best) < 1:
+            return
+        lines, sets = dict(candidates.pop(best)), {}
+        for slot in ("object", "governed"):
+            nominal = getattr(best, slot)
+            if nominal and nominal.word:
+                siblings = {
+                    getattr(sketch, slot).word: own
+                    for sketch, own in instances.items()
+                    if getattr(sketch, slot) and sketch._replace(**{slot: nominal}) == best
+                }
+                clauses = [uses[at].clause for word, own in siblings.items() if word for at in own]
+                phrases = [c.objects[0] if slot == "object" else main_phrase(c).objects[0] for c in clauses]  # type: ignore[union-attr]
+                sets[nominal.word] = kindred(nominal.word, phrases, lexicon)
+                for word in sets[nominal.word]:
+                    lines |= siblings.get(word, {})
+        for at, evidence in lines.items():
+            described[at] = max(evidence, described.get(at, 0.0))
+        yield notation(verb, best, subject_types([uses[at].clause for at in lines], lexicon), sets)
+
+
+def _fitted(
+    text: str, verb: str, uses: list[MatchedLine], open_lines: set[int], lexicon: SemanticLexicon
+) -> list[int]:
+    """The lines that a draft would take as norms, the best first."""
+    pattern = replace(parse_pattern(text, verb, lexicon.own_type_names), number="0")
+    matcher, scores = Matcher(Entry(verb, (pattern,)), lexicon), {}
+    for at, item in enumerate(uses):
+        match = matcher.match(item.clause)
+        is_better = at in open_lines or match.scores[0] > max(item.match.scores)
+        if match.verdict is Verdict.NORM and is_better and match.scores[0] > 0:
+            scores[at] = match.scores[0] - len(item.line.text) / 200
+    return sorted(scores, key=lambda at: -scores[at])
+
+
+def _fillings(uses: list[MatchedLine], lexicon: SemanticLexicon) -> tuple[list[Filling], list[Filling]]:
+    for_sets: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    deviant: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    close = set()
+    for item in uses:
+        best = item.match.best
+        for _, slot, fit in best.slots if best and item.match.covered else ():
+            if not (best and slot):
+                continue
+            if fit.status is Status.MISSING:
+                deviant[best.pattern.number, format_slot(slot), "(left out)"].append(item.line.marked())
+            if not fit.phrase or lexicon.meaning(fit.phrase).kind is not Kind.NOUN:
+                continue
+            word = content_of(fit.phrase).lemma
+            key = best.pattern.number, format_slot(slot), word
+            listed = {k for item_text in slot.words for part in item_text.split() for k in word_keys(part)}
+            if slot.words and listed.isdisjoint(word_keys(word)) and "set" in fit.reason:
+                for_sets[key].append(item.line.marked())
+                if "close" in fit.reason:
+                    close.add(key)
+            elif fit.status in OUTSIDE:
+                deviant[key].append(item.line.marked())
+
+    def ranked(found: dict[tuple[str, str, str], list[str]]) -> list[Filling]:
+        kept = (
+            Filling(*key, len(lines), lines[:2])
+            for key, lines in found.items()
+            if len(lines) >= _LEAST_SUPPORT or key in close
+        )
+        return sorted(kept, key=lambda filling: -filling.lines)
+
+    return ranked(for_sets), ranked(deviant)

@@ -1,0 +1,62 @@
+"""Reports on an entry: its structure, its problems, and one sentence explained."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cpa.patterns.formatting import format_slot
+from cpa.patterns.model import Entry, Problem
+from cpa.reports.layout import Report, grid, percent, shortened
+from cpa.support.errors import place
+
+if TYPE_CHECKING:
+    from cpa.tasks.explanation import Explanation
+
+
+def entry_report(entry: Entry) -> Report:
+    report: Report = [f"{entry.verb}: {len(entry.patterns)} pattern(s)"]
+    for pattern in entry.patterns:
+        verb = pattern.verb
+        rows = [(slot.function + " (optional)" * slot.optional, format_slot(slot)) for slot in pattern.slots]
+        rows.insert(pattern.verb_position, ("verb", " ".join([*verb.auxiliaries, verb.written, *"*" * verb.starred])))
+        rows += [("flags", ", ".join(sorted(pattern.flags)))] * bool(pattern.flags)
+        rows += [*pattern.notes, *(("means", text) for text in (pattern.implicature, *pattern.secondary) if text)]
+        report.append("\n".join([f"{pattern.number}  {pattern.text}", *(f"    {a:<32}{b}" for a, b in rows)]))
+    return report + problems_report(entry.problems)
+
+
+def problems_report(problems: Sequence[Problem]) -> Report:
+    return [_problem(problem) for problem in problems]
+
+
+def _problem(problem: Problem) -> str:
+    where = ", ".join(filter(None, (place(problem.path, problem.line), problem.pattern and f"pattern {problem.pattern}")))
+    lines = [f"{where}: {'warning' if problem.warning else 'error'} [{problem.code}] {problem.message}"]
+    if problem.column:
+        start = max(0, problem.column - 50)
+        lines += [f"    {problem.text[start : start + 74]}", " " * (3 + problem.column - start) + "^"]
+    elif problem.text:
+        lines.append(f"    {shortened(problem.text)}")
+    return "\n".join(lines)
+
+
+def explanation_report(found: Explanation) -> Report:
+    report: Report = [f"{found.sentence}\nUsed as: {found.use}{', passive' * found.passive}"]
+    report += grid("Clause", ["Function", "Words"], found.clause)
+    if found.verdict:
+        report.append(f"By the entry: {found.label} ({found.verdict})")
+    for pattern in found.patterns:
+        rows = ((s.function, s.slot, s.status, f"{s.score:+.1f}", s.reason) for s in pattern.slots)
+        title = f"{pattern.number}  {pattern.text}  (score {pattern.score:+.1f})"
+        report += grid(title, ["Function", "Slot", "Fit", "Score", "Why"], rows)
+    if model := found.model:
+        report.append(
+            f"By the {model.name} model: {model.predicted} ({percent(model.confidence)}), "
+            f"then {model.runner_up} ({percent(model.runner_up_confidence)})"
+        )
+        features = ((name, f"{value:+.2f}") for name, value in model.features.items())
+        report += grid(f"For {model.predicted} against {model.runner_up}", ["Feature", "Weight"], features)
+        nearest = ((near.label, near.likeness, shortened(near.text)) for near in model.nearest)
+        report += grid("Nearest labelled lines", ["Label", "Likeness", "Line"], nearest)
+    return report

@@ -1,0 +1,128 @@
+"""A verb's labelled lines, made ready for a classifier."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cpa.corpus.labels import pattern_of
+from cpa.corpus.lines import Line
+from cpa.corpus.reading import read_lines
+from cpa.encoder.hub import DEFAULT_ENCODER
+from cpa.encoder.vectors import Encoder
+from cpa.features.description import Describer
+from cpa.learning.context_classifier import POOLED
+from cpa.learning.evaluation import Examples
+from cpa.learning.model import CONTEXT
+from cpa.learning.paper_classifier import LEARNERS
+from cpa.learning.paper_sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, Search
+from cpa.support import limits
+from cpa.support.errors import CpaError, choose
+from cpa.support.progress import log, track
+from cpa.workspace.inputs import VerbFiles
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingOptions:
+    model: str = CONTEXT
+    learner: str = "svm"
+    min_count: int = 1  # labels with fewer lines are pooled into one class
+    keep_suffixes: bool = False
+    exact: bool = False
+    encoder: str = DEFAULT_ENCODER
+    device: str = "cpu"
+    seed: int = 0
+    jobs: int | None = None
+
+    def checked(self) -> TrainingOptions:
+        model = choose("model", self.model, (CONTEXT, *PAPER_MODELS))
+        learner = choose("learner", self.learner, LEARNERS)
+        if model == CONTEXT and learner != "svm":
+            raise CpaError("--learner is for the paper's models", "Add `--model T1`, or another.")
+        return replace(self, model=model, learner=learner, device=choose("device", self.device, ("cpu", "cuda")))
+
+
+@dataclass(slots=True)
+class Material:
+    """What one verb is trained on."""
+
+    files: VerbFiles
+    options: TrainingOptions
+    encoder: Encoder | None = field(init=False)
+    lines: list[Line] = field(init=False)
+    examples: Examples = field(init=False)
+    tags: Counter[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        files, options = self.files, self.options
+        self.lines = [line for line in files.lines if line.label]
+        self.tags = Counter(map(self._tag, self.lines))
+        self._require_enough()
+        if len(self.lines) < len(files.lines):
+            log.info(f"{files.verb}: {len(files.lines) - len(self.lines)} unlabelled line(s) play no part.")
+        if not files.entry and options.model in TAILORED_MODELS:
+            log.info(f"{files.verb} has no entry, so {options.model} has no tailored features.")
+        self.encoder = None
+        if options.model == CONTEXT:
+            self.encoder = Encoder(options.encoder, device=options.device, threads=options.jobs or 0).pinned()
+            self.encoder.converted()  # fail before parsing, not after
+        self.examples = self._examples(self.lines)
+
+    def _tag(self, line: Line) -> str:
+        is_pattern = self.files.entry and line.label in self.files.entry.numbers
+        return line.label if self.options.keep_suffixes or is_pattern else pattern_of(line.label)
+
+    def _class(self, line: Line) -> str:
+        is_rare = self.options.min_count > 1 and self.tags[self._tag(line)] < self.options.min_count
+        return POOLED if is_rare else self._tag(line)
+
+    def _require_enough(self) -> None:
+        path, classes = self.files.lines_path, set(map(self._class, self.lines))
+        if not self.lines:
+            raise CpaError("no line has a label", f"Label some, as with `cpa annotate {self.files.verb}`.", path)
+        if len(classes) < 2:
+            fix = "Lower --min-count." if POOLED in classes else "Label lines of at least two patterns."
+            raise CpaError(f"there is a single class, '{classes.pop()}'", fix, path)
+        if len({line.sentence_key for line in self.lines}) < 2:
+            raise CpaError("all labelled lines are one sentence", "Label other sentences too.", path)
+        if len(self.lines) > limits.TRAINING_LINES:
+            problem = f"there are more than {limits.TRAINING_LINES:,} labelled lines"
+            raise CpaError(problem, "Train on a sample of them.", path)
+
+    def _examples(self, lines: list[Line]) -> Examples:
+        files = self.files
+        descriptions = Describer(files.entry, files.lexicon, self.encoder).transform(files.parser.clauses(lines))
+        return Examples(descriptions, list(map(self._class, lines)), [line.sentence_key for line in lines])
+
+    def test_examples(self, path: Path | str) -> Examples:
+        """The labelled lines of a separate file, less any sentence that training has seen."""
+        path = Path(path)
+        if path.is_dir():
+            path = next(iter(sorted(path.glob(f"{self.files.verb}.*"))), path / f"{self.files.verb}.tsv")
+        labelled = [line for line in read_lines(path, self.files.verb, self.files.inputs.reading) if line.label]
+        seen = set(self.examples.sentences)
+        unseen = [line for line in labelled if line.sentence_key not in seen]
+        if not unseen:
+            raise CpaError("no labelled line here is new", "Test on lines that were not trained on.", path)
+        if len(unseen) < len(labelled):
+            log.warning(f"{path}: {len(labelled) - len(unseen)} line(s) are training lines too, and are not scored.")
+        return self._examples(unseen)
+
+
+def searches(materials: list[Material]) -> list[Search]:
+    """For each verb, the search that unites the other verbs' U1 and U2 choices with its own."""
+    options = materials[0].options
+    alone = Search(options.exact, options.seed, options.jobs)
+    if len(materials) == 1 or options.model == CONTEXT:
+        return [alone] * len(materials)
+    choices = []
+    for material in track(materials, "Selecting universal features"):
+        examples = material.examples
+        sets = FeatureSets(examples.descriptions, examples.labels, examples.sentences, alone)
+        choices.append((sets.chosen("U1"), sets.chosen("U2")))
+
+    def united(but: int, stage: int) -> frozenset[str]:
+        return frozenset(name for at, own in enumerate(choices) if at != but for name in own[stage])
+
+    return [replace(alone, shared=(united(at, 0), united(at, 1))) for at in range(len(materials))]

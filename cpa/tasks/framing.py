@@ -1,0 +1,195 @@
+"""Tagging lines with frames, and building and using frame lexicons."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cpa.corpus.corpora import Corpus, Skipped, chunks
+from cpa.corpus.lines import line_table
+from cpa.corpus.reading import read_lines
+from cpa.frames.counting import FrameCounter
+from cpa.frames.filters import FILTERS, filtered
+from cpa.frames.lexicon import FrameLexicon
+from cpa.frames.reading import read_lexicon
+from cpa.frames.rules import frame_names, frame_of
+from cpa.frames.verbnet import read_verbnet
+from cpa.support.cache import digest
+from cpa.support.errors import CpaError, choose, nearest, some
+from cpa.support.files import read_text
+from cpa.support.parallel import Workers, batched, map_chunks
+from cpa.support.progress import log
+from cpa.support.tables import find_column, find_table, send_table
+from cpa.syntax.parser import Parser
+from cpa.syntax.pipelines import DEFAULT_PARSER
+from cpa.words.spelling import spellings
+from cpa.words.verbs import usual_spelling
+from cpa.corpus.layouts import ReadOptions
+from cpa.workspace.outputs import check_output
+
+_SHOWN = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Filtering:
+    name: str = "raw"
+    threshold: float = 0.01
+    dictionary: Path | str | None = None  # a VerbNet folder
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    verbs: int
+    uses: int
+    sentences: int
+    skipped: dict[str, int]
+    not_found: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class FrameUse:
+    frame: str
+    name: str
+    count: float
+    share: float
+    prepositions: dict[str, float]
+    particles: dict[str, float]
+    examples: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class VerbProfile:
+    verb: str
+    uses: int
+    frames: list[FrameUse]
+    tenses: dict[str, float]
+    adjuncts: dict[str, float]
+    arguments: dict[str, dict[str, float]]
+
+
+def tag_frames(path: Path | str, output: Path | str | None = None, *, verb: str | None = None, options: ReadOptions | None = None, parser: str = DEFAULT_PARSER) -> int:
+    """Add a frame number to each line. A noun, or a participle before one, gets none."""
+    output = Path(output) if output else None
+    check_output(output, [Path(path)])
+    rows = (
+        (line, [frame.number, frame_names()[frame.number], frame.prepositions, frame.particle] if frame else [""] * 4)
+        for batch in batched(read_lines(path, verb, options), 5_000)
+        for line, frame in zip(batch, map(frame_of, Parser(parser).clauses(batch)), strict=True)
+    )
+    return send_table(output, *line_table(rows, ("predicted", "frame_name", "preposition", "particle")))
+
+
+def read_verb_list(path: Path) -> list[str]:
+    """A table with a `verb` column, a VerbNet folder, or plain words."""
+    if path.is_dir():
+        words = [member.verb for member in read_verbnet(path) if "_" not in member.verb]
+    elif table := find_table(path, lambda row: find_column(row, ("verb", "verbs", "lemma")) is not None):
+        words = [w for _, row in table.records({"verb": ("verb", "verbs", "lemma")}) for w in re.findall(r"[\w-]+", row["verb"])]
+    else:
+        words = re.findall(r"[^\W\d][\w-]*", re.sub(r"#.*", "", read_text(path)))
+    if not words:
+        raise CpaError("no verbs found", "List them one to a line.", path)
+    return sorted({word.lower() for word in words})
+
+
+def build_frames(
+    corpora: Sequence[Path | str],
+    output: Path | str,
+    *,
+    verbs: Path | Sequence[str] = (),
+    layout: str | None = None,
+    parser: str = DEFAULT_PARSER,
+    seed: int = 0,
+    workers: Workers | None = None,
+) -> Built:
+    """Count the frames of every verb in a corpus, or of the listed `verbs`."""
+    corpus = Corpus(corpora, layout)
+    check_output(Path(output), [*corpus.files, verbs if isinstance(verbs, Path) else None])
+    listed = tuple(read_verb_list(verbs) if isinstance(verbs, Path) else sorted(verbs))
+    counter = FrameCounter(Parser(parser, entities=False, cached=False), listed, seed)
+    if corpus.needs_parser:
+        counter.parser.fetch()
+    lexicon = FrameLexicon(settings={"parser": f"{parser} {counter.parser.version}", "seed": seed})
+    skipped, sentences = Skipped(), 0
+    job = digest("frames", corpus.key, counter, lexicon.settings)
+    for _, result in map_chunks(counter, chunks(corpus.passages("Counting frames")), workers or Workers(), job):
+        lexicon.add(result["verbs"])
+        skipped.add(result["skipped"])
+        sentences += result["sentences"]
+    skipped.report()
+    if not lexicon.verbs:
+        raise CpaError("no verb was found in the corpus", "Check the files, --format and --verbs.")
+    lexicon.save(output)
+    if not_found := [verb for verb in listed if verb not in lexicon.verbs]:
+        log.warning(f"Never found as a verb: {some(not_found, 10)}.")
+    return Built(len(lexicon.verbs), sum(v.uses for v in lexicon.verbs.values()), sentences, dict(skipped.counts), not_found)
+
+
+def open_lexicon(path: Path | str, filtering: Filtering | None = None) -> FrameLexicon:
+    return _filtered(read_lexicon(path), filtering or Filtering())
+
+
+def _filtered(lexicon: FrameLexicon, filtering: Filtering) -> FrameLexicon:
+    name = choose("filter", filtering.name, FILTERS)
+    if name not in ("dictionary", "merge"):
+        return filtered(lexicon, name, filtering.threshold)
+    if not filtering.dictionary:
+        raise CpaError(f"the {name} filter needs a dictionary", "Name a VerbNet folder with --dictionary.")
+    return filtered(lexicon, name, filtering.threshold, read_verbnet(Path(filtering.dictionary)))
+
+
+def merge_frames(paths: Sequence[Path | str], output: Path | str, filtering: Filtering | None = None) -> int:
+    """Add up lexicons built from parts of a corpus, filter the sum, and return its number of verbs."""
+    check_output(Path(output), map(Path, paths))
+    whole = read_lexicon(paths[0])
+    for path in paths[1:]:
+        part = read_lexicon(path)
+        if part.settings != whole.settings or "filter" in part.settings:
+            problem = f"it was made with {part.settings}, but the first with {whole.settings}"
+            raise CpaError(problem, "Merge raw lexicons of the same parser and seed.", path)
+        whole.add(part.plain())
+    _filtered(whole, filtering or Filtering()).save(output)
+    return len(whole.verbs)
+
+
+def listed_as(lexicon: FrameLexicon, verb: str) -> str | None:
+    """The lexicon's name for a verb, which may be its other spelling."""
+    usual = usual_spelling(verb)
+    return verb if verb in lexicon.verbs else next((v for v in spellings(verb) if v in lexicon.verbs and usual_spelling(v) == usual), None)
+
+
+def show_frames(verb: str, lexicon: Path | str, filtering: Filtering | None = None) -> VerbProfile:
+    opened = open_lexicon(lexicon, filtering)
+    name = listed_as(opened, verb.lower())
+    if name is None:
+        close = nearest(verb, opened.verbs)
+        raise CpaError(f"the lexicon has no verb '{verb}'", f"Did you mean '{close}'?" if close else "Use its base form.", lexicon)
+    entry = opened.verbs[name]
+
+    def under(table: str, first: str) -> dict[str, float]:
+        own = {k.partition("|")[2]: n for k, n in entry.counts[table].items() if k.partition("|")[0] == first}
+        return dict(Counter(own).most_common(_SHOWN))
+
+    frames = entry.counts["frames"]
+    return VerbProfile(
+        name,
+        entry.uses,
+        [
+            FrameUse(
+                frame,
+                frame_names().get(frame, ""),
+                round(count, 1),
+                count / frames.total(),
+                under("prepositions", frame),
+                under("particles", frame),
+                [text for _, text in entry.examples.get(frame, ())],
+            )
+            for frame, count in frames.most_common()
+        ],
+        dict(entry.counts["tenses"].most_common()),
+        {key.partition("|")[2]: n for key, n in entry.counts["adjuncts"].most_common(2 * _SHOWN)},
+        {slot: words for slot in ("subject", "sole subject", "object") if (words := under("arguments", slot))},
+    )

@@ -1,0 +1,93 @@
+"""Labelling new lines."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from cpa.corpus.lines import Line, line_table
+from cpa.corpus.reading import read_lines
+from cpa.learning.model import Model
+from cpa.support.cache import digest, fingerprint
+from cpa.support.errors import CpaError
+from cpa.support.files import count_lines
+from cpa.support.parallel import Workers, batched, map_chunks
+from cpa.support.progress import log, track
+from cpa.support.tables import send_table, table_suffix
+from cpa.tasks.predictors import EntryPredictor, checked_model, model_path
+from cpa.workspace.inputs import Inputs, VerbFiles
+from cpa.workspace.outputs import check_output
+
+ADDED = ("predicted", "confidence", "runner_up", "runner_up_confidence")
+_CHUNK = 500
+_CACHED_LINES = 2 * _CHUNK  # a longer file is a corpus pass, which would only swell the caches
+
+
+@dataclass(frozen=True, slots=True)
+class Predictions:
+    verb: str
+    model: str  # its path, or "entry"
+    lines: int
+    doubtful: int
+    counts: dict[str, int]
+
+
+def predict(
+    verb: str,
+    path: Path | str,
+    output: Path | str | None = None,
+    inputs: Inputs | None = None,
+    *,
+    model: Path | str | None = None,
+    min_confidence: float = 0.0,
+    device: str = "cpu",
+    workers: Workers | None = None,
+) -> Predictions:
+    """Write the lines of `path` with a predicted pattern for each, as a stream."""
+    path, output, files = Path(path), Path(output) if output else None, VerbFiles(verb, inputs)
+    source, workers = model_path(files, model), workers or Workers()
+    if output:
+        table_suffix(output)
+    check_output(output, [path, source, files.entry_path])
+    lines = read_lines(path, files.verb, files.inputs.reading)
+    first = list(islice(lines, _CACHED_LINES + 1))
+    is_short = len(first) <= _CACHED_LINES
+    if is_short and not workers.scheduler:
+        workers = Workers(1)  # starting more processes would take longer than the work
+    predictor: Model | EntryPredictor
+    if source:
+        alone = workers.count == 1 and not workers.scheduler
+        predictor = checked_model(files, source).running(device, 0 if alone else 1, is_short)
+        if predictor.encoder:
+            predictor.encoder.converted()
+    elif files.entry:
+        log.info(f"No trained model for '{files.verb}', so the entry is matched against the lines.")
+        predictor = EntryPredictor(files.entry, files.lexicon, replace(files.parser, cached=is_short))
+    else:
+        fix = f"Run `cpa train {files.verb}`, or name a model with --from or an entry with --entry."
+        raise CpaError(f"there is no model and no entry for '{files.verb}'", fix)
+    predictor.parser.fetch()
+    basis = source or files.entry_path
+    job = digest("predict", fingerprint(path), basis and fingerprint(basis), files.inputs, files.lexicon.own, device)
+    results = map_chunks(partial(_predict_chunk, predictor), batched(chain(first, lines), _CHUNK), workers, job)
+    counts: Counter[str] = Counter()
+
+    def rows() -> Iterator[tuple[Line, list[object]]]:
+        for chunk, found in results:
+            for line, (label, confidence, runner_up, second) in zip(chunk, found, strict=True):
+                if confidence < min_confidence:  # the best guess is still there to be read
+                    label, runner_up, second = "", label, confidence
+                counts[label] += 1
+                yield line, [label, round(confidence, 3), runner_up, round(second, 3)]
+
+    total = len(first) if is_short else count_lines(path)
+    written = send_table(output, *line_table(track(rows(), "Predicting", total), ADDED))
+    return Predictions(files.verb, str(source or "entry"), written, counts.pop("", 0), dict(counts.most_common()))
+
+
+def _predict_chunk(predictor: Model | EntryPredictor, lines: list[Line]) -> list[tuple[object, ...]]:
+    return [astuple(prediction) for prediction in predictor.predict(lines)]

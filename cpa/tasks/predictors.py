@@ -1,0 +1,69 @@
+"""Choosing what predicts for a verb: a saved model or, failing that, the entry itself."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cpa.corpus.lines import Line
+from cpa.encoder.hub import revision_of
+from cpa.learning.model import CONTEXT, Model, Prediction, load_model, ranked
+from cpa.learning.paper_sets import PAPER_MODELS
+from cpa.matching.matcher import Matcher
+from cpa.patterns.model import Entry
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.support.errors import CpaError, some
+from cpa.support.progress import log
+from cpa.syntax.parser import Parser
+from cpa.workspace.inputs import VerbFiles
+
+
+@dataclass(frozen=True)
+class EntryPredictor:
+    entry: Entry
+    lexicon: SemanticLexicon
+    parser: Parser
+
+    def predict(self, lines: Sequence[Line]) -> list[Prediction]:
+        matcher = Matcher(self.entry, self.lexicon)
+        beliefs = (matcher.probabilities(matcher.match(c)) for c in self.parser.clauses(lines))
+        return [ranked(list(belief), list(belief.values())) for belief in beliefs]
+
+
+def model_path(files: VerbFiles, given: Path | str | None) -> Path | None:
+    """The named file, the workspace's model of that name, or else its newest."""
+    names = {name.lower(): name for name in (CONTEXT, *PAPER_MODELS)}
+    if given and str(given).lower() in names and not Path(given).exists():
+        return files.workspace.model_file(files.verb, names[str(given).lower()])
+    return Path(given) if given else files.workspace.newest_model(files.verb)
+
+
+def checked_model(files: VerbFiles, path: Path) -> Model:
+    """The model at `path`, if the verb's files have not moved away from it."""
+    model = load_model(path)
+    if model.verb != files.verb:
+        raise CpaError(f"the model is for '{model.verb}', not '{files.verb}'", "Name another.", path)
+    log.info(f"Using the {model.name} model in {path}.")
+    current, fix = None if files.is_example else files.entry, f"Run `cpa train {files.verb}` again."
+    drift = []
+    if current and model.entry:
+        if changed := _renumbered(model.entry, current):
+            raise CpaError(f"pattern numbers have changed since training ({some(changed)})", fix, path)
+        drift += ["entry"] * (current.patterns != model.entry.patterns)
+    drift += ["entry"] * bool(current and not model.entry)
+    drift += ["parser version"] * (model.parser.version != model.versions["parser"])
+    own_changed = files.workspace.exists and files.lexicon.own != model.lexicon.own
+    drift += ["noun table"] * (own_changed or model.lexicon.table_digest != model.versions["noun table"])
+    if model.encoder and Path(model.encoder.name).is_dir():
+        drift += ["encoder"] * (revision_of(model.encoder.name) != model.encoder.revision)
+    if drift:
+        log.warning(f"Changed since this model was trained: {', '.join(drift)}. {fix}")
+    return model
+
+
+def _renumbered(old: Entry, new: Entry) -> list[str]:
+    """Numbers that came or went, or whose pattern now stands under another number."""
+    before, after = ({p.number: p for p in entry.patterns} for entry in (old, new))
+    moved = {n for n, p in after.items() if n in before and p != before[n] and p in before.values()}
+    return sorted((before.keys() ^ after.keys()) | moved)

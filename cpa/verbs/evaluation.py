@@ -1,0 +1,82 @@
+"""One evaluation of verb classification, and its scores."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cpa.frames.lexicon import FrameLexicon
+from cpa.learning import metrics
+from cpa.verbs import protocols
+from cpa.verbs.methods import Method
+from cpa.verbs.vectors import VerbVectors, verb_vectors
+
+PROTOCOLS = ("loo", "resample")
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    lexicon: str
+    features: str
+    learner: str
+    protocol: str
+    verbs: int
+    chance: float
+    accuracy: float
+    interval: tuple[float, float] | None  # resampled verbs are not independent, so none there
+    macro_f1: float
+    classes: list[metrics.ClassScore]
+    confusions: list[metrics.Confusion]
+    class_names: dict[str, str]
+    misclassified: dict[str, str]
+    thin_evidence: dict[str, int]
+    left_out: dict[str, list[str]]
+
+
+@dataclass(slots=True)
+class Experiment:
+    """A lexicon and the classes of its verbs, on which any method can be scored."""
+
+    name: str
+    lexicon: FrameLexicon
+    listed: dict[str, str]
+    class_names: dict[str, str]
+    thin: dict[str, int]
+    left_out: dict[str, list[str]]
+    seed: int = 0
+    jobs: int | None = None
+    _vectors: dict[str, VerbVectors] = field(default_factory=dict)
+
+    def run(
+        self, features: str, learner: str, protocol: str = "loo", reduction: str | None = None, held_out: int | None = None
+    ) -> Evaluation:
+        verbs = list(self.listed)
+        if features not in self._vectors:
+            self._vectors[features] = verb_vectors(self.lexicon, verbs, features)
+        vectors = self._vectors[features]
+        method = Method(learner, reduction, vectors.are_shares, self.seed)
+        classes, labels = np.unique(list(self.listed.values()), return_inverse=True)
+        if protocol == "loo":
+            outcome = protocols.leave_one_out(method, vectors.values, labels, self.jobs)
+        else:
+            outcome = protocols.resample(method, vectors.values, labels, self.jobs, held_out)
+        guesses = [(verbs[row], str(classes[guess])) for row, guess in outcome]
+        scores = metrics.score([self.listed[verb] for verb, _ in guesses], [guess for _, guess in guesses])
+        return Evaluation(
+            self.name,
+            vectors.feature_set,
+            method.name,
+            protocol,
+            len(verbs),
+            1 / len(classes),
+            scores.accuracy,
+            scores.interval if protocol == "loo" else None,
+            scores.macro_f1,
+            scores.classes,
+            scores.confusions,
+            {str(label): self.class_names.get(label, "") for label in classes},
+            {verb: guess for verb, guess in guesses if protocol == "loo" and guess != self.listed[verb]},
+            self.thin,
+            self.left_out,
+        )

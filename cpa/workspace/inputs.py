@@ -1,0 +1,141 @@
+"""Where a verb's files come from: the workspace, files named outright, or the packaged example."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from cpa.corpus.layouts import ReadOptions
+from cpa.corpus.lines import Line
+from cpa.corpus.reading import read_lines
+from cpa.patterns.entries import read_entry
+from cpa.patterns.model import Entry, Problem
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.support.errors import CpaError, choose, nearest, some
+from cpa.support.progress import log
+from cpa.support.resources import resource
+from cpa.syntax.parser import Parser
+from cpa.syntax.pipelines import DEFAULT_PARSER
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, LEXICONS, Workspace, checked_name
+from cpa.workspace.labels import LabelFile, join_labels
+from cpa.workspace.transaction import finish_pending
+
+EXAMPLE_VERB = "throw"
+
+
+def example_workspace() -> Workspace:
+    return Workspace(resource("examples", EXAMPLE_VERB))
+
+
+def own_lexicon(workspace: Workspace) -> SemanticLexicon:
+    return SemanticLexicon.from_folder(workspace.root / LEXICONS)
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    """Where to find a verb's entry and lines, and how to read and parse them."""
+
+    workspace: Path | str | None = None
+    lines: Path | str | None = None
+    entry: Path | str | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    annotator: str | None = None
+    parser: str = DEFAULT_PARSER
+    trees: str = "parser"  # or "record", for the Stanford trees of VPS records
+
+    @property
+    def folder(self) -> Workspace:
+        root = Path(self.workspace or ".")
+        if not root.is_dir():
+            raise CpaError("no such folder", "Make a workspace with `cpa init`.", root)
+        return Workspace(root)
+
+
+class VerbFiles:
+    """One verb's files, read when first needed."""
+
+    def __init__(self, verb: str, inputs: Inputs | None = None) -> None:
+        self.verb, self.inputs = checked_name("a verb", verb.strip().lower()), inputs or Inputs()
+        self.workspace = self._source = self.inputs.folder
+        finish_pending(self.workspace.root)
+        names_files = self.inputs.lines or self.inputs.entry
+        self.is_example = self.verb == EXAMPLE_VERB and not (self.workspace.exists or names_files)
+        if self.is_example:
+            self._source = example_workspace()
+            log.info("This folder is no workspace, so `throw` is the packaged example.")
+        own_trees = choose("source of trees", self.inputs.trees, ("parser", "record")) == "record"
+        self.parser = Parser(self.inputs.parser, own_trees=own_trees)
+
+    @cached_property
+    def entry_path(self) -> Path | None:
+        return Path(self.inputs.entry) if self.inputs.entry else self._source.entry_file(self.verb)
+
+    @cached_property
+    def lines_path(self) -> Path | None:
+        return Path(self.inputs.lines) if self.inputs.lines else self._source.lines_file(self.verb)
+
+    @property
+    def labels_path(self) -> Path:
+        return self.workspace.labels_file(self.verb, self.inputs.annotator)
+
+    @property
+    def paths(self) -> list[Path | None]:
+        return [self.entry_path, self.lines_path, self.labels_path]
+
+    @cached_property
+    def lexicon(self) -> SemanticLexicon:
+        return own_lexicon(self.workspace)
+
+    @cached_property
+    def entry(self) -> Entry | None:
+        if self.entry_path is None:
+            return None
+        return read_entry(self.entry_path, self.verb, self.lexicon.own_type_names)
+
+    def required_entry(self) -> Entry:
+        if self.entry is None:
+            raise self._missing("entry", ENTRIES, "--entry")
+        return self.entry
+
+    @cached_property
+    def file_lines(self) -> list[Line]:
+        """The lines as the concordance file has them. An annotator starts with no labels."""
+        if self.lines_path is None:
+            raise self._missing("lines", CONCORDANCES, "--lines")
+        lines = list(read_lines(self.lines_path, self.verb, self.inputs.reading))
+        return [replace(line, label="") for line in lines] if self.inputs.annotator else lines
+
+    @cached_property
+    def joined(self) -> tuple[list[Line], list[Problem]]:
+        lines = self.file_lines
+        if self.is_example or not self.labels_path.exists():
+            return lines, []
+        self.require_unique_ids()
+        lines, problems = join_labels(lines, LabelFile.read(self.labels_path))
+        # The workspace's labels need not all be for a file that was named outright.
+        return lines, [p for p in problems if not self.inputs.lines or p.code != "label-without-line"]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        lines, problems = self.joined
+        if problems:
+            more = f" ({len(problems) - 1} more: see `cpa check`)" * (len(problems) > 1)
+            log.warning(f"{self.labels_path}: {problems[0].message}{more}.")
+        return lines
+
+    def require_unique_ids(self) -> None:
+        counts = Counter(line.id for line in self.file_lines)
+        if repeated := [line for line in self.file_lines if counts[line.id] > 1]:
+            problem = f"id {repeated[0].id} is used twice, so labels cannot be joined to the lines"
+            raise CpaError(problem, "Give each line its own id.", self.lines_path, repeated[-1].row)
+
+    def _missing(self, what: str, folder: str, option: str) -> CpaError:
+        known = self.workspace.verbs(folder)
+        fix = f"Put the file at {self.workspace.root / folder / self.verb}.tsv, or name it with {option}."
+        if close := nearest(self.verb, known):
+            fix = f"Did you mean '{close}'? {fix}"
+        elif known:
+            fix += f" The workspace has: {some(known, 10)}."
+        return CpaError(f"no {what} for the verb '{self.verb}'", fix)
