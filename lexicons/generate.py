@@ -1,7 +1,7 @@
 """Regenerate the tables in `wordnet/` from a WordNet 3.0 database folder.
 
-    apt-get install wordnet-base wordnet-sense-index
-    python lexicons/generate.py /usr/share/wordnet
+apt-get install wordnet-base wordnet-sense-index
+python lexicons/generate.py /usr/share/wordnet
 """
 
 from __future__ import annotations
@@ -58,7 +58,9 @@ def senses(wordnet: Any, word: str, part: str) -> list[Any]:
 
 def weighted(lemmas: list[Any], counts: dict[str, int], index: dict[Any, int]) -> str:
     """Senses with their share in percent: tagged frequency, smoothed by WordNet's order."""
-    weights = [counts.get(lemma.key(), 0) ** 0.75 + 2 / (rank + 2) for rank, lemma in enumerate(lemmas)]
+    weights = [
+        counts.get(lemma.key(), 0) ** 0.75 + 2 / (rank + 2) for rank, lemma in enumerate(lemmas)
+    ]
     return " ".join(
         f"{index[lemma.synset()]}:{round(100 * weight / sum(weights))}"
         for lemma, weight in zip(lemmas, weights, strict=True)
@@ -94,7 +96,9 @@ def write_nouns(wordnet: Any, source: Path, counts: dict[str, int]) -> None:
             names.append((word.replace("_", " "), weighted(proper, counts, index)))
     write("nouns", nouns)
     write("names", names)
-    write("plurals", dict(pair for pair in exceptions(source, "noun") if "_" not in pair[0]).items())
+    write(
+        "plurals", dict(pair for pair in exceptions(source, "noun") if "_" not in pair[0]).items()
+    )
 
 
 def write_words(wordnet: Any, source: Path, counts: dict[str, int]) -> None:
@@ -102,8 +106,12 @@ def write_words(wordnet: Any, source: Path, counts: dict[str, int]) -> None:
         return sum(1 + counts.get(lemma.key(), 0) for lemma in wordnet.lemmas(word, part))
 
     def transitivity(verb: str) -> int:
-        lemmas = [lemma for lemma in wordnet.lemmas(verb, "v") if OBJECT_FRAMES & set(lemma.frame_ids())]
-        return round(100 * sum(1 + counts.get(lemma.key(), 0) for lemma in lemmas) / frequency(verb, "v"))
+        lemmas = [
+            lemma for lemma in wordnet.lemmas(verb, "v") if OBJECT_FRAMES & set(lemma.frame_ids())
+        ]
+        return round(
+            100 * sum(1 + counts.get(lemma.key(), 0) for lemma in lemmas) / frequency(verb, "v")
+        )
 
     irregular = defaultdict(list)
     for form, base in exceptions(source, "verb"):

@@ -12,9 +12,19 @@ from cpa.cli import corpus, entries, frames, training, verbs
 from cpa.cli.options import command_group, register
 from cpa.support.errors import CpaError
 
-app = command_group("Corpus Pattern Analysis. To look round, try `cpa train throw` or `cpa coverage throw`.")
+app = command_group(
+    "Corpus Pattern Analysis. To look round, try `cpa train throw` or `cpa coverage throw`."
+)
 register(app, corpus.init, corpus.download, corpus.convert, corpus.concordance)
-register(app, entries.show, entries.check, entries.coverage, entries.suggest, entries.annotate, entries.agree)
+register(
+    app,
+    entries.show,
+    entries.check,
+    entries.coverage,
+    entries.suggest,
+    entries.annotate,
+    entries.agree,
+)
 register(app, training.extract, training.train, training.predict, training.explain)
 app.add_typer(frames.app, name="frames")
 app.add_typer(verbs.app, name="verbs")
@@ -30,7 +40,12 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")] = False,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
 ) -> None:
     pass
 
@@ -46,7 +61,9 @@ def main() -> None:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        say(f"Error: {CpaError(error.strerror or str(error), 'Check the path and its permissions.', error.filename)}")
+        say(
+            f"Error: {CpaError(error.strerror or str(error), 'Check the path and its permissions.', error.filename)}"
+        )
         sys.exit(2)
     except CpaError as error:
         say(f"Error: {error}")

@@ -49,7 +49,9 @@ def print_report(report: Report) -> None:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
         for column, name in enumerate(part.header):
             is_numeric = part.is_numeric(column)
-            table.add_column(_CONTROLS.sub(" ", name), justify="right" if is_numeric else "left", overflow="fold")
+            table.add_column(
+                _CONTROLS.sub(" ", name), justify="right" if is_numeric else "left", overflow="fold"
+            )
         for row in part.rows:
             table.add_row(*(_CONTROLS.sub(" ", str(cell)) for cell in row))
         console.print(_CONTROLS.sub(" ", part.title), style="bold")
@@ -106,7 +108,11 @@ def _log_lines(description: str, total: float | None) -> Iterator[Advance]:
         if done and time.monotonic() - last > _SECONDS_BETWEEN_LOG_LINES:
             last = time.monotonic()
             left = max(0.0, (last - started) * ((total or 0) / done - 1))
-            say(f"{description}: {done / total:.0%}, about {left:.0f} s left" if total else f"{description}: {done:,.0f}")
+            say(
+                f"{description}: {done / total:.0%}, about {left:.0f} s left"
+                if total
+                else f"{description}: {done:,.0f}"
+            )
 
     yield advance
 

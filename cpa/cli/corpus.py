@@ -9,8 +9,19 @@ from typer import Argument, Option
 
 from cpa.cli.console import finish_table, say
 from cpa.cli.options import (
-    DEFAULT_PARSER, Corpora, CorpusFormat, Json, Output, ParserName, Seed, Verb, VerbOption,
-    reading_options, refuse_json_without_output, shared, worker_options,
+    DEFAULT_PARSER,
+    Corpora,
+    CorpusFormat,
+    Json,
+    Output,
+    ParserName,
+    Seed,
+    Verb,
+    VerbOption,
+    reading_options,
+    refuse_json_without_output,
+    shared,
+    worker_options,
 )
 
 if TYPE_CHECKING:
@@ -64,8 +75,12 @@ def concordance(
     corpora: Corpora,
     output: Output = None,
     sample: Annotated[int | None, Option(min=1, help="Draw this many lines at random.")] = None,
-    add: Annotated[int | None, Option(min=1, help="Add this many unseen lines to the sample at -o.")] = None,
-    all_forms: Annotated[bool, Option("--all-forms", help="Keep nouns too, and parse nothing.")] = False,
+    add: Annotated[
+        int | None, Option(min=1, help="Add this many unseen lines to the sample at -o.")
+    ] = None,
+    all_forms: Annotated[
+        bool, Option("--all-forms", help="Keep nouns too, and parse nothing.")
+    ] = False,
     layout: CorpusFormat = None,
     parser: ParserName = DEFAULT_PARSER,
     seed: Seed = 0,
@@ -75,5 +90,16 @@ def concordance(
     from cpa.tasks.concordancing import concordance
 
     refuse_json_without_output(as_json, output)
-    drawn = concordance(verb, corpora, output, sample=sample, add=add, all_forms=all_forms, layout=layout, parser=parser, seed=seed, workers=workers)
+    drawn = concordance(
+        verb,
+        corpora,
+        output,
+        sample=sample,
+        add=add,
+        all_forms=all_forms,
+        layout=layout,
+        parser=parser,
+        seed=seed,
+        workers=workers,
+    )
     finish_table(drawn, f"{drawn.lines} {'more ' * bool(add)}lines", output, as_json)

@@ -8,17 +8,31 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from cpa.cli.console import finish, print_json, print_report, say
-from cpa.cli.options import Html, Json, Output, Verb, VerbOption, check_page, inputs_group, reading_options, shared
+from cpa.cli.options import (
+    Html,
+    Json,
+    Output,
+    Verb,
+    VerbOption,
+    check_page,
+    inputs_group,
+    reading_options,
+    shared,
+)
 
 if TYPE_CHECKING:
     from cpa.corpus.layouts import ReadOptions
     from cpa.workspace.inputs import Inputs
 
-VerbOrFile = Annotated[str, Argument(metavar="VERB|FILE", help="A verb of the workspace, or an entry file.")]
+VerbOrFile = Annotated[
+    str, Argument(metavar="VERB|FILE", help="A verb of the workspace, or an entry file.")
+]
 
 
 @shared(inputs=inputs_group)
-def show(inputs: Inputs, source: VerbOrFile, verb: VerbOption = None, as_json: Json = False) -> None:
+def show(
+    inputs: Inputs, source: VerbOrFile, verb: VerbOption = None, as_json: Json = False
+) -> None:
     """Print an entry's structure."""
     from cpa.patterns.formatting import describe_pattern
     from cpa.reports.entries import entry_report
@@ -26,7 +40,13 @@ def show(inputs: Inputs, source: VerbOrFile, verb: VerbOption = None, as_json: J
 
     entry = show(source, inputs, verb)
     if as_json:
-        print_json({"verb": entry.verb, "patterns": [describe_pattern(p) for p in entry.patterns], "problems": entry.problems})
+        print_json(
+            {
+                "verb": entry.verb,
+                "patterns": [describe_pattern(p) for p in entry.patterns],
+                "problems": entry.problems,
+            }
+        )
     else:
         print_report(entry_report(entry))
 
@@ -35,7 +55,9 @@ def show(inputs: Inputs, source: VerbOrFile, verb: VerbOption = None, as_json: J
 def check(
     inputs: Inputs,
     source: VerbOrFile,
-    cross_validate: Annotated[bool, Option("--cross-validate", help="Look for doubtful labels with a fresh model.")] = False,
+    cross_validate: Annotated[
+        bool, Option("--cross-validate", help="Look for doubtful labels with a fresh model.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Lint an entry and its labels. Exits 1 on an error; warnings pass."""
@@ -51,9 +73,15 @@ def check(
 def coverage(
     inputs: Inputs,
     verb: Annotated[str | None, Argument(help="Leave it out for a table of the workspace.")] = None,
-    by: Annotated[str | None, Option(metavar="COLUMN", help="Break the coverage down by a column.")] = None,
-    details: Annotated[bool, Option("--details", help="List every slot's fillers and every disagreement.")] = False,
-    fail_under: Annotated[float | None, Option(min=0, max=1, help="Exit 1 if less than this fraction is covered.")] = None,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Break the coverage down by a column.")
+    ] = None,
+    details: Annotated[
+        bool, Option("--details", help="List every slot's fillers and every disagreement.")
+    ] = False,
+    fail_under: Annotated[
+        float | None, Option(min=0, max=1, help="Exit 1 if less than this fraction is covered.")
+    ] = None,
     html: Html = None,
     as_json: Json = False,
 ) -> None:
@@ -81,7 +109,10 @@ def coverage(
 
 @shared(inputs=inputs_group)
 def suggest(
-    inputs: Inputs, verb: Verb, limit: Annotated[int, Option(min=1, help="The most drafts to list.")] = 20, as_json: Json = False
+    inputs: Inputs,
+    verb: Verb,
+    limit: Annotated[int, Option(min=1, help="The most drafts to list.")] = 20,
+    as_json: Json = False,
 ) -> None:
     """Draft patterns for the lines that are not covered."""
     from cpa.reports.covering import suggestions_report
@@ -97,19 +128,36 @@ def annotate(
     blind: Annotated[bool, Option("--blind", help="Hide the suggestions.")] = False,
     port: Annotated[int, Option(min=0, max=65535, help="By default, any free port.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
-    encoder: Annotated[str | None, Option(help="The classifier's encoder; `none` suggests from the entry alone.")] = None,
+    encoder: Annotated[
+        str | None, Option(help="The classifier's encoder; `none` suggests from the entry alone.")
+    ] = None,
 ) -> None:
     """Label lines and edit the entry in the browser."""
     from cpa.workbench.server import serve
 
-    serve(verb, inputs, blind=blind, port=port, open_browser=browser, encoder=encoder, announce=lambda url: print(url, flush=True))
+    serve(
+        verb,
+        inputs,
+        blind=blind,
+        port=port,
+        open_browser=browser,
+        encoder=encoder,
+        announce=lambda url: print(url, flush=True),
+    )
 
 
 @shared(reading=reading_options)
 def agree(
     reading: ReadOptions,
     files: Annotated[list[Path], Argument(help="One labelled file for each annotator.")],
-    adjudicated: Annotated[Path | None, Option("--adjudicated", "--gold", help="The agreed labels; an `also` column lists acceptable ones.")] = None,
+    adjudicated: Annotated[
+        Path | None,
+        Option(
+            "--adjudicated",
+            "--gold",
+            help="The agreed labels; an `also` column lists acceptable ones.",
+        ),
+    ] = None,
     output: Output = None,
     verb: VerbOption = None,
     as_json: Json = False,
@@ -118,4 +166,8 @@ def agree(
     from cpa.reports.covering import agreement_report
     from cpa.tasks.covering import agree
 
-    finish(agree(files, output, adjudicated=adjudicated, verb=verb, options=reading), agreement_report, as_json)
+    finish(
+        agree(files, output, adjudicated=adjudicated, verb=verb, options=reading),
+        agreement_report,
+        as_json,
+    )

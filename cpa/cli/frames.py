@@ -9,8 +9,21 @@ from typer import Argument, Option
 
 from cpa.cli.console import finish, finish_table
 from cpa.cli.options import (
-    DEFAULT_PARSER, Corpora, CorpusFormat, Json, Output, ParserName, Seed, Verb, VerbOption,
-    command_group, reading_options, refuse_json_without_output, register, shared, worker_options,
+    DEFAULT_PARSER,
+    Corpora,
+    CorpusFormat,
+    Json,
+    Output,
+    ParserName,
+    Seed,
+    Verb,
+    VerbOption,
+    command_group,
+    reading_options,
+    refuse_json_without_output,
+    register,
+    shared,
+    worker_options,
 )
 
 if TYPE_CHECKING:
@@ -20,16 +33,24 @@ if TYPE_CHECKING:
 
 LEXICON_HELP = "A lexicon from `cpa frames build`, VALEX entries, or VALEX's CSV."
 Lexicon = Annotated[Path, Argument(help=LEXICON_HELP)]
-NewLexicon = Annotated[Path, Option("-o", "--output", help="The lexicon to write: .json or .json.gz.")]
+NewLexicon = Annotated[
+    Path, Option("-o", "--output", help="The lexicon to write: .json or .json.gz.")
+]
 Features = Annotated[str | None, Option(help="full, or the thesis's 1, 2, 3a, 3b, 3 or 3t.")]
 Classes = Annotated[Path | None, Option(help="A table of verb and class, or a VerbNet folder.")]
 MinUses = Annotated[int | None, Option(min=0, help="Leave out verbs with fewer uses.")]
 
 
 def filter_options(
-    filter_name: Annotated[str, Option("--filter", help="raw, threshold, dictionary or merge.")] = "raw",
-    threshold: Annotated[float, Option(min=0, max=1, help="The least share of a verb's uses for a frame.")] = 0.01,
-    dictionary: Annotated[Path | None, Option(help="A VerbNet folder, for the last two filters.")] = None,
+    filter_name: Annotated[
+        str, Option("--filter", help="raw, threshold, dictionary or merge.")
+    ] = "raw",
+    threshold: Annotated[
+        float, Option(min=0, max=1, help="The least share of a verb's uses for a frame.")
+    ] = 0.01,
+    dictionary: Annotated[
+        Path | None, Option(help="A VerbNet folder, for the last two filters.")
+    ] = None,
 ) -> Filtering:
     from cpa.tasks.framing import Filtering
 
@@ -58,7 +79,9 @@ def build(
     workers: Workers,
     corpora: Corpora,
     output: NewLexicon,
-    verbs: Annotated[Path | None, Option(help="Count only these verbs: a list, or a table with a `verb` column.")] = None,
+    verbs: Annotated[
+        Path | None, Option(help="Count only these verbs: a list, or a table with a `verb` column.")
+    ] = None,
     layout: CorpusFormat = None,
     parser: ParserName = DEFAULT_PARSER,
     seed: Seed = 0,
@@ -67,13 +90,18 @@ def build(
     """Count the frames of each verb in a corpus."""
     from cpa.tasks.framing import build_frames
 
-    built = build_frames(corpora, output, verbs=verbs or (), layout=layout, parser=parser, seed=seed, workers=workers)
+    built = build_frames(
+        corpora, output, verbs=verbs or (), layout=layout, parser=parser, seed=seed, workers=workers
+    )
     finish_table(built, f"{built.uses:,} uses of {built.verbs:,} verbs", output, as_json)
 
 
 @shared(filtering=filter_options)
 def merge(
-    filtering: Filtering, lexicons: Annotated[list[Path], Argument(help=LEXICON_HELP)], output: NewLexicon, as_json: Json = False
+    filtering: Filtering,
+    lexicons: Annotated[list[Path], Argument(help=LEXICON_HELP)],
+    output: NewLexicon,
+    as_json: Json = False,
 ) -> None:
     """Add up lexicons from parts of a corpus, or save one filtered."""
     from cpa.tasks.framing import merge_frames
@@ -83,7 +111,12 @@ def merge(
 
 
 @shared(filtering=filter_options)
-def show(filtering: Filtering, verb: Verb, lexicon: Annotated[Path, Option(help=LEXICON_HELP)], as_json: Json = False) -> None:
+def show(
+    filtering: Filtering,
+    verb: Verb,
+    lexicon: Annotated[Path, Option(help=LEXICON_HELP)],
+    as_json: Json = False,
+) -> None:
     """Print a verb's frames, with examples."""
     from cpa.reports.verbs import profile_report
     from cpa.tasks.framing import show_frames
@@ -106,7 +139,9 @@ def export(
     from cpa.tasks.verb_classes import VerbOptions, export_verbs
 
     refuse_json_without_output(as_json, output)
-    matrix = export_verbs(lexicon, output, VerbOptions(classes, features, filtering=filtering, min_uses=min_uses))
+    matrix = export_verbs(
+        lexicon, output, VerbOptions(classes, features, filtering=filtering, min_uses=min_uses)
+    )
     if not output:
         send_table(None, *matrix.table())
     sizes = {"verbs": len(matrix.ids), "features": len(matrix.names)}

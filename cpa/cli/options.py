@@ -21,40 +21,59 @@ if TYPE_CHECKING:
 Verb = Annotated[str, Argument(help="The verb's base form.")]
 VerbOption = Annotated[str | None, Option("--verb", help="The verb, if the file does not show it.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
-Output = Annotated[Path | None, Option("-o", "--output", help="The file to write; its extension sets the format.")]
+Output = Annotated[
+    Path | None, Option("-o", "--output", help="The file to write; its extension sets the format.")
+]
 Html = Annotated[Path | None, Option("--html", help="Also write a self-contained page with plots.")]
 Seed = Annotated[int, Option(min=0, help="The seed of all random choices.")]
 Jobs = Annotated[int | None, Option(min=1, help="How many cores to use; by default, all.")]
 ParserName = Annotated[str, Option("--parser", help="A spaCy model, by name or folder.")]
-SavedModel = Annotated[str | None, Option("--from", help="A model file, or a model's name in the workspace.")]
+SavedModel = Annotated[
+    str | None, Option("--from", help="A model file, or a model's name in the workspace.")
+]
 Device = Annotated[str, Option(help="Where the encoder runs: cpu or cuda.")]
-Corpora = Annotated[list[Path], Argument(help="Text, CoNLL-U, vertical or BNC XML; files or folders.")]
-CorpusFormat = Annotated[str | None, Option("--format", help="text, wrapped, sentences, conllu, vertical or bnc.")]
+Corpora = Annotated[
+    list[Path], Argument(help="Text, CoNLL-U, vertical or BNC XML; files or folders.")
+]
+CorpusFormat = Annotated[
+    str | None, Option("--format", help="text, wrapped, sentences, conllu, vertical or bnc.")
+]
 DEFAULT_PARSER = "en_core_web_md"
 _ROLES = ("id", "label", "left", "node", "right", "sentence")
 
 
 def reading_options(
-    layout: Annotated[str | None, Option("--format", help="The input's layout: table, vps, xml, antconc or text.")] = None,
+    layout: Annotated[
+        str | None, Option("--format", help="The input's layout: table, vps, xml, antconc or text.")
+    ] = None,
     sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
     column: Annotated[
-        list[str] | None, Option(metavar="ROLE=NAME", help=f"A column by name or number. Roles: {', '.join(_ROLES)}.")
+        list[str] | None,
+        Option(
+            metavar="ROLE=NAME", help=f"A column by name or number. Roles: {', '.join(_ROLES)}."
+        ),
     ] = None,
 ) -> ReadOptions:
     from cpa.corpus.layouts import ReadOptions
 
     pairs = (given.partition("=") for given in column or ())
-    return ReadOptions(layout, sheet, {choose("column role", role, _ROLES): name for role, _, name in pairs})
+    return ReadOptions(
+        layout, sheet, {choose("column role", role, _ROLES): name for role, _, name in pairs}
+    )
 
 
 def input_options(
     reading: Any,
-    workspace: Annotated[Path | None, Option(help="The workspace folder; by default, this one.")] = None,
+    workspace: Annotated[
+        Path | None, Option(help="The workspace folder; by default, this one.")
+    ] = None,
     lines: Annotated[Path | None, Option(help="A concordance file anywhere.")] = None,
     entry: Annotated[Path | None, Option(help="An entry file anywhere.")] = None,
     annotator: Annotated[str | None, Option(help="Use this annotator's separate labels.")] = None,
     parser: ParserName = DEFAULT_PARSER,
-    trees: Annotated[str, Option(help="`record` uses the Stanford trees of VPS records.")] = "parser",
+    trees: Annotated[
+        str, Option(help="`record` uses the Stanford trees of VPS records.")
+    ] = "parser",
 ) -> Inputs:
     from cpa.workspace.inputs import Inputs
 
@@ -63,7 +82,9 @@ def input_options(
 
 def worker_options(
     jobs: Jobs = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
 ) -> Workers:
     from cpa.support.parallel import Workers
 
@@ -75,32 +96,46 @@ def shared(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Calla
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         def parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
-            return list(inspect.signature(function, eval_str=True, locals=_LAZY_NAMES).parameters.values())
+            return list(
+                inspect.signature(function, eval_str=True, locals=_LAZY_NAMES).parameters.values()
+            )
 
         options = {name: parameters(build) for name, build in groups.items()}
 
         @wraps(command)
         def expanded(**values: Any) -> Any:
             for name, build in groups.items():
-                values[name] = build(**{option.name: values.pop(option.name) for option in options[name]})
+                values[name] = build(
+                    **{option.name: values.pop(option.name) for option in options[name]}
+                )
             return command(**values)
 
         own = [parameter for parameter in parameters(command) if parameter.name not in groups]
         everything = [*own, *(option for group in options.values() for option in group)]
         expanded.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]
-        expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in everything}
+        expanded.__annotations__ = {
+            parameter.name: parameter.annotation for parameter in everything
+        }
         return expanded
 
     return decorate
 
 
 # These types are imported only for the type checker, since `cpa --help` must not load them.
-_LAZY_NAMES = dict.fromkeys(("ReadOptions", "Inputs", "Workers", "Filtering", "VerbOptions", "TrainingOptions"), Any)
+_LAZY_NAMES = dict.fromkeys(
+    ("ReadOptions", "Inputs", "Workers", "Filtering", "VerbOptions", "TrainingOptions"), Any
+)
 inputs_group = shared(reading=reading_options)(input_options)
 
 
 def command_group(help: str) -> typer.Typer:
-    return typer.Typer(help=help, no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    return typer.Typer(
+        help=help,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
 
 
 def register(app: typer.Typer, *commands: Callable[..., Any]) -> None:

@@ -9,8 +9,19 @@ from typer import Argument, Option
 
 from cpa.cli.console import finish, finish_table, print_json, print_report, say
 from cpa.cli.options import (
-    Device, Html, Jobs, Json, Output, SavedModel, Seed, Verb, check_page, inputs_group,
-    refuse_json_without_output, shared, worker_options,
+    Device,
+    Html,
+    Jobs,
+    Json,
+    Output,
+    SavedModel,
+    Seed,
+    Verb,
+    check_page,
+    inputs_group,
+    refuse_json_without_output,
+    shared,
+    worker_options,
 )
 from cpa.support.errors import CpaError
 
@@ -22,22 +33,40 @@ if TYPE_CHECKING:
 
 def _training_options(
     model: Annotated[str, Option(help="context, or the paper's U1, U2, T1, T2 or T3.")] = "context",
-    learner: Annotated[str, Option(help="svm; or, for evaluation only, knn, tree, adaboost or nb.")] = "svm",
-    min_count: Annotated[int, Option(min=1, help="Pool the labels with fewer lines into one class.")] = 1,
-    keep_suffixes: Annotated[bool, Option("--keep-suffixes", help="Train 7.a apart from 7.")] = False,
-    exact: Annotated[bool, Option("--exact", help="Rescore every candidate feature at every step.")] = False,
-    encoder: Annotated[str, Option(help="A Hugging Face model, by name or folder.")] = "FacebookAI/roberta-base",
+    learner: Annotated[
+        str, Option(help="svm; or, for evaluation only, knn, tree, adaboost or nb.")
+    ] = "svm",
+    min_count: Annotated[
+        int, Option(min=1, help="Pool the labels with fewer lines into one class.")
+    ] = 1,
+    keep_suffixes: Annotated[
+        bool, Option("--keep-suffixes", help="Train 7.a apart from 7.")
+    ] = False,
+    exact: Annotated[
+        bool, Option("--exact", help="Rescore every candidate feature at every step.")
+    ] = False,
+    encoder: Annotated[
+        str, Option(help="A Hugging Face model, by name or folder.")
+    ] = "FacebookAI/roberta-base",
     device: Device = "cpu",
     seed: Seed = 0,
     jobs: Jobs = None,
 ) -> TrainingOptions:
     from cpa.tasks.examples import TrainingOptions
 
-    return TrainingOptions(model, learner, min_count, keep_suffixes, exact, encoder, device, seed, jobs)
+    return TrainingOptions(
+        model, learner, min_count, keep_suffixes, exact, encoder, device, seed, jobs
+    )
 
 
 @shared(inputs=inputs_group)
-def extract(inputs: Inputs, verb: Verb, output: Output = None, model: SavedModel = None, as_json: Json = False) -> None:
+def extract(
+    inputs: Inputs,
+    verb: Verb,
+    output: Output = None,
+    model: SavedModel = None,
+    as_json: Json = False,
+) -> None:
     """Write the feature matrix: .csv, .tsv, .svmlight, .arff or .npz."""
     from cpa.support.tables import send_table
     from cpa.tasks.extraction import extract
@@ -46,8 +75,15 @@ def extract(inputs: Inputs, verb: Verb, output: Output = None, model: SavedModel
     matrix = extract(verb, output, inputs, model=model)
     if not output:
         send_table(None, *matrix.table())
-    summary = {"verb": verb, "lines": len(matrix.ids), "features": matrix.names, "tailored": matrix.origins}
-    finish_table(summary, f"{len(matrix.ids)} lines and {len(matrix.names)} features", output, as_json)
+    summary = {
+        "verb": verb,
+        "lines": len(matrix.ids),
+        "features": matrix.names,
+        "tailored": matrix.origins,
+    }
+    finish_table(
+        summary, f"{len(matrix.ids)} lines and {len(matrix.names)} features", output, as_json
+    )
 
 
 @shared(options=_training_options, inputs=inputs_group)
@@ -55,11 +91,19 @@ def train(
     options: TrainingOptions,
     inputs: Inputs,
     verbs: Annotated[list[str], Argument(help="One or more verbs.")],
-    output: Annotated[Path | None, Option("-o", "--output", help="Where to save the model.")] = None,
-    test: Annotated[Path | None, Option(help="Score on this file, or on a folder of VERB.* files.")] = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="Where to save the model.")
+    ] = None,
+    test: Annotated[
+        Path | None, Option(help="Score on this file, or on a folder of VERB.* files.")
+    ] = None,
     curve: Annotated[bool, Option("--curve", help="Plot accuracy against lines labelled.")] = False,
-    compare: Annotated[bool, Option("--compare", help="Print the paper's tables for its five models.")] = False,
-    weights: Annotated[Path | None, Option(help="For --compare: a table of verb, weight and group.")] = None,
+    compare: Annotated[
+        bool, Option("--compare", help="Print the paper's tables for its five models.")
+    ] = False,
+    weights: Annotated[
+        Path | None, Option(help="For --compare: a table of verb, weight and group.")
+    ] = None,
     html: Html = None,
     as_json: Json = False,
 ) -> None:
@@ -70,7 +114,9 @@ def train(
 
     check_page(html, [inputs.entry, inputs.lines])
     if (compare and (output or curve)) or (weights and not compare):
-        raise CpaError("--compare goes with --weights, and not with -o or --curve", "Drop one of them.")
+        raise CpaError(
+            "--compare goes with --weights, and not with -o or --curve", "Drop one of them."
+        )
     if compare:
         compared = training.compare(verbs, inputs, options, test=test, weights=weights)
         finish(compared, comparison_report, as_json)
@@ -79,7 +125,9 @@ def train(
         else:
             say("Add --html FILE for the paper's two figures.")
         return
-    results = training.train_verbs(verbs, inputs, options, test=test, output=output, curve=curve or bool(html))
+    results = training.train_verbs(
+        verbs, inputs, options, test=test, output=output, curve=curve or bool(html)
+    )
     if as_json:
         print_json(results[0] if len(results) == 1 else {"verbs": results})
     else:
@@ -96,7 +144,9 @@ def predict(
     file: Annotated[Path, Argument(help="The lines to label, in any layout.")],
     output: Output = None,
     model: SavedModel = None,
-    min_confidence: Annotated[float, Option(min=0, max=1, help="Leave less confident lines unlabelled.")] = 0.0,
+    min_confidence: Annotated[
+        float, Option(min=0, max=1, help="Leave less confident lines unlabelled.")
+    ] = 0.0,
     device: Device = "cpu",
     as_json: Json = False,
 ) -> None:
@@ -104,7 +154,16 @@ def predict(
     from cpa.tasks.prediction import predict
 
     refuse_json_without_output(as_json, output)
-    found = predict(verb, file, output, inputs, model=model, min_confidence=min_confidence, device=device, workers=workers)
+    found = predict(
+        verb,
+        file,
+        output,
+        inputs,
+        model=model,
+        min_confidence=min_confidence,
+        device=device,
+        workers=workers,
+    )
     doubtful = f" ({found.doubtful} left unlabelled)" * bool(found.doubtful)
     finish_table(found, f"{found.lines} lines{doubtful}", output, as_json)
 

@@ -21,7 +21,9 @@ def _verb_options(
     filtering: Filtering,
     classes: Classes = None,
     features: Features = None,
-    learner: Annotated[str, Option(help="svm, maxent, gaussian, knn, knn-kl, knn-euclidean or ensemble.")] = "svm",
+    learner: Annotated[
+        str, Option(help="svm, maxent, gaussian, knn, knn-kl, knn-euclidean or ensemble.")
+    ] = "svm",
     reduce: Annotated[str | None, Option(help="Reduce the features first: select or pca.")] = None,
     min_uses: MinUses = None,
     seed: Seed = 0,
@@ -37,7 +39,9 @@ def evaluate(
     options: VerbOptions,
     lexicons: Annotated[list[Path], Argument(help=LEXICON_HELP)],
     protocol: Annotated[str, Option(help="loo (leave one out) or resample.")] = "loo",
-    compare: Annotated[bool, Option("--compare", help="Run all the experiments of the thesis.")] = False,
+    compare: Annotated[
+        bool, Option("--compare", help="Run all the experiments of the thesis.")
+    ] = False,
     html: Html = None,
     as_json: Json = False,
 ) -> None:
@@ -63,7 +67,9 @@ def evaluate(
 def classify(
     options: VerbOptions,
     lexicon: Lexicon,
-    verbs: Annotated[list[str] | None, Argument(help="By default, all that the classes do not list.")] = None,
+    verbs: Annotated[
+        list[str] | None, Argument(help="By default, all that the classes do not list.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Rank classes for new verbs."""
@@ -78,7 +84,10 @@ def cluster(
     options: VerbOptions,
     lexicon: Lexicon,
     method: Annotated[str, Option(help="spectral or pairwise.")] = "spectral",
-    clusters: Annotated[int | None, Option("--clusters", "-k", min=2, help="By default, as many as there are classes.")] = None,
+    clusters: Annotated[
+        int | None,
+        Option("--clusters", "-k", min=2, help="By default, as many as there are classes."),
+    ] = None,
     runs: Annotated[int, Option(min=1, help="With --classes: how many runs to average.")] = 50,
     html: Html = None,
     as_json: Json = False,

@@ -45,14 +45,18 @@ class CandidateFinder:
     @cached_property
     def _stems(self) -> list[str]:
         forms = verb_forms(self.verb)
-        return [form for form in forms if not any(other != form and other in form for other in forms)]
+        return [
+            form for form in forms if not any(other != form and other in form for other in forms)
+        ]
 
     def is_worth_reading(self, passage: Passage) -> bool:
         """A quick test that keeps every passage with a hit, or with a fault to report."""
         text = passage.text
         if passage.kind == "skipped" or "\ufffd" in text or "\0" in text:
             return True
-        if len(text) > limits.SENTENCE_CHARACTERS and text.count(". ") * limits.SENTENCE_CHARACTERS < 2 * len(text):
+        if len(text) > limits.SENTENCE_CHARACTERS and text.count(
+            ". "
+        ) * limits.SENTENCE_CHARACTERS < 2 * len(text):
             return True
         return any(map(text.lower().__contains__, self._stems))
 

@@ -78,7 +78,10 @@ def make_line(left: str, node: str, right: str) -> Line:
     spans = sentence_spans(text if node[:1].isupper() else text.replace(TARGET, "x"))
     at = text.index(TARGET)
     start, end = next(span for span in spans if span[1] > at)
-    context = normalise(" ".join([*earlier, text[:start]])), normalise(" ".join([text[end:], *later]))
+    context = (
+        normalise(" ".join([*earlier, text[:start]])),
+        normalise(" ".join([text[end:], *later])),
+    )
     sentence = text[start:end].replace(TARGET, node)
     return Line(sentence, at - start, at - start + len(node), context=context)
 

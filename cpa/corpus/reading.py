@@ -30,7 +30,9 @@ def read_lines(
     """The lines of a concordance file in any layout, in the file's order."""
     path = Path(path)
     try:
-        yield from with_ids(_lines(path, replace(options or ReadOptions(), verb=verb and verb.lower())))
+        yield from with_ids(
+            _lines(path, replace(options or ReadOptions(), verb=verb and verb.lower()))
+        )
     except CpaError as error:
         raise error.at(path) from None
 
@@ -114,7 +116,9 @@ def with_ids(lines: Iterable[Line]) -> Iterator[Line]:
                 yield line
                 continue
             key = line.key
-            (times,) = seen.execute("SELECT times FROM seen WHERE key = ?", (key,)).fetchone() or (0,)
+            (times,) = seen.execute("SELECT times FROM seen WHERE key = ?", (key,)).fetchone() or (
+                0,
+            )
             seen.execute("INSERT OR REPLACE INTO seen VALUES (?, ?)", (key, times + 1))
             # The letter keeps a spreadsheet from reading a hash such as 12e4 as a number.
             yield replace(line, id=f"L{key}-{times + 1}" if times else f"L{key}")

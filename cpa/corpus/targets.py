@@ -13,7 +13,9 @@ from cpa.support.errors import CpaError
 from cpa.words.verbs import verb_bases, verb_forms
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_MARKED = re.compile(r"<<<(.+?)>>>|<(?:coll|kwic|b|strong)>([^<>]+)</\w+>|<([^\W\d_][^<>=/]{0,60})>")
+_MARKED = re.compile(
+    r"<<<(.+?)>>>|<(?:coll|kwic|b|strong)>([^<>]+)</\w+>|<([^\W\d_][^<>=/]{0,60})>"
+)
 _NOT_MARKS = {"s", "p", "coll", "doc", "br", "i", "b", "em", "hi", "strong"}
 
 

@@ -54,7 +54,9 @@ class Agreement:
     disagreements: list[Dispute]
 
 
-def measure_agreement(files: Mapping[str, Iterable[Line]], adjudicated: Iterable[Line] = ()) -> Agreement:
+def measure_agreement(
+    files: Mapping[str, Iterable[Line]], adjudicated: Iterable[Line] = ()
+) -> Agreement:
     labelled = {name: _by_key(lines) for name, lines in files.items()}
     first = next(iter(labelled.values()))
     shared = [key for key in first if all(key in own for own in labelled.values())]
@@ -88,11 +90,17 @@ def _by_key(lines: Iterable[Line]) -> dict[Key, Line]:
     return found
 
 
-def _kappa(columns: Sequence[Sequence[str]], simplify: Callable[[str], str], cohen: bool) -> float | None:
+def _kappa(
+    columns: Sequence[Sequence[str]], simplify: Callable[[str], str], cohen: bool
+) -> float | None:
     """None when only one label was ever used, which leaves kappa undefined."""
     from nltk.metrics.agreement import AnnotationTask
 
-    data = [(coder, item, simplify(label)) for coder, own in enumerate(columns) for item, label in enumerate(own)]
+    data = [
+        (coder, item, simplify(label))
+        for coder, own in enumerate(columns)
+        for item, label in enumerate(own)
+    ]
     if len({label for _, _, label in data}) < 2:
         return None
     task = AnnotationTask(data)
@@ -118,8 +126,13 @@ def _accuracy(name: str, own: dict[Key, Line], gold: dict[Key, Line]) -> Accurac
         raise CpaError(f"the adjudicated file has none of {name}'s lines", "Check the file.")
     best = acceptable = 0
     for key in keys:
-        cells = (cell for column, cell in gold[key].extra.items() if column_key(column) in _ACCEPTABLE)
-        listed = [*re.split(r"[\s,;|/]+", gold[key].label), *re.split(r"[\s,;|/]+", " ".join(cells))]
+        cells = (
+            cell for column, cell in gold[key].extra.items() if column_key(column) in _ACCEPTABLE
+        )
+        listed = [
+            *re.split(r"[\s,;|/]+", gold[key].label),
+            *re.split(r"[\s,;|/]+", " ".join(cells)),
+        ]
         allowed = [pattern_of(clean_label(label)) for label in listed]
         best += pattern_of(own[key].label) == allowed[0]
         acceptable += pattern_of(own[key].label) in allowed

@@ -24,7 +24,14 @@ def check_entry(entry: Entry, ontology: Hierarchy) -> list[Problem]:
     ]
 
 
-def _about(entry: Entry, pattern: Pattern, code: str, message: str, column: int | None = None, warning: bool = False) -> Problem:
+def _about(
+    entry: Entry,
+    pattern: Pattern,
+    code: str,
+    message: str,
+    column: int | None = None,
+    warning: bool = False,
+) -> Problem:
     path = str(entry.path or "")
     return Problem(code, message, pattern.number, pattern.text, column, path, pattern.line, warning)
 
@@ -36,14 +43,18 @@ def _unknown_types(entry: Entry, ontology: Hierarchy) -> Iterator[Problem]:
                 close = nearest(name, ontology.parents)
                 advice = f"did you mean '{close}'?" if close else "add it to lexicons/types.tsv"
                 message = f"unknown type '{name}'; {advice}"
-                yield _about(entry, pattern, "unknown-type", message, pattern.text.find(name) + 1 or None)
+                yield _about(
+                    entry, pattern, "unknown-type", message, pattern.text.find(name) + 1 or None
+                )
 
 
 def _duplicate_numbers(entry: Entry) -> Iterator[Problem]:
     seen = set()
     for pattern in entry.patterns:
         if pattern.number in seen:
-            yield _about(entry, pattern, "duplicate-number", f"number {pattern.number} is used twice")
+            yield _about(
+                entry, pattern, "duplicate-number", f"number {pattern.number} is used twice"
+            )
         seen.add(pattern.number)
 
 
@@ -79,7 +90,11 @@ def _covers(wide: Slot, narrow: Slot, ontology: Hierarchy) -> bool:
 
 
 def _admits(wide: Option, narrow: Option, ontology: Hierarchy) -> bool:
-    if (wide.function, wide.clause, wide.adverbial) != (narrow.function, narrow.clause, narrow.adverbial):
+    if (wide.function, wide.clause, wide.adverbial) != (
+        narrow.function,
+        narrow.clause,
+        narrow.adverbial,
+    ):
         return False
     if not set(narrow.prepositions) <= set(wide.prepositions):
         return False
@@ -90,7 +105,10 @@ def _admits(wide: Option, narrow: Option, ontology: Hierarchy) -> bool:
 
 
 def check_labels(lines: Sequence[Line], entry: Entry | None, path: str) -> list[Problem]:
-    return [*(_labels_without_pattern(lines, entry, path) if entry else ()), *_conflicts(lines, path)]
+    return [
+        *(_labels_without_pattern(lines, entry, path) if entry else ()),
+        *_conflicts(lines, path),
+    ]
 
 
 def _labels_without_pattern(lines: Sequence[Line], entry: Entry, path: str) -> Iterator[Problem]:
@@ -99,15 +117,21 @@ def _labels_without_pattern(lines: Sequence[Line], entry: Entry, path: str) -> I
         if names_pattern(line.label) and numbers.isdisjoint((line.label, pattern_of(line.label))):
             stray[line.label].append(line)
     for label, found in stray.items():
-        message = f"label {label} has no pattern in the entry (id {some(line.id for line in found)})"
-        yield Problem("label-without-pattern", message, label, found[0].marked(), None, path, found[0].row)
+        message = (
+            f"label {label} has no pattern in the entry (id {some(line.id for line in found)})"
+        )
+        yield Problem(
+            "label-without-pattern", message, label, found[0].marked(), None, path, found[0].row
+        )
 
 
 def _conflicts(lines: Sequence[Line], path: str) -> Iterator[Problem]:
     first: dict[str, Line] = {}
     for line in lines:
         if line.label and (twin := first.setdefault(line.key, line)).label != line.label:
-            message = f"labelled {line.label} here, but {twin.label} as id {twin.id} (line {twin.row})"
+            message = (
+                f"labelled {line.label} here, but {twin.label} as id {twin.id} (line {twin.row})"
+            )
             yield Problem("conflicting-labels", message, "", line.marked(), None, path, line.row)
 
 
@@ -117,7 +141,11 @@ def doubtful_labels(
     """`held_out` gives, by line key, the prediction of a model that had not seen the line."""
     for line in lines:
         predicted, confidence = held_out.get(line.key, ("", 0.0))
-        if line.label and confidence >= DOUBT_CONFIDENCE and pattern_of(predicted) != pattern_of(line.label):
+        if (
+            line.label
+            and confidence >= DOUBT_CONFIDENCE
+            and pattern_of(predicted) != pattern_of(line.label)
+        ):
             message = (
                 f"id {line.id} is labelled {line.label}, but the other lines point to "
                 f"{predicted} ({confidence:.0%})"

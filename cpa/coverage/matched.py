@@ -22,7 +22,9 @@ class MatchedLine:
     match: Match
 
 
-def match_lines(matcher: Matcher, lines: Sequence[Line], clauses: Sequence[Clause]) -> list[MatchedLine]:
+def match_lines(
+    matcher: Matcher, lines: Sequence[Line], clauses: Sequence[Clause]
+) -> list[MatchedLine]:
     pairs = track(zip(lines, clauses, strict=True), "Matching", len(lines))
     return [MatchedLine(line, clause, matcher.match(clause)) for line, clause in pairs]
 

@@ -101,7 +101,9 @@ class Coverage:
     matched: Sequence[MatchedLine] = field(repr=False)
 
 
-def measure_coverage(entry: Entry, matched: Sequence[MatchedLine], by: str | None = None) -> Coverage:
+def measure_coverage(
+    entry: Entry, matched: Sequence[MatchedLine], by: str | None = None
+) -> Coverage:
     verdicts = Counter(item.match.verdict for item in matched)
     covered, uses = covered_and_uses(matched)
     labelled = [item for item in matched if item.line.label]
@@ -175,18 +177,26 @@ def _slot_fillers(pattern: Pattern, at: int, won: list[MatchedLine]) -> SlotFill
     for item in won:
         fit = item.match.best.slots[at].fit if item.match.best else None
         if fit and fit.span:
-            word = content_of(fit.phrase).lemma if fit.phrase else item.line.text[slice(*fit.span)].lower()
+            word = (
+                content_of(fit.phrase).lemma
+                if fit.phrase
+                else item.line.text[slice(*fit.span)].lower()
+            )
             fillers[word] += 1
             if fit.status in OUTSIDE:
                 outside[word] += 1
     slot = pattern.slots[at]
-    return SlotFillers(slot.function, format_slot(slot), dict(fillers.most_common()), dict(outside.most_common()))
+    return SlotFillers(
+        slot.function, format_slot(slot), dict(fillers.most_common()), dict(outside.most_common())
+    )
 
 
 def _rivalries(entry: Entry, matched: Sequence[MatchedLine]) -> list[Rivalry]:
     contested = defaultdict(list)
     for item in matched:
-        ranked = sorted(zip(item.match.scores, (p.number for p in entry.patterns), strict=True), reverse=True)
+        ranked = sorted(
+            zip(item.match.scores, (p.number for p in entry.patterns), strict=True), reverse=True
+        )
         if item.match.covered and len(ranked) > 1 and ranked[0][0] - ranked[1][0] < _CLOSE_SCORES:
             first, second = sorted((ranked[0][1], ranked[1][1]), key=label_order)
             contested[first, second].append(item)
@@ -201,7 +211,10 @@ def _uncovered_groups(matched: Sequence[MatchedLine]) -> dict[str, list[Group]]:
             for name, value in facets(item.clause).items():
                 groups[name][value or "(none)"].append(item.line.marked())
     return {
-        name: sorted((Group(v, len(lines), lines[:_EXAMPLES]) for v, lines in own.items()), key=lambda g: -g.lines)
+        name: sorted(
+            (Group(v, len(lines), lines[:_EXAMPLES]) for v, lines in own.items()),
+            key=lambda g: -g.lines,
+        )
         for name, own in groups.items()
     }
 
@@ -215,7 +228,11 @@ def _breakdown(matched: Sequence[MatchedLine], by: str) -> list[Part]:
     for value, items in sorted(parts.items(), key=lambda part: -len(part[1])):
         covered, uses = covered_and_uses(items)
         patterns = dict(Counter(item.match.label for item in items).most_common())
-        found.append(Part(value, len(items), covered / max(1, uses), wilson_interval(covered, uses), patterns))
+        found.append(
+            Part(
+                value, len(items), covered / max(1, uses), wilson_interval(covered, uses), patterns
+            )
+        )
     return found
 
 

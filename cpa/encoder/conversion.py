@@ -33,7 +33,9 @@ def convert(config: dict[str, Any], weights: Path, layers: int, folder: Path) ->
     try:
         with safe_open(weights, framework="numpy") as file:
             names = {_bert_name(name): name for name in file.keys()}  # noqa: SIM118
-            spec = _spec(config, layers, lambda name: file.get_tensor(names[name]).astype("f4", copy=False))
+            spec = _spec(
+                config, layers, lambda name: file.get_tensor(names[name]).astype("f4", copy=False)
+            )
     except (SafetensorError, KeyError, TypeError) as error:
         fix = "Download it again, or name another model with --encoder."
         raise CpaError(f"cannot read the encoder's weights ({error})", fix, weights) from None

@@ -75,13 +75,17 @@ class Encoder:
         found = store.get(keys.values()) if self.cached else {}
         if missing := [request for request, key in keys.items() if key not in found]:
             runner = _runner(own.converted(), self.device, self.threads)
-            inputs = sorted(((runner.pieces(r), r) for r in missing), key=lambda pair: len(pair[0][0]))
+            inputs = sorted(
+                ((runner.pieces(r), r) for r in missing), key=lambda pair: len(pair[0][0])
+            )
             with stage("Encoding", len(inputs)) as advance:
                 for group in batched(inputs, 16 * _BATCH):
                     fresh = {}
                     for batch in batched(group, _BATCH):
                         vectors = runner.run([pieces for pieces, _ in batch])
-                        fresh |= {keys[r]: v.tobytes() for (_, r), v in zip(batch, vectors, strict=True)}
+                        fresh |= {
+                            keys[r]: v.tobytes() for (_, r), v in zip(batch, vectors, strict=True)
+                        }
                         advance(len(batch))
                     found |= fresh
                     if self.cached:
@@ -114,23 +118,36 @@ class _Runner:
     def _failure(self, error: Exception) -> CpaError:
         fix = "A GPU needs CUDA 12 and cuBLAS; leave out --device to use the processor."
         damaged = "Delete `encoders` in the cache folder, and run the command again."
-        return CpaError(f"the encoder cannot run on {self.device} ({error})", damaged if self.device == "cpu" else fix)
+        return CpaError(
+            f"the encoder cannot run on {self.device} ({error})",
+            damaged if self.device == "cpu" else fix,
+        )
 
     def pieces(self, request: Request) -> Pieces:
         # The tokenizer gives no offsets, so the text is encoded in stretches between span edges.
         text = request.text
-        spans = [(start - (start < end and text[start - 1 : start] == " "), end) for start, end in request.spans]
+        spans = [
+            (start - (start < end and text[start - 1 : start] == " "), end)
+            for start, end in request.spans
+        ]
         edges = sorted({0, len(text), *(edge for span in spans for edge in span)})
         ids, place = [], {0: 0}
         for start, end in pairwise(edges):
             stretch = " " * (not start) + text[start:end]
             ids += self.tokenizer.encode(
-                stretch, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None
+                stretch,
+                add_special_tokens=False,
+                encode_special_tokens=True,
+                padding=None,
+                truncation=None,
             ).ids
             place[end] = len(ids)
         first = max(0, place[spans[0][0]] - WINDOW)
         last = min(len(ids), place[spans[0][1]] + WINDOW, first + 4 * WINDOW)
-        covered = [range(max(first, place[a]) - first + 1, min(last, place[b]) - first + 1) for a, b in spans]
+        covered = [
+            range(max(first, place[a]) - first + 1, min(last, place[b]) - first + 1)
+            for a, b in spans
+        ]
         return [self.opening, *ids[first:last], self.closing], covered
 
     def run(self, batch: list[Pieces]) -> list[np.ndarray]:
@@ -142,7 +159,10 @@ class _Runner:
             raise self._failure(error) from None
         states = np.array(states.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu))
         return [
-            np.array([own[list(places)].sum(axis=0) / max(1, len(places)) for places in covered], dtype=np.float16)
+            np.array(
+                [own[list(places)].sum(axis=0) / max(1, len(places)) for places in covered],
+                dtype=np.float16,
+            )
             for own, (_, covered) in zip(states, batch, strict=True)
         ]
 

@@ -71,5 +71,12 @@ def request_for(clause: Clause) -> Request:
     heads = [(max(0, o.span[1] - len(o.word)), o.span[1]) for o in clause.objects]
     satellites = [p.span for p in clause.particles]
     satellites += [p.span for p in clause.prepositionals if p.adjacent]
-    spans = clause.span, next(iter(heads), (0, 0)), min(satellites, default=(0, 0)), (0, len(clause.text))
-    return Request(clause.text, tuple((min(a, len(clause.text)), min(b, len(clause.text))) for a, b in spans))
+    spans = (
+        clause.span,
+        next(iter(heads), (0, 0)),
+        min(satellites, default=(0, 0)),
+        (0, len(clause.text)),
+    )
+    return Request(
+        clause.text, tuple((min(a, len(clause.text)), min(b, len(clause.text))) for a, b in spans)
+    )

@@ -31,7 +31,9 @@ class FeatureMatrix:
 
     def table(self) -> tuple[list[str], Iterator[list[object]]]:
         rows = zip(self.ids, self.labels, self.values, strict=True)
-        return ["id", "label", *self.names], ([id, label, *_numbers(row)] for id, label, row in rows)
+        return ["id", "label", *self.names], (
+            [id, label, *_numbers(row)] for id, label, row in rows
+        )
 
 
 def _numbers(row: np.ndarray) -> list[float]:
@@ -52,7 +54,9 @@ def write_matrix(matrix: FeatureMatrix, path: Path) -> None:
         return
     with replacing(path) as temporary, temporary.open("wb") as file:
         if suffix == ".npz":
-            ids, labels, names = (np.array(c, dtype=str) for c in (matrix.ids, matrix.labels, matrix.names))
+            ids, labels, names = (
+                np.array(c, dtype=str) for c in (matrix.ids, matrix.labels, matrix.names)
+            )
             np.savez_compressed(file, X=matrix.values, y=labels, ids=ids, features=names)
         else:
             lines = _arff(matrix) if suffix == ".arff" else _svmlight(matrix)
@@ -69,7 +73,9 @@ def _svmlight(matrix: FeatureMatrix) -> Iterator[str]:
     yield from (f"# class {at}: {_one_line(label)}" for label, at in number.items())
     yield from (f"# feature {at}: {_one_line(name)}" for at, name in enumerate(matrix.names, 1))
     for id, label, row in zip(matrix.ids, matrix.labels, matrix.values, strict=True):
-        cells = (f"{at}:{value}" for at, value in enumerate(_numbers(row), 1) if value or at == len(row))
+        cells = (
+            f"{at}:{value}" for at, value in enumerate(_numbers(row), 1) if value or at == len(row)
+        )
         yield f"{number.get(label, 0)} {' '.join(cells)} # {_one_line(id)} {_one_line(label)}"
 
 

@@ -34,7 +34,9 @@ def word_features(clause: Clause) -> dict[str, float]:
     found |= {f"particle word: {particle.text}": 1.0 for particle in clause.particles}
     found |= {f"adverb word: {adverb.text}": 0.4 for adverb in clause.adverbs}
     found |= {f"clause kind: {subclause.kind}": 0.7 for subclause in clause.subclauses}
-    found |= {f"preposition word: {p.preposition}": 0.7 for p in clause.prepositionals if p.adjacent}
+    found |= {
+        f"preposition word: {p.preposition}": 0.7 for p in clause.prepositionals if p.adjacent
+    }
     for offset, (_, lemma) in zip(WINDOW, clause.surface.window, strict=True):
         if lemma and abs(offset) < 3:
             found[f"lemma {offset:+}: {lemma}"] = 0.6 / abs(offset)

@@ -14,10 +14,14 @@ def semantic_names(position: str) -> list[str]:
 
 
 def semantic_features(clause: Clause, lexicon: SemanticLexicon) -> set[str]:
-    governed = [noun for phrase in clause.prepositionals if phrase.on_verb for noun in phrase.objects]
+    governed = [
+        noun for phrase in clause.prepositionals if phrase.on_verb for noun in phrase.objects
+    ]
     return {
         f"{position} is {name}"
-        for position, phrases in zip(POSITIONS, (clause.subjects, clause.objects, governed), strict=True)
+        for position, phrases in zip(
+            POSITIONS, (clause.subjects, clause.objects, governed), strict=True
+        )
         for phrase in phrases
         for name, share in lexicon.meaning(phrase).umbrellas.items()
         if share >= _LEAST_SHARE

@@ -32,7 +32,9 @@ def tailored_features(entry: Entry, lexicon: SemanticLexicon) -> list[TailoredFe
         for kind, description, test in _from_pattern(pattern, lexicon):
             name = f"entry {kind}: {description}"
             known = found.get(name, TailoredFeature(name, kind, (), test))
-            found[name] = replace(known, patterns=tuple(dict.fromkeys((*known.patterns, pattern.number))))
+            found[name] = replace(
+                known, patterns=tuple(dict.fromkeys((*known.patterns, pattern.number)))
+            )
     return list(found.values())
 
 
@@ -44,7 +46,9 @@ def present(features: list[TailoredFeature], clause: Clause, lexicon: SemanticLe
 def _from_pattern(pattern: Pattern, lexicon: SemanticLexicon) -> Iterator[tuple[str, str, Test]]:
     form = fixed_form(pattern)
     if form or pattern.exact_phrase:
-        written = pattern.exact_phrase or " ".join([*pattern.verb.auxiliaries, pattern.verb.written])
+        written = pattern.exact_phrase or " ".join(
+            [*pattern.verb.auxiliaries, pattern.verb.written]
+        )
         yield "verb form", written + " *" * pattern.verb.starred, partial(_has_form, pattern, form)
     if "passive" in pattern.flags:
         yield "verb form", "passive", lambda views: views[0].clause.passive
@@ -60,7 +64,11 @@ def _from_pattern(pattern: Pattern, lexicon: SemanticLexicon) -> Iterator[tuple[
 def _from_option(option: Option) -> Iterator[tuple[str, str, Option]]:
     """Each cue in an option, as an option that asks for that cue alone."""
     for preposition in option.prepositions:
-        yield "preposition", preposition, Option(Function.PREPOSITIONAL, prepositions=(preposition,))
+        yield (
+            "preposition",
+            preposition,
+            Option(Function.PREPOSITIONAL, prepositions=(preposition,)),
+        )
     place = "|".join(option.prepositions) or str(option.function)
     bare = replace(option, index="", role="", markers=())
     if option.function is Function.PARTICLE:

@@ -70,7 +70,9 @@ class FrameCounter:
             return self._names[clause.lemma]
         # A listed verb that WordNet lacks is known by its forms alone.
         word = clause.word.lower()
-        return next((v for v in self.verbs if not is_verb(clause.lemma) and word in verb_forms(v)), None)
+        return next(
+            (v for v in self.verbs if not is_verb(clause.lemma) and word in verb_forms(v)), None
+        )
 
     def _add(self, verb: VerbFrames, clause: Clause) -> None:
         counts, shape = verb.counts, shape_of(clause)

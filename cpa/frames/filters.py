@@ -13,7 +13,9 @@ _PER_FRAME = ("frames", "prepositions", "particles")
 _COMMON_FRAME = 0.05  # of all uses; the parser's errors mostly land in such frames
 
 
-def filtered(lexicon: FrameLexicon, name: str, threshold: float, dictionary: Iterable[Member] = ()) -> FrameLexicon:
+def filtered(
+    lexicon: FrameLexicon, name: str, threshold: float, dictionary: Iterable[Member] = ()
+) -> FrameLexicon:
     """Frames under their threshold go, unless `dictionary` lists them for the verb.
 
     `merge` averages the raw counts with the dictionary-filtered ones, so that listed frames
@@ -30,13 +32,19 @@ def filtered(lexicon: FrameLexicon, name: str, threshold: float, dictionary: Ite
     for word, verb in lexicon.verbs.items():
         frames = verb.counts["frames"]
         least = threshold * frames.total()
-        kept = {f for f, count in frames.items() if count >= least * (3 if f in common else 1)} | listed[word]
+        kept = {
+            f for f, count in frames.items() if count >= least * (3 if f in common else 1)
+        } | listed[word]
         rest = 0.5 * (name == "merge")
         own = result.verbs[word] = VerbFrames(uses=verb.uses)
-        own.examples = {frame: found for frame, found in verb.examples.items() if rest or frame in kept}
+        own.examples = {
+            frame: found for frame, found in verb.examples.items() if rest or frame in kept
+        }
         for table, counts in verb.counts.items():
             if table in _PER_FRAME or (table == "raw" and rest):
-                weighted = {k: n if k.partition("|")[0] in kept else rest * n for k, n in counts.items()}
+                weighted = {
+                    k: n if k.partition("|")[0] in kept else rest * n for k, n in counts.items()
+                }
                 own.counts[table].update({key: count for key, count in weighted.items() if count})
             elif table != "raw":
                 own.counts[table].update(counts)

@@ -68,10 +68,17 @@ class FrameLexicon:
 
     def save(self, path: Path | str) -> None:
         """JSON, gzipped if the name ends in .gz. Equal lexicons give equal bytes."""
-        document = {"format": FORMAT, "settings": self.settings, "verbs": self.plain(), "version": VERSION}
+        document = {
+            "format": FORMAT,
+            "settings": self.settings,
+            "verbs": self.plain(),
+            "version": VERSION,
+        }
         data = json.dumps(document, sort_keys=True, ensure_ascii=False).encode()
         with replacing(Path(path)) as temporary:
-            temporary.write_bytes(gzip.compress(data, 6, mtime=0) if str(path).endswith(".gz") else data)
+            temporary.write_bytes(
+                gzip.compress(data, 6, mtime=0) if str(path).endswith(".gz") else data
+            )
 
     @classmethod
     def from_json(cls, text: str) -> FrameLexicon:
@@ -84,5 +91,7 @@ class FrameLexicon:
             lexicon = cls({}, document["settings"])
             lexicon.add(document["verbs"])
         except (ValueError, KeyError, TypeError, AttributeError):
-            raise CpaError("this is not a frame lexicon, or it is damaged", "Run `cpa frames build` again.") from None
+            raise CpaError(
+                "this is not a frame lexicon, or it is damaged", "Run `cpa frames build` again."
+            ) from None
         return lexicon

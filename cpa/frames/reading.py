@@ -19,7 +19,9 @@ def read_lexicon(path: Path | str) -> FrameLexicon:
     except CpaError as error:
         raise error.at(path) from None
     except (*DAMAGED_ARCHIVE, UnicodeError) as error:
-        raise CpaError(f"the lexicon is damaged ({error})", "Copy or build it again.", path) from None
+        raise CpaError(
+            f"the lexicon is damaged ({error})", "Copy or build it again.", path
+        ) from None
     if not lexicon.verbs:
         raise CpaError("the lexicon holds no verbs", "Build one with `cpa frames build`.", path)
     lexicon.verbs = dict(lexicon.verbs)

@@ -50,7 +50,12 @@ def _is(phrases: tuple[Phrase, ...], kinds: list[str]) -> bool:
         types = _lexicon().meaning(head).types
         return sum(types.get(name, 0) for name in _TYPES[kinds[0]]) >= 0.5
     if "gerund" in kinds:
-        return head.lemma.endswith("ing") and not head.determiner and head.lemma not in verb_bases(head.lemma) and bool(verb_bases(head.lemma))
+        return (
+            head.lemma.endswith("ing")
+            and not head.determiner
+            and head.lemma not in verb_bases(head.lemma)
+            and bool(verb_bases(head.lemma))
+        )
     return head.lemma in kinds or ("plural" in kinds and head.plural)
 
 
@@ -108,7 +113,12 @@ def frame_for(clause: Clause, shape: Shape) -> Frame:
     for parts in simpler_shapes(shape.parts):
         for rule in rules.get(parts, ()):
             if all(holds(clause, shape, values) for holds, values in rule.conditions):
-                kept = sum(part == "PP" or part[:2] == "P-" or (part[:3] == "AS-" and part != "AS-IF") for part in parts)
+                kept = sum(
+                    part == "PP" or part[:2] == "P-" or (part[:3] == "AS-" and part != "AS-IF")
+                    for part in parts
+                )
                 prepositions = "+".join(phrase.preposition for phrase in shape.phrases[:kept])
-                return Frame(rule.number, prepositions, clause.particles[0].text if "PRT" in parts else "")
+                return Frame(
+                    rule.number, prepositions, clause.particles[0].text if "PRT" in parts else ""
+                )
     raise LookupError("the frame rules need one for the empty shape, with no conditions")

@@ -23,7 +23,13 @@ class Shape(NamedTuple):
 def clause_code(subclause: Subclause) -> str:
     if subclause.kind == "wh":
         word = subclause.wh
-        group = "WH" if word in ("whether", "if") else "HOW" if word in word_list("wh_adverbs") else "WHAT"
+        group = (
+            "WH"
+            if word in ("whether", "if")
+            else "HOW"
+            if word in word_list("wh_adverbs")
+            else "WHAT"
+        )
         return f"{group}-{'S' if subclause.finite else 'INF'}"
     if subclause.kind == "ing":
         if subclause.subject:
@@ -48,7 +54,9 @@ def is_selected(phrase: Prepositional, clause: Clause) -> bool:
         return False
     if word == "in":
         return clause.lemma in word_list("seeming")
-    return word in word_list("object_prepositions" if clause.objects or clause.passive else "bare_prepositions")
+    return word in word_list(
+        "object_prepositions" if clause.objects or clause.passive else "bare_prepositions"
+    )
 
 
 def shape_of(clause: Clause, with_adjuncts: bool = False) -> Shape:
@@ -56,7 +64,8 @@ def shape_of(clause: Clause, with_adjuncts: bool = False) -> Shape:
     phrases = [
         phrase
         for phrase in clause.prepositionals
-        if is_selected(phrase, clause) or (with_adjuncts and phrase.adjacent and not phrase.temporal)
+        if is_selected(phrase, clause)
+        or (with_adjuncts and phrase.adjacent and not phrase.temporal)
     ]
     subclause = next((s for s in clause.subclauses if _is_complement(s, clause)), None)
     objects = bool(clause.objects or clause.passive) + bool(clause.indirect_objects)
@@ -68,7 +77,11 @@ def shape_of(clause: Clause, with_adjuncts: bool = False) -> Shape:
         parts.append("ADV")
     codes = [_phrase_code(phrase) for phrase in phrases]
     parts += ["PP"] * min(2, codes.count("PP"))
-    parts += [code for code in codes if code != "PP"][:1] if not subclause or "P-NP-ING" in codes else [clause_code(subclause)]
+    parts += (
+        [code for code in codes if code != "PP"][:1]
+        if not subclause or "P-NP-ING" in codes
+        else [clause_code(subclause)]
+    )
     return Shape(tuple(parts), tuple(phrases[:2]), subclause, dummy)
 
 
@@ -82,7 +95,9 @@ def _is_complement(subclause: Subclause, clause: Clause) -> bool:
     if subclause.kind == "infinitive":  # a purpose clause, unless the verb is known to take one
         if clause.objects:
             return clause.lemma in word_list("object_control")
-        follows_person = any(p.adjacent and p.objects and p.objects[0].tag == "PRP" for p in clause.prepositionals)
+        follows_person = any(
+            p.adjacent and p.objects and p.objects[0].tag == "PRP" for p in clause.prepositionals
+        )
         return follows_person or clause.lemma in word_list("subject_raising")
     if subclause.kind == "ing":
         is_phrasal = bool(clause.particles) and subclause.span[0] == clause.particles[0].span[1] + 1
@@ -94,7 +109,12 @@ def _has_selected_adverb(clause: Clause) -> bool:
     selected = word_list("location_adverbs", "direction_adverbs")
     if not (clause.objects or clause.passive):
         selected = word_list("location_adverbs", "direction_adverbs", "evaluative_adverbs")
-    end = max(clause.span[1], *(o.span[1] for o in clause.objects), *(p.span[1] for p in clause.particles), 0)
+    end = max(
+        clause.span[1],
+        *(o.span[1] for o in clause.objects),
+        *(p.span[1] for p in clause.particles),
+        0,
+    )
     return any(adverb.text in selected and adverb.span[0] == end + 1 for adverb in clause.adverbs)
 
 
@@ -107,4 +127,8 @@ def _phrase_code(phrase: Prepositional) -> str:
         adjective, _, noun = class_counts(head.lemma) if head else (0, 0, 0)
         is_adjective = head and (head.tag == "JJ" or (not head.determiner and adjective > 3 * noun))
         return "AS-ADJ" if is_adjective else "AS-NP"
-    return f"P-{code.replace('HOW', 'WHAT')}" if "ING" in code or code.startswith(("WH", "HOW")) else "PP"
+    return (
+        f"P-{code.replace('HOW', 'WHAT')}"
+        if "ING" in code or code.startswith(("WH", "HOW"))
+        else "PP"
+    )

@@ -26,7 +26,9 @@ def read_csv(path: Path) -> FrameLexicon:
     uses: dict[str, float] = {}
     for line, row in read_records(path, _CSV_COLUMNS, ["verb", "frame"]):
         try:
-            count, share = (float(row[name].replace(",", ".") or "nan") for name in ("count", "share"))
+            count, share = (
+                float(row[name].replace(",", ".") or "nan") for name in ("count", "share")
+            )
             weight = share if share >= 0 else count
             if not (weight >= 0 and row["verb"] and row["frame"]):
                 raise ValueError(weight)
@@ -46,7 +48,9 @@ def read_csv(path: Path) -> FrameLexicon:
 def _set_frames(verb: VerbFrames, shares: dict[str, float], uses: int) -> None:
     # Smoothed lexicons give a share to frames with no count, so the shares lead.
     verb.uses, total = uses, sum(shares.values()) or 1.0
-    verb.counts["frames"].update({frame: max(uses, 1) * share / total for frame, share in shares.items()})  # type: ignore[misc]
+    verb.counts["frames"].update(
+        {frame: max(uses, 1) * share / total for frame, share in shares.items()}
+    )  # type: ignore[misc]
 
 
 def add_entries(text: str, lexicon: FrameLexicon) -> None:
@@ -66,14 +70,20 @@ def add_entries(text: str, lexicon: FrameLexicon) -> None:
         own[frame] = own.get(frame, 0.0) + share
         verb.uses += count
         verb.counts["tenses"].update(re.findall(r"\bV[BDHV][0DGNZ]\b", fields.get("TLTL", "")))
-        verb.counts["arguments"].update(f"subject|{w.lower()}" for w in _WORD.findall(fields.get("SLTL", "")))
+        verb.counts["arguments"].update(
+            f"subject|{w.lower()}" for w in _WORD.findall(fields.get("SLTL", ""))
+        )
         for place in ("OLT1L", "OLT2L", "OLT3L"):
             heads = fields.get(place, "")
             if "PSUBCAT" in heads:
-                verb.counts["prepositions"].update(f"{frame}|{word}" for word in _prepositions(heads))
+                verb.counts["prepositions"].update(
+                    f"{frame}|{word}" for word in _prepositions(heads)
+                )
             elif place == "OLT1L" and re.search(r"VSUBCAT NP", fields.get("SUBCAT", "")):
                 words = (word.lower() for word in _WORD.findall(heads))
-                verb.counts["arguments"].update(f"object|{w}" for w in words if not is_preposition(w))
+                verb.counts["arguments"].update(
+                    f"object|{w}" for w in words if not is_preposition(w)
+                )
     for name, own in shares.items():
         _set_frames(lexicon.verbs[name], own, lexicon.verbs[name].uses)
 

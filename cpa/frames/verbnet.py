@@ -35,9 +35,14 @@ def read_verbnet(folder: Path) -> list[Member]:
         with path.open("rb") as file:
             for top in elements(path, file, "VNCLASS"):
                 name, number = re.split(r"-(?=\d)|$", top.get("ID", path.stem), maxsplit=1)
-                members += (Member(verb, number or name, name, frames) for verb, frames in _members(top, frozenset()))
+                members += (
+                    Member(verb, number or name, name, frames)
+                    for verb, frames in _members(top, frozenset())
+                )
     if not members:
-        raise CpaError("no VerbNet classes found", "Name the folder that holds the XML files.", folder)
+        raise CpaError(
+            "no VerbNet classes found", "Name the folder that holds the XML files.", folder
+        )
     return members
 
 
@@ -58,4 +63,6 @@ def _numbers(description: str) -> set[str]:
     words = text.split()
     parts = ["PRT"] * any(w in ("up", "down", "out", "apart", "together") for w in words)
     shapes = simpler_shapes((*parts, *(word for word in words if word.isupper())))
-    return next({rule.number for rule in rules_by_shape()[s]} for s in shapes if s in rules_by_shape())
+    return next(
+        {rule.number for rule in rules_by_shape()[s]} for s in shapes if s in rules_by_shape()
+    )

@@ -47,7 +47,12 @@ class NamedBlock:
 
     def arrays(self) -> dict[str, np.ndarray]:
         columns = np.array(self.columns, dtype=str)
-        return {"columns": columns, "values": self.rows.data, "places": self.rows.indices, "ends": self.rows.indptr}
+        return {
+            "columns": columns,
+            "values": self.rows.data,
+            "places": self.rows.indices,
+            "ends": self.rows.indptr,
+        }
 
     @classmethod
     def restore(cls, name: str, arrays: dict[str, np.ndarray]) -> NamedBlock:
@@ -70,7 +75,9 @@ class VectorBlock:
         present = vectors[vectors.any(axis=1)] if vectors.any() else vectors
         variance = present.var(axis=0)
         usual = np.median(variance) or 1.0
-        spread = np.sqrt((variance * len(present) + usual * _PRIOR_LINES) / (len(present) + _PRIOR_LINES))
+        spread = np.sqrt(
+            (variance * len(present) + usual * _PRIOR_LINES) / (len(present) + _PRIOR_LINES)
+        )
         block = cls(name, present.mean(axis=0), spread)
         # Rounded as the model file stores them, so that a saved model predicts the same.
         block.rows = block.transform(descriptions).astype(np.float16).astype(np.float32)
@@ -83,7 +90,9 @@ class VectorBlock:
     def transform(self, descriptions: Sequence[Description]) -> Any:
         vectors = _vectors(self.name, descriptions)
         scaled = (vectors - self.centre) / self.spread * vectors.any(axis=1, keepdims=True)
-        return (scaled / np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1e-6)).astype(np.float32)
+        return (scaled / np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1e-6)).astype(
+            np.float32
+        )
 
     def likeness(self, rows: Any, among: Any = slice(None)) -> np.ndarray:
         return rows @ self.rows[among].T
@@ -105,4 +114,6 @@ def block_kind(name: str) -> type[Block]:
 
 def _vectors(name: str, descriptions: Sequence[Description]) -> np.ndarray:
     at = VECTOR_BLOCKS.index(name)
-    return np.array([d.vectors[at] for d in descriptions if d.vectors is not None], dtype=np.float32)
+    return np.array(
+        [d.vectors[at] for d in descriptions if d.vectors is not None], dtype=np.float32
+    )

@@ -65,12 +65,18 @@ def compare_models(
         sets = FeatureSets(known.descriptions, known.labels, known.sentences, search)
         with reporting(silent):
             found = {
-                name: PaperClassifier(name, learner).fit(known.descriptions, known.labels, sets=sets)
+                name: PaperClassifier(name, learner).fit(
+                    known.descriptions, known.labels, sets=sets
+                )
                 for name in PAPER_MODELS
             }
-        return found | {BEST: max(map(found.__getitem__, TAILORED_MODELS), key=lambda c: c.selection_accuracy_)}
+        return found | {
+            BEST: max(map(found.__getitem__, TAILORED_MODELS), key=lambda c: c.selection_accuracy_)
+        }
 
-    def right(known: Examples, models: dict[str, PaperClassifier], asked: Examples) -> dict[str, np.ndarray]:
+    def right(
+        known: Examples, models: dict[str, PaperClassifier], asked: Examples
+    ) -> dict[str, np.ndarray]:
         truth = np.asarray(asked.labels)
         found = {name: model.predict(asked.descriptions) == truth for name, model in models.items()}
         return {BASELINE: truth == known.commonest} | found
@@ -87,24 +93,33 @@ def compare_models(
         perplexity(examples.labels),
         {name: float(np.concatenate([fold[name] for fold in folds]).mean()) for name in folds[0]},
         {name: [float(fold[name].mean()) for fold in folds] for name in folds[0]},
-        {name: float(hits.mean()) for name, hits in right(examples, final, test).items()} if test else {},
+        {name: float(hits.mean()) for name, hits in right(examples, final, test).items()}
+        if test
+        else {},
         final[BEST].model,
         final[BEST].names_,
     )
 
 
-def summarise(verbs: Sequence[VerbComparison], frequencies: Mapping[str, tuple[float, str]]) -> Comparison:
+def summarise(
+    verbs: Sequence[VerbComparison], frequencies: Mapping[str, tuple[float, str]]
+) -> Comparison:
     """Weigh the verbs by frequency. Without a group, a verb's share decides: A, B or C."""
     raw = {v.verb: frequencies[v.verb][0] if frequencies else v.lines for v in verbs}
     weights = {verb: weight / sum(raw.values()) for verb, weight in raw.items()}
     names = {
-        verb: frequencies.get(verb, (0, ""))[1] or ("A" if w >= 0.05 else "B" if w >= 0.007 else "C")
+        verb: frequencies.get(verb, (0, ""))[1]
+        or ("A" if w >= 0.05 else "B" if w >= 0.007 else "C")
         for verb, w in weights.items()
     }
-    members = {name: [v for v in verbs if names[v.verb] == name] for name in sorted(set(names.values()))}
+    members = {
+        name: [v for v in verbs if names[v.verb] == name] for name in sorted(set(names.values()))
+    }
     groups = [_group(name, own, weights) for name, own in (members | {"All": list(verbs)}).items()]
     kinds = Counter(group_of(name) for verb in verbs for name in verb.best_features)
-    return Comparison(list(verbs), weights, names, groups, dict(sorted(kinds.items(), reverse=True)))
+    return Comparison(
+        list(verbs), weights, names, groups, dict(sorted(kinds.items(), reverse=True))
+    )
 
 
 def _group(name: str, verbs: list[VerbComparison], weights: dict[str, float]) -> GroupComparison:
@@ -114,7 +129,9 @@ def _group(name: str, verbs: list[VerbComparison], weights: dict[str, float]) ->
     models = BASELINE, UNIVERSAL, BEST
     accuracy = {model: mean([verb.accuracy[model] for verb in verbs]) for model in models}
     folds = min(len(verb.by_fold[BASELINE]) for verb in verbs)
-    by_fold = {m: [mean([verb.by_fold[m][at] for verb in verbs]) for at in range(folds)] for m in models}
+    by_fold = {
+        m: [mean([verb.by_fold[m][at] for verb in verbs]) for at in range(folds)] for m in models
+    }
     base = accuracy[BASELINE]
     tested = all(verb.test_accuracy for verb in verbs)
     return GroupComparison(
@@ -122,7 +139,10 @@ def _group(name: str, verbs: list[VerbComparison], weights: dict[str, float]) ->
         sum(weights[verb.verb] for verb in verbs),
         mean([verb.perplexity for verb in verbs]),
         accuracy,
-        {model: float(stats.t.ppf(0.975, folds - 1) * stats.sem(by_fold[model])) for model in models},
+        {
+            model: float(stats.t.ppf(0.975, folds - 1) * stats.sem(by_fold[model]))
+            for model in models
+        },
         {model: (accuracy[model] - base) / base if base else 0.0 for model in models},
         {model: (accuracy[model] - base) / (1 - base) if base < 1 else 0.0 for model in models},
         {model: mean([verb.test_accuracy[model] for verb in verbs]) for model in models if tested},

@@ -58,13 +58,17 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
         belief = self._belief(X)
         sentences = np.unique(range(len(X)) if groups is None else groups, return_inverse=True)[1]
         if self.tune and len(X) >= _TUNING_LINES.start:
-            sample = np.random.default_rng(self.random_state).permutation(len(X))[: _TUNING_LINES[-1]]
+            sample = np.random.default_rng(self.random_state).permutation(len(X))[
+                : _TUNING_LINES[-1]
+            ]
             self._tune(sample, truth[sample], belief[sample], sentences[sample])
         kernel = self._kernel(self._likeness([block.rows for block in self.blocks_]))
         self.duals_, self.mix_, _ = _solve(kernel, truth, belief, sentences)
         return self
 
-    def _tune(self, sample: np.ndarray, truth: np.ndarray, belief: np.ndarray, sentences: np.ndarray) -> None:
+    def _tune(
+        self, sample: np.ndarray, truth: np.ndarray, belief: np.ndarray, sentences: np.ndarray
+    ) -> None:
         parts = np.array([block.likeness(block.rows[sample], sample) for block in self.blocks_])
 
         def loss(weights: np.ndarray) -> float:
@@ -82,7 +86,9 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
 
     def _likeness(self, rows: list[Any]) -> np.ndarray:
         total = np.zeros((rows[0].shape[0], self.blocks_[0].rows.shape[0]), dtype=np.float32)
-        for block, own, weight in zip(self.blocks_, rows, self.weights_ / self.weights_.sum(), strict=True):
+        for block, own, weight in zip(
+            self.blocks_, rows, self.weights_ / self.weights_.sum(), strict=True
+        ):
             total += weight * block.likeness(own)
         return total
 
@@ -146,7 +152,9 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
             "has_entry": self.has_entry_,
             "mix": self.mix_.tolist(),
         }
-        arrays = {f"{b.name}.{key}": value for b in self.blocks_ for key, value in b.arrays().items()}
+        arrays = {
+            f"{b.name}.{key}": value for b in self.blocks_ for key, value in b.arrays().items()
+        }
         return facts, arrays | {"duals": self.duals_}
 
     @property
@@ -159,7 +167,12 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
         self.weights_ = np.array(list(facts["parameters"].values()), dtype=np.float32)
         self.blocks_ = [
             block_kind(name).restore(
-                name, {key.partition(".")[2]: a for key, a in arrays.items() if key.startswith(f"{name}.")}
+                name,
+                {
+                    key.partition(".")[2]: a
+                    for key, a in arrays.items()
+                    if key.startswith(f"{name}.")
+                },
             )
             for name in facts["parameters"]
         ]

@@ -54,7 +54,9 @@ class Acceptance:
 def score(truth: Sequence[str], predicted: Sequence[str]) -> Scores:
     counts = Counter(truth)
     labels = sorted(counts, key=label_order)
-    precision, recall, f1, _ = precision_recall_fscore_support(truth, predicted, labels=labels, zero_division=0)
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        truth, predicted, labels=labels, zero_division=0
+    )
     errors = Counter((t, p) for t, p in zip(truth, predicted, strict=True) if t != p)
     right = len(truth) - errors.total()
     return Scores(

@@ -39,7 +39,10 @@ class Prediction:
 
 def ranked(classes: Sequence[str], probabilities: Sequence[float] | np.ndarray) -> Prediction:
     order = np.argsort(-np.asarray(probabilities), kind="stable")
-    first, second = [*((str(classes[at]), float(probabilities[at])) for at in order[:2]), ("", 0.0)][:2]
+    first, second = [
+        *((str(classes[at]), float(probabilities[at])) for at in order[:2]),
+        ("", 0.0),
+    ][:2]
     return Prediction(*first, *second)
 
 
@@ -56,7 +59,9 @@ class Model:
     examples: list[dict[str, Any]] = field(default_factory=list)  # with held-out predictions
 
     def describe(self, lines: Sequence[Line]) -> list[Description]:
-        return Describer(self.entry, self.lexicon, self.encoder).transform(self.parser.clauses(lines))
+        return Describer(self.entry, self.lexicon, self.encoder).transform(
+            self.parser.clauses(lines)
+        )
 
     def predict(self, lines: Sequence[Line]) -> list[Prediction]:
         if not lines:
@@ -66,7 +71,9 @@ class Model:
 
     def running(self, device: str = "cpu", threads: int = 0, cached: bool = True) -> Model:
         """This model, set to run on a device and with or without the caches."""
-        encoder = self.encoder and replace(self.encoder, device=device, threads=threads, cached=cached)
+        encoder = self.encoder and replace(
+            self.encoder, device=device, threads=threads, cached=cached
+        )
         return replace(self, parser=replace(self.parser, cached=cached), encoder=encoder)
 
     def save(self, path: Path | str) -> None:
@@ -81,7 +88,8 @@ class Model:
             "lexicon": self.lexicon.own,
             "parser": self.parser.name,
             "trees": "record" if self.parser.own_trees else "parser",
-            "encoder": self.encoder and {key: getattr(self.encoder, key) for key in ("name", "revision", "layer")},
+            "encoder": self.encoder
+            and {key: getattr(self.encoder, key) for key in ("name", "revision", "layer")},
             "versions": self.versions,
             "classifier": facts,
             "examples": self.examples,
@@ -103,8 +111,20 @@ def load_model(path: Path | str) -> Model:
         if document["version"] > VERSION:
             raise CpaError("the model was written by a newer cpa", "Upgrade cpa.", path)
         return _model(document, arrays)
-    except (ValueError, KeyError, TypeError, IndexError, OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError):
-        raise CpaError("this is not a model, or it is damaged", "Run `cpa train` again.", path) from None
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        IndexError,
+        OSError,
+        EOFError,
+        zipfile.BadZipFile,
+        zlib.error,
+        NotImplementedError,
+    ):
+        raise CpaError(
+            "this is not a model, or it is damaged", "Run `cpa train` again.", path
+        ) from None
 
 
 def _model(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:

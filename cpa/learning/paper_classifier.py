@@ -31,7 +31,9 @@ class PaperClassifier(ClassifierMixin, BaseEstimator):
     `selection_accuracy_` is the paper's figure: scored on the folds that chose the features.
     """
 
-    def __init__(self, model: str = "T1", learner: str = "svm", search: Search | None = None) -> None:
+    def __init__(
+        self, model: str = "T1", learner: str = "svm", search: Search | None = None
+    ) -> None:
         self.model, self.learner, self.search = model, learner, search
 
     def fit(
@@ -71,7 +73,8 @@ class PaperClassifier(ClassifierMixin, BaseEstimator):
 
         def accuracy(learner: Any) -> float:
             right = [
-                learner.fit(matrix[train], sets.labels[train]).predict(matrix[test]) == sets.labels[test]
+                learner.fit(matrix[train], sets.labels[train]).predict(matrix[test])
+                == sets.labels[test]
                 for train, test in sets.splits
             ]
             return float(np.concatenate(right).mean()) if right else 0.0
@@ -86,10 +89,15 @@ class PaperClassifier(ClassifierMixin, BaseEstimator):
         if self.learner != "svm":
             return np.log(self.other_.predict_proba(matrix) + 1e-6)
         duels = matrix @ self.weights_.T
-        first, second = (np.eye(len(self.classes_))[side] for side in np.triu_indices(len(self.classes_), 1))
+        first, second = (
+            np.eye(len(self.classes_))[side] for side in np.triu_indices(len(self.classes_), 1)
+        )
         votes = (duels > 0) @ first + (duels <= 0) @ second
         # The votes decide; how narrowly the duels were lost breaks ties and shades the confidence.
-        losses = np.logaddexp(0, -_SHARPNESS * duels) @ first + np.logaddexp(0, _SHARPNESS * duels) @ second
+        losses = (
+            np.logaddexp(0, -_SHARPNESS * duels) @ first
+            + np.logaddexp(0, _SHARPNESS * duels) @ second
+        )
         winner = votes - losses / (1 + losses.max(axis=1, keepdims=True))
         scores = -losses
         scores[np.arange(len(scores)), winner.argmax(axis=1)] = scores.max(axis=1) + 1e-6
@@ -113,11 +121,20 @@ class PaperClassifier(ClassifierMixin, BaseEstimator):
         pairs = list(zip(*np.triu_indices(len(self.classes_), 1), strict=True))
         weights = self.weights_[pairs.index((min(label, rival), max(label, rival)))]
         signed = weights[:-1] * (1 if label < rival else -1)
-        return {n: float(w) for n, w in zip(self.names_, signed, strict=True) if n in description.paper}
+        return {
+            n: float(w) for n, w in zip(self.names_, signed, strict=True) if n in description.paper
+        }
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        facts = {"classes": self.classes_.tolist(), "features": self.names_, "temperature": self.temperature_}
-        return facts | {"parameters": self.parameters_}, {"weights": self.weights_, "rows": self.rows_}
+        facts = {
+            "classes": self.classes_.tolist(),
+            "features": self.names_,
+            "temperature": self.temperature_,
+        }
+        return facts | {"parameters": self.parameters_}, {
+            "weights": self.weights_,
+            "rows": self.rows_,
+        }
 
     def restore(self, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> PaperClassifier:
         self.classes_, self.names_ = np.array(facts["classes"]), facts["features"]
@@ -138,12 +155,19 @@ def _grid(learner: str, lines: int, seed: int) -> list[tuple[dict[str, Any], Any
         return DecisionTreeClassifier(criterion="entropy", random_state=seed, **settings)
 
     if learner == "knn":
-        return [({"k": k}, KNeighborsClassifier(k, weights="distance")) for k in (1, 3, 5, 9) if k <= lines]
+        return [
+            ({"k": k}, KNeighborsClassifier(k, weights="distance"))
+            for k in (1, 3, 5, 9)
+            if k <= lines
+        ]
     if learner == "tree":
         return [({"leaf": leaf}, tree(min_samples_leaf=leaf)) for leaf in (1, 2, 4)]
     if learner == "nb":
         return [({"alpha": alpha}, BernoulliNB(alpha=alpha)) for alpha in (0.01, 0.1, 1.0)]
     return [
-        ({"depth": depth}, AdaBoostClassifier(tree(max_depth=depth), n_estimators=30, random_state=seed))
+        (
+            {"depth": depth},
+            AdaBoostClassifier(tree(max_depth=depth), n_estimators=30, random_state=seed),
+        )
         for depth in (4, 10)
     ]

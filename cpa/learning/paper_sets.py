@@ -51,7 +51,9 @@ class FeatureSets:
         self.splits = list(splits(assign_folds(labels, groups, seed=search.seed)))
         rarer = np.minimum(self.matrix.sum(axis=0), len(rows) - self.matrix.sum(axis=0))
         least = min(LEAST_OCCURRENCES, len(rows) // 10)  # a tiny sample would have nothing left
-        self._common = {name for name, count in zip(self.names, rarer, strict=True) if count >= least}
+        self._common = {
+            name for name, count in zip(self.names, rarer, strict=True) if count >= least
+        }
         self._sets: dict[str, set[str]] = {}
         self._traces: dict[str, list[TraceStep]] = {}
 
@@ -64,7 +66,9 @@ class FeatureSets:
         return sorted(self._sets[model])
 
     def trace(self, model: str) -> list[TraceStep]:
-        stages = {"U1": ["U1"], "T2": ["T2"], "T3": ["U1", "U2", "T2", "T3"]}.get(model, ["U1", "U2"])
+        stages = {"U1": ["U1"], "T2": ["T2"], "T3": ["U1", "U2", "T2", "T3"]}.get(
+            model, ["U1", "U2"]
+        )
         return [step for stage in stages for step in self._traces.get(stage, ())]
 
     def _choose(self, model: str) -> set[str]:
@@ -72,7 +76,9 @@ class FeatureSets:
             return {name for name in self.names if group_of(name).startswith(groups)}
 
         if model == "U1":
-            return self._select(model, having(MORPHOSYNTACTIC) & self._common) | self.search.shared[0]
+            return (
+                self._select(model, having(MORPHOSYNTACTIC) & self._common) | self.search.shared[0]
+            )
         if model == "U2":
             semantic = having("semantic: subject", "semantic: object") & self._common
             return self._select(model, {*self.chosen("U1"), *semantic}) | self.search.shared[1]
@@ -96,6 +102,7 @@ class FeatureSets:
             n_jobs=self.search.jobs,
         ).fit(self.columns(names), self.labels)
         self._traces[model] = [
-            TraceStep(model, names[step.feature], step.accuracy, step.kept) for step in selector.trace_
+            TraceStep(model, names[step.feature], step.accuracy, step.kept)
+            for step in selector.trace_
         ]
         return {name for name, kept in zip(names, selector.support_, strict=True) if kept}

@@ -21,13 +21,20 @@ class Scorer:
         splits: Iterable[tuple[np.ndarray, np.ndarray]],
         threads: int = 1,
     ) -> None:
-        self.matrix, self.labels = matrix.astype(np.uint8), np.unique(labels, return_inverse=True)[1]
+        self.matrix, self.labels = (
+            matrix.astype(np.uint8),
+            np.unique(labels, return_inverse=True)[1],
+        )
         self.splits, self.threads = list(splits), threads
 
-    def judge(self, chosen: Sequence[int], changes: Sequence[int] = (), add: bool = True) -> np.ndarray:
+    def judge(
+        self, chosen: Sequence[int], changes: Sequence[int] = (), add: bool = True
+    ) -> np.ndarray:
         arguments = np.array(chosen, dtype=np.intp), np.array(changes, dtype=np.intp), add
         with ThreadPoolExecutor(self.threads) as pool:
-            parts = list(pool.map(lambda fold: self._fold(fold, *arguments), range(len(self.splits))))
+            parts = list(
+                pool.map(lambda fold: self._fold(fold, *arguments), range(len(self.splits)))
+            )
         return np.hstack(parts) if parts else np.zeros((len(changes) + 1, 1), dtype=bool)
 
     def _fold(self, fold: int, chosen: np.ndarray, changes: np.ndarray, add: bool) -> np.ndarray:
@@ -39,7 +46,9 @@ class TreeScorer(Scorer):
         columns = np.ascontiguousarray(self.matrix.T)
         sets = [np.append(chosen, c) if add else chosen[chosen != c] for c in changes]
         train, test = self.splits[fold]
-        return np.array([tree_is_right(columns, s, self.labels, train, test) for s in (*sets, chosen)])
+        return np.array(
+            [tree_is_right(columns, s, self.labels, train, test) for s in (*sets, chosen)]
+        )
 
 
 class SvmScorer(Scorer):
@@ -61,9 +70,14 @@ class SvmScorer(Scorer):
         train, test = self.splits[fold]
         classes, labels = np.unique(self.labels[train], return_inverse=True)
         rows = self.matrix[train]
-        keys = np.column_stack([labels >> 8, labels, np.packbits(rows[:, chosen], axis=1)]).astype(np.uint8, order="C")
+        keys = np.column_stack([labels >> 8, labels, np.packbits(rows[:, chosen], axis=1)]).astype(
+            np.uint8, order="C"
+        )
         _, first, group, sizes = np.unique(
-            keys.view(f"V{keys.shape[1]}").ravel(), return_index=True, return_inverse=True, return_counts=True
+            keys.view(f"V{keys.shape[1]}").ravel(),
+            return_index=True,
+            return_inverse=True,
+            return_counts=True,
         )
         order, edges = np.argsort(group, kind="stable"), np.cumsum(sizes) - sizes
         last = self._duals.get(fold, np.zeros((len(train), len(classes))))
@@ -71,7 +85,9 @@ class SvmScorer(Scorer):
         counts = np.add.reduceat(rows[order][:, changes].T.astype(np.float64), edges, axis=1)
         merged = rows[first][:, chosen].astype(np.float32)
         tests = self.matrix[test].astype(np.float32)
-        truth = np.where(np.isin(self.labels[test], classes), np.searchsorted(classes, self.labels[test]), -1)
+        truth = np.where(
+            np.isin(self.labels[test], classes), np.searchsorted(classes, self.labels[test]), -1
+        )
         right = judge_changes(
             merged @ merged.T,
             merged @ tests[:, chosen].T,

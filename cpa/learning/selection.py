@@ -61,7 +61,9 @@ class GreedySelector(SelectorMixin, BaseEstimator):
         forward = choose("direction", self.direction, ("forward", "backward")) == "forward"
         with threadpool_limits(1, user_api="blas"):
             self.trace_, self.score_ = self._search(self._scorer(X, y, groups), X.shape[1], forward)
-        changed = np.isin(np.arange(X.shape[1]), [step.feature for step in self.trace_ if step.kept])
+        changed = np.isin(
+            np.arange(X.shape[1]), [step.feature for step in self.trace_ if step.kept]
+        )
         self.support_ = changed if forward else ~changed
         return self
 

@@ -98,7 +98,16 @@ def _add(total: Array, factor: float, line: Array, size: int) -> None:
 
 
 @_inner
-def _changed_problem(base: Array, size: int, shares: Array, member: Array, sign: float, pull: float, table: Array, row: Array) -> int:
+def _changed_problem(
+    base: Array,
+    size: int,
+    shares: Array,
+    member: Array,
+    sign: float,
+    pull: float,
+    table: Array,
+    row: Array,
+) -> int:
     """Fill `table` with the base problem after a change, splitting rows that it tells apart."""
     parts, shift = size, np.float32(sign * pull)
     for s in range(size):
@@ -170,7 +179,12 @@ def judge_changes(
                 for s in range(parts):
                     pull += table[WEIGHT, s] * table[VALUE, s]
                     if table[WEIGHT, s] != table[BEGAN, s]:
-                        _add(changed, table[WEIGHT, s] - table[BEGAN, s], test_kernel[member[row[s]]], tests)
+                        _add(
+                            changed,
+                            table[WEIGHT, s] - table[BEGAN, s],
+                            test_kernel[member[row[s]]],
+                            tests,
+                        )
                 _add(changed, sign * pull, test_values[change], tests)
                 _recount(decision, changed, votes[a, change], votes[b, change])
     return _winners_are_right(votes, truth)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.matching.readings import COMPLEMENT, INDIRECT, OBJECT, SUBCLAUSE, Reading, readings
@@ -19,6 +20,7 @@ from cpa.words.lists import word_list
 RULED_OUT = -6.0
 _EARLIER_PATTERN = 0.25  # entries tend to list the commoner patterns first
 _IDIOM = 0.5  # where an idiom and a free pattern both fit, the idiom is meant
+_CLOSE = 0.5
 _LEAST_EXPLOITATION = -1.2
 _SPARE = Fit(Status.ABSENT, 0.0, "is not needed, since a neighbouring phrase is there")
 
@@ -39,7 +41,11 @@ class _Fits(dict[SlotTest, Fit]):
     """Slots recur from pattern to pattern, so each is tested once for a reading."""
 
     def __init__(self, reading: Reading) -> None:
-        self.reading, self.parts = reading, list(_parts(reading))
+        self.reading = reading
+
+    @cached_property
+    def parts(self) -> list[SlotFit]:
+        return list(_parts(self.reading))
 
     def __missing__(self, test: SlotTest) -> Fit:
         fit = self[test] = test.fit(self.reading)
@@ -54,14 +60,28 @@ class Matcher:
 
     def match(self, clause: Clause) -> Match:
         views = [_Fits(reading) for reading in readings(clause, self.lexicon)]
-        scores, best, best_score = [], None, RULED_OUT
-        for prepared in self._prepared:
-            score, view = self._best_view(prepared, views)
-            scores.append(score)
-            if score > best_score and view is not None:
-                best, best_score = (prepared, view), score
-        found = self._detailed(*best) if best else None
-        return Match(_verdict(clause, found), found, tuple(scores))
+        scored = [self._best_view(prepared, views) for prepared in self._prepared]
+        scores = tuple(score for score, _ in scored)
+        closest = None
+        # A close runner-up that fits is better than a winner that does not.
+        for at in sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[:3]:
+            view = scored[at][1]
+            if view is None or (closest and scores[at] < closest.score - _CLOSE):
+                break
+            found = self._detailed(self._prepared[at], view)
+            closest = closest or found
+            if (verdict := _verdict(clause, found)) in (Verdict.NORM, Verdict.EXPLOITATION):
+                return Match(verdict, found, scores)
+        return Match(_verdict(clause, closest), closest, scores)
+
+    def claim(self, position: int, of_clause: list[Reading], to_beat: float) -> Verdict | None:
+        """One pattern's verdict on a clause, if it outscores `to_beat` and covers the clause."""
+        prepared = self._prepared[position]
+        score, view = self._best_view(prepared, [_Fits(reading) for reading in of_clause])
+        if view is None or score <= to_beat:
+            return None
+        verdict = _verdict(view.reading.clause, self._detailed(prepared, view))
+        return verdict if verdict in (Verdict.NORM, Verdict.EXPLOITATION) else None
 
     def explain(self, clause: Clause) -> list[PatternFit]:
         """Every pattern's fit, slot by slot, the best first and the ruled-out ones last."""
@@ -105,7 +125,12 @@ class Matcher:
             pattern,
             _IDIOM * ("idiom" in pattern.flags) - _EARLIER_PATTERN * math.log(rank),
             form,
-            bool(form or pattern.exact_phrase or pattern.verb.auxiliaries or "passive" in pattern.flags),
+            bool(
+                form
+                or pattern.exact_phrase
+                or pattern.verb.auxiliaries
+                or "passive" in pattern.flags
+            ),
             tuple(tests),
             tuple(sorted(decisive, key=lambda test: test.slot.function is Function.OBJECT)),
             either_or,
@@ -170,8 +195,12 @@ def _slot_fits(prepared: _Prepared, view: _Fits) -> list[Fit]:
 def _parts(reading: Reading) -> Iterator[SlotFit]:
     """The parts of a clause that count against a pattern which has no slot for them."""
 
-    def part(name: str, status: Status, score: float, text: str, span: tuple[int, int], bit: int) -> SlotFit:
-        return SlotFit(name, None, Fit(status, score, f"'{text}' is not in the pattern", span, None, bit))
+    def part(
+        name: str, status: Status, score: float, text: str, span: tuple[int, int], bit: int
+    ) -> SlotFit:
+        return SlotFit(
+            name, None, Fit(status, score, f"'{text}' is not in the pattern", span, None, bit)
+        )
 
     for name, fillers, status, score, bit in (
         ("object", reading.objects, Status.EXTRA, -2.5, OBJECT),
@@ -186,11 +215,18 @@ def _parts(reading: Reading) -> Iterator[SlotFit]:
         phrase = attached.phrase
         if phrase.adjacent and phrase.preposition in word_list("path_prepositions"):
             score = -0.8 if phrase.on_verb else -0.4
-            yield part("prepositional phrase", Status.WEAK, score, phrase.preposition, phrase.span, attached.bit)
+            yield part(
+                "prepositional phrase",
+                Status.WEAK,
+                score,
+                phrase.preposition,
+                phrase.span,
+                attached.bit,
+            )
     for subclause in reading.subclauses:
         if not subclause.adjunct:
-            status = Status.WEAK if reading.objects else Status.EXTRA
-            score = -0.5 if reading.objects else -1.5
+            is_loose = reading.objects or subclause.kind in ("ing", "finite", "bare", "participle")
+            status, score = (Status.WEAK, -0.5) if is_loose else (Status.EXTRA, -1.5)
             yield part("clause", status, score, subclause.verb, subclause.span, SUBCLAUSE)
             break
 
@@ -208,7 +244,9 @@ def _penalty(part: SlotFit, pattern: Pattern) -> float:
 def _verdict(clause: Clause, best: PatternFit | None) -> Verdict:
     if clause.use is Use.NOUN:
         return Verdict.NOT_A_VERB
-    uncovered = Verdict.UNCLASSIFIED if clause.use is Use.VERB or clause.passive else Verdict.NOT_A_VERB
+    uncovered = (
+        Verdict.UNCLASSIFIED if clause.use is Use.VERB or clause.passive else Verdict.NOT_A_VERB
+    )
     if best is None:
         return uncovered
     deviations = [slot for slot in best.deviations if slot.fit.score]
@@ -217,7 +255,9 @@ def _verdict(clause: Clause, best: PatternFit | None) -> Verdict:
     serious = [s for s in deviations if s.name != "subject" and s.fit.status is not Status.NEAR]
     ruled_out = any(slot.fit.status is Status.FAILS for slot in deviations)
     # An exploitation departs from a pattern in one place; something else must tie it to the pattern.
-    tied = any(s.name != "subject" and s.fit.status is Status.FITS and s.fit.score > 0 for s in best.slots)
+    tied = any(
+        s.name != "subject" and s.fit.status is Status.FITS and s.fit.score > 0 for s in best.slots
+    )
     if ruled_out or len(serious) > tied or best.score < _LEAST_EXPLOITATION:
         return uncovered
     return Verdict.EXPLOITATION

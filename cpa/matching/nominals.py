@@ -17,7 +17,7 @@ from cpa.words.lists import is_preposition, word_list
 from cpa.words.nouns import word_keys
 
 MEMBER = 4.5
-NEIGHBOUR = 2.6
+NEIGHBOUR = 2.1
 OUTSIDE_TYPE = -1.6
 OUTSIDE_SET = -3.5
 _LEAST_SHARE = 0.12  # of a word's uses, for it to count as having a type
@@ -79,6 +79,9 @@ class NominalTest:
         self.role = frozenset(s for role in roles for s, _ in wordnet.noun_senses(role))
         self.share = ontology.share(self.type) if self.type else 0.02
         self.above = ontology.lineage.get(self.type, frozenset())
+        self.narrow_parents = [
+            name for name in self.above if ontology.share(name) < 2 * _BROAD_TYPE
+        ]
         self.is_concrete = any(name in self.above for name in _CONCRETE)
         self.is_human = "Human" in self.above
         self.wants_owner = any(m in ("POSS", "REFLDET") or m.endswith("'s") for m in option.markers)
@@ -118,6 +121,8 @@ class NominalTest:
         is_neighbour = meaning.kind is Kind.NOUN and not self.neighbourhood.isdisjoint(
             _close_hypernyms(meaning)
         )
+        if is_neighbour and self.type and not self.is_concrete and self.type not in meaning.types:
+            is_neighbour = not is_concrete(meaning)  # near only to a literal sense of the member
         if is_neighbour and (option.open or option.type):
             return Status.FITS, NEIGHBOUR, "is close to the words of the set"
         if is_neighbour:
@@ -125,7 +130,11 @@ class NominalTest:
         if not option.type:
             if meaning.kind is Kind.NEUTRAL:
                 return Status.WEAK, -2.5, "could be anything"
-            return (Status.OUTSIDE, -2.0, "is not in the set") if option.open else (Status.FAILS, OUTSIDE_SET, "is not in the set")
+            return (
+                (Status.OUTSIDE, -2.0, "is not in the set")
+                if option.open
+                else (Status.FAILS, OUTSIDE_SET, "is not in the set")
+            )
         status, score, reason = self._type_fit(filler)
         if status is Status.FITS:
             if not option.open:  # the broader the type, the more the set was meant to narrow it
@@ -137,13 +146,19 @@ class NominalTest:
         meaning, name = filler.meaning, self.option.type
         if self.type == "Anything":
             return Status.FITS, 0.0, "can be anything"
-        if meaning.kind is Kind.NEUTRAL and self.is_human and filler.keys & word_list("inanimate_pronouns"):
+        if (
+            meaning.kind is Kind.NEUTRAL
+            and self.is_human
+            and filler.keys & word_list("inanimate_pronouns")
+        ):
             return Status.NEAR, -1.2, f"is seldom {name}"
         if not meaning.types:
             # A pronoun or an unknown word is likelier to belong to a broad type.
             return Status.WEAK, 0.12 * math.log(self.share), "could be anything"
         if not self.type and not self.as_noun:
             return Status.WEAK, 0.0, f"cannot be tested against the unknown type {name}"
+        if name.lower() in filler.keys:
+            return Status.FITS, (MEMBER + NEIGHBOUR) / 2, f"is {name} by name"
         if self.type:
             weight = meaning.types.get(self.type, 0.0)
         else:
@@ -153,17 +168,20 @@ class NominalTest:
         if weight and self.type == "Physical Object" and meaning.types.get("Human", 0) > 0.5:
             return Status.WEAK, 0.0, "is a person"
         if weight >= _LEAST_SHARE:  # the surer the sense and the narrower the type, the better
-            score = 1.5 + 0.5 * math.log(min(1.0, weight)) - 0.22 * math.log(self.share / 0.3)
+            score = 1.6 + 0.75 * math.log(min(1.0, weight)) - 0.22 * math.log(self.share / 0.3)
             return Status.FITS, score, f"is {name}"
         for source in _coercions().get(self.type, ()):
             if meaning.types.get(source, 0.0) >= _LEAST_SHARE:
-                return Status.WEAK, 0.6, f"is {source}, which may stand for {name}"
+                return Status.COERCED, 0.6, f"is {source}, which may stand for {name}"
         if weight:
             return Status.NEAR, -0.3, f"is {name} only in a rare sense"
         if meaning.kind is Kind.NAME:
             return Status.NEAR, -1.0, f"is a name, probably not of {name}"
         if self.is_concrete == is_concrete(meaning) and meaning.kind is Kind.NOUN:
-            return Status.NEAR, OUTSIDE_TYPE + 0.5, f"is not {name}"
+            is_sister = any(
+                meaning.types.get(parent, 0) >= 2 * _LEAST_SHARE for parent in self.narrow_parents
+            )
+            return Status.NEAR, OUTSIDE_TYPE + 0.5 + 0.5 * is_sister, f"is not {name}"
         return Status.OUTSIDE, OUTSIDE_TYPE, f"is not {name}"
 
 
@@ -187,7 +205,9 @@ def _split_item(item: str) -> tuple[str, list[str]]:
     end = next((at for at, word in enumerate(words) if at and is_preposition(word)), len(words))
     small = word_list("determiners", "possessives", "prepositions")
     others = [word for word in (*words[: end - 1], *words[end:]) if word not in small]
-    return words[end - 1], [word for word in others if word not in ("poss", "refldet", "mod", "adj")]
+    return words[end - 1], [
+        word for word in others if word not in ("poss", "refldet", "mod", "adj")
+    ]
 
 
 def _all_near(wanted: list[frozenset[str]], phrase: Phrase, text: str) -> bool:

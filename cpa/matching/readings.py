@@ -10,6 +10,7 @@ from cpa.syntax.clause import Clause, Phrase, Prepositional, Span, Subclause, Us
 from cpa.words.lists import word_list
 
 OBJECT, INDIRECT, COMPLEMENT, SUBCLAUSE = 1, 2, 4, 8
+SPEECH = "QUOTE"
 _FIRST_FREE_BIT = 4
 
 
@@ -59,6 +60,10 @@ def readings(clause: Clause, lexicon: SemanticLexicon) -> list[Reading]:
             phrase = Prepositional(word, clause.indirect_objects, span, adjacent=True)
             moved = [Attached(phrase, plain.indirect, INDIRECT), *plain.prepositionals]
             found.append(replace(plain, indirect=[], prepositionals=moved, needs=frozenset({word})))
+    if plain.objects and not clause.passive:
+        found += _objects_reread(plain)
+    if not plain.objects and not plain.particles:  # an object whose link to the verb was lost
+        found += (replace(plain, objects=[noun], cost=2.0) for noun in fillers(clause.nouns_before))
     if not plain.objects:
         for subclause in plain.subclauses:
             if subclause.kind == "finite" and subclause.subject:  # an object taken for a subject
@@ -72,6 +77,16 @@ def readings(clause: Clause, lexicon: SemanticLexicon) -> list[Reading]:
     return found
 
 
+def _objects_reread(plain: Reading) -> list[Reading]:
+    first, clause, found = plain.objects[0], plain.clause, []
+    if first.phrase.span[0] < clause.span[0]:  # a fronted object is the parser's least sure guess
+        found.append(replace(plain, objects=[], cost=0.7))
+    elif first.meaning.types.get("Animate", 0) >= 0.3 or first.phrase.is_name:
+        # With a verb of speech, this is the hearer, or the speaker: "No, said the pilot".
+        found.append(replace(plain, objects=[], cost=0.3, needs=frozenset({SPEECH})))
+    return found
+
+
 def _prepositions_as_particles(plain: Reading) -> list[Reading]:
     found = []
     for attached in plain.prepositionals:
@@ -82,9 +97,13 @@ def _prepositions_as_particles(plain: Reading) -> list[Reading]:
         others = [other for other in plain.prepositionals if other is not attached]
         span = phrase.span[0], phrase.span[0] + len(word)
         particles = plain.particles | {word: (span, attached.bit)}
-        changed = replace(plain, particles=particles, prepositionals=others, needs=frozenset({word}))
+        changed = replace(
+            plain, particles=particles, prepositionals=others, needs=frozenset({word})
+        )
         if rest == "of":
-            inner = replace(attached, phrase=replace(phrase, preposition="of"), bit=attached.bit << 20)
+            inner = replace(
+                attached, phrase=replace(phrase, preposition="of"), bit=attached.bit << 20
+            )
             found.append(replace(changed, prepositionals=[inner, *others]))
         elif not plain.objects and not rest:
             found.append(replace(changed, objects=attached.fillers, cost=0.3))

@@ -14,6 +14,7 @@ from cpa.syntax.clause import Phrase, Span
 class Status(StrEnum):
     FITS = "fits"
     WEAK = "weak"  # a pronoun, an unknown word or an unsaid subject: no evidence either way
+    COERCED = "coerced"  # of a type that regularly stands for the one asked for
     ABSENT = "absent"  # an optional slot left empty
     NEAR = "near"  # outside the type or set, but close to it
     OUTSIDE = "outside"

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import groupby
 
 from cpa.matching.nominals import MEMBER, Filler, NominalTest, best_fit, is_concrete
-from cpa.matching.readings import COMPLEMENT, INDIRECT, OBJECT, SUBCLAUSE, Attached, Reading
+from cpa.matching.readings import COMPLEMENT, INDIRECT, OBJECT, SPEECH, SUBCLAUSE, Attached, Reading
 from cpa.matching.results import DEVIATIONS, Fit, Status
 from cpa.patterns.model import Function, Option, Slot
 from cpa.semantics.lexicon import SemanticLexicon
@@ -84,11 +84,14 @@ class SlotTest:
         if first.adverbial:
             return partial(_adverbial, first.adverbial)
         if first.clause:
+            self.mentions |= {SPEECH} if first.clause == "quote" else set()
             return partial(_clause, first)
         words = {word for option in options for word in option.words}
         if first.function is Function.PARTICLE:
             self.mentions |= words
-            return partial(_particle, words.union(*(g for g in _SAME_PREPOSITION[2:3] if g & words)))
+            return partial(
+                _particle, words.union(*(g for g in _SAME_PREPOSITION[2:3] if g & words))
+            )
         if first.function is Function.ADVERBIAL:
             return partial(_fixed_words, [_phrase_finder(word) for word in sorted(words)])
         if first.function is Function.COMPLEMENT:
@@ -152,7 +155,9 @@ def _modified_noun(tests: list[NominalTest], reading: Reading) -> Fit | None:
 def _indirect_object(tests: list[NominalTest], reading: Reading) -> Fit | None:
     fillers, used = reading.indirect, INDIRECT
     if not fillers:
-        datives = [a for a in reading.prepositionals if a.phrase.preposition in ("to", "for") and a.fillers]
+        datives = [
+            a for a in reading.prepositionals if a.phrase.preposition in ("to", "for") and a.fillers
+        ]
         if not datives:
             return None
         fillers, used = datives[0].fillers, datives[0].bit
@@ -165,7 +170,8 @@ def _particle(words: set[str], reading: Reading) -> Fit | None:
         if word in words:
             # In "back into the bag" the particle is just as likely the start of a direction.
             leads_on = any(
-                a.phrase.span[0] == span[1] + 1 and a.phrase.preposition in word_list("path_prepositions")
+                a.phrase.span[0] == span[1] + 1
+                and a.phrase.preposition in word_list("path_prepositions")
                 for a in reading.prepositionals
             )
             return Fit(Status.FITS, PARTICLE - leads_on, f"'{word}' is there", span, used=bit)
@@ -189,12 +195,16 @@ def _prepositional(
     return best or _fixed_after_particle(words, tests, reading)
 
 
-def _fixed_after_particle(words: set[str], tests: list[NominalTest], reading: Reading) -> Fit | None:
+def _fixed_after_particle(
+    words: set[str], tests: list[NominalTest], reading: Reading
+) -> Fit | None:
     """A phrase such as `off course`, which the parser took for a particle and something else."""
     for word, (span, bit) in reading.particles.items():
         if word in words and (after := _member_at(tests, reading.clause.text, span[1])):
             score = PREPOSITION + _GOVERNED_WEIGHT * MEMBER
-            return Fit(Status.FITS, score, f"'{after[1]}' is in the set", (span[0], after.end()), used=bit)
+            return Fit(
+                Status.FITS, score, f"'{after[1]}' is in the set", (span[0], after.end()), used=bit
+            )
     return None
 
 
@@ -204,12 +214,18 @@ def _member_at(tests: list[NominalTest], text: str, start: int) -> re.Match[str]
     return after if is_member else None
 
 
-def _governed(option: Option, tests: list[NominalTest], attached: Attached, clause: Clause) -> Fit | None:
+def _governed(
+    option: Option, tests: list[NominalTest], attached: Attached, clause: Clause
+) -> Fit | None:
     phrase, text, verb = attached.phrase, clause.text, clause.span[0]
     score = PREPOSITION - 0.3 * (not phrase.on_verb) - 0.5 * (not phrase.adjacent)
-    score -= 1.0 * (phrase.span[0] < verb and not phrase.adjacent)  # a fronted phrase sets the scene
+    score -= 1.0 * (
+        phrase.span[0] < verb and not phrase.adjacent
+    )  # a fronted phrase sets the scene
     score -= 0.3 * (phrase.preposition not in option.prepositions)
-    found = Fit(Status.WEAK, score, f"'{phrase.preposition}' is there", phrase.span, None, attached.bit)
+    found = Fit(
+        Status.WEAK, score, f"'{phrase.preposition}' is there", phrase.span, None, attached.bit
+    )
     if option.clause:
         strength = _clause_strength(option, phrase.clause) if phrase.clause else 0
         return found._replace(status=Status.FITS, score=score + 2 * strength) if strength else None
@@ -235,14 +251,18 @@ def _adverbial(kind: str, reading: Reading) -> Fit | None:
             used, literal = used | bit, True
             spans.append(span)
     for adverb in reading.clause.adverbs:
-        if adverb.text in adverbs or ("manner" in kinds and adverb.text not in word_list("time_adverbs")):
+        if adverb.text in adverbs or (
+            "manner" in kinds and adverb.text not in word_list("time_adverbs")
+        ):
             literal = True
             spans.append(adverb.span)
     for attached in reading.prepositionals:
         phrase = attached.phrase
         if kind == "Direction" and phrase.span[0] < reading.clause.span[0] and not phrase.adjacent:
             continue
-        if phrase.preposition in prepositions and (not kinds[1:] and phrase.temporal) == (kind == "Time"):
+        if phrase.preposition in prepositions and (not kinds[1:] and phrase.temporal) == (
+            kind == "Time"
+        ):
             used |= attached.bit
             spans.append(phrase.span)
             literal |= not is_spatial or _is_place(attached.fillers)
@@ -281,15 +301,21 @@ def _complement(
 ) -> Fit | None:
     clause = reading.clause
     if option.type == "ADJ":
-        adjectives = [f.phrase for f in reading.complements if f.phrase.tag.startswith(("JJ", "VBN"))]
+        adjectives = [
+            f.phrase for f in reading.complements if f.phrase.tag.startswith(("JJ", "VBN"))
+        ]
         if not adjectives:
             return None
-        return Fit(Status.FITS, 2.0, "is an adjective", adjectives[0].span, adjectives[0], COMPLEMENT)
+        return Fit(
+            Status.FITS, 2.0, "is an adjective", adjectives[0].span, adjectives[0], COMPLEMENT
+        )
     if words:  # parsers attach such words almost anywhere
         for word in re.compile(r"\w+").finditer(clause.text, clause.span[1], clause.span[1] + 45):
             if word[0].lower() in words:
                 return Fit(Status.FITS, 3.5, f"'{word[0]}' is there", word.span(), None, COMPLEMENT)
-    fillers, used = (reading.complements, COMPLEMENT) if reading.complements else (reading.objects, OBJECT)
+    fillers, used = (
+        (reading.complements, COMPLEMENT) if reading.complements else (reading.objects, OBJECT)
+    )
     is_second = used == COMPLEMENT or (option.type and not clause.passive)
     return best_fit(tests, fillers, clause.text, used) if fillers and is_second else None
 

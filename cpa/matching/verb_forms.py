@@ -56,7 +56,9 @@ def _inflected(pattern: Pattern, form: str, clause: Clause) -> Fit:
     if form in ("participle", "passive"):
         if clause.passive:
             is_adjectival = is_nominal or not (clause.auxiliaries or clause.subjects)
-            score = 1.0 + (form == "participle") * (is_adjectival + is_nominal - bool(clause.subjects))
+            score = 1.0 + (form == "participle") * (
+                is_adjectival + is_nominal - bool(clause.subjects)
+            )
             return Fit(Status.FITS, score, "is passive", span)
         if clause.tag in ("VBD", "VBN") and not clause.objects:
             return Fit(Status.WEAK, -0.5, "may be a participle", span)

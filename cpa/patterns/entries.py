@@ -44,7 +44,9 @@ def is_entry_file(path: Path, sheet: str | None = None) -> bool:
         return False
     start = head(path, 20_000).replace(b"\0", b"").decode(errors="ignore")
     is_json = re.match(r'\s*\{\s*"(data|format)"|\s*\{\s*\n', start.lstrip("\ufeff"))
-    has_notation = len(re.findall(r"(?m)^(?:\d+\W|PATTERN:|\[).*[\[{]", start)) > 0.2 * start.count("\n")
+    has_notation = len(re.findall(r"(?m)^(?:\d+\W|PATTERN:|\[).*[\[{]", start)) > 0.2 * start.count(
+        "\n"
+    )
     return bool(is_json) or "cell-patnum" in start or (has_notation and "SENT:" not in start)
 
 

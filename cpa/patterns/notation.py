@@ -97,7 +97,9 @@ def _with_flags_lifted(nodes: Sequence[Node]) -> Iterator[Node]:
 def _split_at_verb(
     nodes: list[Node], lemma: str, is_form: Callable[[str], bool]
 ) -> tuple[list[Node], VerbForm | None, list[Node]]:
-    verbs = [at for at, node in enumerate(nodes) if node.kind == "WORD" and is_form(node.text.lower())]
+    verbs = [
+        at for at, node in enumerate(nodes) if node.kind == "WORD" and is_form(node.text.lower())
+    ]
     if not verbs:
         return nodes[:1], None, nodes[1:]
     at = next((at for at in verbs if nodes[at].text.islower()), verbs[0])

@@ -54,7 +54,9 @@ def clause_kind(nodes: Sequence[Node]) -> str:
     written = re.sub(r"[\s\[\]{}]", "", spelled(nodes))
     if not re.search(r"[A-Z]{2}|^V$|[-+/]", written):
         return ""  # {quote} is a noun, and [Clause] a type
-    return next((kind for kind, shape in _CLAUSES.items() if re.fullmatch(shape, written.lower())), "")
+    return next(
+        (kind for kind, shape in _CLAUSES.items() if re.fullmatch(shape, written.lower())), ""
+    )
 
 
 def adverbial_kind(nodes: Sequence[Node]) -> str:
@@ -138,7 +140,8 @@ class OptionReader:
     @staticmethod
     def _is_article(node: Node) -> bool:
         return node.kind == "WORD" and all(
-            is_marker(word) and word not in ("ADJ", "NUMBER", "that") for word in node.text.split("|")
+            is_marker(word) and word not in ("ADJ", "NUMBER", "that")
+            for word in node.text.split("|")
         )
 
     def phrase(self, nodes: Sequence[Node], braced: bool = False) -> list[Option]:

@@ -44,7 +44,9 @@ class Draft:
 
     @property
     def loose_words(self) -> list[str]:
-        return [w for o in self.options for w in o.words] if all(map(is_loose, self.options)) else []
+        return (
+            [w for o in self.options for w in o.words] if all(map(is_loose, self.options)) else []
+        )
 
     @property
     def is_nominal(self) -> bool:
@@ -116,7 +118,9 @@ def slots_before_verb(found: list[Draft], passive: bool) -> list[Slot]:
     for draft in found:
         function = Function.ADVERBIAL if slots else argument
         options = [
-            option if option.adverbial or option.prepositions else replace(option, function=function)
+            option
+            if option.adverbial or option.prepositions
+            else replace(option, function=function)
             for option in draft.options
         ]
         slots.append(_slot(draft, options))
@@ -149,7 +153,9 @@ class AfterVerb:
         if len(objects) > 1:
             first = slots[objects[0]]
             indirect = (
-                replace(o, function=Function.INDIRECT_OBJECT) if o.function is Function.OBJECT else o
+                replace(o, function=Function.INDIRECT_OBJECT)
+                if o.function is Function.OBJECT
+                else o
                 for o in first.options
             )
             slots[objects[0]] = replace(first, options=tuple(indirect))

@@ -18,11 +18,22 @@ def entry_report(entry: Entry) -> Report:
     report: Report = [f"{entry.verb}: {len(entry.patterns)} pattern(s)"]
     for pattern in entry.patterns:
         verb = pattern.verb
-        rows = [(slot.function + " (optional)" * slot.optional, format_slot(slot)) for slot in pattern.slots]
-        rows.insert(pattern.verb_position, ("verb", " ".join([*verb.auxiliaries, verb.written, *"*" * verb.starred])))
+        rows = [
+            (slot.function + " (optional)" * slot.optional, format_slot(slot))
+            for slot in pattern.slots
+        ]
+        rows.insert(
+            pattern.verb_position,
+            ("verb", " ".join([*verb.auxiliaries, verb.written, *"*" * verb.starred])),
+        )
         rows += [("flags", ", ".join(sorted(pattern.flags)))] * bool(pattern.flags)
-        rows += [*pattern.notes, *(("means", text) for text in (pattern.implicature, *pattern.secondary) if text)]
-        report.append("\n".join([f"{pattern.number}  {pattern.text}", *(f"    {a:<32}{b}" for a, b in rows)]))
+        rows += [
+            *pattern.notes,
+            *(("means", text) for text in (pattern.implicature, *pattern.secondary) if text),
+        ]
+        report.append(
+            "\n".join([f"{pattern.number}  {pattern.text}", *(f"    {a:<32}{b}" for a, b in rows)])
+        )
     return report + problems_report(entry.problems)
 
 
@@ -31,11 +42,21 @@ def problems_report(problems: Sequence[Problem]) -> Report:
 
 
 def _problem(problem: Problem) -> str:
-    where = ", ".join(filter(None, (place(problem.path, problem.line), problem.pattern and f"pattern {problem.pattern}")))
-    lines = [f"{where}: {'warning' if problem.warning else 'error'} [{problem.code}] {problem.message}"]
+    where = ", ".join(
+        filter(
+            None,
+            (place(problem.path, problem.line), problem.pattern and f"pattern {problem.pattern}"),
+        )
+    )
+    lines = [
+        f"{where}: {'warning' if problem.warning else 'error'} [{problem.code}] {problem.message}"
+    ]
     if problem.column:
         start = max(0, problem.column - 50)
-        lines += [f"    {problem.text[start : start + 74]}", " " * (3 + problem.column - start) + "^"]
+        lines += [
+            f"    {problem.text[start : start + 74]}",
+            " " * (3 + problem.column - start) + "^",
+        ]
     elif problem.text:
         lines.append(f"    {shortened(problem.text)}")
     return "\n".join(lines)
@@ -56,7 +77,9 @@ def explanation_report(found: Explanation) -> Report:
             f"then {model.runner_up} ({percent(model.runner_up_confidence)})"
         )
         features = ((name, f"{value:+.2f}") for name, value in model.features.items())
-        report += grid(f"For {model.predicted} against {model.runner_up}", ["Feature", "Weight"], features)
+        report += grid(
+            f"For {model.predicted} against {model.runner_up}", ["Feature", "Weight"], features
+        )
         nearest = ((near.label, near.likeness, shortened(near.text)) for near in model.nearest)
         report += grid("Nearest labelled lines", ["Label", "Likeness", "Line"], nearest)
     return report

@@ -14,7 +14,7 @@ class Grid:
 
     def is_numeric(self, column: int) -> bool:
         cells = (str(row[column]).lstrip("+-") for row in self.rows)
-        return all(cell[:1].isdigit() and len(cell) < 18 or not cell for cell in cells)
+        return all((cell[:1].isdigit() and len(cell) < 18) or not cell for cell in cells)
 
 
 Report = list[str | Grid]

@@ -23,13 +23,25 @@ if TYPE_CHECKING:
     from cpa.verbs.thesis import ThesisTables
 
 
-def _write(path: Path, title: str, figures: Sequence[str], report: Report, template: str = "report.html", **more: Any) -> None:
+def _write(
+    path: Path,
+    title: str,
+    figures: Sequence[str],
+    report: Report,
+    template: str = "report.html",
+    **more: Any,
+) -> None:
     from jinja2 import Environment, FileSystemLoader
 
     loader = FileSystemLoader(Path(__file__).parent / "templates")
     environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters.update(percent=percent, tally=tally, shortened=shortened)
-    write_text(path, environment.get_template(template).render(title=title, figures=figures, report=report, **more))
+    write_text(
+        path,
+        environment.get_template(template).render(
+            title=title, figures=figures, report=report, **more
+        ),
+    )
 
 
 def coverage_page(found: Coverage, path: Path) -> None:
@@ -40,14 +52,33 @@ def coverage_page(found: Coverage, path: Path) -> None:
     }
     numbers = [pattern.number for pattern in found.patterns]
     figures = [
-        plots.bars("Share of each pattern, as matched", numbers, series, "% of verb uses", stacked=True),
+        plots.bars(
+            "Share of each pattern, as matched", numbers, series, "% of verb uses", stacked=True
+        ),
         plots.lines("Coverage against sample size", _growth(found), "lines, in random order", "%"),
     ]
     if found.labelled:
-        figures.insert(1, plots.bars("Share of each pattern, as labelled", numbers, {"": [100 * p.share for p in found.patterns]}, "% of verb uses"))
+        figures.insert(
+            1,
+            plots.bars(
+                "Share of each pattern, as labelled",
+                numbers,
+                {"": [100 * p.share for p in found.patterns]},
+                "% of verb uses",
+            ),
+        )
     rows = [(item, *highlighted(item.line, item.clause, item.match)) for item in found.matched]
     report = covering.coverage_tables(found, 30)
-    _write(path, f"Coverage of {found.verb}", figures, report, "coverage.html", found=found, rows=rows, summary=covering.coverage_summary(found))
+    _write(
+        path,
+        f"Coverage of {found.verb}",
+        figures,
+        report,
+        "coverage.html",
+        found=found,
+        rows=rows,
+        summary=covering.coverage_summary(found),
+    )
 
 
 def _growth(found: Coverage) -> plots.Series:
@@ -65,12 +96,17 @@ def _growth(found: Coverage) -> plots.Series:
 
 
 def workspace_page(found: WorkspaceCoverage, path: Path) -> None:
-    series = {"covered": [100 * c.covered for c in found.verbs], "norms": [100 * c.norms for c in found.verbs]}
+    series = {
+        "covered": [100 * c.covered for c in found.verbs],
+        "norms": [100 * c.norms for c in found.verbs],
+    }
     figure = plots.bars("Coverage", [c.verb for c in found.verbs], series, "% of verb uses")
     _write(path, "Coverage of the workspace", [figure], covering.workspace_report(found))
 
 
-def _errors(classes: Sequence[ClassScore], confusions: Sequence[Confusion]) -> dict[tuple[str, str], int]:
+def _errors(
+    classes: Sequence[ClassScore], confusions: Sequence[Confusion]
+) -> dict[tuple[str, str], int]:
     right = {(c.label, c.label): round(c.recall * c.lines) for c in classes}
     return right | {(c.label, c.predicted): c.lines for c in confusions}
 
@@ -79,28 +115,72 @@ def training_page(results: Sequence[Training], path: Path) -> None:
     figures, summary = [], []
     report: Report = []
     for found in results:
-        figures.append(plots.matrix(f"{found.verb}: confusion matrix", _errors(found.patterns, found.confusions)))
-        figures.append(plots.lines(f"{found.verb}: learning curve", {"": found.curve}, "labelled lines", "held-out accuracy, %"))
+        figures.append(
+            plots.matrix(
+                f"{found.verb}: confusion matrix", _errors(found.patterns, found.confusions)
+            )
+        )
+        figures.append(
+            plots.lines(
+                f"{found.verb}: learning curve",
+                {"": found.curve},
+                "labelled lines",
+                "held-out accuracy, %",
+            )
+        )
         if found.trace:
             stages: dict[str, list[tuple[float, float]]] = {}
             for step in found.trace:
-                stages.setdefault(step.stage, []).append((len(stages.get(step.stage, ())) + 1, step.accuracy))
-            figures.append(plots.lines(f"{found.verb}: selection trace", stages, "step", "accuracy on the selecting folds, %"))
+                stages.setdefault(step.stage, []).append(
+                    (len(stages.get(step.stage, ())) + 1, step.accuracy)
+                )
+            figures.append(
+                plots.lines(
+                    f"{found.verb}: selection trace",
+                    stages,
+                    "step",
+                    "accuracy on the selecting folds, %",
+                )
+            )
         else:
             weights = {"": list(found.parameters.values())}
-            figures.append(plots.bars(f"{found.verb}: tuned block weights", list(found.parameters), weights, "weight"))
+            figures.append(
+                plots.bars(
+                    f"{found.verb}: tuned block weights", list(found.parameters), weights, "weight"
+                )
+            )
         summary += training.training_summary(found)
         report += [*training.training_report(found)[:-1], *training.trace_table(found)]
-    _write(path, f"Training {', '.join(found.verb for found in results)}", figures, report, summary=summary)
+    _write(
+        path,
+        f"Training {', '.join(found.verb for found in results)}",
+        figures,
+        report,
+        summary=summary,
+    )
 
 
 def comparison_page(found: Comparison, path: Path) -> None:
     counts = sorted((count for verb in found.verbs for count in verb.label_counts), reverse=True)
     ordered = sorted(found.verbs, key=lambda verb: verb.perplexity)
-    series = {name: [100 * verb.accuracy[name] for verb in ordered] for name in ("MFC", "U1", "U2", "best")}
+    series = {
+        name: [100 * verb.accuracy[name] for verb in ordered]
+        for name in ("MFC", "U1", "U2", "best")
+    }
     figures = [
-        plots.lines("Figure 1: training lines for each tag", {"": list(enumerate(counts, 1))}, "tags, by frequency", "lines", scale=1),
-        plots.bars("Figure 2: accuracy, verbs by perplexity", [verb.verb for verb in ordered], series, "accuracy, %"),
+        plots.lines(
+            "Figure 1: training lines for each tag",
+            {"": list(enumerate(counts, 1))},
+            "tags, by frequency",
+            "lines",
+            scale=1,
+        ),
+        plots.bars(
+            "Figure 2: accuracy, verbs by perplexity",
+            [verb.verb for verb in ordered],
+            series,
+            "accuracy, %",
+        ),
     ]
     _write(path, "The five models compared", figures, training.comparison_report(found))
 
@@ -109,15 +189,34 @@ def evaluation_page(results: Sequence[Evaluation], path: Path) -> None:
     figures = []
     for found in results:
         name, scores = Path(found.lexicon).name, {"": [100 * c.f1 for c in found.classes]}
-        figures.append(plots.matrix(f"{name}: error matrix", _errors(found.classes, found.confusions)))
-        figures.append(plots.bars(f"{name}: F-score by class", [c.label for c in found.classes], scores, "%"))
-    _write(path, "Verb classification", figures, [p for found in results for p in verbs.evaluation_report(found)])
+        figures.append(
+            plots.matrix(f"{name}: error matrix", _errors(found.classes, found.confusions))
+        )
+        figures.append(
+            plots.bars(f"{name}: F-score by class", [c.label for c in found.classes], scores, "%")
+        )
+    _write(
+        path,
+        "Verb classification",
+        figures,
+        [p for found in results for p in verbs.evaluation_report(found)],
+    )
 
 
 def thesis_page(found: ThesisTables, path: Path) -> None:
     figures = [
-        plots.lines("Figure 4.4: sensitivity to the sample size", found.sample_sizes, "verbs held out of each class", "accuracy, %"),
-        plots.lines("Figure 4.5: verb frequency and accuracy", {"": found.frequency}, "median uses", "accuracy, %"),
+        plots.lines(
+            "Figure 4.4: sensitivity to the sample size",
+            found.sample_sizes,
+            "verbs held out of each class",
+            "accuracy, %",
+        ),
+        plots.lines(
+            "Figure 4.5: verb frequency and accuracy",
+            {"": found.frequency},
+            "median uses",
+            "accuracy, %",
+        ),
     ]
     _write(path, "Verb classification compared", figures, verbs.thesis_report(found))
 
@@ -126,5 +225,10 @@ def clusters_page(found: Clustered, path: Path) -> None:
     from cpa.verbs.clustering import plane
 
     number = {verb: at for at, cluster in enumerate(found.clusters) for verb in cluster.verbs}
-    figure = plots.word_map("Verbs, coloured by cluster", found.verbs, plane(found.distance, 0), [number[v] for v in found.verbs])
+    figure = plots.word_map(
+        "Verbs, coloured by cluster",
+        found.verbs,
+        plane(found.distance, 0),
+        [number[v] for v in found.verbs],
+    )
     _write(path, "Verb clusters", [figure], verbs.clusters_report(found))

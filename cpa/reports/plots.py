@@ -33,14 +33,22 @@ def _drawing(svg: io.StringIO, title: str, size: tuple[float, float] = (6, 3.2))
         axes = figure.subplots()
         axes.set_title(title, loc="left", fontweight="bold")
         yield axes
-        figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        figure.savefig(
+            svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
 
 
 def _inline(svg: io.StringIO) -> str:
     return "<svg" + svg.getvalue().partition("<svg")[2]
 
 
-def bars(title: str, labels: Sequence[str], series: Mapping[str, Sequence[float]], unit: str, stacked: bool = False) -> str:
+def bars(
+    title: str,
+    labels: Sequence[str],
+    series: Mapping[str, Sequence[float]],
+    unit: str,
+    stacked: bool = False,
+) -> str:
     with _drawing(svg := io.StringIO(), title, (min(12, max(6, 0.22 * len(labels))), 3.2)) as axes:
         places, base = np.arange(len(labels)), np.zeros(len(labels))
         width = 0.8 if stacked else 0.8 / len(series)
@@ -48,7 +56,9 @@ def bars(title: str, labels: Sequence[str], series: Mapping[str, Sequence[float]
             shift = 0 if stacked else (at - (len(series) - 1) / 2) * width
             axes.bar(places + shift, values, width, bottom=base, label=name)
             base = base + np.array(values) * stacked
-        axes.set_xticks(places, labels, rotation=60 * (max(map(len, labels), default=0) > 3 and len(labels) > 8))
+        axes.set_xticks(
+            places, labels, rotation=60 * (max(map(len, labels), default=0) > 3 and len(labels) > 8)
+        )
         axes.set_ylabel(unit)
         if len(series) > 1:
             axes.legend(frameon=False)
@@ -58,7 +68,12 @@ def bars(title: str, labels: Sequence[str], series: Mapping[str, Sequence[float]
 def lines(title: str, series: Series, x_label: str, y_label: str, scale: float = 100) -> str:
     with _drawing(svg := io.StringIO(), title) as axes:
         for name, points in series.items():
-            axes.plot([x for x, _ in points], [scale * y for _, y in points], marker="o" if len(points) < 15 else "", label=name)
+            axes.plot(
+                [x for x, _ in points],
+                [scale * y for _, y in points],
+                marker="o" if len(points) < 15 else "",
+                label=name,
+            )
         axes.set(xlabel=x_label, ylabel=y_label)
         if len(series) > 1:
             axes.legend(frameon=False)
@@ -79,7 +94,9 @@ def matrix(title: str, counts: Mapping[tuple[str, str], int]) -> str:
         axes.set(xlabel="predicted", ylabel="true")
         for row, column in np.argwhere(cells):
             colour = "white" if shares[row, column] > 0.35 else "black"
-            axes.text(column, row, cells[row, column], ha="center", va="center", size=7, color=colour)
+            axes.text(
+                column, row, cells[row, column], ha="center", va="center", size=7, color=colour
+            )
     return _inline(svg)
 
 

@@ -15,9 +15,14 @@ _BAR = 40
 
 
 def training_report(found: Training) -> Report:
-    scores = ((c.label, c.lines, percent(c.precision), percent(c.recall), percent(c.f1)) for c in found.patterns)
+    scores = (
+        (c.label, c.lines, percent(c.precision), percent(c.recall), percent(c.f1))
+        for c in found.patterns
+    )
     confusions = ((c.label, c.predicted, c.lines) for c in found.confusions[:8])
-    curve = ((lines, percent(accuracy), "#" * round(_BAR * accuracy)) for lines, accuracy in found.curve)
+    curve = (
+        (lines, percent(accuracy), "#" * round(_BAR * accuracy)) for lines, accuracy in found.curve
+    )
     return [
         *grid("Held-out scores", ["Pattern", "Lines", "Precision", "Recall", "F"], scores),
         *grid("Commonest confusions", ["Label", "Taken for", "Lines"], confusions),
@@ -33,7 +38,9 @@ def training_summary(found: Training) -> list[str]:
         f"Baseline {percent(found.baseline)} (the commonest label); macro F {percent(found.macro_f1)}",
     ]
     if found.test_accuracy is not None:
-        summary.append(f"Nested cross-validation on the training lines: {percent(found.cv_accuracy)}")
+        summary.append(
+            f"Nested cross-validation on the training lines: {percent(found.cv_accuracy)}"
+        )
     if found.selection_accuracy is not None:
         summary.append(
             f"Paper-style accuracy {percent(found.selection_accuracy)} (optimistic: scored on the "
@@ -61,7 +68,12 @@ def comparison_report(found: Comparison) -> Report:
         for v in found.verbs
     )  # fmt: skip
     baselines = (
-        (g.group, percent(g.weight), f"{g.perplexity:.1f}", f"{percent(g.accuracy['MFC'])} ±{100 * g.margin['MFC']:.1f}")
+        (
+            g.group,
+            percent(g.weight),
+            f"{g.perplexity:.1f}",
+            f"{percent(g.accuracy['MFC'])} ±{100 * g.margin['MFC']:.1f}",
+        )
         for g in found.groups
     )
     models = (
@@ -76,21 +88,49 @@ def comparison_report(found: Comparison) -> Report:
         for name, title in (("U2", "universal"), ("best", "tailored"))
     )  # fmt: skip
     kinds = {
-        f"all {kind}": sum(count for name, count in found.feature_types.items() if name.startswith(kind))
+        f"all {kind}": sum(
+            count for name, count in found.feature_types.items() if name.startswith(kind)
+        )
         for kind in ("tailored", "semantic", "")
     }
     total = max(1, kinds["all "])
-    types = ((name, count, percent(count / total)) for name, count in (found.feature_types | kinds).items())
+    types = (
+        (name, count, percent(count / total))
+        for name, count in (found.feature_types | kinds).items()
+    )
     return [
-        *grid("Table 2: the verbs", ["Verb", "Tags", "Classes", "Lines", "Weight", "Group", "Perplexity", "Baseline"], verbs),
-        *grid("Table 3: baselines by frequency group", ["Group", "Weight", "Perplexity", "Baseline"], baselines),
-        *grid("Table 5: the models, nested", ["Verb", *_MODELS, "Best", "#F", "Acc", "Imp-B", "Imp-U"], models),
-        *grid("Table 6: the best models", ["Group", "Models", "Accuracy", "Improvement", "Error reduction", "Test"], groups),
-        *grid("Table 7: features of the best tailored models", ["Type", "Features", "Share"], types),
+        *grid(
+            "Table 2: the verbs",
+            ["Verb", "Tags", "Classes", "Lines", "Weight", "Group", "Perplexity", "Baseline"],
+            verbs,
+        ),
+        *grid(
+            "Table 3: baselines by frequency group",
+            ["Group", "Weight", "Perplexity", "Baseline"],
+            baselines,
+        ),
+        *grid(
+            "Table 5: the models, nested",
+            ["Verb", *_MODELS, "Best", "#F", "Acc", "Imp-B", "Imp-U"],
+            models,
+        ),
+        *grid(
+            "Table 6: the best models",
+            ["Group", "Models", "Accuracy", "Improvement", "Error reduction", "Test"],
+            groups,
+        ),
+        *grid(
+            "Table 7: features of the best tailored models", ["Type", "Features", "Share"], types
+        ),
         "The best model is chosen within each training fold, so Acc may be below a single model's.",
     ]
 
 
 def trace_table(found: Training) -> Report:
-    steps = ((s.stage, s.feature, percent(s.accuracy), "kept" if s.kept else "undone") for s in found.trace)
-    return [*grid("Selection trace", ["Set", "Feature added or removed", "Accuracy", "Outcome"], steps)]
+    steps = (
+        (s.stage, s.feature, percent(s.accuracy), "kept" if s.kept else "undone")
+        for s in found.trace
+    )
+    return [
+        *grid("Selection trace", ["Set", "Feature added or removed", "Accuracy", "Outcome"], steps)
+    ]

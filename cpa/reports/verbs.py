@@ -25,18 +25,40 @@ _SETS = {
 
 def profile_report(found: VerbProfile) -> Report:
     rows = (
-        (f.frame, f.name, f"{f.count:g}", percent(f.share), tally(f.particles | f.prepositions, 4), shortened(f.examples[0], 30) if f.examples else "")
+        (
+            f.frame,
+            f.name,
+            f"{f.count:g}",
+            percent(f.share),
+            tally(f.particles | f.prepositions, 4),
+            shortened(f.examples[0], 30) if f.examples else "",
+        )
         for f in found.frames
     )
     others = {"tenses": found.tenses, "adjuncts": found.adjuncts, **found.arguments}
     return [
-        *grid(f"{found.verb}: {found.uses} uses", ["Frame", "Name", "Uses", "Share", "With", "Example"], rows),
-        "\n".join(f"{name.capitalize()}: {tally(counts, 10)}" for name, counts in others.items() if counts),
+        *grid(
+            f"{found.verb}: {found.uses} uses",
+            ["Frame", "Name", "Uses", "Share", "With", "Example"],
+            rows,
+        ),
+        "\n".join(
+            f"{name.capitalize()}: {tally(counts, 10)}" for name, counts in others.items() if counts
+        ),
     ]
 
 
 def evaluation_report(found: Evaluation) -> Report:
-    rows = ((c.label, found.class_names[c.label], percent(c.precision), percent(c.recall), percent(c.f1)) for c in found.classes)
+    rows = (
+        (
+            c.label,
+            found.class_names[c.label],
+            percent(c.precision),
+            percent(c.recall),
+            percent(c.f1),
+        )
+        for c in found.classes
+    )
     confusions = ((c.label, c.predicted, c.lines) for c in found.confusions[:8])
     interval = f"95% interval {between(found.interval)}; " if found.interval else ""
     return [
@@ -52,17 +74,31 @@ def thesis_report(found: ThesisTables) -> Report:
     for features, title in _SETS.items():
         for protocol, name in _PROTOCOLS.items():
             own = [r for r in found.results if (r.features, r.protocol) == (features, protocol)]
-            rows = ((r.learner, r.lexicon, percent(r.accuracy), percent(r.macro_f1)) for r in sorted(own, key=lambda r: r.learner))
-            report += grid(f"Feature {title}, {name}", ["Method", "Lexicon", "Accuracy", "F-score"], rows)
+            rows = (
+                (r.learner, r.lexicon, percent(r.accuracy), percent(r.macro_f1))
+                for r in sorted(own, key=lambda r: r.learner)
+            )
+            report += grid(
+                f"Feature {title}, {name}", ["Method", "Lexicon", "Accuracy", "F-score"], rows
+            )
     gains = found.class_gains
     classes = next(iter(gains.values()), {})
-    changes = ((label, *(f"{100 * own[label]:+.1f}" for own in gains.values())) for label in classes)
-    sizes = ((learner, *(percent(accuracy) for _, accuracy in own)) for learner, own in found.sample_sizes.items())
+    changes = (
+        (label, *(f"{100 * own[label]:+.1f}" for own in gains.values())) for label in classes
+    )
+    sizes = (
+        (learner, *(percent(accuracy) for _, accuracy in own))
+        for learner, own in found.sample_sizes.items()
+    )
     return [
         *report,
         *grid("Change in F-score by class (tables 4.7, 4.14)", ["Class", *gains], changes),
         *grid("Verbs held out of each class (figure 4.4)", ["Method", "1", "2", "3", "4"], sizes),
-        *grid("Verb frequency (figure 4.5)", ["Median uses", "Accuracy"], ((f"{n:.0f}", percent(a)) for n, a in found.frequency)),
+        *grid(
+            "Verb frequency (figure 4.5)",
+            ["Median uses", "Accuracy"],
+            ((f"{n:.0f}", percent(a)) for n, a in found.frequency),
+        ),
     ]
 
 
@@ -73,13 +109,30 @@ def classified_report(found: Classified) -> Report:
         for c in verb.classes
         if c.proposed
     )
-    rare = [f"Not classified, for too little evidence: {tally(found.too_rare, 50)}"] * bool(found.too_rare)
-    return [*grid("Classes", ["Verb", "Uses", "Class", "Probability", "Frames that speak for it"], rows), *rare]
+    rare = [f"Not classified, for too little evidence: {tally(found.too_rare, 50)}"] * bool(
+        found.too_rare
+    )
+    return [
+        *grid(
+            "Classes", ["Verb", "Uses", "Class", "Probability", "Frames that speak for it"], rows
+        ),
+        *rare,
+    ]
 
 
 def clusters_report(found: Clustered) -> Report:
-    rows = ((at, c.dominant_class or "", ", ".join(c.verbs)) for at, c in enumerate(found.clusters, 1))
-    report: Report = [*grid(f"{found.method.title()} clusters, feature set {found.features}", ["No.", "Mostly", "Verbs"], rows)]
+    rows = (
+        (at, c.dominant_class or "", ", ".join(c.verbs)) for at, c in enumerate(found.clusters, 1)
+    )
+    report: Report = [
+        *grid(
+            f"{found.method.title()} clusters, feature set {found.features}",
+            ["No.", "Mostly", "Verbs"],
+            rows,
+        )
+    ]
     if found.unique_purity is not None:
-        report.append(f"Unique purity {percent(found.unique_purity)} (deviation {percent(found.deviation)} over {found.runs} runs)")
+        report.append(
+            f"Unique purity {percent(found.unique_purity)} (deviation {percent(found.deviation)} over {found.runs} runs)"
+        )
     return report

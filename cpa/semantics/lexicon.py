@@ -124,7 +124,9 @@ class SemanticLexicon:
 
     @property
     def own_type_names(self) -> list[str]:
-        return [name for row in self.own["types"] for name in (row["type"], *listed(row["variants"]))]
+        return [
+            name for row in self.own["types"] for name in (row["type"], *listed(row["variants"]))
+        ]
 
     @property
     def table_digest(self) -> str:
@@ -143,7 +145,9 @@ class SemanticLexicon:
         phrase = content_of(phrase)
         is_number = phrase.tag == "CD"
         entity = phrase.entity if phrase.is_name or is_number else ""
-        return self._meaning(phrase.word.lower(), phrase.modifiers[-2:], phrase.is_name, is_number, entity)
+        return self._meaning(
+            phrase.word.lower(), phrase.modifiers[-2:], phrase.is_name, is_number, entity
+        )
 
     def word_meaning(self, word: str) -> Meaning:
         return self._meaning(word.lower(), (), False, False, "")
@@ -163,7 +167,9 @@ class SemanticLexicon:
     def _own_meaning(self, names: list[str]) -> Meaning:
         senses = []
         for name in names:
-            above = sorted(self.ontology.lineage[name], key=lambda n: (-len(self.ontology.lineage[n]), n))
+            above = sorted(
+                self.ontology.lineage[name], key=lambda n: (-len(self.ontology.lineage[n]), n)
+            )
             anchors = [synset for ancestor in above for synset in self.ontology.anchors[ancestor]]
             senses += [(synset, 1 / len(names)) for synset in anchors[:1]]
         types = {above: 1.0 for name in names for above in self.ontology.lineage[name]}
@@ -187,7 +193,10 @@ def _senses_of(
     is_number: bool,
     entity: str,
 ) -> tuple[Kind, Senses]:
-    closed = _evenly(_closed_nouns().get(word) or _closed_nouns().get(word.removesuffix("s"), "") * (len(word) > 4))
+    closed = _evenly(
+        _closed_nouns().get(word)
+        or _closed_nouns().get(word.removesuffix("s"), "") * (len(word) > 4)
+    )
     if word in word_list("reflexives"):
         return Kind.REFLEXIVE, closed
     if word in word_list("personal_pronouns") and not is_name:
@@ -196,7 +205,9 @@ def _senses_of(
         return Kind.NEUTRAL, ()
     if is_number or re.fullmatch(r"[\d.,]+", word):
         has_currency = set(modifiers) & set("$£€¥")
-        return Kind.NOUN, _evenly("money" if has_currency else _ENTITY_ANCHORS.get(entity, "number.2"))
+        return Kind.NOUN, _evenly(
+            "money" if has_currency else _ENTITY_ANCHORS.get(entity, "number.2")
+        )
     if is_name:
         return Kind.NAME, _name_senses(word, compounds, modifiers, entity)
     for form in (*compounds, word, word.rpartition("-")[2]):
@@ -205,7 +216,9 @@ def _senses_of(
     return Kind.UNKNOWN, ()
 
 
-def _name_senses(word: str, compounds: list[str], modifiers: tuple[str, ...], entity: str) -> Senses:
+def _name_senses(
+    word: str, compounds: list[str], modifiers: tuple[str, ...], entity: str
+) -> Senses:
     """The entity tagger and the table are each often wrong about a name, so both have a say."""
     if {modifier.rstrip(".") for modifier in modifiers} & word_list("titles"):
         return _evenly("person")

@@ -24,8 +24,10 @@ def digest(*parts: object, size: int = 16) -> str:
 
 def fingerprint(path: Path) -> str:
     """Changes when the file does, without reading it."""
+    if not path.exists():
+        return ""
     status = path.stat()
-    return digest(path.resolve(), status.st_size, status.st_mtime_ns)
+    return digest(path.resolve(), status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 class Store:

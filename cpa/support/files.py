@@ -12,7 +12,7 @@ import tempfile
 import uuid
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -97,8 +97,8 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` only if the block succeeds."""
+def replacing(path: Path, last_check: Callable[[], None] | None = None) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` only if the block, and the check, succeed."""
     target = path.resolve()
     temporary = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
@@ -108,7 +108,10 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         if target.exists():
             shutil.copymode(target, temporary)
+        if last_check:
+            last_check()
         temporary.replace(target)
+        _sync_folder(target.parent)
     except OSError as error:
         fix = "Check the free space and the permissions; the old file is untouched."
         raise CpaError(f"cannot write it ({error.strerror or error})", fix, path) from error
@@ -117,8 +120,18 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.unlink()
 
 
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as temporary:
+def _sync_folder(folder: Path) -> None:
+    """Makes a rename survive a power cut, on the systems that let a folder be opened."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def write_text(path: Path, text: str, last_check: Callable[[], None] | None = None) -> None:
+    with replacing(path, last_check) as temporary:
         temporary.write_bytes(text.encode())
 
 

@@ -71,7 +71,9 @@ def forget(job: str) -> None:
     Store(f"jobs/{job}").delete()
 
 
-def _run(work: Callable[[T], Any], chunks: Iterator[T], workers: Workers) -> Iterator[tuple[T, Any]]:
+def _run(
+    work: Callable[[T], Any], chunks: Iterator[T], workers: Workers
+) -> Iterator[tuple[T, Any]]:
     first = list(islice(chunks, 2))
     chunks = chain(first, chunks)
     if not workers.scheduler and (len(first) < 2 or workers.count == 1):

@@ -87,7 +87,9 @@ def write_workbook(path: Path, rows: Iterable[Sequence[object]]) -> None:
         book.save(path)  # also after an error, since that is what closes openpyxl's spool
 
 
-def append_rows(path: Path, name: str, header_row: int, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def append_rows(
+    path: Path, name: str, header_row: int, header: Sequence[str], rows: Iterable[Sequence[str]]
+) -> None:
     """Add rows to one sheet, keeping the other sheets and the formatting."""
     from openpyxl import load_workbook
 

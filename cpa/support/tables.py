@@ -138,7 +138,10 @@ def _json_rows(path: Path) -> Iterator[Row]:
     yield 0, header
     for number, record in objects():
         values = (record.get(key) for key in header)
-        yield number, [v if isinstance(v, str) else "" if v is None else json.dumps(v) for v in values]
+        yield (
+            number,
+            [v if isinstance(v, str) else "" if v is None else json.dumps(v) for v in values],
+        )
 
 
 def positive_number(cell: str) -> float:

@@ -23,7 +23,9 @@ def elements(path: Path, stream: IO[bytes], tag: str) -> Iterator[Any]:
                     while finished.getparent() is not None and finished.getprevious() is not None:
                         del finished.getparent()[0]
     except etree.XMLSyntaxError as error:
-        raise CpaError(f"broken XML ({error.msg})", "Export it again.", path, error.lineno) from None
+        raise CpaError(
+            f"broken XML ({error.msg})", "Export it again.", path, error.lineno
+        ) from None
 
 
 def has_entity(element: Any) -> bool:

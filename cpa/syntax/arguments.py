@@ -34,7 +34,11 @@ def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
     if tree.lower[0] == "that" and tree.labels[0] == "mark" and tree.heads[0] < verb:
         opening = tree.heads[0]  # "That he left matters": the parser seldom calls this a subject
         is_linked = opening == tree.heads[verb] or verb == tree.heads[opening]
-        if is_linked and not tree.children(verb, *SUBJECTS) and tree.labels[verb] in ("ROOT", "ccomp"):
+        if (
+            is_linked
+            and not tree.children(verb, *SUBJECTS)
+            and tree.labels[verb] in ("ROOT", "ccomp")
+        ):
             return opening, False
     inferred = False
     while True:
@@ -50,7 +54,9 @@ def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
             if is_infinitive and not tree.children(verb, "auxpass"):
                 return None, False
             return head, inferred
-        if label in ("xcomp", "oprd", "ccomp") or (label == "advcl" and tree.word(verb - 1) == "to"):
+        if label in ("xcomp", "oprd", "ccomp") or (
+            label == "advcl" and tree.word(verb - 1) == "to"
+        ):
             objects = [token for token in tree.children(head, "dobj") if token < verb]
             promises = tree.lemmas[head] in word_list("subject_control_with_object")
             if objects and not promises and label != "advcl":
@@ -76,7 +82,9 @@ def is_clausal_subject(tree: Tree, token: int) -> bool:
 
 def direct_objects(tree: Tree, verb: int) -> list[int]:
     found = tree.children(verb, "dobj")
-    found = found or [n for particle in tree.children(verb, "prt") for n in tree.children(particle, "pobj")]
+    found = found or [
+        n for particle in tree.children(verb, "prt") for n in tree.children(particle, "pobj")
+    ]
     subjects = tree.children(verb, "nsubj")
     if len(subjects) > 1 and not found and is_relative_pronoun(tree, subjects[0]):
         found = subjects[:1]
@@ -85,7 +93,9 @@ def direct_objects(tree: Tree, verb: int) -> list[int]:
 
 
 def indirect_objects(tree: Tree, verb: int) -> list[int]:
-    return [token for token in tree.children(verb, "dative") if not is_preposition(tree.lower[token])]
+    return [
+        token for token in tree.children(verb, "dative") if not is_preposition(tree.lower[token])
+    ]
 
 
 def relative_gap(tree: Tree, verb: int) -> int | None:

@@ -75,6 +75,7 @@ def clause_at(
         tuple(core.subclauses),
         subclause(tree, clausal[0]) if clausal else None,
         None if modified is None else phrase(tree, modified),
+        _nouns_before(tree, token) if with_surface and not core.objects else (),
         _partners(tree, token),
         surface_of(tree, token) if with_surface else None,
     )
@@ -85,6 +86,14 @@ def verb_tokens(tree: Tree) -> Iterator[int]:
     for token, tag in enumerate(tree.tags):
         if tag[:2] == "VB" and tree.labels[token] not in ("aux", "auxpass", "prep"):
             yield token
+
+
+def _nouns_before(tree: Tree, verb: int) -> tuple[Phrase, ...]:
+    """The nearest nouns, where the verb's form allows a gap: `a gate to open`, `got it opened`."""
+    if tree.tags[verb] == "VBD" and tree.tag(verb - 1) == "PRP":
+        return ()
+    nouns = (at for at in range(verb - 1, max(-1, verb - 9), -1) if tree.tags[at] in ("NN", "NNS"))
+    return tuple(phrase(tree, at) for at in nouns if tree.labels[at] != "compound")[:2]
 
 
 def _partners(tree: Tree, verb: int) -> tuple[str, ...]:
@@ -135,7 +144,11 @@ def _add_predicates(tree: Tree, verb: int, core: _Core) -> None:
     for head, clause in clauses:
         raised = tree.children(head, *SUBJECTS)
         raised = [token for token in raised if tree.tags[token] != "PRP$"]  # "your asking"
-        if clause.kind in ("infinitive", "bare", "ing", "participle") and raised and not clause.adjunct:
+        if (
+            clause.kind in ("infinitive", "bare", "ing", "participle")
+            and raised
+            and not clause.adjunct
+        ):
             if not core.objects:
                 core.objects = raised[:1]
             clause = replace(clause, subject=None)
@@ -143,7 +156,7 @@ def _add_predicates(tree: Tree, verb: int, core: _Core) -> None:
     heads = {head for head, _ in clauses}
     for child in tree.children(verb, "acomp", "oprd", "attr", "ccomp", "xcomp", "advcl", "advmod"):
         label, tag = tree.labels[child], tree.tags[child]
-        if child in heads or tag.startswith(("VB", "MD")) or child < verb and label != "attr":
+        if child in heads or tag.startswith(("VB", "MD")) or (child < verb and label != "attr"):
             continue
         if label in ("advcl", "advmod"):
             adjective, adverb, _ = class_counts(tree.lower[child])
@@ -181,7 +194,11 @@ def _satellites(tree: Tree, verb: int, core: _Core, passive: bool, lemma: str) -
         core.objects = [gap]
     if passive and not core.subjects:
         for at, prepositional in found.prepositionals.items():
-            if prepositional.preposition == "by" and prepositional.objects and not prepositional.temporal:
+            if (
+                prepositional.preposition == "by"
+                and prepositional.objects
+                and not prepositional.temporal
+            ):
                 core.subjects = tree.children(at, "pobj")
                 del found.prepositionals[at]
                 break

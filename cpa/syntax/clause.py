@@ -94,6 +94,7 @@ class Clause:
     subclauses: tuple[Subclause, ...]
     clausal_subject: Subclause | None
     modified: Phrase | None
+    nouns_before: tuple[Phrase, ...]  # with no object: the nouns that might be a displaced one
     partners: tuple[str, ...]  # the verbs that it is coordinated with
     surface: Surface | None
 

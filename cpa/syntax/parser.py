@@ -108,6 +108,8 @@ def _tree(doc: Any) -> Tree:
     columns = ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "IDX", "HEAD"]
     *hashes, starts, offsets = doc.to_array(columns).T
     string = doc.vocab.strings.__getitem__
-    words, lemmas, tags, labels, entities = (list(map(string, column.tolist())) for column in hashes)
+    words, lemmas, tags, labels, entities = (
+        list(map(string, column.tolist())) for column in hashes
+    )
     heads = [at + offset for at, offset in enumerate(offsets.astype("int64").tolist())]
     return Tree(words, starts.tolist(), lemmas, tags, heads, labels, entities)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from cpa.syntax.clause import Phrase, Span
 from cpa.syntax.tree import Tree
 from cpa.words.lists import word_list
+from cpa.words.nouns import noun_bases
 
 _PREMODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod")
 _STARTS_PHRASE = ("DT", "PDT", "PRP", "JJ", "NN", "CD", "$")
@@ -29,7 +30,7 @@ def phrase(tree: Tree, token: int, inferred: bool = False, with_of: bool = True)
     tag, word = tree.tags[token], tree.lower[token]
     return Phrase(
         tree.words[token],
-        tree.lemmas[token].lower() if tag in ("NNS", "NNPS") else word,
+        _singular(word, tree.lemmas[token].lower()) if tag in ("NNS", "NNPS") else word,
         tag,
         (tree.starts[first], tree.end(token)),
         tuple(modifiers),
@@ -40,6 +41,12 @@ def phrase(tree: Tree, token: int, inferred: bool = False, with_of: bool = True)
         of,
         inferred,
     )
+
+
+def _singular(word: str, lemma: str) -> str:
+    """The parser's lemma, unless that is no noun and the word is one: `clothes`, not `clothe`."""
+    bases = noun_bases(word)
+    return bases[0] if bases and lemma not in bases else lemma
 
 
 def phrases(tree: Tree, tokens: list[int], inferred: bool = False) -> tuple[Phrase, ...]:

@@ -45,8 +45,13 @@ class Satellites:
                 self._below_noun(noun)
         for child in tree.children(self.verb, "advcl"):  # "regard it as settled"
             if tree.word(child - 1) == "as" and tree.tags[child] == "VBN" and child > self.verb:
-                span, adjacent = (tree.starts[child - 1], tree.end(child)), self._is_adjacent(child - 1)
-                self.prepositionals[child - 1] = Prepositional("as", (), span, subclause(tree, child), True, adjacent)
+                span, adjacent = (
+                    (tree.starts[child - 1], tree.end(child)),
+                    self._is_adjacent(child - 1),
+                )
+                self.prepositionals[child - 1] = Prepositional(
+                    "as", (), span, subclause(tree, child), True, adjacent
+                )
 
     def _below_noun(self, noun: int, depth: int = 0) -> None:
         tree = self.tree

@@ -30,7 +30,9 @@ class FastPipeline:
         while names:
             name = names.pop(0)
             component = nlp.get_pipe(name)
-            for layer in component.model.walk() if hasattr(getattr(component, "model", None), "walk") else ():
+            for layer in (
+                component.model.walk() if hasattr(getattr(component, "model", None), "walk") else ()
+            ):
                 layer.ops = ops if isinstance(layer.ops, NumpyOps) else layer.ops
             if name == "tok2vec" and _TokenVectors.fits(nlp):
                 self._steps.append(_TokenVectors(nlp))
@@ -86,7 +88,9 @@ class _TokenVectors:
         norms = (layer for layer in layers if layer.name == "layernorm")
         self.layers = [
             (
-                np.ascontiguousarray(maxout.get_param("W").transpose(1, 0, 2).reshape(-1, 3 * self.width)),
+                np.ascontiguousarray(
+                    maxout.get_param("W").transpose(1, 0, 2).reshape(-1, 3 * self.width)
+                ),
                 maxout.get_param("b").T.reshape(-1, 1).copy(),
                 norm.get_param("G")[:, None],
                 norm.get_param("b")[:, None],
@@ -104,7 +108,9 @@ class _TokenVectors:
         padded = np.zeros((self.width, places[-1] + 1 + depth), dtype=np.float32)
         padded[:, places] = embedded.T
         blocks = range(0, padded.shape[1] - 2 * depth, _BLOCK_ROWS)
-        encoded = np.hstack([self._encoded(padded[:, at : at + _BLOCK_ROWS + 2 * depth]) for at in blocks])
+        encoded = np.hstack(
+            [self._encoded(padded[:, at : at + _BLOCK_ROWS + 2 * depth]) for at in blocks]
+        )
         vectors = np.ascontiguousarray(encoded.T[places - depth])
         for doc, tensor in zip(docs, np.split(vectors, np.cumsum(lengths)[:-1]), strict=True):
             doc.tensor = tensor
@@ -153,7 +159,11 @@ class _Attributes:
         )
 
     def __init__(self, nlp: Any, lemmatizer: Any) -> None:
-        self.vocab, self.ruler, self.lemmatizer = nlp.vocab, nlp.get_pipe("attribute_ruler"), lemmatizer
+        self.vocab, self.ruler, self.lemmatizer = (
+            nlp.vocab,
+            nlp.get_pipe("attribute_ruler"),
+            lemmatizer,
+        )
         index = lemmatizer.lookups.get_table("lemma_index")
         for part in list(index):
             index[part] = frozenset(index[part])  # spaCy searches these as lists
@@ -176,7 +186,9 @@ class _Attributes:
         if new := [key for key in dict.fromkeys(keys) if key not in self.known]:
             self._learn(new)
         values = np.array(list(map(self.known.__getitem__, keys)), dtype=np.uint64)
-        for doc, own in zip(docs, np.split(values, np.cumsum([len(d) for d in docs])[:-1]), strict=True):
+        for doc, own in zip(
+            docs, np.split(values, np.cumsum([len(d) for d in docs])[:-1]), strict=True
+        ):
             if own[:, 3].any() and (doc.to_array("IS_SPACE").any() or self.longer(doc)):
                 self.lemmatizer(self.ruler(doc))
             else:
@@ -204,7 +216,9 @@ class _Attributes:
 
 
 def _rule_patterns(nlp: Any) -> list[list[dict[str, Any]]]:
-    return [pattern for rule in nlp.get_pipe("attribute_ruler").patterns for pattern in rule["patterns"]]
+    return [
+        pattern for rule in nlp.get_pipe("attribute_ruler").patterns for pattern in rule["patterns"]
+    ]
 
 
 def _word_test(tokens: list[dict[str, Any]]) -> Callable[[str], object]:

@@ -44,7 +44,13 @@ def tree_from_record(line: Line, record: RecordParse) -> Tree | None:
             heads[dependent], relations[dependent] = head, relation
 
     # Collapsing gives a word several heads; coordination and the nearest head are the basic tree.
-    for arc in sorted(arcs, key=lambda a: (not a.relation.startswith("conj"), a.head > a.dependent and a.relation == "nsubj" and a.head)):
+    for arc in sorted(
+        arcs,
+        key=lambda a: (
+            not a.relation.startswith("conj"),
+            a.head > a.dependent and a.relation == "nsubj" and a.head,
+        ),
+    ):
         kind, _, preposition = arc.relation.partition("_")
         if kind in ("xsubj", "ref") or _is_resumed(arc, arcs):
             continue
@@ -95,7 +101,9 @@ def _aligned(numbered: dict[int, str], forms: list[str]) -> dict[int, int]:
     indices = sorted(index for index in numbered if index)
     words, lower = [numbered[i].lower() for i in indices], [form.lower() for form in forms]
     place: dict[int, int] = {}
-    for kind, a, a_end, b, b_end in SequenceMatcher(None, words, lower, autojunk=False).get_opcodes():
+    for kind, a, a_end, b, b_end in SequenceMatcher(
+        None, words, lower, autojunk=False
+    ).get_opcodes():
         if kind == "equal":
             place.update(zip(indices[a:a_end], range(b, b_end), strict=True))
         elif kind == "replace":
@@ -105,7 +113,11 @@ def _aligned(numbered: dict[int, str], forms: list[str]) -> dict[int, int]:
                     (SequenceMatcher(None, words[at], lower[t]).ratio(), t) for t in range(b, b_end)
                 )
                 similar[token].append((ratio, indices[at]))
-            place.update((max(rivals)[1], token) for token, rivals in similar.items() if max(rivals)[0] >= 0.4)
+            place.update(
+                (max(rivals)[1], token)
+                for token, rivals in similar.items()
+                if max(rivals)[0] >= 0.4
+            )
     return place
 
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from cpa.syntax.clause import Subclause
 from cpa.syntax.phrases import phrase, whole_span
 from cpa.syntax.tree import Tree
-from cpa.syntax.verb_group import SUBJECTS
+from cpa.syntax.verb_group import QUOTES, SUBJECTS
 from cpa.words.lists import word_list
 
-_QUOTES = {'"', "'", "“", "”", "‘", "’", "``", "''"}
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _OBJECT_FORMS = {"me", "him", "her", "us", "them"}
 
@@ -50,7 +49,9 @@ def subclause(tree: Tree, head: int, adjunct: bool = False) -> Subclause:
         kind = "ing"
     elif opener == "VBN":
         kind = "participle"
-    elif opener == "VB" or (subjects and tree.lower[subjects[0]] in _OBJECT_FORMS and opener == "VBP"):
+    elif opener == "VB" or (
+        subjects and tree.lower[subjects[0]] in _OBJECT_FORMS and opener == "VBP"
+    ):
         kind = "bare"
     else:
         kind = "finite"
@@ -75,14 +76,16 @@ def _is_quoted(tree: Tree, verb: int, head: int) -> bool:
     first, last = tree.first(head), tree.last(head)
     if head < verb:
         marks = {tree.word(last), tree.word(last + 1), tree.word(last + 2)}
-        if marks & _QUOTES:
+        if marks & QUOTES:
             return True
         # Without quotation marks, only a verb left bare at the end reports what precedes it.
         reports = not tree.children(verb, "dobj", "xcomp", "acomp", "attr", "auxpass", "prt")
-        ends = tree.tag(verb + 1) in (".", ",", "") or any(s > verb for s in tree.children(verb, "nsubj"))
+        ends = tree.tag(verb + 1) in (".", ",", "") or any(
+            s > verb for s in tree.children(verb, "nsubj")
+        )
         return reports and ends and "," in marks and tree.tags[verb] in _FINITE
     opening = {tree.word(first), tree.word(first - 1)}
-    return bool(opening & (_QUOTES | {":"})) or (tree.word(first - 1) == "," and first - 2 == verb)
+    return bool(opening & (QUOTES | {":"})) or (tree.word(first - 1) == "," and first - 2 == verb)
 
 
 def subclauses_of(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
@@ -103,8 +106,13 @@ def subclauses_of(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
             elif not set_off and _may_be_complement(tree, verb, child, clause):
                 found.append((child, clause))
     for noun in tree.children(verb, "dobj") if not found else ():
-        for child in tree.children(noun, "relcl", "acl"):  # "urged the crowd to leave", hung on "crowd"
-            if noun > verb and (clause := subclause(tree, child, adjunct=True)).kind == "infinitive":
+        for child in tree.children(
+            noun, "relcl", "acl"
+        ):  # "urged the crowd to leave", hung on "crowd"
+            if (
+                noun > verb
+                and (clause := subclause(tree, child, adjunct=True)).kind == "infinitive"
+            ):
                 found.append((child, clause))
     if not found and (quotation := _unattached_quotation(tree, verb)):
         found.append((verb, quotation))
@@ -126,15 +134,19 @@ def _unattached_quotation(tree: Tree, verb: int) -> Subclause | None:
         return None
     if tree.labels[verb] == "parataxis":
         return _quotation(tree, tree.heads[verb], 0, max(0, tree.first(verb) - 1))
-    if tree.word(verb + 1) in (",", ":") and tree.word(verb + 2) in _QUOTES:
+    if tree.word(verb + 1) in (",", ":") and tree.word(verb + 2) in QUOTES:
         return _quotation(tree, verb + 2, verb + 2, len(tree) - 1)
     start = min([verb, *(tree.first(subject) for subject in tree.children(verb, "nsubj"))])
     for mark in (start - 1, verb - 1, verb - 2, verb - 3) if tree.tags[verb] in _FINITE else ():
-        if tree.word(mark) in _QUOTES and tree.word(mark - 1) in (",", "?", "!"):
+        if tree.word(mark) in QUOTES and tree.word(mark - 1) in (",", "?", "!"):
             return _quotation(tree, mark - 1, 0, mark)
-    ends = tree.tag(verb + 1) == "." or (tree.word(verb + 1) in word_list("time_adverbs") and tree.tag(verb + 2) == ".")
+    ends = tree.tag(verb + 1) == "." or (
+        tree.word(verb + 1) in word_list("time_adverbs") and tree.tag(verb + 2) == "."
+    )
     if ends and start > 4 and tree.word(start - 1) == "," and tree.tags[verb] in _FINITE:
         earlier = [at for at in range(start) if tree.tags[at] in _FINITE]
-        if earlier and not any(tree.children(at, "mark") for at in earlier):  # "It is over, she said."
+        if earlier and not any(
+            tree.children(at, "mark") for at in earlier
+        ):  # "It is over, she said."
             return _quotation(tree, earlier[0], 0, start - 2)
     return None

@@ -37,7 +37,9 @@ def tree_from_universal(words: Sequence[TreebankWord], entities: Sequence[str] =
     for at, word in enumerate(words):
         if word.relation == "cop" and heads[at] != at:
             content = heads[at]
-            has_case = any(h == content and w.relation == "case" for h, w in zip(heads, words, strict=True))
+            has_case = any(
+                h == content and w.relation == "case" for h, w in zip(heads, words, strict=True)
+            )
             below = "acomp" if tags[content].startswith("JJ") and not has_case else "attr"
             promote(at, labels[content], below)
             for child, head in enumerate(heads):
@@ -45,7 +47,9 @@ def tree_from_universal(words: Sequence[TreebankWord], entities: Sequence[str] =
                     heads[child] = at
     for at, word in enumerate(words):
         content = heads[at]
-        marks_gerund = word.relation == "mark" and tags[content] == "VBG" and is_preposition(word.form.lower())
+        marks_gerund = (
+            word.relation == "mark" and tags[content] == "VBG" and is_preposition(word.form.lower())
+        )
         if content != at and (marks_gerund or (word.relation == "case" and tags[at] != "POS")):
             if labels[content] in ("pobj", "pcomp"):  # the second word of "out of"
                 promote(at, "prep", labels[content])
@@ -87,7 +91,22 @@ def _penn_tag(word: TreebankWord) -> str:
     """The word's own Penn tag, or one made from its universal tag and features."""
     if word.xpos.startswith(("VB", "NN", "JJ", "RB", "PRP", "W")) and word.xpos[-1] not in "012":
         return word.xpos
-    if word.xpos in ("MD", "TO", "POS", "RP", "DT", "PDT", "IN", "CC", "CD", "EX", "HYPH", ",", "``", "''"):
+    if word.xpos in (
+        "MD",
+        "TO",
+        "POS",
+        "RP",
+        "DT",
+        "PDT",
+        "IN",
+        "CC",
+        "CD",
+        "EX",
+        "HYPH",
+        ",",
+        "``",
+        "''",
+    ):
         return word.xpos
     features, form = word.features, word.form.lower()
     if word.upos in ("VERB", "AUX"):

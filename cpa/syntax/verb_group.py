@@ -6,9 +6,11 @@ from cpa.syntax.clause import Use
 from cpa.syntax.tree import Tree
 from cpa.words.lists import word_list
 from cpa.words.nouns import noun_bases
-from cpa.words.verbs import inflection
+from cpa.words.verbs import could_be_participle, inflection
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
+QUOTES = {'"', "'", "“", "”", "‘", "’", "``", "''"}
+_NOMINAL_LABELS = ("dobj", "pobj", "attr", "compound", "nsubj", "nsubjpass", "appos")
 _ARTICLES = {"a", "an", "the", "my", "your", "his", "its", "our", "their", "every"}
 _SUBJECT_PRONOUNS = {"i", "you", "he", "she", "we", "they", "who"}
 
@@ -30,7 +32,7 @@ def use_of(tree: Tree, verb: int, lemma: str) -> Use:
     """The tagger's verdict, overruled where the word's form or its neighbours speak against it."""
     form, tag = inflection(tree.lower[verb], lemma), tree.tags[verb]
     before = tree.word(verb - 1)
-    if form in ("ing", "past") or tag == "VBN":
+    if form in ("ing", "past") or (tag == "VBN" and could_be_participle(tree.lower[verb])):
         if modified_noun(tree, verb) is not None:
             return Use.MODIFIER
         is_nominal = tag.startswith("NN") or before in _ARTICLES or tree.word(verb + 1) == "of"
@@ -39,8 +41,8 @@ def use_of(tree: Tree, verb: int, lemma: str) -> Use:
     if before in _ARTICLES or (tree.tag(verb - 1) == "POS" and tree.lower[verb] != "'s"):
         return Use.NOUN
     if tag.startswith(("VB", "MD")):
-        after_adjective = tree.tag(verb - 1) == "JJ" and tree.labels[verb - 1] == "amod"
-        return Use.NOUN if after_adjective and noun_bases(tree.lower[verb]) else Use.VERB
+        is_noun = noun_bases(tree.lower[verb]) and _behaves_as_noun(tree, verb, form)
+        return Use.NOUN if is_noun or _is_cited(tree, verb) else Use.VERB
     if tag.startswith("JJ"):
         return Use.NOUN if tree.labels[verb] in ("amod", "acomp") else Use.VERB
     if (
@@ -58,11 +60,39 @@ def use_of(tree: Tree, verb: int, lemma: str) -> Use:
     return Use.VERB if is_headline and tree.tag(verb - 1).startswith("NNP") else Use.NOUN
 
 
+def _behaves_as_noun(tree: Tree, word: int, form: str) -> bool:
+    if tree.children(word, "aux", "auxpass", "dobj", "ccomp", "xcomp", "neg"):
+        return False
+    if tree.children(word, "det", "poss", "amod", "nummod") or tree.labels[word] in _NOMINAL_LABELS:
+        return True
+    if "-" in (tree.word(word - 1), tree.word(word + 1)) and not tree.children(word, "nsubj"):
+        return True
+    if tree.labels[word] == "conj" and tree.tags[tree.heads[word]].startswith("NN"):
+        return True
+    # "the hammer throw": a singular noun cannot be the subject of a base form.
+    follows_singular = tree.tag(word - 1) == "NN" and tree.labels[word - 1] != "conj"
+    is_governed = any(tag.startswith(("VB", "MD")) for tag in tree.tags[max(0, word - 6) : word])
+    return (
+        form == "base"
+        and follows_singular
+        and not is_governed
+        and not tree.children(word - 1, "conj")
+    )
+
+
+def _is_cited(tree: Tree, word: int) -> bool:
+    """Whether the word is quoted as a word, as in a gloss: `meaning "to throw"`."""
+    after = word + 1 + (tree.word(word + 1) in (".", ","))
+    return tree.word(word - 1) == "to" and {tree.word(word - 2), tree.word(after)} <= QUOTES
+
+
 def _is_in_question(tree: Tree, word: int) -> bool:
     """Whether an inverted auxiliary is left without a verb, as in `What does the case throw up?`"""
     for token in range(word - 1, max(-1, word - 7), -1):
         if tree.lower[token] in ("do", "does", "did") or tree.tags[token] == "MD":
-            return tree.tag(word - 1).startswith("NN") and any(t[0] == "W" for t in tree.tags[:token])
+            return tree.tag(word - 1).startswith("NN") and any(
+                t[0] == "W" for t in tree.tags[:token]
+            )
         if tree.tags[token].startswith("VB"):
             return False
     return False
@@ -102,7 +132,7 @@ def is_passive(tree: Tree, verb: int, auxiliaries: list[int]) -> bool:
     tag = tree.tags[verb]
     if tag not in ("VBN", "VBD", "JJ") and not tree.children(verb, "auxpass", "agent"):
         return False
-    if tree.lower[verb].endswith("ing"):
+    if not could_be_participle(tree.lower[verb]):
         return False
     helpers = [token for token in auxiliaries if tree.labels[token] != "neg"]
     if helpers:

@@ -59,7 +59,9 @@ def concordance(
         raise CpaError("--sample and --add exclude each other", "Use --add to grow a sample.")
     if add:
         if not (output and output.is_file()):
-            raise CpaError("--add needs an existing sample", "Name it with -o, or use --sample.", output)
+            raise CpaError(
+                "--add needs an existing sample", "Name it with -o, or use --sample.", output
+            )
         require_own_table(output)
         known = list(read_lines(output, verb, ReadOptions()))
     elif output:
@@ -71,14 +73,18 @@ def concordance(
         tagger.fetch()
     job = digest("concordance", corpus.key, finder, tagger)
     if wanted := sample or add:
-        found: Iterable[Candidate] = _sample(corpus, finder, tagger, wanted, known, workers, skipped, job)
+        found: Iterable[Candidate] = _sample(
+            corpus, finder, tagger, wanted, known, workers, skipped, job
+        )
     else:
         found = _all(corpus, finder, tagger, workers, skipped, job)
     lines = with_ids(candidate.line() for candidate in found)
     first = list(islice(lines, 1))
     if not first:
         skipped.report()
-        raise CpaError(f"the corpus has no {'new ' * bool(add)}use of '{verb}'", "Check the verb's base form.")
+        raise CpaError(
+            f"the corpus has no {'new ' * bool(add)}use of '{verb}'", "Check the verb's base form."
+        )
     everything = (line for part in (first, lines) for line in part)
     if add and output:
         count = append_lines(output, list(everything), {line.id for line in known})
@@ -103,14 +109,23 @@ def _uses_in(finder: CandidateFinder, tagger: Parser | None, chunk: list[Any]) -
     return result | {"found": [c for c, kept in zip(result["found"], keep, strict=True) if kept]}
 
 
-def _scan(corpus: Corpus, finder: CandidateFinder, work: Any, workers: Workers, skipped: Skipped, job: str) -> Iterator[Candidate]:
+def _scan(
+    corpus: Corpus, finder: CandidateFinder, work: Any, workers: Workers, skipped: Skipped, job: str
+) -> Iterator[Candidate]:
     passages = filter(finder.is_worth_reading, corpus.passages(f"Searching for {finder.verb}"))
     for _, result in map_chunks(work, chunks(passages, 1_000_000), workers, job):
         skipped.add(result["skipped"])
         yield from (Candidate(*row) for row in result["found"])
 
 
-def _all(corpus: Corpus, finder: CandidateFinder, tagger: Parser | None, workers: Workers, skipped: Skipped, job: str) -> Iterator[Candidate]:
+def _all(
+    corpus: Corpus,
+    finder: CandidateFinder,
+    tagger: Parser | None,
+    workers: Workers,
+    skipped: Skipped,
+    job: str,
+) -> Iterator[Candidate]:
     return _scan(corpus, finder, partial(_uses_in, finder, tagger), workers, skipped, f"{job}-all")
 
 
@@ -124,10 +139,17 @@ def _sample(
     floor, room = "", 4 * (wanted + len(known)) + 2_000
     judges = workers if workers.scheduler or wanted >= _WORTH_A_PROCESS else Workers(1)
     while True:
-        scan = _scan(corpus, finder, finder, workers, Skipped() if floor else skipped, f"{job}-scan")
-        shortlist = heapq.nsmallest(room, (candidate for candidate in scan if candidate.rank > floor))
+        scan = _scan(
+            corpus, finder, finder, workers, Skipped() if floor else skipped, f"{job}-scan"
+        )
+        shortlist = heapq.nsmallest(
+            room, (candidate for candidate in scan if candidate.rank > floor)
+        )
         judged = map_chunks(
-            partial(_verb_uses, tagger, finder.verb), batched(shortlist, _PARSED_AT_ONCE), judges, digest(job, floor)
+            partial(_verb_uses, tagger, finder.verb),
+            batched(shortlist, _PARSED_AT_ONCE),
+            judges,
+            digest(job, floor),
         )
         with stage("Checking candidates", wanted - len(chosen)) as advance:
             for batch, verdicts in judged:

@@ -23,7 +23,9 @@ def convert(
     """Write any concordance or entry file as our table, and return how many rows it has."""
     path, output, options = Path(path), Path(output) if output else None, options or ReadOptions()
     check_output(output, [path])
-    if options.format == "entry" or not (options.format or options.columns) and is_entry_file(path, options.sheet):
+    if options.format == "entry" or (
+        not (options.format or options.columns) and is_entry_file(path, options.sheet)
+    ):
         entry = read_entry(path, verb, sheet=options.sheet)
         if output:
             write_entry(entry, output)

@@ -18,9 +18,9 @@ from cpa.patterns.model import Entry
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
 from cpa.support.tables import write_table
-from cpa.workspace.outputs import check_output
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.inputs import Inputs, VerbFiles
+from cpa.workspace.outputs import check_output
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,9 @@ class WorkspaceCoverage:
 
 
 def _matched(files: VerbFiles, entry: Entry) -> list[MatchedLine]:
-    return match_lines(Matcher(entry, files.lexicon), files.lines, files.parser.clauses(files.lines))
+    return match_lines(
+        Matcher(entry, files.lexicon), files.lines, files.parser.clauses(files.lines)
+    )
 
 
 def cover(verb: str, inputs: Inputs | None = None, by: str | None = None) -> Coverage:
@@ -38,7 +40,9 @@ def cover(verb: str, inputs: Inputs | None = None, by: str | None = None) -> Cov
     files = VerbFiles(verb, inputs)
     entry = files.required_entry()
     if entry.problems:
-        log.warning(f"The entry has {len(entry.problems)} notation slip(s); see `cpa check {files.verb}`.")
+        log.warning(
+            f"The entry has {len(entry.problems)} notation slip(s); see `cpa check {files.verb}`."
+        )
     return measure_coverage(entry, _matched(files, entry), by)
 
 
@@ -48,7 +52,10 @@ def cover_workspace(inputs: Inputs | None = None, by: str | None = None) -> Work
         raise CpaError("--lines and --entry are for one verb", "Name the verb.")
     verbs = inputs.folder.verbs(ENTRIES, CONCORDANCES)
     if not verbs:
-        raise CpaError("this folder has no entries or concordances", "Name a verb, or run `cpa init --example`.")
+        raise CpaError(
+            "this folder has no entries or concordances",
+            "Name a verb, or run `cpa init --example`.",
+        )
     found = WorkspaceCoverage([], {})
     for verb in track(verbs, "Verbs"):
         try:
@@ -79,7 +86,9 @@ def agree(
     """
     if len(paths) < 2:
         raise CpaError("agreement needs two or more files", "Name one for each annotator.")
-    check_output(Path(output) if output else None, [*map(Path, paths), Path(adjudicated or paths[0])])
+    check_output(
+        Path(output) if output else None, [*map(Path, paths), Path(adjudicated or paths[0])]
+    )
     names = [Path(path).stem for path in paths]
     if len(set(names)) < len(names):
         names = [f"{at}: {path}" for at, path in enumerate(paths, 1)]

@@ -40,7 +40,12 @@ class TrainingOptions:
         learner = choose("learner", self.learner, LEARNERS)
         if model == CONTEXT and learner != "svm":
             raise CpaError("--learner is for the paper's models", "Add `--model T1`, or another.")
-        return replace(self, model=model, learner=learner, device=choose("device", self.device, ("cpu", "cuda")))
+        return replace(
+            self,
+            model=model,
+            learner=learner,
+            device=choose("device", self.device, ("cpu", "cuda")),
+        )
 
 
 @dataclass(slots=True)
@@ -60,12 +65,16 @@ class Material:
         self.tags = Counter(map(self._tag, self.lines))
         self._require_enough()
         if len(self.lines) < len(files.lines):
-            log.info(f"{files.verb}: {len(files.lines) - len(self.lines)} unlabelled line(s) play no part.")
+            log.info(
+                f"{files.verb}: {len(files.lines) - len(self.lines)} unlabelled line(s) play no part."
+            )
         if not files.entry and options.model in TAILORED_MODELS:
             log.info(f"{files.verb} has no entry, so {options.model} has no tailored features.")
         self.encoder = None
         if options.model == CONTEXT:
-            self.encoder = Encoder(options.encoder, device=options.device, threads=options.jobs or 0).pinned()
+            self.encoder = Encoder(
+                options.encoder, device=options.device, threads=options.jobs or 0
+            ).pinned()
             self.encoder.converted()  # fail before parsing, not after
         self.examples = self._examples(self.lines)
 
@@ -80,33 +89,57 @@ class Material:
     def _require_enough(self) -> None:
         path, classes = self.files.lines_path, set(map(self._class, self.lines))
         if not self.lines:
-            raise CpaError("no line has a label", f"Label some, as with `cpa annotate {self.files.verb}`.", path)
+            raise CpaError(
+                "no line has a label",
+                f"Label some, as with `cpa annotate {self.files.verb}`.",
+                path,
+            )
         if len(classes) < 2:
-            fix = "Lower --min-count." if POOLED in classes else "Label lines of at least two patterns."
+            fix = (
+                "Lower --min-count."
+                if POOLED in classes
+                else "Label lines of at least two patterns."
+            )
             raise CpaError(f"there is a single class, '{classes.pop()}'", fix, path)
         if len({line.sentence_key for line in self.lines}) < 2:
-            raise CpaError("all labelled lines are one sentence", "Label other sentences too.", path)
+            raise CpaError(
+                "all labelled lines are one sentence", "Label other sentences too.", path
+            )
         if len(self.lines) > limits.TRAINING_LINES:
             problem = f"there are more than {limits.TRAINING_LINES:,} labelled lines"
             raise CpaError(problem, "Train on a sample of them.", path)
 
     def _examples(self, lines: list[Line]) -> Examples:
         files = self.files
-        descriptions = Describer(files.entry, files.lexicon, self.encoder).transform(files.parser.clauses(lines))
-        return Examples(descriptions, list(map(self._class, lines)), [line.sentence_key for line in lines])
+        descriptions = Describer(files.entry, files.lexicon, self.encoder).transform(
+            files.parser.clauses(lines)
+        )
+        return Examples(
+            descriptions, list(map(self._class, lines)), [line.sentence_key for line in lines]
+        )
 
     def test_examples(self, path: Path | str) -> Examples:
         """The labelled lines of a separate file, less any sentence that training has seen."""
         path = Path(path)
         if path.is_dir():
-            path = next(iter(sorted(path.glob(f"{self.files.verb}.*"))), path / f"{self.files.verb}.tsv")
-        labelled = [line for line in read_lines(path, self.files.verb, self.files.inputs.reading) if line.label]
+            path = next(
+                iter(sorted(path.glob(f"{self.files.verb}.*"))), path / f"{self.files.verb}.tsv"
+            )
+        labelled = [
+            line
+            for line in read_lines(path, self.files.verb, self.files.inputs.reading)
+            if line.label
+        ]
         seen = set(self.examples.sentences)
         unseen = [line for line in labelled if line.sentence_key not in seen]
         if not unseen:
-            raise CpaError("no labelled line here is new", "Test on lines that were not trained on.", path)
+            raise CpaError(
+                "no labelled line here is new", "Test on lines that were not trained on.", path
+            )
         if len(unseen) < len(labelled):
-            log.warning(f"{path}: {len(labelled) - len(unseen)} line(s) are training lines too, and are not scored.")
+            log.warning(
+                f"{path}: {len(labelled) - len(unseen)} line(s) are training lines too, and are not scored."
+            )
         return self._examples(unseen)
 
 

@@ -69,12 +69,16 @@ class Explanation:
     model: ModelAccount | None
 
 
-def explain(verb: str, sentence: str, inputs: Inputs | None = None, *, model: Path | str | None = None) -> Explanation:
+def explain(
+    verb: str, sentence: str, inputs: Inputs | None = None, *, model: Path | str | None = None
+) -> Explanation:
     """The clause, the best patterns slot by slot, and a trained model's reasons if there is one."""
     files = VerbFiles(verb, inputs)
     line, candidates = locate(Hit(sentence), files.verb)
     if candidates > 1:
-        log.warning(f"The sentence has {candidates} forms of '{files.verb}'; mark another as in <{line.node}>.")
+        log.warning(
+            f"The sentence has {candidates} forms of '{files.verb}'; mark another as in <{line.node}>."
+        )
     trained = None
     if model or files.workspace.newest_model(files.verb):
         from cpa.tasks.predictors import checked_model, model_path
@@ -99,7 +103,9 @@ def explain(verb: str, sentence: str, inputs: Inputs | None = None, *, model: Pa
 
 def _account(found: PatternFit) -> PatternAccount:
     slots = [
-        SlotAccount(name, format_slot(slot) if slot else "", fit.status, round(fit.score, 2), fit.reason)
+        SlotAccount(
+            name, format_slot(slot) if slot else "", fit.status, round(fit.score, 2), fit.reason
+        )
         for name, slot, fit in found.slots
     ]
     return PatternAccount(found.pattern.number, found.pattern.text, round(found.score, 2), slots)
@@ -111,12 +117,24 @@ def _model_account(model: Model, line: Line) -> ModelAccount:
     classifier, descriptions = model.classifier, model.describe([line])
     classes = classifier.classes_.tolist()
     best = ranked(classes, classifier.predict_proba(descriptions)[0])
-    evidence = classifier.evidence(descriptions[0], classes.index(best.label), classes.index(best.runner_up))
+    evidence = classifier.evidence(
+        descriptions[0], classes.index(best.label), classes.index(best.runner_up)
+    )
     deciding = sorted(evidence.items(), key=lambda item: -abs(item[1]))[:_FEATURES]
     likeness = classifier.likeness(descriptions)[0]
     nearest = [
-        Neighbour(model.examples[at]["label"], round(float(likeness[at]), 2), model.examples[at]["text"])
+        Neighbour(
+            model.examples[at]["label"], round(float(likeness[at]), 2), model.examples[at]["text"]
+        )
         for at in (-likeness).argsort(kind="stable")[:_SHOWN]
     ]
     features = {name: round(value, 2) for name, value in deciding}
-    return ModelAccount(model.name, best.label, best.confidence, best.runner_up, best.runner_up_confidence, features, nearest)
+    return ModelAccount(
+        model.name,
+        best.label,
+        best.confidence,
+        best.runner_up,
+        best.runner_up_confidence,
+        features,
+        nearest,
+    )

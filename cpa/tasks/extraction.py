@@ -27,15 +27,22 @@ def extract(
     lines = files.lines
     if source:
         trained = checked_model(files, source)
-        names, values = trained.classifier.names_, trained.classifier.features(trained.describe(lines))
+        names, values = (
+            trained.classifier.names_,
+            trained.classifier.features(trained.describe(lines)),
+        )
         extractor = FeatureExtractor(trained.entry, trained.lexicon)
     else:
         extractor = FeatureExtractor(files.entry, files.lexicon)
         rows = [extractor.features(clause) for clause in files.parser.clauses(lines)]
         names = extractor.vocabulary(rows)
         values = binary_matrix(rows, names)
-    origins = {feature.name: feature.patterns for feature in extractor.tailored if feature.name in names}
-    matrix = FeatureMatrix([line.id for line in lines], [line.label for line in lines], names, values, origins)
+    origins = {
+        feature.name: feature.patterns for feature in extractor.tailored if feature.name in names
+    }
+    matrix = FeatureMatrix(
+        [line.id for line in lines], [line.label for line in lines], names, values, origins
+    )
     if output:
         write_matrix(matrix, output)
     return matrix

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cpa.corpus.corpora import Corpus, Skipped, chunks
+from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.lines import line_table
 from cpa.corpus.reading import read_lines
 from cpa.frames.counting import FrameCounter
@@ -27,7 +28,6 @@ from cpa.syntax.parser import Parser
 from cpa.syntax.pipelines import DEFAULT_PARSER
 from cpa.words.spelling import spellings
 from cpa.words.verbs import usual_spelling
-from cpa.corpus.layouts import ReadOptions
 from cpa.workspace.outputs import check_output
 
 _SHOWN = 8
@@ -70,24 +70,44 @@ class VerbProfile:
     arguments: dict[str, dict[str, float]]
 
 
-def tag_frames(path: Path | str, output: Path | str | None = None, *, verb: str | None = None, options: ReadOptions | None = None, parser: str = DEFAULT_PARSER) -> int:
+def tag_frames(
+    path: Path | str,
+    output: Path | str | None = None,
+    *,
+    verb: str | None = None,
+    options: ReadOptions | None = None,
+    parser: str = DEFAULT_PARSER,
+) -> int:
     """Add a frame number to each line. A noun, or a participle before one, gets none."""
     output = Path(output) if output else None
     check_output(output, [Path(path)])
     rows = (
-        (line, [frame.number, frame_names()[frame.number], frame.prepositions, frame.particle] if frame else [""] * 4)
+        (
+            line,
+            [frame.number, frame_names()[frame.number], frame.prepositions, frame.particle]
+            if frame
+            else [""] * 4,
+        )
         for batch in batched(read_lines(path, verb, options), 5_000)
         for line, frame in zip(batch, map(frame_of, Parser(parser).clauses(batch)), strict=True)
     )
-    return send_table(output, *line_table(rows, ("predicted", "frame_name", "preposition", "particle")))
+    return send_table(
+        output, *line_table(rows, ("predicted", "frame_name", "preposition", "particle"))
+    )
 
 
 def read_verb_list(path: Path) -> list[str]:
     """A table with a `verb` column, a VerbNet folder, or plain words."""
     if path.is_dir():
         words = [member.verb for member in read_verbnet(path) if "_" not in member.verb]
-    elif table := find_table(path, lambda row: find_column(row, ("verb", "verbs", "lemma")) is not None):
-        words = [w for _, row in table.records({"verb": ("verb", "verbs", "lemma")}) for w in re.findall(r"[\w-]+", row["verb"])]
+    elif table := find_table(
+        path, lambda row: find_column(row, ("verb", "verbs", "lemma")) is not None
+    ):
+        words = [
+            w
+            for _, row in table.records({"verb": ("verb", "verbs", "lemma")})
+            for w in re.findall(r"[\w-]+", row["verb"])
+        ]
     else:
         words = re.findall(r"[^\W\d][\w-]*", re.sub(r"#.*", "", read_text(path)))
     if not words:
@@ -115,7 +135,9 @@ def build_frames(
     lexicon = FrameLexicon(settings={"parser": f"{parser} {counter.parser.version}", "seed": seed})
     skipped, sentences = Skipped(), 0
     job = digest("frames", corpus.key, counter, lexicon.settings)
-    for _, result in map_chunks(counter, chunks(corpus.passages("Counting frames")), workers or Workers(), job):
+    for _, result in map_chunks(
+        counter, chunks(corpus.passages("Counting frames")), workers or Workers(), job
+    ):
         lexicon.add(result["verbs"])
         skipped.add(result["skipped"])
         sentences += result["sentences"]
@@ -125,7 +147,13 @@ def build_frames(
     lexicon.save(output)
     if not_found := [verb for verb in listed if verb not in lexicon.verbs]:
         log.warning(f"Never found as a verb: {some(not_found, 10)}.")
-    return Built(len(lexicon.verbs), sum(v.uses for v in lexicon.verbs.values()), sentences, dict(skipped.counts), not_found)
+    return Built(
+        len(lexicon.verbs),
+        sum(v.uses for v in lexicon.verbs.values()),
+        sentences,
+        dict(skipped.counts),
+        not_found,
+    )
 
 
 def open_lexicon(path: Path | str, filtering: Filtering | None = None) -> FrameLexicon:
@@ -137,11 +165,15 @@ def _filtered(lexicon: FrameLexicon, filtering: Filtering) -> FrameLexicon:
     if name not in ("dictionary", "merge"):
         return filtered(lexicon, name, filtering.threshold)
     if not filtering.dictionary:
-        raise CpaError(f"the {name} filter needs a dictionary", "Name a VerbNet folder with --dictionary.")
+        raise CpaError(
+            f"the {name} filter needs a dictionary", "Name a VerbNet folder with --dictionary."
+        )
     return filtered(lexicon, name, filtering.threshold, read_verbnet(Path(filtering.dictionary)))
 
 
-def merge_frames(paths: Sequence[Path | str], output: Path | str, filtering: Filtering | None = None) -> int:
+def merge_frames(
+    paths: Sequence[Path | str], output: Path | str, filtering: Filtering | None = None
+) -> int:
     """Add up lexicons built from parts of a corpus, filter the sum, and return its number of verbs."""
     check_output(Path(output), map(Path, paths))
     whole = read_lexicon(paths[0])
@@ -158,7 +190,13 @@ def merge_frames(paths: Sequence[Path | str], output: Path | str, filtering: Fil
 def listed_as(lexicon: FrameLexicon, verb: str) -> str | None:
     """The lexicon's name for a verb, which may be its other spelling."""
     usual = usual_spelling(verb)
-    return verb if verb in lexicon.verbs else next((v for v in spellings(verb) if v in lexicon.verbs and usual_spelling(v) == usual), None)
+    return (
+        verb
+        if verb in lexicon.verbs
+        else next(
+            (v for v in spellings(verb) if v in lexicon.verbs and usual_spelling(v) == usual), None
+        )
+    )
 
 
 def show_frames(verb: str, lexicon: Path | str, filtering: Filtering | None = None) -> VerbProfile:
@@ -166,11 +204,19 @@ def show_frames(verb: str, lexicon: Path | str, filtering: Filtering | None = No
     name = listed_as(opened, verb.lower())
     if name is None:
         close = nearest(verb, opened.verbs)
-        raise CpaError(f"the lexicon has no verb '{verb}'", f"Did you mean '{close}'?" if close else "Use its base form.", lexicon)
+        raise CpaError(
+            f"the lexicon has no verb '{verb}'",
+            f"Did you mean '{close}'?" if close else "Use its base form.",
+            lexicon,
+        )
     entry = opened.verbs[name]
 
     def under(table: str, first: str) -> dict[str, float]:
-        own = {k.partition("|")[2]: n for k, n in entry.counts[table].items() if k.partition("|")[0] == first}
+        own = {
+            k.partition("|")[2]: n
+            for k, n in entry.counts[table].items()
+            if k.partition("|")[0] == first
+        }
         return dict(Counter(own).most_common(_SHOWN))
 
     frames = entry.counts["frames"]
@@ -191,5 +237,9 @@ def show_frames(verb: str, lexicon: Path | str, filtering: Filtering | None = No
         ],
         dict(entry.counts["tenses"].most_common()),
         {key.partition("|")[2]: n for key, n in entry.counts["adjuncts"].most_common(2 * _SHOWN)},
-        {slot: words for slot in ("subject", "sole subject", "object") if (words := under("arguments", slot))},
+        {
+            slot: words
+            for slot in ("subject", "sole subject", "object")
+            if (words := under("arguments", slot))
+        },
     )

@@ -66,14 +66,25 @@ def predict(
             predictor.encoder.converted()
     elif files.entry:
         log.info(f"No trained model for '{files.verb}', so the entry is matched against the lines.")
-        predictor = EntryPredictor(files.entry, files.lexicon, replace(files.parser, cached=is_short))
+        predictor = EntryPredictor(
+            files.entry, files.lexicon, replace(files.parser, cached=is_short)
+        )
     else:
         fix = f"Run `cpa train {files.verb}`, or name a model with --from or an entry with --entry."
         raise CpaError(f"there is no model and no entry for '{files.verb}'", fix)
     predictor.parser.fetch()
     basis = source or files.entry_path
-    job = digest("predict", fingerprint(path), basis and fingerprint(basis), files.inputs, files.lexicon.own, device)
-    results = map_chunks(partial(_predict_chunk, predictor), batched(chain(first, lines), _CHUNK), workers, job)
+    job = digest(
+        "predict",
+        fingerprint(path),
+        basis and fingerprint(basis),
+        files.inputs,
+        files.lexicon.own,
+        device,
+    )
+    results = map_chunks(
+        partial(_predict_chunk, predictor), batched(chain(first, lines), _CHUNK), workers, job
+    )
     counts: Counter[str] = Counter()
 
     def rows() -> Iterator[tuple[Line, list[object]]]:
@@ -86,8 +97,12 @@ def predict(
 
     total = len(first) if is_short else count_lines(path)
     written = send_table(output, *line_table(track(rows(), "Predicting", total), ADDED))
-    return Predictions(files.verb, str(source or "entry"), written, counts.pop("", 0), dict(counts.most_common()))
+    return Predictions(
+        files.verb, str(source or "entry"), written, counts.pop("", 0), dict(counts.most_common())
+    )
 
 
-def _predict_chunk(predictor: Model | EntryPredictor, lines: list[Line]) -> list[tuple[object, ...]]:
+def _predict_chunk(
+    predictor: Model | EntryPredictor, lines: list[Line]
+) -> list[tuple[object, ...]]:
     return [astuple(prediction) for prediction in predictor.predict(lines)]

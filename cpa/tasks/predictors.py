@@ -43,18 +43,24 @@ def checked_model(files: VerbFiles, path: Path) -> Model:
     """The model at `path`, if the verb's files have not moved away from it."""
     model = load_model(path)
     if model.verb != files.verb:
-        raise CpaError(f"the model is for '{model.verb}', not '{files.verb}'", "Name another.", path)
+        raise CpaError(
+            f"the model is for '{model.verb}', not '{files.verb}'", "Name another.", path
+        )
     log.info(f"Using the {model.name} model in {path}.")
     current, fix = None if files.is_example else files.entry, f"Run `cpa train {files.verb}` again."
     drift = []
     if current and model.entry:
         if changed := _renumbered(model.entry, current):
-            raise CpaError(f"pattern numbers have changed since training ({some(changed)})", fix, path)
+            raise CpaError(
+                f"pattern numbers have changed since training ({some(changed)})", fix, path
+            )
         drift += ["entry"] * (current.patterns != model.entry.patterns)
     drift += ["entry"] * bool(current and not model.entry)
     drift += ["parser version"] * (model.parser.version != model.versions["parser"])
     own_changed = files.workspace.exists and files.lexicon.own != model.lexicon.own
-    drift += ["noun table"] * (own_changed or model.lexicon.table_digest != model.versions["noun table"])
+    drift += ["noun table"] * (
+        own_changed or model.lexicon.table_digest != model.versions["noun table"]
+    )
     if model.encoder and Path(model.encoder.name).is_dir():
         drift += ["encoder"] * (revision_of(model.encoder.name) != model.encoder.revision)
     if drift:

@@ -20,7 +20,9 @@ def init(folder: Path | str = ".", example: bool = False) -> list[Path]:
             try:
                 (root / name).mkdir(parents=True)
             except OSError as error:
-                raise CpaError(f"cannot make the folder ({error.strerror})", "Name another.", root / name) from None
+                raise CpaError(
+                    f"cannot make the folder ({error.strerror})", "Name another.", root / name
+                ) from None
             created.append(root / name)
         for file in source.files(name) if example else ():
             if existing := next((root / name).glob(f"{file.stem}.*"), None):
@@ -30,7 +32,9 @@ def init(folder: Path | str = ".", example: bool = False) -> list[Path]:
     return created
 
 
-def download(parser: str = DEFAULT_PARSER, encoder: str | None = None, with_encoder: bool = True) -> list[str]:
+def download(
+    parser: str = DEFAULT_PARSER, encoder: str | None = None, with_encoder: bool = True
+) -> list[str]:
     """Fetch the parser and the encoder for offline use, and return where they are."""
     from cpa.encoder.vectors import Encoder
 

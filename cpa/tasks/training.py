@@ -86,7 +86,9 @@ def train_verbs(
     options = (options or TrainingOptions()).checked()
     files = _files(verbs, inputs, test)
     if output and (len(files) > 1 or options.learner != "svm"):
-        raise CpaError("-o saves one verb's SVM", "Leave it out, or name one verb and no --learner.")
+        raise CpaError(
+            "-o saves one verb's SVM", "Leave it out, or name one verb and no --learner."
+        )
     check_output(Path(output) if output else None, [*files[0].paths, Path(test) if test else None])
     materials = [Material(own, options) for own in files]
     results = []
@@ -104,7 +106,9 @@ def _files(verbs: Sequence[str], inputs: Inputs | None, test: Path | str | None)
     if len(files) > 1 and (files[0].inputs.lines or files[0].inputs.entry):
         raise CpaError("--lines and --entry are for one verb", "Put several verbs in a workspace.")
     if len(files) > 1 and test and not Path(test).is_dir():
-        raise CpaError("several verbs need a test file each", "Give --test a folder of VERB.* files.")
+        raise CpaError(
+            "several verbs need a test file each", "Give --test a folder of VERB.* files."
+        )
     return files
 
 
@@ -118,7 +122,9 @@ def _default_path(files: VerbFiles, options: TrainingOptions) -> Path | None:
     return None
 
 
-def _train(material: Material, search: Search, test: Path | str | None, with_curve: bool) -> Training:
+def _train(
+    material: Material, search: Search, test: Path | str | None, with_curve: bool
+) -> Training:
     files, options, examples = material.files, material.options, material.examples
 
     def make() -> Classifier:
@@ -135,14 +141,26 @@ def _train(material: Material, search: Search, test: Path | str | None, with_cur
     confidence = held_out.probabilities(calibrate=bool(paper)).max(axis=1)
     accepted = metrics.acceptance(confidence, held_out.right, held_out.folds)
     remembered = [
-        {"key": line.key, "text": line.marked(), "label": line.label, "held_out": guess, "confidence": float(sure)}
+        {
+            "key": line.key,
+            "text": line.marked(),
+            "label": line.label,
+            "held_out": guess,
+            "confidence": float(sure),
+        }
         for line, guess, sure in zip(material.lines, held_out.predicted, confidence, strict=True)
     ]
     truth, predicted, baseline = list(examples.labels), held_out.predicted, held_out.baseline
     if asked:
         probabilities = classifier.predict_proba(asked.descriptions)
-        truth, predicted = list(asked.labels), classifier.classes_[probabilities.argmax(axis=1)].tolist()
-        confidence, baseline = probabilities.max(axis=1), truth.count(examples.commonest) / len(truth)
+        truth, predicted = (
+            list(asked.labels),
+            classifier.classes_[probabilities.argmax(axis=1)].tolist(),
+        )
+        confidence, baseline = (
+            probabilities.max(axis=1),
+            truth.count(examples.commonest) / len(truth),
+        )
     scores, cv_accuracy = metrics.score(truth, predicted), float(held_out.right.mean())
     curve = learning_curve(examples, make, options.seed) if with_curve else []
     versions = {"parser": files.parser.version, "noun table": files.lexicon.table_digest}
@@ -167,9 +185,20 @@ def _train(material: Material, search: Search, test: Path | str | None, with_cur
         len(classifier.names_),
         classifier.parameters_,
         paper.trace_ if paper else [],
-        [*curve, (round(len(examples) * (1 - 1 / len(set(held_out.folds)))), cv_accuracy)] * with_curve,
+        [*curve, (round(len(examples) * (1 - 1 / len(set(held_out.folds)))), cv_accuracy)]
+        * with_curve,
         None,
-        Model(files.verb, options.model, classifier, files.entry, files.lexicon, files.parser, material.encoder, versions, remembered),
+        Model(
+            files.verb,
+            options.model,
+            classifier,
+            files.entry,
+            files.lexicon,
+            files.parser,
+            material.encoder,
+            versions,
+            remembered,
+        ),
     )
 
 
@@ -187,7 +216,14 @@ def compare(
     frequencies = _read_weights(Path(weights), [own.verb for own in files]) if weights else {}
     materials = [Material(own, options) for own in files]
     compared = [
-        compare_models(m.files.verb, m.examples, len(m.tags), search, options.learner, m.test_examples(test) if test else None)
+        compare_models(
+            m.files.verb,
+            m.examples,
+            len(m.tags),
+            search,
+            options.learner,
+            m.test_examples(test) if test else None,
+        )
         for m, search in zip(materials, searches(materials), strict=True)
     ]
     return summarise(compared, frequencies)

@@ -66,13 +66,17 @@ class Clustered:
 
 
 def _feature_set(lexicon: FrameLexicon, options: VerbOptions) -> str:
-    chosen = options.features or next(name for name in ("full", "3", "1") if not missing_for(lexicon, name))
+    chosen = options.features or next(
+        name for name in ("full", "3", "1") if not missing_for(lexicon, name)
+    )
     if not options.features and chosen != "full":
         log.info(f"The lexicon cannot supply the `full` features, so set {chosen} is used.")
     return chosen
 
 
-def _listed(lexicon: FrameLexicon, classes: VerbClasses, least_uses: int) -> tuple[dict[str, str], dict[str, list[str]]]:
+def _listed(
+    lexicon: FrameLexicon, classes: VerbClasses, least_uses: int
+) -> tuple[dict[str, str], dict[str, list[str]]]:
     """The usable verbs with their classes, and the others by the reason why not."""
     usable: dict[str, str] = {}
     left_out: dict[str, list[str]] = {}
@@ -93,7 +97,10 @@ def _listed(lexicon: FrameLexicon, classes: VerbClasses, least_uses: int) -> tup
         log.warning(f"Left out, {reason}: {some(verbs, 12)}.")
     usable = {verb: label for verb, label in usable.items() if verb not in alone}
     if len(set(usable.values())) < 2:
-        raise CpaError("fewer than two classes have two verbs in the lexicon", "Check --classes, or use a larger corpus.")
+        raise CpaError(
+            "fewer than two classes have two verbs in the lexicon",
+            "Check --classes, or use a larger corpus.",
+        )
     return usable, left_out
 
 
@@ -102,40 +109,63 @@ def _experiment(path: Path | str, options: VerbOptions) -> Experiment:
     if lexicon.settings.get("filter") in ("dictionary", "merge"):
         log.warning("The dictionary lists verb classes, so these scores flatter the features.")
     listed, left_out = _listed(lexicon, classes, options.min_uses or 0)
-    thin = {verb: lexicon.verbs[verb].uses for verb in listed if lexicon.verbs[verb].uses < THIN_EVIDENCE}
+    thin = {
+        verb: lexicon.verbs[verb].uses
+        for verb in listed
+        if lexicon.verbs[verb].uses < THIN_EVIDENCE
+    }
     if thin:
-        log.warning(f"Scored on under {THIN_EVIDENCE} uses: {some((f'{v} ({n})' for v, n in thin.items()), 20)}.")
-    return Experiment(str(path), lexicon, listed, classes.names, thin, left_out, options.seed, options.jobs)
+        log.warning(
+            f"Scored on under {THIN_EVIDENCE} uses: {some((f'{v} ({n})' for v, n in thin.items()), 20)}."
+        )
+    return Experiment(
+        str(path), lexicon, listed, classes.names, thin, left_out, options.seed, options.jobs
+    )
 
 
-def evaluate_verbs(lexicon: Path | str, options: VerbOptions | None = None, protocol: str = "loo") -> Evaluation:
+def evaluate_verbs(
+    lexicon: Path | str, options: VerbOptions | None = None, protocol: str = "loo"
+) -> Evaluation:
     """Score a learner on verbs whose class it was not told: `loo` or `resample`."""
     options = options or VerbOptions()
     protocol, experiment = choose("protocol", protocol, PROTOCOLS), _experiment(lexicon, options)
-    return experiment.run(_feature_set(experiment.lexicon, options), options.learner, protocol, options.reduction)
+    return experiment.run(
+        _feature_set(experiment.lexicon, options), options.learner, protocol, options.reduction
+    )
 
 
-def compare_verbs(lexicons: Sequence[Path | str], options: VerbOptions | None = None) -> ThesisTables:
+def compare_verbs(
+    lexicons: Sequence[Path | str], options: VerbOptions | None = None
+) -> ThesisTables:
     """The result tables of Sun (2007), for each feature set that the lexicons can supply."""
     return thesis_tables([_experiment(path, options or VerbOptions()) for path in lexicons])
 
 
-def classify_verbs(lexicon: Path | str, verbs: Sequence[str] = (), options: VerbOptions | None = None) -> Classified:
+def classify_verbs(
+    lexicon: Path | str, verbs: Sequence[str] = (), options: VerbOptions | None = None
+) -> Classified:
     """Rank classes for the given verbs, or else for all that the classes do not list."""
     options = options or VerbOptions()
     opened, classes = open_lexicon(lexicon, options.filtering), read_classes(options.classes)
     known = {listed_as(opened, verb) for verb in classes.of_verb}
-    asked = [listed_as(opened, v.lower()) or v for v in verbs] or sorted(opened.verbs.keys() - known)
+    asked = [listed_as(opened, v.lower()) or v for v in verbs] or sorted(
+        opened.verbs.keys() - known
+    )
     if not asked:
         raise CpaError("every verb of the lexicon is listed already", "Name the verbs to classify.")
     enough, too_rare = _with_enough(opened, asked, options)
     listed = {v: label for v, label in _listed(opened, classes, 0)[0].items() if v not in enough}
     features = _feature_set(opened, options)
     method = Method(options.learner, options.reduction, features != "full", options.seed)
-    return Classified(rank_classes(opened, listed, enough, features, method, classes.names) if enough else [], too_rare)
+    return Classified(
+        rank_classes(opened, listed, enough, features, method, classes.names) if enough else [],
+        too_rare,
+    )
 
 
-def _with_enough(lexicon: FrameLexicon, verbs: Sequence[str], options: VerbOptions) -> tuple[list[str], dict[str, int]]:
+def _with_enough(
+    lexicon: FrameLexicon, verbs: Sequence[str], options: VerbOptions
+) -> tuple[list[str], dict[str, int]]:
     least = LEAST_USES if options.min_uses is None else max(1, options.min_uses)
     uses = {verb: lexicon.verbs[verb].uses if verb in lexicon.verbs else 0 for verb in verbs}
     too_rare = {verb: count for verb, count in uses.items() if count < least}
@@ -145,7 +175,12 @@ def _with_enough(lexicon: FrameLexicon, verbs: Sequence[str], options: VerbOptio
 
 
 def cluster_verbs(
-    lexicon: Path | str, options: VerbOptions | None = None, *, method: str = "spectral", clusters: int | None = None, runs: int = 50
+    lexicon: Path | str,
+    options: VerbOptions | None = None,
+    *,
+    method: str = "spectral",
+    clusters: int | None = None,
+    runs: int = 50,
 ) -> Clustered:
     """Cluster a lexicon's verbs. With `options.classes`, only those verbs, which are then scored."""
     options, method = options or VerbOptions(), choose("method", method, clustering.CLUSTERINGS)
@@ -154,13 +189,23 @@ def cluster_verbs(
     verbs, too_rare = _with_enough(opened, list(listed) or sorted(opened.verbs), options)
     count = clusters or len(set(listed.values())) or max(2, round(len(verbs) / 12))
     if not 2 <= count <= len(verbs) / 2:
-        raise CpaError(f"{len(verbs)} verbs cannot make {count} clusters", "Lower --clusters or --min-uses.")
+        raise CpaError(
+            f"{len(verbs)} verbs cannot make {count} clusters", "Lower --clusters or --min-uses."
+        )
     features = _feature_set(opened, options)
     distance = clustering.distances(verb_vectors(opened, verbs, features))
     run = clustering.spectral if method == "spectral" else clustering.pairwise
-    found = [run(distance, count, options.seed + at) for at in track(range(runs if listed else 1), "Clustering")]
-    purity = [clustering.unique_purity(own, [listed[verb] for verb in verbs]) for own in found if listed]
-    groups = ([verb for verb, at in zip(verbs, found[0], strict=True) if at == number] for number in range(count))
+    found = [
+        run(distance, count, options.seed + at)
+        for at in track(range(runs if listed else 1), "Clustering")
+    ]
+    purity = [
+        clustering.unique_purity(own, [listed[verb] for verb in verbs]) for own in found if listed
+    ]
+    groups = (
+        [verb for verb, at in zip(verbs, found[0], strict=True) if at == number]
+        for number in range(count)
+    )
     return Clustered(
         method,
         features,
@@ -177,17 +222,25 @@ def cluster_verbs(
     )
 
 
-def export_verbs(lexicon: Path | str, output: Path | str | None = None, options: VerbOptions | None = None) -> FeatureMatrix:
+def export_verbs(
+    lexicon: Path | str, output: Path | str | None = None, options: VerbOptions | None = None
+) -> FeatureMatrix:
     """A vector for each verb, labelled with its class where `options.classes` gives one."""
     options = options or VerbOptions()
     if output:
         matrix_suffix(Path(output))
-        check_output(Path(output), [Path(lexicon), Path(options.classes) if options.classes else None])
+        check_output(
+            Path(output), [Path(lexicon), Path(options.classes) if options.classes else None]
+        )
     opened = open_lexicon(lexicon, options.filtering)
-    verbs = [verb for verb in sorted(opened.verbs) if opened.verbs[verb].uses >= (options.min_uses or 0)]
+    verbs = [
+        verb for verb in sorted(opened.verbs) if opened.verbs[verb].uses >= (options.min_uses or 0)
+    ]
     vectors = verb_vectors(opened, verbs, _feature_set(opened, options))
     classes = read_classes(options.classes).of_verb if options.classes else {}
-    matrix = FeatureMatrix(verbs, [" ".join(classes.get(verb, ())) for verb in verbs], vectors.names, vectors.values)
+    matrix = FeatureMatrix(
+        verbs, [" ".join(classes.get(verb, ())) for verb in verbs], vectors.names, vectors.values
+    )
     if output:
         write_matrix(matrix, Path(output))
     return matrix

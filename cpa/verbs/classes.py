@@ -28,7 +28,9 @@ def read_classes(path: Path | str | None = None) -> VerbClasses:
     """With no path, the 17 classes of table 4.1 in Sun (2007)."""
     if path is None:
         shipped = resource_rows("lexicons", "levin-classes.tsv")
-        rows = [(verb, row["class"], row["name"]) for row in shipped for verb in row["verbs"].split()]
+        rows = [
+            (verb, row["class"], row["name"]) for row in shipped for verb in row["verbs"].split()
+        ]
     elif Path(path).is_dir():
         rows = [(member.verb, member.number, member.name) for member in read_verbnet(Path(path))]
     else:
@@ -36,7 +38,10 @@ def read_classes(path: Path | str | None = None) -> VerbClasses:
         for line, row in read_records(Path(path), _COLUMNS, ["verb", "class"]):
             if not (row["verb"] and row["class"]):
                 raise CpaError("the row lacks a verb or a class", "Fill in both.", path, line)
-            rows += [(v, row["class"], row["name"]) for v in row["verb"].lower().replace(",", " ").split()]
+            rows += [
+                (v, row["class"], row["name"])
+                for v in row["verb"].lower().replace(",", " ").split()
+            ]
     of_verb = defaultdict(list)
     for verb, label in dict.fromkeys((verb, label) for verb, label, _ in rows):
         of_verb[verb].append(label)

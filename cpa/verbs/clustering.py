@@ -41,7 +41,9 @@ def pairwise(distance: Array, count: int, seed: int) -> Array:
             if sizes[own] <= 2:
                 continue
             step = np.where(np.arange(count) == own, -1, 1)
-            change = (within + 2 * step * to_cluster[verb]) / (sizes + step - 1) - within / np.maximum(sizes - 1, 1)
+            change = (within + 2 * step * to_cluster[verb]) / (
+                sizes + step - 1
+            ) - within / np.maximum(sizes - 1, 1)
             total = np.where(step > 0, change + change[own], 0)
             if total[target := total.argmin()] < -1e-12:
                 for changed in (own, target):
@@ -75,4 +77,6 @@ def unique_purity(clusters: Sequence[int] | Array, labels: Sequence[str]) -> flo
 def plane(distance: Array, seed: int) -> Array:
     """Two coordinates for each verb, for a map."""
     perplexity = min(15, (len(distance) - 1) / 3)
-    return TSNE(perplexity=perplexity, metric="precomputed", init="random", random_state=seed).fit_transform(distance)
+    return TSNE(
+        perplexity=perplexity, metric="precomputed", init="random", random_state=seed
+    ).fit_transform(distance)

@@ -49,7 +49,12 @@ class Experiment:
     _vectors: dict[str, VerbVectors] = field(default_factory=dict)
 
     def run(
-        self, features: str, learner: str, protocol: str = "loo", reduction: str | None = None, held_out: int | None = None
+        self,
+        features: str,
+        learner: str,
+        protocol: str = "loo",
+        reduction: str | None = None,
+        held_out: int | None = None,
     ) -> Evaluation:
         verbs = list(self.listed)
         if features not in self._vectors:
@@ -62,7 +67,9 @@ class Experiment:
         else:
             outcome = protocols.resample(method, vectors.values, labels, self.jobs, held_out)
         guesses = [(verbs[row], str(classes[guess])) for row, guess in outcome]
-        scores = metrics.score([self.listed[verb] for verb, _ in guesses], [guess for _, guess in guesses])
+        scores = metrics.score(
+            [self.listed[verb] for verb, _ in guesses], [guess for _, guess in guesses]
+        )
         return Evaluation(
             self.name,
             vectors.feature_set,
@@ -76,7 +83,11 @@ class Experiment:
             scores.classes,
             scores.confusions,
             {str(label): self.class_names.get(label, "") for label in classes},
-            {verb: guess for verb, guess in guesses if protocol == "loo" and guess != self.listed[verb]},
+            {
+                verb: guess
+                for verb, guess in guesses
+                if protocol == "loo" and guess != self.listed[verb]
+            },
             self.thin,
             self.left_out,
         )

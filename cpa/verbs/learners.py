@@ -25,7 +25,9 @@ class Learner:
 
     grid: Sequence[Any] = ()
 
-    def scores(self, train: Array, labels: Array, test: Array, settings: Sequence[Any]) -> list[Array]:
+    def scores(
+        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
+    ) -> list[Array]:
         """For each setting, a score for each test verb and class."""
         raise NotImplementedError
 
@@ -41,7 +43,9 @@ def divergences(first: Array, second: Array, metric: str) -> Array:
     p, q = (rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-12) for rows in (first, second))
     if metric == "js":
         return np.nan_to_num(cdist(p, q, "jensenshannon") ** 2, nan=np.log(2))
-    q = (q + _SMOOTHING) / (1 + _SMOOTHING * q.shape[1])  # or one unseen frame would be infinitely far
+    q = (q + _SMOOTHING) / (
+        1 + _SMOOTHING * q.shape[1]
+    )  # or one unseen frame would be infinitely far
     return rel_entr(p, 1).sum(axis=1, keepdims=True) - p @ np.log(q).T
 
 
@@ -51,7 +55,9 @@ class Neighbours(Learner):
     def __init__(self, metric: str) -> None:
         self.metric = metric
 
-    def scores(self, train: Array, labels: Array, test: Array, settings: Sequence[Any]) -> list[Array]:
+    def scores(
+        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
+    ) -> list[Array]:
         nearest = labels[np.argsort(divergences(test, train, self.metric), axis=1, kind="stable")]
         nearest = nearest[:, : max(self.grid)]
         worth = 1 + 0.5 ** np.arange(2, nearest.shape[1] + 2)  # the nearer neighbour breaks a tie
@@ -64,12 +70,17 @@ class MaximumEntropy(Learner):
 
     grid = (5, 10, 20, 30, 50)
 
-    def scores(self, train: Array, labels: Array, test: Array, settings: Sequence[Any]) -> list[Array]:
+    def scores(
+        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
+    ) -> list[Array]:
         if train.shape[1] > len(train):  # the weights stay in the training verbs' span
             basis = np.linalg.qr(train.T)[0]
             train, test = train @ basis, test @ basis
         with warnings.catch_warnings(action="ignore"):
-            models = [LogisticRegression(C=np.inf, max_iter=steps).fit(train, labels) for steps in settings]
+            models = [
+                LogisticRegression(C=np.inf, max_iter=steps).fit(train, labels)
+                for steps in settings
+            ]
         return [np.log(model.predict_proba(test) + 1e-300) for model in models]
 
 
@@ -78,7 +89,9 @@ class Gaussian(Learner):
 
     grid = (1e-8, 3e-8, 1e-7, 1e-6, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2)
 
-    def scores(self, train: Array, labels: Array, test: Array, settings: Sequence[Any]) -> list[Array]:
+    def scores(
+        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
+    ) -> list[Array]:
         members = [train[labels == label] for label in range(labels.max() + 1)]
         means = np.array([rows.mean(axis=0) for rows in members])
         variances = np.array([rows.var(axis=0) for rows in members])
@@ -86,14 +99,20 @@ class Gaussian(Learner):
         for floor in settings:
             precision = 1 / np.maximum(variances, floor)
             constant = (means**2 * precision - np.log(precision)).sum(axis=1)
-            found.append(-0.5 * (test**2 @ precision.T - 2 * test @ (means * precision).T + constant))
+            found.append(
+                -0.5 * (test**2 @ precision.T - 2 * test @ (means * precision).T + constant)
+            )
         return found
 
 
 class SupportVectors(Learner):
-    grid = tuple(product((2.0**e for e in range(-17, 4, 2)), (2.0**e for e in range(-5, 18, 2))))  # gamma, C
+    grid = tuple(
+        product((2.0**e for e in range(-17, 4, 2)), (2.0**e for e in range(-5, 18, 2)))
+    )  # gamma, C
 
-    def scores(self, train: Array, labels: Array, test: Array, settings: Sequence[Any]) -> list[Array]:
+    def scores(
+        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
+    ) -> list[Array]:
         within, across = (euclidean_distances(rows, train, squared=True) for rows in (train, test))
         found = []
         for gamma, cost in settings:
@@ -106,7 +125,9 @@ class SupportVectors(Learner):
     def right(self, train: Array, labels: Array, test: Array, truth: Array) -> Array:
         """The whole grid on the compiled solver, which is several times faster than refitting."""
         order = np.argsort(labels, kind="stable")
-        within, across = (euclidean_distances(train[order], rows, squared=True) for rows in (train[order], test))
+        within, across = (
+            euclidean_distances(train[order], rows, squared=True) for rows in (train[order], test)
+        )
         starts = np.searchsorted(labels[order], np.arange(labels.max() + 2))
         nothing = np.zeros((0, len(train)), np.float32), np.zeros((0, len(test)), np.float32)
         found, last_gamma = [], None
@@ -114,12 +135,24 @@ class SupportVectors(Learner):
             if gamma != last_gamma:
                 # Shifting and scaling the kernel leaves the SVM the same, and suits 32-bit floats.
                 scale = -np.expm1(-gamma * within).mean() or 1.0
-                kernel, test_kernel = ((np.expm1(-gamma * d) / scale).astype(np.float32) for d in (within, across))
+                kernel, test_kernel = (
+                    (np.expm1(-gamma * d) / scale).astype(np.float32) for d in (within, across)
+                )
                 duals, last_gamma, last_cost = np.zeros((len(train), len(starts) - 1)), gamma, 0.0
             bounded = float(np.clip(cost * scale, 0.05, 2000))  # beyond these, nothing changes
             if bounded != last_cost:
                 duals *= last_cost / bounded
-                right = judge_changes(kernel, test_kernel, starts, np.ones(len(train)), duals, *nothing, 1.0, bounded, truth)
+                right = judge_changes(
+                    kernel,
+                    test_kernel,
+                    starts,
+                    np.ones(len(train)),
+                    duals,
+                    *nothing,
+                    1.0,
+                    bounded,
+                    truth,
+                )
             found.append(right.sum())
             last_cost = bounded
         return np.array(found)

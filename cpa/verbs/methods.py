@@ -41,8 +41,14 @@ class Method:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", choose("learner", self.name, METHODS))
-        if self.reduction and choose("reduction", self.reduction, REDUCTIONS) == "pca" and self.name in ("knn", "knn-kl"):
-            raise CpaError("principal components are no distribution", "Use `--learner knn-euclidean`.")
+        if (
+            self.reduction
+            and choose("reduction", self.reduction, REDUCTIONS) == "pca"
+            and self.name in ("knn", "knn-kl")
+        ):
+            raise CpaError(
+                "principal components are no distribution", "Use `--learner knn-euclidean`."
+            )
 
     def tune(self, values: Array, labels: Array, calibrate: bool = False) -> list[Member]:
         folds = list(splits(assign_folds(labels, count=_TUNING_FOLDS, seed=self.seed)))
@@ -50,20 +56,31 @@ class Method:
         if self.reduction == "pca":
             names = tuple("knn-euclidean" if name == "knn" else name for name in names)
         members = [self._best(name, values, labels, folds) for name in names]
-        return self._interpolated(members, values, labels, folds) if calibrate or len(members) > 1 else members
+        return (
+            self._interpolated(members, values, labels, folds)
+            if calibrate or len(members) > 1
+            else members
+        )
 
-    def probabilities(self, members: list[Member], train: Array, labels: Array, test: Array, classes: int) -> Array:
+    def probabilities(
+        self, members: list[Member], train: Array, labels: Array, test: Array, classes: int
+    ) -> Array:
         return sum(  # type: ignore[return-value]
-            m.weight * softmax(self._scores(m, train, labels, test, classes) / m.temperature, axis=1)
+            m.weight
+            * softmax(self._scores(m, train, labels, test, classes) / m.temperature, axis=1)
             for m in members
         )
 
-    def _best(self, name: str, values: Array, labels: Array, folds: list[tuple[Array, Array]]) -> Member:
+    def _best(
+        self, name: str, values: Array, labels: Array, folds: list[tuple[Array, Array]]
+    ) -> Member:
         learner, shares = LEARNERS[name], _KEPT_SHARES if self.reduction else (1.0,)
         right = np.zeros((len(shares), len(learner.grid)))
         for train, test in folds:
             present, known = np.unique(labels[train], return_inverse=True)
-            truth = np.where(np.isin(labels[test], present), np.searchsorted(present, labels[test]), -1)
+            truth = np.where(
+                np.isin(labels[test], present), np.searchsorted(present, labels[test]), -1
+            )
             for at, share in enumerate(shares if len(present) > 1 else ()):
                 fitted, asked = self._prepared(name, share, values[train], known, values[test])
                 right[at] += learner.right(fitted, known, asked, truth)
@@ -72,18 +89,29 @@ class Method:
         share_at, setting_at = ties[len(ties) // 2]
         return Member(name, learner.grid[setting_at], shares[share_at])
 
-    def _scores(self, member: Member, train: Array, labels: Array, test: Array, classes: int) -> Array:
+    def _scores(
+        self, member: Member, train: Array, labels: Array, test: Array, classes: int
+    ) -> Array:
         present, known = np.unique(labels, return_inverse=True)
         scores = np.full((len(test), classes), -1e12)
         fitted, asked = self._prepared(member.learner, member.kept, train, known, test)
         only_class = [np.zeros((len(test), 1))]
-        found = LEARNERS[member.learner].scores(fitted, known, asked, [member.setting]) if len(present) > 1 else only_class
+        found = (
+            LEARNERS[member.learner].scores(fitted, known, asked, [member.setting])
+            if len(present) > 1
+            else only_class
+        )
         scores[:, present] = found[0] - found[0].max(axis=1, keepdims=True)
         return scores
 
-    def _prepared(self, learner: str, kept: float, train: Array, labels: Array, test: Array) -> tuple[Array, Array]:
+    def _prepared(
+        self, learner: str, kept: float, train: Array, labels: Array, test: Array
+    ) -> tuple[Array, Array]:
         if self.are_shares and learner in ("svm", "maxent"):
-            train, test = np.sqrt(train), np.sqrt(test)  # or the two commonest frames drown the rest
+            train, test = (
+                np.sqrt(train),
+                np.sqrt(test),
+            )  # or the two commonest frames drown the rest
         if not self.are_shares and learner in ("knn", "knn-kl"):  # divergences need distributions
             train, test = np.maximum(train, 0), np.maximum(test, 0)
         if self.reduction == "pca":
@@ -95,7 +123,9 @@ class Method:
             varying = np.flatnonzero(train.std(axis=0) > 0)
             with np.errstate(all="ignore"):
                 merit = np.nan_to_num(f_classif(train[:, varying], labels)[0])
-            columns = varying[np.argsort(-merit, kind="stable")[: max(1, round(kept * len(varying)))]]
+            columns = varying[
+                np.argsort(-merit, kind="stable")[: max(1, round(kept * len(varying)))]
+            ]
             return train[:, columns], test[:, columns]
         return train, test
 
@@ -107,7 +137,9 @@ class Method:
         for member in members:
             scores = np.zeros((len(labels), labels.max() + 1))
             for train, test in folds:
-                scores[test] = self._scores(member, values[train], labels[train], values[test], scores.shape[1])
+                scores[test] = self._scores(
+                    member, values[train], labels[train], values[test], scores.shape[1]
+                )
 
             def likelihood(log_temperature: float, scores: Array = scores) -> Array:
                 logs = log_softmax(scores / np.exp(log_temperature), axis=1)

@@ -30,7 +30,9 @@ def leave_one_out(method: Method, values: Array, labels: Array, jobs: int | None
         members, found = method.tune(values[split[0]], labels[split[0]]), []
         for verb in split[1]:
             others = np.arange(len(labels)) != verb
-            guess = method.probabilities(members, values[others], labels[others], values[[verb]], labels.max() + 1)
+            guess = method.probabilities(
+                members, values[others], labels[others], values[[verb]], labels.max() + 1
+            )
             found.append((int(verb), int(guess.argmax())))
         return found
 
@@ -39,26 +41,44 @@ def leave_one_out(method: Method, values: Array, labels: Array, jobs: int | None
 
 
 def resample(
-    method: Method, values: Array, labels: Array, jobs: int | None = None, held_out: int | None = None, rounds: int = RESAMPLINGS
+    method: Method,
+    values: Array,
+    labels: Array,
+    jobs: int | None = None,
+    held_out: int | None = None,
+    rounds: int = RESAMPLINGS,
 ) -> Outcome:
     """Each round tests on `held_out` verbs of every class: by default, a quarter of them."""
 
     def one_round(split: tuple[Array, Array]) -> Outcome:
         train, test = split
         members = method.tune(values[train], labels[train])
-        guesses = method.probabilities(members, values[train], labels[train], values[test], labels.max() + 1)
+        guesses = method.probabilities(
+            members, values[train], labels[train], values[test], labels.max() + 1
+        )
         return list(zip(test.tolist(), guesses.argmax(axis=1).tolist(), strict=True))
 
     random, samples = np.random.default_rng(method.seed), []
     for _ in range(rounds):
-        classes = (random.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels))
-        test = np.concatenate([rows[: min(len(rows) - 1, held_out or max(1, len(rows) // 4))] for rows in classes])
+        classes = (
+            random.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels)
+        )
+        test = np.concatenate(
+            [rows[: min(len(rows) - 1, held_out or max(1, len(rows) // 4))] for rows in classes]
+        )
         samples.append((np.setdiff1d(np.arange(len(labels)), test), test))
     return _run(one_round, samples, f"Resampling ({method.name})", jobs)
 
 
 def _run(
-    work: Callable[[tuple[Array, Array]], Outcome], parts: Sequence[tuple[Array, Array]], description: str, jobs: int | None
+    work: Callable[[tuple[Array, Array]], Outcome],
+    parts: Sequence[tuple[Array, Array]],
+    description: str,
+    jobs: int | None,
 ) -> Outcome:
     with threadpool_limits(1), ThreadPoolExecutor(Workers(jobs).count) as pool:
-        return [pair for found in track(pool.map(work, parts), description, len(parts)) for pair in found]
+        return [
+            pair
+            for found in track(pool.map(work, parts), description, len(parts))
+            for pair in found
+        ]

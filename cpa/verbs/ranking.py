@@ -33,29 +33,47 @@ class Ranking:
 
 
 def rank_classes(
-    lexicon: FrameLexicon, listed: Mapping[str, str], verbs: Sequence[str], features: str, method: Method, names: Mapping[str, str]
+    lexicon: FrameLexicon,
+    listed: Mapping[str, str],
+    verbs: Sequence[str],
+    features: str,
+    method: Method,
+    names: Mapping[str, str],
 ) -> list[Ranking]:
     classes, labels = np.unique(list(listed.values()), return_inverse=True)
     everyone = [*listed, *verbs]
-    known, asked = np.split(verb_vectors(lexicon, everyone, features, basis=len(listed)).values, [len(listed)])
+    known, asked = np.split(
+        verb_vectors(lexicon, everyone, features, basis=len(listed)).values, [len(listed)]
+    )
     members = method.tune(known, labels, calibrate=True)
     probabilities = method.probabilities(members, known, labels, asked, len(classes))
     frames, shares = share_matrix([frame_shares(lexicon.verbs[verb], None) for verb in everyone])
     shares = np.sqrt(shares) - np.sqrt(shares[: len(listed)]).mean(axis=0)
-    profiles = [shares[: len(listed)][labels == label].mean(axis=0) for label in range(len(classes))]
+    profiles = [
+        shares[: len(listed)][labels == label].mean(axis=0) for label in range(len(classes))
+    ]
 
     def candidate(row: int, label: int, rank: int) -> Candidate:
         support = np.maximum(shares[len(listed) + row], 0) * np.maximum(profiles[label], 0)
         speaking = [_readable(frames[at]) for at in np.argsort(-support)[:3] if support[at] > 0]
         probability = float(probabilities[row, label])
         name = str(classes[label])
-        return Candidate(name, names.get(name, ""), probability, not rank or probability >= _SECOND_SENSE, speaking)
+        return Candidate(
+            name,
+            names.get(name, ""),
+            probability,
+            not rank or probability >= _SECOND_SENSE,
+            speaking,
+        )
 
     return [
         Ranking(
             verb,
             lexicon.verbs[verb].uses,
-            [candidate(row, label, rank) for rank, label in enumerate(np.argsort(-probabilities[row])[:_RANKED])],
+            [
+                candidate(row, label, rank)
+                for rank, label in enumerate(np.argsort(-probabilities[row])[:_RANKED])
+            ],
         )
         for row, verb in enumerate(verbs)
     ]

@@ -44,29 +44,48 @@ def thesis_tables(experiments: Sequence[Experiment]) -> ThesisTables:
         sets = [name for name in SPLIT_FRAMES if not missing_for(experiment.lexicon, name)]
         if len(sets) < len(SPLIT_FRAMES):
             log.info(f"{experiment.name} can supply only feature set(s) {', '.join(sets)}.")
-        plan += [(experiment, *run) for run in product(sets, LEARNERS, PROTOCOLS) if run[::2] != ("3t", "resample")]
+        plan += [
+            (experiment, *run)
+            for run in product(sets, LEARNERS, PROTOCOLS)
+            if run[::2] != ("3t", "resample")
+        ]
     done: list[Evaluation] = []
     for experiment, features, learner, protocol in track(plan, "Experiments"):
         with reporting(silent):
             done.append(experiment.run(features, learner, protocol))
-    own = {(e.features, e.learner): e for e in done if e.lexicon == first.name and e.protocol == "loo"}
+    own = {
+        (e.features, e.learner): e for e in done if e.lexicon == first.name and e.protocol == "loo"
+    }
     richest = "3" if ("3", "svm") in own else "1"
     sizes: dict[str, list[tuple[int, float]]] = {learner: [] for learner in LEARNERS[1:]}
     for learner, size in track(list(product(sizes, _SAMPLE_SIZES)), "Sample sizes"):
         with reporting(silent):
-            sizes[learner].append((size, first.run(richest, learner, "resample", held_out=size).accuracy))
-    results = [Result(e.lexicon, e.features, e.learner, e.protocol, e.accuracy, e.macro_f1) for e in done]
-    return ThesisTables(results, _gains(own) if richest == "3" else {}, sizes, _by_frequency(first, own["1", "maxent"]))
+            sizes[learner].append(
+                (size, first.run(richest, learner, "resample", held_out=size).accuracy)
+            )
+    results = [
+        Result(e.lexicon, e.features, e.learner, e.protocol, e.accuracy, e.macro_f1) for e in done
+    ]
+    return ThesisTables(
+        results,
+        _gains(own) if richest == "3" else {},
+        sizes,
+        _by_frequency(first, own["1", "maxent"]),
+    )
 
 
 def _gains(own: dict[tuple[str, str], Evaluation]) -> dict[str, dict[str, float]]:
     def change(after: str, before: str, learners: Sequence[str]) -> dict[str, float]:
         new, old = (
-            np.mean([[c.f1 for c in own[features, learner].classes] for learner in learners], axis=0)
+            np.mean(
+                [[c.f1 for c in own[features, learner].classes] for learner in learners], axis=0
+            )
             for features in (after, before)
         )
         labels = (c.label for c in own[after, learners[0]].classes)
-        return dict(sorted(zip(labels, (new - old).tolist(), strict=True), key=lambda pair: -pair[1]))
+        return dict(
+            sorted(zip(labels, (new - old).tolist(), strict=True), key=lambda pair: -pair[1])
+        )
 
     return {
         "set 2 over 1, all methods": change("2", "1", LEARNERS),
@@ -76,6 +95,8 @@ def _gains(own: dict[tuple[str, str], Evaluation]) -> dict[str, dict[str, float]
 
 
 def _by_frequency(experiment: Experiment, result: Evaluation) -> list[tuple[float, float]]:
-    rows = sorted((experiment.lexicon.verbs[v].uses, v not in result.misclassified) for v in experiment.listed)
+    rows = sorted(
+        (experiment.lexicon.verbs[v].uses, v not in result.misclassified) for v in experiment.listed
+    )
     bands = np.array_split(np.array(rows), min(8, len(rows)))
     return [(float(np.median(band[:, 0])), float(band[:, 1].mean())) for band in bands]

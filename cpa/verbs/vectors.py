@@ -36,11 +36,19 @@ class VerbVectors:
 
 def missing_for(lexicon: FrameLexicon, feature_set: str) -> str | None:
     """What the lexicon lacks for a feature set, if anything."""
-    needs = {"prepositions": feature_set != "1", "tenses": feature_set == "3t", "arguments": feature_set == "full"}
-    return next((table for table, needed in needs.items() if needed and not lexicon.has(table)), None)
+    needs = {
+        "prepositions": feature_set != "1",
+        "tenses": feature_set == "3t",
+        "arguments": feature_set == "full",
+    }
+    return next(
+        (table for table, needed in needs.items() if needed and not lexicon.has(table)), None
+    )
 
 
-def verb_vectors(lexicon: FrameLexicon, verbs: Sequence[str], feature_set: str = "full", basis: int | None = None) -> VerbVectors:
+def verb_vectors(
+    lexicon: FrameLexicon, verbs: Sequence[str], feature_set: str = "full", basis: int | None = None
+) -> VerbVectors:
     """No class plays any part here, and a verb's own name is never among its features.
 
     With `basis`, only that many of the first verbs decide the columns of `full` and their scale.
@@ -56,7 +64,10 @@ def verb_vectors(lexicon: FrameLexicon, verbs: Sequence[str], feature_set: str =
         split = _frames_to_split(lexicon, SPLIT_FRAMES[feature_set])
         rows = [frame_shares(entry, split) for entry in entries]
         if feature_set == "3t":
-            rows = [row | _shares(e.counts["tenses"], "tense ") for row, e in zip(rows, entries, strict=True)]
+            rows = [
+                row | _shares(e.counts["tenses"], "tense ")
+                for row, e in zip(rows, entries, strict=True)
+            ]
         names, values = share_matrix(rows)
         values = values.astype(float)
     return VerbVectors(list(verbs), names, values, feature_set)
@@ -82,7 +93,11 @@ def frame_shares(verb: VerbFrames, split: set[str] | None) -> dict[str, float]:
             counts[f"{frame} {preposition.partition('+')[0]}" if is_split else frame] += uses
         return _shares(counts, "frame ")
     for frame, uses in verb.counts["frames"].items():
-        seen = {k.partition("|")[2]: n for k, n in verb.counts["prepositions"].items() if k.startswith(f"{frame}|")}
+        seen = {
+            k.partition("|")[2]: n
+            for k, n in verb.counts["prepositions"].items()
+            if k.startswith(f"{frame}|")
+        }
         if seen and (split is None or frame in split):
             for preposition, share in _shares(seen, "").items():
                 counts[f"{frame} {preposition.partition('+')[0]}"] += uses * share
@@ -106,15 +121,20 @@ def share_matrix(rows: Block, names: list[str] | None = None) -> tuple[list[str]
     return names, values
 
 
-def _full(verbs: Sequence[str], entries: Sequence[VerbFrames], basis: int) -> tuple[list[str], np.ndarray]:
+def _full(
+    verbs: Sequence[str], entries: Sequence[VerbFrames], basis: int
+) -> tuple[list[str], np.ndarray]:
     def per_use(entry: VerbFrames, table: str) -> dict[str, float]:
         counts = entry.counts[table].items()
-        return {f"{table} {key.replace('|', ' ')}": count / max(1, entry.uses) for key, count in counts}
+        return {
+            f"{table} {key.replace('|', ' ')}": count / max(1, entry.uses) for key, count in counts
+        }
 
     blocks: dict[str, Block] = {
         "frame": [frame_shares(entry, set()) for entry in entries],
         "split": [
-            {f"split {name}": share for name, share in frame_shares(entry, None).items()} | per_use(entry, "particles")
+            {f"split {name}": share for name, share in frame_shares(entry, None).items()}
+            | per_use(entry, "particles")
             for entry in entries
         ],
         "adjunct": [per_use(entry, "adjuncts") for entry in entries],
@@ -125,9 +145,14 @@ def _full(verbs: Sequence[str], entries: Sequence[VerbFrames], basis: int) -> tu
     for name, rows in blocks.items():
         spread = Counter(feature for row in rows[:basis] for feature in row)
         least = max(3 if name == "hypernym" else 2, basis // 100)
-        kept, values = share_matrix(rows, sorted(f for f, count in spread.items() if count >= least))
+        kept, values = share_matrix(
+            rows, sorted(f for f, count in spread.items() if count >= least)
+        )
         # A feature that few verbs have says more; and each block has its weight whatever its size.
-        values = _unit(np.sqrt(values) * np.log1p(basis / np.array([spread[f] for f in kept], dtype=np.float32)))
+        values = _unit(
+            np.sqrt(values)
+            * np.log1p(basis / np.array([spread[f] for f in kept], dtype=np.float32))
+        )
         values = _unit(values - values[:basis].mean(axis=0)) * values.any(axis=1, keepdims=True)
         names += kept
         parts.append(values * (_BLOCK_WEIGHTS[name] / sum(_BLOCK_WEIGHTS.values())) ** 0.5)

@@ -60,7 +60,9 @@ def _inflect(verb: str) -> set[str]:
     irregular = _irregular(verb)
     after_consonant_y = re.search(r"[^aeiou]y$", verb)
     stem = verb[:-1] + "i" if after_consonant_y else verb
-    third = stem + "es" if after_consonant_y or re.search(r"([sxz]|[cs]h|[^o]o)$", verb) else verb + "s"
+    third = (
+        stem + "es" if after_consonant_y or re.search(r"([sxz]|[cs]h|[^o]o)$", verb) else verb + "s"
+    )
     past = stem + ("d" if verb.endswith("e") else "ed")
     ing = re.sub(r"(?<=\w[^eoy])e$", "", re.sub(r"ie$", "y", verb)) + "ing"
     forms = {verb, third, ing, past, *irregular}
@@ -116,6 +118,14 @@ def verb_lemma(form: str, tag: str = "", guess: str = "") -> str:
         if form not in word_list("unchanging_verbs"):
             return next((base for base in bases if base != own), own)
     return bases[0]
+
+
+def could_be_participle(form: str) -> bool:
+    """Whether a word can be a past participle, which a regular verb's base form cannot."""
+    if form.endswith("ing"):
+        return False
+    is_base = verb_bases(form) == (form,)
+    return not is_base or form in word_list("unchanging_verbs") or form.endswith(("come", "run"))
 
 
 def inflection(form: str, verb: str) -> str:

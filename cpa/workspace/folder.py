@@ -7,8 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cpa.support.errors import CpaError
+from cpa.support.progress import log
 
-ENTRIES, CONCORDANCES, LABELS, MODELS, LEXICONS = "entries", "concordances", "labels", "models", "lexicons"
+ENTRIES, CONCORDANCES, LABELS, MODELS, LEXICONS = (
+    "entries",
+    "concordances",
+    "labels",
+    "models",
+    "lexicons",
+)
 EDITED = ".edited.tsv"  # the workbench's copy of an entry that came in another tool's layout
 _LEFTOVERS = ("~", ".bak", ".tmp", ".swp", ".orig", ".lock", "#")
 
@@ -41,7 +48,11 @@ class Workspace:
 
     def entry_file(self, verb: str) -> Path | None:
         found = self.files(ENTRIES, verb)
-        return _only([path for path in found if path.name.endswith(EDITED)] or found, verb, "--entry")
+        edited = [path for path in found if path.name.endswith(EDITED)]
+        for path in found if edited else ():
+            if path.stat().st_mtime > edited[0].stat().st_mtime + 60:
+                log.warning(f"{path} is newer than {edited[0]}, which is used in its place.")
+        return _only(edited or found, verb, "--entry")
 
     def lines_file(self, verb: str) -> Path | None:
         return _only(self.files(CONCORDANCES, verb), verb, "--lines")

@@ -115,7 +115,9 @@ class VerbFiles:
         self.require_unique_ids()
         lines, problems = join_labels(lines, LabelFile.read(self.labels_path))
         # The workspace's labels need not all be for a file that was named outright.
-        return lines, [p for p in problems if not self.inputs.lines or p.code != "label-without-line"]
+        return lines, [
+            p for p in problems if not self.inputs.lines or p.code != "label-without-line"
+        ]
 
     @cached_property
     def lines(self) -> list[Line]:

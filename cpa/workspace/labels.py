@@ -33,7 +33,9 @@ class LabelFile:
             return cls(path)
         table = find_table(path, lambda row: {"id", "label"} <= set(map(column_key, row)))
         if table is None:
-            raise CpaError("the labels have no header row", "Start the file with `id` and `label`.", path)
+            raise CpaError(
+                "the labels have no header row", "Start the file with `id` and `label`.", path
+            )
         names = [column_key(name) if column_key(name) in HEADER else name for name in table.header]
         found = cls(path, list(dict.fromkeys([*HEADER, *names])))
         for line, cells in table.rows():
@@ -66,7 +68,9 @@ class LabelFile:
         found, strays = {}, defaultdict(list)
         for key, row in self.rows.items():
             text = _line_of(row)
-            if key in by_id and (text is None or text.text == by_id[key].text or text.key == by_id[key].key):
+            if key in by_id and (
+                text is None or text.text == by_id[key].text or text.key == by_id[key].key
+            ):
                 found[key] = key
             elif text:
                 strays[text.key].append(key)
@@ -75,7 +79,11 @@ class LabelFile:
                 found[line.id] = strays[line.key].pop(0)
         for key in (key for keys in strays.values() for key in keys):
             text = _line_of(self.rows[key])  # the same id, and a sentence that was only corrected
-            if text and key in by_id and SequenceMatcher(None, text.marked(), by_id[key].marked()).ratio() > 0.9:
+            if (
+                text
+                and key in by_id
+                and SequenceMatcher(None, text.marked(), by_id[key].marked()).ratio() > 0.9
+            ):
                 found.setdefault(key, key)
         return found
 
@@ -95,10 +103,14 @@ def join_labels(lines: Sequence[Line], labels: LabelFile) -> tuple[list[Line], l
     """The lines with the file's labels, which win over their own, and what did not fit."""
     owners, joined, problems = labels.owners(lines), [], []
     for line in lines:
-        label = label_in(labels.rows[owners[line.id]], line.label) if line.id in owners else line.label
+        label = (
+            label_in(labels.rows[owners[line.id]], line.label) if line.id in owners else line.label
+        )
         if line.label and label != line.label:
             message = f"id {line.id} is {label or 'unlabelled'} here, which overrides {line.label} in the concordance"
-            problems.append(Problem("label-overridden", message, path=str(labels.path), warning=True))
+            problems.append(
+                Problem("label-overridden", message, path=str(labels.path), warning=True)
+            )
         joined.append(replace(line, label=label) if label != line.label else line)
     for key in sorted(labels.rows.keys() - set(owners.values())):
         if clean_label(labels.rows[key]["label"]):

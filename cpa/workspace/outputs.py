@@ -23,7 +23,9 @@ def check_output(path: Path | None, inputs: Iterable[Path | None] = ()) -> None:
     if path.is_dir():
         raise CpaError("this is a folder", "Name a file to write.", path)
     if any(source and source.exists() and path.samefile(source) for source in inputs):
-        raise CpaError("this file is an input, and would be replaced", "Write to another name.", path)
+        raise CpaError(
+            "this file is an input, and would be replaced", "Write to another name.", path
+        )
     if path.resolve().parent.name == ENTRIES or _holds_labels(path):
         problem = "this file holds labels or patterns, and would be replaced"
         raise CpaError(problem, "Write to another name, or delete the file first.", path)
@@ -47,7 +49,9 @@ def _holds_labels(path: Path) -> bool:
 
 def _has_filled_label(table: Table) -> bool:
     columns = [at for at, name in enumerate(table.header) if column_key(name) in _LABEL_KEYS]
-    has_text = any(find_column(table.header, NAMES[role]) is not None for role in ("node", "sentence"))
+    has_text = any(
+        find_column(table.header, NAMES[role]) is not None for role in ("node", "sentence")
+    )
     for _, cells in table.rows():
         is_matrix = len(cells) > 3 and all(re.fullmatch(r"[-\d.e]+", cell) for cell in cells[2:])
         if is_matrix and table.header[:2] == ["id", "label"] and not has_text:

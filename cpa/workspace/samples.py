@@ -26,7 +26,13 @@ def append_lines(path: Path, lines: Sequence[Line], taken_ids: Collection[str]) 
     rows = []
     for line in lines:
         own_id = line.id if line.id not in taken_ids else f"{line.id}-{len(taken_ids)}"
-        cells = {"id": own_id, "left": line.left, "node": line.node, "right": line.right, **line.extra}
+        cells = {
+            "id": own_id,
+            "left": line.left,
+            "node": line.node,
+            "right": line.right,
+            **line.extra,
+        }
         rows.append([cells.get(column_key(name), "") for name in header])
     if table.kind == "xlsx":
         append_rows(path, table.sheet, len(table.preamble) + 1, header, rows)

@@ -20,7 +20,10 @@ def write_together(root: Path, texts: Mapping[Path, str]) -> None:
     try:
         for path, text in texts.items():
             write_text(staged[path], text)
-        moves = [[str(new.resolve()), str(path.resolve()), _state(path)] for path, new in staged.items()]
+        moves = [
+            [str(new.resolve()), str(path.resolve()), fingerprint(path)]
+            for path, new in staged.items()
+        ]
         write_text(root / _JOURNAL, json.dumps(moves))
     except BaseException:
         for new in staged.values():
@@ -38,12 +41,10 @@ def finish_pending(root: Path) -> None:
         # A journal can arrive with a copied folder, so it may only finish our own staged files.
         is_ours = new.parent == path.parent and path.is_relative_to(root.resolve())
         if is_ours and new.exists():
-            if _state(path) == state:
+            if fingerprint(path) == state:
                 new.replace(path)
             else:
-                log.warning(f"{path} was edited during an unfinished change; that change is in {new}.")
+                log.warning(
+                    f"{path} was edited during an unfinished change; that change is in {new}."
+                )
     journal.unlink(missing_ok=True)
-
-
-def _state(path: Path) -> str:
-    return fingerprint(path) if path.exists() else ""

@@ -36,7 +36,11 @@ def _without_counts(cells: list[str]) -> list[str]:
 
 def _version(cells: list[str]) -> int | None:
     trimmed = _without_counts(cells)
-    if len(trimmed) >= 4 and cells[0].strip().isdigit() and _FILE_NAME.fullmatch(trimmed[-1].strip()):
+    if (
+        len(trimmed) >= 4
+        and cells[0].strip().isdigit()
+        and _FILE_NAME.fullmatch(trimmed[-1].strip())
+    ):
         return 3
     return 4 if len(cells) >= 4 and _FILE_NAME.fullmatch(cells[0].strip()) else None
 
@@ -49,7 +53,9 @@ def _hit(cells: list[str], row: int, verb: str | None) -> Hit:
     else:
         file, *middle = cells
     # Stray tabs cut the contexts up too, so the hit is the cell that begins with the verb.
-    starts = [at for at in range(1, len(middle)) if verb and form_finder(verb).match(middle[at].strip())]
+    starts = [
+        at for at in range(1, len(middle)) if verb and form_finder(verb).match(middle[at].strip())
+    ]
     at = starts[0] if starts else 1
     left, rest = " ".join(middle[:at]), " ".join(middle[at:]).lstrip()
     word = re.match(r"[^\W\d_]*", rest)

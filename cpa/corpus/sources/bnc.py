@@ -16,5 +16,8 @@ def passages(path: Path, stream: IO[bytes], name: str) -> Iterator[Passage]:
         if has_entity(sentence):
             yield Passage("skipped", "uses an XML entity", source)
         else:
-            words = ((word.text or "") if word.tag != "gap" else " " for word in sentence.iter("w", "c", "gap"))
+            words = (
+                (word.text or "") if word.tag != "gap" else " "
+                for word in sentence.iter("w", "c", "gap")
+            )
             yield Passage("sentence", "".join(words), source)

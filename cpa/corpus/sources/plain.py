@@ -45,4 +45,6 @@ def is_wrapped(sample: list[str]) -> bool:
         return False
     long = [line.rstrip("\"'”’)] ") for line in sample if len(line) >= _NARROWEST_MARGIN]
     open_ended = sum(not line.endswith((".", "!", "?")) for line in long)
-    return open_ended > 0.4 * len(long) and any(". " in line or line.endswith(".") for line in sample)
+    return open_ended > 0.4 * len(long) and any(
+        ". " in line or line.endswith(".") for line in sample
+    )

@@ -20,7 +20,9 @@ def read(text: str, verb: str | None) -> tuple[str | None, list[PatternText]]:
             return _ours(document)
         return _skema(document["data"], verb)
     except json.JSONDecodeError as error:
-        raise CpaError(f"broken JSON ({error.msg})", "Export it again.", line=error.lineno) from None
+        raise CpaError(
+            f"broken JSON ({error.msg})", "Export it again.", line=error.lineno
+        ) from None
     except (KeyError, TypeError, AttributeError, RecursionError):
         fix = "Use Skema's JSON export, or a file written by `cpa convert`."
         raise CpaError("this JSON is not an entry", fix) from None

@@ -37,7 +37,9 @@ def read(text: str) -> list[PatternText]:
 
 
 def _cell(row: Any, name: str) -> Any:
-    return next((cell for cell in row.iterchildren("td") if name in cell.get("class", "").split()), None)
+    return next(
+        (cell for cell in row.iterchildren("td") if name in cell.get("class", "").split()), None
+    )
 
 
 def _pattern_text(cell: Any) -> str:

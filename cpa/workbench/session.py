@@ -1,0 +1,254 @@
+"""One verb being annotated. The files are the truth; this only keeps up with them."""
+
+from __future__ import annotations
+
+import secrets
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from cpa.corpus.labels import clean_label
+from cpa.coverage.matched import MatchedLine, facets
+from cpa.coverage.suggestions import Suggestions, suggest_patterns
+from cpa.encoder.vectors import Encoder
+from cpa.patterns.model import Entry
+from cpa.reports.concordance import highlighted
+from cpa.support.cache import cache_folder, digest, fingerprint
+from cpa.support.errors import CpaError
+from cpa.support.files import write_text
+from cpa.workbench.assistant import Assistant
+from cpa.workbench.preview import Preview, preview
+from cpa.workspace import editing
+from cpa.workspace.editing import Change, Conflict, LabelStore
+from cpa.workspace.inputs import Inputs, VerbFiles
+
+
+class Session:
+    def __init__(
+        self, verb: str, inputs: Inputs, blind: bool = False, encoder: Encoder | None = None
+    ) -> None:
+        self.verb, self.inputs, self.blind, self.encoder = (
+            verb,
+            inputs,
+            blind,
+            None if blind else encoder,
+        )
+        files = VerbFiles(verb, inputs)
+        if files.is_example:
+            raise CpaError(
+                "the packaged example cannot be changed", "Copy it with `cpa init --example`."
+            )
+        editing.editable_path(files)
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        # The file lock orders several servers on one workspace; the other, this one's threads.
+        self._file_lock = FileLock(
+            cache_folder() / f"{digest(files.workspace.root.resolve())}.lock"
+        )
+        self._lock = threading.RLock()
+        self._run, self._label_revision = secrets.token_hex(4), 0
+        self._load(files)
+
+    def _load(self, files: VerbFiles) -> None:
+        stamps = _stamp(files.lines_path), _stamp(files.entry_path)
+        files.require_unique_ids()
+        entry = files.entry or Entry(files.verb, ())
+        store = LabelStore(files.labels_path, files.file_lines)
+        lines = files.file_lines
+        assistant = Assistant(
+            lines, files.parser.clauses(lines), entry, files.lexicon, self.encoder
+        )
+        self.files, self.entry, self.store, self.assistant = files, entry, store, assistant
+        self.lines, (self._lines_stamp, self._entry_stamp) = lines, stamps
+        self._position = {line.id: at for at, line in enumerate(lines)}
+        self._reread_labels()
+
+    def _reread_labels(self) -> None:
+        self.labels = [self.store.get(line.id) for line in self.lines]
+        self._announce()
+
+    def _announce(self) -> None:
+        self._label_revision += 1
+        self.assistant.update(self.entry, list(self.labels))
+
+    @contextmanager
+    def _current(self) -> Iterator[None]:
+        """Holds the locks, having caught up with whatever other programs have written."""
+        with self._lock, self._file_lock:
+            files = VerbFiles(self.verb, self.inputs)
+            if _stamp(files.lines_path) != self._lines_stamp:
+                earlier = self.assistant
+                self._load(files)
+                earlier.close()
+            elif (stamp := _stamp(files.entry_path)) != self._entry_stamp:
+                self.entry = files.entry or Entry(files.verb, ())
+                self.files, self._entry_stamp = files, stamp
+                self._announce()
+            if self.store.refresh():
+                self._reread_labels()
+            yield
+
+    def status(self) -> dict[str, Any]:
+        """A revision for each thing that the page shows, so that it fetches only what changed."""
+        with self._current():
+            return {
+                "lines": digest(self._run, self._lines_stamp, self.assistant.matchings),
+                "entry": self._entry_stamp,
+                "labels": self._label_revision,
+                "advice": digest(self._lines_stamp, self.assistant.revision),
+                "activity": self.assistant.activity,
+            }
+
+    def describe_lines(self) -> list[dict[str, Any]]:
+        with self._current():
+            rows = list(
+                zip(self.lines, self.assistant.clauses, self.assistant.advice.matches, strict=True)
+            )
+        described = []
+        for line, clause, match in rows:
+            left, right = highlighted(line, clause, None if self.blind else match)
+            extra = dict(line.extra)
+            context = (
+                line.context[0] or extra.pop("previous", ""),
+                line.context[1] or extra.pop("next", ""),
+            )
+            described.append(
+                {"id": line.id, "left": left, "node": line.node, "right": right, "context": context}
+                | {
+                    "extra": {} if self.blind else extra,
+                    "deviation": "" if self.blind else match.deviation,
+                }
+                | facets(clause)
+            )
+        return described
+
+    def describe_entry(self) -> dict[str, Any]:
+        with self._current():
+            return {
+                "verb": self.files.verb,
+                "annotator": self.inputs.annotator,
+                "blind": self.blind,
+                "revision": self._entry_stamp,
+                "types": sorted(self.files.lexicon.ontology.parents),
+                "patterns": [
+                    {
+                        "number": p.number,
+                        "text": p.text,
+                        "implicature": p.implicature,
+                        "secondary": p.secondary,
+                        "slips": len(p.problems),
+                    }
+                    for p in self.entry.patterns
+                ],
+            }
+
+    def describe_labels(self) -> dict[str, Any]:
+        with self._current():
+            notes = {
+                key: note for key in self.store.owners if (note := self.store.get(key, "note"))
+            }
+            return {"labels": dict(zip(self._position, self.labels, strict=True)), "notes": notes}
+
+    def describe_advice(self) -> dict[str, Any]:
+        advice = self.assistant.advice
+        if self.blind:
+            return {"source": "", "predictions": [], "queue": []}
+        predictions = [(p.label, round(p.confidence, 2), p.runner_up) for p in advice.predictions]
+        return {"source": advice.source, "predictions": predictions, "queue": advice.queue}
+
+    def nearest(self, line_id: str) -> list[int]:
+        at = self._position.get(line_id)
+        return [] if self.blind or at is None else self.assistant.nearest(at, self.labels)
+
+    def change(self, changes: Sequence[Change]) -> dict[str, Any]:
+        """Returns once the changes are on disk."""
+        cleaned = [
+            replace(
+                c, value=clean_label(c.value) if c.column == "label" else " ".join(c.value.split())
+            )
+            for c in changes
+        ]
+        with self._current():
+            before = self._label_revision
+            self.store.apply(cleaned)
+            for change in cleaned:
+                self.labels[self._position[change.id]] = self.store.get(change.id)
+            self._announce()
+            return {
+                "values": [change.value for change in cleaned],
+                "before": before,
+                "after": self._label_revision,
+            }
+
+    def _with_pattern(self, number: str | None, text: str, implicature: str) -> Entry:
+        self._require_sight()
+        return editing.with_pattern(
+            self.entry, number, text, implicature, self.files.lexicon.own_type_names
+        )
+
+    def preview(self, number: str | None, text: str) -> Preview:
+        with self._current():
+            changed, assistant = self._with_pattern(number, text, ""), self.assistant
+        return preview(
+            assistant,
+            changed,
+            editing.position_of(changed, number) if number else len(changed.patterns) - 1,
+        )
+
+    def save_pattern(self, revision: str, number: str | None, text: str, implicature: str) -> str:
+        if not text.strip():
+            raise CpaError("the pattern is empty", "Write it, or delete it.")
+        with self._current():
+            self._require_revision(revision)
+            changed = self._with_pattern(number, text, implicature)
+            path = editing.editable_path(self.files)
+            write_text(
+                path,
+                editing.entry_text(changed),
+                last_check=lambda: self._require_revision(revision),
+            )
+            self._follow(path)
+            return number or changed.rows[-1].number
+
+    def renumber(self, revision: str, old: str, new: str) -> None:
+        self._require_sight()
+        with self._current():
+            self._require_revision(revision)
+            path = editing.editable_path(self.files)
+            editing.renumber(self.files, self.entry, old, new)
+            self._follow(path)
+
+    def _follow(self, path: Path) -> None:
+        """An entry that was named outright now lives at `path`."""
+        if self.inputs.entry:
+            self.inputs = replace(self.inputs, entry=path)
+
+    def _require_sight(self) -> None:
+        if self.blind:
+            raise CpaError(
+                "a blind session only labels", "Start without --blind to work on the entry."
+            )
+
+    def _require_revision(self, revision: str) -> None:
+        if revision != _stamp(self.files.entry_path):
+            raise Conflict(
+                "the entry was changed elsewhere", "Nothing was saved; look at it, and save again."
+            )
+
+    def drafts(self) -> Suggestions:
+        self._require_sight()
+        assistant, advice = self.assistant, self.assistant.current_advice()
+        rows = zip(assistant.lines, self.labels, assistant.clauses, advice.matches, strict=False)
+        matched = [
+            MatchedLine(replace(line, label=label), clause, match)
+            for line, label, clause, match in rows
+        ]
+        return suggest_patterns(advice.entry, matched, assistant.lexicon)
+
+
+def _stamp(path: Path | None) -> str:
+    return fingerprint(path) if path else ""
