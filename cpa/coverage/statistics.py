@@ -17,7 +17,7 @@ from cpa.support.statistics import wilson_interval
 
 _EXAMPLES = 3
 _CLOSE_SCORES = 0.7
-OUTSIDE = (Status.NEAR, Status.OUTSIDE)
+OUTSIDE = (Status.COERCED, Status.NEAR, Status.OUTSIDE)
 
 
 @dataclass(frozen=True, slots=True)

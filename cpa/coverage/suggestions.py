@@ -103,10 +103,10 @@ def _is_explained(item: MatchedLine) -> bool:
 
 
 def _fits(match: Match) -> bool:
-    """Whether all but the subject fits without metonymy. An odd subject calls for no new pattern."""
+    """Whether all but the subject fits. An odd subject calls for no new pattern."""
     slots = [slot for slot in match.best.slots if slot.name != "subject"] if match.best else []
     return match.covered and not any(
-        slot.fit.status in (*DEVIATIONS, Status.COERCED) for slot in slots
+        slot.fit.status in DEVIATIONS for slot in slots
     )
 
 

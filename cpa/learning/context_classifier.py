@@ -63,7 +63,8 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
             ]
             self._tune(sample, truth[sample], belief[sample], sentences[sample])
         kernel = self._kernel(self._likeness([block.rows for block in self.blocks_]))
-        self.duals_, self.mix_, _ = _solve(kernel, truth, belief, sentences)
+        self.duals_, left_out = _solve(kernel, truth, belief, sentences)
+        self.mix_, _ = _calibrate(left_out, truth, self._focus)
         return self
 
     def _tune(
@@ -73,7 +74,7 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
 
         def loss(weights: np.ndarray) -> float:
             kernel = self._kernel(np.tensordot(weights / weights.sum(), parts, 1))
-            return _solve(kernel, truth, belief, sentences)[2]
+            return _calibrate(_solve(kernel, truth, belief, sentences)[1], truth, self._focus)[1]
 
         least = loss(self.weights_)
         for at in range(1, len(self.weights_)):
@@ -95,7 +96,12 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
     def _kernel(self, likeness: np.ndarray) -> np.ndarray:
         # The kernel's floor acts as a bias towards common labels. Beside a matcher, that would let
         # a handful of lines shift every prediction, so it is taken out.
-        return np.exp(likeness - 1) - np.float32(np.exp(-1) * self.has_entry_)
+        return np.exp(self._focus * (likeness - 1)) - np.float32(np.exp(-self._focus) * self.has_entry_)
+
+    @property
+    def _focus(self) -> float:
+        """Beside a matcher, a few lines speak only for their near neighbours, but firmly."""
+        return 1 + self.has_entry_ * 100 / (self.blocks_[0].rows.shape[0] + 40)
 
     def _belief(self, X: Sequence[Description]) -> np.ndarray:
         classes = self.classes_.tolist()
@@ -128,7 +134,7 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
 
     def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
         """To first order, what each feature adds to one class's lead over another."""
-        slopes = np.exp(self.likeness([description])[0] - 1) * self.mix_[0]
+        slopes = np.exp(self._focus * (self.likeness([description])[0] - 1)) * self._focus * self.mix_[0]
         pulls = slopes * (self.duals_[:, label] - self.duals_[:, rival])
         found = {}
         for block, weight in zip(self.blocks_, self.weights_ / self.weights_.sum(), strict=True):
@@ -190,8 +196,8 @@ def _share(belief: Mapping[str, float], label: str, classes: list[str]) -> float
 
 def _solve(
     kernel: np.ndarray, truth: np.ndarray, belief: np.ndarray, sentences: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """The SVM's duals, the calibrated mix, and the loss when each sentence is left out."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The SVM's duals, and each line's score and log belief when its sentence is left out."""
     kernel[np.diag_indices_from(kernel)] = np.maximum(kernel.diagonal(), 0.05) + _RIDGE
     factor, _ = lapack.spotrf(kernel, lower=True, clean=True)
     root, _ = lapack.strtri(factor, lower=True, overwrite_c=True)  # the inverse is root.T @ root
@@ -200,11 +206,11 @@ def _solve(
     for sentence in np.flatnonzero(np.bincount(sentences) > 1):
         together = np.flatnonzero(sentences == sentence)
         errors[together] = np.linalg.solve(root[:, together].T @ root[:, together], duals[together])
-    return duals, *_calibrate(np.stack([truth - errors, np.log(belief + _BELIEF_FLOOR)]), truth)
+    return duals, np.stack([truth - errors, np.log(belief + _BELIEF_FLOOR)])
 
 
-def _calibrate(scores: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, float]:
-    usual = _USUAL_MIX * [len(truth) / (len(truth) + 15), 1]  # few lines earn the SVM less trust
+def _calibrate(scores: np.ndarray, truth: np.ndarray, focus: float) -> tuple[np.ndarray, float]:
+    usual = _USUAL_MIX * [focus * len(truth) / (len(truth) + 15), 1]  # few lines earn the SVM less trust
 
     def loss(relative: np.ndarray) -> tuple[float, np.ndarray]:
         logs = log_softmax(np.tensordot(relative * usual, scores, 1), axis=1)

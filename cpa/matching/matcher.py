@@ -9,7 +9,7 @@ from functools import cached_property
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.matching.readings import COMPLEMENT, INDIRECT, OBJECT, SUBCLAUSE, Reading, readings
-from cpa.matching.results import Fit, Match, PatternFit, SlotFit, Status, Verdict
+from cpa.matching.results import MILD, Fit, Match, PatternFit, SlotFit, Status, Verdict
 from cpa.matching.slots import SlotTest
 from cpa.matching.verb_forms import fixed_form, form_fit
 from cpa.patterns.model import Entry, Function, Pattern, Slot
@@ -42,19 +42,23 @@ class _Fits(dict[SlotTest, Fit]):
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
+        self.words = {*reading.particles, *(a.phrase.preposition for a in reading.prepositionals)}
 
     @cached_property
     def parts(self) -> list[SlotFit]:
         return list(_parts(self.reading))
 
     def __missing__(self, test: SlotTest) -> Fit:
-        fit = self[test] = test.fit(self.reading)
+        is_hopeless = test.cues and test.cues.isdisjoint(self.words)
+        fit = self[test] = test.unfilled if is_hopeless else test.fit(self.reading)
         return fit
 
 
 class Matcher:
     def __init__(self, entry: Entry, lexicon: SemanticLexicon | None = None) -> None:
         self.entry, self.lexicon = entry, lexicon or SemanticLexicon()
+        options = (o for pattern in entry.patterns for slot in pattern.slots for o in slot.options)
+        self._particles = frozenset(w for o in options if o.function is Function.PARTICLE for w in o.words)
         self._tests: dict[tuple[Slot, bool], SlotTest] = {}
         self._prepared = [self._prepare(p, rank) for rank, p in enumerate(entry.patterns, 1)]
 
@@ -110,7 +114,7 @@ class Matcher:
         for at, slot in enumerate(pattern.slots):
             key = slot, form == "ing" and at >= pattern.verb_position
             if key not in self._tests:
-                self._tests[key] = SlotTest(slot, self.lexicon, modifies=key[1])
+                self._tests[key] = SlotTest(slot, self.lexicon, key[1], self._particles)
             tests.append(self._tests[key])
         runs: list[list[int]] = [[]]
         for at, test in enumerate(tests):
@@ -184,7 +188,7 @@ class Matcher:
 
 
 def _slot_fits(prepared: _Prepared, view: _Fits) -> list[Fit]:
-    fits = [view[test] for test in prepared.tests]
+    fits = list(map(view.__getitem__, prepared.tests))
     for run in prepared.either_or:
         missing = [at for at in run if not fits[at].used and fits[at].score < 0]
         for at in missing if any(fits[at].used for at in run) else missing[1:]:
@@ -215,9 +219,10 @@ def _parts(reading: Reading) -> Iterator[SlotFit]:
         phrase = attached.phrase
         if phrase.adjacent and phrase.preposition in word_list("path_prepositions"):
             score = -0.8 if phrase.on_verb else -0.4
+            is_goal = phrase.on_verb and not (reading.particles or phrase.temporal)
             yield part(
                 "prepositional phrase",
-                Status.WEAK,
+                Status.NEAR if is_goal else Status.WEAK,
                 score,
                 phrase.preposition,
                 phrase.span,
@@ -252,7 +257,7 @@ def _verdict(clause: Clause, best: PatternFit | None) -> Verdict:
     deviations = [slot for slot in best.deviations if slot.fit.score]
     if not deviations:
         return Verdict.NORM
-    serious = [s for s in deviations if s.name != "subject" and s.fit.status is not Status.NEAR]
+    serious = [s for s in deviations if s.name != "subject" and s.fit.status not in MILD]
     ruled_out = any(slot.fit.status is Status.FAILS for slot in deviations)
     # An exploitation departs from a pattern in one place; something else must tie it to the pattern.
     tied = any(

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from cpa.matching.results import Fit, Status
-from cpa.patterns.model import Option
+from cpa.patterns.model import Function, Option
 from cpa.semantics import wordnet
 from cpa.semantics.lexicon import Kind, Meaning, SemanticLexicon, content_of
 from cpa.support.resources import resource_rows
@@ -23,6 +24,7 @@ OUTSIDE_SET = -3.5
 _LEAST_SHARE = 0.12  # of a word's uses, for it to count as having a type
 _NEIGHBOUR_INFORMATION = 6.3  # a shared hypernym this rare covers under 0.2% of noun uses
 _BROAD_TYPE = 0.1
+_REMEMBERED = 2_000
 _CONCRETE = ("Physical Object", "Location", "Group")
 
 
@@ -44,19 +46,21 @@ def _close_hypernyms(meaning: Meaning) -> frozenset[int]:
 
 
 def is_concrete(meaning: Meaning) -> bool:
-    return any(meaning.types.get(name, 0) >= _LEAST_SHARE for name in _CONCRETE)
+    share = meaning.types.get
+    return max(share("Physical Object", 0), share("Location", 0), share("Group", 0)) >= _LEAST_SHARE
 
 
 class Filler:
     """A phrase with all that the tests ask of it, looked up once."""
 
-    __slots__ = ("keys", "meaning", "phrase")
+    __slots__ = ("keys", "kind", "meaning", "phrase")
 
     def __init__(self, phrase: Phrase, lexicon: SemanticLexicon) -> None:
         self.phrase, self.meaning = phrase, lexicon.meaning(phrase)
         self.keys = word_keys(phrase.word)
         if phrase.of:
             self.keys |= word_keys(content_of(phrase).word)
+        self.kind = self.meaning, self.keys, phrase.possessed  # fillers of one kind fit alike
 
 
 class NominalTest:
@@ -83,6 +87,8 @@ class NominalTest:
             name for name in self.above if ontology.share(name) < 2 * _BROAD_TYPE
         ]
         self.is_concrete = any(name in self.above for name in _CONCRETE)
+        self._reads_context = any(others for items in self.members.values() for others in items)
+        self._known: dict[object, tuple[Status, float, str]] = {}
         self.is_human = "Human" in self.above
         self.wants_owner = any(m in ("POSS", "REFLDET") or m.endswith("'s") for m in option.markers)
 
@@ -98,6 +104,16 @@ class NominalTest:
         }
 
     def fit(self, filler: Filler, text: str) -> tuple[Status, float, str]:
+        if self._reads_context:
+            return self._hinted_fit(filler, text)
+        found = self._known.get(filler.kind)
+        if found is None:
+            if len(self._known) > _REMEMBERED:
+                self._known.clear()
+            found = self._known[filler.kind] = self._hinted_fit(filler, text)
+        return found
+
+    def _hinted_fit(self, filler: Filler, text: str) -> tuple[Status, float, str]:
         status, score, reason = self._fit(filler, text)
         if filler.meaning.kind is Kind.NOUN:
             if self.wants_owner:
@@ -123,10 +139,10 @@ class NominalTest:
         )
         if is_neighbour and self.type and not self.is_concrete and self.type not in meaning.types:
             is_neighbour = not is_concrete(meaning)  # near only to a literal sense of the member
-        if is_neighbour and (option.open or option.type):
+        if is_neighbour and option.open:
             return Status.FITS, NEIGHBOUR, "is close to the words of the set"
         if is_neighbour:
-            return Status.NEAR, 0.5, "is not in the set, but close to it"
+            return Status.NEAR, NEIGHBOUR if option.type else 0.5, "is not in the set, but close to it"
         if not option.type:
             if meaning.kind is Kind.NEUTRAL:
                 return Status.WEAK, -2.5, "could be anything"
@@ -136,7 +152,7 @@ class NominalTest:
                 else (Status.FAILS, OUTSIDE_SET, "is not in the set")
             )
         status, score, reason = self._type_fit(filler)
-        if status is Status.FITS:
+        if status is Status.FITS or (status is Status.COERCED and self.type in meaning.types):
             if not option.open:  # the broader the type, the more the set was meant to narrow it
                 status = Status.NEAR if self.share < _BROAD_TYPE else Status.OUTSIDE
             return status, 0.6 * score - 0.6, f"is {option.type}, though not in the set"
@@ -166,9 +182,11 @@ class NominalTest:
         if meaning.kind is Kind.REFLEXIVE:
             return Status.NEAR, -1.5, "is reflexive"
         if weight and self.type == "Physical Object" and meaning.types.get("Human", 0) > 0.5:
-            return Status.WEAK, 0.0, "is a person"
+            return Status.COERCED, 0.1, "is a person, not a thing"
         if weight >= _LEAST_SHARE:  # the surer the sense and the narrower the type, the better
             score = 1.6 + 0.75 * math.log(min(1.0, weight)) - 0.22 * math.log(self.share / 0.3)
+            if weight < 2 * _LEAST_SHARE and meaning.kind is Kind.NOUN:
+                return Status.COERCED, score, f"is {name} in a minor sense"
             return Status.FITS, score, f"is {name}"
         for source in _coercions().get(self.type, ()):
             if meaning.types.get(source, 0.0) >= _LEAST_SHARE:
@@ -178,11 +196,19 @@ class NominalTest:
         if meaning.kind is Kind.NAME:
             return Status.NEAR, -1.0, f"is a name, probably not of {name}"
         if self.is_concrete == is_concrete(meaning) and meaning.kind is Kind.NOUN:
-            is_sister = any(
-                meaning.types.get(parent, 0) >= 2 * _LEAST_SHARE for parent in self.narrow_parents
-            )
+            is_sister = not meaning.main_types.isdisjoint(self.narrow_parents)
             return Status.NEAR, OUTSIDE_TYPE + 0.5 + 0.5 * is_sister, f"is not {name}"
         return Status.OUTSIDE, OUTSIDE_TYPE, f"is not {name}"
+
+
+@lru_cache(maxsize=1_000)
+def _shared_test(option: Option, lexicon: SemanticLexicon) -> NominalTest:
+    return NominalTest(option, lexicon)
+
+
+def nominal_test(option: Option, lexicon: SemanticLexicon) -> NominalTest:
+    """One test for all the options that ask the same of a noun, wherever they stand."""
+    return _shared_test(replace(option, function=Function.OBJECT, index="", prepositions=()), lexicon)
 
 
 def best_fit(tests: list[NominalTest], fillers: list[Filler], text: str, used: int = 0) -> Fit:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 
-from cpa.matching.nominals import MEMBER, Filler, NominalTest, best_fit, is_concrete
+from cpa.matching.nominals import MEMBER, Filler, NominalTest, best_fit, is_concrete, nominal_test
 from cpa.matching.readings import COMPLEMENT, INDIRECT, OBJECT, SPEECH, SUBCLAUSE, Attached, Reading
 from cpa.matching.results import DEVIATIONS, Fit, Status
 from cpa.patterns.model import Function, Option, Slot
@@ -25,6 +25,7 @@ _SAME_PREPOSITION = (
     {"on", "upon", "onto"}, {"toward", "towards"}, {"round", "around"}, {"among", "amongst"},
     {"under", "beneath", "underneath"}, {"off", "off of"}, {"out", "out of"}, {"till", "until"},
 )  # fmt: skip
+_SAME_PARTICLE = {"round", "around"}
 _CLAUSE_KINDS = {
     "that": {"that": 1.0, "finite": 0.8, "quote": 0.3},
     "quote": {"quote": 1.0, "finite": 0.3},
@@ -40,17 +41,21 @@ Test = Callable[[Reading], Fit | None]
 class SlotTest:
     """A slot prepared for testing many clauses."""
 
-    def __init__(self, slot: Slot, lexicon: SemanticLexicon, modifies: bool = False) -> None:
+    def __init__(self, slot: Slot, lexicon: SemanticLexicon, modifies: bool = False, particles: frozenset[str] = frozenset()) -> None:
         self.slot, self.name = slot, str(slot.function)
         self.is_prepositional = all(option.prepositions for option in slot.options)
+        self._particles = particles  # those that the entry lists anywhere
         self.mentions: set[str] = set()
         self._tests: list[Test] = []
         for _, run in groupby(slot.options, _kind):
             self._tests.append(self._test(list(run), lexicon, modifies))
         if slot.adverbial:  # the listed words are examples of the kind
-            self._tests.append(partial(_adverbial, slot.adverbial))
-        self._unfilled = _unfilled(slot)
-        self.is_decisive = self._unfilled.status is Status.FAILS
+            self._tests.append(partial(_adverbial, slot.adverbial, particles))
+        self.unfilled = _unfilled(slot)
+        is_led = all(o.prepositions or o.function is Function.PARTICLE for o in slot.options)
+        # The words without one of which the slot cannot be filled, where that is known.
+        self.cues = self.mentions if is_led and not slot.adverbial and "by" not in self.mentions else None
+        self.is_decisive = self.unfilled.status is Status.FAILS
 
     def fit(self, reading: Reading) -> Fit:
         best = None
@@ -60,10 +65,9 @@ class SlotTest:
                 best = found
         if best is None:
             return self._without_filler(reading)
-        if self.slot.optional and best.status in DEVIATIONS and not best.used & (OBJECT | INDIRECT):
-            # An ill-fitting phrase may simply be an adjunct.
-            return best._replace(status=Status.WEAK) if best.score > 0 else self._unfilled
-        return best
+        is_spare = self.slot.optional and not best.used & (OBJECT | INDIRECT)
+        # An ill-fitting phrase may simply be an adjunct.
+        return self.unfilled if is_spare and best.status in DEVIATIONS and best.score <= 0 else best
 
     def _without_filler(self, reading: Reading) -> Fit:
         clause = reading.clause
@@ -71,27 +75,26 @@ class SlotTest:
             if (clause.passive and not reading.subjects) or clause.use is not Use.VERB:
                 if not self.is_decisive:
                     return Fit(Status.WEAK, -0.3, "is not expressed")
-        return self._unfilled
+        return self.unfilled
 
     def _test(self, options: list[Option], lexicon: SemanticLexicon, modifies: bool) -> Test:
         first = options[0]
-        nominals = [NominalTest(option, lexicon) for option in options if option.is_nominal]
+        nominals = [nominal_test(option, lexicon) for option in options if option.is_nominal]
         if first.prepositions:
             words = set(first.prepositions)
             words = words.union(*(group for group in _SAME_PREPOSITION if group & words))
             self.mentions |= words
             return partial(_prepositional, first, words, nominals)
         if first.adverbial:
-            return partial(_adverbial, first.adverbial)
+            return partial(_adverbial, first.adverbial, self._particles)
         if first.clause:
             self.mentions |= {SPEECH} if first.clause == "quote" else set()
             return partial(_clause, first)
         words = {word for option in options for word in option.words}
         if first.function is Function.PARTICLE:
+            words |= _SAME_PARTICLE if words & _SAME_PARTICLE else set()
             self.mentions |= words
-            return partial(
-                _particle, words.union(*(g for g in _SAME_PREPOSITION[2:3] if g & words))
-            )
+            return partial(_particle, words)
         if first.function is Function.ADVERBIAL:
             return partial(_fixed_words, [_phrase_finder(word) for word in sorted(words)])
         if first.function is Function.COMPLEMENT:
@@ -123,7 +126,8 @@ def _subject(tests: list[NominalTest], reading: Reading) -> Fit | None:
     if not reading.subjects or not tests:
         return None
     fit = best_fit(tests, reading.subjects, reading.clause.text)
-    status = Status.OUTSIDE if fit.status is Status.FAILS else fit.status
+    # Subjects are so often metonymic that patterns seldom bother to list the alternatives.
+    status = {Status.FAILS: Status.OUTSIDE, Status.COERCED: Status.WEAK}.get(fit.status, fit.status)
     is_lexical = any(test.option.words and not test.option.type for test in tests)
     return fit._replace(status=status, score=fit.score * (0.8 if is_lexical else _SUBJECT_WEIGHT))
 
@@ -239,16 +243,23 @@ def _governed(
     return fit._replace(score=score + weight * fit.score, span=phrase.span)
 
 
-def _adverbial(kind: str, reading: Reading) -> Fit | None:
-    kinds = [kind.lower()] if kind in ("Direction", "Location", "Time", "Manner") else []
-    kinds = kinds or ["direction", "location", "time", "manner"]
+@cache
+def _adverbial_words(kind: str) -> tuple[list[str], frozenset[str], frozenset[str]]:
+    known = ["direction", "location", "time", "manner"]
+    kinds = [kind.lower()] if kind.lower() in known else known
     prepositions = word_list(*(f"{name}_prepositions" for name in kinds))
-    adverbs = word_list(*(f"{name}_adverbs" for name in kinds if name != "manner"))
+    return kinds, prepositions, word_list(*(f"{name}_adverbs" for name in kinds if name != "manner"))
+
+
+def _adverbial(kind: str, listed_particles: frozenset[str], reading: Reading) -> Fit | None:
+    kinds, prepositions, adverbs = _adverbial_words(kind)
     is_spatial = kind in ("Direction", "Location")
     used, spans, literal = 0, [], False
+    phrasal = ""
     for word, (span, bit) in reading.particles.items():
         if word in adverbs:
-            used, literal = used | bit, True
+            used, phrasal = used | bit, word
+            literal |= word not in listed_particles
             spans.append(span)
     for adverb in reading.clause.adverbs:
         if adverb.text in adverbs or (
@@ -270,6 +281,9 @@ def _adverbial(kind: str, reading: Reading) -> Fit | None:
         return None
     if literal:
         return Fit(Status.FITS, 0.7, "is there", min(spans), None, used)
+    if phrasal:
+        reason = f"is only '{phrasal}', which the entry gives to a phrasal verb"
+        return Fit(Status.NEAR, 0.7, reason, min(spans), None, used)
     return Fit(Status.NEAR, -0.3, "names no place or thing", min(spans), None, used)
 
 

@@ -66,6 +66,10 @@ class Meaning:
         return weights
 
     @cached_property
+    def main_types(self) -> frozenset[str]:
+        return frozenset(name for name, share in self.types.items() if share >= 0.24)
+
+    @cached_property
     def umbrellas(self) -> dict[str, float]:
         return umbrellas().weigh(self.senses)
 

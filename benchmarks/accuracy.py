@@ -1,0 +1,102 @@
+"""Held-out accuracy of the pattern classifiers."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from common import DEVELOPMENT_LINES, ENTRY_VERBS, cost_of, inputs_for, run_parts, throw_lines
+
+import cpa
+from cpa.corpus.labels import pattern_of
+from cpa.learning.context_classifier import BLOCK_WEIGHTS
+from cpa.learning.evaluation import cross_validate
+from cpa.support.cache import cache_folder
+from cpa.tasks.examples import Material
+from cpa.workspace.inputs import VerbFiles
+
+DEVELOPMENT_SENSES = ("allow", "believe", "come", "find")
+
+
+def report(data: Path, verb: str, **options: object) -> float:
+    started = time.perf_counter()
+    result = cpa.train(verb, inputs_for(data, verb), cpa.TrainingOptions(**options), save=False)
+    later = [e["held_out"] == pattern_of(e["label"]) for e in result.trained.examples[DEVELOPMENT_LINES:]]
+    print(
+        f"{verb} {options}: {result.accuracy:.1%}",
+        f"(lines 301-800 {np.mean(later):.1%})" if verb == "throw" else "",
+        f"paper-style {result.selection_accuracy:.1%}" if result.selection_accuracy else "",
+        f"baseline {result.baseline:.1%}, calibration error {result.calibration_error:.3f},",
+        f"accepted {result.acceptance.share:.1%}, {time.perf_counter() - started:.0f} s",
+        flush=True,
+    )
+    return result.accuracy
+
+
+def paper(data: Path) -> None:
+    for verb in ENTRY_VERBS:
+        for model in ("U1", "U2", "T1", "T2", "T3"):
+            report(data, verb, model=model)
+
+
+def exact(data: Path) -> None:
+    for verb in ("throw", "abandon"):
+        report(data, verb, model="T3", exact=True)
+
+
+def context(data: Path) -> None:
+    for verb in ENTRY_VERBS:
+        report(data, verb)
+    senses = {path.stem: report(data, path.stem) for path in sorted(data.glob("senses/*.tsv"))}
+    untouched = [score for verb, score in senses.items() if verb not in DEVELOPMENT_SENSES]
+    print(f"senses: {np.mean(list(senses.values())):.1%}; not used in development {np.mean(untouched):.1%}")
+
+
+def few_labels(data: Path) -> None:
+    examples = Material(VerbFiles("throw", inputs_for(data, "throw")), cpa.TrainingOptions()).examples
+    asked = examples.take(range(DEVELOPMENT_LINES, len(examples)))
+
+    def accuracy(rows: object) -> float:
+        classifier = examples.take(rows).fit(cpa.ContextClassifier())
+        return np.mean(classifier.predict(asked.descriptions) == asked.labels)
+
+    alone = [max(d.belief, key=d.belief.get) for d in asked.descriptions]
+    print(f"the matcher alone: {np.mean(np.array(alone) == asked.labels):.1%}")
+    for size in (5, 10, 25, 50, 100, 300):
+        draws = (np.random.default_rng(seed).permutation(DEVELOPMENT_LINES)[:size] for seed in range(20))
+        print(f"{size} lines: the first {accuracy(range(size)):.1%}, random {np.mean(list(map(accuracy, draws))):.1%}")
+
+
+def ablation(data: Path) -> None:
+    everything, vectors = list(BLOCK_WEIGHTS), ["target", "sentence", "object", "satellite"]
+    variants = {"target alone": ["target"], "no encoder": [b for b in everything if b not in vectors]}
+    variants |= {f"without {name}": [b for b in everything if b != name] for name in everything}
+    materials = [Material(VerbFiles(verb, inputs_for(data, verb)), cpa.TrainingOptions()) for verb in ENTRY_VERBS]
+    for name, blocks in variants.items():
+        make = partial(cpa.ContextClassifier, blocks)
+        print(name, *(f"{cross_validate(m.examples, make).right.mean():.1%}" for m in materials), flush=True)
+
+
+def training_cost(data: Path) -> None:
+    """`cpa train` with empty caches, beside parsing and encoding alone."""
+    cpa.download()
+    bare = (
+        "import sys, cpa; from cpa.features.description import request_for;"
+        "clauses = cpa.Parser().clauses(list(cpa.read_lines(sys.argv[1])));"
+        "cpa.Encoder().encode([request_for(clause) for clause in clauses])"
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        lines = throw_lines(data, Path(scratch) / "throw.tsv", 1, 800)
+        train = "-m", "cpa", "train", "throw", "--lines", lines, "--entry", inputs_for(data, "throw").entry
+        for name, command in (("parse and encode", ("-c", bare, lines)), ("train", train)):
+            cache = Path(scratch) / name
+            shutil.copytree(cache_folder(), cache, ignore=shutil.ignore_patterns("*.sqlite"))
+            print(f"{name}: {cost_of(*command, CPA_CACHE=str(cache))}")
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, {part.__name__: part for part in (paper, exact, context, few_labels, ablation, training_cost)})
