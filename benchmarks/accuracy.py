@@ -25,7 +25,9 @@ DEVELOPMENT_SENSES = ("allow", "believe", "come", "find")
 def report(data: Path, verb: str, **options: object) -> float:
     started = time.perf_counter()
     result = cpa.train(verb, inputs_for(data, verb), cpa.TrainingOptions(**options), save=False)
-    later = [e["held_out"] == pattern_of(e["label"]) for e in result.trained.examples[DEVELOPMENT_LINES:]]
+    later = [
+        e["held_out"] == pattern_of(e["label"]) for e in result.trained.examples[DEVELOPMENT_LINES:]
+    ]
     print(
         f"{verb} {options}: {result.accuracy:.1%}",
         f"(lines 301-800 {np.mean(later):.1%})" if verb == "throw" else "",
@@ -53,11 +55,15 @@ def context(data: Path) -> None:
         report(data, verb)
     senses = {path.stem: report(data, path.stem) for path in sorted(data.glob("senses/*.tsv"))}
     untouched = [score for verb, score in senses.items() if verb not in DEVELOPMENT_SENSES]
-    print(f"senses: {np.mean(list(senses.values())):.1%}; not used in development {np.mean(untouched):.1%}")
+    print(
+        f"senses: {np.mean(list(senses.values())):.1%}; not used in development {np.mean(untouched):.1%}"
+    )
 
 
 def few_labels(data: Path) -> None:
-    examples = Material(VerbFiles("throw", inputs_for(data, "throw")), cpa.TrainingOptions()).examples
+    examples = Material(
+        VerbFiles("throw", inputs_for(data, "throw")), cpa.TrainingOptions()
+    ).examples
     asked = examples.take(range(DEVELOPMENT_LINES, len(examples)))
 
     def accuracy(rows: object) -> float:
@@ -67,18 +73,32 @@ def few_labels(data: Path) -> None:
     alone = [max(d.belief, key=d.belief.get) for d in asked.descriptions]
     print(f"the matcher alone: {np.mean(np.array(alone) == asked.labels):.1%}")
     for size in (5, 10, 25, 50, 100, 300):
-        draws = (np.random.default_rng(seed).permutation(DEVELOPMENT_LINES)[:size] for seed in range(20))
-        print(f"{size} lines: the first {accuracy(range(size)):.1%}, random {np.mean(list(map(accuracy, draws))):.1%}")
+        draws = (
+            np.random.default_rng(seed).permutation(DEVELOPMENT_LINES)[:size] for seed in range(20)
+        )
+        print(
+            f"{size} lines: the first {accuracy(range(size)):.1%}, random {np.mean(list(map(accuracy, draws))):.1%}"
+        )
 
 
 def ablation(data: Path) -> None:
     everything, vectors = list(BLOCK_WEIGHTS), ["target", "sentence", "object", "satellite"]
-    variants = {"target alone": ["target"], "no encoder": [b for b in everything if b not in vectors]}
+    variants = {
+        "target alone": ["target"],
+        "no encoder": [b for b in everything if b not in vectors],
+    }
     variants |= {f"without {name}": [b for b in everything if b != name] for name in everything}
-    materials = [Material(VerbFiles(verb, inputs_for(data, verb)), cpa.TrainingOptions()) for verb in ENTRY_VERBS]
+    materials = [
+        Material(VerbFiles(verb, inputs_for(data, verb)), cpa.TrainingOptions())
+        for verb in ENTRY_VERBS
+    ]
     for name, blocks in variants.items():
         make = partial(cpa.ContextClassifier, blocks)
-        print(name, *(f"{cross_validate(m.examples, make).right.mean():.1%}" for m in materials), flush=True)
+        print(
+            name,
+            *(f"{cross_validate(m.examples, make).right.mean():.1%}" for m in materials),
+            flush=True,
+        )
 
 
 def training_cost(data: Path) -> None:
@@ -91,7 +111,16 @@ def training_cost(data: Path) -> None:
     )
     with tempfile.TemporaryDirectory() as scratch:
         lines = throw_lines(data, Path(scratch) / "throw.tsv", 1, 800)
-        train = "-m", "cpa", "train", "throw", "--lines", lines, "--entry", inputs_for(data, "throw").entry
+        train = (
+            "-m",
+            "cpa",
+            "train",
+            "throw",
+            "--lines",
+            lines,
+            "--entry",
+            inputs_for(data, "throw").entry,
+        )
         for name, command in (("parse and encode", ("-c", bare, lines)), ("train", train)):
             cache = Path(scratch) / name
             shutil.copytree(cache_folder(), cache, ignore=shutil.ignore_patterns("*.sqlite"))
@@ -99,4 +128,10 @@ def training_cost(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (paper, exact, context, few_labels, ablation, training_cost)})
+    run_parts(
+        __doc__,
+        {
+            part.__name__: part
+            for part in (paper, exact, context, few_labels, ablation, training_cost)
+        },
+    )

@@ -25,12 +25,15 @@ def tagging(data: Path) -> None:
     frames = map(cpa.frame_of, cpa.Parser().clauses(lines))
     right = np.array(
         [
-            bool(frame) and frame.number in re.findall(r"\d+", f"{line.extra['scf']} {line.extra['also']}")
+            bool(frame)
+            and frame.number in re.findall(r"\d+", f"{line.extra['scf']} {line.extra['also']}")
             for line, frame in zip(lines, frames, strict=True)
         ]
     )
     seen = np.isin([line.extra["verb"] for line in lines], DEVELOPMENT_VERBS)
-    print(f"all {right.mean():.1%}; development verbs {right[seen].mean():.1%}; the others {right[~seen].mean():.1%}")
+    print(
+        f"all {right.mean():.1%}; development verbs {right[seen].mean():.1%}; the others {right[~seen].mean():.1%}"
+    )
 
 
 def treebank(data: Path) -> None:
@@ -42,7 +45,9 @@ def treebank(data: Path) -> None:
         for token in verb_tokens(gold):
             frame = cpa.frame_of(clause_at(gold, token, sentence.text))
             if frame and sentence.words[token].upos == "VERB":
-                other = cpa.frame_of(clause_at(tree, tree.token_at(gold.starts[token]), sentence.text))
+                other = cpa.frame_of(
+                    clause_at(tree, tree.token_at(gold.starts[token]), sentence.text)
+                )
                 same.append(bool(other) and other.number == frame.number)
     print(f"the same frame for {np.mean(same):.1%} of {len(same)} verbs")
 
@@ -53,27 +58,44 @@ def levin(data: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         lexicon, started = Path(scratch) / "levin.json", time.perf_counter()
         built = cpa.build_frames([data / "levin/sentences.txt.gz"], lexicon, verbs=classes)
-        print(f"{built.uses:,} uses of {built.verbs} verbs in {time.perf_counter() - started:.0f} s")
+        print(
+            f"{built.uses:,} uses of {built.verbs} verbs in {time.perf_counter() - started:.0f} s"
+        )
         for features in ("1", "2", "3", "3t", "full"):
             for learner in ("svm", "maxent", "gaussian", "knn", "ensemble"):
                 started = time.perf_counter()
-                found = cpa.evaluate_verbs(lexicon, replace(options, features=features, learner=learner))
-                print(f"{features} {learner}: {found.accuracy:.1%} ({time.perf_counter() - started:.0f} s)", flush=True)
-        print(f"full svm, resampled: {cpa.evaluate_verbs(lexicon, options, 'resample').accuracy:.1%}")
+                found = cpa.evaluate_verbs(
+                    lexicon, replace(options, features=features, learner=learner)
+                )
+                print(
+                    f"{features} {learner}: {found.accuracy:.1%} ({time.perf_counter() - started:.0f} s)",
+                    flush=True,
+                )
+        print(
+            f"full svm, resampled: {cpa.evaluate_verbs(lexicon, options, 'resample').accuracy:.1%}"
+        )
         listed, shuffled = read_classes(classes).of_verb, Path(scratch) / "shuffled.tsv"
         labels = np.random.default_rng(0).permutation([own[0] for own in listed.values()])
         shuffled.write_text("verb\tclass\n" + "".join(map("{}\t{}\n".format, listed, labels)))
-        print(f"shuffled classes: {cpa.evaluate_verbs(lexicon, cpa.VerbOptions(shuffled)).accuracy:.1%}")
+        print(
+            f"shuffled classes: {cpa.evaluate_verbs(lexicon, cpa.VerbOptions(shuffled)).accuracy:.1%}"
+        )
         for features in ("3", "full"):
             for method in ("pairwise", "spectral"):
-                clusters = cpa.cluster_verbs(lexicon, replace(options, features=features), method=method)
-                print(f"{features} {method}: unique purity {clusters.unique_purity:.1%} ± {clusters.deviation:.1%}")
+                clusters = cpa.cluster_verbs(
+                    lexicon, replace(options, features=features), method=method
+                )
+                print(
+                    f"{features} {method}: unique purity {clusters.unique_purity:.1%} ± {clusters.deviation:.1%}"
+                )
 
 
 def valex(data: Path) -> None:
     for learner in ("knn", "maxent", "svm", "gaussian"):
         options = cpa.VerbOptions(data / "levin/classes.tsv", "1", learner)
-        found = [cpa.evaluate_verbs(data / f"levin/valex{number}.csv", options) for number in (1, 2, 4)]
+        found = [
+            cpa.evaluate_verbs(data / f"levin/valex{number}.csv", options) for number in (1, 2, 4)
+        ]
         print(learner, *(f"{own.accuracy:.1%} ({own.verbs} verbs)" for own in found))
 
 

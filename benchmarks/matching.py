@@ -26,7 +26,9 @@ def agreement(data: Path) -> None:
         for verb in ("throw", "abandon", "answer"):
             inputs = inputs_for(data, verb)
             found = cpa.cover(verb, replace(inputs, lines=later) if verb == "throw" else inputs)
-            print(f"{verb}: agreement {found.agreement:.1%}, covered {found.covered:.1%}, norms {found.norms:.1%}")
+            print(
+                f"{verb}: agreement {found.agreement:.1%}, covered {found.covered:.1%}, norms {found.norms:.1%}"
+            )
             print(f"    {found.detection}")
 
 
@@ -49,7 +51,9 @@ def removal(data: Path) -> None:
         matcher = cpa.Matcher(without(entry, (number,)))
         own = [clause for line, clause in later if pattern_of(line.label) == number]
         shares[number] = np.mean([matcher.match(clause).verdict != "norm" for clause in own])
-    print(f"no longer norms: {np.mean(list(shares.values())):.1%} on average over {len(shares)} patterns")
+    print(
+        f"no longer norms: {np.mean(list(shares.values())):.1%} on average over {len(shares)} patterns"
+    )
 
 
 def suggestions(data: Path) -> None:
@@ -68,20 +72,31 @@ def suggestions(data: Path) -> None:
     texts = drafts(reduced)[:10]
     matched = with_drafts(reduced, texts)
     for at, text in enumerate(texts):
-        won = Counter(pattern_of(item.line.label) for item in matched if item.match.label == str(100 + at))
+        won = Counter(
+            pattern_of(item.line.label) for item in matched if item.match.label == str(100 + at)
+        )
         print(f"{at + 1}. {text}: takes lines labelled {dict(won.most_common(3))}")
     empty = cpa.Entry("throw", ())
     verdicts = Counter(item.match.verdict for item in with_drafts(empty, drafts(empty)))
-    print("from no entry, 20 drafts:", *(f"{name} {n / len(lines):.1%};" for name, n in verdicts.items()))
+    print(
+        "from no entry, 20 drafts:",
+        *(f"{name} {n / len(lines):.1%};" for name, n in verdicts.items()),
+    )
 
 
 def speed(data: Path) -> None:
     entry, _, clauses = throw(data)
     more = (data / "pdev/answer.entry.tsv", data / "pdev/abandon.entry.tsv")
-    borrowed = [replace(row, text=row.text.replace(e.verb, "throw")) for e in map(cpa.read_entry, more) for row in e.rows]
+    borrowed = [
+        replace(row, text=row.text.replace(e.verb, "throw"))
+        for e in map(cpa.read_entry, more)
+        for row in e.rows
+    ]
     matcher = cpa.Matcher(build_entry("throw", [*entry.rows, *borrowed][:60]))
     thousand = (clauses * 2)[:1000]
-    print(f"1,000 lines, 60 patterns: {seconds(lambda: [matcher.match(c) for c in thousand]):.2f} s")
+    print(
+        f"1,000 lines, 60 patterns: {seconds(lambda: [matcher.match(c) for c in thousand]):.2f} s"
+    )
 
 
 if __name__ == "__main__":

@@ -38,7 +38,9 @@ STOCK_PIPE = (
 def selection(data: Path) -> None:
     inputs = inputs_for(data, "throw")
     lines = list(cpa.read_lines(inputs.lines))
-    X = cpa.FeatureExtractor(cpa.read_entry(inputs.entry)).fit_transform(cpa.Parser().clauses(lines))
+    X = cpa.FeatureExtractor(cpa.read_entry(inputs.entry)).fit_transform(
+        cpa.Parser().clauses(lines)
+    )
     X = X[:, X.sum(axis=0) >= 5]
     X = X[:, np.random.default_rng(0).permutation(X.shape[1])]
     y = np.unique([pattern_of(line.label) for line in lines], return_inverse=True)[1]
@@ -60,19 +62,26 @@ def _one_step(X: np.ndarray, y: np.ndarray, folds: list, size: int, forward: boo
         picked["cpa"] = candidates[right[:-1].sum(axis=1).argmax()]
 
     def scikit_learn() -> None:  # its step has no public entry point
-        peer = SequentialFeatureSelector(svm, direction="forward" if forward else "backward", n_jobs=CORES)
+        peer = SequentialFeatureSelector(
+            svm, direction="forward" if forward else "backward", n_jobs=CORES
+        )
         mask = np.arange(X.shape[1]) < size * forward
         picked["peer"] = peer._get_best_new_feature_score(svm, X.astype(float), y, folds, mask)[0]
 
     def mlxtend() -> None:
         fixed = tuple(chosen) if forward else None
         target = size + (1 if forward else -1)
-        MlxtendSelector(svm, target, forward, cv=folds, n_jobs=CORES, fixed_features=fixed).fit(X.astype(float), y)
+        MlxtendSelector(svm, target, forward, cv=folds, n_jobs=CORES, fixed_features=fixed).fit(
+            X.astype(float), y
+        )
 
     with threadpool_limits(1):
         own, *peers = map(seconds, (ours, scikit_learn, mlxtend))
     sets = {name: sorted(set(chosen) ^ {feature}) for name, feature in picked.items()}
-    score = {name: cross_val_score(svm, X[:, columns], y, cv=folds).mean() for name, columns in sets.items()}
+    score = {
+        name: cross_val_score(svm, X[:, columns], y, cv=folds).mean()
+        for name, columns in sets.items()
+    }
     print(
         f"{'forward' if forward else 'backward'} at {size}: {own:.2f} s; scikit-learn {peers[0]:.1f} s, "
         f"mlxtend {peers[1]:.1f} s; {min(peers) / own:.0f} times; "
@@ -88,14 +97,23 @@ def sentences(data: Path, count: int) -> list[str]:
 
 def parsing(data: Path) -> None:
     texts = sentences(data, 20_000)
-    stock, fast = load_pipeline(DEFAULT_PARSER, False), FastPipeline(load_pipeline(DEFAULT_PARSER, False))
+    stock, fast = (
+        load_pipeline(DEFAULT_PARSER, False),
+        FastPipeline(load_pipeline(DEFAULT_PARSER, False)),
+    )
     theirs, ours = [], []
     with threadpool_limits(1):
         slow = seconds(lambda: theirs.extend(stock.pipe(texts)))
-        quick = seconds(lambda: ours.extend(d for at in range(0, len(texts), 256) for d in fast(texts[at : at + 256])))
+        quick = seconds(
+            lambda: ours.extend(
+                d for at in range(0, len(texts), 256) for d in fast(texts[at : at + 256])
+            )
+        )
     columns = ["TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD"]
     a, b = (np.concatenate([doc.to_array(columns) for doc in docs]) for docs in (theirs, ours))
-    print(f"stock {len(a) / slow:,.0f} tokens/s, ours {len(b) / quick:,.0f}: {slow / quick:.2f} times")
+    print(
+        f"stock {len(a) / slow:,.0f} tokens/s, ours {len(b) / quick:,.0f}: {slow / quick:.2f} times"
+    )
     print(f"identical annotations on {(a == b).all(axis=1).mean():.3%} of {len(a):,} tokens")
 
 
@@ -103,7 +121,10 @@ def after_parsing(data: Path) -> None:
     texts, parser = sentences(data, 20_000), cpa.Parser(entities=False)
     parser.parse(["Load the model."])
     costs = {"parse": 0.0, "all verbs": 0.0, "204 verbs": 0.0}
-    counters = {"all verbs": FrameCounter(parser), "204 verbs": FrameCounter(parser, tuple(read_classes().of_verb))}
+    counters = {
+        "all verbs": FrameCounter(parser),
+        "204 verbs": FrameCounter(parser, tuple(read_classes().of_verb)),
+    }
     with threadpool_limits(1):
         for at in range(0, len(texts), 1_000):
             chunk, trees = texts[at : at + 1_000], []
@@ -119,17 +140,46 @@ def building(data: Path) -> None:
         corpus = Path(scratch) / "corpus.txt"
         corpus.write_text("\n".join(sentences(data, 30_000)), encoding="utf-8")
         for jobs in (1, CORES):
-            stock = cost_of("-c", STOCK_PIPE, locate_parser(DEFAULT_PARSER), corpus, jobs, OPENBLAS_NUM_THREADS="1")
-            ours = cost_of("-m", "cpa", "frames", "build", corpus, "-o", Path(scratch) / "l.json", "--jobs", jobs)
-            print(f"{jobs} process(es): stock {stock}; build {ours}; {stock.seconds / ours.seconds:.2f} times")
+            stock = cost_of(
+                "-c",
+                STOCK_PIPE,
+                locate_parser(DEFAULT_PARSER),
+                corpus,
+                jobs,
+                OPENBLAS_NUM_THREADS="1",
+            )
+            ours = cost_of(
+                "-m",
+                "cpa",
+                "frames",
+                "build",
+                corpus,
+                "-o",
+                Path(scratch) / "l.json",
+                "--jobs",
+                jobs,
+            )
+            print(
+                f"{jobs} process(es): stock {stock}; build {ours}; {stock.seconds / ours.seconds:.2f} times"
+            )
 
 
 def start_up(data: Path) -> None:
     entry = inputs_for(data, "throw").entry
-    commands = {"bare": ("-c", "import typer, rich"), "--help": ("-m", "cpa", "--help"), "show": ("-m", "cpa", "show", entry)}
-    best = {name: min(cost_of(*command).seconds for _ in range(10)) for name, command in commands.items()}
+    commands = {
+        "bare": ("-c", "import typer, rich"),
+        "--help": ("-m", "cpa", "--help"),
+        "show": ("-m", "cpa", "show", entry),
+    }
+    best = {
+        name: min(cost_of(*command).seconds for _ in range(10))
+        for name, command in commands.items()
+    }
     print(*(f"{name}: {own:.3f} s ({own / best['bare']:.1f} times);" for name, own in best.items()))
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (selection, parsing, after_parsing, building, start_up)})
+    run_parts(
+        __doc__,
+        {part.__name__: part for part in (selection, parsing, after_parsing, building, start_up)},
+    )

@@ -101,6 +101,9 @@ def _in_sentence(text: str, verb: str | None, occurrence: int) -> tuple[Line, in
         raise CpaError(f"the line has no target: no form of '{verb}' is in it", fix)
     # english-corpora.org puts a non-breaking space before the hit, and `#` between paragraphs.
     found = [form for form in found if text[form.start() - 1 : form.start()] == "\xa0"] or found
+    found = [
+        form for form in found if text[form.start() - 1 : form.end() + 1].count("\xa0") > 1
+    ] or found
     form = found[occurrence % len(found)]
     left, right = text[: form.start()], text[form.end() :]
     if "\xa0" in text:

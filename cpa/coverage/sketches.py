@@ -51,12 +51,23 @@ class Sketch(NamedTuple):
     governed: Nominal | None = None
     clause: str = ""
 
+    @property
+    def is_set_phrase(self) -> bool:
+        fixed_object = self.particle and self.object and self.object.word
+        return bool(fixed_object or (self.governed and self.governed.word))
+
 
 def main_phrase(clause: Clause) -> Prepositional | None:
     candidates = (p for p in clause.prepositionals if p.adjacent and p.objects and not p.temporal)
     return next(
         (p for p in candidates if p.preposition not in word_list("adjunct_prepositions")), None
     )
+
+
+def phrase_in(clause: Clause, slot: str) -> tuple[Phrase, ...]:
+    """What fills a sketch's `object` or `governed` slot."""
+    phrase = main_phrase(clause)
+    return clause.objects[:1] if slot == "object" else phrase.objects[:1] if phrase else ()
 
 
 def sketches(clause: Clause, lexicon: SemanticLexicon) -> dict[Sketch, float]:

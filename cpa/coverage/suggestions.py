@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.coverage.matched import MatchedLine
-from cpa.coverage.sketches import Sketch, kindred, main_phrase, notation, sketches, subject_types
+from cpa.coverage.sketches import Sketch, kindred, notation, phrase_in, sketches, subject_types
 from cpa.coverage.statistics import OUTSIDE
 from cpa.matching.matcher import Matcher
 from cpa.matching.results import DEVIATIONS, Match, Status
@@ -67,14 +67,21 @@ def suggest_patterns(
     outlines = track(
         _drafts(entry.verb, uses, open_lines, lexicon, 2 * limit), "Drafting", 2 * limit
     )
-    fitting = {
-        text: _fitted(text, entry.verb, {at: uses[at] for at in lines}, open_lines, lexicon)
-        for text, lines in outlines
-    }
+    # A general adverbial absorbs any particle or phrase, which explains nothing about a set phrase.
+    absorbed = {at for at, item in enumerate(uses) if _has_adverbial(item.match)}
+    fitting, gainable = {}, {}
+    for text, is_set_phrase, lines in outlines:
+        fitting[text] = _fitted(
+            text, entry.verb, {at: uses[at] for at in lines}, open_lines, lexicon
+        )
+        gainable[text] = (
+            open_lines | absorbed if is_set_phrase and len(lines) > _LEAST_SUPPORT else open_lines
+        )
     won = _contest(fitting)
     while True:  # dropping a draft hands its lines to the others, so one goes at a time
         worth = {
-            text: (len(open_lines.intersection(lines)), len(lines)) for text, lines in won.items()
+            text: (len(gainable[text].intersection(lines)), len(lines))
+            for text, lines in won.items()
         }
         weakest = min(worth, key=worth.__getitem__, default=None)
         thin = [
@@ -102,12 +109,14 @@ def _is_explained(item: MatchedLine) -> bool:
     return _fits(item.match) and item.line.label != UNCLASSIFIED
 
 
+def _has_adverbial(match: Match) -> bool:
+    return bool(match.best and any(s.name == "adverbial" and s.fit.used for s in match.best.slots))
+
+
 def _fits(match: Match) -> bool:
     """Whether all but the subject fits. An odd subject calls for no new pattern."""
     slots = [slot for slot in match.best.slots if slot.name != "subject"] if match.best else []
-    return match.covered and not any(
-        slot.fit.status in DEVIATIONS for slot in slots
-    )
+    return match.covered and not any(slot.fit.status in DEVIATIONS for slot in slots)
 
 
 def _contest(fitting: dict[str, dict[int, float]]) -> dict[str, list[int]]:
@@ -124,7 +133,7 @@ def _contest(fitting: dict[str, dict[int, float]]) -> dict[str, list[int]]:
 
 def _drafts(
     verb: str, uses: list[MatchedLine], open_lines: set[int], lexicon: SemanticLexicon, limit: int
-) -> Iterator[tuple[str, list[int]]]:
+) -> Iterator[tuple[str, bool, list[int]]]:
     """Greedily, the outline that most improves on how well its lines are described so far."""
     instances: dict[Sketch, dict[int, float]] = defaultdict(dict)
     for at, item in enumerate(uses):
@@ -162,9 +171,7 @@ def _drafts(
                     if getattr(sketch, slot) and sketch._replace(**{slot: nominal}) == best
                 }
                 clauses = [uses[at].clause for word, own in siblings.items() if word for at in own]
-                phrases = [
-                    c.objects[0] if slot == "object" else main_phrase(c).objects[0] for c in clauses
-                ]  # type: ignore[union-attr]
+                phrases = [phrase for clause in clauses for phrase in phrase_in(clause, slot)]
                 sets[nominal.word] = kindred(nominal.word, phrases, lexicon)
                 for word in sets[nominal.word]:
                     lines |= siblings.get(word, {})
@@ -172,6 +179,7 @@ def _drafts(
             described[at] = max(evidence, described.get(at, 0.0))
         yield (
             notation(verb, best, subject_types([uses[at].clause for at in lines], lexicon), sets),
+            best.is_set_phrase,
             sorted(lines),
         )
 

@@ -80,7 +80,7 @@ class Encoder:
             )
             with stage("Encoding", len(inputs)) as advance:
                 for group in batched(inputs, 16 * _BATCH):
-                    fresh = {}
+                    fresh: dict[str, bytes] = {}
                     for batch in batched(group, _BATCH):
                         vectors = runner.run([pieces for pieces, _ in batch])
                         fresh |= {

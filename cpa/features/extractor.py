@@ -50,7 +50,7 @@ class FeatureExtractor(TransformerMixin, BaseEstimator):
 
     def set_params(self, **params: Any) -> FeatureExtractor:
         for derived in ("_lexicon", "tailored"):
-            vars(self).pop(derived, None)
+            self.__dict__.pop(derived, None)
         return super().set_params(**params)
 
     def __getstate__(self) -> dict[str, Any]:

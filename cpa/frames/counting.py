@@ -99,7 +99,7 @@ class FrameCounter:
         for mark in _marks(clause, shape):
             counts["marks"][mark] += 1
         rank = digest(self.seed, clause.span[0], clause.text, size=8)
-        kept = verb.examples.get(frame.number, ())
+        kept = verb.examples.get(frame.number, [])
         if len(kept) < EXAMPLES or rank <= kept[-1][0]:
             start, end = clause.span
             marked = f"{clause.text[:start]}<{clause.word}>{clause.text[end:]}"

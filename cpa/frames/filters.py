@@ -23,7 +23,7 @@ def filtered(
     """
     if name == "raw":
         return lexicon
-    listed = defaultdict(set)
+    listed: dict[str, set[str]] = defaultdict(set)
     for member in dictionary:
         listed[member.verb] |= member.frames
     overall = sum((verb.counts["frames"] for verb in lexicon.verbs.values()), Counter[str]())

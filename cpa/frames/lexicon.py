@@ -37,8 +37,8 @@ class VerbFrames:
 
     def add_examples(self, frame: str, examples: list[Example]) -> None:
         """Keeps those with the smallest hashes, so the order of merging does not matter."""
-        merged = {rank: text for rank, text in (*self.examples.get(frame, ()), *examples)}
-        self.examples[frame] = [[rank, merged[rank]] for rank in sorted(merged)[:EXAMPLES]]
+        merged = {example[0]: example for example in (*self.examples.get(frame, ()), *examples)}
+        self.examples[frame] = [merged[rank] for rank in sorted(merged)[:EXAMPLES]]
 
 
 @dataclass(slots=True)

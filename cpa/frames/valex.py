@@ -50,7 +50,7 @@ def _set_frames(verb: VerbFrames, shares: dict[str, float], uses: int) -> None:
     verb.uses, total = uses, sum(shares.values()) or 1.0
     verb.counts["frames"].update(
         {frame: max(uses, 1) * share / total for frame, share in shares.items()}
-    )  # type: ignore[misc]
+    )
 
 
 def add_entries(text: str, lexicon: FrameLexicon) -> None:

@@ -96,7 +96,9 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
     def _kernel(self, likeness: np.ndarray) -> np.ndarray:
         # The kernel's floor acts as a bias towards common labels. Beside a matcher, that would let
         # a handful of lines shift every prediction, so it is taken out.
-        return np.exp(self._focus * (likeness - 1)) - np.float32(np.exp(-self._focus) * self.has_entry_)
+        return np.exp(self._focus * (likeness - 1)) - np.float32(
+            np.exp(-self._focus) * self.has_entry_
+        )
 
     @property
     def _focus(self) -> float:
@@ -134,9 +136,11 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
 
     def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
         """To first order, what each feature adds to one class's lead over another."""
-        slopes = np.exp(self._focus * (self.likeness([description])[0] - 1)) * self._focus * self.mix_[0]
+        slopes = (
+            np.exp(self._focus * (self.likeness([description])[0] - 1)) * self._focus * self.mix_[0]
+        )
         pulls = slopes * (self.duals_[:, label] - self.duals_[:, rival])
-        found = {}
+        found: dict[str, float] = {}
         for block, weight in zip(self.blocks_, self.weights_ / self.weights_.sum(), strict=True):
             row, towards = block.transform([description]), weight * (block.rows.T @ pulls)
             if isinstance(block, NamedBlock):
@@ -210,7 +214,10 @@ def _solve(
 
 
 def _calibrate(scores: np.ndarray, truth: np.ndarray, focus: float) -> tuple[np.ndarray, float]:
-    usual = _USUAL_MIX * [focus * len(truth) / (len(truth) + 15), 1]  # few lines earn the SVM less trust
+    usual = _USUAL_MIX * [
+        focus * len(truth) / (len(truth) + 15),
+        1,
+    ]  # few lines earn the SVM less trust
 
     def loss(relative: np.ndarray) -> tuple[float, np.ndarray]:
         logs = log_softmax(np.tensordot(relative * usual, scores, 1), axis=1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -118,7 +119,7 @@ class PaperClassifier(ClassifierMixin, BaseEstimator):
 
     def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
         """What each of the line's features adds to the duel between two classes."""
-        pairs = list(zip(*np.triu_indices(len(self.classes_), 1), strict=True))
+        pairs = list(combinations(range(len(self.classes_)), 2))
         weights = self.weights_[pairs.index((min(label, rival), max(label, rival)))]
         signed = weights[:-1] * (1 if label < rival else -1)
         return {

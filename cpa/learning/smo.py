@@ -39,7 +39,7 @@ def _steepest(table: Array, size: int) -> int:
     for t in range(size):
         is_most = np.float32(slope[t] + up[t] + shift).view(np.int32) == most
         index = max(index, np.int32(t) if is_most else np.int32(0))
-    return index
+    return int(index)
 
 
 @_inner
@@ -87,7 +87,7 @@ def _solve(
     bottom = _FAR
     for t in range(size):
         bottom = min(bottom, slope[t] + down[t])
-    return (top + bottom) / 2
+    return float(top + bottom) / 2
 
 
 @_inner

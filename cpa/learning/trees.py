@@ -23,7 +23,7 @@ def tree_is_right(columns: Array, used: Array, labels: Array, train: Array, test
         for line in rows:
             total[labels[line]] += 1
         present = np.flatnonzero(total)
-        majority = inherited if total[inherited] == total.max() else np.argmax(total)
+        majority = inherited if total[inherited] == total.max() else int(np.argmax(total))
         best, least = -1, weighted_log[len(rows)] - weighted_log[total[present]].sum() - 1e-9
         for feature in used if len(present) > 1 else used[:0]:
             column, with_feature = columns[feature], 0

@@ -21,7 +21,7 @@ RULED_OUT = -6.0
 _EARLIER_PATTERN = 0.25  # entries tend to list the commoner patterns first
 _IDIOM = 0.5  # where an idiom and a free pattern both fit, the idiom is meant
 _CLOSE = 0.5
-_LEAST_EXPLOITATION = -1.2
+_LEAST_EXPLOITATION = -1.5
 _SPARE = Fit(Status.ABSENT, 0.0, "is not needed, since a neighbouring phrase is there")
 
 
@@ -58,7 +58,9 @@ class Matcher:
     def __init__(self, entry: Entry, lexicon: SemanticLexicon | None = None) -> None:
         self.entry, self.lexicon = entry, lexicon or SemanticLexicon()
         options = (o for pattern in entry.patterns for slot in pattern.slots for o in slot.options)
-        self._particles = frozenset(w for o in options if o.function is Function.PARTICLE for w in o.words)
+        self._particles = frozenset(
+            w for o in options if o.function is Function.PARTICLE for w in o.words
+        )
         self._tests: dict[tuple[Slot, bool], SlotTest] = {}
         self._prepared = [self._prepare(p, rank) for rank, p in enumerate(entry.patterns, 1)]
 
@@ -263,6 +265,7 @@ def _verdict(clause: Clause, best: PatternFit | None) -> Verdict:
     tied = any(
         s.name != "subject" and s.fit.status is Status.FITS and s.fit.score > 0 for s in best.slots
     )
-    if ruled_out or len(serious) > tied or best.score < _LEAST_EXPLOITATION:
+    evidence = sum(s.fit.score for s in best.slots if s.name != "subject" or s in deviations)
+    if ruled_out or len(serious) > tied or evidence < _LEAST_EXPLOITATION:
         return uncovered
     return Verdict.EXPLOITATION

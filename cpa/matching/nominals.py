@@ -142,7 +142,11 @@ class NominalTest:
         if is_neighbour and option.open:
             return Status.FITS, NEIGHBOUR, "is close to the words of the set"
         if is_neighbour:
-            return Status.NEAR, NEIGHBOUR if option.type else 0.5, "is not in the set, but close to it"
+            return (
+                Status.NEAR,
+                NEIGHBOUR if option.type else 0.5,
+                "is not in the set, but close to it",
+            )
         if not option.type:
             if meaning.kind is Kind.NEUTRAL:
                 return Status.WEAK, -2.5, "could be anything"
@@ -208,7 +212,9 @@ def _shared_test(option: Option, lexicon: SemanticLexicon) -> NominalTest:
 
 def nominal_test(option: Option, lexicon: SemanticLexicon) -> NominalTest:
     """One test for all the options that ask the same of a noun, wherever they stand."""
-    return _shared_test(replace(option, function=Function.OBJECT, index="", prepositions=()), lexicon)
+    return _shared_test(
+        replace(option, function=Function.OBJECT, index="", prepositions=()), lexicon
+    )
 
 
 def best_fit(tests: list[NominalTest], fillers: list[Filler], text: str, used: int = 0) -> Fit:

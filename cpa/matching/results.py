@@ -23,7 +23,9 @@ class Status(StrEnum):
     FAILS = "fails"  # rules the pattern out
 
 
-DEVIATIONS = frozenset({Status.COERCED, Status.NEAR, Status.OUTSIDE, Status.MISSING, Status.EXTRA, Status.FAILS})
+DEVIATIONS = frozenset(
+    {Status.COERCED, Status.NEAR, Status.OUTSIDE, Status.MISSING, Status.EXTRA, Status.FAILS}
+)
 MILD = frozenset({Status.COERCED, Status.NEAR})
 
 

@@ -41,7 +41,13 @@ Test = Callable[[Reading], Fit | None]
 class SlotTest:
     """A slot prepared for testing many clauses."""
 
-    def __init__(self, slot: Slot, lexicon: SemanticLexicon, modifies: bool = False, particles: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self,
+        slot: Slot,
+        lexicon: SemanticLexicon,
+        modifies: bool = False,
+        particles: frozenset[str] = frozenset(),
+    ) -> None:
         self.slot, self.name = slot, str(slot.function)
         self.is_prepositional = all(option.prepositions for option in slot.options)
         self._particles = particles  # those that the entry lists anywhere
@@ -54,7 +60,9 @@ class SlotTest:
         self.unfilled = _unfilled(slot)
         is_led = all(o.prepositions or o.function is Function.PARTICLE for o in slot.options)
         # The words without one of which the slot cannot be filled, where that is known.
-        self.cues = self.mentions if is_led and not slot.adverbial and "by" not in self.mentions else None
+        self.cues = (
+            self.mentions if is_led and not slot.adverbial and "by" not in self.mentions else None
+        )
         self.is_decisive = self.unfilled.status is Status.FAILS
 
     def fit(self, reading: Reading) -> Fit:
@@ -248,7 +256,11 @@ def _adverbial_words(kind: str) -> tuple[list[str], frozenset[str], frozenset[st
     known = ["direction", "location", "time", "manner"]
     kinds = [kind.lower()] if kind.lower() in known else known
     prepositions = word_list(*(f"{name}_prepositions" for name in kinds))
-    return kinds, prepositions, word_list(*(f"{name}_adverbs" for name in kinds if name != "manner"))
+    return (
+        kinds,
+        prepositions,
+        word_list(*(f"{name}_adverbs" for name in kinds if name != "manner")),
+    )
 
 
 def _adverbial(kind: str, listed_particles: frozenset[str], reading: Reading) -> Fit | None:

@@ -37,17 +37,23 @@ def read_entry(
 
 def is_entry_file(path: Path, sheet: str | None = None) -> bool:
     """Whether a file holds patterns rather than concordance lines."""
+    if _is_json(path):
+        return True
     if found := table.find(path, sheet):
         sample = [row.text for row in islice(table.rows(found), 20)]
         return any(re.search(r"[\[{*]", text) for text in sample)
     if is_workbook(path):
         return False
     start = head(path, 20_000).replace(b"\0", b"").decode(errors="ignore")
-    is_json = re.match(r'\s*\{\s*"(data|format)"|\s*\{\s*\n', start.lstrip("\ufeff"))
     has_notation = len(re.findall(r"(?m)^(?:\d+\W|PATTERN:|\[).*[\[{]", start)) > 0.2 * start.count(
         "\n"
     )
-    return bool(is_json) or "cell-patnum" in start or (has_notation and "SENT:" not in start)
+    return "cell-patnum" in start or (has_notation and "SENT:" not in start)
+
+
+def _is_json(path: Path) -> bool:
+    """One JSON document, as opposed to JSON Lines."""
+    return bool(re.match(rb'\W*\{\s*("(data|format)"|\n)', head(path).replace(b"\0", b"")))
 
 
 def build_entry(
@@ -66,13 +72,13 @@ def write_entry(entry: Entry, path: Path) -> None:
 
 
 def _rows(path: Path, verb: str | None, sheet: str | None) -> tuple[str | None, list[PatternText]]:
+    if _is_json(path):
+        return json_entry.read(read_text(path), verb)
     if found := table.find(path, sheet):
         return None, list(table.rows(found))
     if is_workbook(path):
         return None, []
     text = read_text(path).strip()
-    if re.match(r'\{\s*"', text):
-        return json_entry.read(text, verb)
     if "cell-patnum" in text:
         return None, vps_page.read(text)
     if text.startswith("<"):

@@ -51,14 +51,15 @@ def guess_verb(text: str) -> str:
     candidates, depth, previous = [], 0, ""
     for token in tokens_of(text):
         depth = max(0, depth + token.type.startswith("OPEN") - token.type.startswith("CLOSE"))
-        if token.type == "PHRASE" and "," in token:
-            candidates.append((0, 0, token.rsplit(",", 1)[1].strip(" *]").rpartition(" ")[2]))
+        if token.type == "PHRASE" and "," in token and token[0] != "[":
+            if tail := token.rsplit(",", 1)[1].replace("*", " ").split():
+                candidates.append((False, False, tail[-1]))
         elif token.type == "WORD" and token.islower() and not is_marker(token):
             if (not depth or previous in "])}" or previous.istitle()) and token != "not":
                 is_doubtful = token in word_list("auxiliaries", "modals") or is_function_word(token)
                 candidates.append((depth > 0, is_doubtful, str(token)))
         previous = token
-    word = min(candidates, key=lambda candidate: candidate[:2], default=(0, 0, ""))[2]
+    word = min(candidates, key=lambda candidate: candidate[:2], default=(False, False, ""))[2]
     return word if is_verb(word) and len(verb_bases(word)) == 1 else verb_lemma(word)
 
 
@@ -70,7 +71,11 @@ def _take_flags(
         inside = " ".join(node.text.strip("[] ").replace("_", " ").split())
         if node.kind == "PHRASE":
             phrase, _, tail = inside.split("=", 1)[1].strip().rpartition(",")
-            if phrase and (not tail or any(map(is_form, tail.replace("*", " ").split()[-2:]))):
+            if (
+                phrase
+                and node.text[0] != "["
+                and (not tail or any(map(is_form, tail.replace("*", " ").split()[-2:])))
+            ):
                 if len(tail.split()) <= 3:
                     rest += read_written(tail, is_form, slips)
                     tail = ""

@@ -59,7 +59,7 @@ def coverage_tables(found: Coverage, rows: int | None = _ROWS) -> Report:
     )
     disputes = ((d.id, d.label, d.matched, shortened(d.text)) for d in found.disagreements[:rows])
     title = f"Where label and entry disagree ({len(found.disagreements)} lines)"
-    return report + [*grid(title, ["Id", "Label", "Entry", "Line"], disputes)]
+    return [*report, *grid(title, ["Id", "Label", "Entry", "Line"], disputes)]
 
 
 def coverage_report(found: Coverage, details: bool = False) -> Report:
@@ -134,7 +134,8 @@ def suggestions_report(found: Suggestions) -> Report:
     for rank, draft in enumerate(found.patterns, 1):
         examples = "".join(f"\n      {shortened(example)}" for example in draft.examples)
         report.append(
-            f"{rank:>2}. {draft.text}\n    fits {draft.support} lines, gains {draft.lines_gained} ({percent(draft.gain)}){examples}"
+            f"{rank:>2}. {draft.text}\n"
+            f"    fits {draft.support} lines, gains {draft.lines_gained} ({percent(draft.gain)}){examples}"
         )
     for title, fillings in (
         ("Words for existing sets", found.words),

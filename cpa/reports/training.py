@@ -34,7 +34,8 @@ def training_report(found: Training) -> Report:
 def training_summary(found: Training) -> list[str]:
     summary = [
         f"{found.verb}, model {found.model}, {found.lines} labelled lines",
-        f"Accuracy {percent(found.accuracy)} (95% interval {between(found.interval)}; {found.scored_on}, {found.scored_lines} lines)",
+        f"Accuracy {percent(found.accuracy)} (95% interval {between(found.interval)}; "
+        f"{found.scored_on}, {found.scored_lines} lines)",
         f"Baseline {percent(found.baseline)} (the commonest label); macro F {percent(found.macro_f1)}",
     ]
     if found.test_accuracy is not None:
@@ -78,7 +79,8 @@ def comparison_report(found: Comparison) -> Report:
     )
     models = (
         (v.verb, *(f"{100 * v.accuracy[name]:.1f}" for name in _MODELS), v.best_model, len(v.best_features),
-         f"{100 * v.accuracy['best']:.1f}", gain(v.accuracy["best"], v.accuracy["MFC"]), gain(v.accuracy["best"], v.accuracy["U2"]))
+         f"{100 * v.accuracy['best']:.1f}",
+         gain(v.accuracy["best"], v.accuracy["MFC"]), gain(v.accuracy["best"], v.accuracy["U2"]))
         for v in found.verbs
     )  # fmt: skip
     groups = (

@@ -64,8 +64,10 @@ def evaluation_report(found: Evaluation) -> Report:
     return [
         *grid("Classes", ["Class", "Name", "Precision", "Recall", "F"], rows),
         *grid("Commonest errors", ["Class", "Taken for", "Verbs"], confusions),
-        f"{found.lexicon}: {found.verbs} verbs, feature set {found.features}, {found.learner}, {_PROTOCOLS[found.protocol]}\n"
-        f"Accuracy {percent(found.accuracy)} ({interval}chance {percent(found.chance)}); macro F {percent(found.macro_f1)}",
+        f"{found.lexicon}: {found.verbs} verbs, feature set {found.features}, "
+        f"{found.learner}, {_PROTOCOLS[found.protocol]}\n"
+        f"Accuracy {percent(found.accuracy)} ({interval}chance {percent(found.chance)}); "
+        f"macro F {percent(found.macro_f1)}",
     ]
 
 
@@ -133,6 +135,7 @@ def clusters_report(found: Clustered) -> Report:
     ]
     if found.unique_purity is not None:
         report.append(
-            f"Unique purity {percent(found.unique_purity)} (deviation {percent(found.deviation)} over {found.runs} runs)"
+            f"Unique purity {percent(found.unique_purity)} "
+            f"(deviation {percent(found.deviation)} over {found.runs} runs)"
         )
     return report

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from functools import cache, lru_cache
 
 from cpa.support.errors import CpaError
@@ -71,7 +72,9 @@ def _senses(row: str) -> Senses:
 @lru_cache(maxsize=100_000)
 def noun_senses(word: str) -> Senses:
     """The senses of a common noun. A plural with senses of its own (`arms`) has both."""
-    bases = noun_bases(word)
+    # WordNet's frequencies were counted on American text.
+    american = re.sub(r"(?<=\w{3})our(?=s?$)", "or", re.sub(r"tre(?=s?$)", "ter", word))
+    bases = noun_bases(american) or noun_bases(word)
     weights = (0.75, 0.25) if len(bases) > 1 else (1.0,) * len(bases)
     return tuple(
         (synset, weight * part)

@@ -20,8 +20,9 @@ def elements(path: Path, stream: IO[bytes], tag: str) -> Iterator[Any]:
                 yield element
                 element.clear()
                 for finished in (element, *element.iterancestors()):
-                    while finished.getparent() is not None and finished.getprevious() is not None:
-                        del finished.getparent()[0]
+                    parent = finished.getparent()
+                    while parent is not None and finished.getprevious() is not None:
+                        del parent[0]
     except etree.XMLSyntaxError as error:
         raise CpaError(
             f"broken XML ({error.msg})", "Export it again.", path, error.lineno

@@ -154,6 +154,10 @@ def _add_predicates(tree: Tree, verb: int, core: _Core) -> None:
             clause = replace(clause, subject=None)
         core.subclauses.append(clause)
     heads = {head for head, _ in clauses}
+    for noun in core.objects[:1]:  # "painted the gate green", read as a kind of green
+        adjective, _, as_noun = class_counts(tree.lower[noun])
+        if adjective > 2 * as_noun and noun - 1 in tree.children(noun, "compound"):
+            core.objects, core.complements = [noun - 1], [noun]
     for child in tree.children(verb, "acomp", "oprd", "attr", "ccomp", "xcomp", "advcl", "advmod"):
         label, tag = tree.labels[child], tree.tags[child]
         if child in heads or tag.startswith(("VB", "MD")) or (child < verb and label != "attr"):

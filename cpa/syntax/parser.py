@@ -98,7 +98,7 @@ class Parser:
         if lines and not any(line.record for line in lines):
             problem = "these lines carry no parse of their own"
             raise CpaError(problem, "Give VPS records, or train without `--trees record`.")
-        trees = [line.record and tree_from_record(line, line.record) for line in lines]
+        trees = [tree_from_record(line, line.record) if line.record else None for line in lines]
         if lacking := [line.id for line, tree in zip(lines, trees, strict=True) if not tree]:
             log.warning(f"No dependencies for the target in {some(lacking)}; parsed with spaCy.")
         return trees

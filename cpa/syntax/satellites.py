@@ -142,9 +142,9 @@ class Satellites:
             if is_preposition(tree.lower[conjunct]) and conjunct not in self._used:
                 self._preposition(conjunct, on_verb)
         if name == "from" or not on_verb:
-            for inner in tree.children(last, "prep"):  # "from London to Rome"
-                if inner not in self._used:
-                    self._preposition(inner, on_verb)
+            for further in tree.children(last, "prep"):  # "from London to Rome"
+                if further not in self._used:
+                    self._preposition(further, on_verb)
 
     def _is_adjacent(self, token: int) -> bool:
         tree = self.tree

@@ -92,7 +92,10 @@ def subclauses_of(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
     """Each dependent clause with its head token."""
     found = []
     for child in tree.children(verb, "ccomp", "xcomp", "advcl", "oprd", "dep", "intj", "acomp"):
-        label, is_verb = tree.labels[child], tree.tags[child].startswith(("VB", "MD"))
+        label = tree.labels[child]
+        is_verb = tree.tags[child].startswith(("VB", "MD")) or tree.children(
+            child, "aux", "auxpass"
+        )
         if label in ("ccomp", "dep", "intj") and _is_quoted(tree, verb, child):
             if label == "ccomp" or is_verb or tree.tags[child] == "UH":
                 found.append((child, _quotation(tree, child, tree.first(child), tree.last(child))))

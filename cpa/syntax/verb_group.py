@@ -41,19 +41,20 @@ def use_of(tree: Tree, verb: int, lemma: str) -> Use:
     if before in _ARTICLES or (tree.tag(verb - 1) == "POS" and tree.lower[verb] != "'s"):
         return Use.NOUN
     if tag.startswith(("VB", "MD")):
-        is_noun = noun_bases(tree.lower[verb]) and _behaves_as_noun(tree, verb, form)
+        may_be_noun = noun_bases(tree.lower[verb]) or tree.children(verb, "det")
+        is_noun = may_be_noun and _behaves_as_noun(tree, verb, form)
         return Use.NOUN if is_noun or _is_cited(tree, verb) else Use.VERB
     if tag.startswith("JJ"):
         return Use.NOUN if tree.labels[verb] in ("amod", "acomp") else Use.VERB
+    has_determiner = any(tree.children(verb, "det", "poss", "amod", "nummod"))
     if (
-        not noun_bases(tree.lower[verb])
+        not (has_determiner or noun_bases(tree.lower[verb]))
         or before in _SUBJECT_PRONOUNS
         or (form == "base" and _is_in_question(tree, verb))
         or before in word_list("modals", "negations")
         or (before == "to" and form == "base" and tree.word(verb + 1) != "of")
     ):
         return Use.VERB
-    has_determiner = any(tree.children(verb, "det", "poss", "amod", "nummod"))
     if tree.tag(verb + 1) in ("DT", "PRP$") or tree.word(verb + 1) in _OBJECT_PRONOUNS:
         return Use.NOUN if has_determiner else Use.VERB
     is_headline = tag.startswith("NNP") and form == "s" and tree.tag(verb + 1).startswith("NNP")
@@ -143,6 +144,9 @@ def is_passive(tree: Tree, verb: int, auxiliaries: list[int]) -> bool:
         return True
     if any(child > verb for child in tree.children(verb, "dobj")):
         return False
+    governor = tree.lemmas[tree.heads[verb]]
+    if tree.labels[verb] == "ccomp" and governor in word_list("causative", "need"):
+        return not tree.children(verb, "mark")  # "wanted the gate opened"
     if tag == "VBD":
         return tree.labels[verb] == "acl" and not tree.children(verb, *SUBJECTS)
     could_be_past_tense = not tree.lower[verb].endswith(("n", "ne"))

@@ -113,7 +113,7 @@ def _scan(
     corpus: Corpus, finder: CandidateFinder, work: Any, workers: Workers, skipped: Skipped, job: str
 ) -> Iterator[Candidate]:
     passages = filter(finder.is_worth_reading, corpus.passages(f"Searching for {finder.verb}"))
-    for _, result in map_chunks(work, chunks(passages, 1_000_000), workers, job):
+    for _, result in map_chunks(work, chunks(passages), workers, job):
         skipped.add(result["skipped"])
         yield from (Candidate(*row) for row in result["found"])
 

@@ -52,7 +52,7 @@ class Method:
 
     def tune(self, values: Array, labels: Array, calibrate: bool = False) -> list[Member]:
         folds = list(splits(assign_folds(labels, count=_TUNING_FOLDS, seed=self.seed)))
-        names = _MEMBERS if self.name == ENSEMBLE else (self.name,)
+        names: tuple[str, ...] = _MEMBERS if self.name == ENSEMBLE else (self.name,)
         if self.reduction == "pca":
             names = tuple("knn-euclidean" if name == "knn" else name for name in names)
         members = [self._best(name, values, labels, folds) for name in names]

@@ -46,7 +46,6 @@ def resample(
     labels: Array,
     jobs: int | None = None,
     held_out: int | None = None,
-    rounds: int = RESAMPLINGS,
 ) -> Outcome:
     """Each round tests on `held_out` verbs of every class: by default, a quarter of them."""
 
@@ -59,7 +58,7 @@ def resample(
         return list(zip(test.tolist(), guesses.argmax(axis=1).tolist(), strict=True))
 
     random, samples = np.random.default_rng(method.seed), []
-    for _ in range(rounds):
+    for _ in range(RESAMPLINGS):
         classes = (
             random.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels)
         )

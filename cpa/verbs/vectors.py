@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -85,7 +85,7 @@ def _frames_to_split(lexicon: FrameLexicon, count: int) -> set[str]:
 
 def frame_shares(verb: VerbFrames, split: set[str] | None) -> dict[str, float]:
     """A split frame replaces the whole one. With `split=None`, every frame is split."""
-    counts: dict[str, float] = Counter()
+    counts: dict[str, float] = defaultdict(float)
     if raw := verb.counts["raw"]:
         for key, uses in raw.items():
             frame, _, preposition = key.partition("|")

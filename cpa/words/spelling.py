@@ -26,8 +26,8 @@ _TO_BRITISH = (
 
 @cache
 def _pairs() -> dict[str, str]:
-    pairs = [pair.split("/") for pair in word_list("spellings")]
-    return {a: b for a, b in pairs} | {b: a for a, b in pairs}
+    pairs = [pair.partition("/")[::2] for pair in word_list("spellings")]
+    return dict(pairs) | {b: a for a, b in pairs}
 
 
 @lru_cache(maxsize=50_000)

@@ -86,9 +86,8 @@ class Assistant:
             [sum(own[key] for key in own.keys() & self.words[row].keys()) for row in others]
         )
         if others and len(self._descriptions) == len(self.lines):
-            vectors = np.array(
-                [self._descriptions[row].vectors[0] for row in (at, *others)], dtype=np.float32
-            )  # type: ignore[index]
+            described = (self._descriptions[row].vectors for row in (at, *others))
+            vectors = np.array([own[0] for own in described if own is not None], dtype=np.float32)
             vectors -= vectors.mean(axis=0)
             vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
             scores = scores + 6 * vectors[1:] @ vectors[0]

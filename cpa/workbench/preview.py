@@ -30,7 +30,9 @@ class Preview:
 
 def preview(assistant: Assistant, changed: Entry, position: int) -> Preview:
     pattern, matcher = changed.patterns[position], Matcher(changed, assistant.lexicon)
-    taken, kept, lost, norms = [], [], [], 0
+    kept: list[int] = []
+    lost: list[int] = []
+    taken, norms = [], 0
     for at, match in enumerate(assistant.current_advice().matches):
         to_beat = max((*match.scores[:position], *match.scores[position + 1 :], RULED_OUT))
         verdict = matcher.claim(

@@ -38,6 +38,6 @@ def append_lines(path: Path, lines: Sequence[Line], taken_ids: Collection[str]) 
         append_rows(path, table.sheet, len(table.preamble) + 1, header, rows)
     else:
         kept = [cells + [""] * (len(header) - len(cells)) for _, cells in table.rows()]
-        first, *rest = [*table.preamble, header, *kept, *rows]
-        write_table(path, first, rest)
+        everything = [*table.preamble, header, *kept, *rows]
+        write_table(path, everything[0], everything[1:])
     return len(rows)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 from cpa.corpus.layouts import ReadOptions
-from cpa.corpus.targets import Hit, form_finder, shared_verb
+from cpa.corpus.targets import Hit, form_finder
 from cpa.support.delimited import delimited_rows
 from cpa.support.errors import CpaError
+from cpa.words.verbs import verb_bases
 
 _FILE_NAME = re.compile(r".*\S\.[A-Za-z]\w{1,5}")
 
@@ -19,7 +21,9 @@ def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
     sample = list(islice(_rows(path), 50))
     if not sample or not (_version(sample[0][1]) or options.format):
         return None
-    verb = options.verb or shared_verb((_hit(cells, row, None) for row, cells in sample), ())
+    openers = (re.findall(r"^\W*(\w+)", cell) for _, cells in sample for cell in cells[2:])
+    bases = Counter(base for words in openers for word in words for base in verb_bases(word))
+    verb = options.verb or max(bases, key=bases.__getitem__, default=None)
     return (_hit(cells, row, verb) for row, cells in _rows(path))
 
 

@@ -33,7 +33,8 @@ def sentence(passage: Passage) -> Sentence:
         (tokens,) = parse(passage.text)
     except ParseException as error:
         raise ValueError(error) from None
-    text, words, joined_until, glued = "", [], 0, False
+    words: list[TreebankWord] = []
+    text, joined_until, glued = "", 0, False
     for token in tokens:
         if len(token) < 8:
             raise ValueError("too few columns")

@@ -1,0 +1,90 @@
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import cpa
+from cpa.corpus.targets import Hit, locate
+from cpa.patterns.entries import build_entry
+from cpa.patterns.model import PatternText
+from cpa.workspace.inputs import example_workspace
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None
+)
+settings.load_profile("seeded")
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+EXAMPLE_LINES = example_workspace().lines_file("throw")
+EXAMPLE_ENTRY = example_workspace().entry_file("throw")
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code in (0, 1), self.err
+        return json.loads(self.out)
+
+
+def run_cpa(*arguments, cwd=None, env=None):
+    command = [sys.executable, "-m", "cpa", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, env=env)
+    assert "Traceback" not in done.stderr, done.stderr
+    return Run(done.returncode, done.stdout, done.stderr)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def workspace(folder):
+    cpa.init(folder, example=True)
+    return folder
+
+
+def write(name, content, encoding="utf-8"):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+    return path
+
+
+def rows_of(path):
+    header, *rows = (line.split("\t") for line in Path(path).read_text("utf-8").splitlines())
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def line_of(marked):
+    return locate(Hit(marked), None)[0]
+
+
+def clause_of(marked):
+    return cpa.Parser().clauses([line_of(marked)])[0]
+
+
+def entry_of(verb, *patterns):
+    return build_entry(verb, [PatternText(str(at), text) for at, text in enumerate(patterns, 1)])
+
+
+def example_lines(count=None):
+    return list(cpa.read_lines(EXAMPLE_LINES))[:count]
+
+
+def write_example_lines(name, first, last, relabel=lambda line: line.label):
+    rows = (
+        f"{x.id}\t{relabel(x)}\t{x.left}\t{x.node}\t{x.right}\n"
+        for x in example_lines()[first:last]
+    )
+    return write(name, "id\tlabel\tleft\tnode\tright\n" + "".join(rows))

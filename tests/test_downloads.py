@@ -1,0 +1,107 @@
+import hashlib
+import io
+import json
+import os
+import socket
+import tarfile
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+from conftest import SMALL_ENCODER, run_cpa, write
+
+import cpa
+from cpa.encoder import hub
+from cpa.encoder.vectors import Request
+from cpa.support.downloads import Package, fetch
+
+
+@pytest.fixture
+def package(folder):
+    """A one-package conda channel on a local server."""
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:bz2") as archive:
+        archive.add(write("meta.json", "{}"))
+    data = packed.getvalue()
+    checksum = hashlib.sha256(data).hexdigest()
+    record = {
+        "name": "tiny",
+        "version": "1",
+        "build": "0",
+        "build_number": 0,
+        "depends": [],
+        "sha256": checksum,
+    }
+    write("channel/noarch/tiny-1-0.tar.bz2", data)
+    write(
+        "channel/noarch/repodata.json",
+        json.dumps({"info": {"subdir": "noarch"}, "packages": {"tiny-1-0.tar.bz2": record}}),
+    )
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)
+    ) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield Package(
+            "tiny", "1", checksum, len(data), f"http://127.0.0.1:{server.server_port}/channel"
+        )
+        server.shutdown()
+
+
+def test_a_package_is_unpacked_only_if_its_checksum_is_right(package, folder):
+    with pytest.raises(cpa.CpaError, match="wrong checksum"):
+        fetch(replace(package, sha256="0" * 64), folder / "model")
+    assert not (folder / "model").exists()
+    fetch(package, folder / "model")
+    assert (folder / "model/meta.json").read_text() == "{}"
+
+
+def test_an_unreachable_channel_gives_one_message_with_the_fix(package, folder):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))  # ours, but not listening
+        gone = replace(package, channel=f"http://127.0.0.1:{silent.getsockname()[1]}/channel")
+        with pytest.raises(cpa.CpaError, match=r"cannot download.*cpa download"):
+            fetch(gone, folder / "model")
+
+
+def test_offline_with_no_encoder_names_the_model_that_needs_none(folder):
+    run = run_cpa(
+        "train",
+        "throw",
+        env=os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(folder / "empty")},
+    )
+    assert run.code == 2
+    assert "--model T1" in run.err
+    assert not (folder / "models").exists()
+
+
+def vector(encoder, left, word, right):
+    (found,) = encoder.encode([Request(left + word + right, ((len(left), len(left + word)),))])
+    return found[0].astype(float) / np.linalg.norm(found[0].astype(float))
+
+
+def test_a_words_vector_follows_its_context():
+    encoder = cpa.Encoder(SMALL_ENCODER, cached=False)
+    firm, shop, race = (
+        vector(encoder, "She ", "runs", right)
+        for right in (" a company.", " a business.", " ten miles.")
+    )
+    assert firm @ shop > firm @ race + 0.05
+
+
+def test_a_long_line_is_windowed_round_the_target():
+    encoder = cpa.Encoder(SMALL_ENCODER, cached=False)
+    near, far = (
+        vector(encoder, "and so on " * times, "runs", " a shop" + " and so on" * times)
+        for times in (30, 900)
+    )
+    assert near @ far > 0.999
+
+
+def test_an_encoder_in_a_folder_gives_the_same_vectors(folder, monkeypatch):
+    by_name = vector(cpa.Encoder(SMALL_ENCODER), "She ", "runs", " a shop.")
+    for name in (hub.CONFIG, hub.TOKENIZER, hub.WEIGHTS):
+        write(f"own/{name}", hub.encoder_file(SMALL_ENCODER, name).read_bytes())
+    monkeypatch.setenv("CPA_CACHE", str(folder / "cache"))
+    assert vector(cpa.Encoder("own"), "She ", "runs", " a shop.") @ by_name > 0.999

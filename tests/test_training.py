@@ -1,0 +1,186 @@
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import (
+    EXAMPLE_ENTRY,
+    SMALL_ENCODER,
+    example_lines,
+    rows_of,
+    run_cpa,
+    write,
+    write_example_lines,
+)
+
+import cpa
+from cpa import CpaError, Inputs, TrainingOptions
+from cpa.learning import metrics
+
+CONTEXT = TrainingOptions(encoder=SMALL_ENCODER)
+T1 = TrainingOptions("T1")
+
+
+def test_the_default_model_end_to_end_in_an_empty_folder():
+    run = run_cpa("train", "throw", "--json", "--html", "report.html")
+    assert "packaged example" in run.err
+    assert (run.json["model"], run.json["lines"]) == ("context", 310)
+    assert run.json["accuracy"] > 0.85 > 0.15 > run.json["baseline"]
+    assert [size for size, _ in run.json["curve"]][:2] == [0, 5]
+    assert Path("report.html").read_text().count("<svg") == 3
+    write("new.txt", "The embassy threw a banquet.\nI threw out the old lamp.\n")
+    assert "models/throw.context.npz" in run_cpa("predict", "throw", "new.txt", "-o", "out.tsv").err
+    assert [row["predicted"] for row in rows_of("out.tsv")] == ["11", "6"]
+    reasons = run_cpa("explain", "throw", "The embassy threw a banquet.", "--json").json["model"]
+    assert reasons["nearest"][0]["label"] == "11"
+    assert max(reasons["features"].values()) > 0
+
+
+def test_the_papers_tables(workspace):
+    write_example_lines("concordances/throw.tsv", 0, 150)
+    tossed = write_example_lines("concordances/toss.tsv", 150, 220).read_text()
+    for form, other in (
+        ("threw", "tossed"),
+        ("thrown", "tossed"),
+        ("throw", "toss"),
+        ("Throw", "Toss"),
+    ):
+        tossed = tossed.replace(f"\t{form}", f"\t{other}")
+    write("concordances/toss.tsv", tossed)
+    write("weights.csv", "verb;weight;group\nthrow;75,0;A\ntoss;25;C\n")
+    found = run_cpa(
+        "train",
+        "throw",
+        "toss",
+        "--compare",
+        "--weights",
+        "weights.csv",
+        "--html",
+        "c.html",
+        "--json",
+    ).json
+    throw, toss = (verb["accuracy"] for verb in found["verbs"])
+    assert throw["T1"] > throw["U1"] > throw["MFC"]
+    assert [group["group"] for group in found["groups"]] == ["A", "C", "All"]
+    assert found["groups"][-1]["accuracy"]["best"] == pytest.approx(
+        0.75 * throw["best"] + 0.25 * toss["best"]
+    )
+    assert all(
+        f"{name} {n}" in Path("c.html").read_text()
+        for name, ns in (("Table", "23567"), ("Figure", "12"))
+        for n in ns
+    )
+
+
+@pytest.mark.parametrize("options", [TrainingOptions("T3"), CONTEXT], ids=["T3", "context"])
+def test_shuffled_labels_score_no_better_than_the_baseline(options):
+    chance = random.Random(1)
+    lines = write_example_lines("lines.tsv", 0, 200, lambda line: chance.choice("1123"))
+    found = cpa.train("throw", Inputs(lines=lines, entry=EXAMPLE_ENTRY), options)
+    assert found.accuracy < found.baseline + 0.03
+    assert options is CONTEXT or found.selection_accuracy > found.accuracy
+
+
+@pytest.mark.parametrize("options", [TrainingOptions("T3"), CONTEXT], ids=["T3", "context"])
+@pytest.mark.parametrize("count", [2, 7])
+def test_tiny_samples_and_rare_labels_just_work(options, count):
+    lines = write_example_lines("lines.tsv", 0, count)
+    found = cpa.train("throw", Inputs(lines=lines), options, output="m.npz")
+    assert sum(pattern.lines for pattern in found.patterns) == count
+    assert len(cpa.load_model("m.npz").predict(example_lines(3))) == 3
+
+
+@pytest.mark.parametrize("options", [T1, CONTEXT], ids=["T1", "context"])
+def test_a_saved_model_is_plain_data_and_predicts_the_same(workspace, options):
+    write_example_lines("concordances/throw.tsv", 0, 120)
+    found, unseen = cpa.train("throw", options=options), example_lines()[120:160]
+    assert cpa.load_model(found.saved).predict(unseen) == found.trained.predict(unseen)
+    assert cpa.train("throw", options=options, save=False).confusions == found.confusions
+    document = json.loads(np.load(found.saved, allow_pickle=False)["document"].tobytes())
+    assert (document["version"], len(document["entry"]), document["trees"]) == (1, 15, "parser")
+    inputs = Inputs(lines=write_example_lines("other.tsv", 200, 210))
+    assert (
+        cpa.extract("throw", inputs=inputs, model=options.model).names
+        == found.trained.classifier.names_
+    )
+
+
+def test_the_entry_stands_in_for_missing_labels():
+    inputs = Inputs(lines=write_example_lines("lines.tsv", 0, 5), entry=EXAMPLE_ENTRY)
+    found = cpa.train("throw", inputs, CONTEXT, test=write_example_lines("test.tsv", 3, 200))
+    assert (found.scored_on, found.scored_lines) == ("test file", 195)
+    assert found.accuracy > 0.8
+    assert len(found.trained.classifier.classes_) == 17
+
+
+def test_doubtful_lines_and_doubtful_labels(workspace):
+    towel = next(line for line in example_lines() if line.label == "15")
+    write_example_lines(
+        "concordances/throw.tsv", 0, 310, lambda line: "3" if line == towel else line.label
+    )
+    cpa.train("throw", options=CONTEXT)
+    assert any(
+        p.code == "doubtful-label" and p.text == towel.marked() for p in cpa.check("throw").problems
+    )
+    write("new.txt", "She threw in the towel.\nIt threw.\n")
+    assert cpa.predict("throw", "new.txt", "out.tsv", min_confidence=0.9).doubtful == 1
+    sure, unsure = rows_of("out.tsv")
+    assert (sure["predicted"], unsure["predicted"], bool(unsure["runner_up"])) == ("15", "", True)
+
+
+@pytest.mark.parametrize("learner", ["knn", "tree", "nb", "adaboost"])
+def test_other_learners_are_scored_but_not_saved(workspace, learner):
+    write_example_lines(
+        "concordances/throw.tsv",
+        0,
+        40,
+        lambda line: "u" if "self" in line.text else "12"[" out" in line.text],
+    )
+    found = cpa.train("throw", options=TrainingOptions("T1", learner))
+    assert found.saved is None
+    assert found.accuracy > found.baseline
+
+
+def test_rare_labels_are_pooled_only_on_request():
+    inputs = Inputs(lines=write_example_lines("lines.tsv", 0, 100))
+    pooled = cpa.train("throw", inputs, TrainingOptions("U1", min_count=9)).patterns
+    assert "other" in [pattern.label for pattern in pooled]
+    assert min(pattern.lines for pattern in pooled) >= 9
+
+
+def test_a_model_notices_changes_and_survives_a_failed_run(workspace, caplog):
+    lines = write_example_lines("concordances/throw.tsv", 0, 40)
+    saved, entry = Path(cpa.train("throw", options=T1).saved), EXAMPLE_ENTRY.read_text()
+    before = saved.read_bytes()
+    write("entries/throw.tsv", entry.replace("{towel}", "{sponge}"))
+    cpa.predict("throw", lines, "a.jsonl")
+    assert "Changed since this model was trained: entry" in caplog.text
+    write(
+        "entries/throw.tsv",
+        entry.replace("\n14\t", "\nSWAP\t").replace("\n15\t", "\n14\t").replace("SWAP", "15"),
+    )
+    with pytest.raises(CpaError, match=r"numbers have changed.*14, 15.*cpa train"):
+        cpa.predict("throw", lines, "b.jsonl")
+    write_example_lines(lines, 0, 40, lambda line: "1")
+    with pytest.raises(CpaError, match="single class"):
+        cpa.train("throw", options=T1)
+    assert saved.read_bytes() == before
+    for damaged in (
+        before[: len(before) // 2],
+        b"",
+        b"hello",
+        before[:300] + b"\0" * 50 + before[350:],
+    ):
+        with pytest.raises(CpaError, match=r"damaged.*cpa train"):
+            cpa.load_model(write(saved, damaged))
+
+
+def test_calibration_error_and_acceptance():
+    confidence, right = (
+        np.repeat([0.95, 0.55], 100),
+        np.r_[np.ones(100), np.arange(100) % 4 == 0].astype(bool),
+    )
+    assert metrics.calibration_error(confidence, right) == pytest.approx((0.05 + 0.30) / 2)
+    accepted = metrics.acceptance(confidence + np.linspace(0.01, 0, 200), right, np.arange(200) % 9)
+    assert 100 <= accepted.lines <= 110

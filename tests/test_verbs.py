@@ -1,0 +1,166 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import run_cpa, write
+
+import cpa
+from cpa import VerbOptions
+from cpa.frames.lexicon import FrameLexicon
+from cpa.verbs.classes import read_classes
+from cpa.verbs.clustering import unique_purity
+from cpa.verbs.learners import LEARNERS, Learner, divergences
+
+PROFILES = {
+    "put": ({"24|": 4, "49|into": 6, "22|": 1}, ["box", "book", "cup"]),
+    "remove": ({"24|": 4, "49|from": 6, "22|": 1}, ["stain", "lid", "tooth"]),
+    "say": ({"104|": 6, "24|": 2, "87|to": 2}, ["word", "prayer", "name"]),
+}
+CLASS_OF = {f"{name}{letter}": name for name in PROFILES for letter in "abcdefgh"}
+
+
+def add_verb(lexicon, verb, profiles, uses, random):
+    entry = lexicon.verbs[verb]
+    for name in random.choice(profiles, uses):
+        frames, nouns = PROFILES[name]
+        key = str(
+            random.choice(list(frames), p=np.array(list(frames.values())) / sum(frames.values()))
+        )
+        entry.uses += 1
+        for table, counted in (
+            ("raw", key),
+            ("frames", key.partition("|")[0]),
+            ("tenses", "VVD"),
+            ("arguments", f"object|{random.choice(nouns)}"),
+        ):
+            entry.counts[table][counted] += 1
+        if not key.endswith("|"):
+            entry.counts["prepositions"][key] += 1
+
+
+@pytest.fixture(autouse=True)
+def lexicon(folder):
+    made, random = FrameLexicon(), np.random.default_rng(0)
+    for verb, name in CLASS_OF.items():
+        add_verb(made, verb, [name], 60 if verb == "puta" else 120, random)
+    for verb, profiles, uses in (
+        ("stow", ["put"], 100),
+        ("both", ["put", "say"], 200),
+        ("rare", ["say"], 3),
+    ):
+        add_verb(made, verb, profiles, uses, random)
+    made.save("l.json")
+    write(
+        "classes.csv",
+        "Verb;Class\n"
+        + "".join(f"{verb};{name}\n" for verb, name in CLASS_OF.items())
+        + "absent;say\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("learner", "reduction"),
+    [
+        *((name, None) for name in LEARNERS),
+        ("ensemble", None),
+        ("gaussian", "pca"),
+        ("svm", "select"),
+    ],
+)
+def test_every_learner_separates_clear_classes(learner, reduction):
+    assert (
+        cpa.evaluate_verbs("l.json", VerbOptions("classes.csv", "2", learner, reduction)).accuracy
+        > 0.95
+    )
+
+
+def test_prepositions_tell_apart_what_bare_frames_cannot():
+    assert cpa.evaluate_verbs("l.json", VerbOptions("classes.csv", "1")).accuracy < 0.85
+
+
+def test_the_default_evaluation_names_thin_and_missing_verbs():
+    found = run_cpa(
+        "verbs", "evaluate", "l.json", "--classes", "classes.csv", "--json", "--html", "e.html"
+    ).json
+    assert (found["features"], found["accuracy"], found["macro_f1"]) == ("full", 1, 1)
+    assert (found["thin_evidence"], found["left_out"]) == (
+        {"puta": 60},
+        {"not in the lexicon": ["absent"]},
+    )
+    assert "error matrix" in Path("e.html").read_text()
+
+
+@pytest.mark.parametrize("protocol", ["loo", "resample"])
+def test_shuffled_classes_score_at_chance(protocol):
+    labels = np.random.default_rng(1).permutation(list(CLASS_OF.values()))
+    write("shuffled.tsv", "verb\tclass\n" + "".join(map("{}\t{}\n".format, CLASS_OF, labels)))
+    assert cpa.evaluate_verbs("l.json", VerbOptions("shuffled.tsv"), protocol).accuracy < 0.5
+
+
+def test_the_compiled_grid_agrees_with_refitting():
+    random = np.random.default_rng(0)
+    labels = np.arange(160) % 4
+    values = random.normal(size=(160, 6)) * 0.3 + np.eye(6)[labels] * 0.5
+    svm, arguments = LEARNERS["svm"], (values[:80], labels[:80], values[80:], labels[80:])
+    assert np.abs(svm.right(*arguments) - Learner.right(svm, *arguments)).mean() < 2
+
+
+def test_divergences():
+    p, q = np.array([[0.5, 0.5]]), np.array([[0.25, 0.75]])
+    assert divergences(p, q, "kl")[0, 0] == pytest.approx(0.1438, abs=1e-3)
+    assert divergences(p, q, "js")[0, 0] == pytest.approx(0.0338, abs=1e-3)
+
+
+def test_classify_ranks_classes_and_names_rare_verbs():
+    found = cpa.classify_verbs("l.json", options=VerbOptions("classes.csv"))
+    proposed = {verb.verb: {c.label for c in verb.classes if c.proposed} for verb in found.verbs}
+    assert (proposed, found.too_rare) == ({"stow": {"put"}, "both": {"put", "say"}}, {"rare": 3})
+    assert found.verbs[1].classes[0].frames[0] == "49 NP-PP into"
+
+
+@pytest.mark.parametrize("method", ["spectral", "pairwise"])
+def test_clustering(method):
+    arguments = (
+        "--classes",
+        "classes.csv",
+        "--method",
+        method,
+        "--runs",
+        3,
+        "--html",
+        "map.html",
+        "--json",
+    )
+    assert run_cpa("verbs", "cluster", "l.json", *arguments).json["unique_purity"] == 1
+    assert ">removea</text>" in Path("map.html").read_text()
+
+
+def test_unique_purity_counts_a_class_in_one_cluster_only():
+    assert unique_purity([0, 0, 0, 1, 1, 2], list("aaaaab")) == pytest.approx(4 / 6)
+
+
+def test_the_thesis_tables(monkeypatch):
+    monkeypatch.setattr("cpa.verbs.protocols.RESAMPLINGS", 1)
+    monkeypatch.setattr("cpa.verbs.methods._TUNING_FOLDS", 2)
+    rows = (
+        f"{v},{f},{n}\n"
+        for v, e in cpa.read_lexicon("l.json").verbs.items()
+        for f, n in e.counts["frames"].items()
+    )
+    found = cpa.compare_verbs(
+        ["l.json", write("v.csv", "verb,frame,freqcnt\n" + "".join(rows))],
+        VerbOptions("classes.csv"),
+    )
+    assert {r.features for r in found.results if r.lexicon == "v.csv"} == {"1"}
+    gains = found.class_gains["set 2 over 1, all methods"]
+    assert gains["remove"] > 0.2 > gains["say"]
+    assert [size for size, _ in found.sample_sizes["svm"]] == [1, 2, 3, 4]
+
+
+def test_table_4_1_ships():
+    classes = read_classes()
+    assert (len(classes.of_verb), len(classes.names), classes.of_verb["stash"]) == (
+        204,
+        17,
+        ["9.1"],
+    )
