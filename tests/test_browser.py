@@ -239,7 +239,7 @@ def test_the_coverage_page_sorts_and_filters(workspace, open_page):
     page = open_page(Path("c.html").resolve().as_uri())
     expect(page.locator("svg")).to_have_count(3)
     page.fill("#search", "towel")
-    expect(page.locator("#shown")).to_have_text("12 lines")
+    expect(page.locator("#shown")).to_have_text("13 lines")
     page.fill("#search", "")
     page.select_option("#pattern", "2")
     page.click("#concordance th >> nth=0")

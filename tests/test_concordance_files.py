@@ -174,7 +174,7 @@ def test_columns_and_sheets_can_be_named():
         ),
     )
     columns = {"sentence": "Beleg", "label": "Code"}
-    with pytest.raises(CpaError, match="one, two.*--sheet"):
+    with pytest.raises(CpaError, match=r"one, two.*--sheet"):
         list(read_lines(path, "stir", ReadOptions(columns=columns)))
     (line,) = read_lines(path, "stir", ReadOptions(sheet="two", columns=columns))
     assert (line.label, line.text) == ("5", "We stir.")

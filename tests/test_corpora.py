@@ -60,11 +60,17 @@ def test_every_corpus_layout_gives_the_verb_uses_with_their_source(name):
     assert rows_of("out.tsv")[0]["source"].startswith(f"{name}:")
 
 
+def test_one_stray_byte_does_not_garble_the_rest():
+    corpus = write("a.txt", "Zoë ploughed the café’s field.\n".encode() + b"Ren\xe9 ploughed it.\n")
+    cpa.concordance("plough", [corpus], "out.tsv")
+    assert drawn() == ["Zoë <ploughed> the café’s field.", "René <ploughed> it."]
+
+
 def test_bad_pieces_are_counted_and_the_run_goes_on(caplog):
     write(
         "corpus/a.txt",
         "Zoë ploughed the café’s field.\n".encode() * 3
-        + b"We ploughed \xff\xfe it.\n"
+        + b"We ploughed \x81\x8d it.\n"
         + b"word " * 200_000
         + b"\nThey ploughed on.\n",
     )

@@ -5,6 +5,7 @@ import os
 import socket
 import tarfile
 import threading
+import zipfile
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -22,9 +23,13 @@ from cpa.support.downloads import Package, fetch
 @pytest.fixture
 def package(folder):
     """A one-package conda channel on a local server."""
-    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:bz2") as archive:
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:
         archive.add(write("meta.json", "{}"))
-    data = packed.getvalue()
+    tar = packed.getvalue()
+    stored_zstd = b"\x28\xb5\x2f\xfd\x00\x58" + (len(tar) << 3 | 1).to_bytes(3, "little") + tar
+    with zipfile.ZipFile(conda := io.BytesIO(), "w") as archive:
+        archive.writestr("pkg-tiny-1-0.tar.zst", stored_zstd)
+    data = conda.getvalue()
     checksum = hashlib.sha256(data).hexdigest()
     record = {
         "name": "tiny",
@@ -34,10 +39,10 @@ def package(folder):
         "depends": [],
         "sha256": checksum,
     }
-    write("channel/noarch/tiny-1-0.tar.bz2", data)
+    write("channel/noarch/tiny-1-0.conda", data)
     write(
         "channel/noarch/repodata.json",
-        json.dumps({"info": {"subdir": "noarch"}, "packages": {"tiny-1-0.tar.bz2": record}}),
+        json.dumps({"info": {"subdir": "noarch"}, "packages.conda": {"tiny-1-0.conda": record}}),
     )
     with ThreadingHTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)

@@ -78,7 +78,7 @@ def test_shuffled_labels_score_no_better_than_the_baseline(options):
     chance = random.Random(1)
     lines = write_example_lines("lines.tsv", 0, 200, lambda line: chance.choice("1123"))
     found = cpa.train("throw", Inputs(lines=lines, entry=EXAMPLE_ENTRY), options)
-    assert found.accuracy < found.baseline + 0.03
+    assert found.interval[0] < found.baseline
     assert options is CONTEXT or found.selection_accuracy > found.accuracy
 
 

@@ -24,7 +24,11 @@ _BOUNDARY = re.compile(
 
 def normalise(text: str) -> str:
     """Plain single spaces and composed letters, with tokenised punctuation put back in place."""
-    text = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)).split())
+    if not text.isascii():
+        from ftfy import fix_encoding  # "cafÃ©", as Excel and web crawls leave it
+
+        text = unicodedata.normalize("NFC", fix_encoding(text))
+    text = " ".join(_INVISIBLE.sub("", text).split())
     text = _LOOSE_SPACE.sub("", _PENN.sub(_from_penn, text))
     if _FREE_QUOTE.search(text):
         text = _attach_quotes(text)

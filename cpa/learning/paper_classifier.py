@@ -18,12 +18,12 @@ from sklearn.tree import DecisionTreeClassifier
 
 from cpa.features.description import Description
 from cpa.features.extractor import binary_matrix
+from cpa.learning.duels import class_scores
 from cpa.learning.paper_sets import FeatureSets, Search
 from cpa.learning.scorers import SvmScorer
 
 LEARNERS = ("svm", "knn", "tree", "adaboost", "nb")
 _COSTS = (0.1, 0.3, 1.0, 3.0, 10.0)
-_SHARPNESS = 4.0  # turns a duel's decision value into a soft vote
 
 
 class PaperClassifier(ClassifierMixin, BaseEstimator):
@@ -89,20 +89,7 @@ class PaperClassifier(ClassifierMixin, BaseEstimator):
         matrix = _with_constant(self.features(X))
         if self.learner != "svm":
             return np.log(self.other_.predict_proba(matrix) + 1e-6)
-        duels = matrix @ self.weights_.T
-        first, second = (
-            np.eye(len(self.classes_))[side] for side in np.triu_indices(len(self.classes_), 1)
-        )
-        votes = (duels > 0) @ first + (duels <= 0) @ second
-        # The votes decide; how narrowly the duels were lost breaks ties and shades the confidence.
-        losses = (
-            np.logaddexp(0, -_SHARPNESS * duels) @ first
-            + np.logaddexp(0, _SHARPNESS * duels) @ second
-        )
-        winner = votes - losses / (1 + losses.max(axis=1, keepdims=True))
-        scores = -losses
-        scores[np.arange(len(scores)), winner.argmax(axis=1)] = scores.max(axis=1) + 1e-6
-        return scores
+        return class_scores(matrix @ self.weights_.T, len(self.classes_))
 
     def predict_proba(self, X: Sequence[Description]) -> np.ndarray:
         return softmax(self.decision_function(X) / self.temperature_, axis=1)

@@ -36,7 +36,7 @@ class _CheckedWriter:
 
 def fetch(package: Package, destination: Path) -> None:
     """Download, verify and unpack `package`; `destination` appears whole or not at all."""
-    from rattler.package_streaming import extract, extract_tar_bz2
+    from rattler.package_streaming import extract
 
     description = f"Downloading {package.name} ({package.size / 1e6:.0f} MB)"
     with tempfile.TemporaryDirectory() as scratch:
@@ -46,9 +46,7 @@ def fetch(package: Package, destination: Path) -> None:
             try:
                 # In a thread, because asyncio.run fails inside a notebook's running loop.
                 with ThreadPoolExecutor(1) as thread:
-                    url = thread.submit(
-                        asyncio.run, _download(package, writer, Path(scratch))
-                    ).result()
+                    thread.submit(asyncio.run, _download(package, writer, Path(scratch))).result()
             except Exception as error:  # rattler's errors share no narrower base
                 cause = str(error).partition("\n")[0]
                 raise CpaError(
@@ -62,10 +60,10 @@ def fetch(package: Package, destination: Path) -> None:
                 "Run `cpa download` again; if it persists, a proxy is altering the file.",
             )
         with new_folder(destination) as folder:
-            (extract_tar_bz2 if url.endswith(".tar.bz2") else extract)(str(archive), str(folder))  # type: ignore[arg-type]
+            extract(archive, folder)
 
 
-async def _download(package: Package, writer: _CheckedWriter, scratch: Path) -> str:
+async def _download(package: Package, writer: _CheckedWriter, scratch: Path) -> None:
     from rattler import Client, Gateway
     from rattler.package_streaming import download_to_writer
 
@@ -77,4 +75,3 @@ async def _download(package: Package, writer: _CheckedWriter, scratch: Path) -> 
         raise LookupError(f"the channel has no version {package.version}")
     pinned = max(records, key=lambda record: record.sha256 == bytes.fromhex(package.sha256))
     await download_to_writer(Client(), pinned.url, writer)
-    return pinned.url

@@ -62,10 +62,11 @@ class Experiment:
         vectors = self._vectors[features]
         method = Method(learner, reduction, vectors.are_shares, self.seed)
         classes, labels = np.unique(list(self.listed.values()), return_inverse=True)
+        values = method.compact(vectors.values)
         if protocol == "loo":
-            outcome = protocols.leave_one_out(method, vectors.values, labels, self.jobs)
+            outcome = protocols.leave_one_out(method, values, labels, self.jobs)
         else:
-            outcome = protocols.resample(method, vectors.values, labels, self.jobs, held_out)
+            outcome = protocols.resample(method, values, labels, self.jobs, held_out)
         guesses = [(verbs[row], str(classes[guess])) for row, guess in outcome]
         scores = metrics.score(
             [self.listed[verb] for verb, _ in guesses], [guess for _, guess in guesses]

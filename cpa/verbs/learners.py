@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.svm import SVC
 
+from cpa.learning.duels import class_scores
 from cpa.learning.smo import judge_changes
 
 Array = np.ndarray
@@ -117,9 +118,12 @@ class SupportVectors(Learner):
         found = []
         for gamma, cost in settings:
             with warnings.catch_warnings(action="ignore"):  # about classes with few members
-                model = SVC(C=cost, kernel="precomputed").fit(np.exp(-gamma * within), labels)
-            scores = model.decision_function(np.exp(-gamma * across))
-            found.append(np.column_stack([-scores, scores]) if scores.ndim == 1 else scores)
+                model = SVC(C=cost, kernel="precomputed", decision_function_shape="ovo").fit(
+                    np.exp(-gamma * within), labels
+                )
+            duels = model.decision_function(np.exp(-gamma * across))
+            duels = -duels[:, None] if duels.ndim == 1 else duels  # scikit-learn flips two classes
+            found.append(class_scores(duels, labels.max() + 1))
         return found
 
     def right(self, train: Array, labels: Array, test: Array, truth: Array) -> Array:

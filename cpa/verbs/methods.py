@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 from sklearn.feature_selection import f_classif
 
 from cpa.learning.folds import assign_folds, splits
@@ -17,6 +17,7 @@ ENSEMBLE = "ensemble"
 METHODS = (*LEARNERS, ENSEMBLE)
 REDUCTIONS = ("select", "pca")
 _MEMBERS = ("knn", "maxent", "svm", "gaussian")
+_ROTATABLE = ("svm", "maxent", "knn-euclidean")
 _KEPT_SHARES = (0.1, 0.3, 0.6, 1.0)
 _TUNING_FOLDS = 10
 
@@ -49,6 +50,12 @@ class Method:
             raise CpaError(
                 "principal components are no distribution", "Use `--learner knn-euclidean`."
             )
+
+    def compact(self, values: Array) -> Array:
+        """The same distances in as few columns as there are verbs, where only distances matter."""
+        if self.are_shares or self.reduction == "select" or self.name not in _ROTATABLE:
+            return values
+        return np.linalg.qr(values.T.astype(float), mode="r").T
 
     def tune(self, values: Array, labels: Array, calibrate: bool = False) -> list[Member]:
         folds = list(splits(assign_folds(labels, count=_TUNING_FOLDS, seed=self.seed)))
@@ -141,13 +148,10 @@ class Method:
                     member, values[train], labels[train], values[test], scores.shape[1]
                 )
 
-            def likelihood(log_temperature: float, scores: Array = scores) -> Array:
-                logs = log_softmax(scores / np.exp(log_temperature), axis=1)
-                return np.exp(logs[np.arange(len(labels)), labels]) + 1e-3
-
-            best = min(np.arange(-3, 16, 0.25), key=lambda t: -np.log(likelihood(t)).sum())
-            temperatures.append(float(np.exp(best)))
-            likelihoods.append(likelihood(best))
+            temperatures.append(_temperature(scores, labels))
+            likelihoods.append(
+                softmax(scores / temperatures[-1], axis=1)[np.arange(len(labels)), labels] + 1e-3
+            )
         weights = np.full(len(members), 1 / len(members))
         for _ in range(100):  # expectation maximisation
             credit = weights[:, None] * np.array(likelihoods)
@@ -156,3 +160,14 @@ class Method:
             Member(m.learner, m.setting, m.kept, temperature, float(weight))
             for m, temperature, weight in zip(members, temperatures, weights, strict=True)
         ]
+
+
+def _temperature(scores: Array, labels: Array) -> float:
+    """Calibrates held-out scores, allowing that a listed verb may have a second class too."""
+    target = 0.9 * np.eye(scores.shape[1])[labels]
+    target[np.arange(len(labels)), np.where(target > 0, -np.inf, scores).argmax(axis=1)] = 0.1
+
+    def loss(temperature: float) -> float:
+        return -(target * np.log(softmax(scores / temperature, axis=1) + 1e-3)).sum()
+
+    return float(min(np.exp(np.arange(-6, 16, 0.25)), key=loss))

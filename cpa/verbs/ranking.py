@@ -42,9 +42,8 @@ def rank_classes(
 ) -> list[Ranking]:
     classes, labels = np.unique(list(listed.values()), return_inverse=True)
     everyone = [*listed, *verbs]
-    known, asked = np.split(
-        verb_vectors(lexicon, everyone, features, basis=len(listed)).values, [len(listed)]
-    )
+    vectors = verb_vectors(lexicon, everyone, features, basis=len(listed))
+    known, asked = np.split(method.compact(vectors.values), [len(listed)])
     members = method.tune(known, labels, calibrate=True)
     probabilities = method.probabilities(members, known, labels, asked, len(classes))
     frames, shares = share_matrix([frame_shares(lexicon.verbs[verb], None) for verb in everyone])
