@@ -267,7 +267,7 @@ def _adverbial(kind: str, listed_particles: frozenset[str], reading: Reading) ->
     kinds, prepositions, adverbs = _adverbial_words(kind)
     is_spatial = kind in ("Direction", "Location")
     used, spans, literal = 0, [], False
-    phrasal = ""
+    phrasal, may_be_place = "", kind == "Direction" and not reading.particles
     for word, (span, bit) in reading.particles.items():
         if word in adverbs:
             used, phrasal = used | bit, word
@@ -289,10 +289,11 @@ def _adverbial(kind: str, listed_particles: frozenset[str], reading: Reading) ->
             used |= attached.bit
             spans.append(phrase.span)
             literal |= not is_spatial or _is_place(attached.fillers)
+            may_be_place &= phrase.preposition not in word_list("path_prepositions")
     if not spans:
         return None
-    if literal:
-        return Fit(Status.FITS, 0.7, "is there", min(spans), None, used)
+    if literal:  # "in the garden" may say where it happened, not where something went
+        return Fit(Status.WEAK if may_be_place and used else Status.FITS, 0.7, "is there", min(spans), None, used)
     if phrasal:
         reason = f"is only '{phrasal}', which the entry gives to a phrasal verb"
         return Fit(Status.NEAR, 0.7, reason, min(spans), None, used)
