@@ -25,12 +25,10 @@ DEVELOPMENT_SENSES = ("allow", "believe", "come", "find")
 def report(data: Path, verb: str, **options: object) -> float:
     started = time.perf_counter()
     result = cpa.train(verb, inputs_for(data, verb), cpa.TrainingOptions(**options), save=False)
-    later = [
-        e["held_out"] == pattern_of(e["label"]) for e in result.trained.examples[DEVELOPMENT_LINES:]
-    ]
+    right = [e["held_out"] == pattern_of(e["label"]) for e in result.trained.examples]
     print(
         f"{verb} {options}: {result.accuracy:.1%}",
-        f"(lines 301-800 {np.mean(later):.1%})" if verb == "throw" else "",
+        f"(lines 301-800 {np.mean(right[DEVELOPMENT_LINES:]):.1%})" if verb == "throw" else "",
         f"paper-style {result.selection_accuracy:.1%}" if result.selection_accuracy else "",
         f"baseline {result.baseline:.1%}, calibration error {result.calibration_error:.3f},",
         f"accepted {result.acceptance.share:.1%}, {time.perf_counter() - started:.0f} s",

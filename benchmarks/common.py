@@ -52,19 +52,22 @@ class Cost:
         return f"{self.seconds:.2f} s, {self.cpu:.2f} s CPU, {self.megabytes:.0f} MB"
 
 
+# A process inherits its parent's peak memory, so a small one stands between it and the benchmark.
+_MEASURE = """
+import os, subprocess, sys, time
+started = time.perf_counter()
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, status, usage = os.wait4(process.pid, 0)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(bool(status))
+"""
+
+
 def cost_of(*arguments: object, **environment: str) -> Cost:
     """Run Python with these arguments in a process of its own."""
-    started = time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
-    process = subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | environment
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(command)}")
-    return Cost(
-        time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    )
+    command = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
+    printed = subprocess.check_output(command, env=os.environ | environment)
+    return Cost(*map(float, printed.split()))
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -61,8 +61,9 @@ def levin(data: Path) -> None:
         print(
             f"{built.uses:,} uses of {built.verbs} verbs in {time.perf_counter() - started:.0f} s"
         )
-        for features in ("1", "2", "3", "3t", "full"):
-            for learner in ("svm", "maxent", "gaussian", "knn", "ensemble"):
+        for features in ("full", "1", "2", "3", "3t"):
+            others = ("gaussian", "knn", "ensemble") if features == "3" else ()
+            for learner in ("svm", "maxent", *others):
                 started = time.perf_counter()
                 found = cpa.evaluate_verbs(
                     lexicon, replace(options, features=features, learner=learner)

@@ -107,6 +107,8 @@ UNLABELLED = {
         [("Text ID", "Concordance line"), *(("t", f"{a}<<< {b} >>>{c}") for _, a, b, c in LINES)]
     ),
     "antconc 4": tabbed(("a.txt", f"It ended. {a}", b + c[0], c[1:]) for _, a, b, c in LINES),
+    "antconc 4 after Excel": "Stir;;;\n"
+    + as_csv((("a.txt", *rest) for _, *rest in LINES), delimiter=";"),
     "antconc 3": tabbed(
         ("1", a.replace(" ", "\t", 1), b + c, "a.txt", "0", "1") for _, a, b, c in LINES
     ),
@@ -140,7 +142,15 @@ def test_quotation_marks_in_an_unquoted_table_are_text():
 
 @pytest.mark.parametrize(
     ("cell", "label"),
-    [("7.A", "7.a"), (" U ", "u"), ("7.0", "7"), ("1,10", "1.10"), ("_", ""), ("07", "7")],
+    [
+        ("7.A", "7.a"),
+        (" U ", "u"),
+        ("7.0", "7"),
+        ("1,10", "1.10"),
+        ("_", ""),
+        ("07", "7"),
+        ("７", "7"),
+    ],
 )
 def test_labels_as_typed(cell, label):
     assert next(read_lines(write("a.tsv", f"label\tsentence\n{cell}\tI <stir>.\n"))).label == label
@@ -157,6 +167,12 @@ def test_two_unmarked_forms_are_reported_and_repeats_take_them_in_turn(caplog):
     lines = read_lines(write("a.tsv", "sentence\n" + "I stir what she stirred.\n" * 2), "stir")
     assert [line.node for line in lines] == ["stir", "stirred"]
     assert "two or more forms" in caplog.text
+
+
+def test_a_marked_word_that_is_no_form_of_the_verb_is_kept_and_reported(caplog):
+    rows = [*OURS, ("4", "1", "He ", "sturred", " it.")]
+    assert list(read_lines(write("stir.tsv", tabbed(rows)), "stir"))[-1].node == "sturred"
+    assert "no known form of 'stir' (line 5)" in caplog.text
 
 
 def test_repeated_lines_get_different_stable_ids():

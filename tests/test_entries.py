@@ -64,7 +64,7 @@ def test_a_vps_page():
 
 def test_skema_json():
     slots = [
-        {"type": "subject", "semtype": ["Human", ""], "role": ["Cook"], "lexset": [""]},
+        {"type": "Subject ", "semtype": ["Human", ""], "role": ["Cook"], "lexset": [""]},
         {"slot": "head", "head": "stir in"},
         {"type": "object", "semtype": ["Food"], "lexset": ["salt, flour"]},
         {"type": "adverbial", "advl_head": "with", "semtype": ["Device"], "optional": True},
@@ -101,6 +101,11 @@ def test_conversion_keeps_the_patterns_and_the_users_columns(suffix):
         (CLEAN.replace("3\t", "\t"), "line 3: a pattern has no number"),
         (CLEAN.replace("3\t", "three\t"), "line 3: 'three' is not a pattern number"),
         ('{"data": [', "broken JSON"),
+        (CLEAN.replace("\tpattern\t", "\tframe\t"), "line 1: the table has no pattern column"),
+        (
+            '{"data": [{"query": "stir", "labels": [{"label": "1", "data": {"slots": [{"type": "topic"}]}}]}]}',
+            "slot type",
+        ),
     ],
 )
 def test_bad_entries_name_the_place(text, message):

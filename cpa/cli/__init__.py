@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -52,7 +53,10 @@ def _options(
 
 def main() -> None:
     from cpa.cli.console import say, talking
+    from cpa.support.parallel import collect_seldom
 
+    collect_seldom()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or Typer scans every installed package
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
@@ -68,3 +72,5 @@ def main() -> None:
     except CpaError as error:
         say(f"Error: {error}")
         sys.exit(2)
+    finally:
+        gc.freeze()  # spares a last collection at exit

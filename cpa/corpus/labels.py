@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from unicodedata import normalize
 
 from cpa.support.errors import CpaError
 
@@ -12,7 +13,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d{1,2}([./-])\d{1,2}\1\d{2,4}|\d{1,2}[- 
 
 def clean_label(cell: str) -> str:
     """A label as typed or as a spreadsheet changed it; empty when the line is unlabelled."""
-    label = " ".join(cell.split())
+    label = " ".join(normalize("NFKC", cell).split())
     if _DATE.fullmatch(label):
         fix = "Format the label column as text and type the label again."
         raise CpaError(f"the label '{label}' has been turned into a date", fix)

@@ -6,7 +6,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -22,6 +22,16 @@ from cpa.support.spreadsheets import is_workbook
 LAYOUTS = {"xml": sketch_xml, "vps": vps, "table": table, "antconc": antconc, "text": sentences}
 _TABLE_NAMES = ("tsv", "csv", "xlsx", "jsonl", "sketchengine", "cqpweb")
 _SAMPLE = 50
+
+
+@dataclass(slots=True)
+class _Tally:
+    count: int = 0
+    rows: tuple[int | None, ...] = ()  # the first few
+
+    def add(self, row: int | None) -> None:
+        self.count += 1
+        self.rows = (*self.rows, row)[:5]
 
 
 def read_lines(
@@ -65,8 +75,8 @@ def _lines(path: Path, options: ReadOptions) -> Iterator[Line]:
     verb = options.verb or shared_verb(sample, re.findall(r"[a-z]{2,}", path.stem.lower())[:1])
     if options.verb:
         _require_verb(sample, options.verb)
-    doubtful: list[int | None] = []
-    doubts, previous, repeats = 0, "", 0
+    doubtful, strangers = _Tally(), _Tally()
+    previous, repeats = "", 0
     for hit in chain(sample, hits):
         repeats, previous = (repeats + 1 if hit.left == previous else 0), hit.left
         try:
@@ -75,8 +85,9 @@ def _lines(path: Path, options: ReadOptions) -> Iterator[Line]:
         except CpaError as error:
             raise error.at(path, hit.row) from None
         if candidates > 1:
-            doubts += 1
-            doubtful = [*doubtful, hit.row][:5]
+            doubtful.add(hit.row)
+        if verb and not form_finder(verb).search(line.node):
+            strangers.add(hit.row)
         yield replace(
             line,
             label=label,
@@ -86,10 +97,15 @@ def _lines(path: Path, options: ReadOptions) -> Iterator[Line]:
             record=hit.record,
             row=hit.row,
         )
-    if doubts:
+    if strangers.count:
         log.warning(
-            f"{path}: {doubts} unmarked line(s) hold two or more forms of '{verb}' (line "
-            f"{some(doubtful)}). The first is the target, or the next where a sentence is "
+            f"{path}: in {strangers.count} line(s) the marked word is no known form of '{verb}' "
+            f"(line {some(strangers.rows)}). It is taken as the target all the same."
+        )
+    if doubtful.count:
+        log.warning(
+            f"{path}: {doubtful.count} unmarked line(s) hold two or more forms of '{verb}' (line "
+            f"{some(doubtful.rows)}). The first is the target, or the next where a sentence is "
             "repeated; mark another in angle brackets."
         )
 

@@ -112,7 +112,10 @@ def frame_for(clause: Clause, shape: Shape) -> Frame:
     rules = rules_by_shape()
     for parts in simpler_shapes(shape.parts):
         for rule in rules.get(parts, ()):
-            if all(holds(clause, shape, values) for holds, values in rule.conditions):
+            for holds, values in rule.conditions:
+                if not holds(clause, shape, values):
+                    break
+            else:
                 kept = sum(
                     part == "PP" or part[:2] == "P-" or (part[:3] == "AS-" and part != "AS-IF")
                     for part in parts

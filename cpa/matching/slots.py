@@ -293,7 +293,14 @@ def _adverbial(kind: str, listed_particles: frozenset[str], reading: Reading) ->
     if not spans:
         return None
     if literal:  # "in the garden" may say where it happened, not where something went
-        return Fit(Status.WEAK if may_be_place and used else Status.FITS, 0.7, "is there", min(spans), None, used)
+        return Fit(
+            Status.WEAK if may_be_place and used else Status.FITS,
+            0.7,
+            "is there",
+            min(spans),
+            None,
+            used,
+        )
     if phrasal:
         reason = f"is only '{phrasal}', which the entry gives to a phrasal verb"
         return Fit(Status.NEAR, 0.7, reason, min(spans), None, used)

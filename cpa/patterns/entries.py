@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 from cpa.patterns.layouts import json_entry, pasted, table, vps_page
 from cpa.patterns.model import Entry, Pattern, PatternText
@@ -76,6 +77,7 @@ def _rows(path: Path, verb: str | None, sheet: str | None) -> tuple[str | None, 
         return json_entry.read(read_text(path), verb)
     if found := table.find(path, sheet):
         return None, list(table.rows(found))
+    table.require_no_other_table(path, sheet)
     if is_workbook(path):
         return None, []
     text = read_text(path).strip()
@@ -90,7 +92,7 @@ def _rows(path: Path, verb: str | None, sheet: str | None) -> tuple[str | None, 
 
 
 def _number(row: PatternText) -> str:
-    number = re.sub(r"(?<=\d)(?:[.,]0|[.)])$", "", row.number.strip())
+    number = re.sub(r"(?<=\d)(?:[.,]0|[.)])$", "", normalize("NFKC", row.number).strip())
     if not re.fullmatch(r"\d+(\.\d+)?[a-z]?", number):
         problem = f"'{row.number}' is not a pattern number" if number else "a pattern has no number"
         raise CpaError(problem, "Give each pattern a number, such as 7.", line=row.line)

@@ -64,7 +64,8 @@ def tokens_of(text: str) -> list[Token]:
     if len(text) > limits.PATTERN_CHARACTERS:
         problem = f"the pattern is longer than {limits.PATTERN_CHARACTERS:,} characters"
         raise CpaError(problem, "Split it, or replace a long lexical set by a type.")
-    return list(_grammar().lex(text))
+    # Lark.lex would build a new lexer at every call.
+    return list(_grammar().parse_interactive(text).lexer_thread.lex(None))
 
 
 def read_written(text: str, is_verb: Callable[[str], bool], slips: Slips) -> list[Node]:

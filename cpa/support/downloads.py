@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import asyncio
 import hashlib
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -36,6 +34,9 @@ class _CheckedWriter:
 
 def fetch(package: Package, destination: Path) -> None:
     """Download, verify and unpack `package`; `destination` appears whole or not at all."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
     from rattler.package_streaming import extract
 
     description = f"Downloading {package.name} ({package.size / 1e6:.0f} MB)"

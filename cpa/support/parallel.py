@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import zlib
 from collections import deque
@@ -31,6 +32,11 @@ class Workers:
         from loky import cpu_count
 
         return self.jobs or cpu_count()
+
+
+def collect_seldom() -> None:
+    """For our own processes: imports and parses make many objects, and next to no cycles."""
+    gc.set_threshold(50_000)
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -110,7 +116,10 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
         from loky import get_reusable_executor
 
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-        yield get_reusable_executor(workers.count, timeout=20, env=one_thread), workers.count
+        pool = get_reusable_executor(
+            workers.count, timeout=20, env=one_thread, initializer=collect_seldom
+        )
+        yield pool, workers.count
         return
     try:
         from distributed import Client

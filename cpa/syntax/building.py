@@ -98,6 +98,8 @@ def _nouns_before(tree: Tree, verb: int) -> tuple[Phrase, ...]:
 
 def _partners(tree: Tree, verb: int) -> tuple[str, ...]:
     joined = tree.children(verb, "conj")
+    if not joined and tree.labels[verb] != "conj":
+        return ()
     if tree.labels[verb] == "conj":
         joined = [tree.heads[verb], *joined]
     return tuple(tree.lemmas[token].lower() for token in joined if tree.tags[token][:2] == "VB")

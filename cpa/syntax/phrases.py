@@ -51,6 +51,8 @@ def _singular(word: str, lemma: str) -> str:
 
 def phrases(tree: Tree, tokens: list[int], inferred: bool = False) -> tuple[Phrase, ...]:
     """A phrase for every conjunct of each token."""
+    if len(tokens) == 1 and not tree.children(tokens[0], "conj"):
+        return (phrase(tree, tokens[0], inferred),)
     members = (
         member
         for token in tokens

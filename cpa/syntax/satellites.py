@@ -158,6 +158,8 @@ class Satellites:
         )
 
     def words(self, tokens: list[int]) -> tuple[Word, ...]:
+        if not tokens:
+            return ()
         tree = self.tree
         return tuple(Word(tree.lower[t], (tree.starts[t], tree.end(t))) for t in sorted(tokens))
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from spacy.matcher import Matcher
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
@@ -24,6 +25,8 @@ Step = Callable[[list[Any]], object]
 class FastPipeline:
     def __init__(self, nlp: Any) -> None:
         self.nlp = nlp
+        if isinstance(nlp.tokenizer, Tokenizer):
+            nlp.tokenizer.max_cache_size = 2 * _CACHED_TYPES  # spaCy stops at 10,000 words
         self._steps: list[Step] = []
         ops = NumpyOps(use_blis=False)  # NumPy's BLAS multiplies faster than BLIS
         names = list(nlp.pipe_names)

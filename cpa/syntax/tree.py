@@ -31,8 +31,13 @@ class Tree:
         return len(self.words)
 
     def children(self, token: int, *labels: str) -> list[int]:
-        below = self._children[token]
-        return [child for child in below if self.labels[child] in labels] if labels else below
+        if not labels:
+            return self._children[token]
+        found = []  # a loop: this is the hottest call, and a comprehension doubles its cost
+        for child in self._children[token]:
+            if self.labels[child] in labels:
+                found.append(child)
+        return found
 
     def word(self, token: int) -> str:
         """The word in lower case, or nothing beyond either end."""

@@ -6,21 +6,23 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.lines import Line
-from cpa.corpus.reading import read_lines
 from cpa.patterns.entries import read_entry
 from cpa.patterns.model import Entry, Problem
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.errors import CpaError, choose, nearest, some
 from cpa.support.progress import log
 from cpa.support.resources import resource
-from cpa.syntax.parser import Parser
 from cpa.syntax.pipelines import DEFAULT_PARSER
 from cpa.workspace.folder import CONCORDANCES, ENTRIES, LEXICONS, Workspace, checked_name
 from cpa.workspace.labels import LabelFile, join_labels
 from cpa.workspace.transaction import finish_pending
+
+if TYPE_CHECKING:  # `cpa show` needs no parser and no concordance reader, and starts sooner for it
+    from cpa.syntax.parser import Parser
 
 EXAMPLE_VERB = "throw"
 
@@ -65,8 +67,13 @@ class VerbFiles:
         if self.is_example:
             self._source = example_workspace()
             log.info("This folder is no workspace, so `throw` is the packaged example.")
-        own_trees = choose("source of trees", self.inputs.trees, ("parser", "record")) == "record"
-        self.parser = Parser(self.inputs.parser, own_trees=own_trees)
+        self._trees = choose("source of trees", self.inputs.trees, ("parser", "record"))
+
+    @cached_property
+    def parser(self) -> Parser:
+        from cpa.syntax.parser import Parser
+
+        return Parser(self.inputs.parser, own_trees=self._trees == "record")
 
     @cached_property
     def entry_path(self) -> Path | None:
@@ -102,6 +109,8 @@ class VerbFiles:
     @cached_property
     def file_lines(self) -> list[Line]:
         """The lines as the concordance file has them. An annotator starts with no labels."""
+        from cpa.corpus.reading import read_lines
+
         if self.lines_path is None:
             raise self._missing("lines", CONCORDANCES, "--lines")
         lines = list(read_lines(self.lines_path, self.verb, self.inputs.reading))

@@ -5,30 +5,48 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
+from functools import partial
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.targets import Hit, form_finder
-from cpa.support.delimited import delimited_rows
+from cpa.support.delimited import DELIMITERS, QuotingError, delimited_rows
 from cpa.support.errors import CpaError
 from cpa.words.verbs import verb_bases
 
 _FILE_NAME = re.compile(r".*\S\.[A-Za-z]\w{1,5}")
+_SAMPLE, _TITLE_ROWS = 50, 3
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
-    sample = list(islice(_rows(path), 50))
-    if not sample or not (_version(sample[0][1]) or options.format):
+    delimiter = next((mark for mark in DELIMITERS if _opens_export(path, mark)), None)
+    if not (delimiter or options.format):
         return None
+    rows = partial(_rows, path, delimiter or "\t", titled=bool(delimiter))
+    sample = list(islice(rows(), _SAMPLE))
     openers = (re.findall(r"^\W*(\w+)", cell) for _, cells in sample for cell in cells[2:])
     bases = Counter(base for words in openers for word in words for base in verb_bases(word))
     verb = options.verb or max(bases, key=bases.__getitem__, default=None)
-    return (_hit(cells, row, verb) for row, cells in _rows(path))
+    return (_hit(cells, row, verb) for row, cells in rows())
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    return ((row, cells) for row, cells in delimited_rows(path, "\t") if "".join(cells).strip())
+def _opens_export(path: Path, delimiter: str) -> bool:
+    with suppress(QuotingError):
+        for _, cells in islice(_rows(path, delimiter), _TITLE_ROWS + 1):
+            if not _is_title(cells):
+                return _version(cells) is not None
+    return False
+
+
+def _is_title(cells: list[str]) -> bool:
+    return not "".join(cells[1:]).strip()
+
+
+def _rows(path: Path, delimiter: str, titled: bool = False) -> Iterator[tuple[int, list[str]]]:
+    rows = (row for row in delimited_rows(path, delimiter) if "".join(row[1]).strip())
+    return dropwhile(lambda row: titled and _is_title(row[1]), rows)
 
 
 def _without_counts(cells: list[str]) -> list[str]:

@@ -8,9 +8,12 @@ from typing import Any
 
 from cpa.patterns.formatting import describe_pattern
 from cpa.patterns.model import Entry, PatternText
-from cpa.support.errors import CpaError, some
+from cpa.support.errors import CpaError, choose, some
 
 FORMAT, VERSION = "cpa-entry", 1
+_SLOT_TYPES = (
+    "subject", "head", "object", "indirect_object", "adverbial", "clausal", "clausal_obj", "complement",
+)  # fmt: skip
 
 
 def read(text: str, verb: str | None) -> tuple[str | None, list[PatternText]]:
@@ -78,7 +81,7 @@ def _listed(value: Any) -> list[str]:
 
 def _pattern(data: dict[str, Any], verb: str) -> str:
     parts = ["[idiom]"] * bool(data.get("idiom")) + ["[phrasal verb]"] * bool(data.get("phrasal"))
-    slots = [(slot.get("type") or slot.get("slot"), slot) for slot in data.get("slots", ())]
+    slots = [(_kind(slot), slot) for slot in data.get("slots", ())]
     if not any(kind == "head" for kind, _ in slots):
         slots.insert(sum(kind == "subject" for kind, _ in slots), ("head", {}))
     # The notation tells the two objects apart by their order.
@@ -90,6 +93,11 @@ def _pattern(data: dict[str, Any], verb: str) -> str:
         elif text := _slot(kind, slot):
             parts.append(f"({text})" if slot.get("optional") else text)
     return " ".join(parts)
+
+
+def _kind(slot: dict[str, Any]) -> str:
+    name = "_".join((slot.get("type") or slot.get("slot") or "").lower().split())
+    return choose("slot type", name, _SLOT_TYPES)
 
 
 def _slot(kind: str, slot: dict[str, Any]) -> str:

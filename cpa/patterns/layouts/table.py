@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from cpa.patterns.model import PatternText
+from cpa.support.errors import CpaError
 from cpa.support.tables import Table, find_column, find_table
 
 _NUMBER = ("number", "no", "nr", "num", "#", "pattern number", "pattern no", "n", "id", "label")
@@ -21,6 +22,19 @@ def find(path: Path, sheet: str | None = None) -> Table | None:
         return find_column(row, _PATTERN) is not None and has_company
 
     return find_table(path, is_header, sheet)
+
+
+def require_no_other_table(path: Path, sheet: str | None = None) -> None:
+    """An entry table whose pattern column goes by an unknown name must not pass for pasted text."""
+
+    def is_header(row: list[str]) -> bool:
+        is_prose = any(len(cell.split()) > 2 or set(cell) & set("[]{}") for cell in row)
+        names = [find_column(row, _NUMBER), find_column(row, _IMPLICATURE)]
+        return len(row) > 1 and not is_prose and (names[0] == 0 or None not in names)
+
+    if found := find_table(path, is_header, sheet):
+        fix = "Head the column of patterns `pattern`."
+        raise CpaError("the table has no pattern column", fix, line=len(found.preamble) + 1)
 
 
 def rows(table: Table) -> Iterator[PatternText]:
