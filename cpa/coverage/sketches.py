@@ -54,7 +54,8 @@ class Sketch(NamedTuple):
     @property
     def is_set_phrase(self) -> bool:
         fixed_object = self.particle and self.object and self.object.word
-        return bool(fixed_object or (self.governed and self.governed.word))
+        is_reflexive = self.object == Nominal("Self")  # as fixed as any word
+        return bool(fixed_object or (self.governed and (self.governed.word or is_reflexive)))
 
 
 def main_phrase(clause: Clause) -> Prepositional | None:
