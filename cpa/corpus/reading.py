@@ -86,7 +86,7 @@ def _lines(path: Path, options: ReadOptions) -> Iterator[Line]:
             raise error.at(path, hit.row) from None
         if candidates > 1:
             doubtful.add(hit.row)
-        if verb and not form_finder(verb).search(line.node):
+        if options.verb and not form_finder(options.verb).search(line.node):
             strangers.add(hit.row)
         yield replace(
             line,

@@ -55,7 +55,7 @@ class Method:
         """The same distances in as few columns as there are verbs, where only distances matter."""
         if self.are_shares or self.reduction == "select" or self.name not in _ROTATABLE:
             return values
-        return np.linalg.qr(values.T.astype(float), mode="r").T
+        return np.transpose(np.linalg.qr(values.T.astype(float), mode="r"))
 
     def tune(self, values: Array, labels: Array, calibrate: bool = False) -> list[Member]:
         folds = list(splits(assign_folds(labels, count=_TUNING_FOLDS, seed=self.seed)))
