@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.cluster import SpectralClustering
-from sklearn.manifold import TSNE
+from sklearn.cluster import KMeans
+from sklearn.manifold import TSNE, spectral_embedding
+from sklearn.preprocessing import normalize
 
 from cpa.verbs.learners import Array, divergences
 from cpa.verbs.vectors import VerbVectors
@@ -59,8 +60,11 @@ def spectral(distance: Array, count: int, seed: int) -> Array:
     scale = np.sqrt(np.sort(distance, axis=1)[:, min(_NEIGHBOURS, len(distance) - 1)]) + 1e-9
     affinity = np.exp(-4 * distance / np.outer(scale, scale))
     with warnings.catch_warnings(action="ignore"):  # about a graph that is not fully connected
-        model = SpectralClustering(count, affinity="precomputed", random_state=seed)
-        return model.fit_predict((affinity + affinity.T) / 2)
+        points = spectral_embedding(
+            (affinity + affinity.T) / 2, n_components=count, random_state=seed, drop_first=False
+        )
+        # On the unit sphere, an outlying verb no longer takes a cluster for itself.
+        return KMeans(count, n_init=10, random_state=seed).fit_predict(normalize(points))
 
 
 def unique_purity(clusters: Sequence[int] | Array, labels: Sequence[str]) -> float:
