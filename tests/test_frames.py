@@ -138,3 +138,19 @@ def test_the_csv_form_is_refused_for_sets_that_need_prepositions():
 def test_unreadable_lexicons(text, message):
     with pytest.raises(CpaError, match=message):
         cpa.read_lexicon(write("l.json", text))
+
+
+@pytest.mark.parametrize("count", ["1500", '"1,500"', "1.500", "1 500"])
+def test_valex_counts_as_a_spreadsheet_saves_them(count):
+    text = f"verb,frame,relfreq,freqcnt\nstir,NP,0.75,{count}\nｓｔｉｒ,NONE,0.25,500\n"
+    assert cpa.read_lexicon(write("v.csv", text)).verbs["stir"].counts["frames"] == {
+        "NP": 1500,
+        "NONE": 500,
+    }
+
+
+@pytest.mark.parametrize("share", ["", "nan", "inf"])
+def test_a_valex_row_without_its_share_is_refused(share):
+    text = f"verb,frame,relfreq,freqcnt\nstir,NP,0.75,3\nstir,NONE,{share},1\n"
+    with pytest.raises(cpa.CpaError, match=r"line 3.*relfreq"):
+        cpa.read_lexicon(write("v.csv", text))

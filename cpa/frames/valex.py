@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
 
 from cpa.frames.lexicon import FrameLexicon, VerbFrames
@@ -17,6 +18,7 @@ _CSV_COLUMNS = {
     "share": ("relfreq", "share"),
     "count": ("freqcnt", "count"),
 }
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([ ,.]\d{3})+")
 _FIELD = re.compile(r"(?<=\s):(TARGET|CLASSES|RELFREQ|FREQCNT|TLTL|SLTL|OLT\dL|[A-Z]+)\s")
 _WORD = re.compile(r"\|([^|]*)\|")
 
@@ -24,21 +26,23 @@ _WORD = re.compile(r"\|([^|]*)\|")
 def read_csv(path: Path) -> FrameLexicon:
     shares: dict[str, dict[str, float]] = {}
     uses: dict[str, float] = {}
+    basis = ""
     for line, row in read_records(path, _CSV_COLUMNS, ["verb", "frame"]):
+        basis = basis or ("share" if row["share"] else "count")  # the two must not be mixed
+        if _THOUSANDS.fullmatch(row["count"]):
+            row["count"] = re.sub(r"\D", "", row["count"])
         try:
-            count, share = (
-                float(row[name].replace(",", ".") or "nan") for name in ("count", "share")
-            )
-            weight = share if share >= 0 else count
-            if not (weight >= 0 and row["verb"] and row["frame"]):
+            count, weight = (float(n.replace(",", ".")) for n in (row["count"] or "0", row[basis]))
+            if not (0 <= weight < inf and 0 <= count < inf and row["verb"] and row["frame"]):
                 raise ValueError(weight)
         except ValueError:
-            fix = "Each row needs a verb, a frame, and a number under relfreq or freqcnt."
-            raise CpaError("the row is incomplete", fix, path, line) from None
+            column = _CSV_COLUMNS[basis][0]
+            fix = f"Each row needs a verb, a frame, and a plain number under {column}."
+            raise CpaError("a cell is empty or is not a number", fix, path, line) from None
         verb = row["verb"].lower()
         own = shares.setdefault(verb, {})
         own[row["frame"]] = own.get(row["frame"], 0.0) + weight
-        uses[verb] = uses.get(verb, 0.0) + (count if count >= 0 else 0.0)
+        uses[verb] = uses.get(verb, 0.0) + count
     lexicon = FrameLexicon(settings={"source": "VALEX CSV"})
     for verb, own in shares.items():
         _set_frames(lexicon.verbs[verb], own, round(uses[verb]))

@@ -115,8 +115,10 @@ class SemanticLexicon:
         for path in sorted(folder.glob("nouns.*")):
             ontology = cls(types).ontology
             for line, row in read_records(path, _NOUN_COLUMNS, ["noun", "type"]):
+                if not (row["noun"] and listed(row["type"])):
+                    raise CpaError("the row lacks a noun or a type", "Fill in both.", path, line)
                 try:
-                    names = [ontology.require(name) for name in listed(row["type"]) or [""]]
+                    names = [ontology.require(name) for name in listed(row["type"])]
                 except CpaError as error:
                     raise error.at(path, line) from None
                 nouns += [{"noun": row["noun"].lower(), "type": name} for name in names]

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
+from unicodedata import normalize
 
 from cpa.support.delimited import DELIMITERS, QuotingError, delimited_rows, guard
 from cpa.support.errors import CpaError, choose
@@ -62,10 +63,11 @@ class Table:
                 yield number, cells
 
     def records(self, columns: Mapping[str, Sequence[str]]) -> Iterator[tuple[int, dict[str, str]]]:
-        """Rows as `{key: stripped cell}`, given the names that each key's column may have."""
+        """Rows as `{key: tidied cell}`, given the names that each key's column may have."""
         found = {key: find_column(self.header, names) for key, names in columns.items()}
         for number, cells in self.rows():
-            yield number, {k: "" if at is None else cells[at].strip() for k, at in found.items()}
+            plain = [normalize("NFKC", cell).strip() for cell in cells]
+            yield number, {key: "" if at is None else plain[at] for key, at in found.items()}
 
 
 def find_table(
