@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 from cpa.learning.folds import assign_folds, splits
@@ -75,7 +77,9 @@ def _run(
     description: str,
     jobs: int | None,
 ) -> Outcome:
-    with threadpool_limits(1), ThreadPoolExecutor(Workers(jobs).count) as pool:
+    # Maximum entropy stops early on purpose, and its own filter is not safe across threads.
+    quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
+    with quiet, threadpool_limits(1), ThreadPoolExecutor(Workers(jobs).count) as pool:
         return [
             pair
             for found in track(pool.map(work, parts), description, len(parts))
