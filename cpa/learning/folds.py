@@ -31,3 +31,9 @@ def splits(folds: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     for fold in np.unique(folds):
         if (folds != fold).any():
             yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+
+
+def numbered(known: np.ndarray, asked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The classes of `known`, and both sets of labels as their numbers; -1 for an unseen class."""
+    classes, numbers = np.unique(known, return_inverse=True)
+    return classes, numbers, np.where(np.isin(asked, classes), np.searchsorted(classes, asked), -1)

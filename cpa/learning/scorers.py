@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 
 import numpy as np
 
+from cpa.learning.folds import numbered
 from cpa.learning.smo import judge_changes
 from cpa.learning.trees import tree_is_right
 
@@ -42,12 +44,15 @@ class Scorer:
 
 
 class TreeScorer(Scorer):
+    @cached_property
+    def _columns(self) -> np.ndarray:
+        return np.ascontiguousarray(self.matrix.T)
+
     def _fold(self, fold: int, chosen: np.ndarray, changes: np.ndarray, add: bool) -> np.ndarray:
-        columns = np.ascontiguousarray(self.matrix.T)
         sets = [np.append(chosen, c) if add else chosen[chosen != c] for c in changes]
         train, test = self.splits[fold]
         return np.array(
-            [tree_is_right(columns, s, self.labels, train, test) for s in (*sets, chosen)]
+            [tree_is_right(self._columns, s, self.labels, train, test) for s in (*sets, chosen)]
         )
 
 
@@ -68,7 +73,7 @@ class SvmScorer(Scorer):
 
     def _fold(self, fold: int, chosen: np.ndarray, changes: np.ndarray, add: bool) -> np.ndarray:
         train, test = self.splits[fold]
-        classes, labels = np.unique(self.labels[train], return_inverse=True)
+        classes, labels, truth = numbered(self.labels[train], self.labels[test])
         rows = self.matrix[train]
         keys = np.column_stack([labels >> 8, labels, np.packbits(rows[:, chosen], axis=1)]).astype(
             np.uint8, order="C"
@@ -85,9 +90,6 @@ class SvmScorer(Scorer):
         counts = np.add.reduceat(rows[order][:, changes].T.astype(np.float64), edges, axis=1)
         merged = rows[first][:, chosen].astype(np.float32)
         tests = self.matrix[test].astype(np.float32)
-        truth = np.where(
-            np.isin(self.labels[test], classes), np.searchsorted(classes, self.labels[test]), -1
-        )
         right = judge_changes(
             merged @ merged.T,
             merged @ tests[:, chosen].T,

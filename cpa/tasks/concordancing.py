@@ -6,13 +6,12 @@ import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from cpa.corpus.corpora import Corpus, Skipped, chunks
 from cpa.corpus.hits import Candidate, CandidateFinder
-from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.lines import Line, line_table
 from cpa.corpus.reading import read_lines, with_ids
 from cpa.support.cache import digest
@@ -63,7 +62,7 @@ def concordance(
                 "--add needs an existing sample", "Name it with -o, or use --sample.", output
             )
         require_own_table(output)
-        known = list(read_lines(output, verb, ReadOptions()))
+        known = list(read_lines(output, verb))
     elif output:
         table_suffix(output)
         check_output(output, corpus.files)
@@ -77,7 +76,8 @@ def concordance(
             corpus, finder, tagger, wanted, known, workers, skipped, job
         )
     else:
-        found = _all(corpus, finder, tagger, workers, skipped, job)
+        work = partial(_uses_in, finder, tagger)
+        found = _scan(corpus, finder, work, workers, skipped, f"{job}-all")
     lines = with_ids(candidate.line() for candidate in found)
     first = list(islice(lines, 1))
     if not first:
@@ -85,7 +85,7 @@ def concordance(
         raise CpaError(
             f"the corpus has no {'new ' * bool(add)}use of '{verb}'", "Check the verb's base form."
         )
-    everything = (line for part in (first, lines) for line in part)
+    everything = chain(first, lines)
     if add and output:
         count = append_lines(output, list(everything), {line.id for line in known})
     else:
@@ -116,17 +116,6 @@ def _scan(
     for _, result in map_chunks(work, chunks(passages), workers, job):
         skipped.add(result["skipped"])
         yield from (Candidate(*row) for row in result["found"])
-
-
-def _all(
-    corpus: Corpus,
-    finder: CandidateFinder,
-    tagger: Parser | None,
-    workers: Workers,
-    skipped: Skipped,
-    job: str,
-) -> Iterator[Candidate]:
-    return _scan(corpus, finder, partial(_uses_in, finder, tagger), workers, skipped, f"{job}-all")
 
 
 def _sample(

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.feature_selection import f_classif
 
-from cpa.learning.folds import assign_folds, splits
+from cpa.learning.folds import assign_folds, numbered, splits
 from cpa.support.errors import CpaError, choose
 from cpa.verbs.learners import LEARNERS, Array
 
@@ -84,10 +84,7 @@ class Method:
         learner, shares = LEARNERS[name], _KEPT_SHARES if self.reduction else (1.0,)
         right = np.zeros((len(shares), len(learner.grid)))
         for train, test in folds:
-            present, known = np.unique(labels[train], return_inverse=True)
-            truth = np.where(
-                np.isin(labels[test], present), np.searchsorted(present, labels[test]), -1
-            )
+            present, known, truth = numbered(labels[train], labels[test])
             for at, share in enumerate(shares if len(present) > 1 else ()):
                 fitted, asked = self._prepared(name, share, values[train], known, values[test])
                 right[at] += learner.right(fitted, known, asked, truth)
