@@ -10,7 +10,8 @@ from pathlib import Path
 from common import cost_of, inputs_for, run_parts
 
 import cpa
-from cpa.syntax.pipelines import DEFAULT_PARSER, load_pipeline
+from cpa.support.defaults import DEFAULT_PARSER
+from cpa.syntax.pipelines import load_pipeline
 
 
 def paragraphs(data: Path) -> list[str]:

@@ -23,7 +23,8 @@ from cpa.corpus.sources import Sentence
 from cpa.frames.counting import FrameCounter
 from cpa.learning.folds import assign_folds, splits
 from cpa.learning.scorers import SvmScorer
-from cpa.syntax.pipelines import DEFAULT_PARSER, load_pipeline, locate_parser
+from cpa.support.defaults import DEFAULT_PARSER
+from cpa.syntax.pipelines import load_pipeline, locate_parser
 from cpa.syntax.speedups import FastPipeline
 from cpa.verbs.classes import read_classes
 

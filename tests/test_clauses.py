@@ -3,8 +3,9 @@ from conftest import clause_of, example_lines, write
 
 import cpa
 from cpa.corpus.corpora import Corpus, sentences_of
+from cpa.support.defaults import DEFAULT_PARSER
 from cpa.syntax.building import clause_at
-from cpa.syntax.pipelines import DEFAULT_PARSER, load_pipeline, locate_parser
+from cpa.syntax.pipelines import load_pipeline, locate_parser
 from cpa.syntax.speedups import FastPipeline
 from cpa.syntax.tree import Tree
 

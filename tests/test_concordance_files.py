@@ -14,7 +14,8 @@ import cpa
 from cpa import CpaError, ReadOptions, read_lines
 from cpa.corpus.text import normalise
 from cpa.support import limits
-from cpa.support.tables import find_table, write_table
+from cpa.tables.reading import find_table
+from cpa.tables.writing import write_table
 
 LINES = [
     ("1", "She didn't ", "stir", " the café's soup, sadly."),

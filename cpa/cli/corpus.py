@@ -9,7 +9,6 @@ from typer import Argument, Option
 
 from cpa.cli.console import finish_table, say
 from cpa.cli.options import (
-    DEFAULT_PARSER,
     Corpora,
     CorpusFormat,
     Json,
@@ -23,6 +22,7 @@ from cpa.cli.options import (
     shared,
     worker_options,
 )
+from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 
 if TYPE_CHECKING:
     from cpa.corpus.layouts import ReadOptions
@@ -82,7 +82,7 @@ def concordance(
         bool, Option("--all-forms", help="Keep nouns too, and parse nothing.")
     ] = False,
     layout: CorpusFormat = None,
-    parser: ParserName = DEFAULT_PARSER,
+    parser: ParserName = FAST_PARSER,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:

@@ -9,7 +9,6 @@ from typer import Argument, Option
 
 from cpa.cli.console import finish, finish_table
 from cpa.cli.options import (
-    DEFAULT_PARSER,
     Corpora,
     CorpusFormat,
     Json,
@@ -25,6 +24,7 @@ from cpa.cli.options import (
     shared,
     worker_options,
 )
+from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 
 if TYPE_CHECKING:
     from cpa.corpus.layouts import ReadOptions
@@ -83,7 +83,7 @@ def build(
         Path | None, Option(help="Count only these verbs: a list, or a table with a `verb` column.")
     ] = None,
     layout: CorpusFormat = None,
-    parser: ParserName = DEFAULT_PARSER,
+    parser: ParserName = FAST_PARSER,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -135,7 +135,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a vector for each verb, in the formats of `cpa extract`."""
-    from cpa.support.tables import send_table
+    from cpa.tables.writing import send_table
     from cpa.tasks.verb_classes import VerbOptions, export_verbs
 
     refuse_json_without_output(as_json, output)

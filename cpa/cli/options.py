@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, choose
 
 if TYPE_CHECKING:
@@ -38,7 +39,6 @@ Corpora = Annotated[
 CorpusFormat = Annotated[
     str | None, Option("--format", help="text, wrapped, sentences, conllu, vertical or bnc.")
 ]
-DEFAULT_PARSER = "en_core_web_md"
 _ROLES = ("id", "label", "left", "node", "right", "sentence")
 
 

@@ -23,6 +23,7 @@ from cpa.cli.options import (
     shared,
     worker_options,
 )
+from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def _training_options(
     ] = False,
     encoder: Annotated[
         str, Option(help="A Hugging Face model, by name or folder.")
-    ] = "FacebookAI/roberta-base",
+    ] = DEFAULT_ENCODER,
     device: Device = "cpu",
     seed: Seed = 0,
     jobs: Jobs = None,
@@ -68,7 +69,7 @@ def extract(
     as_json: Json = False,
 ) -> None:
     """Write the feature matrix: .csv, .tsv, .svmlight, .arff or .npz."""
-    from cpa.support.tables import send_table
+    from cpa.tables.writing import send_table
     from cpa.tasks.extraction import extract
 
     refuse_json_without_output(as_json, output)

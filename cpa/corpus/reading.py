@@ -17,7 +17,7 @@ from cpa.corpus.targets import Hit, form_finder, locate, shared_verb, with_marks
 from cpa.support.errors import CpaError, choose, some
 from cpa.support.files import head
 from cpa.support.progress import log
-from cpa.support.spreadsheets import is_workbook
+from cpa.tables.workbooks import is_workbook
 
 LAYOUTS = {"xml": sketch_xml, "vps": vps, "table": table, "antconc": antconc, "text": sentences}
 _TABLE_NAMES = ("tsv", "csv", "xlsx", "jsonl", "sketchengine", "cqpweb")

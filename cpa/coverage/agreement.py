@@ -11,7 +11,7 @@ from itertools import combinations
 from cpa.corpus.labels import clean_label, label_order, pattern_of
 from cpa.corpus.lines import Line
 from cpa.support.errors import CpaError
-from cpa.support.tables import column_key
+from cpa.tables.reading import column_key
 
 _ACCEPTABLE = {"also", "acceptable", "alternatives", "acceptablelabels", "otherlabels"}
 Key = tuple[str, int]

@@ -9,7 +9,6 @@ from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.support.progress import stage
 
-DEFAULT_ENCODER = "FacebookAI/roberta-base"
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
 
 

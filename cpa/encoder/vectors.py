@@ -14,6 +14,7 @@ import numpy as np
 
 from cpa.encoder import conversion, hub
 from cpa.support.cache import Store, cache_folder, digest
+from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.files import new_folder
 from cpa.support.parallel import batched
@@ -34,7 +35,7 @@ class Request(NamedTuple):
 class Encoder:
     """A model by name or folder, cut after `layer`: by default, the last but one."""
 
-    name: str = hub.DEFAULT_ENCODER
+    name: str = DEFAULT_ENCODER
     revision: str = ""
     layer: int = 0
     device: str = "cpu"

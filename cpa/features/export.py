@@ -11,7 +11,7 @@ import numpy as np
 from cpa.corpus.labels import label_order
 from cpa.support.errors import CpaError
 from cpa.support.files import replacing
-from cpa.support.tables import TABLE_SUFFIXES, write_table
+from cpa.tables.writing import TABLE_SUFFIXES, write_table
 
 _SVMLIGHT = (".svmlight", ".svm", ".libsvm")
 MATRIX_SUFFIXES = (*TABLE_SUFFIXES, *_SVMLIGHT, ".arff", ".npz")

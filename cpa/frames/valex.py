@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cpa.frames.lexicon import FrameLexicon, VerbFrames
 from cpa.support.errors import CpaError
-from cpa.support.tables import read_records
+from cpa.tables.reading import read_records
 from cpa.words.lists import is_preposition
 
 _CSV_COLUMNS = {

@@ -15,8 +15,8 @@ from cpa.patterns.model import Entry, Pattern, PatternText
 from cpa.patterns.notation import guess_verb, parse_pattern
 from cpa.support.errors import CpaError
 from cpa.support.files import head, read_text, write_text
-from cpa.support.spreadsheets import is_workbook
-from cpa.support.tables import write_table
+from cpa.tables.workbooks import is_workbook
+from cpa.tables.writing import write_table
 from cpa.words.verbs import verb_forms
 
 _HOW = "Use a table with the columns number, pattern and implicature, or numbered lines of text."

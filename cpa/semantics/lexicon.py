@@ -17,8 +17,8 @@ from cpa.semantics.wordnet import Senses, noun_senses, synset_named
 from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.support.resources import resource, resource_rows
-from cpa.support.tables import read_records
 from cpa.syntax.clause import Phrase
+from cpa.tables.reading import read_records
 from cpa.words.lists import word_list
 from cpa.words.nouns import noun_bases
 

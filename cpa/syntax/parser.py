@@ -10,12 +10,13 @@ from typing import Any
 from cpa.corpus.lines import Line
 from cpa.corpus.sources import Sentence
 from cpa.support.cache import Store, digest
+from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, some
 from cpa.support.parallel import batched
 from cpa.support.progress import log, stage
 from cpa.syntax.building import clause_at
 from cpa.syntax.clause import Clause
-from cpa.syntax.pipelines import DEFAULT_PARSER, load_pipeline, locate_parser, parser_version
+from cpa.syntax.pipelines import load_pipeline, locate_parser, parser_version
 from cpa.syntax.stanford import tree_from_record
 from cpa.syntax.tree import Tree
 from cpa.syntax.universal import tree_from_universal

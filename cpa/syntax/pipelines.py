@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from cpa.support.cache import cache_folder
+from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.downloads import Package, fetch
 from cpa.support.errors import CpaError
 
-DEFAULT_PARSER = "en_core_web_md"
 DEFAULT_PACKAGE = Package(
     "spacy-model-en_core_web_md",
     "3.8.0",

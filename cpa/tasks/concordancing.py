@@ -15,13 +15,13 @@ from cpa.corpus.hits import Candidate, CandidateFinder
 from cpa.corpus.lines import Line, line_table
 from cpa.corpus.reading import read_lines, with_ids
 from cpa.support.cache import digest
+from cpa.support.defaults import FAST_PARSER
 from cpa.support.errors import CpaError
 from cpa.support.parallel import Workers, batched, forget, map_chunks
 from cpa.support.progress import log, stage
-from cpa.support.tables import send_table, table_suffix
 from cpa.syntax.parser import Parser
-from cpa.syntax.pipelines import DEFAULT_PARSER
 from cpa.syntax.verb_group import is_verb_use
+from cpa.tables.writing import send_table, table_suffix
 from cpa.workspace.folder import checked_name
 from cpa.workspace.outputs import check_output
 from cpa.workspace.samples import append_lines, require_own_table
@@ -46,7 +46,7 @@ def concordance(
     add: int | None = None,
     all_forms: bool = False,
     layout: str | None = None,
-    parser: str = DEFAULT_PARSER,
+    parser: str = FAST_PARSER,
     seed: int = 0,
     workers: Workers | None = None,
 ) -> Drawn:

@@ -10,7 +10,7 @@ from cpa.corpus.reading import read_lines
 from cpa.patterns.entries import is_entry_file, read_entry, write_entry
 from cpa.patterns.layouts.table import as_table
 from cpa.support.progress import track
-from cpa.support.tables import send_table
+from cpa.tables.writing import send_table
 from cpa.workspace.outputs import check_output
 
 

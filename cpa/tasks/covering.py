@@ -17,7 +17,7 @@ from cpa.matching.matcher import Matcher
 from cpa.patterns.model import Entry
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
-from cpa.support.tables import write_table
+from cpa.tables.writing import write_table
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.inputs import Inputs, VerbFiles
 from cpa.workspace.outputs import check_output

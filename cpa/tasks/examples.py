@@ -9,7 +9,6 @@ from pathlib import Path
 from cpa.corpus.labels import pattern_of
 from cpa.corpus.lines import Line
 from cpa.corpus.reading import read_lines
-from cpa.encoder.hub import DEFAULT_ENCODER
 from cpa.encoder.vectors import Encoder
 from cpa.features.description import Describer
 from cpa.learning.context_classifier import POOLED
@@ -18,6 +17,7 @@ from cpa.learning.model import CONTEXT
 from cpa.learning.paper_classifier import LEARNERS
 from cpa.learning.paper_sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, Search
 from cpa.support import limits
+from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError, choose
 from cpa.support.progress import log, track
 from cpa.workspace.inputs import VerbFiles

@@ -19,13 +19,14 @@ from cpa.frames.reading import read_lexicon
 from cpa.frames.rules import frame_names, frame_of
 from cpa.frames.verbnet import read_verbnet
 from cpa.support.cache import digest
+from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 from cpa.support.errors import CpaError, choose, nearest, some
 from cpa.support.files import read_text
 from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log
-from cpa.support.tables import find_column, find_table, send_table
 from cpa.syntax.parser import Parser
-from cpa.syntax.pipelines import DEFAULT_PARSER
+from cpa.tables.reading import find_column, find_table
+from cpa.tables.writing import send_table
 from cpa.words.spelling import spellings
 from cpa.words.verbs import usual_spelling
 from cpa.workspace.outputs import check_output
@@ -121,7 +122,7 @@ def build_frames(
     *,
     verbs: Path | Sequence[str] = (),
     layout: str | None = None,
-    parser: str = DEFAULT_PARSER,
+    parser: str = FAST_PARSER,
     seed: int = 0,
     workers: Workers | None = None,
 ) -> Built:

@@ -17,7 +17,7 @@ from cpa.support.errors import CpaError
 from cpa.support.files import count_lines
 from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log, track
-from cpa.support.tables import send_table, table_suffix
+from cpa.tables.writing import send_table, table_suffix
 from cpa.tasks.predictors import EntryPredictor, checked_model, model_path
 from cpa.workspace.inputs import Inputs, VerbFiles
 from cpa.workspace.outputs import check_output

@@ -5,9 +5,10 @@ from __future__ import annotations
 import shutil
 from pathlib import Path
 
+from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
-from cpa.syntax.pipelines import DEFAULT_PARSER, locate_parser
+from cpa.syntax.pipelines import locate_parser
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.inputs import example_workspace
 

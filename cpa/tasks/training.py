@@ -17,7 +17,7 @@ from cpa.learning.paper_classifier import PaperClassifier
 from cpa.learning.paper_sets import Search, TraceStep
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
-from cpa.support.tables import positive_number, read_records
+from cpa.tables.reading import positive_number, read_records
 from cpa.tasks.examples import Material, TrainingOptions, searches
 from cpa.workspace.inputs import Inputs, VerbFiles
 from cpa.workspace.outputs import check_output

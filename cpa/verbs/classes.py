@@ -9,7 +9,7 @@ from pathlib import Path
 from cpa.frames.verbnet import read_verbnet
 from cpa.support.errors import CpaError
 from cpa.support.resources import resource_rows
-from cpa.support.tables import read_records
+from cpa.tables.reading import read_records
 
 _COLUMNS = {
     "verb": ("verb", "verbs", "lemma"),

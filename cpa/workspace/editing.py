@@ -15,7 +15,7 @@ from cpa.patterns.model import Entry, PatternText
 from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError
 from cpa.support.files import write_text
-from cpa.support.tables import tsv_line
+from cpa.tables.writing import tsv_line
 from cpa.workspace.folder import EDITED, ENTRIES, LABELS
 from cpa.workspace.inputs import VerbFiles
 from cpa.workspace.labels import CLEARED, LabelFile, label_in

@@ -13,10 +13,10 @@ from cpa.corpus.lines import Line
 from cpa.patterns.entries import read_entry
 from cpa.patterns.model import Entry, Problem
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, choose, nearest, some
 from cpa.support.progress import log
 from cpa.support.resources import resource
-from cpa.syntax.pipelines import DEFAULT_PARSER
 from cpa.workspace.folder import CONCORDANCES, ENTRIES, LEXICONS, Workspace, checked_name
 from cpa.workspace.labels import LabelFile, join_labels
 from cpa.workspace.transaction import finish_pending

@@ -12,7 +12,8 @@ from cpa.corpus.labels import clean_label
 from cpa.corpus.lines import COLUMNS, Line
 from cpa.patterns.model import Problem
 from cpa.support.errors import CpaError
-from cpa.support.tables import column_key, find_table, tsv_line
+from cpa.tables.reading import column_key, find_table
+from cpa.tables.writing import tsv_line
 
 HEADER = (*COLUMNS, "note")
 CLEARED = "_"  # a label taken away, which hides one in the concordance file

@@ -11,7 +11,7 @@ from cpa.corpus.layouts.table import NAMES
 from cpa.corpus.reading import read_lines
 from cpa.support.errors import CpaError
 from cpa.support.files import head
-from cpa.support.tables import Table, column_key, find_column, find_table
+from cpa.tables.reading import Table, column_key, find_column, find_table
 from cpa.workspace.folder import ENTRIES
 
 _LABEL_KEYS = {*map(column_key, NAMES["label"]), "scf"}

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from cpa.corpus.lines import Line
 from cpa.support.errors import CpaError
-from cpa.support.spreadsheets import append_rows
-from cpa.support.tables import Table, column_key, find_table, write_table
+from cpa.tables.reading import Table, column_key, find_table
+from cpa.tables.workbooks import append_rows
+from cpa.tables.writing import write_table
 
 
 def require_own_table(path: Path) -> Table:

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.targets import Hit, form_finder
-from cpa.support.delimited import DELIMITERS, QuotingError, delimited_rows
 from cpa.support.errors import CpaError
+from cpa.tables.delimited import DELIMITERS, QuotingError, delimited_rows
 from cpa.words.verbs import verb_bases
 
 _FILE_NAME = re.compile(r".*\S\.[A-Za-z]\w{1,5}")

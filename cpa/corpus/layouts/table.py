@@ -9,7 +9,7 @@ from pathlib import Path
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.lines import COLUMNS
 from cpa.corpus.targets import Hit
-from cpa.support.tables import Table, column_key, find_column, find_table
+from cpa.tables.reading import Table, column_key, find_column, find_table
 
 NAMES = {
     "id": ("id", "line id"),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
-from cpa.support.tables import Table, find_column, find_table
+from cpa.tables.reading import Table, find_column, find_table
 
 _NUMBER = ("number", "no", "nr", "num", "#", "pattern number", "pattern no", "n", "id", "label")
 _PATTERN = ("pattern", "patterns", "pattern text", "pattern string")

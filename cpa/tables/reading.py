@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import csv
 import json
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, count, islice
+from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
-from cpa.support.delimited import DELIMITERS, QuotingError, delimited_rows, guard
 from cpa.support.errors import CpaError, choose
-from cpa.support.files import replacing, text_lines
-from cpa.support.spreadsheets import is_workbook, sheet_names, sheet_rows, write_workbook
+from cpa.support.files import text_lines
+from cpa.tables.delimited import DELIMITERS, QuotingError, delimited_rows
+from cpa.tables.workbooks import is_workbook, sheet_names, sheet_rows
 
 Row = tuple[int, list[str]]
-TABLE_SUFFIXES = (".tsv", ".txt", ".csv", ".xlsx", ".jsonl")
 _HEADER_WITHIN = 100
-_BREAK = re.compile(r"[\t\r\n]+")
 
 
 def column_key(name: str) -> str:
@@ -155,49 +151,3 @@ def positive_number(cell: str) -> float:
     if not re.fullmatch(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text) or not float(text):
         raise CpaError(f"'{cell}' is not a positive number", "Correct it.")
     return float(text)
-
-
-def tsv_line(row: Sequence[object]) -> str:
-    cells = (guard(_BREAK.sub(" ", c), "\t") if isinstance(c, str) else str(c) for c in row)
-    return "\t".join(cells) + "\n"
-
-
-def send_table(path: Path | None, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
-    """Write a table to `path`, or else to standard output, and return how many rows it has."""
-    counter = count()
-    counted = (row for row, _ in zip(rows, counter, strict=False))
-    if path:
-        write_table(path, header, counted)
-    else:
-        sys.stdout.writelines(map(tsv_line, chain([header], counted)))
-    return next(counter)
-
-
-def table_suffix(path: Path) -> str:
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        fix = f"End the name in one of {', '.join(TABLE_SUFFIXES)}."
-        raise CpaError("cannot tell what kind of table to write", fix, path)
-    return path.suffix.lower()
-
-
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write a table atomically, in the form that its extension names."""
-    suffix = table_suffix(path)
-    with replacing(path) as temporary:
-        if suffix == ".xlsx":
-            write_workbook(temporary, chain([header], rows))
-            return
-        # Without a byte-order mark, Excel reads CSV in the local code page.
-        encoding = "utf-8-sig" if suffix == ".csv" else "utf-8"
-        with temporary.open("w", encoding=encoding, newline="") as file:
-            if suffix == ".csv":
-                csv.writer(file).writerows(
-                    [guard(cell, ",") if isinstance(cell, str) else cell for cell in row]
-                    for row in chain([header], rows)
-                )
-            elif suffix == ".jsonl":
-                for row in rows:
-                    record = dict(zip(header, row, strict=True))
-                    file.write(json.dumps(record, ensure_ascii=False) + "\n")
-            else:
-                file.writelines(map(tsv_line, chain([header], rows)))
