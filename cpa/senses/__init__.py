@@ -1,0 +1,1 @@
+"""What a use of a verb means: the sense space, neighbours and groups."""
