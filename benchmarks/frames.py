@@ -14,7 +14,7 @@ from common import run_parts
 import cpa
 from cpa.corpus.corpora import Corpus, sentences_of
 from cpa.syntax.building import clause_at, verb_tokens
-from cpa.syntax.universal import tree_from_universal
+from cpa.syntax.parsers.universal import tree_from_universal
 from cpa.verbs.classes import read_classes
 
 DEVELOPMENT_VERBS = ("allow", "continue", "find", "happen", "make", "provide", "say", "take")

@@ -10,8 +10,8 @@ from pathlib import Path
 from common import cost_of, inputs_for, run_parts
 
 import cpa
-from cpa.support.defaults import DEFAULT_PARSER
-from cpa.syntax.pipelines import load_pipeline
+from cpa.support.defaults import FAST_PARSER
+from cpa.syntax.parsers.pipelines import load
 
 
 def paragraphs(data: Path) -> list[str]:
@@ -21,7 +21,7 @@ def paragraphs(data: Path) -> list[str]:
 
 def sampling(data: Path) -> None:
     """Stock spaCy is timed on every tenth paragraph, and scaled by the number of characters."""
-    everything, nlp = paragraphs(data), load_pipeline(DEFAULT_PARSER, False)
+    everything, nlp = paragraphs(data), load(FAST_PARSER, False)
     started = time.process_time()
     characters = sum(len(doc.text) for doc in nlp.pipe(everything[::10]))
     stock = (time.process_time() - started) * sum(map(len, everything)) / characters

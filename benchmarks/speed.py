@@ -23,9 +23,9 @@ from cpa.corpus.sources import Sentence
 from cpa.frames.counting import FrameCounter
 from cpa.learning.folds import assign_folds, splits
 from cpa.learning.scorers import SvmScorer
-from cpa.support.defaults import DEFAULT_PARSER
-from cpa.syntax.pipelines import load_pipeline, locate_parser
-from cpa.syntax.speedups import FastPipeline
+from cpa.support.defaults import FAST_PARSER
+from cpa.syntax.parsers.pipelines import load, locate
+from cpa.syntax.parsers.speedups import FastPipeline
 from cpa.verbs.classes import read_classes
 
 CORES = 2
@@ -99,8 +99,8 @@ def sentences(data: Path, count: int) -> list[str]:
 def parsing(data: Path) -> None:
     texts = sentences(data, 20_000)
     stock, fast = (
-        load_pipeline(DEFAULT_PARSER, False),
-        FastPipeline(load_pipeline(DEFAULT_PARSER, False)),
+        load(FAST_PARSER, False),
+        FastPipeline(load(FAST_PARSER, False)),
     )
     theirs, ours = [], []
     with threadpool_limits(1):
@@ -119,7 +119,7 @@ def parsing(data: Path) -> None:
 
 
 def after_parsing(data: Path) -> None:
-    texts, parser = sentences(data, 20_000), cpa.Parser(entities=False)
+    texts, parser = sentences(data, 20_000), cpa.Parser(FAST_PARSER, entities=False)
     parser.parse(["Load the model."])
     costs = {"parse": 0.0, "all verbs": 0.0, "204 verbs": 0.0}
     counters = {
@@ -144,7 +144,7 @@ def building(data: Path) -> None:
             stock = cost_of(
                 "-c",
                 STOCK_PIPE,
-                locate_parser(DEFAULT_PARSER),
+                locate(FAST_PARSER),
                 corpus,
                 jobs,
                 OPENBLAS_NUM_THREADS="1",

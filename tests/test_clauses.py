@@ -3,10 +3,10 @@ from conftest import clause_of, example_lines, write
 
 import cpa
 from cpa.corpus.corpora import Corpus, sentences_of
-from cpa.support.defaults import DEFAULT_PARSER
+from cpa.support.defaults import FAST_PARSER
 from cpa.syntax.building import clause_at
-from cpa.syntax.pipelines import load_pipeline, locate_parser
-from cpa.syntax.speedups import FastPipeline
+from cpa.syntax.parsers.pipelines import load, locate
+from cpa.syntax.parsers.speedups import FastPipeline
 from cpa.syntax.tree import Tree
 
 
@@ -200,15 +200,15 @@ def test_the_speed_ups_change_no_annotation():
         "Let's say there's  gonna be\nrain, y'all.",
         "",
     ]
-    stock = load_pipeline(DEFAULT_PARSER, True).pipe(texts)
-    fast = FastPipeline(load_pipeline(DEFAULT_PARSER, True))
+    stock = load(FAST_PARSER, True).pipe(texts)
+    fast = FastPipeline(load(FAST_PARSER, True))
     columns = ["TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD", "ENT_TYPE"]
     for theirs, ours in zip(stock, [*fast(texts[:100]), *fast(texts[100:])], strict=True):
         assert ours.to_array(columns).tolist() == theirs.to_array(columns).tolist()
 
 
 def test_another_pipeline_can_be_named(folder):
-    nlp = load_pipeline(str(locate_parser(DEFAULT_PARSER)), False)
+    nlp = load(str(locate(FAST_PARSER)), False)
     nlp.remove_pipe("lemmatizer")
     nlp.to_disk(folder / "other")
     (clause,) = cpa.Parser(str(folder / "other"), cached=False).clauses(

@@ -74,7 +74,12 @@ def test_offline_with_no_encoder_names_the_model_that_needs_none(folder):
     run = run_cpa(
         "train",
         "throw",
-        env=os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(folder / "empty")},
+        env=os.environ
+        | {
+            "HF_HUB_OFFLINE": "1",
+            "HF_HUB_CACHE": str(folder / "empty"),
+            "CPA_CACHE": str(folder / "cache"),
+        },
     )
     assert run.code == 2
     assert "--model T1" in run.err

@@ -1,9 +1,10 @@
-"""From safetensors weights of the BERT family to an int8 CTranslate2 model, without PyTorch."""
+"""From weights of the BERT family to an int8 CTranslate2 model, without PyTorch."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -26,19 +27,32 @@ def depth(config: dict[str, Any]) -> int:
     return config.get("num_hidden_layers") or config["n_layers"]
 
 
-def convert(config: dict[str, Any], weights: Path, layers: int, folder: Path) -> None:
-    """Write the first `layers` layers of the model to `folder`."""
+def convert(config: dict[str, Any], weights: Sequence[Path], layers: int, folder: Path) -> None:
+    """Write the first `layers` layers of the model in these safetensors files to `folder`."""
+    import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16)
     from safetensors import SafetensorError, safe_open
 
     try:
-        with safe_open(weights, framework="numpy") as file:
-            names = {_bert_name(name): name for name in file.keys()}  # noqa: SIM118
-            spec = _spec(
-                config, layers, lambda name: file.get_tensor(names[name]).astype("f4", copy=False)
-            )
-    except (SafetensorError, KeyError, TypeError) as error:
+        with ExitStack() as stack:
+            files = [stack.enter_context(safe_open(path, framework="numpy")) for path in weights]
+            places = {_bert_name(key): (file, key) for file in files for key in file.keys()}  # noqa: SIM118
+
+            def tensor(name: str) -> np.ndarray:
+                file, key = places[name]
+                return file.get_tensor(key).astype("f4", copy=False)
+
+            write_model(config, layers, tensor, folder)
+    except SafetensorError as error:
         fix = "Download it again, or name another model with --encoder."
-        raise CpaError(f"cannot read the encoder's weights ({error})", fix, weights) from None
+        raise CpaError(f"cannot read the encoder's weights ({error})", fix, weights[0]) from None
+    except KeyError as error:
+        problem = f"the encoder is not built as its kind usually is: it lacks {error}"
+        raise CpaError(problem, "Name another model with --encoder.", weights[0]) from None
+
+
+def write_model(config: dict[str, Any], layers: int, tensor: Tensor, folder: Path) -> None:
+    """Write a model whose weights `tensor` gives by the names that they have in BERT."""
+    spec = _spec(config, layers, tensor)
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(folder))

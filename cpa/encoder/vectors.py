@@ -13,15 +13,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cpa.encoder import conversion, hub
+from cpa.encoder.network import Network
 from cpa.support.cache import Store, cache_folder, digest
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.files import new_folder
 from cpa.support.parallel import batched
-from cpa.support.progress import stage
+from cpa.support.progress import stage, track
 
 WINDOW = 48  # word pieces kept on either side of the target
-_BATCH = 16
+_STORED_AT_ONCE = 256
+_LOADED_AT_ONCE = 2  # one for lines and one for definitions
 
 
 class Request(NamedTuple):
@@ -46,7 +48,11 @@ class Encoder:
         """This encoder with its revision and layer filled in, as a model file records them."""
         name = str(Path(self.name).resolve()) if Path(self.name).is_dir() else self.name
         pinned = replace(self, name=name, revision=self.revision or hub.revision_of(name))
-        return replace(pinned, layer=self.layer or max(1, conversion.depth(pinned._config()) - 1))
+        return replace(pinned, layer=self.layer or max(1, pinned._depth() - 1))
+
+    def _depth(self) -> int:
+        pin = hub.PINS.get(self.name)
+        return pin.layers if pin else conversion.depth(self._config())
 
     def _config(self) -> dict[str, Any]:
         path = hub.encoder_file(self.name, hub.CONFIG, self.revision)
@@ -56,15 +62,23 @@ class Encoder:
             raise CpaError(problem, f"Name one of these kinds: {', '.join(conversion.FAMILIES)}.")
         return config
 
+    def _folder(self) -> Path:
+        return cache_folder() / "encoders" / digest(self.name, self.revision, self.layer)
+
+    def bytes_to_fetch(self) -> int:
+        """How much its first use will download."""
+        own = self.pinned()
+        return 0 if own._folder().is_dir() else hub.bytes_to_fetch(own.name, own.revision)
+
     def converted(self) -> Path:
         """The folder of the converted model, which is fetched and converted on first use."""
         own = self.pinned()
-        folder = cache_folder() / "encoders" / digest(own.name, own.revision, own.layer)
-        if not folder.is_dir():
+        if not (folder := own._folder()).is_dir():
+            config = own._config()
             tokenizer = hub.encoder_file(own.name, hub.TOKENIZER, own.revision)
-            weights = hub.encoder_file(own.name, hub.WEIGHTS, own.revision)
+            weights = hub.weight_files(own.name, own.revision)
             with stage("Converting the encoder"), new_folder(folder) as scratch:
-                conversion.convert(own._config(), weights, own.layer, scratch)
+                conversion.convert(config, weights, own.layer, scratch)
                 (scratch / hub.TOKENIZER).write_bytes(tokenizer.read_bytes())
         return folder
 
@@ -75,97 +89,47 @@ class Encoder:
         keys = {request: digest(setting, *request) for request in requests}
         found = store.get(keys.values()) if self.cached else {}
         if missing := [request for request, key in keys.items() if key not in found]:
-            runner = _runner(own.converted(), self.device, self.threads)
-            inputs = sorted(
-                ((runner.pieces(r), r) for r in missing), key=lambda pair: len(pair[0][0])
+            network = _network(own.converted(), self.device, self.threads)
+            inputs, covered = zip(*(_pieces(network, r) for r in missing), strict=True)
+            vectors = (
+                (keys[missing[at]], _pooled(states, covered[at]).tobytes())
+                for at, states in network.states(inputs)
             )
-            with stage("Encoding", len(inputs)) as advance:
-                for group in batched(inputs, 16 * _BATCH):
-                    fresh: dict[str, bytes] = {}
-                    for batch in batched(group, _BATCH):
-                        vectors = runner.run([pieces for pieces, _ in batch])
-                        fresh |= {
-                            keys[r]: v.tobytes() for (_, r), v in zip(batch, vectors, strict=True)
-                        }
-                        advance(len(batch))
-                    found |= fresh
-                    if self.cached:
-                        store.put(fresh)
+            for fresh in batched(track(vectors, "Encoding", len(missing)), _STORED_AT_ONCE):
+                found.update(fresh)
+                if self.cached:
+                    store.put(dict(fresh))
         return [
             np.frombuffer(found[keys[request]], dtype=np.float16).reshape(len(request.spans), -1)
             for request in requests
         ]
 
 
-Pieces = tuple[list[int], list[range]]  # token ids, and the places that each span covers
+_network = lru_cache(maxsize=_LOADED_AT_ONCE)(Network)
 
 
-class _Runner:
-    def __init__(self, folder: Path, device: str, threads: int) -> None:
-        import ctranslate2
-        from loky import cpu_count
-        from tokenizers import Tokenizer
-
-        self.device = device
-        self.tokenizer = Tokenizer.from_file(str(folder / hub.TOKENIZER)).compile()
-        self.opening, self.closing = self.tokenizer.encode("", padding=None).ids
-        try:
-            self.model = ctranslate2.Encoder(
-                str(folder), device, compute_type="int8", intra_threads=threads or cpu_count()
-            )
-        except (RuntimeError, ValueError) as error:
-            raise self._failure(error) from None
-
-    def _failure(self, error: Exception) -> CpaError:
-        fix = "A GPU needs CUDA 12 and cuBLAS; leave out --device to use the processor."
-        damaged = "Delete `encoders` in the cache folder, and run the command again."
-        return CpaError(
-            f"the encoder cannot run on {self.device} ({error})",
-            damaged if self.device == "cpu" else fix,
-        )
-
-    def pieces(self, request: Request) -> Pieces:
-        # The tokenizer gives no offsets, so the text is encoded in stretches between span edges.
-        text = request.text
-        spans = [
-            (start - (start < end and text[start - 1 : start] == " "), end)
-            for start, end in request.spans
-        ]
-        edges = sorted({0, len(text), *(edge for span in spans for edge in span)})
-        ids, place = [], {0: 0}
-        for start, end in pairwise(edges):
-            stretch = " " * (not start) + text[start:end]
-            ids += self.tokenizer.encode(
-                stretch,
-                add_special_tokens=False,
-                encode_special_tokens=True,
-                padding=None,
-                truncation=None,
-            ).ids
-            place[end] = len(ids)
-        first = max(0, place[spans[0][0]] - WINDOW)
-        last = min(len(ids), place[spans[0][1]] + WINDOW, first + 4 * WINDOW)
-        covered = [
-            range(max(first, place[a]) - first + 1, min(last, place[b]) - first + 1)
-            for a, b in spans
-        ]
-        return [self.opening, *ids[first:last], self.closing], covered
-
-    def run(self, batch: list[Pieces]) -> list[np.ndarray]:
-        import ctranslate2
-
-        try:
-            states = self.model.forward_batch([ids for ids, _ in batch]).last_hidden_state
-        except RuntimeError as error:
-            raise self._failure(error) from None
-        states = np.array(states.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu))
-        return [
-            np.array(
-                [own[list(places)].sum(axis=0) / max(1, len(places)) for places in covered],
-                dtype=np.float16,
-            )
-            for own, (_, covered) in zip(states, batch, strict=True)
-        ]
+def _pieces(network: Network, request: Request) -> tuple[list[int], list[range]]:
+    """The ids of the pieces round the target, and the places that each span covers."""
+    # The tokenizer gives no offsets, so the text is encoded in stretches between span edges.
+    text = request.text
+    spans = [
+        (start - (start < end and text[start - 1 : start] == " "), end)
+        for start, end in request.spans
+    ]
+    edges = sorted({0, len(text), *(edge for span in spans for edge in span)})
+    ids, place = [], {0: 0}
+    for start, end in pairwise(edges):
+        ids += network.pieces(" " * (not start) + text[start:end])
+        place[end] = len(ids)
+    first = max(0, place[spans[0][0]] - WINDOW)
+    last = min(len(ids), place[spans[0][1]] + WINDOW, first + 4 * WINDOW)
+    covered = [
+        range(max(first, place[a]) - first + 1, min(last, place[b]) - first + 1) for a, b in spans
+    ]
+    opening, closing = network.tokenizer.encode("", padding=None).ids
+    return [opening, *ids[first:last], closing], covered
 
 
-_runner = lru_cache(maxsize=1)(_Runner)
+def _pooled(states: np.ndarray, covered: list[range]) -> np.ndarray:
+    means = [states[list(places)].sum(axis=0) / max(1, len(places)) for places in covered]
+    return np.array(means, dtype=np.float16)

@@ -94,7 +94,9 @@ def _is_complement(subclause: Subclause, clause: Clause) -> bool:
         return True
     if subclause.kind == "infinitive":  # a purpose clause, unless the verb is known to take one
         if clause.objects:
-            return clause.lemma in word_list("object_control")
+            return clause.lemma in word_list("object_control") or bool(
+                clause.particles and subclause.verb == "be"
+            )
         follows_person = any(
             p.adjacent and p.objects and p.objects[0].tag == "PRP" for p in clause.prepositionals
         )

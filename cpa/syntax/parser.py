@@ -16,16 +16,16 @@ from cpa.support.parallel import batched
 from cpa.support.progress import log, stage
 from cpa.syntax.building import clause_at
 from cpa.syntax.clause import Clause
-from cpa.syntax.pipelines import load_pipeline, locate_parser, parser_version
-from cpa.syntax.stanford import tree_from_record
+from cpa.syntax.parsers import pipelines
+from cpa.syntax.parsers.stanford import tree_from_record
+from cpa.syntax.parsers.universal import tree_from_universal
 from cpa.syntax.tree import Tree
-from cpa.syntax.universal import tree_from_universal
 
 _BATCH = 256
 _NEW_STRINGS_BEFORE_RELOAD = 500_000  # spaCy's vocabulary only grows
 _STRAIGHT = str.maketrans("’‘", "''")
 _lock = threading.Lock()
-_loaded: dict[tuple[str, bool], tuple[Any, int]] = {}
+_loaded: dict[tuple[str, bool, str, int], tuple[Any, int]] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,14 +36,20 @@ class Parser:
     entities: bool = True
     own_trees: bool = False  # use a VPS record's Stanford tree
     cached: bool = True
+    device: str = "cpu"  # these two matter to the accurate parser alone
+    threads: int = 0  # every core, or what OMP_NUM_THREADS allows
 
     @property
     def version(self) -> str:
-        return parser_version(self.name)
+        return pipelines.version_of(self.name)
 
     def fetch(self) -> None:
         """Download the model now if need be, so that workers do not each fetch it."""
-        locate_parser(self.name)
+        pipelines.locate(self.name)
+
+    def bytes_to_fetch(self) -> int:
+        """How much its first use will download."""
+        return pipelines.bytes_to_fetch(self.name)
 
     def parse(self, texts: Sequence[str]) -> list[Tree]:
         """Trees straight from the parser, past the cache."""
@@ -57,11 +63,12 @@ class Parser:
     def trees(self, texts: Sequence[str]) -> list[Tree]:
         if not self.cached:
             return self.parse(texts)
-        store, setting = Store("trees"), digest(self.name, self.version, self.entities)
+        store, setting = Store("trees"), digest(pipelines.identity(self.name), self.entities)
         keys = {text: digest(setting, text) for text in texts}
         stored = store.get(keys.values())
         trees = {text: Tree.loads(stored[key]) for text, key in keys.items() if key in stored}
         if missing := [text for text in keys if text not in trees]:
+            self.fetch()
             with stage("Parsing", len(missing)) as advance:
                 for batch in batched(missing, _BATCH):
                     trees.update(zip(batch, self.parse(batch), strict=True))
@@ -70,6 +77,10 @@ class Parser:
         return [trees[text] for text in texts]
 
     def clauses(self, lines: Sequence[Line]) -> list[Clause]:
+        lines = list(lines)
+        if not all(isinstance(line, Line) for line in lines):
+            fix = "Make each with cpa.make_line(left, node, right), or use cpa.read_lines."
+            raise CpaError("clauses are found in a list of lines, not in plain text", fix)
         own = self._record_trees(lines) if self.own_trees else [None] * len(lines)
         parsed = iter(self.trees([line.text for line, t in zip(lines, own, strict=True) if not t]))
         found = []
@@ -85,12 +96,10 @@ class Parser:
         return [tree_from_universal(s.words) if s.words else next(parsed) for s in sentences]
 
     def _pipeline(self) -> Any:
-        from cpa.syntax.speedups import FastPipeline
-
-        key = self.name, self.entities
+        key = pipelines.identity(self.name), self.entities, self.device, self.threads
         pipeline, strings = _loaded.get(key, (None, 0))
         if not pipeline or len(pipeline.nlp.vocab.strings) > strings + _NEW_STRINGS_BEFORE_RELOAD:
-            pipeline = FastPipeline(load_pipeline(*key))
+            pipeline = pipelines.runnable(self.name, self.entities, self.device, self.threads)
             _loaded[key] = pipeline, len(pipeline.nlp.vocab.strings)
         return pipeline
 

@@ -110,7 +110,7 @@ def subclauses_of(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
                 found.append((child, clause))
     for noun in tree.children(verb, "dobj") if not found else ():
         for child in tree.children(
-            noun, "relcl", "acl"
+            noun, "relcl", "acl", "advcl"
         ):  # "urged the crowd to leave", hung on "crowd"
             if (
                 noun > verb

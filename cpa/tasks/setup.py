@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cpa.support.defaults import DEFAULT_PARSER
+from cpa.support.defaults import DEFAULT_PARSER, DEFINITION_ENCODER, FAST_PARSER
+from cpa.support.downloads import announce
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
-from cpa.syntax.pipelines import locate_parser
+from cpa.syntax.parsers.pipelines import locate
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.inputs import example_workspace
+
+if TYPE_CHECKING:
+    from cpa.encoder.vectors import Encoder
+    from cpa.syntax.parser import Parser
 
 
 def init(folder: Path | str = ".", example: bool = False) -> list[Path]:
@@ -33,13 +39,26 @@ def init(folder: Path | str = ".", example: bool = False) -> list[Path]:
     return created
 
 
+def announce_downloads(parser: Parser | None, *encoders: Encoder | None) -> None:
+    """Say which of these models will be downloaded on first use, and how large they are in all."""
+    announce({model.name: model.bytes_to_fetch() for model in (parser, *encoders) if model})
+
+
 def download(
     parser: str = DEFAULT_PARSER, encoder: str | None = None, with_encoder: bool = True
 ) -> list[str]:
-    """Fetch the parser and the encoder for offline use, and return where they are."""
-    from cpa.encoder.vectors import Encoder
+    """Fetch the models for offline use, and return where they are.
 
-    places = [locate_parser(parser)]
-    if with_encoder:
-        places.append((Encoder(encoder) if encoder else Encoder()).converted())
+    By default these are both parsers and both encoders; a name takes the place of its defaults.
+    """
+    from cpa.encoder import hub
+    from cpa.encoder.vectors import Encoder
+    from cpa.syntax.parser import Parser
+
+    parsers = [Parser(parser), *[Parser(FAST_PARSER)] * (parser == DEFAULT_PARSER)]
+    whole = Encoder(DEFINITION_ENCODER, layer=hub.PINS[DEFINITION_ENCODER].layers)
+    encoders = ([Encoder(encoder)] if encoder else [Encoder(), whole]) if with_encoder else []
+    models: list[Parser | Encoder] = [*parsers, *encoders]
+    announce({model.name: model.bytes_to_fetch() for model in models})
+    places = [*(locate(p.name) for p in parsers), *(e.converted() for e in encoders)]
     return [str(place) for place in places]

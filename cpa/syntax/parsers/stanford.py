@@ -10,8 +10,8 @@ from difflib import SequenceMatcher
 from cpa.corpus.lines import Line, RecordParse
 from cpa.corpus.sources import TreebankWord
 from cpa.corpus.text import normalise
+from cpa.syntax.parsers.universal import tree_from_universal
 from cpa.syntax.tree import Tree
-from cpa.syntax.universal import tree_from_universal
 
 _DEPENDENCY = re.compile(r"([\w.]+)\((\S+?)-(\d+)('*), (\S+?)-(\d+)('*)\)")
 _UNIVERSAL = {

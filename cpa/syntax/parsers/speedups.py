@@ -23,11 +23,13 @@ Step = Callable[[list[Any]], object]
 
 
 class FastPipeline:
-    def __init__(self, nlp: Any) -> None:
+    """`first` are steps to take before the pipeline's own components."""
+
+    def __init__(self, nlp: Any, *first: Step) -> None:
         self.nlp = nlp
         if isinstance(nlp.tokenizer, Tokenizer):
             nlp.tokenizer.max_cache_size = 2 * _CACHED_TYPES  # spaCy stops at 10,000 words
-        self._steps: list[Step] = []
+        self._steps: list[Step] = list(first)
         ops = NumpyOps(use_blis=False)  # NumPy's BLAS multiplies faster than BLIS
         names = list(nlp.pipe_names)
         while names:
