@@ -8,6 +8,7 @@ from cpa.syntax.building import clause_at
 from cpa.syntax.parsers.pipelines import load, locate
 from cpa.syntax.parsers.speedups import FastPipeline
 from cpa.syntax.tree import Tree
+from cpa.syntax.verb_group import is_verb_use
 
 
 def summary(clause):
@@ -62,6 +63,13 @@ def summary(clause):
         ('She <said>, "It is late."', "S=She cl=quote"),
         ("She <said> that it was late.", "S=She cl=that"),
         ("She <left> last week.", "S=She"),
+        ("With the shop <closed>, we went home.", "passive O=shop"),
+        ("Bridge <closed> after storm damage", "passive O=Bridge pp=after damage"),
+        ("That offer, the board <rejected> immediately.", "S=board O=offer"),
+        ("Tom, the baby <ate> already.", "S=baby"),
+        ("There <followed> a long silence.", "S=silence"),
+        ("The lock is hard to <open>.", "O=lock"),
+        ("She is keen to <learn>.", "S=She"),
     ],
 )
 def test_logical_arguments(sentence, expected):
@@ -76,8 +84,15 @@ def test_auxiliaries_and_negation_are_shared_across_and():
 @pytest.mark.parametrize(
     ("sentence", "use", "modified"),
     [
-        ("We passed an <abandoned> farm.", "modifier", "farm"),
-        ("We passed the <cooling> towers.", "modifier", "towers"),
+        ("We picked up the <stolen> car.", "modifier", "car"),
+        ("We left the <sinking> ship.", "modifier", "ship"),
+        ("The <heating> bills went up.", "gerund", "bills"),
+        ("It was a very <amusing> story.", "adjective", "story"),
+        ("She seemed very <tired>.", "adjective", None),
+        ("The room is <clean>.", "adjective", None),
+        ("He came home <smelling> of smoke.", "verb", None),
+        ("She re-<entered> the room.", "verb", None),
+        ("She paused - <smiled> - and left.", "verb", None),
         ("The <cooling> of the engine took hours.", "gerund", None),
         ("Her second <throw> was longer.", "noun", None),
     ],
@@ -85,6 +100,78 @@ def test_auxiliaries_and_negation_are_shared_across_and():
 def test_uses_that_are_not_plain_verbs(sentence, use, modified):
     clause = clause_of(sentence)
     assert (clause.use, clause.modified and clause.modified.word) == (use, modified)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "half"),
+    [
+        ("She is entirely self-<taught>.", "self"),
+        ("They sell oil-<fired> boilers.", "oil"),
+        ("The hotel has a late <check>-out.", "out"),
+    ],
+)
+def test_a_compound_names_its_other_half(sentence, half):
+    clause = clause_of(sentence)
+    assert (clause.use, clause.compound.text) == ("compound", half)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "verb", "other"),
+    [
+        ("Hens <lay> eggs in spring.", "lay", "lie"),
+        ("The dog <lay> by the fire.", "lie", "lay"),
+        ("Beavers <fell> small trees.", "fell", "fall"),
+        ("The index <fell> ten points.", "fall", "fell"),
+        ("They <fell> prey to the flu.", "fall", "fell"),
+        ("They hope to <found> a college.", "found", "find"),
+        ("She <found> her keys.", "find", "found"),
+        ("I will not <bore> you with it.", "bore", "bear"),
+        ("The tree <bore> no fruit.", "bear", "bore"),
+    ],
+)
+def test_a_homograph_goes_to_the_right_verb(sentence, verb, other):
+    clause = clause_of(sentence)
+    assert (clause.lemma, clause.use_as(verb), clause.use_as(other)) == (
+        verb,
+        "verb",
+        "another verb",
+    )
+    (tree,) = cpa.Parser().trees([clause.text])
+    assert [is_verb_use(tree, clause.span[0], v) for v in (verb, other)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name", "expected"),
+    [
+        ("She <walked> over the bridge.", "preposition as particle", "S=She O=bridge prt=over"),
+        ("She <gave> up the plan.", "particle as preposition", "S=She pp=up plan"),
+        ("She <ran> out of the house.", "particle before of", "S=She prt=out pp=of house"),
+        ("She <pushed> him off the wall.", "phrase as particle", "S=She O=him prt=off"),
+        ("She <gave> the guard a key.", "dative", "S=She O=key pp=to guard"),
+        ("The song she <sang> was old.", "no fronted object", "S=she"),
+        ("The door <closed>.", "reduced passive", "passive O=door"),
+        ("We swept up the <fallen> leaves.", "active participle", "S=leaves"),
+    ],
+)
+def test_other_readings(sentence, name, expected):
+    readings = clause_of(sentence).readings
+    assert next(summary(reading.clause) for reading in readings if reading.name == name) == expected
+
+
+def test_a_clause_has_its_words_and_their_spans():
+    clause = clause_of("Then, Ann <threw> the old red balls away.")
+    (ball,) = clause.objects
+    assert [clause.text[slice(*span)] for span in (ball.span, ball.head)] == [
+        "the old red balls",
+        "balls",
+    ]
+    assert clause.tokens[clause.position] == ("threw", "throw", "VBD", clause.span)
+    assert [word.text for word in clause.words_near(clause.span, 2, 1)] == [
+        "then",
+        "ann",
+        "threw",
+        "the",
+    ]
 
 
 @pytest.mark.parametrize(

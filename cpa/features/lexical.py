@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cpa.semantics import wordnet
 from cpa.semantics.lexicon import SemanticLexicon, content_of
-from cpa.syntax.clause import Clause, Phrase
+from cpa.syntax.clause import Clause, Phrase, Use
 from cpa.syntax.surface import WINDOW
 
 _LEAST_SHARE = 0.1
@@ -26,9 +26,19 @@ def _arguments(clause: Clause) -> Iterator[tuple[str, Phrase, float]]:
             yield from (("prepositional object", phrase, 0.6) for phrase in attached.objects[:1])
 
 
+def _broad_use(clause: Clause) -> Use:
+    """One of the four uses that every stored model has weights for."""
+    if clause.modified:
+        return Use.MODIFIER
+    if clause.use in (Use.ADJECTIVE, Use.COMPOUND):
+        return Use.VERB if clause.is_participle else Use.NOUN
+    return clause.use
+
+
 def word_features(clause: Clause) -> dict[str, float]:
     assert clause.surface is not None
-    found = {f"used as {clause.use}": 1.0, f"form: {clause.word.lower()}": 0.3}
+    found = {f"used as {_broad_use(clause)}": 1.0, f"form: {clause.word.lower()}": 0.3}
+    found[f"used as {clause.use}"] = 1.0
     for name, phrase, weight in _arguments(clause):
         found[f"{name} word: {content_of(phrase).lemma}"] = weight
     found |= {f"particle word: {particle.text}": 1.0 for particle in clause.particles}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cpa.frames.shapes import Shape, shape_of
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.resources import resource_rows
-from cpa.syntax.clause import Clause, Phrase, Use
+from cpa.syntax.clause import Clause, Phrase
 from cpa.words.lists import word_list
 from cpa.words.verbs import verb_bases
 
@@ -105,7 +105,7 @@ def simpler_shapes(parts: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
 
 def frame_of(clause: Clause, with_adjuncts: bool = False) -> Frame | None:
     """None for a use that is no instance of any frame: a noun, or a participle before one."""
-    return frame_for(clause, shape_of(clause, with_adjuncts)) if clause.use is Use.VERB else None
+    return frame_for(clause, shape_of(clause, with_adjuncts)) if clause.is_predicate else None
 
 
 def frame_for(clause: Clause, shape: Shape) -> Frame:

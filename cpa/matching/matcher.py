@@ -249,7 +249,9 @@ def _penalty(part: SlotFit, pattern: Pattern) -> float:
 
 
 def _verdict(clause: Clause, best: PatternFit | None) -> Verdict:
-    if clause.use is Use.NOUN:
+    if clause.use is not Use.VERB and not clause.is_participle:
+        return Verdict.NOT_A_VERB
+    if clause.use in (Use.COMPOUND, Use.GERUND) and not (best and best.pattern.verb.starred):
         return Verdict.NOT_A_VERB
     uncovered = (
         Verdict.UNCLASSIFIED if clause.use is Use.VERB or clause.passive else Verdict.NOT_A_VERB

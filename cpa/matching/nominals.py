@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import replace
 from functools import cache, lru_cache
 
@@ -13,7 +14,7 @@ from cpa.patterns.model import Function, Option
 from cpa.semantics import wordnet
 from cpa.semantics.lexicon import Kind, Meaning, SemanticLexicon, content_of
 from cpa.support.resources import resource_rows
-from cpa.syntax.clause import Phrase
+from cpa.syntax.clause import Clause, Phrase
 from cpa.words.lists import is_preposition, word_list
 from cpa.words.nouns import word_keys
 
@@ -87,7 +88,7 @@ class NominalTest:
             name for name in self.above if ontology.share(name) < 2 * _BROAD_TYPE
         ]
         self.is_concrete = any(name in self.above for name in _CONCRETE)
-        self._reads_context = any(others for items in self.members.values() for others in items)
+        self.reads_context = any(others for items in self.members.values() for others in items)
         self._known: dict[object, tuple[Status, float, str]] = {}
         self.is_human = "Human" in self.above
         self.wants_owner = any(m in ("POSS", "REFLDET") or m.endswith("'s") for m in option.markers)
@@ -103,18 +104,18 @@ class NominalTest:
             if wordnet.information(above) >= _NEIGHBOUR_INFORMATION
         }
 
-    def fit(self, filler: Filler, text: str) -> tuple[Status, float, str]:
-        if self._reads_context:
-            return self._hinted_fit(filler, text)
+    def fit(self, filler: Filler, nearby: Container[str]) -> tuple[Status, float, str]:
+        if self.reads_context:
+            return self._hinted_fit(filler, nearby)
         found = self._known.get(filler.kind)
         if found is None:
             if len(self._known) > _REMEMBERED:
                 self._known.clear()
-            found = self._known[filler.kind] = self._hinted_fit(filler, text)
+            found = self._known[filler.kind] = self._hinted_fit(filler, nearby)
         return found
 
-    def _hinted_fit(self, filler: Filler, text: str) -> tuple[Status, float, str]:
-        status, score, reason = self._fit(filler, text)
+    def _hinted_fit(self, filler: Filler, nearby: Container[str]) -> tuple[Status, float, str]:
+        status, score, reason = self._fit(filler, nearby)
         if filler.meaning.kind is Kind.NOUN:
             if self.wants_owner:
                 score += 0.6 if filler.phrase.possessed else -0.6
@@ -122,7 +123,7 @@ class NominalTest:
                 score += 0.8
         return status, score, reason
 
-    def _fit(self, filler: Filler, text: str) -> tuple[Status, float, str]:
+    def _fit(self, filler: Filler, nearby: Container[str]) -> tuple[Status, float, str]:
         option, meaning = self.option, filler.meaning
         if self.type == "Self":
             if meaning.kind is Kind.REFLEXIVE:
@@ -132,7 +133,7 @@ class NominalTest:
             return self._type_fit(filler)
         for key in filler.keys:
             for others in self.members.get(key, ()):
-                if not others or _all_near(others, filler.phrase, text):
+                if not others or all(any(k in nearby for k in keys) for keys in others):
                     return Status.FITS, MEMBER + 0.5 * len(others), "is in the set"
         is_neighbour = meaning.kind is Kind.NOUN and not self.neighbourhood.isdisjoint(
             _close_hypernyms(meaning)
@@ -217,12 +218,12 @@ def nominal_test(option: Option, lexicon: SemanticLexicon) -> NominalTest:
     )
 
 
-def best_fit(tests: list[NominalTest], fillers: list[Filler], text: str, used: int = 0) -> Fit:
+def best_fit(tests: list[NominalTest], fillers: list[Filler], clause: Clause, used: int = 0) -> Fit:
     """The best pairing of an alternative with a conjunct."""
     status, score, reason, chosen = Status.FAILS, -math.inf, "", fillers[0]
     for filler in fillers:
         for test in tests:
-            found = test.fit(filler, text)
+            found = test.fit(filler, _nearby(filler.phrase, clause) if test.reads_context else ())
             if found[1] > score:
                 (status, score, reason), chosen = found, filler
     phrase = chosen.phrase
@@ -242,7 +243,5 @@ def _split_item(item: str) -> tuple[str, list[str]]:
     ]
 
 
-def _all_near(wanted: list[frozenset[str]], phrase: Phrase, text: str) -> bool:
-    start, end = phrase.span
-    nearby = set(re.findall(r"\w+", text[max(0, start - 15) : end + 30].lower()))
-    return all(keys & nearby for keys in wanted)
+def _nearby(phrase: Phrase, clause: Clause) -> set[str]:
+    return {word.text for word in clause.words_near(phrase.span, 3, 6)}

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import groupby
 
-from cpa.matching.nominals import MEMBER, Filler, NominalTest, best_fit, is_concrete, nominal_test
-from cpa.matching.readings import COMPLEMENT, INDIRECT, OBJECT, SPEECH, SUBCLAUSE, Attached, Reading
+from cpa.matching.nominals import Filler, NominalTest, best_fit, is_concrete, nominal_test
+from cpa.matching.readings import COMPLEMENT, INDIRECT, OBJECT, SUBCLAUSE, Attached, Reading
 from cpa.matching.results import DEVIATIONS, Fit, Status
 from cpa.patterns.model import Function, Option, Slot
 from cpa.semantics.lexicon import SemanticLexicon
@@ -34,7 +34,6 @@ _CLAUSE_KINDS = {
     "ing": {"ing": 1.0},
     "bare": {"bare": 1.0},
 }
-_NEXT_NOUN = re.compile(r"\W+(?:(?:an?|the)\s+)?(\w+)")
 Test = Callable[[Reading], Fit | None]
 
 
@@ -96,7 +95,6 @@ class SlotTest:
         if first.adverbial:
             return partial(_adverbial, first.adverbial, self._particles)
         if first.clause:
-            self.mentions |= {SPEECH} if first.clause == "quote" else set()
             return partial(_clause, first)
         words = {word for option in options for word in option.words}
         if first.function is Function.PARTICLE:
@@ -133,7 +131,7 @@ def _unfilled(slot: Slot) -> Fit:
 def _subject(tests: list[NominalTest], reading: Reading) -> Fit | None:
     if not reading.subjects or not tests:
         return None
-    fit = best_fit(tests, reading.subjects, reading.clause.text)
+    fit = best_fit(tests, reading.subjects, reading.clause)
     # Subjects are so often metonymic that patterns seldom bother to list the alternatives.
     status = {Status.FAILS: Status.OUTSIDE, Status.COERCED: Status.WEAK}.get(fit.status, fit.status)
     is_lexical = any(test.option.words and not test.option.type for test in tests)
@@ -141,25 +139,18 @@ def _subject(tests: list[NominalTest], reading: Reading) -> Fit | None:
 
 
 def _object(tests: list[NominalTest], reading: Reading) -> Fit | None:
-    text = reading.clause.text
+    clause = reading.clause
     if reading.objects:
-        return best_fit(tests, reading.objects, text, OBJECT)
+        return best_fit(tests, reading.objects, clause, OBJECT)
     nouns = [filler for filler in reading.complements if not filler.phrase.tag.startswith("JJ")]
     if nouns:
-        return best_fit(tests, nouns, text, COMPLEMENT)
-    return _word_after_verb(tests, reading)
-
-
-def _word_after_verb(tests: list[NominalTest], reading: Reading) -> Fit | None:
-    """A member of the set right after the verb, which the parser made something else of."""
-    if after := _member_at(tests, reading.clause.text, reading.clause.span[1]):
-        return Fit(Status.FITS, 3.0, f"'{after[1]}' is in the set", after.span(1), used=SUBCLAUSE)
+        return best_fit(tests, nouns, clause, COMPLEMENT)
     return None
 
 
 def _modified_noun(tests: list[NominalTest], reading: Reading) -> Fit | None:
     if reading.clause.modified and reading.subjects:
-        fit = best_fit(tests, reading.subjects, reading.clause.text, OBJECT)
+        fit = best_fit(tests, reading.subjects, reading.clause, OBJECT)
         return fit._replace(status=Status.NEAR, score=-1.5) if fit.status is Status.FAILS else fit
     return _object(tests, reading)
 
@@ -173,7 +164,7 @@ def _indirect_object(tests: list[NominalTest], reading: Reading) -> Fit | None:
         if not datives:
             return None
         fillers, used = datives[0].fillers, datives[0].bit
-    fit = best_fit(tests, fillers, reading.clause.text, used)
+    fit = best_fit(tests, fillers, reading.clause, used)
     return fit._replace(score=_GOVERNED_WEIGHT * fit.score + (1.5 if used == INDIRECT else 0.7))
 
 
@@ -200,36 +191,17 @@ def _prepositional(
         if found and (best is None or found.score > best.score):
             best = found
     if best is None and "by" in words and clause.passive and reading.subjects:
-        fit = best_fit(tests, reading.subjects, clause.text) if tests else Fit(Status.FITS, 0, "")
+        fit = best_fit(tests, reading.subjects, clause) if tests else Fit(Status.FITS, 0, "")
         return fit._replace(score=fit.score * _SUBJECT_WEIGHT + 1.0, reason="is the agent")
     if best is None and not tests and not option.clause:
         return _particle(words, reading)
-    return best or _fixed_after_particle(words, tests, reading)
-
-
-def _fixed_after_particle(
-    words: set[str], tests: list[NominalTest], reading: Reading
-) -> Fit | None:
-    """A phrase such as `off course`, which the parser took for a particle and something else."""
-    for word, (span, bit) in reading.particles.items():
-        if word in words and (after := _member_at(tests, reading.clause.text, span[1])):
-            score = PREPOSITION + _GOVERNED_WEIGHT * MEMBER
-            return Fit(
-                Status.FITS, score, f"'{after[1]}' is in the set", (span[0], after.end()), used=bit
-            )
-    return None
-
-
-def _member_at(tests: list[NominalTest], text: str, start: int) -> re.Match[str] | None:
-    after = _NEXT_NOUN.match(text, start)
-    is_member = after and any([] in test.members.get(after[1].lower(), ()) for test in tests)
-    return after if is_member else None
+    return best
 
 
 def _governed(
     option: Option, tests: list[NominalTest], attached: Attached, clause: Clause
 ) -> Fit | None:
-    phrase, text, verb = attached.phrase, clause.text, clause.span[0]
+    phrase, verb = attached.phrase, clause.span[0]
     score = PREPOSITION - 0.3 * (not phrase.on_verb) - 0.5 * (not phrase.adjacent)
     score -= 1.0 * (
         phrase.span[0] < verb and not phrase.adjacent
@@ -244,7 +216,7 @@ def _governed(
     if not tests or not attached.fillers:
         is_fixed = tests and not any(test.option.type for test in tests)
         return None if is_fixed else found._replace(status=Status.WEAK if tests else Status.FITS)
-    fit = best_fit(tests, attached.fillers, text, attached.bit)
+    fit = best_fit(tests, attached.fillers, clause, attached.bit)
     if fit.status is Status.FAILS or (fit.score < 0 and not any(t.option.type for t in tests)):
         return None if not tests[0].option.open else fit._replace(span=phrase.span)
     weight = _GOVERNED_WEIGHT if fit.score > 0 else 1.2
@@ -344,26 +316,37 @@ def _complement(
             Status.FITS, 2.0, "is an adjective", adjectives[0].span, adjectives[0], COMPLEMENT
         )
     if words:  # parsers attach such words almost anywhere
-        for word in re.compile(r"\w+").finditer(clause.text, clause.span[1], clause.span[1] + 45):
-            if word[0].lower() in words:
-                return Fit(Status.FITS, 3.5, f"'{word[0]}' is there", word.span(), None, COMPLEMENT)
+        for word in clause.words_near(clause.span, 0, 8)[1:]:
+            if word.text in words:
+                return Fit(Status.FITS, 3.5, f"'{word.text}' is there", word.span, None, COMPLEMENT)
     fillers, used = (
         (reading.complements, COMPLEMENT) if reading.complements else (reading.objects, OBJECT)
     )
     is_second = used == COMPLEMENT or (option.type and not clause.passive)
-    return best_fit(tests, fillers, clause.text, used) if fillers and is_second else None
+    return best_fit(tests, fillers, clause, used) if fillers and is_second else None
 
 
-def _phrase_finder(item: str) -> re.Pattern[str]:
-    """Finds fixed words such as `have a lot to`, in any inflection and with a word between."""
+def _phrase_finder(item: str) -> list[frozenset[str]]:
+    """The forms of each of some fixed words, such as `have a lot to`."""
     words = [word for word in re.findall(r"\w+", item) if word not in word_list("determiners")]
-    forms = ("(?:" + "|".join(sorted(verb_forms(word))) + ")" for word in words)
-    return re.compile(r"\b" + r"\W+(?:\w+\W+){0,2}".join(forms) + r"\b", re.I)
+    return [verb_forms(word) for word in words]
 
 
-def _fixed_words(finders: list[re.Pattern[str]], reading: Reading) -> Fit | None:
-    clause = reading.clause
-    for finder in finders:
-        if found := finder.search(clause.text, max(0, clause.span[0] - 40), clause.span[1] + 50):
-            return Fit(Status.FITS, 3.5, f"'{found[0]}' is there", found.span())
+def _fixed_words(finders: list[list[frozenset[str]]], reading: Reading) -> Fit | None:
+    """The words in their order, each at most three after the last."""
+    near = reading.clause.words_near(reading.clause.span, 7, 9)
+    for first, *rest in filter(None, finders):
+        paths = [(at, at) for at, word in enumerate(near) if word.text in first]
+        for forms in rest:
+            paths = [
+                (start, at)
+                for start, end in paths
+                for at in range(end + 1, min(end + 4, len(near)))
+                if near[at].text in forms
+            ]
+        for start, end in paths:
+            text = " ".join(word.text for word in near[start : end + 1])
+            return Fit(
+                Status.FITS, 3.5, f"'{text}' is there", (near[start].span[0], near[end].span[1])
+            )
     return None

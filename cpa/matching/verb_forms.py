@@ -6,7 +6,7 @@ import re
 
 from cpa.matching.results import Fit, Status
 from cpa.patterns.model import Pattern
-from cpa.syntax.clause import Clause, Use
+from cpa.syntax.clause import Clause
 from cpa.words.lists import word_list
 from cpa.words.nouns import word_keys
 from cpa.words.verbs import inflection
@@ -43,7 +43,7 @@ def form_fit(pattern: Pattern, form: str, clause: Clause) -> Fit:
 
 
 def _inflected(pattern: Pattern, form: str, clause: Clause) -> Fit:
-    is_nominal = clause.use in (Use.MODIFIER, Use.GERUND)
+    is_nominal = clause.is_participle and not clause.is_predicate
     span = clause.span
     if form == "ing":
         if not clause.word.lower().endswith("ing"):
@@ -75,7 +75,8 @@ def _inflected(pattern: Pattern, form: str, clause: Clause) -> Fit:
 
 def _exact_phrase(phrase: str, clause: Clause) -> Fit:
     wanted = [w for w in re.findall(r"\w+", phrase.lower()) if w not in word_list("determiners")]
-    present = {key for word in re.findall(r"\w+", clause.text) for key in word_keys(word)}
+    words = (word for token in clause.tokens for word in (token.text.strip("'"), token.lemma))
+    present = {key for word in words for key in word_keys(word)}
     found = sum(bool(word_keys(word) & present) or word.startswith(clause.lemma) for word in wanted)
     if found >= 0.8 * len(wanted):
         return Fit(Status.FITS, 12.0, "is in the fixed phrase", clause.span)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cpa.syntax.clause import Surface
 from cpa.syntax.phrases import is_temporal_modifier, phrase
-from cpa.syntax.subclauses import is_purpose_clause
+from cpa.syntax.repair.subclauses import is_purpose_clause
 from cpa.syntax.tree import Tree
 from cpa.words.lists import is_preposition
 

@@ -7,6 +7,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
+QUOTES = frozenset({'"', "'", "“", "”", "‘", "’", "``", "''"})
+
 
 @dataclass(slots=True)
 class Tree:
@@ -48,6 +51,9 @@ class Tree:
 
     def end(self, token: int) -> int:
         return self.starts[token] + len(self.words[token])
+
+    def span(self, token: int) -> tuple[int, int]:
+        return self.starts[token], self.starts[token] + len(self.words[token])
 
     def token_at(self, offset: int) -> int:
         return max(0, bisect_right(self.starts, offset) - 1)

@@ -31,8 +31,17 @@ def _irregular_bases() -> dict[str, list[str]]:
     return bases
 
 
+@cache
+def _added_forms() -> dict[str, list[str]]:
+    forms = defaultdict(list)
+    for pair in sorted(word_list("irregular_forms")):
+        form, _, verb = pair.partition("/")
+        forms[verb].append(form)
+    return dict(forms)
+
+
 def _irregular(verb: str) -> list[str]:
-    return _verbs().get(verb, "").split()[2:]
+    return _verbs().get(verb, "").split()[2:] + _added_forms().get(verb, [])
 
 
 def _frequency(verb: str) -> int:

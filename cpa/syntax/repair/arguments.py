@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from cpa.syntax.phrases import is_relative_pronoun, is_temporal_modifier, is_time, noun_after
-from cpa.syntax.tree import Tree
-from cpa.syntax.verb_group import SUBJECTS, first_conjunct
+from cpa.syntax.repair.voice import first_conjunct
+from cpa.syntax.tree import SUBJECTS, Tree
 from cpa.words.lists import is_preposition, word_list
-from cpa.words.verbs import is_mostly_transitive, verb_lemma
+from cpa.words.verbs import is_mostly_transitive
 
 _ADVERBIAL_NOUNS = {"way", "reason", "place", "manner"}
 _NOMINAL = ("NN", "PRP", "CD", "DT", "WP")
@@ -43,9 +43,9 @@ def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
     inferred = False
     while True:
         if own := tree.children(verb, *SUBJECTS):
-            relative = [token for token in own if is_relative_pronoun(tree, token)]
-            is_fronted_object = relative and len(own) > 1
-            return resolved(tree, verb, own[-1] if is_fronted_object else own[0]), inferred
+            # Of two subjects, the first is a fronted object.
+            nearest = [token for token in own if token < verb][-1:] or own
+            return resolved(tree, verb, nearest[0]), inferred
         head, label = tree.heads[verb], tree.labels[verb]
         if head == verb:
             return None, False
@@ -73,6 +73,27 @@ def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
             return None, False
         inferred |= label in ("advcl", "pcomp", "dep", "ccomp")
         verb = head
+
+
+def presented(tree: Tree, verb: int) -> int | None:
+    """The subject that `there` has displaced: `there remain three questions`."""
+    opener = verb
+    while tree.labels[opener] == "xcomp" and tree.heads[opener] != opener:
+        opener = tree.heads[opener]
+    if tree.children(opener, "expl") and not tree.children(verb, *SUBJECTS):
+        return next((noun for noun in tree.children(verb, "attr", "dobj") if noun > verb), None)
+    return None
+
+
+def is_said_of_its_object(tree: Tree, verb: int) -> bool:
+    """Whether this is the infinitive of `the gate is hard to open`."""
+    adjective = verb - 2
+    return (
+        tree.word(adjective) in word_list("tough_adjectives")
+        and tree.word(verb - 1) == "to"
+        and tree.labels[adjective] in ("acomp", "oprd", "conj")
+        and not tree.children(verb, "dobj", "ccomp", "xcomp", "acomp", "attr")
+    )
 
 
 def is_clausal_subject(tree: Tree, token: int) -> bool:
@@ -117,7 +138,7 @@ def relative_gap(tree: Tree, verb: int) -> int | None:
     return noun if subjects or tree.lower[opener] == "to" else None
 
 
-def recovered_object(tree: Tree, verb: int) -> int | None:
+def recovered_object(tree: Tree, verb: int, lemma: str) -> int | None:
     """An object that the parser gave another label or another head."""
     following = verb + 1 + (tree.word(verb + 1) in word_list("firm_particles"))
     noun = noun_after(tree, following + (tree.tag(following) == "``"))
@@ -126,15 +147,18 @@ def recovered_object(tree: Tree, verb: int) -> int | None:
         label, head = tree.labels[noun], tree.heads[noun]
         is_subject = label in SUBJECTS and (head == verb or tree.heads[head] == verb)
         is_loose = label not in ("attr", "oprd", "pobj", "dative", "npadvmod") and not is_subject
-        if is_mistagged or (is_loose and is_mostly_transitive(_lemma(tree, verb))):
+        if is_mistagged or (is_loose and is_mostly_transitive(lemma)):
             return noun
-    if not is_mostly_transitive(_lemma(tree, verb)):
+    if not is_mostly_transitive(lemma):
         return None
     subjects = tree.children(verb, "nsubj")
     for child in tree.children(verb, "npadvmod", "dep", "nsubj"):
         is_fronted = subjects and child < tree.first(subjects[-1])
         if is_fronted and tree.tags[child].startswith(_NOMINAL) and not is_time(tree, child):
-            if tree.word(tree.first(subjects[-1]) - 1) != ",":
+            # Before a comma, a bare noun or a name is likelier the person addressed.
+            is_set_off = tree.word(tree.first(subjects[-1]) - 1) == ","
+            is_topic = tree.labels[child] != "npadvmod" and tree.children(child, "det")
+            if is_topic or not is_set_off:
                 return child
     return _shared_object(tree, verb)
 
@@ -150,7 +174,3 @@ def _shared_object(tree: Tree, verb: int) -> int | None:
         if touching and objects and not tree.children(second, *SUBJECTS):
             return objects[0]
     return None
-
-
-def _lemma(tree: Tree, verb: int) -> str:
-    return verb_lemma(tree.lower[verb], tree.tags[verb], tree.lemmas[verb])

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from cpa.syntax.clause import Prepositional, Word
+from cpa.syntax.clause import Prepositional
 from cpa.syntax.phrases import is_relative_pronoun, is_time, noun_after, phrase, phrases
-from cpa.syntax.subclauses import is_purpose_clause, subclause
+from cpa.syntax.repair.subclauses import is_purpose_clause, subclause
 from cpa.syntax.tree import Tree
 from cpa.words.lists import is_preposition, word_list
 
@@ -156,12 +156,6 @@ class Satellites:
         return before == self.verb or any(
             noun <= before <= tree.last(noun) for noun in self.objects if noun > self.verb
         )
-
-    def words(self, tokens: list[int]) -> tuple[Word, ...]:
-        if not tokens:
-            return ()
-        tree = self.tree
-        return tuple(Word(tree.lower[t], (tree.starts[t], tree.end(t))) for t in sorted(tokens))
 
 
 _SATELLITE_LABELS = {"prt", "prep", "dative", "advmod", "agent"}

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from cpa.syntax.clause import Subclause
 from cpa.syntax.phrases import phrase, whole_span
-from cpa.syntax.tree import Tree
-from cpa.syntax.verb_group import QUOTES, SUBJECTS
+from cpa.syntax.tree import QUOTES, SUBJECTS, Tree
 from cpa.words.lists import word_list
 
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
-_OBJECT_FORMS = {"me", "him", "her", "us", "them"}
 
 
 def is_purpose_clause(tree: Tree, token: int) -> bool:
@@ -50,7 +48,9 @@ def subclause(tree: Tree, head: int, adjunct: bool = False) -> Subclause:
     elif opener == "VBN":
         kind = "participle"
     elif opener == "VB" or (
-        subjects and tree.lower[subjects[0]] in _OBJECT_FORMS and opener == "VBP"
+        subjects
+        and tree.lower[subjects[0]] in word_list("object_pronouns") - {"it"}
+        and opener == "VBP"
     ):
         kind = "bare"
     else:
