@@ -17,7 +17,7 @@ from cpa.learning.context_classifier import BLOCK_WEIGHTS
 from cpa.learning.evaluation import cross_validate
 from cpa.support.cache import cache_folder
 from cpa.tasks.examples import Material
-from cpa.workspace.inputs import VerbFiles
+from cpa.workspace.verb_files import VerbFiles
 
 DEVELOPMENT_SENSES = ("allow", "believe", "come", "find")
 

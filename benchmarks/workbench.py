@@ -20,7 +20,7 @@ from cpa.learning.evaluation import Examples
 from cpa.learning.folds import splits
 from cpa.learning.queue import informative_order
 from cpa.tasks.examples import Material
-from cpa.workspace.inputs import VerbFiles
+from cpa.workspace.verb_files import VerbFiles
 
 LINES = 10_000
 BATCH = 10  # lines labelled while the model retrains

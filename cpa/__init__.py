@@ -38,6 +38,7 @@ _EXPORTS = {
     "tasks.extraction": ["extract"],
     "tasks.framing": ["Filtering", "build_frames", "merge_frames", "show_frames", "tag_frames"],
     "tasks.prediction": ["predict"],
+    "tasks.revising": ["follow_patterns", "history", "keep_labels", "redo", "renumber", "undo"],
     "tasks.setup": ["download", "init"],
     "tasks.training": ["compare", "train", "train_verbs"],
     "tasks.verb_classes": [

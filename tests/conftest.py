@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from cpa.corpus.targets import Hit, locate
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
 from cpa.workspace.inputs import example_workspace
+from cpa.workspace.labelling import LabelStore
+from cpa.workspace.verb_files import VerbFiles
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
@@ -21,6 +24,8 @@ settings.load_profile("seeded")
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 EXAMPLE_LINES = example_workspace().lines_file("throw")
 EXAMPLE_ENTRY = example_workspace().entry_file("throw")
+STIR_LINES = "id\tlabel\tsentence\na\t1\tI <stir> soup.\nb\t2.f\tWe <stir> up trouble.\nc\t\tNothing <stirs>.\n"
+STIR_ENTRY = "1. [Human] stir [Food]\n2. [Human] stir [{up}] [Eventuality]\n"
 
 
 @dataclass
@@ -54,6 +59,12 @@ def workspace(folder):
     return folder
 
 
+@pytest.fixture
+def stir():
+    write("concordances/stir.tsv", STIR_LINES)
+    write("entries/stir.txt", STIR_ENTRY)
+
+
 def write(name, content, encoding="utf-8"):
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -62,8 +73,23 @@ def write(name, content, encoding="utf-8"):
 
 
 def rows_of(path):
-    header, *rows = (line.split("\t") for line in Path(path).read_text("utf-8").splitlines())
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file, "excel-tab")
     return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def labels(annotator=None, verb="stir"):
+    return [line.label for line in VerbFiles(verb, cpa.Inputs(annotator=annotator)).lines]
+
+
+def store(annotator=None, verb="stir"):
+    return LabelStore(VerbFiles(verb, cpa.Inputs(annotator=annotator)))
+
+
+def users_files(root="."):
+    """Every file in a folder but the workspace's own records, with its bytes."""
+    found = (path for path in Path(root).rglob("*") if path.is_file() and ".cpa" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in found}
 
 
 def line_of(marked):

@@ -11,7 +11,7 @@ from conftest import SMALL_ENCODER, example_lines, rows_of, run_cpa, write, writ
 from playwright.sync_api import expect, sync_playwright
 
 import cpa
-from cpa.workspace.inputs import VerbFiles
+from cpa.workspace.verb_files import VerbFiles
 
 MARKUP = "<img src=x onerror=alert(1)></script><script>alert(2)</script>"
 expect.set_options(timeout=30_000)

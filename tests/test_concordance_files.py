@@ -7,7 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from conftest import rows_of, write
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import cpa
@@ -15,7 +15,6 @@ from cpa import CpaError, ReadOptions, read_lines
 from cpa.corpus.text import normalise
 from cpa.support import limits
 from cpa.tables.reading import find_table
-from cpa.tables.writing import write_table
 
 LINES = [
     ("1", "She didn't ", "stir", " the café's soup, sadly."),
@@ -259,19 +258,6 @@ def test_formulas_stay_text_in_spreadsheets():
     ]
     assert Path("b.csv").read_text("utf-8-sig").strip().endswith(",'=SUM(A1)")
     assert rows_of("b.tsv")[0]["note"] == "'=SUM(A1)"
-
-
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.lists(st.text("ab =+-@'\",;|é(", min_size=1), min_size=1, max_size=4),
-    st.sampled_from([".csv", ".jsonl"]),
-)
-def test_any_cell_survives_a_table(folder, cells, suffix):
-    path = folder / f"t{suffix}"
-    write_table(path, ["id", "cell"], [("1", cell) for cell in cells])
-    assert [
-        row[1] for _, row in find_table(path, lambda row: row == ["id", "cell"]).rows()
-    ] == cells
 
 
 @given(

@@ -13,7 +13,7 @@ from distributed import Client, LocalCluster
 
 import cpa
 from cpa import CpaError, Workers
-from cpa.support.cache import Store, cache_folder
+from cpa.support.cache import cache_folder
 
 WORDS = [
     ["Dr.", "Lee", "ploughed", "the", "field", "."],
@@ -116,7 +116,7 @@ def test_add_grows_a_sample_and_touches_no_label(corpus, name):
     rows = Path("first.tsv").read_text().replace("\t\t", "\t1.10\t", 1)
     cpa.convert(write("first.tsv", rows), name)
     before = list(cpa.read_lines(name))
-    with pytest.raises(CpaError, match="holds labels"):
+    with pytest.raises(CpaError, match="would be replaced"):
         cpa.concordance("throw", [corpus], name, sample=5)
     cpa.concordance("throw", [corpus], name, add=7)
     after = list(cpa.read_lines(name))
@@ -137,7 +137,15 @@ def big():
     return {
         "frames.json": ["frames", "build", "big.txt", "--verbs", write("verbs.txt", "throw\n")],
         "uses.tsv": ["concordance", "throw", "big.txt"],
-        "labels.tsv": ["predict", "throw", "lines.txt", "--entry", EXAMPLE_ENTRY],
+        "labels.tsv": [
+            "predict",
+            "throw",
+            "lines.txt",
+            "--entry",
+            EXAMPLE_ENTRY,
+            "--parser",
+            "en_core_web_md",
+        ],
     }
 
 
@@ -177,7 +185,7 @@ def test_a_killed_run_resumes_with_the_same_result(big, name):
     process = subprocess.Popen(
         [sys.executable, "-m", "cpa", *map(str, big[name]), "-o", name, "--jobs", "1"]
     )
-    while not any(has_rows(path) for path in set(cache_folder().glob("jobs/*.sqlite")) - journals):
+    while not any(path.stat().st_size for path in set(cache_folder().glob("jobs/*")) - journals):
         assert process.poll() is None
         time.sleep(0.02)
     process.kill()
@@ -186,10 +194,6 @@ def test_a_killed_run_resumes_with_the_same_result(big, name):
     assert "Resuming" in run_cpa(*big[name], "-o", name).err
     assert "Resuming" not in run_cpa(*big[name], "-o", f"whole{name}").err
     assert Path(name).read_bytes() == Path(f"whole{name}").read_bytes()
-
-
-def has_rows(journal):
-    return bool(Store(f"jobs/{journal.stem}").get(["0"]))
 
 
 def test_a_missing_scheduler_address_is_reported(corpus):

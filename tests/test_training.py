@@ -98,7 +98,7 @@ def test_a_saved_model_is_plain_data_and_predicts_the_same(workspace, options):
     assert cpa.load_model(found.saved).predict(unseen) == found.trained.predict(unseen)
     assert cpa.train("throw", options=options, save=False).confusions == found.confusions
     document = json.loads(np.load(found.saved, allow_pickle=False)["document"].tobytes())
-    assert (document["version"], len(document["entry"]), document["trees"]) == (1, 15, "parser")
+    assert (document["version"], len(document["entry"]), document["trees"]) == (2, 15, "parser")
     inputs = Inputs(lines=write_example_lines("other.tsv", 200, 210))
     assert (
         cpa.extract("throw", inputs=inputs, model=options.model).names
@@ -155,7 +155,7 @@ def test_a_model_notices_changes_and_survives_a_failed_run(workspace, caplog):
     before = saved.read_bytes()
     write("entries/throw.tsv", entry.replace("{towel}", "{sponge}"))
     cpa.predict("throw", lines, "a.jsonl")
-    assert "Changed since this model was trained: entry" in caplog.text
+    assert "Changed since it was trained: entry" in caplog.text
     write(
         "entries/throw.tsv",
         entry.replace("\n14\t", "\nSWAP\t").replace("\n15\t", "\n14\t").replace("SWAP", "15"),

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from cpa.cli import corpus, entries, frames, training, verbs
+from cpa.cli import corpus, entries, frames, revising, training, verbs
 from cpa.cli.options import command_group, register
 from cpa.support.errors import CpaError
 
@@ -26,6 +26,7 @@ register(
     entries.annotate,
     entries.agree,
 )
+register(app, revising.renumber, revising.history, revising.undo, revising.redo)
 register(app, training.extract, training.train, training.predict, training.explain)
 app.add_typer(frames.app, name="frames")
 app.add_typer(verbs.app, name="verbs")
@@ -52,7 +53,7 @@ def _options(
 
 
 def main() -> None:
-    from cpa.cli.console import say, talking
+    from cpa.cli.console import drop_output, say, talking
     from cpa.support.parallel import collect_seldom
 
     collect_seldom()
@@ -63,7 +64,7 @@ def main() -> None:
         with talking():
             app(prog_name="cpa")
     except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_output()
     except OSError as error:
         say(
             f"Error: {CpaError(error.strerror or str(error), 'Check the path and its permissions.', error.filename)}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+import os
 import re
 import sys
 import time
@@ -27,18 +28,30 @@ def say(message: str) -> None:
     print(_CONTROLS.sub(" ", message), file=sys.stderr)
 
 
+def drop_output() -> None:
+    """Send the rest of standard output nowhere, once its reader has left, as `| head` does."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _show(text: str = "") -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # the command still finishes, with its own exit status
+        drop_output()
+
+
 def print_json(result: object) -> None:
     from cpa.reports.data import plain
 
-    print(json.dumps(plain(result), ensure_ascii=False, indent=1))
+    _show(json.dumps(plain(result), ensure_ascii=False, indent=1))
 
 
 def print_report(report: Report) -> None:
     for at, part in enumerate(report):
         if at:
-            print()
+            _show()
         if isinstance(part, str):
-            print(_CONTROLS.sub(" ", part))
+            _show(_CONTROLS.sub(" ", part))
             continue
         from rich import box
         from rich.console import Console
@@ -54,8 +67,10 @@ def print_report(report: Report) -> None:
             )
         for row in part.rows:
             table.add_row(*(_CONTROLS.sub(" ", str(cell)) for cell in row))
-        console.print(_CONTROLS.sub(" ", part.title), style="bold")
-        console.print(table)
+        with console.capture() as captured:
+            console.print(_CONTROLS.sub(" ", part.title), style="bold")
+            console.print(table)
+        _show(captured.get().removesuffix("\n"))
 
 
 class _Notices(logging.Handler):

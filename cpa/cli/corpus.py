@@ -11,6 +11,7 @@ from cpa.cli.console import finish_table, say
 from cpa.cli.options import (
     Corpora,
     CorpusFormat,
+    Force,
     Json,
     Output,
     ParserName,
@@ -58,13 +59,14 @@ def convert(
     file: Annotated[Path, Argument(help="A concordance or an entry, in any layout.")],
     output: Output = None,
     verb: VerbOption = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Convert a concordance or an entry to our table."""
     from cpa.tasks.conversion import convert
 
     refuse_json_without_output(as_json, output)
-    rows = convert(file, output, verb, reading)
+    rows = convert(file, output, verb, reading, force=force)
     finish_table({"rows": rows}, f"{rows} rows", output, as_json)
 
 
@@ -84,6 +86,7 @@ def concordance(
     layout: CorpusFormat = None,
     parser: ParserName = FAST_PARSER,
     seed: Seed = 0,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Draw a verb's lines from a corpus."""
@@ -101,5 +104,6 @@ def concordance(
         parser=parser,
         seed=seed,
         workers=workers,
+        force=force,
     )
     finish_table(drawn, f"{drawn.lines} {'more ' * bool(add)}lines", output, as_json)

@@ -9,13 +9,14 @@ from typer import Argument, Exit, Option
 
 from cpa.cli.console import finish, print_json, print_report, say
 from cpa.cli.options import (
+    Force,
     Html,
     Json,
     Output,
     Verb,
     VerbOption,
-    check_page,
     inputs_group,
+    page_writer,
     reading_options,
     shared,
 )
@@ -83,24 +84,23 @@ def coverage(
         float | None, Option(min=0, max=1, help="Exit 1 if less than this fraction is covered.")
     ] = None,
     html: Html = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Show what an entry explains and what it misses."""
     from cpa.reports import covering, pages
     from cpa.tasks.covering import cover, cover_workspace
 
-    check_page(html, [inputs.entry, inputs.lines])
+    write_page = page_writer(html, force, [inputs.entry, inputs.lines])
     if verb:
         found = cover(verb, inputs, by)
+        write_page(pages.coverage_page, found)
         finish(found, lambda own: covering.coverage_report(own, details), as_json)
-        if html:
-            pages.coverage_page(found, html)
         shares = [found.covered]
     else:
         table = cover_workspace(inputs, by)
+        write_page(pages.workspace_page, table)
         finish(table, covering.workspace_report, as_json)
-        if html:
-            pages.workspace_page(table, html)
         shares = [*(own.covered for own in table.verbs), *(0.0 for _ in table.skipped)]
     if fail_under is not None and min(shares) < fail_under:
         say(f"Coverage is under {fail_under:.1%}.")
@@ -160,6 +160,7 @@ def agree(
     ] = None,
     output: Output = None,
     verb: VerbOption = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Measure agreement between annotators; -o writes the lines to adjudicate."""
@@ -167,7 +168,7 @@ def agree(
     from cpa.tasks.covering import agree
 
     finish(
-        agree(files, output, adjudicated=adjudicated, verb=verb, options=reading),
+        agree(files, output, adjudicated=adjudicated, verb=verb, options=reading, force=force),
         agreement_report,
         as_json,
     )

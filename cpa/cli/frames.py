@@ -11,6 +11,7 @@ from cpa.cli.console import finish, finish_table
 from cpa.cli.options import (
     Corpora,
     CorpusFormat,
+    Force,
     Json,
     Output,
     ParserName,
@@ -64,13 +65,14 @@ def tag(
     output: Output = None,
     verb: VerbOption = None,
     parser: ParserName = DEFAULT_PARSER,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Add a frame number to each line."""
     from cpa.tasks.framing import tag_frames
 
     refuse_json_without_output(as_json, output)
-    lines = tag_frames(file, output, verb=verb, options=reading, parser=parser)
+    lines = tag_frames(file, output, verb=verb, options=reading, parser=parser, force=force)
     finish_table({"lines": lines}, f"{lines} lines", output, as_json)
 
 
@@ -85,13 +87,21 @@ def build(
     layout: CorpusFormat = None,
     parser: ParserName = FAST_PARSER,
     seed: Seed = 0,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Count the frames of each verb in a corpus."""
     from cpa.tasks.framing import build_frames
 
     built = build_frames(
-        corpora, output, verbs=verbs or (), layout=layout, parser=parser, seed=seed, workers=workers
+        corpora,
+        output,
+        verbs=verbs or (),
+        layout=layout,
+        parser=parser,
+        seed=seed,
+        workers=workers,
+        force=force,
     )
     finish_table(built, f"{built.uses:,} uses of {built.verbs:,} verbs", output, as_json)
 
@@ -101,12 +111,13 @@ def merge(
     filtering: Filtering,
     lexicons: Annotated[list[Path], Argument(help=LEXICON_HELP)],
     output: NewLexicon,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Add up lexicons from parts of a corpus, or save one filtered."""
     from cpa.tasks.framing import merge_frames
 
-    verbs = merge_frames(lexicons, output, filtering)
+    verbs = merge_frames(lexicons, output, filtering, force=force)
     finish_table({"verbs": verbs}, f"{verbs:,} verbs", output, as_json)
 
 
@@ -132,6 +143,7 @@ def export(
     features: Features = None,
     classes: Classes = None,
     min_uses: MinUses = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Write a vector for each verb, in the formats of `cpa extract`."""
@@ -140,7 +152,10 @@ def export(
 
     refuse_json_without_output(as_json, output)
     matrix = export_verbs(
-        lexicon, output, VerbOptions(classes, features, filtering=filtering, min_uses=min_uses)
+        lexicon,
+        output,
+        VerbOptions(classes, features, filtering=filtering, min_uses=min_uses),
+        force=force,
     )
     if not output:
         send_table(None, *matrix.table())

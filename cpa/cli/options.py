@@ -25,6 +25,9 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing 
 Output = Annotated[
     Path | None, Option("-o", "--output", help="The file to write; its extension sets the format.")
 ]
+Force = Annotated[
+    bool, Option("--force", help="Replace a file that cpa did not write, or that has changed.")
+]
 Html = Annotated[Path | None, Option("--html", help="Also write a self-contained page with plots.")]
 Seed = Annotated[int, Option(min=0, help="The seed of all random choices.")]
 Jobs = Annotated[int | None, Option(min=1, help="How many cores to use; by default, all.")]
@@ -143,14 +146,23 @@ def register(app: typer.Typer, *commands: Callable[..., Any]) -> None:
         app.command()(command)
 
 
-def check_page(path: Path | None, inputs: Iterable[Path | str | None] = ()) -> None:
-    """Refuse a bad --html before the work, not after it."""
-    if path:
-        from cpa.workspace.outputs import check_output
+def page_writer(
+    path: Path | None, force: bool, inputs: Iterable[Path | str | None] = ()
+) -> Callable[[Callable[[Any, Path], None], Any], None]:
+    """Refuses a bad --html now, before the work. The function returned writes the page, if any."""
+    if not path:
+        return lambda page, result: None
+    from cpa.workspace.outputs import Output
 
-        if path.suffix.lower() not in (".html", ".htm"):
-            raise CpaError("--html writes a web page", "End the name in .html.", path)
-        check_output(path, (Path(source) for source in inputs if source))
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise CpaError("--html writes a web page", "End the name in .html.", path)
+    output = Output.at(path, force, inputs)
+
+    def write(page: Callable[[Any, Path], None], result: Any) -> None:
+        with output.writing() as temporary:
+            page(result, temporary)
+
+    return write
 
 
 def refuse_json_without_output(as_json: bool, output: Path | None) -> None:

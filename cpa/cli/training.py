@@ -10,6 +10,7 @@ from typer import Argument, Option
 from cpa.cli.console import finish, finish_table, print_json, print_report, say
 from cpa.cli.options import (
     Device,
+    Force,
     Html,
     Jobs,
     Json,
@@ -17,8 +18,8 @@ from cpa.cli.options import (
     SavedModel,
     Seed,
     Verb,
-    check_page,
     inputs_group,
+    page_writer,
     refuse_json_without_output,
     shared,
     worker_options,
@@ -66,6 +67,7 @@ def extract(
     verb: Verb,
     output: Output = None,
     model: SavedModel = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Write the feature matrix: .csv, .tsv, .svmlight, .arff or .npz."""
@@ -73,7 +75,7 @@ def extract(
     from cpa.tasks.extraction import extract
 
     refuse_json_without_output(as_json, output)
-    matrix = extract(verb, output, inputs, model=model)
+    matrix = extract(verb, output, inputs, model=model, force=force)
     if not output:
         send_table(None, *matrix.table())
     summary = {
@@ -106,6 +108,7 @@ def train(
         Path | None, Option(help="For --compare: a table of verb, weight and group.")
     ] = None,
     html: Html = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Train a classifier, score it on held-out lines, and save it."""
@@ -113,28 +116,26 @@ def train(
     from cpa.reports.training import comparison_report, training_report
     from cpa.tasks import training
 
-    check_page(html, [inputs.entry, inputs.lines])
+    write_page = page_writer(html, force, [inputs.entry, inputs.lines])
     if (compare and (output or curve)) or (weights and not compare):
         raise CpaError(
             "--compare goes with --weights, and not with -o or --curve", "Drop one of them."
         )
     if compare:
         compared = training.compare(verbs, inputs, options, test=test, weights=weights)
+        write_page(pages.comparison_page, compared)
         finish(compared, comparison_report, as_json)
-        if html:
-            pages.comparison_page(compared, html)
-        else:
+        if not html:
             say("Add --html FILE for the paper's two figures.")
         return
     results = training.train_verbs(
-        verbs, inputs, options, test=test, output=output, curve=curve or bool(html)
+        verbs, inputs, options, test=test, output=output, curve=curve or bool(html), force=force
     )
+    write_page(pages.training_page, results)
     if as_json:
         print_json(results[0] if len(results) == 1 else {"verbs": results})
     else:
         print_report([part for result in results for part in training_report(result)])
-    if html:
-        pages.training_page(results, html)
 
 
 @shared(workers=worker_options, inputs=inputs_group)
@@ -149,6 +150,7 @@ def predict(
         float, Option(min=0, max=1, help="Leave less confident lines unlabelled.")
     ] = 0.0,
     device: Device = "cpu",
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Add a predicted pattern and its confidence to each line."""
@@ -164,6 +166,7 @@ def predict(
         min_confidence=min_confidence,
         device=device,
         workers=workers,
+        force=force,
     )
     doubtful = f" ({found.doubtful} left unlabelled)" * bool(found.doubtful)
     finish_table(found, f"{found.lines} lines{doubtful}", output, as_json)

@@ -9,7 +9,17 @@ from typer import Argument, Option
 
 from cpa.cli.console import finish
 from cpa.cli.frames import LEXICON_HELP, Classes, Features, Lexicon, MinUses, filter_options
-from cpa.cli.options import Html, Jobs, Json, Seed, check_page, command_group, register, shared
+from cpa.cli.options import (
+    Force,
+    Html,
+    Jobs,
+    Json,
+    Seed,
+    command_group,
+    page_writer,
+    register,
+    shared,
+)
 
 if TYPE_CHECKING:
     from cpa.tasks.framing import Filtering
@@ -43,24 +53,23 @@ def evaluate(
         bool, Option("--compare", help="Run all the experiments of the thesis.")
     ] = False,
     html: Html = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Score verb classification. The classes default to the thesis's 17."""
     from cpa.reports import pages, verbs
     from cpa.tasks.verb_classes import compare_verbs, evaluate_verbs
 
-    check_page(html)
+    write_page = page_writer(html, force)
     if compare:
         tables = compare_verbs(lexicons, options)
+        write_page(pages.thesis_page, tables)
         finish(tables, verbs.thesis_report, as_json)
-        if html:
-            pages.thesis_page(tables, html)
         return
     results = [evaluate_verbs(lexicon, options, protocol) for lexicon in lexicons]
     report = [part for result in results for part in verbs.evaluation_report(result)]
+    write_page(pages.evaluation_page, results)
     finish(results[0] if len(results) == 1 else {"lexicons": results}, lambda _: report, as_json)
-    if html:
-        pages.evaluation_page(results, html)
 
 
 @shared(options=_verb_options)
@@ -90,6 +99,7 @@ def cluster(
     ] = None,
     runs: Annotated[int, Option(min=1, help="With --classes: how many runs to average.")] = 50,
     html: Html = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Cluster verbs; with --classes, score the clusters by unique purity."""
@@ -97,11 +107,10 @@ def cluster(
     from cpa.reports.verbs import clusters_report
     from cpa.tasks.verb_classes import cluster_verbs
 
-    check_page(html)
+    write_page = page_writer(html, force)
     found = cluster_verbs(lexicon, options, method=method, clusters=clusters, runs=runs)
+    write_page(pages.clusters_page, found)
     finish(found, clusters_report, as_json)
-    if html:
-        pages.clusters_page(found, html)
 
 
 app = command_group("Classify and cluster whole verbs.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 
 from cpa.corpus.text import TARGET, around, normalise, sentence_spans
 from cpa.support import limits
@@ -13,6 +13,8 @@ from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 
 COLUMNS = ("id", "label", "left", "node", "right")
+CONTEXTS = ("previous", "next")
+_SAMPLE = 1_000  # lines that show whether a file has context beyond their sentences
 _SENTENCE_MARK = re.compile(r"</?[sp](?: [^<>]*)?>")
 _INLINE_MARK = re.compile(r"</?(?:coll|hi|b|strong|doc)(?: [^<>]*)?>|<g/>")
 
@@ -91,15 +93,18 @@ def line_table(
 ) -> tuple[list[str], Iterator[list[object]]]:
     """Our table for lines of one file: the user's own columns, then the `added` ones."""
     remaining = iter(rows)
-    first = next(remaining, None)
-    own = [name for name in first[0].extra if name not in added] if first else []
-    return [*COLUMNS, *own, *added], (
+    sample = list(islice(remaining, _SAMPLE))
+    own = [name for name in sample[0][0].extra if name not in added] if sample else []
+    with_context = any(any(line.context) and not line.written for line, _ in sample)
+    wider = CONTEXTS if with_context and not set(CONTEXTS) & {*own, *added} else ()
+    return [*COLUMNS, *own, *wider, *added], (
         [
             line.id,
             line.label,
             *(line.written or (line.left, line.node, line.right)),
             *(line.extra.get(name, "") for name in own),
+            *(("", "") if line.written else line.context)[: len(wider)],
             *values,
         ]
-        for line, values in chain([first] if first else [], remaining)
+        for line, values in chain(sample, remaining)
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
@@ -111,10 +112,17 @@ def check_labels(lines: Sequence[Line], entry: Entry | None, path: str) -> list[
     ]
 
 
+def is_class(label: str, entry: Entry | None) -> bool:
+    """Whether a label can be learnt. With no entry, any name will do but a query or a date."""
+    if entry:
+        return not names_pattern(label) or not {label, pattern_of(label)}.isdisjoint(entry.numbers)
+    return not re.fullmatch(r"\W+|.*\?|[A-Z][a-z]{2}[- ]\d\d", label)
+
+
 def _labels_without_pattern(lines: Sequence[Line], entry: Entry, path: str) -> Iterator[Problem]:
-    stray, numbers = defaultdict(list), set(entry.numbers)
+    stray = defaultdict(list)
     for line in lines:
-        if names_pattern(line.label) and numbers.isdisjoint((line.label, pattern_of(line.label))):
+        if not is_class(line.label, entry):
             stray[line.label].append(line)
     for label, found in stray.items():
         message = (

@@ -10,7 +10,7 @@ import numpy as np
 
 from cpa.corpus.labels import label_order
 from cpa.support.errors import CpaError
-from cpa.support.files import replacing
+from cpa.support.writing import replacing
 from cpa.tables.writing import TABLE_SUFFIXES, write_table
 
 _SVMLIGHT = (".svmlight", ".svm", ".libsvm")

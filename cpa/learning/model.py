@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import json
-import zipfile
-import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +18,12 @@ from cpa.learning.paper_classifier import PaperClassifier
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import Entry, PatternText
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.support.archives import opened_archive, write_archive
 from cpa.support.errors import CpaError
-from cpa.support.files import replacing, require_file
 from cpa.syntax.parser import Parser
 
 CONTEXT = "context"
-FORMAT, VERSION = "cpa-model", 1
+FORMAT, VERSION = "cpa-model", 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,14 +74,18 @@ class Model:
         return replace(self, parser=replace(self.parser, cached=cached), encoder=encoder)
 
     def save(self, path: Path | str) -> None:
-        """An .npz archive: a JSON document and numeric arrays, with nothing pickled."""
+        """The file names each training line by its key, and holds none of their text."""
         facts, arrays = self.classifier.state()
         document = {
             "format": FORMAT,
             "version": VERSION,
             "verb": self.verb,
             "model": self.name,
-            "entry": self.entry and [asdict(row) for row in self.entry.rows],
+            "entry": self.entry
+            and [
+                {key: getattr(row, key) for key in ("number", "text", "implicature")}
+                for row in self.entry.rows
+            ],
             "lexicon": self.lexicon.own,
             "parser": self.parser.name,
             "trees": "record" if self.parser.own_trees else "parser",
@@ -92,39 +93,18 @@ class Model:
             and {key: getattr(self.encoder, key) for key in ("name", "revision", "layer")},
             "versions": self.versions,
             "classifier": facts,
-            "examples": self.examples,
+            "examples": [{k: v for k, v in own.items() if k != "text"} for own in self.examples],
         }
-        text = np.frombuffer(json.dumps(document).encode(), dtype=np.uint8)
-        with replacing(Path(path)) as temporary, temporary.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, document=text, **arrays)
+        write_archive(Path(path), document, arrays)
 
 
 def load_model(path: Path | str) -> Model:
-    path = Path(path)
-    require_file(path)
-    try:
-        with np.load(path, allow_pickle=False) as archive:
-            arrays = dict(archive)
-        document = json.loads(arrays.pop("document").tobytes())
+    with opened_archive(Path(path)) as (document, arrays):
         if document["format"] != FORMAT:
             raise ValueError(document["format"])
         if document["version"] > VERSION:
             raise CpaError("the model was written by a newer cpa", "Upgrade cpa.", path)
-        return _model(document, arrays)
-    except (
-        ValueError,
-        KeyError,
-        TypeError,
-        IndexError,
-        OSError,
-        EOFError,
-        zipfile.BadZipFile,
-        zlib.error,
-        NotImplementedError,
-    ):
-        raise CpaError(
-            "this is not a model, or it is damaged", "Run `cpa train` again.", path
-        ) from None
+        return _model(document, dict(arrays))
 
 
 def _model(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:

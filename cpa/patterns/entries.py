@@ -14,7 +14,8 @@ from cpa.patterns.layouts import json_entry, pasted, table, vps_page
 from cpa.patterns.model import Entry, Pattern, PatternText
 from cpa.patterns.notation import guess_verb, parse_pattern
 from cpa.support.errors import CpaError
-from cpa.support.files import head, read_text, write_text
+from cpa.support.files import head, read_text
+from cpa.support.writing import write_text
 from cpa.tables.workbooks import is_workbook
 from cpa.tables.writing import write_table
 from cpa.words.verbs import verb_forms

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cpa.reports import covering, plots, training, verbs
 from cpa.reports.concordance import highlighted
 from cpa.reports.layout import Report, percent, shortened, tally
-from cpa.support.files import write_text
+from cpa.support.writing import write_text
 
 if TYPE_CHECKING:
     from cpa.coverage.statistics import Coverage

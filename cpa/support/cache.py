@@ -5,17 +5,27 @@ from __future__ import annotations
 import hashlib
 import os
 import sqlite3
+import stat
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from cpa.support.errors import CpaError
 
+_PRIVATE = 0o700
+
 
 def cache_folder() -> Path:
+    """Parses hold the text of licensed corpora, so only its owner may look inside."""
     from platformdirs import user_cache_path
 
-    return Path(os.environ.get("CPA_CACHE") or user_cache_path("cpa"))
+    folder = Path(os.environ.get("CPA_CACHE") or user_cache_path("cpa"))
+    with suppress(OSError):  # whoever writes there reports it
+        folder.mkdir(_PRIVATE, parents=True, exist_ok=True)
+        mode = folder.stat().st_mode
+        if mode & ~_PRIVATE & 0o777 and not mode & stat.S_ISVTX:  # a sticky folder is everyone's
+            folder.chmod(_PRIVATE)
+    return folder
 
 
 def digest(*parts: object, size: int = 16) -> str:
@@ -40,6 +50,8 @@ class Store:
     def _database(self) -> Iterator[sqlite3.Connection]:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.exists():
+                self.path.touch(0o600)
             with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
                 database.execute("CREATE TABLE IF NOT EXISTS store (key PRIMARY KEY, value)")
                 yield database
@@ -55,6 +67,3 @@ class Store:
     def put(self, values: dict[str, bytes]) -> None:
         with self._database() as database:
             database.executemany("INSERT OR REPLACE INTO store VALUES (?, ?)", values.items())
-
-    def delete(self) -> None:
-        self.path.unlink(missing_ok=True)

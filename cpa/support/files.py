@@ -1,4 +1,4 @@
-"""Reading text and writing files whole."""
+"""Reading text, whatever its encoding or packing."""
 
 from __future__ import annotations
 
@@ -6,18 +6,16 @@ import bz2
 import gzip
 import io
 import lzma
-import os
-import shutil
 import tempfile
-import uuid
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 from cpa.support import limits
 from cpa.support.errors import CpaError
+from cpa.support.writing import replacing as replacing
 
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -50,15 +48,18 @@ def head(path: Path, size: int = 4096) -> bytes:
             raise CpaError(f"cannot unpack it ({error})", "Copy it again.", path) from None
 
 
-def as_text(path: Path, raw: IO[bytes], errors: str = "strict") -> io.TextIOWrapper:
+def encoding_of(path: Path) -> str:
     import chardet
 
     sample = head(path, _SAMPLE_BYTES)
     found = chardet.detect(
         sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8", max_bytes=_SAMPLE_BYTES
     )["encoding"]
-    encoding = "utf-8-sig" if found in (None, "ascii") else found
-    return io.TextIOWrapper(unpacked(path, raw), encoding=encoding, errors=errors)
+    return "utf-8-sig" if found is None or found == "ascii" else found
+
+
+def as_text(path: Path, raw: IO[bytes], errors: str = "strict") -> io.TextIOWrapper:
+    return io.TextIOWrapper(unpacked(path, raw), encoding=encoding_of(path), errors=errors)
 
 
 def text_lines(path: Path) -> Iterator[str]:
@@ -94,45 +95,6 @@ def count_lines(path: Path) -> int | None:
 
 def read_text(path: Path) -> str:
     return "".join(text_lines(path))
-
-
-@contextmanager
-def replacing(path: Path, last_check: Callable[[], None] | None = None) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` only if the block, and the check, succeed."""
-    target = path.resolve()
-    temporary = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.tmp")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        yield temporary
-        with temporary.open("rb+") as written:
-            os.fsync(written.fileno())
-        if target.exists():
-            shutil.copymode(target, temporary)
-        if last_check:
-            last_check()
-        temporary.replace(target)
-        _sync_folder(target.parent)
-    except OSError as error:
-        fix = "Check the free space and the permissions; the old file is untouched."
-        raise CpaError(f"cannot write it ({error.strerror or error})", fix, path) from error
-    finally:
-        if temporary.exists():
-            temporary.unlink()
-
-
-def _sync_folder(folder: Path) -> None:
-    """Makes a rename survive a power cut, on the systems that let a folder be opened."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-
-
-def write_text(path: Path, text: str, last_check: Callable[[], None] | None = None) -> None:
-    with replacing(path, last_check) as temporary:
-        temporary.write_bytes(text.encode())
 
 
 @contextmanager

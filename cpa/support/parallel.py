@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import gc
-import json
-import zlib
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -13,8 +11,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from cpa.support.cache import Store
 from cpa.support.errors import CpaError
+from cpa.support.journal import Journal
 from cpa.support.progress import log, reporting, silent
 
 T = TypeVar("T")
@@ -53,28 +51,29 @@ def map_chunks(
     journalled as they arrive, so that a killed run resumes where it stopped.
     """
     remaining = iter(chunks)
-    journal = Store(f"jobs/{job}") if job else None
-    done = 0
-    for chunk in remaining:
-        saved = journal.get([str(done)]) if journal else None
-        if not saved:
-            remaining = chain([chunk], remaining)
-            break
-        if not done:
-            log.info("Resuming an interrupted run.")
-        yield chunk, json.loads(zlib.decompress(saved[str(done)]))
-        done += 1
-    for index, (chunk, result) in enumerate(_run(work, remaining, workers), done):
-        if journal:
-            journal.put({str(index): zlib.compress(json.dumps(result).encode(), 1)})
-        yield chunk, result
-    if journal:
-        journal.delete()
+    if not job:
+        yield from _run(work, remaining, workers)
+        return
+    journal, is_over = Journal(job), False
+    try:
+        for at, chunk in enumerate(remaining):
+            if not (saved := journal.recall(chunk)):
+                remaining = chain([chunk], remaining)
+                break
+            if not at:
+                log.info("Resuming an interrupted run.")
+            yield chunk, saved[0]
+        for chunk, result in _run(work, remaining, workers):
+            journal.add(chunk, result)
+            yield chunk, result
+        is_over = True
+    finally:
+        journal.close(keep=not is_over)
 
 
 def forget(job: str) -> None:
     """Drop the journal of a job that was stopped on purpose."""
-    Store(f"jobs/{job}").delete()
+    Journal(job).close(keep=False)
 
 
 def _run(

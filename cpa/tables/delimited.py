@@ -4,73 +4,72 @@ from __future__ import annotations
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from cpa.support import limits
 from cpa.support.errors import CpaError
 from cpa.support.files import text_lines
+from cpa.tables.tabs import TabDialect, Wrapping
 
 DELIMITERS = ("\t", ",", ";", "|")
-_SAMPLE_LINES = 2_000
-# A spreadsheet runs such a cell as a formula; a leading apostrophe keeps it text. Tab-separated
-# files are mainly read by programs, so there a plain leading dash is left alone.
-_FORMULA_IN_CSV = re.compile(r"'*[=+\-@]")
-_FORMULA_IN_TSV = re.compile(r"'*(?:[=@]|[+\-]\S*[(|!])")
+# A spreadsheet runs such a cell as a formula; a leading apostrophe keeps it text.
+_FORMULA = re.compile(r"'*[=+\-@]")
+_FORMULA_IN_UNQUOTED = re.compile(r"'*(?:[=@]|[+\-]\S*[(|!])")  # all that release 0.1.0 guarded
+_BREAK = re.compile(r"\r\n?")
 
 
 class QuotingError(CpaError):
     pass
 
 
-def _formula(delimiter: str) -> re.Pattern[str]:
-    return _FORMULA_IN_TSV if delimiter == "\t" else _FORMULA_IN_CSV
-
-
-def guard(cell: str, delimiter: str) -> str:
-    return f"'{cell}" if _formula(delimiter).match(cell) else cell
-
-
-def _unguard(cell: str, delimiter: str) -> str:
-    return cell[1:] if cell[:1] == "'" and _formula(delimiter).match(cell) else cell
-
-
 def delimited_rows(path: Path, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each row with the number of the line where it starts."""
+    formula = _FORMULA
+    if delimiter == "\t":
+        dialect = TabDialect.of(path)
+        rows = dialect.rows(text_lines(path))
+        formula = _FORMULA_IN_UNQUOTED if dialect.wrapping is Wrapping.NEVER else _FORMULA
+    else:
+        rows = _csv_rows(path, delimiter)
+    for number, cells in rows:
+        yield number, [c[1:] if c[:1] == "'" and formula.match(c) else c for c in cells]
+
+
+def _csv_rows(path: Path, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
-    quoted = delimiter != "\t" or _tabs_are_quoted(list(islice(text_lines(path), _SAMPLE_LINES)))
-    reader = csv.reader(
-        text_lines(path),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        strict=True,
-    )
-    start = 1
+    reader, start = csv.reader(text_lines(path), delimiter=delimiter, strict=True), 1
     try:
         for row in reader:
-            yield start, [_unguard(cell, delimiter) for cell in row]
+            yield start, row
             start = reader.line_num + 1
     except csv.Error as error:
         fix = 'Enclose the whole cell in quotation marks and double those inside it ("").'
         raise QuotingError(f"unbalanced quotation mark ({error})", fix, path, start) from None
 
 
-def _tabs_are_quoted(sample: list[str]) -> bool:
-    """Whether quotation marks are a spreadsheet's wrapping, not part of the sentences."""
-    text = "".join(sample)
-    wrapped = re.compile(r'(?<![^\t\n])"(?:[^"]|"")*+"(?![^\t\n])')
-    cells, bare = wrapped.findall(text), wrapped.sub("", text)
-    if not cells or '"' in bare:
-        return False
-    if _ragged_rows(bare) > _ragged_rows(text):
-        return False  # a quotation that opens in one cell and closes in a later one
-    needs_wrapping = any(re.search(r'["\t\n]', cell[1:-1]) for cell in cells)
-    commas_wrapped = "," not in bare and sum("," in cell for cell in cells) > 1
-    return needs_wrapping or commas_wrapped or any(" " not in cell for cell in cells)
+def row_text(row: Sequence[object], delimiter: str = "\t", line_end: str = "\n") -> str:
+    """A row as spreadsheets, pandas and `csv` read it, in which no text can run as a formula."""
+    cells = [_guarded(cell, _FORMULA) if isinstance(cell, str) else str(cell) for cell in row]
+    if delimiter == "\t" and any("\n" in cell for cell in cells):
+        # Tabs and line breaks together could pass for whole rows of an unquoted file.
+        cells = [cell.replace("\t", " ") for cell in cells]
+    wrapped = (
+        '"' + cell.replace('"', '""') + '"'
+        if '"' in cell or delimiter in cell or "\n" in cell
+        else cell
+        for cell in cells
+    )
+    return delimiter.join(wrapped) + line_end
 
 
-def _ragged_rows(text: str) -> int:
-    widths = Counter(line.count("\t") for line in text.split("\n") if "\t" in line)
-    return widths.total() - widths[max(widths, default=0)]
+def unquoted_row_text(row: Sequence[str], line_end: str) -> str:
+    """A row for a tab-separated file that wraps no cell."""
+    cells = (_guarded(re.sub(r"[\t\r\n]+", " ", cell), _FORMULA_IN_UNQUOTED) for cell in row)
+    return "\t".join(cells) + line_end
+
+
+def _guarded(cell: str, formula: re.Pattern[str]) -> str:
+    if not cell.isprintable():
+        cell = _BREAK.sub("\n", cell).replace("\0", " ")
+    return f"'{cell}" if formula.match(cell) else cell

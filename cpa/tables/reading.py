@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -57,6 +57,15 @@ class Table:
             stripped = [cell.strip() for cell in cells]
             if any(stripped) and stripped != self.header:
                 yield number, cells
+
+    def other_columns(self, used: Sequence[int | None], ours: Collection[str]) -> dict[int, str]:
+        """The user's own columns, under names that clash neither with ours nor with each other."""
+        found: dict[int, str] = {}
+        for at, name in enumerate(self.header):
+            if at not in used and (name or any(cells[at].strip() for _, cells in self.rows())):
+                clashes = not name or column_key(name) in ours or name in found.values()
+                found[at] = f"{name or 'column'} {at + 1}" if clashes else name
+        return found
 
     def records(self, columns: Mapping[str, Sequence[str]]) -> Iterator[tuple[int, dict[str, str]]]:
         """Rows as `{key: tidied cell}`, given the names that each key's column may have."""

@@ -12,7 +12,7 @@ from typing import Any
 
 from cpa.support import limits
 from cpa.support.errors import CpaError
-from cpa.support.files import head, replacing
+from cpa.support.files import head
 
 _CELL_CHARACTERS = 32_767
 _SHEET_ROWS = 1_048_576
@@ -87,29 +87,16 @@ def write_workbook(path: Path, rows: Iterable[Sequence[object]]) -> None:
         book.save(path)  # also after an error, since that is what closes openpyxl's spool
 
 
-def append_rows(
-    path: Path, name: str, header_row: int, header: Sequence[str], rows: Iterable[Sequence[str]]
-) -> None:
-    """Add rows to one sheet, keeping the other sheets and the formatting."""
-    from openpyxl import load_workbook
-
-    book = load_workbook(path)
-    sheet = book[name]
-    for column, title in enumerate(header, 1):
-        if not sheet.cell(header_row, column).value:
-            sheet.cell(header_row, column, title)
-    for row in rows:
-        sheet.append([_cell(sheet, value) for value in row])
-    with replacing(path) as temporary:
-        book.save(temporary)
+def cell_text(text: str) -> str:
+    """Text without the control characters that XML cannot hold."""
+    return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
 
 
 def _cell(sheet: Any, value: object) -> Any:
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     if not isinstance(value, str):
         return value
-    text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+    text = WriteOnlyCell(sheet, cell_text(value))
     text.data_type, text.number_format = "s", "@"  # never a formula, even after an edit
     return text

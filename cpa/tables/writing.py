@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-import csv
 import json
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import chain, count
 from pathlib import Path
 
 from cpa.support.errors import CpaError
-from cpa.support.files import replacing
-from cpa.tables.delimited import guard
+from cpa.support.writing import replacing
+from cpa.tables.delimited import row_text
 from cpa.tables.workbooks import write_workbook
 
 TABLE_SUFFIXES = (".tsv", ".txt", ".csv", ".xlsx", ".jsonl")
-_BREAK = re.compile(r"[\t\r\n]+")
-
-
-def tsv_line(row: Sequence[object]) -> str:
-    cells = (guard(_BREAK.sub(" ", c), "\t") if isinstance(c, str) else str(c) for c in row)
-    return "\t".join(cells) + "\n"
 
 
 def send_table(path: Path | None, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
@@ -31,7 +23,7 @@ def send_table(path: Path | None, header: Sequence[str], rows: Iterable[Sequence
     if path:
         write_table(path, header, counted)
     else:
-        sys.stdout.writelines(map(tsv_line, chain([header], counted)))
+        sys.stdout.writelines(map(row_text, chain([header], counted)))
     return next(counter)
 
 
@@ -53,13 +45,10 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
         encoding = "utf-8-sig" if suffix == ".csv" else "utf-8"
         with temporary.open("w", encoding=encoding, newline="") as file:
             if suffix == ".csv":
-                csv.writer(file).writerows(
-                    [guard(cell, ",") if isinstance(cell, str) else cell for cell in row]
-                    for row in chain([header], rows)
-                )
+                file.writelines(row_text(row, ",", "\r\n") for row in chain([header], rows))
             elif suffix == ".jsonl":
                 for row in rows:
                     record = dict(zip(header, row, strict=True))
                     file.write(json.dumps(record, ensure_ascii=False) + "\n")
             else:
-                file.writelines(map(tsv_line, chain([header], rows)))
+                file.writelines(map(row_text, chain([header], rows)))

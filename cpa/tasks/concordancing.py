@@ -13,7 +13,7 @@ from typing import Any
 from cpa.corpus.corpora import Corpus, Skipped, chunks
 from cpa.corpus.hits import Candidate, CandidateFinder
 from cpa.corpus.lines import Line, line_table
-from cpa.corpus.reading import read_lines, with_ids
+from cpa.corpus.reading import with_ids
 from cpa.support.cache import digest
 from cpa.support.defaults import FAST_PARSER
 from cpa.support.errors import CpaError
@@ -21,10 +21,9 @@ from cpa.support.parallel import Workers, batched, forget, map_chunks
 from cpa.support.progress import log, stage
 from cpa.syntax.parser import Parser
 from cpa.syntax.verb_group import is_verb_use
-from cpa.tables.writing import send_table, table_suffix
 from cpa.workspace.folder import checked_name
-from cpa.workspace.outputs import check_output
-from cpa.workspace.samples import append_lines, require_own_table
+from cpa.workspace.outputs import Output
+from cpa.workspace.samples import Sample
 
 _PARSED_AT_ONCE = 64
 _WORTH_A_PROCESS = 3_000  # lines, below which starting workers costs more than it saves
@@ -49,47 +48,46 @@ def concordance(
     parser: str = FAST_PARSER,
     seed: int = 0,
     workers: Workers | None = None,
+    force: bool = False,
 ) -> Drawn:
     """All uses of a verb, a seeded random `sample`, or `add` more lines to the sample in `output`."""
     verb, corpus = checked_name("a verb", verb.lower()), Corpus(corpora, layout)
-    output, workers, skipped = Path(output) if output else None, workers or Workers(), Skipped()
-    known: list[Line] = []
+    workers, skipped, wanted = workers or Workers(), Skipped(), sample or add
     if sample and add:
         raise CpaError("--sample and --add exclude each other", "Use --add to grow a sample.")
-    if add:
-        if not (output and output.is_file()):
-            raise CpaError(
-                "--add needs an existing sample", "Name it with -o, or use --sample.", output
-            )
-        require_own_table(output)
-        known = list(read_lines(output, verb))
-    elif output:
-        table_suffix(output)
-        check_output(output, corpus.files)
+    if add and not (output and Path(output).is_file()):
+        raise CpaError(
+            "--add needs an existing sample", "Name it with -o, or use --sample.", output
+        )
+    grown = Sample(Path(output), verb) if add and output else None
+    target = Output.for_table(None if add else output, force, corpus.files)
     finder = CandidateFinder(verb, seed)
     tagger = None if all_forms else Parser(parser, entities=False, cached=False)
     if tagger:
         tagger.fetch()
     job = digest("concordance", corpus.key, finder, tagger)
-    if wanted := sample or add:
-        found: Iterable[Candidate] = _sample(
-            corpus, finder, tagger, wanted, known, workers, skipped, job
-        )
+
+    def draw(known: list[Line], skipped: Skipped) -> Iterator[Line]:
+        found: Iterable[Candidate]
+        if wanted:
+            found = _sample(corpus, finder, tagger, wanted, known, workers, skipped, job)
+        else:
+            work = partial(_uses_in, finder, tagger)
+            found = _scan(corpus, finder, work, workers, skipped, f"{job}-all")
+        lines = with_ids(candidate.line() for candidate in found)
+        if not (first := list(islice(lines, 1))):
+            skipped.report()
+            problem = f"the corpus has no {'new ' * bool(add)}use of '{verb}'"
+            raise CpaError(problem, "Check the verb's base form.")
+        return chain(first, lines)
+
+    if grown:
+        fresh = list(draw(grown.lines, skipped))
+        while not grown.add(fresh):
+            fresh = list(draw(grown.lines, Skipped()))
+        count = len(fresh)
     else:
-        work = partial(_uses_in, finder, tagger)
-        found = _scan(corpus, finder, work, workers, skipped, f"{job}-all")
-    lines = with_ids(candidate.line() for candidate in found)
-    first = list(islice(lines, 1))
-    if not first:
-        skipped.report()
-        raise CpaError(
-            f"the corpus has no {'new ' * bool(add)}use of '{verb}'", "Check the verb's base form."
-        )
-    everything = chain(first, lines)
-    if add and output:
-        count = append_lines(output, list(everything), {line.id for line in known})
-    else:
-        count = send_table(output, *line_table((line, ()) for line in everything))
+        count = target.send(*line_table((line, ()) for line in draw([], skipped)))
     skipped.report()
     if wanted and count < wanted:
         log.warning(f"The corpus has only {count} {'new ' * bool(add)}use(s) of '{verb}'.")

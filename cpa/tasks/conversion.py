@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from cpa.corpus.layouts import ReadOptions
-from cpa.corpus.lines import line_table
-from cpa.corpus.reading import read_lines
+from cpa.corpus.lines import Line, line_table
 from cpa.patterns.entries import is_entry_file, read_entry, write_entry
 from cpa.patterns.layouts.table import as_table
 from cpa.support.progress import track
-from cpa.tables.writing import send_table
-from cpa.workspace.outputs import check_output
+from cpa.workspace.outputs import ENTRY, LABELLED, RESULT, Output
+from cpa.workspace.verb_files import current_lines
 
 
 def convert(
@@ -19,18 +19,27 @@ def convert(
     output: Path | str | None = None,
     verb: str | None = None,
     options: ReadOptions | None = None,
+    *,
+    force: bool = False,
 ) -> int:
     """Write any concordance or entry file as our table, and return how many rows it has."""
-    path, output, options = Path(path), Path(output) if output else None, options or ReadOptions()
-    check_output(output, [path])
+    path, options = Path(path), options or ReadOptions()
     if options.format == "entry" or (
         not (options.format or options.columns) and is_entry_file(path, options.sheet)
     ):
+        target = Output.at(output, force, [path], ENTRY)
         entry = read_entry(path, verb, sheet=options.sheet)
-        if output:
-            write_entry(entry, output)
-        else:
-            send_table(None, *as_table(entry.rows))
+        if not output:
+            return target.send(*as_table(entry.rows))
+        with target.writing() as temporary:
+            write_entry(entry, temporary)
         return len(entry.patterns)
-    lines = track(read_lines(path, verb, options), "Converting")
-    return send_table(output, *line_table((line, ()) for line in lines))
+    target = Output.at(output, force, [path], LABELLED)
+
+    def rows() -> Iterator[tuple[Line, tuple[()]]]:
+        target.kind = RESULT
+        for line in track(current_lines(path, verb, options), "Converting"):
+            target.kind = LABELLED if line.label else target.kind
+            yield line, ()
+
+    return target.send(*line_table(rows()))

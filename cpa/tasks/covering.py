@@ -8,7 +8,6 @@ from pathlib import Path
 
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.lines import line_table
-from cpa.corpus.reading import read_lines
 from cpa.coverage.agreement import Agreement, measure_agreement
 from cpa.coverage.matched import MatchedLine, match_lines
 from cpa.coverage.statistics import Coverage, measure_coverage
@@ -17,10 +16,10 @@ from cpa.matching.matcher import Matcher
 from cpa.patterns.model import Entry
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
-from cpa.tables.writing import write_table
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
-from cpa.workspace.inputs import Inputs, VerbFiles
-from cpa.workspace.outputs import check_output
+from cpa.workspace.inputs import Inputs
+from cpa.workspace.outputs import Output
+from cpa.workspace.verb_files import VerbFiles, current_lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +29,8 @@ class WorkspaceCoverage:
 
 
 def _matched(files: VerbFiles, entry: Entry) -> list[MatchedLine]:
-    return match_lines(
-        Matcher(entry, files.lexicon), files.lines, files.parser.clauses(files.lines)
-    )
+    lines = files.sound_lines
+    return match_lines(Matcher(entry, files.lexicon), lines, files.parser.clauses(lines))
 
 
 def cover(verb: str, inputs: Inputs | None = None, by: str | None = None) -> Coverage:
@@ -79,6 +77,7 @@ def agree(
     adjudicated: Path | str | None = None,
     verb: str | None = None,
     options: ReadOptions | None = None,
+    force: bool = False,
 ) -> Agreement:
     """Agreement between annotators' files, whose lines are aligned by text and target.
 
@@ -86,15 +85,17 @@ def agree(
     """
     if len(paths) < 2:
         raise CpaError("agreement needs two or more files", "Name one for each annotator.")
-    check_output(
-        Path(output) if output else None, [*map(Path, paths), Path(adjudicated or paths[0])]
-    )
+    target = Output.for_table(output, force, [*paths, adjudicated])
     names = [Path(path).stem for path in paths]
     if len(set(names)) < len(names):
         names = [f"{at}: {path}" for at, path in enumerate(paths, 1)]
-    files = {name: read_lines(path, verb, options) for name, path in zip(names, paths, strict=True)}
-    found = measure_agreement(files, read_lines(adjudicated, verb, options) if adjudicated else ())
+    files = {
+        name: current_lines(path, verb, options) for name, path in zip(names, paths, strict=True)
+    }
+    found = measure_agreement(
+        files, current_lines(adjudicated, verb, options) if adjudicated else ()
+    )
     if output:  # `label` and `also` are left for the adjudicator
         rows = ((replace(d.line, label="", extra={}), ["", *d.labels]) for d in found.disagreements)
-        write_table(Path(output), *line_table(rows, ["also", *(f"by {name}" for name in names)]))
+        target.send(*line_table(rows, ["also", *(f"by {name}" for name in names)]))
     return found

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from cpa.patterns.entries import read_entry
 from cpa.patterns.model import Entry, Problem
 from cpa.support.progress import log
-from cpa.workspace.inputs import Inputs, VerbFiles, own_lexicon
+from cpa.workspace.inputs import Inputs, own_lexicon
+from cpa.workspace.verb_files import VerbFiles
 
 if TYPE_CHECKING:
     from cpa.corpus.lines import Line
@@ -56,7 +57,9 @@ def check(verb: str, inputs: Inputs | None = None, cross_validate: bool = False)
         path = str(files.lines_path)
         problems += [*unjoined, *check_labels(lines, entry, path)]
         problems += doubtful_labels(lines, _held_out(files, lines, cross_validate), path)
-    return Findings(files.verb, problems)
+    else:
+        problems += files.shift_problems
+    return Findings(files.verb, [*problems, *files.unused_files()])
 
 
 def _held_out(files: VerbFiles, lines: list[Line], fresh: bool) -> dict[str, tuple[str, float]]:

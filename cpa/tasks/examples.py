@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cpa.corpus.labels import pattern_of
 from cpa.corpus.lines import Line
-from cpa.corpus.reading import read_lines
+from cpa.coverage.checks import is_class
 from cpa.encoder.vectors import Encoder
 from cpa.features.description import Describer
 from cpa.learning.context_classifier import POOLED
@@ -18,9 +19,9 @@ from cpa.learning.paper_classifier import LEARNERS
 from cpa.learning.paper_sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, Search
 from cpa.support import limits
 from cpa.support.defaults import DEFAULT_ENCODER
-from cpa.support.errors import CpaError, choose
+from cpa.support.errors import CpaError, choose, some
 from cpa.support.progress import log, track
-from cpa.workspace.inputs import VerbFiles
+from cpa.workspace.verb_files import VerbFiles
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +62,12 @@ class Material:
 
     def __post_init__(self) -> None:
         files, options = self.files, self.options
-        self.lines = [line for line in files.lines if line.label]
+        files.require_same_meanings()
+        self.lines = self._usable(files.lines)
         self.tags = Counter(map(self._tag, self.lines))
         self._require_enough()
-        if len(self.lines) < len(files.lines):
-            log.info(
-                f"{files.verb}: {len(files.lines) - len(self.lines)} unlabelled line(s) play no part."
-            )
+        if unlabelled := sum(not line.label for line in files.lines):
+            log.info(f"{files.verb}: {unlabelled} unlabelled line(s) play no part.")
         if not files.entry and options.model in TAILORED_MODELS:
             log.info(f"{files.verb} has no entry, so {options.model} has no tailored features.")
         self.encoder = None
@@ -77,6 +77,17 @@ class Material:
             ).pinned()
             self.encoder.converted()  # fail before parsing, not after
         self.examples = self._examples(self.lines)
+
+    def _usable(self, lines: Iterable[Line]) -> list[Line]:
+        labelled = [line for line in lines if line.label]
+        strays = Counter(x.label for x in labelled if not is_class(x.label, self.files.entry))
+        if strays:
+            listed = some((f"'{label}' ({count})" for label, count in strays.items()), 20)
+            log.warning(
+                f"{self.files.verb}: these labels name no pattern, so their lines play no part: {listed}. "
+                "Correct them, or add the patterns."
+            )
+        return [line for line in labelled if line.label not in strays]
 
     def _tag(self, line: Line) -> str:
         is_pattern = self.files.entry and line.label in self.files.entry.numbers
@@ -125,11 +136,7 @@ class Material:
             path = next(
                 iter(sorted(path.glob(f"{self.files.verb}.*"))), path / f"{self.files.verb}.tsv"
             )
-        labelled = [
-            line
-            for line in read_lines(path, self.files.verb, self.files.inputs.reading)
-            if line.label
-        ]
+        labelled = self._usable(self.files.with_lines(path).stream())
         seen = set(self.examples.sentences)
         unseen = [line for line in labelled if line.sentence_key not in seen]
         if not unseen:

@@ -12,7 +12,8 @@ from cpa.matching.matcher import Matcher
 from cpa.matching.results import PatternFit
 from cpa.patterns.formatting import format_slot
 from cpa.support.progress import log
-from cpa.workspace.inputs import Inputs, VerbFiles
+from cpa.workspace.inputs import Inputs
+from cpa.workspace.verb_files import VerbFiles
 
 if TYPE_CHECKING:
     from cpa.learning.model import Model
@@ -97,7 +98,7 @@ def explain(
         match.verdict if match else None,
         match.label if match else None,
         [_account(fit) for fit in matcher.explain(clause)[:_SHOWN]] if matcher else [],
-        _model_account(trained, line) if trained else None,
+        _model_account(files, trained, line) if trained else None,
     )
 
 
@@ -111,7 +112,7 @@ def _account(found: PatternFit) -> PatternAccount:
     return PatternAccount(found.pattern.number, found.pattern.text, round(found.score, 2), slots)
 
 
-def _model_account(model: Model, line: Line) -> ModelAccount:
+def _model_account(files: VerbFiles, model: Model, line: Line) -> ModelAccount:
     from cpa.learning.model import ranked
 
     classifier, descriptions = model.classifier, model.describe([line])
@@ -122,12 +123,14 @@ def _model_account(model: Model, line: Line) -> ModelAccount:
     )
     deciding = sorted(evidence.items(), key=lambda item: -abs(item[1]))[:_FEATURES]
     likeness = classifier.likeness(descriptions)[0]
-    nearest = [
-        Neighbour(
-            model.examples[at]["label"], round(float(likeness[at]), 2), model.examples[at]["text"]
-        )
-        for at in (-likeness).argsort(kind="stable")[:_SHOWN]
-    ]
+    present = {own.key: own for own in files.labelled_sample}
+    nearest = []
+    for at in (-likeness).argsort(kind="stable"):
+        example, alike = model.examples[at], round(float(likeness[at]), 2)
+        if own := present.get(example["key"]):
+            nearest.append(Neighbour(own.label or example["label"], alike, own.marked()))
+        elif "text" in example:  # a model of format 1 holds its lines
+            nearest.append(Neighbour(example["label"], alike, example["text"]))
     features = {name: round(value, 2) for name, value in deciding}
     return ModelAccount(
         model.name,
@@ -136,5 +139,5 @@ def _model_account(model: Model, line: Line) -> ModelAccount:
         best.runner_up,
         best.runner_up_confidence,
         features,
-        nearest,
+        nearest[:_SHOWN],
     )

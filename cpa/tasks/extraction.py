@@ -7,8 +7,9 @@ from pathlib import Path
 from cpa.features.export import FeatureMatrix, matrix_suffix, write_matrix
 from cpa.features.extractor import FeatureExtractor, binary_matrix
 from cpa.tasks.predictors import checked_model, model_path
-from cpa.workspace.inputs import Inputs, VerbFiles
-from cpa.workspace.outputs import check_output
+from cpa.workspace.inputs import Inputs
+from cpa.workspace.outputs import Output
+from cpa.workspace.verb_files import VerbFiles
 
 
 def extract(
@@ -17,13 +18,14 @@ def extract(
     inputs: Inputs | None = None,
     *,
     model: Path | str | None = None,
+    force: bool = False,
 ) -> FeatureMatrix:
     """The paper's features for every line, or exactly the columns of a saved `model`."""
     files, output = VerbFiles(verb, inputs), Path(output) if output else None
     source = model_path(files, model) if model else None
     if output:
         matrix_suffix(output)
-    check_output(output, [*files.paths, source])
+    target = Output.at(output, force, [*files.paths, source])
     lines = files.lines
     if source:
         trained = checked_model(files, source)
@@ -44,5 +46,6 @@ def extract(
         [line.id for line in lines], [line.label for line in lines], names, values, origins
     )
     if output:
-        write_matrix(matrix, output)
+        with target.writing() as temporary:
+            write_matrix(matrix, temporary)
     return matrix

@@ -11,7 +11,6 @@ from pathlib import Path
 from cpa.corpus.corpora import Corpus, Skipped, chunks
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.lines import line_table
-from cpa.corpus.reading import read_lines
 from cpa.frames.counting import FrameCounter
 from cpa.frames.filters import FILTERS, filtered
 from cpa.frames.lexicon import FrameLexicon
@@ -26,10 +25,10 @@ from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log
 from cpa.syntax.parser import Parser
 from cpa.tables.reading import find_column, find_table
-from cpa.tables.writing import send_table
 from cpa.words.spelling import spellings
 from cpa.words.verbs import usual_spelling
-from cpa.workspace.outputs import check_output
+from cpa.workspace.outputs import Output
+from cpa.workspace.verb_files import current_lines
 
 _SHOWN = 8
 
@@ -78,10 +77,10 @@ def tag_frames(
     verb: str | None = None,
     options: ReadOptions | None = None,
     parser: str = DEFAULT_PARSER,
+    force: bool = False,
 ) -> int:
     """Add a frame number to each line. A noun, or a participle before one, gets none."""
-    output = Path(output) if output else None
-    check_output(output, [Path(path)])
+    target = Output.for_table(output, force, [path])
     rows = (
         (
             line,
@@ -89,12 +88,10 @@ def tag_frames(
             if frame
             else [""] * 4,
         )
-        for batch in batched(read_lines(path, verb, options), 5_000)
+        for batch in batched(current_lines(path, verb, options), 5_000)
         for line, frame in zip(batch, map(frame_of, Parser(parser).clauses(batch)), strict=True)
     )
-    return send_table(
-        output, *line_table(rows, ("predicted", "frame_name", "preposition", "particle"))
-    )
+    return target.send(*line_table(rows, ("predicted", "frame_name", "preposition", "particle")))
 
 
 def read_verb_list(path: Path) -> list[str]:
@@ -125,10 +122,11 @@ def build_frames(
     parser: str = FAST_PARSER,
     seed: int = 0,
     workers: Workers | None = None,
+    force: bool = False,
 ) -> Built:
     """Count the frames of every verb in a corpus, or of the listed `verbs`."""
     corpus = Corpus(corpora, layout)
-    check_output(Path(output), [*corpus.files, verbs if isinstance(verbs, Path) else None])
+    target = Output.at(output, force, [*corpus.files, verbs if isinstance(verbs, Path) else None])
     listed = tuple(read_verb_list(verbs) if isinstance(verbs, Path) else sorted(verbs))
     counter = FrameCounter(Parser(parser, entities=False, cached=False), listed, seed)
     if corpus.needs_parser:
@@ -145,7 +143,8 @@ def build_frames(
     skipped.report()
     if not lexicon.verbs:
         raise CpaError("no verb was found in the corpus", "Check the files, --format and --verbs.")
-    lexicon.save(output)
+    with target.writing() as temporary:
+        lexicon.save(temporary)
     if not_found := [verb for verb in listed if verb not in lexicon.verbs]:
         log.warning(f"Never found as a verb: {some(not_found, 10)}.")
     return Built(
@@ -173,10 +172,14 @@ def _filtered(lexicon: FrameLexicon, filtering: Filtering) -> FrameLexicon:
 
 
 def merge_frames(
-    paths: Sequence[Path | str], output: Path | str, filtering: Filtering | None = None
+    paths: Sequence[Path | str],
+    output: Path | str,
+    filtering: Filtering | None = None,
+    *,
+    force: bool = False,
 ) -> int:
     """Add up lexicons built from parts of a corpus, filter the sum, and return its number of verbs."""
-    check_output(Path(output), map(Path, paths))
+    target = Output.at(output, force, paths)
     whole = read_lexicon(paths[0])
     for path in paths[1:]:
         part = read_lexicon(path)
@@ -184,7 +187,8 @@ def merge_frames(
             problem = f"it was made with {part.settings}, but the first with {whole.settings}"
             raise CpaError(problem, "Merge raw lexicons of the same parser and seed.", path)
         whole.add(part.plain())
-    _filtered(whole, filtering or Filtering()).save(output)
+    with target.writing() as temporary:
+        _filtered(whole, filtering or Filtering()).save(temporary)
     return len(whole.verbs)
 
 

@@ -10,17 +10,16 @@ from itertools import chain, islice
 from pathlib import Path
 
 from cpa.corpus.lines import Line, line_table
-from cpa.corpus.reading import read_lines
 from cpa.learning.model import Model
 from cpa.support.cache import digest, fingerprint
 from cpa.support.errors import CpaError
 from cpa.support.files import count_lines
 from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log, track
-from cpa.tables.writing import send_table, table_suffix
 from cpa.tasks.predictors import EntryPredictor, checked_model, model_path
-from cpa.workspace.inputs import Inputs, VerbFiles
-from cpa.workspace.outputs import check_output
+from cpa.workspace.inputs import Inputs
+from cpa.workspace.outputs import Output
+from cpa.workspace.verb_files import VerbFiles
 
 ADDED = ("predicted", "confidence", "runner_up", "runner_up_confidence")
 _CHUNK = 500
@@ -46,14 +45,13 @@ def predict(
     min_confidence: float = 0.0,
     device: str = "cpu",
     workers: Workers | None = None,
+    force: bool = False,
 ) -> Predictions:
     """Write the lines of `path` with a predicted pattern for each, as a stream."""
-    path, output, files = Path(path), Path(output) if output else None, VerbFiles(verb, inputs)
+    path, files = Path(path), VerbFiles(verb, inputs)
     source, workers = model_path(files, model), workers or Workers()
-    if output:
-        table_suffix(output)
-    check_output(output, [path, source, files.entry_path])
-    lines = read_lines(path, files.verb, files.inputs.reading)
+    target = Output.for_table(output, force, [path, source, files.entry_path])
+    lines = files.with_lines(path).stream()
     first = list(islice(lines, _CACHED_LINES + 1))
     is_short = len(first) <= _CACHED_LINES
     if is_short and not workers.scheduler:
@@ -96,7 +94,7 @@ def predict(
                 yield line, [label, round(confidence, 3), runner_up, round(second, 3)]
 
     total = len(first) if is_short else count_lines(path)
-    written = send_table(output, *line_table(track(rows(), "Predicting", total), ADDED))
+    written = target.send(*line_table(track(rows(), "Predicting", total), ADDED))
     return Predictions(
         files.verb, str(source or "entry"), written, counts.pop("", 0), dict(counts.most_common())
     )

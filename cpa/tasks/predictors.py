@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cpa.corpus.lines import Line
+from cpa.coverage.checks import is_class
 from cpa.encoder.hub import revision_of
 from cpa.learning.model import CONTEXT, Model, Prediction, load_model, ranked
 from cpa.learning.paper_sets import PAPER_MODELS
@@ -16,7 +17,7 @@ from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.syntax.parser import Parser
-from cpa.workspace.inputs import VerbFiles
+from cpa.workspace.verb_files import VerbFiles
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,11 @@ def checked_model(files: VerbFiles, path: Path) -> Model:
         raise CpaError(
             f"the model is for '{model.verb}', not '{files.verb}'", "Name another.", path
         )
+    for problem in files.shift_problems:
+        raise CpaError(problem.message, "Then train again.", problem.path)
     log.info(f"Using the {model.name} model in {path}.")
     current, fix = None if files.is_example else files.entry, f"Run `cpa train {files.verb}` again."
-    drift = []
+    drift = [] if files.is_example else _label_changes(files, model)
     if current and model.entry:
         if changed := _renumbered(model.entry, current):
             raise CpaError(
@@ -64,8 +67,23 @@ def checked_model(files: VerbFiles, path: Path) -> Model:
     if model.encoder and Path(model.encoder.name).is_dir():
         drift += ["encoder"] * (revision_of(model.encoder.name) != model.encoder.revision)
     if drift:
-        log.warning(f"Changed since this model was trained: {', '.join(drift)}. {fix}")
+        log.warning(
+            f"The model is out of date. Changed since it was trained: {', '.join(drift)}. {fix}"
+        )
     return model
+
+
+def _label_changes(files: VerbFiles, model: Model) -> list[str]:
+    """How the workspace's labels differ from those that the model learnt."""
+    learnt = {(example["key"], example["label"]) for example in model.examples}
+    keys = {key for key, _ in learnt}
+    lines = files.labelled_sample
+    if keys.isdisjoint(line.key for line in lines):
+        return []  # it was trained on other lines
+    now = {(x.key, x.label) for x in lines if x.label and is_class(x.label, files.entry)}
+    present = {line.key for line in lines}
+    changed = {key for key, _ in learnt ^ now if key in present}
+    return [f"the labels of {len(changed)} line(s)"] * bool(changed)
 
 
 def _renumbered(old: Entry, new: Entry) -> list[str]:

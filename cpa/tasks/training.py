@@ -19,8 +19,9 @@ from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.tables.reading import positive_number, read_records
 from cpa.tasks.examples import Material, TrainingOptions, searches
-from cpa.workspace.inputs import Inputs, VerbFiles
-from cpa.workspace.outputs import check_output
+from cpa.workspace.inputs import Inputs
+from cpa.workspace.outputs import Output
+from cpa.workspace.verb_files import VerbFiles
 
 _WEIGHT_COLUMNS = {
     "verb": ("verb",),
@@ -67,9 +68,12 @@ def train(
     output: Path | str | None = None,
     curve: bool = False,
     save: bool = True,
+    force: bool = False,
 ) -> Training:
     """Evaluate a model on held-out lines, train it on all of them, and save it."""
-    return train_verbs([verb], inputs, options, test=test, output=output, curve=curve, save=save)[0]
+    return train_verbs(
+        [verb], inputs, options, test=test, output=output, curve=curve, save=save, force=force
+    )[0]
 
 
 def train_verbs(
@@ -81,6 +85,7 @@ def train_verbs(
     output: Path | str | None = None,
     curve: bool = False,
     save: bool = True,
+    force: bool = False,
 ) -> list[Training]:
     """As `train`; the universal features of the paper's models are united over all the verbs."""
     options = (options or TrainingOptions()).checked()
@@ -89,13 +94,16 @@ def train_verbs(
         raise CpaError(
             "-o saves one verb's SVM", "Leave it out, or name one verb and no --learner."
         )
-    check_output(Path(output) if output else None, [*files[0].paths, Path(test) if test else None])
+    target = Output.at(output, force, [*files[0].paths, test])
     materials = [Material(own, options) for own in files]
     results = []
     for material, search in zip(materials, searches(materials), strict=True):
         result = _train(material, search, test, curve)
         path = output or (save and _default_path(material.files, options))
-        if path:
+        if output:
+            with target.writing() as temporary:
+                result.trained.save(temporary)
+        elif path:
             result.trained.save(path)
         results.append(replace(result, saved=str(path) if path else None))
     return results
@@ -143,7 +151,6 @@ def _train(
     remembered = [
         {
             "key": line.key,
-            "text": line.marked(),
             "label": line.label,
             "held_out": guess,
             "confidence": float(sure),

@@ -21,7 +21,7 @@ from cpa.verbs.methods import Method
 from cpa.verbs.ranking import Ranking, rank_classes
 from cpa.verbs.thesis import ThesisTables, thesis_tables
 from cpa.verbs.vectors import missing_for, verb_vectors
-from cpa.workspace.outputs import check_output
+from cpa.workspace.outputs import Output
 
 THIN_EVIDENCE = 100  # the thesis's own floor; verbs below it are named
 LEAST_USES = 20
@@ -223,15 +223,17 @@ def cluster_verbs(
 
 
 def export_verbs(
-    lexicon: Path | str, output: Path | str | None = None, options: VerbOptions | None = None
+    lexicon: Path | str,
+    output: Path | str | None = None,
+    options: VerbOptions | None = None,
+    *,
+    force: bool = False,
 ) -> FeatureMatrix:
     """A vector for each verb, labelled with its class where `options.classes` gives one."""
     options = options or VerbOptions()
     if output:
         matrix_suffix(Path(output))
-        check_output(
-            Path(output), [Path(lexicon), Path(options.classes) if options.classes else None]
-        )
+    target = Output.at(output, force, [lexicon, options.classes])
     opened = open_lexicon(lexicon, options.filtering)
     verbs = [
         verb for verb in sorted(opened.verbs) if opened.verbs[verb].uses >= (options.min_uses or 0)
@@ -242,5 +244,6 @@ def export_verbs(
         verbs, [" ".join(classes.get(verb, ())) for verb in verbs], vectors.names, vectors.values
     )
     if output:
-        write_matrix(matrix, Path(output))
+        with target.writing() as temporary:
+            write_matrix(matrix, temporary)
     return matrix

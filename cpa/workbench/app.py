@@ -16,7 +16,8 @@ from cpa.reports.data import plain
 from cpa.support import limits
 from cpa.support.errors import CpaError
 from cpa.workbench.session import Session
-from cpa.workspace.editing import Change, Conflict
+from cpa.workspace.labelling import Change
+from cpa.workspace.transaction import Conflict
 
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("state.js", "concordance.js", "editor.js", "keyboard.js")

@@ -48,7 +48,7 @@ def serve(
     gc.freeze()
     token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
     address = f"http://127.0.0.1:{port}/?token={token}"
-    log.info(f"Labels are saved to {session.store.path} as you go. Stop with Ctrl+C.")
+    log.info(f"Labels are saved to {session.store.file.path} as you go. Stop with Ctrl+C.")
     announce(address)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

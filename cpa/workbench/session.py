@@ -10,22 +10,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
-from cpa.corpus.labels import clean_label
+from cpa.corpus.labels import clean_label, label_order
 from cpa.coverage.matched import MatchedLine, facets
 from cpa.coverage.suggestions import Suggestions, suggest_patterns
 from cpa.encoder.vectors import Encoder
-from cpa.patterns.model import Entry
+from cpa.patterns.model import Entry, PatternText
 from cpa.reports.concordance import highlighted
-from cpa.support.cache import cache_folder, digest, fingerprint
+from cpa.support.cache import digest, fingerprint
 from cpa.support.errors import CpaError
-from cpa.support.files import write_text
 from cpa.workbench.assistant import Assistant
 from cpa.workbench.preview import Preview, preview
 from cpa.workspace import editing
-from cpa.workspace.editing import Change, Conflict, LabelStore
-from cpa.workspace.inputs import Inputs, VerbFiles
+from cpa.workspace.entry_file import editable_path
+from cpa.workspace.inputs import Inputs
+from cpa.workspace.labelling import Change, LabelStore
+from cpa.workspace.store import changing, require_own
+from cpa.workspace.transaction import Conflict
+from cpa.workspace.verb_files import VerbFiles
 
 
 class Session:
@@ -39,25 +40,16 @@ class Session:
             None if blind else encoder,
         )
         files = VerbFiles(verb, inputs)
-        if files.is_example:
-            raise CpaError(
-                "the packaged example cannot be changed", "Copy it with `cpa init --example`."
-            )
-        editing.editable_path(files)
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        # The file lock orders several servers on one workspace; the other, this one's threads.
-        self._file_lock = FileLock(
-            cache_folder() / f"{digest(files.workspace.root.resolve())}.lock"
-        )
+        require_own(files)
+        editable_path(files.workspace, files.verb, files.entry_path)
         self._lock = threading.RLock()
         self._run, self._label_revision = secrets.token_hex(4), 0
         self._load(files)
 
     def _load(self, files: VerbFiles) -> None:
         stamps = _stamp(files.lines_path), _stamp(files.entry_path)
-        files.require_unique_ids()
         entry = files.entry or Entry(files.verb, ())
-        store = LabelStore(files.labels_path, files.file_lines)
+        store = LabelStore(files)
         lines = files.file_lines
         assistant = Assistant(
             lines, files.parser.clauses(lines), entry, files.lexicon, self.encoder
@@ -77,8 +69,8 @@ class Session:
 
     @contextmanager
     def _current(self) -> Iterator[None]:
-        """Holds the locks, having caught up with whatever other programs have written."""
-        with self._lock, self._file_lock:
+        """Holds the lock, having caught up with whatever other programs have written."""
+        with self._lock:
             files = VerbFiles(self.verb, self.inputs)
             if _stamp(files.lines_path) != self._lines_stamp:
                 earlier = self.assistant
@@ -184,43 +176,36 @@ class Session:
                 "after": self._label_revision,
             }
 
-    def _with_pattern(self, number: str | None, text: str, implicature: str) -> Entry:
-        self._require_sight()
-        return editing.with_pattern(
-            self.entry, number, text, implicature, self.files.lexicon.own_type_names
-        )
-
     def preview(self, number: str | None, text: str) -> Preview:
+        self._require_sight()
         with self._current():
-            changed, assistant = self._with_pattern(number, text, ""), self.assistant
-        return preview(
-            assistant,
-            changed,
-            editing.position_of(changed, number) if number else len(changed.patterns) - 1,
-        )
+            taken = (label_order(known)[1] for known in self.entry.numbers)
+            row = PatternText(number or str(max(taken, default=0) + 1), " ".join(text.split()))
+            changed = editing.with_pattern(self.entry, row, self.files.lexicon.own_type_names)
+            assistant = self.assistant
+        return preview(assistant, changed, [own.number for own in changed.rows].index(row.number))
+
+    @contextmanager
+    def _editing(self, revision: str) -> Iterator[VerbFiles]:
+        self._require_sight()
+        with self._current(), changing(self.verb, self.inputs) as files:
+            self._require_revision(revision)
+            files.file_lines = self.files.file_lines
+            path = editable_path(files.workspace, files.verb, files.entry_path)
+            yield files
+            self._follow(path)
 
     def save_pattern(self, revision: str, number: str | None, text: str, implicature: str) -> str:
-        if not text.strip():
-            raise CpaError("the pattern is empty", "Write it, or delete it.")
-        with self._current():
-            self._require_revision(revision)
-            changed = self._with_pattern(number, text, implicature)
-            path = editing.editable_path(self.files)
-            write_text(
-                path,
-                editing.entry_text(changed),
-                last_check=lambda: self._require_revision(revision),
-            )
-            self._follow(path)
-            return number or changed.rows[-1].number
+        with self._editing(revision) as files:
+            return editing.save_pattern(files, number, text, implicature)[0]
 
     def renumber(self, revision: str, old: str, new: str) -> None:
-        self._require_sight()
-        with self._current():
-            self._require_revision(revision)
-            path = editing.editable_path(self.files)
-            editing.renumber(self.files, self.entry, old, new)
-            self._follow(path)
+        """The page has asked before a merge; an empty number deletes the pattern."""
+        with self._editing(revision) as files:
+            if new.strip():
+                editing.renumber(files, old, new, merge=new.strip() in self.entry.numbers)
+            else:
+                editing.delete_pattern(files, old)
 
     def _follow(self, path: Path) -> None:
         """An entry that was named outright now lives at `path`."""

@@ -1,200 +1,228 @@
-"""Changing labels and patterns without losing or overwriting anything."""
+"""Changing an entry's patterns and numbers, with every annotator's labels following."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
-from cpa.corpus.labels import clean_label, label_order, pattern_of
-from cpa.corpus.lines import Line
-from cpa.patterns.entries import build_entry
-from cpa.patterns.layouts import table
+from cpa.corpus.labels import clean_label, label_order
+from cpa.patterns.entries import build_entry, read_entry
 from cpa.patterns.model import Entry, PatternText
-from cpa.support.cache import fingerprint
-from cpa.support.errors import CpaError
-from cpa.support.files import write_text
-from cpa.tables.writing import tsv_line
-from cpa.workspace.folder import EDITED, ENTRIES, LABELS
-from cpa.workspace.inputs import VerbFiles
-from cpa.workspace.labels import CLEARED, LabelFile, label_in
-from cpa.workspace.transaction import write_together
+from cpa.support.errors import CpaError, some
+from cpa.workspace.entry_file import EntryFile, entry_digest
+from cpa.workspace.folder import EDITED, LABELS, annotator_of
+from cpa.workspace.history import Step
+from cpa.workspace.labelling import set_cell
+from cpa.workspace.labels import HEADER, LabelFile
+from cpa.workspace.meanings import Shift, Wording, number_of, relabelled, wording_of
+from cpa.workspace.store import Edit, record
+from cpa.workspace.transaction import Conflict
+from cpa.workspace.verb_files import VerbFiles
 
 
-class Conflict(CpaError):
-    """Someone else changed what was about to be replaced."""
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """A new label or note for a line, and the value that its author believes it has now."""
-
-    id: str
-    value: str
-    previous: str
-    column: str = "label"
-
-
-class LabelStore:
-    """One label file over a set of lines. It is reread whenever another program has changed it."""
-
-    def __init__(self, path: Path, lines: Sequence[Line]) -> None:
-        self.path, self.lines = path, {line.id: line for line in lines}
-        self.stamp: str | None = None
-        self.refresh()
-
-    def refresh(self) -> bool:
-        if (stamp := fingerprint(self.path)) == self.stamp:
-            return False
-        self.file = LabelFile.read(self.path)
-        self.owners, self.stamp = self.file.owners(list(self.lines.values())), stamp
-        self.file.text()  # rendered now, so that the first label is as quick as the rest
-        return True
-
-    def get(self, line_id: str, column: str = "label") -> str:
-        row = self.file.rows.get(self.owners.get(line_id, "\0"))
-        if column == "label":
-            return label_in(row, self.lines[line_id].label)
-        return row.get(column, "") if row else ""
-
-    def apply(self, changes: Sequence[Change]) -> None:
-        """All the changes are on disk when this returns; if it raises, none is."""
-        for change in changes:
-            if change.id not in self.lines:
-                raise Conflict(f"there is no line {change.id} any more", "Nothing was saved.")
-            if (now := self.get(change.id, change.column)) not in (change.previous, change.value):
-                problem = (
-                    f"the {change.column} of line {change.id} was changed elsewhere to '{now}'"
-                )
-                raise Conflict(problem, "Nothing was saved; do it again to overrule that.")
-        file, owners = self.changed(changes)
-        write_text(self.path, file.text(), last_check=self._require_unchanged)
-        self.file, self.owners, self.stamp = file, owners, fingerprint(self.path)
-
-    def changed(self, changes: Sequence[Change]) -> tuple[LabelFile, dict[str, str]]:
-        file, owners = self.file.copy(), dict(self.owners)
-        for change in changes:
-            line = self.lines[change.id]
-            if line.id not in owners:  # its id may be held by the row of a line that has gone
-                owners[line.id] = f"{line.id}~{line.key}" if line.id in file.rows else line.id
-                file.update(
-                    owners[line.id], label="", left=line.left, node=line.node, right=line.right
-                )
-            is_cleared = change.column == "label" and not change.value and line.label
-            file.update(owners[line.id], **{change.column: CLEARED if is_cleared else change.value})
-        return file, owners
-
-    def _require_unchanged(self) -> None:
-        if fingerprint(self.path) != self.stamp:
-            raise Conflict(
-                "another program has just changed the labels", "Nothing was saved; do it again."
-            )
-
-
-def editable_path(files: VerbFiles) -> Path:
-    """Our own table is edited in place. Any other layout is left alone, and gets a copy."""
-    path, folder = files.entry_path, files.workspace.root / ENTRIES
-    found = table.find(path) if path and path.suffix == ".tsv" else None
-    if (
-        path
-        and found
-        and found.kind == "\t"
-        and not found.preamble
-        and found.header[:2] == ["number", "pattern"]
-    ):
-        return path
-    own = files.workspace.entry_file(files.verb)
-    if own and path and not own.samefile(path):
-        raise CpaError(
-            f"edits would go to the workspace, which has {own} already", "Leave out --entry.", path
-        )
-    return folder / f"{files.verb}{EDITED if own else '.tsv'}"
-
-
-def entry_text(entry: Entry) -> str:
-    header, rows = table.as_table(entry.rows)
-    return "".join(map(tsv_line, [header, *rows]))
-
-
-def with_pattern(
-    entry: Entry, number: str | None, text: str, implicature: str, types: Sequence[str]
-) -> Entry:
-    """The entry with one pattern rewritten, or added under the next free number."""
-    text, implicature, rows = (
-        " ".join(text.split()),
-        " ".join(implicature.split()),
-        list(entry.rows),
+def with_pattern(entry: Entry, row: PatternText, types: Sequence[str]) -> Entry:
+    """The entry as it would be with one pattern rewritten or added."""
+    rows = [row if own.number == row.number else own for own in entry.rows]
+    return build_entry(
+        entry.verb, rows + [row] * (row.number not in entry.numbers), types, entry.path
     )
+
+
+def numbers_in_use(files: VerbFiles) -> Counter[str]:
+    """How many labels, of any annotator, name each number."""
+    numbers = files.entry.numbers if files.entry else ()
+    labels = (label for own in files.all_labels(strict=True).values() for label in own.values())
+    return Counter(number_of(label, numbers) for label in labels)
+
+
+def save_pattern(
+    files: VerbFiles,
+    number: str | None,
+    text: str,
+    implicature: str,
+    secondary: Sequence[str] | None = None,
+) -> tuple[str, Step]:
+    """Rewrite a pattern, or add one under a number that nothing uses. Returns its number."""
+    text, implicature = " ".join(text.split()), " ".join(implicature.split())
+    if not text:
+        raise CpaError("the pattern is empty", "Write it, or delete it.")
+    files.require_same_meanings()
+    entry, more = (
+        files.entry or Entry(files.verb, ()),
+        tuple(" ".join(s.split()) for s in secondary or ()),
+    )
+    file = EntryFile.open(files.workspace, entry, "".join((text, implicature, *more)), bool(more))
     if number is None:
-        taken = (label_order(known)[1] for known in entry.numbers)
-        rows.append(PatternText(str(max(taken, default=0) + 1), text, implicature))
+        taken = (label_order(known)[1] for known in (*entry.numbers, *numbers_in_use(files)))
+        row = PatternText(str(max(taken, default=0) + 1), text, implicature, more)
+        file.add(row)
     else:
-        at = position_of(entry, number)
-        rows[at] = replace(rows[at], text=text, implicature=implicature)
-    return build_entry(entry.verb, rows, types, entry.path)
-
-
-def position_of(entry: Entry, number: str) -> int:
-    places = [at for at, row in enumerate(entry.rows) if row.number == number]
-    if len(places) != 1:
-        raise Conflict(
-            f"the entry has {len(places)} patterns numbered {number}", "Correct that in its file."
+        old = file.rows[at := file.position(number)]
+        row = replace(
+            old,
+            text=text,
+            implicature=implicature,
+            secondary=old.secondary if secondary is None else more,
         )
-    return places[0]
+        file.rewrite(at, row)
+    build_entry(files.verb, [row], files.lexicon.own_type_names)  # refuses one past the limits
+    return row.number, _record(
+        files, f"{'edited' if number else 'added'} pattern {row.number}", file
+    )
 
 
-def renumber(files: VerbFiles, entry: Entry, old: str, new: str) -> None:
-    """Give a pattern a new number, merging it if that is taken; an empty number deletes it.
-
-    The entry and every annotator's labels change in one step.
-    """
-    new = clean_label(new)
-    if new == old or not re.fullmatch(r"(\d+[a-z]?)?", new):
-        raise CpaError(f"'{new}' is not another pattern number", "Give a number such as 7.")
-    rows = list(entry.rows)
-    moved = rows.pop(position_of(entry, old))
-    if new in entry.numbers:  # its wording is kept, for the lexicographer to fold in
-        at = next(at for at, row in enumerate(rows) if row.number == new)
-        note = f"merged from {old}: {moved.text} ({moved.implicature})".removesuffix(" ()")
-        rows[at] = replace(rows[at], secondary=(*rows[at].secondary, note, *moved.secondary))
-    elif new:
-        later = (at for at, row in enumerate(rows) if label_order(row.number) > label_order(new))
-        rows.insert(next(later, len(rows)), replace(moved, number=new))
-    if not rows:
+def delete_pattern(files: VerbFiles, number: str) -> Step:
+    files.require_same_meanings()
+    file = EntryFile.open(files.workspace, files.required_entry())
+    file.remove(file.position(number))
+    if not file.rows:
         raise CpaError("an entry needs a pattern", "Rewrite this one instead.")
-    relabelled = _relabelled(files, old, new)
-    if relabelled and not new:
+    if numbers_in_use(files)[number]:
+        fix = "Merge the pattern into another, or relabel them first."
+        raise CpaError(f"lines are labelled {number}", fix)
+    return _record(files, f"deleted pattern {number}", file, moved=[number])
+
+
+def pattern_number(typed: str) -> str:
+    number = clean_label(typed)
+    if not re.fullmatch(r"\d+(\.\d+)?[a-z]?", number):
+        raise CpaError(f"'{typed}' is not a pattern number", "Give a number such as 7.")
+    return number
+
+
+def renumber(files: VerbFiles, old: str, new: str, merge: bool = False) -> Step:
+    """Give a pattern and its labels a new number. Joining one that is in use takes `merge`."""
+    files.require_same_meanings()
+    entry, used = files.required_entry(), numbers_in_use(files)
+    old, new = clean_label(old), pattern_number(new)
+    if old not in entry.numbers and not (old[:1].isdigit() and used[old]):
         raise CpaError(
-            f"lines are labelled {old}", "Merge the pattern into another, or relabel them first."
+            f"the entry has no pattern {old}", f"Its numbers are {some(entry.numbers, 30)}."
         )
-    write_together(
-        files.workspace.root,
-        {editable_path(files): entry_text(replace(entry, rows=tuple(rows)))} | relabelled,
+    if new == old or ("." in new and new not in entry.numbers):
+        raise CpaError(f"'{new}' is not another pattern number", "Give a number such as 7.")
+    if (new in entry.numbers or used[new]) and not merge:
+        holder = (
+            "another pattern" if new in entry.numbers else f"{used[new]} label(s) with no pattern"
+        )
+        raise Conflict(
+            f"{new} is in use, by {holder}", "Choose a free number, or join the two with --merge."
+        )
+    joins = old in entry.numbers and new in entry.numbers
+    file = EntryFile.open(files.workspace, entry, secondary=joins) if old in entry.numbers else None
+    if file:
+        (file.merge if joins else file.renumber)(old, new)
+        file.follow_groups(old, new)
+    summary = f"merged {old} into {new}" if new in entry.numbers else f"renumbered {old} as {new}"
+    edits = _relabel(files, {old: new}, entry.numbers)
+    return _record(files, f"{summary}, with {used[old]} label(s)", file, edits, [old, new])
+
+
+def follow_patterns(files: VerbFiles) -> Step:
+    """Move the labels after their patterns, whose numbers were changed by hand."""
+    moves = {shift.number: shift.now for shift in _required_shifts(files) if shift.now}
+    behind = files.left_behind
+    if stuck := [
+        s for s in files.shifts if not s.now and any(own[s.number] for own in behind.values())
+    ]:
+        raise CpaError(
+            f"the pattern that was {stuck[0].number}, {stuck[0].was}, is no longer in the entry",
+            "Put it back under any number, or keep the labels as they are with --keep.",
+        )
+    for number in set(moves.values()) - moves.keys():
+        if numbers_in_use(files)[number] and len(behind) == len(files.all_labels()):
+            raise CpaError(
+                f"lines are labelled {number} already, and would be mixed with those that move there",
+                "Give that pattern a number that no label uses.",
+            )
+    edits = _relabel(files, moves, files.memory.wording, behind)
+    summary = "moved labels with their patterns: " + some(
+        (f"{a} to {b}" for a, b in moves.items()), 10
+    )
+    return _record(files, summary, None, edits, [*moves, *moves.values()])
+
+
+def keep_labels(files: VerbFiles) -> Step:
+    """Take the labels as right for the entry as it now is."""
+    numbers = [shift.number for shift in _required_shifts(files)]
+    return _record(
+        files, f"kept the labels {some(numbers, 10)} for the new wording", None, moved=numbers
     )
 
 
-def _relabelled(files: VerbFiles, old: str, new: str) -> dict[Path, str]:
-    def moved(label: str) -> str:
-        return new + label[len(old) :] if old in (label, pattern_of(label)) else label
+def _required_shifts(files: VerbFiles) -> list[Shift]:
+    if not files.left_behind:
+        raise CpaError(
+            "the labels already mean the patterns that they name", "Nothing needs repair."
+        )
+    return files.shifts
 
-    # Labels in the concordance file follow through `labels/`, since that file is never rewritten.
-    main = VerbFiles(files.verb, replace(files.inputs, annotator=None))
-    store = LabelStore(main.labels_path, main.file_lines)
-    inherited = [
-        Change(line.id, line.label, "")
-        for line in main.file_lines
-        if moved(line.label) != line.label and store.get(line.id) == line.label
-    ]
-    others = (
-        path
-        for path in files.workspace.files(LABELS, files.verb)
-        if path != store.path and path.suffix == ".tsv"
-    )
-    texts = {}
-    for file in (store.changed(inherited)[0], *map(LabelFile.read, others)):
-        labels = {key: clean_label(row["label"]) for key, row in file.rows.items()}
-        for key in (key for key, label in labels.items() if moved(label) != label):
-            file.update(key, label=moved(labels[key]))
-            texts[file.path] = file
-    return {path: file.text() for path, file in texts.items()}
+
+def _relabel(
+    files: VerbFiles,
+    moves: Mapping[str, str],
+    numbers: Collection[str],
+    annotators: Collection[str] | None = None,
+) -> list[Edit]:
+    edits = []
+    main = files.workspace.labels_file(files.verb)
+    for path in dict.fromkeys([main, *files.workspace.files(LABELS, files.verb)]):
+        if annotators is not None and (annotator_of(path) or "") not in annotators:
+            continue
+        file = LabelFile.read(path)
+        rows = {
+            at: new for at, old in file.labels() if (new := relabelled(old, moves, numbers)) != old
+        }
+        # A concordance file is never rewritten, so its labels follow by way of `labels/`.
+        inherited = []
+        for source in files.sources() if path == main else ():
+            owners = file.owners(source.file_lines, source.known_keys)
+            for line in source.file_lines:
+                new = relabelled(line.label, moves, numbers)
+                if new != line.label and not file.value(owners.get(line.id, ()), "label"):
+                    source.require_unique_ids()
+                    inherited.append((owners, line, new))
+        if rows or inherited:
+            text = "".join(line.text + line.id for _, line, _ in inherited)
+            file = file.editable(text, HEADER if inherited else ())
+            base = file.document.data()
+            for at, label in rows.items():
+                file.write(at, label=label)
+            for owners, line, label in inherited:
+                set_cell(file, owners, line, "label", label)
+            edits.append(Edit(path, file.data, base, file.document.data()))
+    return edits
+
+
+def _record(
+    files: VerbFiles,
+    summary: str,
+    file: EntryFile | None,
+    edits: Sequence[Edit] = (),
+    moved: Sequence[str] = (),
+) -> Step:
+    entry, memory = files.entry or Entry(files.verb, ()), files.memory
+    rows = file.rows if file else entry.rows
+    numbers = [row.number for row in rows]
+    step = Step(summary, files.inputs.annotator, moves_numbers=bool(moved))
+    before, after = wording_of(entry.rows), wording_of(rows)
+    step = replace(step, touches=sorted({*moved, *_changed(before, after)}))
+    if file:
+        edits = [Edit(file.path, file.data, file.base, file.document.data()), *edits]
+        step = replace(step, numbers=([row.number for row in entry.rows], numbers))
+    if file and entry.path and file.path != entry.path and file.path.name.endswith(EDITED):
+        original = entry_digest(read_entry(entry.path, files.verb))
+        memory = replace(memory, originals={entry.path.name: original})
+    if files.has_memory:
+        before = files.meant_wording
+        after = {n: own for n, own in before.items() if n not in moved} | after
+        memory = replace(memory, wording=after, labels={} if moved else memory.labels)
+        step = replace(step, wording=_changed(before, after))
+    return record(files.workspace, files.verb, step, edits, memory)
+
+
+def _changed(before: Wording, after: Wording) -> Wording:
+    numbers = sorted(before.keys() | after.keys())
+    return {n: before.get(n, []) for n in numbers if before.get(n) != after.get(n)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,15 +12,22 @@ from typing import TYPE_CHECKING
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.lines import Line
 from cpa.patterns.entries import read_entry
-from cpa.patterns.model import Entry, Problem
+from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, choose, nearest, some
 from cpa.support.progress import log
 from cpa.support.resources import resource
-from cpa.workspace.folder import CONCORDANCES, ENTRIES, LEXICONS, Workspace, checked_name
-from cpa.workspace.labels import LabelFile, join_labels
-from cpa.workspace.transaction import finish_pending
+from cpa.workspace.entry_file import require_originals_unchanged
+from cpa.workspace.folder import (
+    CONCORDANCES,
+    ENTRIES,
+    LEXICONS,
+    Workspace,
+    checked_name,
+)
+from cpa.workspace.memory import Memory
+from cpa.workspace.transaction import settle
 
 if TYPE_CHECKING:  # `cpa show` needs no parser and no concordance reader, and starts sooner for it
     from cpa.syntax.parser import Parser
@@ -55,13 +63,13 @@ class Inputs:
         return Workspace(root)
 
 
-class VerbFiles:
-    """One verb's files, read when first needed."""
+class Sources:
+    """One verb's entry and lines, read when first needed."""
 
     def __init__(self, verb: str, inputs: Inputs | None = None) -> None:
         self.verb, self.inputs = checked_name("a verb", verb.strip().lower()), inputs or Inputs()
         self.workspace = self._source = self.inputs.folder
-        finish_pending(self.workspace.root)
+        settle(self.workspace.root)
         names_files = self.inputs.lines or self.inputs.entry
         self.is_example = self.verb == EXAMPLE_VERB and not (self.workspace.exists or names_files)
         if self.is_example:
@@ -99,48 +107,41 @@ class VerbFiles:
     def entry(self) -> Entry | None:
         if self.entry_path is None:
             return None
-        return read_entry(self.entry_path, self.verb, self.lexicon.own_type_names)
+        entry = read_entry(self.entry_path, self.verb, self.lexicon.own_type_names)
+        if not self.inputs.entry:
+            require_originals_unchanged(self.workspace, entry, self.memory.originals)
+        return entry
 
     def required_entry(self) -> Entry:
         if self.entry is None:
             raise self._missing("entry", ENTRIES, "--entry")
         return self.entry
 
+    def required_lines_path(self) -> Path:
+        if self.lines_path is None:
+            raise self._missing("lines", CONCORDANCES, "--lines")
+        return self.lines_path
+
+    def _read_lines(self) -> Iterator[Line]:
+        from cpa.corpus.reading import read_lines
+
+        lines = read_lines(self.required_lines_path(), self.verb, self.inputs.reading)
+        return (replace(line, label="") for line in lines) if self.inputs.annotator else lines
+
     @cached_property
     def file_lines(self) -> list[Line]:
         """The lines as the concordance file has them. An annotator starts with no labels."""
-        from cpa.corpus.reading import read_lines
-
-        if self.lines_path is None:
-            raise self._missing("lines", CONCORDANCES, "--lines")
-        lines = list(read_lines(self.lines_path, self.verb, self.inputs.reading))
-        return [replace(line, label="") for line in lines] if self.inputs.annotator else lines
-
-    @cached_property
-    def joined(self) -> tuple[list[Line], list[Problem]]:
-        lines = self.file_lines
-        if self.is_example or not self.labels_path.exists():
-            return lines, []
-        self.require_unique_ids()
-        lines, problems = join_labels(lines, LabelFile.read(self.labels_path))
-        # The workspace's labels need not all be for a file that was named outright.
-        return lines, [
-            p for p in problems if not self.inputs.lines or p.code != "label-without-line"
-        ]
-
-    @cached_property
-    def lines(self) -> list[Line]:
-        lines, problems = self.joined
-        if problems:
-            more = f" ({len(problems) - 1} more: see `cpa check`)" * (len(problems) > 1)
-            log.warning(f"{self.labels_path}: {problems[0].message}{more}.")
-        return lines
+        return list(self._read_lines())
 
     def require_unique_ids(self) -> None:
         counts = Counter(line.id for line in self.file_lines)
         if repeated := [line for line in self.file_lines if counts[line.id] > 1]:
             problem = f"id {repeated[0].id} is used twice, so labels cannot be joined to the lines"
             raise CpaError(problem, "Give each line its own id.", self.lines_path, repeated[-1].row)
+
+    @cached_property
+    def memory(self) -> Memory:
+        return Memory() if self.is_example else Memory.read(self.workspace, self.verb)
 
     def _missing(self, what: str, folder: str, option: str) -> CpaError:
         known = self.workspace.verbs(folder)

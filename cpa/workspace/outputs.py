@@ -1,61 +1,123 @@
-"""Making sure that an output replaces nothing that the user cannot get back."""
+"""An output replaces only what `cpa` wrote, and what nobody has changed or built on since."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable
-from contextlib import suppress
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from cpa.corpus.layouts.table import NAMES
-from cpa.corpus.reading import read_lines
 from cpa.support.errors import CpaError
-from cpa.support.files import head
-from cpa.tables.reading import Table, column_key, find_column, find_table
-from cpa.workspace.folder import ENTRIES
+from cpa.support.writing import replacing, write_failure
+from cpa.tables.writing import send_table, table_suffix
+from cpa.workspace import ledger
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, Workspace, verb_of
+from cpa.workspace.history import Step
+from cpa.workspace.store import Edit, record
+from cpa.workspace.transaction import content
 
-_LABEL_KEYS = {*map(column_key, NAMES["label"]), "scf"}
+# The first two may be the only copy of someone's work, so only their like replaces them.
+ENTRY, LABELLED, RESULT = "an entry", "labelled lines", "a result"
+_LARGEST_KEPT = 50_000_000  # bytes of a replaced file that the history will hold
+Source = Path | str | None
 
 
-def check_output(path: Path | None, inputs: Iterable[Path | None] = ()) -> None:
-    if path is None or not path.exists():
-        return
-    if path.is_dir():
-        raise CpaError("this is a folder", "Name a file to write.", path)
-    if any(source and source.exists() and path.samefile(source) for source in inputs):
+@dataclass(slots=True)
+class Output:
+    """Made before the work, so that a refusal comes first. With no path, it is standard output."""
+
+    path: Path | None
+    force: bool
+    kind: str
+
+    @classmethod
+    def at(
+        cls, path: Source, force: bool = False, inputs: Iterable[Source] = (), kind: str = RESULT
+    ) -> Output:
+        if not path:
+            return cls(None, force, kind)
+        output = cls(Path(path), force, kind)
+        if Path(path).exists():
+            _require_ordinary(Path(path), inputs)
+        output._require_ours(Path(path))
+        return output
+
+    @classmethod
+    def for_table(cls, path: Source, force: bool = False, inputs: Iterable[Source] = ()) -> Output:
+        if path:
+            table_suffix(Path(path))
+        return cls.at(path, force, inputs)
+
+    def _require_ours(self, path: Path) -> None:
+        if self.force or not path.exists() or not path.stat().st_size:
+            return
+        kind = ledger.kind_of(path)
+        if not kind:
+            reason = "cpa did not write this file, or it has been changed or labelled since"
+        elif kind not in (RESULT, self.kind):
+            reason = f"this file holds {kind}"
+        elif not (reason := _built_on(path)):
+            return
+        more = "add to it with --add, " * bool(Workspace.holding(path, CONCORDANCES))
+        fix = f"Write to another name, {more}or give --force."
+        raise CpaError(f"{reason}, and it would be replaced", fix, path)
+
+    @contextmanager
+    def writing(self) -> Iterator[Path]:
+        """Where to write. It takes the output's place at the end, if that is still free."""
+        path = self.path
+        assert path is not None
+        with replacing(path) as temporary:
+            try:
+                yield temporary
+            except CpaError as error:
+                raise (
+                    CpaError(error.problem, error.fix, path) if error.path == temporary else error
+                ) from None
+            self._require_ours(path)
+            ledger.own(temporary, path.name, self.kind)
+            workspace = Workspace.holding(path, ENTRIES, CONCORDANCES, LABELS)
+            if workspace and self.force and path.is_file():
+                _replace_in_history(workspace, path, temporary)
+
+    def send(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
+        """Write a table, and return how many rows it has."""
+        if not self.path:
+            return send_table(None, header, rows)
+        with self.writing() as temporary:
+            return send_table(temporary, header, rows)
+
+
+def _require_ordinary(path: Path, inputs: Iterable[Source]) -> None:
+    if not path.is_file():
+        raise CpaError("this is a folder or a device", "Name a file to write.", path)
+    if any(source and Path(source).exists() and path.samefile(source) for source in inputs):
         raise CpaError(
             "this file is an input, and would be replaced", "Write to another name.", path
         )
-    if path.resolve().parent.name == ENTRIES or _holds_labels(path):
-        problem = "this file holds labels or patterns, and would be replaced"
-        raise CpaError(problem, "Write to another name, or delete the file first.", path)
-
-
-def _holds_labels(path: Path) -> bool:
-    if path.suffix.lower() in (".npz", ".gz", ".png", ".pdf", ".svg"):
-        return False
-    if re.search(rb'class="cell-patnum"|"labels"\s*:', head(path, 200_000)):
-        return True
     try:
-        table = find_table(path, lambda row: not _LABEL_KEYS.isdisjoint(map(column_key, row)))
-        if table:
-            return _has_filled_label(table)
-    except CpaError:  # a table too irregular to read through may well hold labels
-        return path.suffix.lower() in (".tsv", ".csv", ".xlsx", ".txt", ".jsonl")
-    with suppress(CpaError):
-        return any(line.label for line in read_lines(path))
-    return False
+        os.close(os.open(path, os.O_WRONLY))  # fails at once if Excel has it open
+    except OSError as error:
+        raise write_failure(error, path) from None
 
 
-def _has_filled_label(table: Table) -> bool:
-    columns = [at for at, name in enumerate(table.header) if column_key(name) in _LABEL_KEYS]
-    has_text = any(
-        find_column(table.header, NAMES[role]) is not None for role in ("node", "sentence")
-    )
-    for _, cells in table.rows():
-        is_matrix = len(cells) > 3 and all(re.fullmatch(r"[-\d.e]+", cell) for cell in cells[2:])
-        if is_matrix and table.header[:2] == ["id", "label"] and not has_text:
-            return False  # a feature matrix, whose labels are copies
-        if any(cells[at].strip() not in ("", "_") for at in columns):
-            return True
-    return False
+def _built_on(path: Path) -> str:
+    workspace, verb = Workspace.holding(path, ENTRIES, CONCORDANCES, LABELS), verb_of(path)
+    if workspace and (labels := workspace.files(LABELS, verb)):
+        return (
+            "this file holds labels"
+            if Workspace.holding(path, LABELS)
+            else f"the labels in {labels[0]} rest on this file"
+        )
+    if workspace and Workspace.holding(path, ENTRIES) and len(workspace.files(ENTRIES, verb)) > 1:
+        return "this entry has an edited copy"
+    return ""
+
+
+def _replace_in_history(workspace: Workspace, path: Path, written: Path) -> None:
+    if max(path.stat().st_size, written.stat().st_size) <= _LARGEST_KEPT:
+        before, after = content(path), content(written)
+        step = Step(f"replaced {path.parent.name}/{path.name} (--force)")
+        record(workspace, verb_of(path), step, [Edit(path, before, before or b"", after)])
+        written.unlink()

@@ -1,50 +1,205 @@
-"""Changing several files as one step, even if the process is killed halfway."""
+"""Changing several files as one step, which a kill, a full disk or a locked file cannot split.
+
+New contents are staged beside their files, then renamed one by one. The last rename completes
+the step. Until then a journal lists the files, so that whoever comes next can put them back.
+"""
 
 from __future__ import annotations
 
+import hashlib
 import json
-import uuid
-from collections.abc import Mapping
+import os
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from cpa.support.cache import fingerprint
-from cpa.support.files import write_text
+from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
+from cpa.support.writing import sync_file, sync_folder, write_failure, write_text
+from cpa.workspace.folder import OWN
 
-_JOURNAL = ".pending.json"
+_JOURNAL = "pending.json"
+_PATIENCE = 60  # seconds
 
 
-def write_together(root: Path, texts: Mapping[Path, str]) -> None:
-    """Stage every file, then record the step: from then on it is finished, now or on next use."""
-    staged = {path: path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.new") for path in texts}
+class Conflict(CpaError):
+    """Someone else changed what was about to be replaced."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    """A file's content as it was read, and as it is to be. None stands for no file."""
+
+    path: Path
+    before: bytes | None
+    after: bytes | None
+
+
+def content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def checksum(data: bytes | None) -> str:
+    return "" if data is None else hashlib.sha256(data).hexdigest()[:32]
+
+
+def name_in(root: Path, path: Path) -> str:
+    """A file's name in a workspace, which holds wherever the folder is moved."""
+    for base, own in ((root.absolute(), path.absolute()), (root.resolve(), path.resolve())):
+        if own.is_relative_to(base) and ".." not in own.relative_to(base).parts:
+            return own.relative_to(base).as_posix()
+    return str(path.resolve())
+
+
+@contextmanager
+def holding(lock_file: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
     try:
-        for path, text in texts.items():
-            write_text(staged[path], text)
-        moves = [
-            [str(new.resolve()), str(path.resolve()), fingerprint(path)]
-            for path, new in staged.items()
-        ]
-        write_text(root / _JOURNAL, json.dumps(moves))
-    except BaseException:
-        for new in staged.values():
-            new.unlink(missing_ok=True)
-        raise
-    finish_pending(root)
+        lock = FileLock(lock_file.resolve(), timeout=_PATIENCE, is_singleton=True)
+        lock.acquire()
+    except Timeout:
+        raise Conflict("another program keeps the files locked", "Try again.", lock_file) from None
+    except OSError as error:
+        raise write_failure(error, lock_file) from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
-def finish_pending(root: Path) -> None:
-    journal = root / _JOURNAL
+@contextmanager
+def locked(root: Path) -> Iterator[None]:
+    """The workspace to ourselves, with no step half done. One thread may nest these."""
+    with holding(root / OWN / "lock"):
+        _recover(root)
+        yield
+
+
+def settle(root: Path) -> None:
+    """Wait for a step that is under way, or clear up after one that was interrupted."""
+    if (root / OWN / _JOURNAL).exists():
+        with locked(root):
+            pass
+
+
+@dataclass(frozen=True, slots=True)
+class _Move:
+    shown: Path
+    token: str
+    before: str
+    after: str
+
+    @property
+    def target(self) -> Path:
+        return self.shown.resolve()
+
+    @property
+    def staged(self) -> Path:
+        return self.target.with_name(f".{self.target.name}.{self.token}.new")
+
+    @property
+    def backup(self) -> Path:
+        return self.staged.with_suffix(".old")
+
+    def holds(self, expected: str) -> bool:
+        return checksum(content(self.target)) == expected
+
+    def make(self) -> None:
+        if self.after:
+            self.staged.replace(self.target)
+        else:
+            self.target.unlink(missing_ok=True)
+            self.staged.unlink()
+
+    @property
+    def is_made(self) -> bool:
+        return not self.staged.exists() or not (self.after or self.target.exists())
+
+    @property
+    def is_taken_back(self) -> bool:
+        return not (self.backup if self.before else self.target).exists()
+
+    def take_back(self) -> None:
+        if self.before:
+            self.backup.replace(self.target)
+        else:
+            self.target.unlink(missing_ok=True)
+
+
+def commit(root: Path, rewrites: Sequence[Rewrite]) -> None:
+    """Every file is changed when this returns; if it raises, none is. Hold the lock."""
+    token = secrets.token_hex(4)
+    moves = [_Move(r.path, token, checksum(r.before), checksum(r.after)) for r in rewrites]
+    files = [(name_in(root, move.shown), move.before, move.after) for move in moves]
+    write_text(root / OWN / _JOURNAL, json.dumps({"token": token, "files": files}))
+    move = moves[0]
+    try:
+        for move, rewrite in zip(moves, rewrites, strict=True):
+            move.target.parent.mkdir(parents=True, exist_ok=True)
+            if move.target.exists():  # a rename would get round a write protection
+                os.close(os.open(move.target, os.O_WRONLY))
+            if rewrite.before is not None and move is not moves[-1]:
+                _stage(move.backup, rewrite.before, move.target)
+            _stage(move.staged, rewrite.after or b"", move.target)
+        for move in moves:
+            if not move.holds(move.before):
+                problem = "another program has just changed it"
+                raise Conflict(problem, "Nothing was saved; do it again.", move.shown)
+            move.make()
+            sync_folder(move.target.parent)
+    except OSError as error:
+        raise write_failure(error, move.shown) from error
+    finally:
+        with suppress(CpaError):  # the journal stays, and the next command tries again
+            _recover(root)
+
+
+def _stage(path: Path, data: bytes, like: Path) -> None:
+    path.write_bytes(data)
+    sync_file(path, like)
+
+
+def _recover(root: Path) -> None:
+    journal = root / OWN / _JOURNAL
     if not journal.exists():
         return
-    for staged, target, state in json.loads(journal.read_text(encoding="utf-8")):
-        new, path = Path(staged), Path(target)
-        # A journal can arrive with a copied folder, so it may only finish our own staged files.
-        is_ours = new.parent == path.parent and path.is_relative_to(root.resolve())
-        if is_ours and new.exists():
-            if fingerprint(path) == state:
-                new.replace(path)
-            else:
-                log.warning(
-                    f"{path} was edited during an unfinished change; that change is in {new}."
-                )
-    journal.unlink(missing_ok=True)
+    record = json.loads(journal.read_bytes())
+    moves = [_Move(root / name, record["token"], *sums) for name, *sums in record["files"]]
+    try:
+        # The first file is the step's own record, so it exists only if all the rest were staged.
+        if moves[0].holds(moves[0].after) and not moves[-1].is_made:
+            _resolve(root, moves)
+        for move in moves:
+            move.backup.unlink(missing_ok=True)
+            move.staged.unlink(missing_ok=True)
+        journal.unlink()
+    except OSError as error:
+        problem = f"a change was interrupted, and cannot be put back yet ({error.strerror})"
+        raise CpaError(problem, "Close the file in other programs.", error.filename) from error
+
+
+def _resolve(root: Path, moves: list[_Move]) -> None:
+    """Go back, unless a file that was already replaced has been edited since: then go on."""
+    made = [move for move in moves if move.is_made and not move.is_taken_back]
+    waiting = [move for move in moves if move not in made]
+    if all(move.holds(move.after) for move in made):
+        for move in reversed(made):
+            # A journal can arrive with a copied folder, so it removes nothing outside.
+            if move.before or not Path(name_in(root, move.shown)).is_absolute():
+                move.take_back()
+    elif all(move.holds(move.before) and move.staged.exists() for move in waiting):
+        for move in waiting:
+            move.make()
+        log.info("Finished a change that had been interrupted.")
+    else:
+        edited = some(m.shown for m in moves if not (m.holds(m.before) or m.holds(m.after)))
+        raise CpaError(
+            f"a change was interrupted after {some(m.shown for m in made[1:])} and before "
+            f"{some(m.shown for m in waiting)}, and {edited} have been edited since",
+            "Make them agree (the hidden .old and .new files beside them are the two states), "
+            "then delete this file.",
+            root / OWN / _JOURNAL,
+        )

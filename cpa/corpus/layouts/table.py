@@ -54,7 +54,7 @@ def _roles(header: list[str], chosen: Mapping[str, str]) -> dict[str, list[int]]
 
 
 def _hits(table: Table, roles: dict[str, list[int]]) -> Iterator[Hit]:
-    extra = _extra_columns(table, {at for columns in roles.values() for at in columns})
+    extra = table.other_columns([at for columns in roles.values() for at in columns], COLUMNS)
     keys = {column_key(name) for name in table.header}
     from_sketch_engine = "reference" in keys and ("kwic" in keys or bool(table.preamble))
     doubles_apostrophes = from_sketch_engine and table.kind != "xlsx"
@@ -73,13 +73,3 @@ def _hits(table: Table, roles: dict[str, list[int]]) -> Iterator[Hit]:
             row,
             verbatim=ours and "node" in cell,
         )
-
-
-def _extra_columns(table: Table, used: set[int]) -> dict[int, str]:
-    """The user's own columns, under names that clash neither with ours nor with each other."""
-    extra: dict[int, str] = {}
-    for at, name in enumerate(table.header):
-        if at not in used and (name or any(cells[at].strip() for _, cells in table.rows())):
-            clashes = not name or column_key(name) in COLUMNS or name in extra.values()
-            extra[at] = f"{name or 'column'} {at + 1}" if clashes else name
-    return extra

@@ -13,6 +13,12 @@ _NUMBER = ("number", "no", "nr", "num", "#", "pattern number", "pattern no", "n"
 _PATTERN = ("pattern", "patterns", "pattern text", "pattern string")
 _IMPLICATURE = ("implicature", "primary implicature", "implicatures", "meaning", "definition")
 _SECONDARY = ("secondary", "secondary implicature", "secondary implicatures")
+_COLUMNS = {
+    "number": _NUMBER,
+    "pattern": _PATTERN,
+    "implicature": _IMPLICATURE,
+    "secondary": _SECONDARY,
+}
 _BETWEEN_SECONDARY = " // "
 
 
@@ -37,35 +43,33 @@ def require_no_other_table(path: Path, sheet: str | None = None) -> None:
         raise CpaError("the table has no pattern column", fix, line=len(found.preamble) + 1)
 
 
+def columns(header: Sequence[str]) -> dict[str, int | None]:
+    return {name: find_column(header, names) for name, names in _COLUMNS.items()}
+
+
 def rows(table: Table) -> Iterator[PatternText]:
-    columns = [find_column(table.header, n) for n in (_NUMBER, _PATTERN, _IMPLICATURE, _SECONDARY)]
-    extra = [at for at, name in enumerate(table.header) if at not in columns and name]
-    for position, (line, cells) in enumerate(table.rows(), 1):
+    ours = list(columns(table.header).values())
+    extra = table.other_columns(ours, _COLUMNS)
+    for position, (line, found) in enumerate(table.rows(), 1):
         number, text, implicature, secondary = (
-            "" if at is None else " ".join(cells[at].split()) for at in columns
+            "" if at is None else " ".join(found[at].split()) for at in ours
         )
-        yield (
-            PatternText(
-                str(position) if columns[0] is None else number,
-                text,
-                implicature,
-                tuple(filter(None, secondary.split(_BETWEEN_SECONDARY))),
-                tuple((table.header[at], cells[at]) for at in extra),
-                line,
-            )
+        yield PatternText(
+            str(position) if ours[0] is None else number,
+            text,
+            implicature,
+            tuple(filter(None, secondary.split(_BETWEEN_SECONDARY))),
+            tuple((name, found[at]) for at, name in extra.items()),
+            line,
         )
+
+
+def cells(row: PatternText) -> dict[str, str]:
+    ours = row.number, row.text, row.implicature, _BETWEEN_SECONDARY.join(row.secondary)
+    return dict(row.extra) | dict(zip(_COLUMNS, ours, strict=True))
 
 
 def as_table(rows: Sequence[PatternText]) -> tuple[list[str], list[list[str]]]:
-    has_secondary = any(row.secondary for row in rows)
-    extra = list({name: None for row in rows for name, _ in row.extra})
-    return ["number", "pattern", "implicature", *["secondary"] * has_secondary, *extra], [
-        [
-            row.number,
-            row.text,
-            row.implicature,
-            *[_BETWEEN_SECONDARY.join(row.secondary)] * has_secondary,
-            *(dict(row.extra).get(name, "") for name in extra),
-        ]
-        for row in rows
-    ]
+    ours = [name for name in _COLUMNS if name != "secondary" or any(r.secondary for r in rows)]
+    header = [*ours, *{name: None for row in rows for name, _ in row.extra}]
+    return header, [[cells(row).get(name, "") for name in header] for row in rows]
