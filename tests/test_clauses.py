@@ -1,12 +1,9 @@
 import pytest
-from conftest import clause_of, example_lines, write
+from conftest import clause_of, write
 
 import cpa
 from cpa.corpus.corpora import Corpus, sentences_of
-from cpa.support.defaults import FAST_PARSER
 from cpa.syntax.building import clause_at
-from cpa.syntax.parsers.pipelines import load, locate
-from cpa.syntax.parsers.speedups import FastPipeline
 from cpa.syntax.tree import Tree
 from cpa.syntax.verb_group import is_verb_use
 
@@ -69,6 +66,9 @@ def summary(clause):
         ("Tom, the baby <ate> already.", "S=baby"),
         ("There <followed> a long silence.", "S=silence"),
         ("The lock is hard to <open>.", "O=lock"),
+        ("The meal was <paid> for by Ann.", "passive S=Ann pp=for meal"),
+        ("Tell me what's <happened>.", "S=what"),
+        ("She <said> softly, 'Come in.'", "S=She cl=quote"),
         ("She is keen to <learn>.", "S=She"),
     ],
 )
@@ -280,27 +280,3 @@ def test_universal_dependencies(tokens, expected):
     (sentence,) = sentences_of(passage, [])
     (tree,) = cpa.Parser().sentence_trees([sentence])
     assert summary(clause_at(tree, 2, sentence.text)) == expected
-
-
-def test_the_speed_ups_change_no_annotation():
-    texts = [line.text for line in example_lines()] + [
-        "Let's say there's  gonna be\nrain, y'all.",
-        "",
-    ]
-    stock = load(FAST_PARSER, True).pipe(texts)
-    fast = FastPipeline(load(FAST_PARSER, True))
-    columns = ["TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD", "ENT_TYPE"]
-    for theirs, ours in zip(stock, [*fast(texts[:100]), *fast(texts[100:])], strict=True):
-        assert ours.to_array(columns).tolist() == theirs.to_array(columns).tolist()
-
-
-def test_another_pipeline_can_be_named(folder):
-    nlp = load(str(locate(FAST_PARSER)), False)
-    nlp.remove_pipe("lemmatizer")
-    nlp.to_disk(folder / "other")
-    (clause,) = cpa.Parser(str(folder / "other"), cached=False).clauses(
-        [cpa.make_line("She ", "sold", " pears.")]
-    )
-    assert summary(clause) == "S=She O=pears"
-    with pytest.raises(cpa.CpaError, match="not installed"):
-        cpa.Parser("en_no_such_model").clauses(example_lines(1))

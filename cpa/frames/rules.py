@@ -22,6 +22,7 @@ _TYPES = {
     "thing": ("Inanimate", "Stuff", "Asset"),
     "measure": ("Numerical Value", "Money", "Time Period"),
 }
+_CLAUSAL_SUBJECTS = {"that": "that", "to": "infinitive"}
 _DISPENSABLE = ("ADV", "PP", "PRED", "ADJ")
 
 
@@ -61,8 +62,10 @@ def _is(phrases: tuple[Phrase, ...], kinds: list[str]) -> bool:
 
 def _subject(clause: Clause, shape: Shape, kinds: list[str]) -> bool:
     if clause.clausal_subject:
-        return {"that": "that", "infinitive": "to"}.get(clause.clausal_subject.kind) in kinds
-    return "it" in kinds if shape.has_dummy_subject else _is(clause.subjects, kinds)
+        return clause.clausal_subject.kind in map(_CLAUSAL_SUBJECTS.get, kinds)
+    if shape.has_dummy_subject:
+        return "it" in kinds
+    return not _CLAUSAL_SUBJECTS.keys() & kinds and _is(clause.subjects, kinds)
 
 
 _CONDITIONS: dict[str, Condition] = {

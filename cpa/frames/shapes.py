@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from cpa.frames.selection import has_object, is_selected, selects_a_place
 from cpa.syntax.clause import Clause, Prepositional, Subclause
 from cpa.words.lists import class_counts, word_list
 
@@ -38,27 +39,6 @@ def clause_code(subclause: Subclause) -> str:
     return _KINDS[subclause.kind]
 
 
-def is_selected(phrase: Prepositional, clause: Clause) -> bool:
-    """Whether a phrase is likelier a complement than an adjunct. No list of verbs is consulted."""
-    word = phrase.preposition
-    on_noun = not phrase.on_verb and not (phrase.clause and phrase.adjacent and word != "for")
-    if phrase.temporal or on_noun or word in word_list("adjunct_prepositions"):
-        return False
-    if phrase.span[0] < clause.span[0] and not phrase.adjacent:
-        return False
-    if word in word_list("path_prepositions"):
-        return True
-    if phrase.clause:
-        return word != "by" and (phrase.adjacent or phrase.clause.kind == "wh")
-    if not phrase.adjacent:
-        return False
-    if word == "in":
-        return clause.lemma in word_list("seeming")
-    return word in word_list(
-        "object_prepositions" if clause.objects or clause.passive else "bare_prepositions"
-    )
-
-
 def shape_of(clause: Clause, with_adjuncts: bool = False) -> Shape:
     """`with_adjuncts` counts any phrase next to the verb as a complement, as raw VALEX does."""
     phrases = [
@@ -68,7 +48,7 @@ def shape_of(clause: Clause, with_adjuncts: bool = False) -> Shape:
         or (with_adjuncts and phrase.adjacent and not phrase.temporal)
     ]
     subclause = next((s for s in clause.subclauses if _is_complement(s, clause)), None)
-    objects = bool(clause.objects or clause.passive) + bool(clause.indirect_objects)
+    objects = has_object(clause) + bool(clause.indirect_objects)
     dummy = clause.passive and subclause is not None and subclause.finite and _is_it(clause)
     parts = ["PRT"] * bool(clause.particles) + ["NP"] * (objects - dummy)
     if clause.complements:
@@ -108,16 +88,16 @@ def _is_complement(subclause: Subclause, clause: Clause) -> bool:
 
 
 def _has_selected_adverb(clause: Clause) -> bool:
-    selected = word_list("location_adverbs", "direction_adverbs")
-    if not (clause.objects or clause.passive):
-        selected = word_list("location_adverbs", "direction_adverbs", "evaluative_adverbs")
-    end = max(
-        clause.span[1],
-        *(o.span[1] for o in clause.objects),
-        *(p.span[1] for p in clause.particles),
-        0,
+    end = max(clause.span[1], *(part.span[1] for part in (*clause.objects, *clause.particles)), 0)
+    word = next((adverb.text for adverb in clause.adverbs if adverb.span[0] == end + 1), "")
+    if word in word_list("location_adverbs"):
+        return selects_a_place(clause) or clause.lemma in word_list(
+            "raising_copulas", "object_raising", "causative"
+        )
+    is_bare = not has_object(clause)
+    return word in word_list("direction_adverbs") or (
+        is_bare and word in word_list("evaluative_adverbs")
     )
-    return any(adverb.text in selected and adverb.span[0] == end + 1 for adverb in clause.adverbs)
 
 
 def _phrase_code(phrase: Prepositional) -> str:

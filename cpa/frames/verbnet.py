@@ -12,6 +12,7 @@ from cpa.frames.rules import rules_by_shape, simpler_shapes
 from cpa.support.errors import CpaError
 from cpa.support.xml import elements
 
+_ROLE = r"\.[\w-]+"
 _CODES = (
     (r"(whether|if)\S* S.INF", "WH-INF"), (r"what S.INF", "WHAT-INF"), (r"(how|when|wh)\S*[ -]S.INF", "HOW-INF"),
     (r"(whether|if)\S* S", "WH-S"), (r"what S", "WHAT-S"), (r"(how|why)\S* S", "HOW-S"),
@@ -57,7 +58,10 @@ def _members(element: Any, inherited: frozenset[str]) -> Iterator[tuple[str, fro
 
 def _numbers(description: str) -> set[str]:
     """The frames that share the shape of a description such as `NP V NP PP.goal`."""
-    text = re.sub(r"\.[\w-]+", "", description).partition("V")[2]
+    before, _, text = f" {re.sub(_ROLE, '', description)} ".partition(" V ")
+    if "NP" not in before.split() and before.split()[:1] in (["There"], ["PP"]):
+        # An inversion: the noun after the verb is its subject.
+        text = text.replace("NP", "", 1) + " PP" * ("PP" in before)
     for old, new in _CODES:
         text = re.sub(old, new, text, count=0 if not new else 1)
     words = text.split()

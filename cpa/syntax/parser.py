@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from cpa.corpus.lines import Line
 from cpa.corpus.sources import Sentence
@@ -22,10 +21,8 @@ from cpa.syntax.parsers.universal import tree_from_universal
 from cpa.syntax.tree import Tree
 
 _BATCH = 256
-_NEW_STRINGS_BEFORE_RELOAD = 500_000  # spaCy's vocabulary only grows
-_STRAIGHT = str.maketrans("’‘", "''")
 _lock = threading.Lock()
-_loaded: dict[tuple[str, bool, str, int], tuple[Any, int]] = {}
+_loaded: dict[tuple[str, bool, str, int], pipelines.Running] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +53,7 @@ class Parser:
         trees: list[Tree] = []
         for batch in batched(texts, _BATCH):
             with _lock:
-                docs = self._pipeline()([text.translate(_STRAIGHT) for text in batch])
-                trees += map(_tree, docs)
+                trees += self._pipeline()(batch)
         return trees
 
     def trees(self, texts: Sequence[str]) -> list[Tree]:
@@ -95,13 +91,12 @@ class Parser:
         parsed = iter(self.parse([sentence.text for sentence in sentences if not sentence.words]))
         return [tree_from_universal(s.words) if s.words else next(parsed) for s in sentences]
 
-    def _pipeline(self) -> Any:
-        key = pipelines.identity(self.name), self.entities, self.device, self.threads
-        pipeline, strings = _loaded.get(key, (None, 0))
-        if not pipeline or len(pipeline.nlp.vocab.strings) > strings + _NEW_STRINGS_BEFORE_RELOAD:
-            pipeline = pipelines.runnable(self.name, self.entities, self.device, self.threads)
-            _loaded[key] = pipeline, len(pipeline.nlp.vocab.strings)
-        return pipeline
+    def _pipeline(self) -> pipelines.Running:
+        settings = self.entities, self.device, self.threads
+        key = pipelines.identity(self.name), *settings
+        if key not in _loaded or _loaded[key].is_overgrown:
+            _loaded[key] = pipelines.Running(self.name, *settings)
+        return _loaded[key]
 
     @staticmethod
     def _record_trees(lines: Sequence[Line]) -> list[Tree | None]:
@@ -112,14 +107,3 @@ class Parser:
         if lacking := [line.id for line, tree in zip(lines, trees, strict=True) if not tree]:
             log.warning(f"No dependencies for the target in {some(lacking)}; parsed with spaCy.")
         return trees
-
-
-def _tree(doc: Any) -> Tree:
-    columns = ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "IDX", "HEAD"]
-    *hashes, starts, offsets = doc.to_array(columns).T
-    string = doc.vocab.strings.__getitem__
-    words, lemmas, tags, labels, entities = (
-        list(map(string, column.tolist())) for column in hashes
-    )
-    heads = [at + offset for at, offset in enumerate(offsets.astype("int64").tolist())]
-    return Tree(words, starts.tolist(), lemmas, tags, heads, labels, entities)

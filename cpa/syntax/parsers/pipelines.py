@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Sequence
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
@@ -13,6 +14,8 @@ from cpa.support.cache import cache_folder, digest, fingerprint
 from cpa.support.defaults import ACCURATE_PARSER, FAST_PARSER
 from cpa.support.downloads import Package, fetch
 from cpa.support.errors import CpaError
+from cpa.syntax.parsers.schemes import tree_reader
+from cpa.syntax.tree import Tree
 
 PACKAGES = {
     FAST_PARSER: Package(
@@ -29,6 +32,8 @@ PACKAGES = {
     ),
 }
 NETWORK = "network"  # the subfolder in which a converted pipeline keeps its transformer
+_NEW_STRINGS_BEFORE_RELOAD = 500_000  # spaCy's vocabulary only grows
+_STRAIGHT = str.maketrans("’‘", "''")
 
 
 @cache
@@ -115,21 +120,30 @@ def load(name: str, entities: bool) -> Any:
     import spacy
 
     try:
-        nlp = spacy.load(source, exclude=["senter", *["ner"] * (not entities)])
+        return spacy.load(source, exclude=["senter", *["ner"] * (not entities)])
     except (OSError, ValueError, ImportError) as error:
         cause = str(error).partition("\n")[0]
         fix = "Reinstall it, or delete it from the cache folder and run `cpa download`."
         raise CpaError(f"cannot load the spaCy model ({cause})", fix, source) from None
-    if not {"tagger", "parser"} <= set(nlp.pipe_names):
-        raise CpaError(f"the spaCy model '{name}' has no tagger or no parser", "Name another.")
-    return nlp
 
 
-def runnable(name: str, entities: bool, device: str = "cpu", threads: int = 0) -> Any:
-    """The pipeline as a function from texts to documents."""
-    from cpa.syntax.parsers.speedups import FastPipeline
-    from cpa.syntax.parsers.transformer import TokenVectors
+class Running:
+    """A loaded pipeline, as a function from texts to trees."""
 
-    nlp, network = load(name, entities), Path(locate(name)) / NETWORK
-    first = [TokenVectors(network, device, threads)] if network.is_dir() else []
-    return FastPipeline(nlp, *first)
+    def __init__(self, name: str, entities: bool, device: str, threads: int) -> None:
+        from cpa.syntax.parsers.speedups import FastPipeline
+        from cpa.syntax.parsers.transformer import TokenVectors
+
+        nlp, network = load(name, entities), Path(locate(name)) / NETWORK
+        self._tree = tree_reader(nlp, name)
+        first = [TokenVectors(network, device, threads)] if network.is_dir() else []
+        self._docs = FastPipeline(nlp, *first)
+        self._strings = nlp.vocab.strings
+        self._most_strings = len(self._strings) + _NEW_STRINGS_BEFORE_RELOAD
+
+    def __call__(self, texts: Sequence[str]) -> list[Tree]:
+        return list(map(self._tree, self._docs([text.translate(_STRAIGHT) for text in texts])))
+
+    @property
+    def is_overgrown(self) -> bool:
+        return len(self._strings) > self._most_strings

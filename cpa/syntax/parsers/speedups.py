@@ -1,7 +1,7 @@
 """A spaCy pipeline run faster, with the same annotations.
 
-Each speed-up applies only where the pipeline has the shape that it expects; any other component
-runs as spaCy would run it.
+The speed-ups reach into spaCy, which may change. So each is used only where the pipeline has the
+shape that it expects, and only if it annotates a few sentences as spaCy's own component does.
 """
 
 from __future__ import annotations
@@ -16,9 +16,17 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
+from cpa.support.progress import log
+
 _CACHED_TYPES = 100_000
 _BLOCK_ROWS = 512  # small enough that a layer's intermediate arrays stay in the processor's cache
 _ASSIGNED = ["POS", "MORPH", "LEMMA"]
+_COMPARED = [*_ASSIGNED, "TAG", "DEP", "HEAD", "ENT_TYPE"]
+_ROUNDING = 1e-3
+_PROBES = (
+    "Ann's geese weren't thrown out of the U.S. in 1984, I think.",
+    "Let's see who has been  feeding them.",
+)
 Step = Callable[[list[Any]], object]
 
 
@@ -26,32 +34,53 @@ class FastPipeline:
     """`first` are steps to take before the pipeline's own components."""
 
     def __init__(self, nlp: Any, *first: Step) -> None:
-        self.nlp = nlp
+        self.nlp, self._first = nlp, first
+        self.speedups: list[str] = []  # the components that have been replaced
         if isinstance(nlp.tokenizer, Tokenizer):
             nlp.tokenizer.max_cache_size = 2 * _CACHED_TYPES  # spaCy stops at 10,000 words
-        self._steps: list[Step] = list(first)
+        self._steps = {name: _stock(component) for name, component in nlp.pipeline}
+        expected = self(_PROBES)
         ops = NumpyOps(use_blis=False)  # NumPy's BLAS multiplies faster than BLIS
-        names = list(nlp.pipe_names)
-        while names:
-            name = names.pop(0)
-            component = nlp.get_pipe(name)
-            for layer in (
-                component.model.walk() if hasattr(getattr(component, "model", None), "walk") else ()
-            ):
+        for _, component in nlp.pipeline:
+            for layer in getattr(getattr(component, "model", None), "walk", tuple)():
                 layer.ops = ops if isinstance(layer.ops, NumpyOps) else layer.ops
-            if name == "tok2vec" and _TokenVectors.fits(nlp):
-                self._steps.append(_TokenVectors(nlp))
-            elif [name, *names[:1]] == ["attribute_ruler", "lemmatizer"] and _Attributes.fits(nlp):
-                self._steps.append(_Attributes(nlp, nlp.get_pipe(names.pop(0))))
-            else:
-                self._steps.append(_stock(component))
+        self._try(_TokenVectors, ["tok2vec"], expected)
+        self._try(_Attributes, ["attribute_ruler", "lemmatizer"], expected)
+
+    def _try(self, speedup: Any, replaced: list[str], expected: list[Any]) -> None:
+        before, names = self._steps, list(self._steps)
+        if not any(names[at : at + len(replaced)] == replaced for at in range(len(names))):
+            return
+        try:
+            if not speedup.fits(self.nlp):
+                return
+            self._steps = {name: before[name] for name in names if name not in replaced[1:]}
+            self._steps[replaced[0]] = speedup(self.nlp)
+            is_faithful = all(map(_alike, self(_PROBES), expected))
+        except Exception:  # spaCy's insides have changed, in whatever way
+            is_faithful = False
+        if is_faithful:
+            self.speedups += replaced
+        else:
+            self._steps = before
+            log.info(
+                f"Parsing more slowly: the speed-up of {replaced[0]} does not suit this spaCy."
+            )
 
     def __call__(self, texts: Sequence[str]) -> list[Any]:
         docs = [self.nlp.make_doc(text) for text in texts]
         if filled := [doc for doc in docs if len(doc)]:
-            for step in self._steps:
+            for step in (*self._first, *self._steps.values()):
                 step(filled)
         return docs
+
+
+def _alike(ours: Any, theirs: Any) -> bool:
+    return (
+        np.array_equal(ours.to_array(_COMPARED), theirs.to_array(_COMPARED))
+        and ours.tensor.shape == theirs.tensor.shape
+        and np.allclose(ours.tensor, theirs.tensor, atol=_ROUNDING)
+    )
 
 
 def _stock(component: Any) -> Step:
@@ -163,13 +192,10 @@ class _Attributes:
             and all(test.keys() <= {"IN", "REGEX"} for test in words)
         )
 
-    def __init__(self, nlp: Any, lemmatizer: Any) -> None:
-        self.vocab, self.ruler, self.lemmatizer = (
-            nlp.vocab,
-            nlp.get_pipe("attribute_ruler"),
-            lemmatizer,
-        )
-        index = lemmatizer.lookups.get_table("lemma_index")
+    def __init__(self, nlp: Any) -> None:
+        self.vocab, self.ruler = nlp.vocab, nlp.get_pipe("attribute_ruler")
+        self.lemmatizer = nlp.get_pipe("lemmatizer")
+        index = self.lemmatizer.lookups.get_table("lemma_index")
         for part in list(index):
             index[part] = frozenset(index[part])  # spaCy searches these as lists
         patterns = _rule_patterns(nlp)

@@ -48,7 +48,7 @@ def tree_from_universal(words: Sequence[TreebankWord], entities: Sequence[str] =
     for at, word in enumerate(words):
         content = heads[at]
         marks_gerund = (
-            word.relation == "mark" and tags[content] == "VBG" and is_preposition(word.form.lower())
+            labels[at] == "mark" and tags[content] == "VBG" and is_preposition(word.form.lower())
         )
         if content != at and (marks_gerund or (word.relation == "case" and tags[at] != "POS")):
             if labels[content] in ("pobj", "pcomp"):  # the second word of "out of"
@@ -62,6 +62,10 @@ def tree_from_universal(words: Sequence[TreebankWord], entities: Sequence[str] =
             for child, head in enumerate(heads):
                 if head == heads[at] and labels[child] in ("pobj", "pcomp"):
                     heads[child] = at
+    for at, head in enumerate(heads):  # "did what he could": the clause, not "what", is governed
+        is_free = words[head].form.lower() in ("what", "whatever") and head != at
+        if is_free and labels[at] == "relcl" and labels[head] in ("dobj", "pobj"):
+            promote(at, "ccomp" if labels[head] == "dobj" else "pcomp", "dobj")
     return Tree(
         [word.form for word in words],
         [word.start for word in words],
@@ -79,6 +83,8 @@ def _label(word: TreebankWord, tag: str) -> str:
         return "aux"
     if relation == "advmod" and form in word_list("negations"):
         return "neg"
+    if relation.startswith("obl") and tag == "IN":  # stranded: "someone to talk to"
+        return "prep"
     if relation == "expl" and form == "it":
         return "nsubj"
     if relation == "xcomp" and not tag.startswith("VB"):

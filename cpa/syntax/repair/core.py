@@ -118,6 +118,8 @@ def satellites_of(tree: Tree, verb: int, core: Core, passive: bool, lemma: str) 
     """The verb's satellites. A relative's gap goes to a stranded preposition, else to the object."""
     is_open = not (core.objects or passive or any(not c.adjunct for c in core.subclauses))
     gap = arguments.relative_gap(tree, verb)
+    if passive and core.objects and _leaves_a_preposition(tree, verb):
+        gap, core.objects = core.objects[0], []  # "the bed was slept in"
     nouns = [*core.indirect, *core.objects, *core.complements]
     found = Satellites(tree, verb, nouns, arguments.antecedent_of(tree, verb), gap)
     found.collect()
@@ -134,3 +136,13 @@ def satellites_of(tree: Tree, verb: int, core: Core, passive: bool, lemma: str) 
                 del found.prepositionals[at]
                 break
     return found
+
+
+def _leaves_a_preposition(tree: Tree, verb: int) -> bool:
+    word = verb + 1
+    return (
+        word in tree.children(verb, "prep")
+        and tree.lower[word] in word_list("prepositions") - word_list("firm_particles")
+        and not tree.children(word)
+        and noun_after(tree, word + 1) is None
+    )

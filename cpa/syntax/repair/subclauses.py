@@ -8,6 +8,8 @@ from cpa.syntax.tree import QUOTES, SUBJECTS, Tree
 from cpa.words.lists import word_list
 
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
+_COMPLEMENTS = ("dobj", "xcomp", "acomp", "attr", "oprd", "auxpass", "prt")
+_SHORTEST_REPORTED = 5  # tokens
 
 
 def is_purpose_clause(tree: Tree, token: int) -> bool:
@@ -72,18 +74,28 @@ def _quotation(tree: Tree, head: int, start: int, end: int) -> Subclause:
     return Subclause("quote", tree.lemmas[head].lower(), (tree.starts[start], tree.end(end)))
 
 
+def _may_report(tree: Tree, verb: int) -> bool:
+    """Without quotation marks, only a verb left bare at the end reports what precedes it."""
+    if tree.tags[verb] not in _FINITE or tree.children(verb, *_COMPLEMENTS, "expl", "mark"):
+        return False
+    is_inverted = any(subject > verb for subject in tree.children(verb, "nsubj"))
+    return is_inverted or tree.tag(_after_adverbs(tree, verb)) in (".", ",", ":", "-RRB-", "")
+
+
+def _after_adverbs(tree: Tree, verb: int) -> int:
+    token = verb + 1
+    while tree.tag(token) == "RB" or tree.word(token) in word_list("time_adverbs"):
+        token += 1
+    return token
+
+
 def _is_quoted(tree: Tree, verb: int, head: int) -> bool:
     first, last = tree.first(head), tree.last(head)
     if head < verb:
         marks = {tree.word(last), tree.word(last + 1), tree.word(last + 2)}
         if marks & QUOTES:
             return True
-        # Without quotation marks, only a verb left bare at the end reports what precedes it.
-        reports = not tree.children(verb, "dobj", "xcomp", "acomp", "attr", "auxpass", "prt")
-        ends = tree.tag(verb + 1) in (".", ",", "") or any(
-            s > verb for s in tree.children(verb, "nsubj")
-        )
-        return reports and ends and "," in marks and tree.tags[verb] in _FINITE
+        return "," in marks and _may_report(tree, verb)
     opening = {tree.word(first), tree.word(first - 1)}
     return bool(opening & (QUOTES | {":"})) or (tree.word(first - 1) == "," and first - 2 == verb)
 
@@ -96,7 +108,10 @@ def subclauses_of(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
         is_verb = tree.tags[child].startswith(("VB", "MD")) or tree.children(
             child, "aux", "auxpass"
         )
-        if label in ("ccomp", "dep", "intj") and _is_quoted(tree, verb, child):
+        is_introduced = child > verb and tree.word(tree.first(child) - 2) in (",", ":")
+        if (
+            label in ("ccomp", "dep", "intj") or (label == "xcomp" and is_introduced)
+        ) and _is_quoted(tree, verb, child):
             if label == "ccomp" or is_verb or tree.tags[child] == "UH":
                 found.append((child, _quotation(tree, child, tree.first(child), tree.last(child))))
         elif child > verb and is_verb and label != "dep":
@@ -135,18 +150,19 @@ def _unattached_quotation(tree: Tree, verb: int) -> Subclause | None:
     """Direct speech that the parser made the verb's head, or a sentence of its own."""
     if tree.children(verb, "auxpass") or any(c > verb for c in tree.children(verb, "dobj")):
         return None
-    if tree.labels[verb] == "parataxis":
+    if tree.labels[verb] == "parataxis" and _may_report(tree, verb):
         return _quotation(tree, tree.heads[verb], 0, max(0, tree.first(verb) - 1))
-    if tree.word(verb + 1) in (",", ":") and tree.word(verb + 2) in QUOTES:
-        return _quotation(tree, verb + 2, verb + 2, len(tree) - 1)
+    following = _after_adverbs(tree, verb)
+    opening = following + (tree.word(following) in (",", ":"))
+    if tree.tag(opening) == "``" or (opening > following and tree.word(opening) in QUOTES):
+        if opening > following or tree.words[min(opening + 1, len(tree) - 1)][:1].isupper():
+            return _quotation(tree, opening, opening, len(tree) - 1)
     start = min([verb, *(tree.first(subject) for subject in tree.children(verb, "nsubj"))])
     for mark in (start - 1, verb - 1, verb - 2, verb - 3) if tree.tags[verb] in _FINITE else ():
         if tree.word(mark) in QUOTES and tree.word(mark - 1) in (",", "?", "!"):
             return _quotation(tree, mark - 1, 0, mark)
-    ends = tree.tag(verb + 1) == "." or (
-        tree.word(verb + 1) in word_list("time_adverbs") and tree.tag(verb + 2) == "."
-    )
-    if ends and start > 4 and tree.word(start - 1) == "," and tree.tags[verb] in _FINITE:
+    is_last = tree.tag(following) == "." and tree.tags[verb] in _FINITE
+    if is_last and start >= _SHORTEST_REPORTED and tree.word(start - 1) == ",":
         earlier = [at for at in range(start) if tree.tags[at] in _FINITE]
         if earlier and not any(
             tree.children(at, "mark") for at in earlier

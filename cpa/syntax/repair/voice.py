@@ -38,6 +38,8 @@ def is_passive(tree: Tree, verb: int, auxiliaries: list[int], lemma: str) -> boo
     helpers = [token for token in auxiliaries if tree.labels[token] != "neg"]
     if helpers:
         last = helpers[-1]
+        if tree.lower[last] == "'s" and not is_mostly_transitive(lemma):
+            return False  # "it's happened"
         is_copula = tree.lemmas[last] in ("be", "get") and tree.lower[last] not in ("'s", "’s")
         return tree.labels[last] == "auxpass" or (is_copula and not tree.children(verb, "dobj"))
     if tree.children(verb, "agent"):
