@@ -6,6 +6,7 @@ from conftest import clause_of, example_lines, rows_of, run_cpa, write
 
 import cpa
 from cpa import CpaError, Filtering
+from cpa.frames.verbnet import read_verbnet
 from cpa.support.resources import resource_rows
 from cpa.verbs.vectors import TABLE_3_1, verb_vectors
 
@@ -44,6 +45,51 @@ def test_tagging_undoes_passives_and_drops_adjuncts():
         ("24", ""),
         ("", ""),
     ]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "number", "preposition"),
+    [
+        ("Few of us <believe> in luck.", "87", "in"),
+        ("The fund <invests> in shipping.", "87", "in"),
+        ("Ten schools <participated> in the study.", "87", "in"),
+        ("She <invested> her savings in gold.", "49", "in"),
+        ("The meal was <paid> for.", "87", "for"),
+        ("The cat <slept> in the shed.", "22", ""),
+        ("It <happened> on the motorway.", "22", ""),
+        ("She <read> the letter in the garden.", "24", ""),
+        ("They <blorped> about the price.", "87", "about"),
+        ("They <blorped> in the kitchen.", "22", ""),
+        ("That <surprised> us.", "24", ""),
+        ("There <followed> a long silence.", "22", ""),
+    ],
+)
+def test_only_what_the_verb_selects_is_in_its_frame(sentence, number, preposition):
+    assert cpa.frame_of(clause_of(sentence))[:2] == (number, preposition)
+
+
+def test_a_lexicon_has_homographs_and_selected_prepositions_right():
+    text = "They lay the table at six.\nThe dog lay in the sun.\nShe believes in luck.\n"
+    cpa.build_frames([write("c.txt", text)], "l.json")
+    verbs = cpa.read_lexicon("l.json").verbs
+    assert {verb: own.uses for verb, own in verbs.items()} == {"lay": 1, "lie": 1, "believe": 1}
+    assert [verbs[verb].counts["frames"] for verb in ("lay", "believe")] == [{"24": 1}, {"87": 1}]
+
+
+@pytest.mark.parametrize(
+    ("description", "present", "absent"),
+    [
+        ("There V NP", "22", "24"),
+        ("There V NP PP.location", "87", "49"),
+        ("PP.location V NP", "87", "24"),
+        ("It V NP", "24", "22"),
+    ],
+)
+def test_verbnets_inversions_are_not_transitive(description, present, absent):
+    path = write("verbnet/put.xml", VERBNET.replace("NP V NP PP.destination", description))
+    (member,) = read_verbnet(path.parent)
+    assert present in member.frames
+    assert absent not in member.frames
 
 
 @pytest.fixture

@@ -83,3 +83,8 @@ def test_own_nouns_and_types(folder):
     write("nouns.tsv", "noun\ttype\nspurtle\tUtensl\n")
     with pytest.raises(CpaError, match=r"nouns.tsv, line 2.*Did you mean 'Utensil'"):
         SemanticLexicon.from_folder(folder)
+
+
+def test_a_form_that_wordnet_lacks_is_known():
+    assert "stricken" in verb_forms("strike")
+    assert verb_lemma("stricken", "VBN") == "strike"

@@ -88,7 +88,12 @@ def _is_complement(subclause: Subclause, clause: Clause) -> bool:
 
 
 def _has_selected_adverb(clause: Clause) -> bool:
-    end = max(clause.span[1], *(part.span[1] for part in (*clause.objects, *clause.particles)), 0)
+    end = max(
+        clause.span[1],
+        *(o.span[1] for o in clause.objects),
+        *(p.span[1] for p in clause.particles),
+        0,
+    )
     word = next((adverb.text for adverb in clause.adverbs if adverb.span[0] == end + 1), "")
     if word in word_list("location_adverbs"):
         return selects_a_place(clause) or clause.lemma in word_list(

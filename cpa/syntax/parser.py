@@ -40,6 +40,11 @@ class Parser:
     def version(self) -> str:
         return pipelines.version_of(self.name)
 
+    @property
+    def identity(self) -> str:
+        """Changes whenever the pipeline's content does."""
+        return pipelines.identity(self.name)
+
     def fetch(self) -> None:
         """Download the model now if need be, so that workers do not each fetch it."""
         pipelines.locate(self.name)
@@ -59,7 +64,7 @@ class Parser:
     def trees(self, texts: Sequence[str]) -> list[Tree]:
         if not self.cached:
             return self.parse(texts)
-        store, setting = Store("trees"), digest(pipelines.identity(self.name), self.entities)
+        store, setting = Store("trees"), digest(self.identity, self.entities)
         keys = {text: digest(setting, text) for text in texts}
         stored = store.get(keys.values())
         trees = {text: Tree.loads(stored[key]) for text, key in keys.items() if key in stored}
@@ -93,7 +98,7 @@ class Parser:
 
     def _pipeline(self) -> pipelines.Running:
         settings = self.entities, self.device, self.threads
-        key = pipelines.identity(self.name), *settings
+        key = self.identity, *settings
         if key not in _loaded or _loaded[key].is_overgrown:
             _loaded[key] = pipelines.Running(self.name, *settings)
         return _loaded[key]

@@ -25,6 +25,7 @@ from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log
 from cpa.syntax.parser import Parser
 from cpa.tables.reading import find_column, find_table
+from cpa.tasks.setup import announce_downloads
 from cpa.words.spelling import spellings
 from cpa.words.verbs import usual_spelling
 from cpa.workspace.outputs import Output
@@ -81,6 +82,7 @@ def tag_frames(
 ) -> int:
     """Add a frame number to each line. A noun, or a participle before one, gets none."""
     target = Output.for_table(output, force, [path])
+    announce_downloads(Parser(parser))
     rows = (
         (
             line,
@@ -130,10 +132,11 @@ def build_frames(
     listed = tuple(read_verb_list(verbs) if isinstance(verbs, Path) else sorted(verbs))
     counter = FrameCounter(Parser(parser, entities=False, cached=False), listed, seed)
     if corpus.needs_parser:
+        announce_downloads(counter.parser)
         counter.parser.fetch()
     lexicon = FrameLexicon(settings={"parser": f"{parser} {counter.parser.version}", "seed": seed})
     skipped, sentences = Skipped(), 0
-    job = digest("frames", corpus.key, counter, lexicon.settings)
+    job = digest("frames", corpus.key, counter, counter.parser.identity)
     for _, result in map_chunks(
         counter, chunks(corpus.passages("Counting frames")), workers or Workers(), job
     ):
