@@ -69,6 +69,7 @@ def summary(clause):
         ("The meal was <paid> for by Ann.", "passive S=Ann pp=for meal"),
         ("Tell me what's <happened>.", "S=what"),
         ("She <said> softly, 'Come in.'", "S=She cl=quote"),
+        ("She <threw> open the gate.", "S=She O=gate C=open"),
         ("She is keen to <learn>.", "S=She"),
     ],
 )

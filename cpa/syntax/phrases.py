@@ -28,6 +28,7 @@ def phrase(tree: Tree, token: int, inferred: bool = False, with_of: bool = True)
         elif with_of and tree.lower[child] == "of" and (inner := tree.children(child, "pobj")):
             of = phrase(tree, inner[0], with_of=False)
     tag, word = tree.tags[token], tree.lower[token]
+    tag = "JJ" if tag == "RP" else tag  # a particle heads a phrase only as an adjective
     return Phrase(
         tree.words[token],
         _singular(word, tree.lemmas[token].lower()) if tag in ("NNS", "NNPS") else word,

@@ -31,15 +31,6 @@ def resolved(tree: Tree, verb: int, token: int) -> int:
 
 def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
     """The token that the verb is said of, and whether it had to be inferred."""
-    if tree.lower[0] == "that" and tree.labels[0] == "mark" and tree.heads[0] < verb:
-        opening = tree.heads[0]  # "That he left matters": the parser seldom calls this a subject
-        is_linked = opening == tree.heads[verb] or verb == tree.heads[opening]
-        if (
-            is_linked
-            and not tree.children(verb, *SUBJECTS)
-            and tree.labels[verb] in ("ROOT", "ccomp")
-        ):
-            return opening, False
     inferred = False
     while True:
         if own := tree.children(verb, *SUBJECTS):
@@ -103,12 +94,6 @@ def is_clausal_subject(tree: Tree, token: int) -> bool:
 
 def direct_objects(tree: Tree, verb: int) -> list[int]:
     found = tree.children(verb, "dobj")
-    found = found or [
-        n for particle in tree.children(verb, "prt") for n in tree.children(particle, "pobj")
-    ]
-    subjects = tree.children(verb, "nsubj")
-    if len(subjects) > 1 and not found and is_relative_pronoun(tree, subjects[0]):
-        found = subjects[:1]
     nouns = (token for token in found if not tree.tags[token].startswith(("VBD", "VBN", "RB")))
     return [resolved(tree, verb, token) for token in nouns if not is_temporal_modifier(tree, token)]
 

@@ -37,7 +37,7 @@ def verbal_core(tree: Tree, verb: int, passive: bool, lemma: str) -> Core:
     if not passive and (shown := arguments.presented(tree, verb)) is not None:
         return Core([shown], subclauses=core.subclauses)
     subject, inferred = arguments.surface_subject(tree, verb)
-    if subject is None and not tree.tags[verb].startswith("VB"):
+    if subject is None and not tree.tags[verb].startswith("VB"):  # mistagged, so it has none
         subject = verb - 1 if tree.tag(verb - 1).startswith(("NN", "PRP")) else None
     said_of = [] if subject is None else [subject]
     core.inferred = subject if inferred else None
@@ -77,10 +77,6 @@ def _add_predicates(tree: Tree, verb: int, core: Core) -> None:
             clause = replace(clause, subject=None)
         core.subclauses.append(clause)
     heads = {head for head, _ in clauses}
-    for noun in core.objects[:1]:  # "painted the gate green", read as a kind of green
-        adjective, _, as_noun = class_counts(tree.lower[noun])
-        if adjective > 2 * as_noun and noun - 1 in tree.children(noun, "compound"):
-            core.objects, core.complements = [noun - 1], [noun]
     for child in tree.children(verb, "acomp", "oprd", "attr", "ccomp", "xcomp", "advcl", "advmod"):
         label, tag = tree.labels[child], tree.tags[child]
         if child in heads or tag.startswith(("VB", "MD")) or (child < verb and label != "attr"):
@@ -93,9 +89,10 @@ def _add_predicates(tree: Tree, verb: int, core: Core) -> None:
             core.objects = tree.children(child, "nsubj")[:1]
         if tree.lower[child] not in word_list("particles"):
             core.complements.append(child)
-    if not core.complements and tree.tag(verb + 1) == "JJ" and tree.tag(verb + 2) in ("DT", "PRP$"):
-        core.complements.append(verb + 1)  # "threw open the gate"
-        core.objects = core.objects or [n for n in [noun_after(tree, verb + 2)] if n is not None]
+    for child in tree.children(verb, "prt"):  # "flung open the door"
+        adjective, adverb, _ = class_counts(tree.lower[child])
+        if adjective > adverb and tree.lower[child] not in word_list("particles", "prepositions"):
+            core.complements.append(child)
 
 
 def nominal_core(tree: Tree, verb: int, modified: int | None, passive: bool) -> Core:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cpa.syntax.clause import Prepositional
-from cpa.syntax.phrases import is_relative_pronoun, is_time, noun_after, phrase, phrases
+from cpa.syntax.phrases import is_relative_pronoun, is_time, noun_after, phrases
 from cpa.syntax.repair.subclauses import is_purpose_clause, subclause
 from cpa.syntax.tree import Tree
 from cpa.words.lists import is_preposition, word_list
 
 _OBJECTS = ("pobj", "pcomp")
+_DEEPEST = 2  # prepositional phrases between the object and one that may yet be the verb's
 
 
 @dataclass(slots=True)
@@ -32,26 +33,21 @@ class Satellites:
         tree = self.tree
         for child in tree.children(self.verb):
             self._visit(child)
-        # Whatever its head, a particle or preposition right after the verb or the object is ours.
+        # Whatever its head, a particle right after the verb or the object is ours.
         for token in (self.verb, *(token for token in self.objects if token > self.verb)):
             word = tree.word(token + 1)
             is_preposition_tag = tree.tag(token + 1) in ("IN", "RP", "RB")
             if word in word_list("firm_particles") and is_preposition_tag:
                 self._visit(token + 1, force=True)
-            elif token == self.verb and is_preposition_tag and tree.labels[token + 1] == "prep":
-                self._visit(token + 1)
         for noun in self.objects:
             if noun > self.verb:
                 self._below_noun(noun)
         for child in tree.children(self.verb, "advcl"):  # "regard it as settled"
-            if tree.word(child - 1) == "as" and tree.tags[child] == "VBN" and child > self.verb:
-                span, adjacent = (
-                    (tree.starts[child - 1], tree.end(child)),
-                    self._is_adjacent(child - 1),
-                )
-                self.prepositionals[child - 1] = Prepositional(
-                    "as", (), span, subclause(tree, child), True, adjacent
-                )
+            at = child - 1
+            if tree.word(at) == "as" and tree.tags[child] == "VBN" and child > self.verb:
+                span, clause = (tree.starts[at], tree.end(child)), subclause(tree, child)
+                adjacent = self._is_adjacent(at)
+                self.prepositionals[at] = Prepositional("as", (), span, clause, True, adjacent)
 
     def _below_noun(self, noun: int, depth: int = 0) -> None:
         tree = self.tree
@@ -59,7 +55,7 @@ class Satellites:
             for child in tree.children(member, "prep"):
                 if tree.lower[child] != "of" and child not in self._used:
                     self._preposition(child, on_verb=False)
-                if depth < 2:
+                if depth < _DEEPEST:
                     for inner in tree.children(child, "pobj"):
                         self._below_noun(inner, depth + 1)
 
@@ -67,15 +63,12 @@ class Satellites:
         tree = self.tree
         label, word = tree.labels[token], tree.lower[token]
         is_satellite = force or label in _SATELLITE_LABELS or tree.tags[token] == "RP"
-        if token in self._used or not is_satellite:
+        if token in self._used or token in self.objects or not is_satellite:
             return
         if label == "dative" and not is_preposition(word):
             return
         governs = bool(tree.children(token, *_OBJECTS))
-        if label == "prt" and set(tree.children(token, "pobj")) & set(self.objects):
-            self._used.add(token)
-            self.particles.append(token)
-        elif governs or self._compound(token)[1] != token:
+        if governs or self._compound(token)[1] != token:
             if label != "agent" or word != "by":
                 self._preposition(token)
         elif word in word_list("particles") and token > self.verb and not self._is_stranded(token):
@@ -127,8 +120,6 @@ class Satellites:
             nouns = [self.antecedent] if nouns[0] < self.verb else nouns
         end = max([last, *(child for child in governed)])
         clause = subclause(tree, verbs[0]) if verbs else None
-        if nouns and tree.tags[nouns[0]].startswith("PRP") and tree.tag(nouns[0] + 1) == "VBG":
-            clause = replace(subclause(tree, nouns[0] + 1), subject=phrase(tree, nouns[0]))
         self.prepositionals[token] = Prepositional(
             name,
             phrases(tree, nouns),

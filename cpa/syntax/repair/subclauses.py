@@ -9,7 +9,6 @@ from cpa.words.lists import word_list
 
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _COMPLEMENTS = ("dobj", "xcomp", "acomp", "attr", "oprd", "auxpass", "prt")
-_SHORTEST_REPORTED = 5  # tokens
 
 
 def is_purpose_clause(tree: Tree, token: int) -> bool:
@@ -102,39 +101,36 @@ def _is_quoted(tree: Tree, verb: int, head: int) -> bool:
 
 def subclauses_of(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
     """Each dependent clause with its head token."""
-    found = []
-    for child in tree.children(verb, "ccomp", "xcomp", "advcl", "oprd", "dep", "intj", "acomp"):
-        label = tree.labels[child]
-        is_verb = tree.tags[child].startswith(("VB", "MD")) or tree.children(
-            child, "aux", "auxpass"
-        )
-        is_introduced = child > verb and tree.word(tree.first(child) - 2) in (",", ":")
-        if (
-            label in ("ccomp", "dep", "intj") or (label == "xcomp" and is_introduced)
-        ) and _is_quoted(tree, verb, child):
-            if label == "ccomp" or is_verb or tree.tags[child] == "UH":
-                found.append((child, _quotation(tree, child, tree.first(child), tree.last(child))))
-        elif child > verb and is_verb and label != "dep":
-            clause = subclause(tree, child, adjunct=label == "advcl")
-            first = tree.first(child)
-            set_off = tree.word(first - 1) in (",", ";", "--", "—")
-            if label != "advcl":
-                if not (set_off and clause.kind == "finite"):
-                    found.append((child, clause))
-            elif not set_off and _may_be_complement(tree, verb, child, clause):
-                found.append((child, clause))
-    for noun in tree.children(verb, "dobj") if not found else ():
-        for child in tree.children(
-            noun, "relcl", "acl", "advcl"
-        ):  # "urged the crowd to leave", hung on "crowd"
-            if (
-                noun > verb
-                and (clause := subclause(tree, child, adjunct=True)).kind == "infinitive"
-            ):
-                found.append((child, clause))
+    children = tree.children(verb, "ccomp", "xcomp", "advcl", "oprd", "dep", "intj", "acomp")
+    found = [(child, clause) for child in children if (clause := _dependent(tree, verb, child))]
+    found = found or _infinitives_on_the_object(tree, verb)
     if not found and (quotation := _unattached_quotation(tree, verb)):
         found.append((verb, quotation))
     return found
+
+
+def _dependent(tree: Tree, verb: int, child: int) -> Subclause | None:
+    label, first = tree.labels[child], tree.first(child)
+    is_verb = tree.tags[child].startswith(("VB", "MD")) or tree.children(child, "aux", "auxpass")
+    is_introduced = label == "xcomp" and child > verb and tree.word(first - 2) in (",", ":")
+    if (label in ("ccomp", "dep", "intj") or is_introduced) and _is_quoted(tree, verb, child):
+        is_speech = label == "ccomp" or is_verb or tree.tags[child] == "UH"
+        return _quotation(tree, child, first, tree.last(child)) if is_speech else None
+    if child < verb or not is_verb or label == "dep":
+        return None
+    clause = subclause(tree, child, adjunct=label == "advcl")
+    is_set_off = tree.word(first - 1) in (",", ";", "--", "—")
+    if label == "advcl":
+        return clause if not is_set_off and _may_be_complement(tree, verb, child, clause) else None
+    return None if is_set_off and clause.kind == "finite" else clause
+
+
+def _infinitives_on_the_object(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
+    """As in `urged the crowd to leave`, with `to leave` hung on `crowd`."""
+    nouns = (noun for noun in tree.children(verb, "dobj") if noun > verb)
+    heads = (head for noun in nouns for head in tree.children(noun, "relcl", "acl", "advcl"))
+    clauses = ((head, subclause(tree, head, adjunct=True)) for head in heads)
+    return [(head, clause) for head, clause in clauses if clause.kind == "infinitive"]
 
 
 def _may_be_complement(tree: Tree, verb: int, head: int, clause: Subclause) -> bool:
@@ -161,11 +157,4 @@ def _unattached_quotation(tree: Tree, verb: int) -> Subclause | None:
     for mark in (start - 1, verb - 1, verb - 2, verb - 3) if tree.tags[verb] in _FINITE else ():
         if tree.word(mark) in QUOTES and tree.word(mark - 1) in (",", "?", "!"):
             return _quotation(tree, mark - 1, 0, mark)
-    is_last = tree.tag(following) == "." and tree.tags[verb] in _FINITE
-    if is_last and start >= _SHORTEST_REPORTED and tree.word(start - 1) == ",":
-        earlier = [at for at in range(start) if tree.tags[at] in _FINITE]
-        if earlier and not any(
-            tree.children(at, "mark") for at in earlier
-        ):  # "It is over, she said."
-            return _quotation(tree, earlier[0], 0, start - 2)
     return None

@@ -105,10 +105,9 @@ def _behaves_as_verb(tree: Tree, word: int, form: str) -> bool:
         return False
     if not noun_bases(tree.lower[word]) or (form == "base" and tree.tag(word - 1) == "TO"):
         return True
-    if tree.tag(word + 1) in ("DT", "PRP$") or tree.word(word + 1) in word_list("object_pronouns"):
-        return True
-    is_headline = all(tree.tag(token).startswith("NNP") for token in (word - 1, word, word + 1))
-    return is_headline and form == "s"
+    return tree.tag(word + 1) in ("DT", "PRP$") or tree.word(word + 1) in word_list(
+        "object_pronouns"
+    )
 
 
 def _is_cited(tree: Tree, word: int) -> bool:

@@ -46,9 +46,6 @@ def is_passive(tree: Tree, verb: int, auxiliaries: list[int], lemma: str) -> boo
         return True
     if any(child > verb for child in tree.children(verb, "dobj")):
         return False
-    governor = tree.lemmas[tree.heads[verb]]
-    if tree.labels[verb] == "ccomp" and governor in word_list("causative", "need"):
-        return not tree.children(verb, "mark")  # "wanted the gate opened"
     if tag == "VBD":
         return tree.labels[verb] == "acl" and not tree.children(verb, *SUBJECTS)
     could_be_past_tense = not tree.lower[verb].endswith(("n", "ne"))
