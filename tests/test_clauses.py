@@ -70,6 +70,8 @@ def summary(clause):
         ("Tell me what's <happened>.", "S=what"),
         ("She <said> softly, 'Come in.'", "S=She cl=quote"),
         ("She <threw> open the gate.", "S=She O=gate C=open"),
+        ("The guests whom we <invited> to stay have left.", "S=we O=guests cl=infinitive"),
+        ("It is a house which we <hope> to sell.", "S=we cl=infinitive"),
         ("She is keen to <learn>.", "S=She"),
     ],
 )

@@ -17,7 +17,7 @@ from cpa.words.verbs import verb_bases
 
 Condition = Callable[[Clause, Shape, list[str]], object]
 _TYPES = {
-    "animate": ("Animate",),
+    "animate": ("Animate", "Human Group"),
     "person": ("Human",),
     "thing": ("Inanimate", "Stuff", "Asset"),
     "measure": ("Numerical Value", "Money", "Time Period"),

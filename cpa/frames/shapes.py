@@ -47,7 +47,8 @@ def shape_of(clause: Clause, with_adjuncts: bool = False) -> Shape:
         if is_selected(phrase, clause)
         or (with_adjuncts and phrase.adjacent and not phrase.temporal)
     ]
-    subclause = next((s for s in clause.subclauses if _is_complement(s, clause)), None)
+    complements = [s for s in clause.subclauses if _is_complement(s, clause)]
+    subclause = min(complements, key=lambda s: s.span[1] <= clause.span[0], default=None)
     objects = has_object(clause) + bool(clause.indirect_objects)
     dummy = clause.passive and subclause is not None and subclause.finite and _is_it(clause)
     parts = ["PRT"] * bool(clause.particles) + ["NP"] * (objects - dummy)

@@ -66,13 +66,14 @@ def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
         verb = head
 
 
-def presented(tree: Tree, verb: int) -> int | None:
+def presented(tree: Tree, verb: int, lemma: str) -> int | None:
     """The subject that `there` has displaced: `there remain three questions`."""
     opener = verb
     while tree.labels[opener] == "xcomp" and tree.heads[opener] != opener:
         opener = tree.heads[opener]
     if tree.children(opener, "expl") and not tree.children(verb, *SUBJECTS):
-        return next((noun for noun in tree.children(verb, "attr", "dobj") if noun > verb), None)
+        labels = ("attr",) if is_mostly_transitive(lemma) else ("attr", "dobj")
+        return next((noun for noun in tree.children(verb, *labels) if noun > verb), None)
     return None
 
 

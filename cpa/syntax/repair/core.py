@@ -34,7 +34,7 @@ def verbal_core(tree: Tree, verb: int, passive: bool, lemma: str) -> Core:
     if len(core.objects) == 2 and not core.indirect and min(core.objects) > verb:
         core.indirect = [core.objects.pop(0)]
     _add_predicates(tree, verb, core)
-    if not passive and (shown := arguments.presented(tree, verb)) is not None:
+    if not passive and (shown := arguments.presented(tree, verb, lemma)) is not None:
         return Core([shown], subclauses=core.subclauses)
     subject, inferred = arguments.surface_subject(tree, verb)
     if subject is None and not tree.tags[verb].startswith("VB"):  # mistagged, so it has none
@@ -114,6 +114,8 @@ def nominal_core(tree: Tree, verb: int, modified: int | None, passive: bool) -> 
 def satellites_of(tree: Tree, verb: int, core: Core, passive: bool, lemma: str) -> Satellites:
     """The verb's satellites. A relative's gap goes to a stranded preposition, else to the object."""
     is_open = not (core.objects or passive or any(not c.adjunct for c in core.subclauses))
+    if not (core.objects or passive) and lemma in word_list("needs_object_to_control"):
+        is_open = all(c.kind == "infinitive" or c.adjunct for c in core.subclauses)
     gap = arguments.relative_gap(tree, verb)
     if passive and core.objects and _leaves_a_preposition(tree, verb):
         gap, core.objects = core.objects[0], []  # "the bed was slept in"

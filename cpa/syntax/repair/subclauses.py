@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from cpa.syntax.clause import Subclause
 from cpa.syntax.phrases import phrase, whole_span
 from cpa.syntax.tree import QUOTES, SUBJECTS, Tree
@@ -23,6 +25,8 @@ def is_purpose_clause(tree: Tree, token: int) -> bool:
 
 def _wh_word(tree: Tree, head: int) -> str:
     first = tree.first(head)
+    if first < tree.heads[head] < head:
+        return ""  # "which we hope to sell": the word opens a clause further up
     word = tree.lower[first]
     if word in word_list("wh_pronouns", "wh_adverbs") or word in ("whether", "if"):
         return word
@@ -118,7 +122,10 @@ def _dependent(tree: Tree, verb: int, child: int) -> Subclause | None:
         return _quotation(tree, child, first, tree.last(child)) if is_speech else None
     if child < verb or not is_verb or label == "dep":
         return None
+    openers = {tree.lower[mark] for mark in tree.children(child, "mark")}
     clause = subclause(tree, child, adjunct=label == "advcl")
+    if first == verb + 1 and clause.kind in ("that", "finite") and openers <= {"that"}:
+        return replace(clause, adjunct=False)  # nothing marks it as an adverbial
     is_set_off = tree.word(first - 1) in (",", ";", "--", "—")
     if label == "advcl":
         return clause if not is_set_off and _may_be_complement(tree, verb, child, clause) else None
