@@ -11,6 +11,7 @@ from cpa.cli.console import finish_table, say
 from cpa.cli.options import (
     Corpora,
     CorpusFormat,
+    Encoding,
     Force,
     Json,
     Output,
@@ -84,6 +85,7 @@ def concordance(
         bool, Option("--all-forms", help="Keep nouns too, and parse nothing.")
     ] = False,
     layout: CorpusFormat = None,
+    encoding: Encoding = None,
     parser: ParserName = FAST_PARSER,
     seed: Seed = 0,
     force: Force = False,
@@ -101,6 +103,7 @@ def concordance(
         add=add,
         all_forms=all_forms,
         layout=layout,
+        encoding=encoding,
         parser=parser,
         seed=seed,
         workers=workers,

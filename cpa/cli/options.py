@@ -36,18 +36,23 @@ SavedModel = Annotated[
     str | None, Option("--from", help="A model file, or a model's name in the workspace.")
 ]
 Device = Annotated[str, Option(help="Where the encoder runs: cpu or cuda.")]
-Corpora = Annotated[
-    list[Path], Argument(help="Text, CoNLL-U, vertical or BNC XML; files or folders.")
-]
+Corpora = Annotated[list[Path], Argument(help="Files, folders or archives of text, in any layout.")]
 CorpusFormat = Annotated[
-    str | None, Option("--format", help="text, wrapped, sentences, conllu, vertical or bnc.")
+    str | None,
+    Option(
+        "--format",
+        help="text, wrapped, sentences, tagged, conllu, vertical, brackets, table, json or xml.",
+    ),
+]
+Encoding = Annotated[
+    str | None, Option(help="The encoding of files that are not Unicode, such as windows-1250.")
 ]
 _ROLES = ("id", "label", "left", "node", "right", "sentence")
 
 
 def reading_options(
     layout: Annotated[
-        str | None, Option("--format", help="The input's layout: table, vps, xml, antconc or text.")
+        str | None, Option("--format", help="The input's layout: table, kwic, vps, xml or text.")
     ] = None,
     sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
     column: Annotated[
@@ -56,13 +61,13 @@ def reading_options(
             metavar="ROLE=NAME", help=f"A column by name or number. Roles: {', '.join(_ROLES)}."
         ),
     ] = None,
+    encoding: Encoding = None,
 ) -> ReadOptions:
     from cpa.corpus.layouts import ReadOptions
 
     pairs = (given.partition("=") for given in column or ())
-    return ReadOptions(
-        layout, sheet, {choose("column role", role, _ROLES): name for role, _, name in pairs}
-    )
+    columns = {choose("column role", role, _ROLES): name for role, _, name in pairs}
+    return ReadOptions(layout, sheet, columns, encoding=encoding)
 
 
 def input_options(

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+import io
+import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
-from typing import IO
 
-from cpa.corpus.sources import Passage, Sentence, bnc, plain, treebank, vertical
+from cpa.corpus.debris import paragraphs
+from cpa.corpus.packing import DAMAGE, files_in, members
+from cpa.corpus.recognition import FORMATS, passages_of
+from cpa.corpus.sources import Passage, Sentence, Text, brackets, treebank
+from cpa.corpus.sources.plain import TOO_LONG
 from cpa.corpus.text import normalise, sentence_spans
 from cpa.support import limits
 from cpa.support.cache import digest, fingerprint
-from cpa.support.errors import CpaError, choose
-from cpa.support.files import DAMAGED_ARCHIVE, as_text, head, unpacked
+from cpa.support.encodings import codec_for, codec_named, guess_notice, is_unicode
+from cpa.support.errors import CpaError, choose, some
 from cpa.support.progress import log, stage
+from cpa.support.signatures import refuse_other_kinds
 
-FORMATS = ("text", "wrapped", "sentences", "conllu", "vertical", "bnc")
-_PIECE_CHARACTERS = 50_000
+_PASSAGES_PER_UPDATE = 256
+_LINE_END = re.compile(r"\r\n?")
 
 
 @dataclass(slots=True)
@@ -42,80 +47,93 @@ class Skipped:
 class Corpus:
     """Files and folders, read in a fixed order."""
 
-    def __init__(self, paths: Iterable[Path | str], layout: str | None = None) -> None:
+    def __init__(
+        self, paths: Iterable[Path | str], layout: str | None = None, encoding: str | None = None
+    ) -> None:
         self.layout = choose("corpus format", layout, FORMATS) if layout else None
-        self.files = dict(named for path in paths for named in _files(Path(path)))
+        self.encoding = codec_named(encoding) if encoding else None
+        self.files = dict(named for path in paths for named in files_in(Path(path)))
+        self._guessed: dict[str, list[str]] = defaultdict(list)  # the files in each encoding
+        self._was_read = False
 
     @property
     def key(self) -> str:
-        return digest(self.layout, *map(fingerprint, self.files), *self.files.values())
+        versions = (fingerprint(path) for path in self.files if os.path.isfile(path))
+        return digest(self.layout, self.encoding, *versions, *self.files.values())
 
     @property
     def needs_parser(self) -> bool:
-        return self.layout != "conllu" and not all(".conll" in path.name for path in self.files)
+        return self.layout != "conllu" and not all(".conllu" in p.suffixes for p in self.files)
 
     def passages(self, description: str) -> Iterator[Passage]:
-        sizes = {path: path.stat().st_size for path in self.files}
+        """Raises, at the end, if nothing at all could be read."""
+        sizes = {path: path.stat().st_size if os.path.isfile(path) else 0 for path in self.files}
+        has_text, failure = False, None
         with stage(description, sum(sizes.values())) as advance:
             for path, name in self.files.items():
                 done = 0
-                try:
-                    with path.open("rb") as raw:
-                        for count, passage in enumerate(self._read(path, raw, name)):
-                            yield passage
-                            if not count % 256 and not raw.closed:
-                                advance(raw.tell() - done)
-                                done = raw.tell()
-                except (CpaError, UnicodeError, *DAMAGED_ARCHIVE) as error:
-                    cause = getattr(error, "problem", error)
-                    yield Passage("skipped", "the rest of a damaged file", f"{name}: {cause}")
+                for count, (found, position) in enumerate(self._in_file(path, name)):
+                    if isinstance(found, CpaError):
+                        failure = failure or found
+                        yield _skipped(found)
+                    else:
+                        has_text = has_text or found.kind != "skipped"
+                        if not (has_text or failure):
+                            failure = CpaError(found.text, "Check the file.", found.source)
+                        yield found
+                    if not count % _PASSAGES_PER_UPDATE and position:
+                        advance(-done + (done := position.tell()))
                 advance(sizes[path] - done)
+        if not has_text:
+            raise self._nothing_read(failure)
+        if not self._was_read:
+            for codec, names in self._guessed.items():
+                log.warning(guess_notice(some(names, 3), codec))
+        self._was_read = True
 
-    def _read(self, path: Path, raw: IO[bytes], name: str) -> Iterator[Passage]:
-        layout = self.layout or _layout_of(path)
-        if layout == "bnc":
-            return bnc.passages(path, unpacked(path, raw), name)
-        if layout not in FORMATS:
-            return iter([Passage("skipped", layout, name)])
-        text = as_text(path, raw, errors="replace")
-        pieces = iter(lambda: text.readline(_PIECE_CHARACTERS), "")
-        if layout in ("text", "wrapped", "sentences"):
-            return plain.passages(pieces, name, layout)
-        return (treebank if layout == "conllu" else vertical).passages(pieces, name)
+    def _nothing_read(self, failure: CpaError | None) -> CpaError:
+        nothing = "nothing in the corpus could be read"
+        if not failure:
+            return CpaError(f"{nothing}: it holds no text", "Check the path.", some(self.files, 3))
+        return CpaError(f"{nothing}. {failure.path}: {failure.problem}", failure.fix)
+
+    def _in_file(
+        self, path: Path, name: str
+    ) -> Iterator[tuple[Passage | CpaError, io.BufferedReader | None]]:
+        """Each passage or failure, with the open file, whose position is the progress."""
+        if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+            fix = "Check its permissions and, if it is a link, where it leads."
+            yield CpaError("the file or folder cannot be opened", fix, name), None
+            return
+        with path.open("rb") as raw:
+            for member, content in members(name, raw):
+                try:
+                    if isinstance(content, Exception):
+                        raise content
+                    for passage in passages_of(self._text(member, content), self.layout):
+                        yield passage, raw
+                except CpaError as error:
+                    yield error.at(member), raw
+                except DAMAGE as error:
+                    yield CpaError(f"the file is damaged ({error})", "Copy it again.", member), raw
+
+    def _text(self, name: str, content: io.BufferedReader) -> Text:
+        start = content.peek()
+        refuse_other_kinds(start)
+        codec = codec_for(start, self.encoding)
+        if not (self.encoding or is_unicode(codec)):
+            self._guessed[codec].append(name)
+        opening = start.decode(codec, "replace")
+        opening = _LINE_END.sub("\n", opening) if "\r" in opening else opening
+        return Text(name, io.TextIOWrapper(content, codec, "replace"), opening)
 
 
-def _files(path: Path) -> Iterator[tuple[Path, str]]:
-    if path.is_file():
-        yield path, path.name
-        return
-    if not path.is_dir():
-        raise CpaError("no such file or folder", "Check the path.", path)
-    names = (file.relative_to(path) for file in path.rglob("*") if file.is_file())
-    visible = sorted(name for name in names if not any(p.startswith(".") for p in name.parts))
-    if not visible:
-        raise CpaError("the folder holds no files", "Check the path.", path)
-    yield from ((path / name, name.as_posix()) for name in visible)
-
-
-def _layout_of(path: Path) -> str:
-    """The file's layout, or else the reason why it has none."""
-    sample = head(path, 200_000)
-    if sample.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0")):
-        return "not a text file"
-    sample = sample.replace(b"\0", b"")
-    if re.search(rb"<bncDoc|<w [^>]*c5=", sample):
-        return "bnc"
-    filled = filter(str.strip, sample.decode(errors="ignore").splitlines())
-    lines = list(islice(filled, 500))
-    if sum(bool(re.match(r"\d+\t([^\t]*\t){8}", line)) for line in lines) > len(lines) / 4:
-        return "conllu"
-    tokens = [line for line in lines if not vertical.STRUCTURE.fullmatch(line)]
-    short = sum(" " not in line.partition("\t")[0] and line.count(" ") < 3 for line in tokens)
-    if short > 0.9 * len(tokens):
-        return "vertical"
-    if re.match(rb"(?i)\W*<(\?xml|!doctype|html)", sample):
-        return "XML or HTML that is not BNC XML"
-    return "wrapped" if plain.is_wrapped(lines) else "text"
+def _skipped(error: CpaError) -> Passage:
+    """The details go with the place, so that like failures are counted together."""
+    reason, _, details = error.problem.partition(" (")
+    place = f"{error.path}: {details.removesuffix(')')}" if details else error.path
+    advice = error.fix[:1].lower() + error.fix[1:].removesuffix(".")
+    return Passage("skipped", f"{reason}; {advice}", str(place))
 
 
 def chunks(passages: Iterable[Passage], characters: int = 150_000) -> Iterator[list[Passage]]:
@@ -133,24 +151,38 @@ def chunks(passages: Iterable[Passage], characters: int = 150_000) -> Iterator[l
 def sentences_of(passage: Passage, skipped: list[tuple[str, str]]) -> list[Sentence]:
     """The usable sentences of a passage; the others are added to `skipped` with the reason."""
     found = []
-    if passage.kind == "skipped":
-        skipped.append((passage.text, passage.source))
-    elif passage.kind == "conllu":
-        try:
+    try:
+        if passage.kind == "skipped":
+            skipped.append((passage.text, passage.source))
+        elif passage.kind == "conllu":
             found = [treebank.sentence(passage)]
-        except ValueError:
-            skipped.append(("malformed CoNLL-U", passage.source))
-    else:
-        text = normalise(passage.text.replace("\0", "\ufffd"))
-        spans = sentence_spans(text) if passage.kind == "text" else [(0, len(text))]
-        found = [Sentence(text[start:end], passage.source) for start, end in spans if end > start]
+        else:
+            found = [Sentence(text, passage.source) for text in _texts(passage) if text]
+    except ValueError:
+        fault = "malformed CoNLL-U" if passage.kind == "conllu" else "unbalanced brackets"
+        skipped.append((fault, passage.source))
     usable = []
     for sentence in found:
         if len(sentence.text) > limits.SENTENCE_CHARACTERS:
-            reason = f"a sentence of over {limits.SENTENCE_CHARACTERS:,} characters"
-            skipped.append((reason, sentence.source))
+            skipped.append((TOO_LONG, sentence.source))
         elif "\ufffd" in sentence.text:
             skipped.append(("bytes that are not text", sentence.source))
         else:
             usable.append(sentence)
     return usable
+
+
+def _texts(passage: Passage) -> Iterator[str]:
+    whole = passage.text.replace("\0", "\ufffd")
+    for part in brackets.sentences(passage) if passage.kind == "brackets" else paragraphs(whole):
+        text = normalise(part)
+        if passage.kind != "text":
+            yield text
+            continue
+        # Where capitals are missing, or show no end for too long, any full stop ends a sentence.
+        for start, end in sentence_spans(text, needs_capital=not text.islower()):
+            if end - start <= limits.SENTENCE_CHARACTERS:
+                yield text[start:end]
+            else:
+                spans = sentence_spans(text[start:end], needs_capital=False)
+                yield from (text[start + a : start + b] for a, b in spans)

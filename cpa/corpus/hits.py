@@ -58,6 +58,10 @@ class CandidateFinder:
             ". "
         ) * limits.SENTENCE_CHARACTERS < 2 * len(text):
             return True
+        if passage.kind == "brackets" and text.count("(") != text.count(")"):
+            return True
+        if not text.isascii():  # a soft hyphen may stand inside the word
+            text = text.replace("\xad", "")
         return any(map(text.lower().__contains__, self._stems))
 
     def __call__(self, chunk: list[Passage]) -> dict[str, Any]:

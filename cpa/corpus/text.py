@@ -20,6 +20,7 @@ _FREE_QUOTE = re.compile(r"(?<!\S)[\"'’](?![^\s,.;:!?])")
 _BOUNDARY = re.compile(
     rf"(?:(?<!\.)\.|[!?]+)[\"'”’)\]]*( )(?=[\"'“‘`(\[]*[A-Z{TARGET}])|(?<=\w\.\.\.)( )(?=[A-Z][a-z])"
 )
+_ANY_BOUNDARY = re.compile(r"(?:(?<!\.)\.|[!?]+)[\"'”’)\]]* (?=\S)")
 
 
 def normalise(text: str) -> str:
@@ -71,10 +72,10 @@ def _attach_quotes(text: str) -> str:
     return "".join(pieces).strip()
 
 
-def sentence_spans(text: str) -> list[tuple[int, int]]:
+def sentence_spans(text: str, needs_capital: bool = True) -> list[tuple[int, int]]:
     """Where each sentence of normalised text starts and ends."""
     spans, start = [], 0
-    for boundary in _BOUNDARY.finditer(text):
+    for boundary in (_BOUNDARY if needs_capital else _ANY_BOUNDARY).finditer(text):
         if boundary[0][0] == ".":
             before = text[max(0, boundary.start() - 20) : boundary.start()]
             word = before.rpartition(" ")[2].lstrip("\"'“‘([").lower()

@@ -14,20 +14,31 @@ from cpa.patterns.layouts import json_entry, pasted, table, vps_page
 from cpa.patterns.model import Entry, Pattern, PatternText
 from cpa.patterns.notation import guess_verb, parse_pattern
 from cpa.support.errors import CpaError
-from cpa.support.files import head, read_text
+from cpa.support.files import head, opening_text, read_text, state_encoding
 from cpa.support.writing import write_text
+from cpa.tables.reading import column_key
 from cpa.tables.workbooks import is_workbook
 from cpa.tables.writing import write_table
 from cpa.words.verbs import verb_forms
 
+_SAMPLE_ROWS, _PATTERN_LINES = 20, 0.2
+_QUERY = re.compile(r"""\w\s*=\s*["']""")
+_NOTATION = re.compile(
+    r"(?i)\s*(?:\d+\W|PATTERN\b|\[(?![^\]]*\d\]))(?!.*(?:<\s*\w+\s*>|\t.*\t.*\.\w+\s*$)).*[\[{]"
+)
 _HOW = "Use a table with the columns number, pattern and implicature, or numbered lines of text."
 
 
 def read_entry(
-    path: Path | str, verb: str | None = None, types: Iterable[str] = (), sheet: str | None = None
+    path: Path | str,
+    verb: str | None = None,
+    types: Iterable[str] = (),
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Entry:
     """Read our table, a VPS page, pasted text, or Skema's or our JSON."""
     path = Path(path)
+    state_encoding(path, encoding)
     try:
         named, rows = _rows(path, verb, sheet)
         if not rows:
@@ -42,20 +53,32 @@ def is_entry_file(path: Path, sheet: str | None = None) -> bool:
     if _is_json(path):
         return True
     if found := table.find(path, sheet):
-        sample = [row.text for row in islice(table.rows(found), 20)]
-        return any(re.search(r"[\[{*]", text) for text in sample)
+        if _has_lines(found.header):
+            return False
+        at = table.columns(found.header)["pattern"]
+        sample = [
+            cells[at] for _, cells in islice(found.ragged_rows(), _SAMPLE_ROWS) if at is not None
+        ]
+        return any(re.search(r"[\[{]| \*", text) and not _QUERY.search(text) for text in sample)
     if is_workbook(path):
         return False
-    start = head(path, 20_000).replace(b"\0", b"").decode(errors="ignore")
-    has_notation = len(re.findall(r"(?m)^(?:\d+\W|PATTERN:|\[).*[\[{]", start)) > 0.2 * start.count(
-        "\n"
-    )
+    start = opening_text(path)
+    lines = [line for line in start.splitlines() if line.strip()]
+    has_notation = sum(bool(_NOTATION.match(line)) for line in lines) > _PATTERN_LINES * len(lines)
     return "cell-patnum" in start or (has_notation and "SENT:" not in start)
+
+
+def _has_lines(header: Sequence[str]) -> bool:
+    """A concordance may give each line's pattern in full, and not by number."""
+    keys = set(map(column_key, header))
+    return bool(keys & {"node", "kwic", "keyword", "queryitem"})
 
 
 def _is_json(path: Path) -> bool:
     """One JSON document, as opposed to JSON Lines."""
-    return bool(re.match(rb'\W*\{\s*("(data|format)"|\n)', head(path).replace(b"\0", b"")))
+    return bool(
+        re.match(rb'\W*\{\s*("(data"\s*:\s*\[|format")|\r?\n)', head(path).replace(b"\0", b""))
+    )
 
 
 def build_entry(

@@ -6,24 +6,29 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from cpa.support import limits
+from cpa.support.cache import fingerprint
+from cpa.support.encodings import SAMPLE_BYTES, codec_for, codec_named, guess_notice, is_unicode
 from cpa.support.errors import CpaError
+from cpa.support.progress import log
 from cpa.support.writing import replacing as replacing
 
-_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b\x08": gzip.open,
+    rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\0": lzma.open,
 }
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_SAMPLE_BYTES = 4_000_000
+_SIGNATURE_BYTES = 10
+_stated_encodings: dict[Path, str | None] = {}
 DAMAGED_ARCHIVE = (EOFError, OSError, zlib.error, lzma.LZMAError)
 
 
@@ -35,8 +40,14 @@ def require_file(path: Path) -> None:
 
 
 def unpacked(path: Path, raw: IO[bytes]) -> IO[bytes]:
-    unpack = _UNPACKERS.get(path.suffix.lower())
-    return unpack(raw) if unpack else raw
+    """The content of the file at `path`, which is open as `raw`."""
+    return decompressed(cast("io.BufferedReader", raw))
+
+
+def decompressed(stream: io.BufferedReader) -> IO[bytes]:
+    start = stream.peek(_SIGNATURE_BYTES)
+    unpackers = (unpack for mark, unpack in _UNPACKERS.items() if re.match(mark, start))
+    return unpack(stream) if (unpack := next(unpackers, None)) else stream
 
 
 def head(path: Path, size: int = 4096) -> bytes:
@@ -48,25 +59,33 @@ def head(path: Path, size: int = 4096) -> bytes:
             raise CpaError(f"cannot unpack it ({error})", "Copy it again.", path) from None
 
 
+def state_encoding(path: Path, name: str | None) -> None:
+    """Whatever reads or edits this file from now on takes `name` for its encoding; None guesses."""
+    _stated_encodings[path.absolute()] = codec_named(name) if name else None
+
+
 def encoding_of(path: Path) -> str:
-    import chardet
-
-    sample = head(path, _SAMPLE_BYTES)
-    found = chardet.detect(
-        sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8", max_bytes=_SAMPLE_BYTES
-    )["encoding"]
-    return "utf-8-sig" if found is None or found == "ascii" else found
+    return _encoding(path, fingerprint(path), _stated_encodings.get(path.absolute()))
 
 
-def as_text(path: Path, raw: IO[bytes], errors: str = "strict") -> io.TextIOWrapper:
-    return io.TextIOWrapper(unpacked(path, raw), encoding=encoding_of(path), errors=errors)
+@lru_cache(maxsize=256)
+def _encoding(path: Path, version: str, stated: str | None) -> str:
+    codec = codec_for(head(path, SAMPLE_BYTES), stated)
+    if not (stated or is_unicode(codec)):
+        log.warning(guess_notice(path, codec))
+    return codec
+
+
+def opening_text(path: Path, size: int = 20_000) -> str:
+    """The start of a file, for telling its layout."""
+    return head(path, size).decode(encoding_of(path), "ignore").removeprefix("\ufeff")
 
 
 def text_lines(path: Path) -> Iterator[str]:
     """The lines of a text file, each with its line end."""
     require_file(path)
     with path.open("rb") as raw:
-        text = as_text(path, raw, errors="surrogateescape")
+        text = io.TextIOWrapper(unpacked(path, raw), encoding_of(path), "surrogateescape")
         try:
             lines = iter(lambda: text.readline(limits.ROW_CHARACTERS + 1), "")
             for number, line in enumerate(lines, 1):
@@ -75,7 +94,9 @@ def text_lines(path: Path) -> Iterator[str]:
                     raise CpaError(problem, "Put one record on each row.", path, number)
                 if "\0" in line or not _is_text(line):
                     problem = "these bytes are not text in the file's encoding"
-                    raise CpaError(problem, "Save it as UTF-8 text or as .xlsx.", path, number)
+                    raise CpaError(
+                        problem, "Save it as UTF-8 or .xlsx, or give --encoding.", path, number
+                    )
                 yield line
         except (*DAMAGED_ARCHIVE, UnicodeError) as error:
             raise CpaError(f"the file is damaged ({error})", "Copy it again.", path) from None

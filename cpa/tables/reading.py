@@ -7,8 +7,9 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import TypeVar
 from unicodedata import normalize
 
 from cpa.support.errors import CpaError, choose
@@ -17,6 +18,8 @@ from cpa.tables.delimited import DELIMITERS, QuotingError, delimited_rows
 from cpa.tables.workbooks import is_workbook, sheet_names, sheet_rows
 
 Row = tuple[int, list[str]]
+Rows = Callable[[], Iterator[Row]]
+T = TypeVar("T")
 _HEADER_WITHIN = 100
 
 
@@ -41,28 +44,51 @@ class Table:
     path: Path
     header: list[str]
     preamble: list[list[str]]
-    kind: str  # the delimiter, or "xlsx" or "jsonl"
-    _source: Callable[[], Iterator[Row]]
+    kind: str  # the delimiter, "jsonl", or "xlsx" for any workbook
+    _source: Rows
     sheet: str = ""
 
     def rows(self) -> Iterator[Row]:
         """The rows under the header, padded to its width, without empty rows."""
+        for number, cells in self.ragged_rows():
+            if fault := self.fault(cells):
+                raise fault.at(self.path, number)
+            yield number, cells
+
+    def ragged_rows(self) -> Iterator[Row]:
+        """Like `rows`, but a row with too many cells comes as it is."""
         width = len(self.header)
         for number, cells in islice(self._source(), len(self.preamble) + 1, None):
-            if any(cell.strip() for cell in cells[width:]):
-                problem = f"the row has {len(cells)} cells but the header has {width}"
-                fix = "Give every column a name, and remove stray separators from the text."
-                raise CpaError(problem, fix, self.path, number)
-            cells = cells[:width] + [""] * (width - len(cells))
+            if not "".join(cells[width:]).strip():
+                cells = cells[:width] + [""] * (width - len(cells))
             stripped = [cell.strip() for cell in cells]
             if any(stripped) and stripped != self.header:
                 yield number, cells
+
+    def fault(self, cells: Sequence[str]) -> CpaError | None:
+        if len(cells) <= len(self.header):
+            return None
+        problem = f"the row has {len(cells)} cells but the header has {len(self.header)}"
+        return CpaError(
+            problem, "Give every column a name, and remove stray separators from the text."
+        )
+
+    def without_header(self) -> Table:
+        """The same table, if what was taken for its header is its first row."""
+        names = [f"column {at}" for at, _ in enumerate(self.header, 1)]
+
+        def rows() -> Iterator[Row]:
+            return chain([(0, names)], islice(self._source(), len(self.preamble), None))
+
+        return Table(self.path, names, [], self.kind, rows, self.sheet)
 
     def other_columns(self, used: Sequence[int | None], ours: Collection[str]) -> dict[int, str]:
         """The user's own columns, under names that clash neither with ours nor with each other."""
         found: dict[int, str] = {}
         for at, name in enumerate(self.header):
-            if at not in used and (name or any(cells[at].strip() for _, cells in self.rows())):
+            if at not in used and (
+                name or any(cells[at].strip() for _, cells in self.ragged_rows())
+            ):
                 clashes = not name or column_key(name) in ours or name in found.values()
                 found[at] = f"{name or 'column'} {at + 1}" if clashes else name
         return found
@@ -79,18 +105,29 @@ def find_table(
     path: Path, is_header: Callable[[list[str]], bool], sheet: str | None = None
 ) -> Table | None:
     """The table whose header `is_header` accepts, below any title rows."""
+    found: dict[str, Table] = {}
     try:
-        if not is_workbook(path):
-            tables = (_table(path, kind, rows, is_header) for kind, rows in _text_readers(path))
-            return next(filter(None, tables), None)
-        names = sheet_names(path)
-        found = {
-            name: replace(table, sheet=name)
-            for name in ([choose("sheet", sheet, names)] if sheet else names)
-            if (table := _table(path, "xlsx", partial(sheet_rows, path, name), is_header))
-        }
+        for kind, name, rows in row_sources(path, sheet):
+            if name not in found and (table := _table(path, kind, rows, is_header)):
+                found[name] = replace(table, sheet=name)
     except CpaError as error:
         raise error.at(path) from None
+    return one_sheet(found, path)
+
+
+def row_sources(path: Path, sheet: str | None = None) -> Iterator[tuple[str, str, Rows]]:
+    """The ways in which a file could be a table: each with its kind, its sheet, and its rows."""
+    if is_workbook(path):
+        names = sheet_names(path)
+        for name in [choose("sheet", sheet, names)] if sheet else names:
+            yield "xlsx", name, partial(sheet_rows, path, name)
+    elif re.match(r'\s*\{\s*"[^"]*"\s*:', next(filter(str.strip, text_lines(path)), "")):
+        yield "jsonl", "", partial(_json_rows, path)
+    else:
+        yield from ((mark, "", partial(delimited_rows, path, mark)) for mark in DELIMITERS)
+
+
+def one_sheet(found: Mapping[str, T], path: Path) -> T | None:
     if len(found) > 1:
         problem = f"several sheets could be meant: {', '.join(found)}"
         raise CpaError(problem, "Name one with --sheet.", path)
@@ -109,26 +146,25 @@ def read_records(
     return table.records(columns)
 
 
-def _text_readers(path: Path) -> Iterator[tuple[str, Callable[[], Iterator[Row]]]]:
-    if next(filter(str.strip, text_lines(path)), "").startswith('{"'):
-        yield "jsonl", partial(_json_rows, path)
-    else:
-        yield from ((mark, partial(delimited_rows, path, mark)) for mark in DELIMITERS)
-
-
 def _table(
-    path: Path, kind: str, rows: Callable[[], Iterator[Row]], is_header: Callable[[list[str]], bool]
+    path: Path, kind: str, rows: Rows, is_header: Callable[[list[str]], bool]
 ) -> Table | None:
     preamble: list[list[str]] = []
     try:
         for _, cells in islice(rows(), _HEADER_WITHIN):
             header = [cell.strip() for cell in cells]
-            if is_header(header):
+            # Two columns of one name are a fault in a header, but not in a row such as `n, n`.
+            if is_header(_without_repeats(header)) and is_header(header):
                 return Table(path, header, preamble, kind, rows)
             preamble.append(header)
     except QuotingError:
         pass  # above the header, it only says that this is not the delimiter
     return None
+
+
+def _without_repeats(row: list[str]) -> list[str]:
+    first = {column_key(cell): at for at, cell in reversed(list(enumerate(row)))}
+    return [cell if first[column_key(cell)] == at else "" for at, cell in enumerate(row)]
 
 
 def _json_rows(path: Path) -> Iterator[Row]:
@@ -147,7 +183,10 @@ def _json_rows(path: Path) -> Iterator[Row]:
         values = (record.get(key) for key in header)
         yield (
             number,
-            [v if isinstance(v, str) else "" if v is None else json.dumps(v) for v in values],
+            [
+                v if isinstance(v, str) else "" if v is None else json.dumps(v, ensure_ascii=False)
+                for v in values
+            ],
         )
 
 

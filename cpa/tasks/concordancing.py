@@ -45,13 +45,14 @@ def concordance(
     add: int | None = None,
     all_forms: bool = False,
     layout: str | None = None,
+    encoding: str | None = None,
     parser: str = FAST_PARSER,
     seed: int = 0,
     workers: Workers | None = None,
     force: bool = False,
 ) -> Drawn:
     """All uses of a verb, a seeded random `sample`, or `add` more lines to the sample in `output`."""
-    verb, corpus = checked_name("a verb", verb.lower()), Corpus(corpora, layout)
+    verb, corpus = checked_name("a verb", verb.lower()), Corpus(corpora, layout, encoding)
     workers, skipped, wanted = workers or Workers(), Skipped(), sample or add
     if sample and add:
         raise CpaError("--sample and --add exclude each other", "Use --add to grow a sample.")
@@ -78,6 +79,10 @@ def concordance(
         if not (first := list(islice(lines, 1))):
             skipped.report()
             problem = f"the corpus has no {'new ' * bool(add)}use of '{verb}'"
+            if skipped.counts:
+                count = skipped.counts.total()
+                problem += f" in what could be read, and {count:,} piece(s) could not"
+                raise CpaError(problem, f"The first was: {next(iter(skipped.counts))}.")
             raise CpaError(problem, "Check the verb's base form.")
         return chain(first, lines)
 

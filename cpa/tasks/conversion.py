@@ -9,6 +9,7 @@ from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.lines import Line, line_table
 from cpa.patterns.entries import is_entry_file, read_entry, write_entry
 from cpa.patterns.layouts.table import as_table
+from cpa.support.files import state_encoding
 from cpa.support.progress import track
 from cpa.workspace.outputs import ENTRY, LABELLED, RESULT, Output
 from cpa.workspace.verb_files import current_lines
@@ -24,11 +25,12 @@ def convert(
 ) -> int:
     """Write any concordance or entry file as our table, and return how many rows it has."""
     path, options = Path(path), options or ReadOptions()
+    state_encoding(path, options.encoding)
     if options.format == "entry" or (
         not (options.format or options.columns) and is_entry_file(path, options.sheet)
     ):
         target = Output.at(output, force, [path], ENTRY)
-        entry = read_entry(path, verb, sheet=options.sheet)
+        entry = read_entry(path, verb, sheet=options.sheet, encoding=options.encoding)
         if not output:
             return target.send(*as_table(entry.rows))
         with target.writing() as temporary:

@@ -17,3 +17,4 @@ class ReadOptions:
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)  # label, left... -> header or number
     verb: str | None = None
+    encoding: str | None = None  # of files that are not Unicode

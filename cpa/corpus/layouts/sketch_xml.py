@@ -10,15 +10,17 @@ from typing import Any
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.targets import Hit
 from cpa.support.errors import CpaError
-from cpa.support.files import head, unpacked
+from cpa.support.files import opening_text, unpacked
 from cpa.support.xml import elements, has_entity
 
 _ATTRIBUTES = re.compile(r"(?<=\S)\s+/[^\s/]*(?:/\S*)+|(?<=\S)\s+/[A-Z][A-Z$\d]*(?!\S)")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
-    start = head(path).replace(b"\0", b"")  # UTF-16 pads each letter
-    return _hits(path) if re.match(rb"\W*<(\?xml|!DOCTYPE|export|concordance)", start) else None
+    start = opening_text(path)
+    is_xml = re.match(r"\s*<(\?xml|!DOCTYPE|export|concordance)", start)
+    is_export = re.search(r"<(export|concordance|kwic)\b", start)
+    return _hits(path) if is_xml and (is_export or options.format) else None
 
 
 def _hits(path: Path) -> Iterator[Hit]:
@@ -32,11 +34,11 @@ def _hits(path: Path) -> Iterator[Hit]:
                 _part(line, "kwic"),
                 _part(line, "right", "right_context"),
                 line.get("label", ""),
-                extra={"Reference": line.get("refs") or line.findtext("ref", "").strip()},
+                extra={"Reference": line.get("refs") or _part(line, "ref")},
                 row=line.sourceline,
             )
 
 
 def _part(line: Any, *names: str) -> str:
     text = " ".join("".join(child.itertext()) for child in line.iterchildren(*names))
-    return _ATTRIBUTES.sub("", text).strip()
+    return (text if "ref" in names else _ATTRIBUTES.sub("", text)).strip()

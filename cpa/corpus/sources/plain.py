@@ -1,50 +1,120 @@
-"""Plain text: running or wrapped paragraphs, or a sentence on each line."""
+"""Prose: running or wrapped paragraphs, or a sentence on each line, perhaps numbered."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
 
-from cpa.corpus.sources import Passage
+from cpa.corpus.debris import paragraphs
+from cpa.corpus.sources import Passage, Text, share
 from cpa.support import limits
 
+TOO_LONG = f"a sentence of over {limits.SENTENCE_CHARACTERS:,} characters"
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 30, 120
+_WITHIN_MARGIN, _OPEN_ENDED, _NUMBERED = 0.98, 0.4, 0.8  # shares of the lines
 _LONGEST_PARAGRAPH = 20_000
+_LEAST_WORDS, _MOST_CODE = 0.05, 0.25  # shares of the tokens
+_CLOSERS = r"[\"'”’)\]]*"
+# From the surest sentence end to the least sure.
+_ENDS = (
+    re.compile(rf"(?s).*[a-z]{{3}}[.!?]{_CLOSERS}\s(?=[A-Z])"),
+    re.compile(r"(?s).*\s[.!?]\s(?=\w)"),
+    re.compile(rf"(?s).*\w{{4}}[.!?]{_CLOSERS}\s"),
+    re.compile(rf"(?s).*[.!?]{_CLOSERS}\s"),
+)
+_FIRST_END = re.compile(rf"[.!?]{_CLOSERS}\s|\n")
+_NUMBER = re.compile(r"\s*(?:[\[(]\d+[\])]|[A-Za-z_#]{0,12}\d+(?:[-_.:]\d+)*[.):]?)(?:\s+\|)?\s+")
+_WORD = re.compile(r"[^\W\d_]{2}")
+_CODE = re.compile(r"\w[_=|\\<>{}(\[;]+[\w\"']|\w,[A-Za-z]|^[={}]$|[{};]$(?<!\w;)(?<!^;)|\w{40}")
+_HASH_PARAGRAPH = re.compile(r"(?<!\S)#(?!\S)")
+_COCA_TEXT = re.compile(r"(?:@@|##)\d+ ")
 
 
-def passages(pieces: Iterable[str], name: str, layout: str) -> Iterator[Passage]:
-    """`pieces` are lines, of which a very long one comes in parts without a line end."""
+def recognises(text: Text) -> bool:
+    tokens = " ".join(paragraphs("\n".join(text.sample))).split()
+    words = sum(bool(_WORD.search(token)) for token in tokens)
+    code = sum(bool(_CODE.search(token)) for token in tokens)
+    return words > _LEAST_WORDS * len(tokens) and code <= _MOST_CODE * words
+
+
+def passages(text: Text, layout: str | None = None) -> Iterator[Passage]:
+    pieces, sample = text.pieces(), text.sample
+    if any(map(_COCA_TEXT.match, sample)):
+        pieces = (_HASH_PARAGRAPH.sub("<p>", piece) for piece in pieces)
+    elif _is_numbered(sample):
+        pieces, layout = _without_numbers(pieces), layout or "text"
+    return cut(pieces, text.name, layout or ("wrapped" if is_wrapped(sample) else "text"))
+
+
+def _is_numbered(sample: list[str]) -> bool:
+    numbers = [found[0] for line in sample if (found := _NUMBER.match(line))]
+    if len(sample) == 1:
+        return bool(numbers) and not numbers[0].strip(" ").isalnum()
+    return len(numbers) >= _NUMBERED * len(sample) and len(set(numbers)) > 1
+
+
+def _without_numbers(pieces: Iterable[str]) -> Iterator[str]:
+    starts_line = True
+    for piece in pieces:
+        number = _NUMBER.match(piece) if starts_line else None
+        starts_line = piece.endswith("\n")
+        yield (piece[number.end() :] or "\n") if number else piece
+
+
+def cut(pieces: Iterable[str], name: str, layout: str) -> Iterator[Passage]:
+    """`pieces` are as `Text.pieces` gives them. In `flowing` text even a short line runs on."""
+    margin = {"wrapped": _NARROWEST_MARGIN, "flowing": 2}.get(layout)
     held, start, number = "", 1, 1
     last, kind = "", "sentence" if layout == "sentences" else "text"
+    is_overlong = False
     for piece in pieces:
-        runs_on = layout == "wrapped" and len(last) >= _NARROWEST_MARGIN and not piece.isspace()
-        if held and last.endswith("\n") and not runs_on:
-            yield Passage(kind, held, f"{name}:{start}")
-            held = ""
+        runs_on = margin and len(last) >= margin and not piece.isspace()
+        if last.endswith("\n") and not runs_on:
+            is_overlong = False
+            if held:
+                yield Passage(kind, held, f"{name}:{start}")
+                held = ""
         if not held:
             start = number
-        if held or not piece.isspace():
-            held += piece
         number += piece.endswith("\n")
         last = piece
-        if len(held) > _LONGEST_PARAGRAPH:
-            ends = [end.end() for end in re.finditer(r"[a-z]{3}[.!?]\s(?=[A-Z])", held)]
-            # With no sentence end in sight the piece is oversized; keep enough of it to say so.
-            cut = ends[-1] if ends else 0
-            if cut:
-                yield Passage(kind, held[:cut], f"{name}:{start}")
-            held = held[cut:][-2 * limits.SENTENCE_CHARACTERS :]
+        if is_overlong:  # the rest of a sentence that has been counted already
+            end = _FIRST_END.search(piece.replace("\n", " "))
+            piece, is_overlong = piece[end.end() :] if end else "", not end
+        if held or not piece.isspace():
+            held += piece
+        if len(held) > _LONGEST_PARAGRAPH and (margin or not last.endswith("\n")):
+            if at := last_sentence_end(held):
+                yield Passage(kind, held[:at], f"{name}:{start}")
+            held, start = held[at:], number
+            if is_overlong := len(held) > 2 * limits.SENTENCE_CHARACTERS:
+                yield Passage("skipped", TOO_LONG, f"{name}:{start}")
+                held = ""
     if held:
         yield Passage(kind, held, f"{name}:{start}")
+
+
+def last_sentence_end(text: str) -> int:
+    """Where a long text can best be cut; 0 if it has no sentence end."""
+    tail = max(0, len(text) - limits.SENTENCE_CHARACTERS)
+    ends = [end.match(text, tail) for end in _ENDS]
+    found = next(filter(None, ends), None) or _ENDS[-1].match(text)
+    return found.end() if found else 0
 
 
 def is_wrapped(sample: list[str]) -> bool:
     """Whether lines were broken at a margin, so that sentences run on across them."""
     lengths = sorted(map(len, sample))
-    if not lengths or lengths[int(0.98 * len(lengths))] > _WIDEST_MARGIN:
+    if not lengths or lengths[int(_WITHIN_MARGIN * len(lengths))] > _WIDEST_MARGIN:
         return False
     long = [line.rstrip("\"'”’)] ") for line in sample if len(line) >= _NARROWEST_MARGIN]
-    open_ended = sum(not line.endswith((".", "!", "?")) for line in long)
-    return open_ended > 0.4 * len(long) and any(
-        ". " in line or line.endswith(".") for line in sample
-    )
+    open_ended = share(not line.endswith((".", "!", "?", ">")) for line in long)
+    return open_ended > _OPEN_ENDED and any(". " in line or line.endswith(".") for line in sample)
+
+
+def in_document(text: str, source: str) -> Iterator[Passage]:
+    """The paragraphs of a text that was one cell or field of a file."""
+    lines = text.splitlines(keepends=True)
+    filled = [line.rstrip() for line in lines if line.strip()]
+    layout = "wrapped" if len(filled) > 1 and is_wrapped(filled) else "text"
+    return (Passage(found.kind, found.text, source) for found in cut(lines, source, layout))

@@ -3,25 +3,42 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from unicodedata import normalize
 
-from cpa.corpus.sources import Passage, Sentence, TreebankWord
+from cpa.corpus.sources import Passage, Sentence, Text, TreebankWord, share
 from cpa.support import limits
 
+_WORD_LINE = re.compile(r"\d+\t(?:[^\t]*\t){5}(?:\d+|_)\t[^\t\d][^\t]*\t[^\t]*\t[^\t]*\t*")
 
-def passages(lines: Iterable[str], name: str) -> Iterator[Passage]:
+
+def recognises(text: Text) -> bool:
+    return share(_WORD_LINE.fullmatch(line) for line in text.sample if line[0] != "#") > 1 / 2
+
+
+def passages(text: Text) -> Iterator[Passage]:
     block: list[str] = []
-    start = 1
-    for number, line in enumerate(lines, 1):
+    start, name = 1, text.name
+    for number, line in enumerate(text.pieces(), 1):
         if not line.isspace():
             start = start if block else number
             if len(block) <= limits.SENTENCE_CHARACTERS:
                 block.append(line)
         elif block:
-            yield Passage("conllu", "".join(block), f"{name}:{start}")
+            yield from _passage(block, f"{name}:{start}")
             block = []
     if block:
-        yield Passage("conllu", "".join(block), f"{name}:{start}")
+        yield from _passage(block, f"{name}:{start}")
+
+
+def _passage(block: list[str], source: str) -> Iterator[Passage]:
+    if any("\t" in line or line[0].isdigit() for line in block):  # not just comments or a title
+        first = next(
+            at
+            for at, line in enumerate(block)
+            if "\t" in line or line[0] == "#" or line[0].isdigit()
+        )
+        yield Passage("conllu", "".join(block[first:]), source)
 
 
 def sentence(passage: Passage) -> Sentence:
@@ -30,7 +47,7 @@ def sentence(passage: Passage) -> Sentence:
     from conllu.exceptions import ParseException
 
     try:
-        (tokens,) = parse(passage.text)
+        (tokens,) = parse(normalize("NFC", passage.text))
     except ParseException as error:
         raise ValueError(error) from None
     words: list[TreebankWord] = []

@@ -1,0 +1,65 @@
+"""What corpus tools leave in text: entities, tags, and the marks round a hit."""
+
+from __future__ import annotations
+
+import html
+import re
+from html.entities import html5
+
+ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,30});")
+_BNC_ENTITIES = {
+    "bquo": "“", "equo": "”", "ft": "′", "ins": "″", "shilling": "/-", "percnt": "%", "rehy": "-",
+    "formula": "[formula]",
+}  # fmt: skip
+_ATTRIBUTES = r"""(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?"""
+_BLOCK_TAGS = "s|p|h[1-6]?|br|div|li|doc|text|head"
+_INLINE_TAGS = "coll|hi|b|i|u|em|strong|span|a|font|sup|sub|mark|g"
+BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>", re.I)
+INLINE_TAG = re.compile(rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>", re.I)
+HIT_MARKS = re.compile(r"<<<|>>>")
+# english-corpora.org blanks out ten words in every two hundred, and names speakers as @!NAME.
+_COCA_BREAK = re.compile(r"(?<!\S)(?:@(?: @){4,}|(?:@@|##)\d+|@![^\s@]+)(?!\S)")
+
+# A word class straight after the target shows that the line's words have tags, and of which style.
+_WORD_CLASS = (
+    r"V(?:[BVHDM][A-Z\d]?|ERB)|N(?:[NP][A-Z\d]{0,2}|OUN)|JJ|AJ0|ADJ|v[bv][0dgnzi]?|nn[s12]?"
+)
+_TARGET_TAG = re.compile(rf"\s*([_/])(?:[^\s/_]*\1)?(?:{_WORD_CLASS})(?![A-Za-z\d])")
+_TAGS = {"_": re.compile(r"(?:(?<=\S)|^\s*)_\S*"), "/": re.compile(r"(?:(?<=\S)|\s+(?=/\S)|^)/\S*")}
+_REFERENCE = re.compile(r'^\s*(?:(?:\d+\.? )?[^\s|]+ \| |"[^"]*";")')
+
+
+def without_tags(left: str, right: str) -> tuple[str, str]:
+    """The contexts of a target, without the tags that a tagged corpus gave to their words."""
+    if not (tag := _TARGET_TAG.match(right)):
+        return left, right
+    return _TAGS[tag[1]].sub("", left), _TAGS[tag[1]].sub("", right)
+
+
+def without_reference(left: str) -> str:
+    """Release 0.1.0 left KonText's reference in the sentence, and so in stored label rows."""
+    return _REFERENCE.sub("", left)
+
+
+def without_entities(text: str) -> str:
+    """Only the names of HTML and of the BNC are known: no declaration in a file is ever used."""
+    while "&" in text and (plain := ENTITY.sub(_character, text)) != text:
+        text = plain  # exports often escape twice
+    return text
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[1]
+    if name in _BNC_ENTITIES:
+        return _BNC_ENTITIES[name]
+    if name[0] == "#":
+        return html.unescape(entity[0])
+    return html5.get(f"{name};", entity[0])
+
+
+def paragraphs(text: str) -> list[str]:
+    """Corpus text without its markup, cut where that ends a sentence."""
+    text = without_entities(text)
+    if "@" in text or "##" in text:
+        text = _COCA_BREAK.sub("<p>", text)
+    return BLOCK_TAG.split(INLINE_TAG.sub("", text)) if "<" in text else [text]

@@ -1,0 +1,75 @@
+"""Finding the reader for a file of a corpus, or saying what the file seems to be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from cpa.corpus.sources import (
+    Passage,
+    Text,
+    brackets,
+    columns,
+    delimited,
+    markup,
+    plain,
+    records,
+    tagged,
+    treebank,
+)
+from cpa.support.signatures import seems
+
+FORMATS: dict[str, Callable[[Text], Iterator[Passage]]] = {
+    **{name: partial(plain.passages, layout=name) for name in ("text", "wrapped", "sentences")},
+    "tagged": tagged.passages,
+    "conllu": treebank.passages,
+    "vertical": columns.passages,
+    "brackets": brackets.passages,
+    "table": delimited.passages,
+    "json": records.passages,
+    **dict.fromkeys(("xml", "html", "bnc"), markup.passages),
+}
+# Vertical files and tagged text may have structure tags, so they are tried before markup.
+_READERS = (records, treebank, brackets, tagged, columns, markup, delimited, plain)
+_IF_PROSE = "If it is prose, give --format text."
+_NOT_TEXT = re.compile("[\0-\x08\x0e-\x1a\ufffd]")
+_MOST_NOT_TEXT, _LIST = 0.1, 0.9
+_SENTENCE_WORDS = 3
+_OTHER_TEXTS = (
+    (r"\d\d:\d\d[.,]\d{3} --> ", "subtitles", "Export them as plain text, without the times."),
+    (r"^\*[A-Z]{3}:\t", "a CHAT transcript", "Export its utterances as plain text."),
+    (r"^\\(documentclass|begin\{document)", "LaTeX", "Convert it to plain text."),
+    (r"^SENT: .*<|<kwic>|^\d+\t[^\t]*\t[^\t]*\t.*\.txt\b", "a concordance", "Use `cpa convert`."),
+)
+
+
+def passages_of(text: Text, layout: str | None) -> Iterator[Passage]:
+    if not text.start.strip():
+        return plain.passages(text)
+    sample = "\n".join(text.sample)
+    if len(_NOT_TEXT.findall(sample)) > _MOST_NOT_TEXT * len(sample):
+        raise seems("a binary file", "If it is text, give its --encoding.")
+    if layout:
+        return FORMATS[layout](text)
+    for shape, what, fix in _OTHER_TEXTS:
+        if re.search(shape, sample, re.M):
+            raise seems(what, fix)
+    is_list = len(text.sample) > 2 and _share_in(text, _is_item) > _LIST
+    has_cells = _share_in(text, lambda line: "\t" in line.strip()) > 1 / 2
+    for reader in _READERS:
+        if not (reader is plain and (is_list or has_cells)) and reader.recognises(text):
+            return reader.passages(text)
+    if is_list or has_cells:
+        fix = "If it is running text with a token on each line, give --format vertical."
+        raise seems("a list or table with no sentences in it", fix)
+    raise seems("data or code, not prose", _IF_PROSE)
+
+
+def _is_item(line: str) -> bool:
+    return len(line.split()) < _SENTENCE_WORDS and line.rstrip()[-1] not in ".!?"
+
+
+def _share_in(text: Text, test: Callable[[str], bool]) -> float:
+    """By characters, or a table's many short lines would outweigh the paragraphs round it."""
+    return sum(map(len, filter(test, text.sample))) / max(1, sum(map(len, text.sample)))

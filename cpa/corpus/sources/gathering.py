@@ -1,0 +1,48 @@
+"""Joining tokens or scraps of text into passages, however long a file goes on without a break."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from cpa.corpus.sources import Passage
+from cpa.corpus.sources.plain import TOO_LONG, last_sentence_end
+from cpa.support import limits
+
+_LONGEST = 10 * limits.SENTENCE_CHARACTERS
+
+
+@dataclass(slots=True)
+class Gatherer:
+    kind: str = "text"
+    ready: list[Passage] = field(default_factory=list)
+    held: str = ""
+    source: str = ""
+    is_overlong: bool = False  # the sentence has been counted as skipped, and is not over yet
+
+    def add(self, text: str, document: str, place: object) -> None:
+        if self.is_overlong:
+            self.is_overlong = self.kind != "text" or text.strip() not in (".", "!", "?")
+            return
+        if not self.held:
+            if text.isspace():
+                return
+            self.source = f"{document}:{place}"
+        self.held += text
+        if len(self.held) > _LONGEST:
+            at = last_sentence_end(self.held) if self.kind == "text" else 0
+            self.held, rest = self.held[:at], self.held[at:]
+            self.end()
+            if len(rest) > _LONGEST / 2:
+                self.ready.append(Passage("skipped", TOO_LONG, self.source))
+                self.is_overlong = True
+            else:
+                self.add(rest, document, place)
+
+    def end(self) -> None:
+        if self.held:
+            self.ready.append(Passage(self.kind, self.held, self.source))
+        self.held, self.is_overlong = "", False
+
+    def taken(self) -> list[Passage]:
+        found, self.ready = self.ready, []
+        return found
