@@ -6,7 +6,7 @@ import html
 import re
 from html.entities import html5
 
-ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,30});")
+_ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{0,30});")
 _BNC_ENTITIES = {
     "bquo": "“", "equo": "”", "ft": "′", "ins": "″", "shilling": "/-", "percnt": "%", "rehy": "-",
     "formula": "[formula]",
@@ -20,20 +20,28 @@ HIT_MARKS = re.compile(r"<<<|>>>")
 # english-corpora.org blanks out ten words in every two hundred, and names speakers as @!NAME.
 _COCA_BREAK = re.compile(r"(?<!\S)(?:@(?: @){4,}|(?:@@|##)\d+|@![^\s@]+)(?!\S)")
 
-# A word class straight after the target shows that the line's words have tags, and of which style.
+# A word class straight after the target is its tag, even if no other word has one.
 _WORD_CLASS = (
     r"V(?:[BVHDM][A-Z\d]?|ERB)|N(?:[NP][A-Z\d]{0,2}|OUN)|JJ|AJ0|ADJ|v[bv][0dgnzi]?|nn[s12]?"
 )
-_TARGET_TAG = re.compile(rf"\s*([_/])(?:[^\s/_]*\1)?(?:{_WORD_CLASS})(?![A-Za-z\d])")
-_TAGS = {"_": re.compile(r"(?:(?<=\S)|^\s*)_\S*"), "/": re.compile(r"(?:(?<=\S)|\s+(?=/\S)|^)/\S*")}
+_TARGET_TAG = re.compile(rf"\s*([_/])(?:[^\s/_]*\1)?(?:{_WORD_CLASS})(?![A-Za-z\d])\S*")
+_TAGS = {"/": re.compile(r" ?/\S*"), "_": re.compile(r"_\S*")}
+_TAGGED_WORD = re.compile(r"\S(?: ?/|_)(?:\S*[/_])?[A-Z][A-Z\d$]")
+_FEWEST_TAGS = 3
 _REFERENCE = re.compile(r'^\s*(?:(?:\d+\.? )?[^\s|]+ \| |"[^"]*";")')
 
 
 def without_tags(left: str, right: str) -> tuple[str, str]:
     """The contexts of a target, without the tags that a tagged corpus gave to their words."""
-    if not (tag := _TARGET_TAG.match(right)):
+    tag, both = _TARGET_TAG.match(right), f"{left} {right}"
+    if not (tag or "_" in both or "/" in both):
         return left, right
-    return _TAGS[tag[1]].sub("", left), _TAGS[tag[1]].sub("", right)
+    words = len(both.split()) - both.count(" /")
+    tags = _TAGS[tag[1] if tag else max("_/", key=both.count)]
+    tagged = len((tags if tag else _TAGGED_WORD).findall(both)) - bool(tag)
+    if tagged > words / 2 and (tag or tagged >= _FEWEST_TAGS):
+        return tags.sub("", left), tags.sub("", right)
+    return left, right[tag.end() :] if tag else right
 
 
 def without_reference(left: str) -> str:
@@ -43,7 +51,7 @@ def without_reference(left: str) -> str:
 
 def without_entities(text: str) -> str:
     """Only the names of HTML and of the BNC are known: no declaration in a file is ever used."""
-    while "&" in text and (plain := ENTITY.sub(_character, text)) != text:
+    while "&" in text and (plain := _ENTITY.sub(_character, text)) != text:
         text = plain  # exports often escape twice
     return text
 

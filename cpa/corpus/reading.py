@@ -29,10 +29,10 @@ from cpa.support.progress import log
 from cpa.support.signatures import seems
 from cpa.tables.workbooks import is_workbook
 
-LAYOUTS = {"xml": sketch_xml, "vps": vps, "table": table, "kwic": headerless, "text": sentences}
+LAYOUTS = {"xml": sketch_xml, "vps": vps, "table": table, "text": sentences, "kwic": headerless}
 _OTHER_NAMES = {
     **dict.fromkeys(("tsv", "csv", "xlsx", "jsonl", "sketchengine", "cqpweb"), ("xml", "table")),
-    **dict.fromkeys(("antconc", "kontext", "nosketch"), ("xml", "table", "kwic", "text")),
+    "antconc": ("kwic",),
 }
 _SAMPLE, _ROWS_NAMED = 200, 20
 _DRAW = "To draw lines from a corpus, use `cpa concordance`."

@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
 
 from cpa.patterns.model import Function, Pattern, Problem, VerbForm
 from cpa.patterns.options import OptionReader, is_function_word, is_marker
 from cpa.patterns.slots import AfterVerb, drafts, slots_before_verb
+from cpa.patterns.type_names import TypeNames
 from cpa.patterns.written import Node, Slips, read_written, tokens_of
 from cpa.words.lists import type_key, type_keys, word_list
 from cpa.words.verbs import is_verb, verb_bases, verb_forms, verb_lemma
 
-_FLAG_NAMES = {"pv": "phrasal verb", "no obj": "no object", "no advl": "no adverbial"}
+_FLAG_NAMES = {
+    r"pv|phrasal.*": "phrasal verb",
+    r"no.?obj.*": "no object",
+    r"no.?adv.*": "no adverbial",
+}
+_CLOSE_SPELLING = 0.7
 
 
 def parse_pattern(text: str, verb: str | None = None, types: Iterable[str] = ()) -> Pattern:
@@ -30,25 +38,26 @@ def parse_pattern(text: str, verb: str | None = None, types: Iterable[str] = ())
 
     written = read_written(text, is_form, slips)
     flags, notes, nodes = _take_flags(written, is_form, slips)
+    nodes = _with_one_verb(nodes, lemma, forms, slips)
     before, form, after = _split_at_verb(nodes, lemma, is_form)
     if form is None:
         form = VerbForm(lemma, lemma)
         if not any(key == "exact phrase" for key, _ in notes):
             slips.add(0, "no-verb", f"the verb '{lemma}' is missing" if lemma else "no verb found")
-    reader = OptionReader(type_keys() | {type_key(name) for name in types}, slips)
-    first = slots_before_verb(drafts(before, reader), form.passive)
+    reader = OptionReader(TypeNames.with_own(types), slips)
+    first = slots_before_verb(drafts(before, reader), form.passive, slips)
     fixed_words = any(slot.function is Function.ADVERBIAL and slot.words for slot in first)
     rest = AfterVerb(flags, form.passive, fixed_words, slips).slots(drafts(after, reader))
     problems = tuple(
-        Problem(code, message, text=text, column=offset + 1)
-        for offset, (code, message) in sorted(slips.found.items())
+        Problem(code, message, text=text, column=offset + 1, warning=warning)
+        for offset, (code, message, warning) in sorted(slips.found.items())
     )
     return Pattern(form, (*first, *rest), len(first), flags, notes, text=text, problems=problems)
 
 
 def guess_verb(text: str) -> str:
     """The base of the first word outside all brackets that is neither a function word nor a type."""
-    candidates, depth, previous = [], 0, ""
+    candidates, capitalised, depth, previous = [], [], 0, ""
     for token in tokens_of(text):
         depth = max(0, depth + token.type.startswith("OPEN") - token.type.startswith("CLOSE"))
         if token.type == "PHRASE" and "," in token and token[0] != "[":
@@ -58,7 +67,12 @@ def guess_verb(text: str) -> str:
             if (not depth or previous in "])}" or previous.istitle()) and token != "not":
                 is_doubtful = token in word_list("auxiliaries", "modals") or is_function_word(token)
                 candidates.append((depth > 0, is_doubtful, str(token)))
+        elif token.type == "WORD" and not depth and type_key(token) not in type_keys():
+            if verb_bases(token) and not is_marker(token):
+                capitalised.append(token.lower())
         previous = token
+    if all(is_inside or is_doubtful for is_inside, is_doubtful, _ in candidates):
+        candidates[:0] = [(False, False, word) for word in capitalised]
     word = min(candidates, key=lambda candidate: candidate[:2], default=(False, False, ""))[2]
     return word if is_verb(word) and len(verb_bases(word)) == 1 else verb_lemma(word)
 
@@ -86,7 +100,10 @@ def _take_flags(
             if note := re.fullmatch(r"(\w+)\s*[:=]\s*(.*)", inside):
                 notes[note[1].lower()] = note[2]
             else:
-                flags.add(_FLAG_NAMES.get(inside.lower(), inside.lower()))
+                names = (
+                    n for shape, n in _FLAG_NAMES.items() if re.fullmatch(shape, inside.lower())
+                )
+                flags.add(next(names, inside.lower()))
         else:
             rest.append(node)
     return frozenset(flags), tuple(sorted(notes.items())), rest
@@ -97,6 +114,53 @@ def _with_flags_lifted(nodes: Sequence[Node]) -> Iterator[Node]:
     for node in nodes:
         only_flag = [child.kind for child in node.children] == ["FLAG"]
         yield node.children[0] if only_flag else node
+
+
+def _with_one_verb(
+    nodes: list[Node], lemma: str, forms: frozenset[str], slips: Slips
+) -> list[Node]:
+    """A misspelt verb is corrected and a repeated one dropped, or they would pass for objects."""
+    free = [
+        at
+        for at, node in enumerate(nodes)
+        if node.kind == "WORD" and node.text.islower() and not (at and _leads_noun(nodes[at - 1]))
+    ]
+    verbs = [at for at in free if nodes[at].text in forms]
+    if any(node.kind == "WORD" and node.text.lower() in forms for node in nodes):
+        kept = next((at for at in verbs if at), 0)
+        for at in set(verbs) - {kept} if len(verbs) > 1 else ():
+            slips.add(
+                nodes[at].start, "repeated-verb", f"the verb '{nodes[at].text}' is written twice"
+            )
+        return [
+            node for at, node in enumerate(nodes) if len(verbs) < 2 or at == kept or at not in verbs
+        ]
+    for at in free:
+        word = nodes[at].text
+        if is_function_word(word) or is_marker(word) or _is_auxiliary(nodes[at]):
+            continue
+        if close := get_close_matches(word, sorted(forms), n=1, cutoff=_CLOSE_SPELLING):
+            slips.add(nodes[at].start, "misspelt-verb", f"'{word}' is read as '{close[0]}'")
+        elif at == 1 and lemma:
+            slips.add(
+                nodes[at].start, "no-verb", f"'{word}' stands in the place of the verb '{lemma}'"
+            )
+        else:
+            continue
+        return [
+            *nodes[:at],
+            replace(nodes[at], text=close[0] if close else lemma),
+            *nodes[at + 1 :],
+        ]
+    return nodes
+
+
+def _leads_noun(node: Node) -> bool:
+    """Whether a form of the verb after this is no second verb: `dream a dream`, `go|went`."""
+    word = node.text
+    return node.kind in ("BAR", "GENITIVE") or (
+        node.kind == "WORD" and (is_marker(word) or is_function_word(word) or word in ("and", "or"))
+    )
 
 
 def _split_at_verb(

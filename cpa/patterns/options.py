@@ -11,8 +11,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cpa.patterns.model import Function, Option
+from cpa.patterns.type_names import TypeNames
 from cpa.patterns.written import SEPARATORS, Node, Slips, spelled
-from cpa.words.lists import is_preposition, type_key, word_list
+from cpa.words.lists import class_counts, is_preposition, word_list
 
 MARKERS = frozenset({"POSS", "REFLDET", "MOD", "ADJ", "NEG", "NUMBER", "DET"})
 _CLAUSES = {
@@ -66,7 +67,7 @@ def adverbial_kind(nodes: Sequence[Node]) -> str:
 
 @dataclass(slots=True)
 class OptionReader:
-    types: frozenset[str]
+    types: TypeNames
     slips: Slips
 
     def group(self, node: Node, braced: bool = False) -> list[Option]:
@@ -119,6 +120,9 @@ class OptionReader:
                 found = [replace(option, role=name) for option in self._item(body, braced, items)]
                 if not double:
                     options = [replace(option, role=option.role or name) for option in options]
+            elif options and is_loose(options[-1]) and _opens_with_adjective(body):
+                lead = Option(Function.PARTICLE, words=(spelled(body[:2]),))
+                found = governed([lead], self.phrase(body[2:], braced))
             else:
                 found = self._item(body, braced, items)
             options = _joined(options, found)
@@ -128,7 +132,7 @@ class OptionReader:
         if any(node.kind == "EQUALS" for node in item) or (role and role[-1].kind == "curly"):
             return False
         name = _type_name([node for node in item if not node.is_group])[0]
-        return not double or not (item[0].is_group or type_key(name) in self.types)
+        return not double or not (item[0].is_group or self.types.in_full(name) in self.types)
 
     def _item(self, nodes: list[Node], braced: bool, rest: list[list[Node]]) -> list[Option]:
         """One alternative. `a | the {path}` spans a `|`, so it may take from `rest`."""
@@ -204,8 +208,9 @@ class OptionReader:
         name, index = _type_name(words)
         if name == "ADJ" and not groups:
             return [Option(Function.COMPLEMENT, type="ADJ")]
+        name = name if braced or name == "NUMBER" else self.types.in_full(name)
         # Two of three signs make a type: a known name, a capital letter, and no braces round it.
-        signs = (type_key(name) in self.types) + name[:1].isupper() + (not braced)
+        signs = (name in self.types) + name[:1].isupper() + (not braced)
         if name and not nodes[0].is_group and signs >= 2:
             name = "Number" if name == "NUMBER" else name
             members = [o for group in groups for o in self.group(group)]
@@ -224,6 +229,14 @@ class OptionReader:
             found = self.group(nodes[-1])
             return [replace(o, words=tuple(f"{lead} {word}" for word in o.words)) for o in found]
         return [Option(Function.OBJECT, words=(spelled(nodes),))] if nodes else []
+
+
+def _opens_with_adjective(nodes: Sequence[Node]) -> bool:
+    """`similar to [[Animal]]`, which beside a preposition serves as one."""
+    if len(nodes) < 3 or not is_preposition(nodes[1].text) or is_preposition(spelled(nodes[:2])):
+        return False
+    adjective, _, noun = class_counts(nodes[0].text)
+    return adjective > noun and not is_function_word(nodes[0].text)
 
 
 def _type_name(words: Sequence[Node]) -> tuple[str, str]:

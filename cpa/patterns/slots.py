@@ -16,7 +16,7 @@ from cpa.patterns.options import (
     is_loose,
     is_marker,
 )
-from cpa.patterns.written import SEPARATORS, Node, Slips
+from cpa.patterns.written import SEPARATORS, Node, Slips, spelled
 from cpa.words.lists import class_counts, is_preposition, word_list
 
 _ADVERBIAL_LISTS = {
@@ -55,7 +55,7 @@ class Draft:
 
 def drafts(nodes: Sequence[Node], reader: OptionReader) -> list[Draft]:
     found: list[Draft] = []
-    for run in _runs(nodes):
+    for run in _runs([part for node in nodes for part in _apart(node)]):
         draft = Draft(reader.alternatives(run), run)
         if found and _spells_out(found[-1], draft):
             draft.adverbial = found.pop().options[0].adverbial
@@ -64,6 +64,25 @@ def drafts(nodes: Sequence[Node], reader: OptionReader) -> list[Draft]:
         if draft.options:
             found.append(draft)
     return found
+
+
+def _apart(node: Node) -> list[Node]:
+    """`[down, after [[Activity]]]` lists two slots, where `{in, into [[Room]]}` has alternatives."""
+    if len(node.children) < 4 or node.children[1].kind != "COMMA":
+        return [node]
+    first, _, preposition, *rest = node.children
+    particle = first.children[0] if len(first.children) == 1 else first
+    words = [child.text for child in preposition.children or [preposition] if child.kind == "WORD"]
+    is_phrase = bool(words) and all(
+        is_preposition(w) and w not in word_list("particles") for w in words
+    )
+    if (
+        particle.text not in word_list("firm_particles")
+        or not is_phrase
+        or rest[0].kind in SEPARATORS
+    ):
+        return [node]
+    return [replace(node, children=(first,)), replace(node, children=(preposition, *rest))]
 
 
 def _runs(nodes: Sequence[Node]) -> list[list[Node]]:
@@ -112,7 +131,19 @@ def _spells_out(previous: Draft, draft: Draft) -> bool:
     return kind in _ADVERBIAL_LISTS and bool(heads & word_list(_ADVERBIAL_LISTS[kind]))
 
 
-def slots_before_verb(found: list[Draft], passive: bool) -> list[Slot]:
+def slots_before_verb(found: list[Draft], passive: bool, slips: Slips) -> list[Slot]:
+    typed = [draft for draft in found if any(o.type and not o.prepositions for o in draft.options)]
+    if typed and typed[0] is not found[0] and not any(node.is_group for node in found[0].nodes):
+        stray, *found = found
+        message = (
+            f"'{spelled(stray.nodes)}' stands before the subject but is no flag, and is ignored"
+        )
+        slips.add(stray.nodes[0].start, "unknown-flag", message)
+    if (second := next((draft for draft in typed if draft is not found[0]), None)) and found[
+        0
+    ].is_nominal:
+        message = f"'{spelled(found[0].nodes)}' is read as the subject, and this as an adverbial"
+        slips.add(second.nodes[0].start, "two-subjects", message, warning=True)
     slots: list[Slot] = []
     argument = Function.OBJECT if passive else Function.SUBJECT
     for draft in found:
@@ -144,7 +175,17 @@ class AfterVerb:
         slots = []
         for at, draft in enumerate(found):
             object_follows = any(later.is_nominal for later in found[at + 1 :])
-            options = [self._placed(o, draft, object_follows) for o in _merged(draft.options)]
+            options = [
+                self._placed(o, draft, object_follows)
+                for o in _merged(_as_modifiers(draft.options))
+            ]
+            if (
+                self.objects > 1 + self.passive
+                and draft.is_nominal
+                and any(o.type not in ("", "ADJ") for o in options)
+            ):
+                message = "this is a third noun phrase after the verb; is a preposition missing?"
+                self.slips.add(draft.nodes[0].start, "three-objects", message, warning=True)
             functions = {option.function for option in options}
             self.objects += Function.OBJECT in functions
             self.has_particle |= Function.PARTICLE in functions
@@ -169,9 +210,22 @@ class AfterVerb:
             if last and draft.is_nominal and not draft.optional and self._governs(last, joined):
                 nodes = [*last.nodes, *draft.nodes]
                 joined[-1] = Draft(governed(last.options, draft.options), nodes, last.adverbial)
+            elif last and draft.is_nominal and draft.optional and self._may_govern(last, joined):
+                alone = [o for o in last.options if set(o.words) <= word_list("particles")]
+                options = [*governed(last.options, draft.options), *alone]
+                joined[-1] = Draft(options, last.nodes if alone else draft.nodes, last.adverbial)
             else:
                 joined.append(draft)
         return joined
+
+    def _may_govern(self, draft: Draft, so_far: list[Draft]) -> bool:
+        """In `{the lid} {off} ([[Box]])` the object has been, so the box can only follow `off`."""
+        words = set(draft.loose_words)
+        has_object = self.passive or "no object" in self.flags or any(d.is_nominal for d in so_far)
+        is_governor = has_object or not words & word_list("particles")
+        return (
+            bool(words) and all(map(is_preposition, words)) and is_governor and not draft.optional
+        )
 
     def _governs(self, draft: Draft, so_far: list[Draft]) -> bool:
         words = set(draft.loose_words)
@@ -223,6 +277,22 @@ class AfterVerb:
             prepositions=option.words,
             open_prepositions=option.open,
         )
+
+
+def _as_modifiers(options: list[Option]) -> list[Option]:
+    """Among adjectives or adverbs, as in `{near | close}`, a word that can be one is one."""
+
+    def can_modify(option: Option) -> bool:
+        return bool(option.words) and all(any(class_counts(word)[:2]) for word in option.words)
+
+    if not any(o.function is Function.OBJECT and not o.type and can_modify(o) for o in options):
+        return options
+    return [
+        replace(o, function=Function.OBJECT)
+        if is_loose(o) and can_modify(o) and not set(o.words) & word_list("particles")
+        else o
+        for o in options
+    ]
 
 
 def _has_object(slot: Slot) -> bool:

@@ -8,6 +8,7 @@ from functools import cache
 
 from lark import Lark, Token, Tree
 
+from cpa.patterns.retyping import enclosing, retyped
 from cpa.support import limits
 from cpa.support.errors import CpaError
 from cpa.support.resources import resource
@@ -48,10 +49,10 @@ def spelled(nodes: Sequence[Node]) -> str:
 
 @dataclass(slots=True)
 class Slips:
-    found: dict[int, tuple[str, str]] = field(default_factory=dict)
+    found: dict[int, tuple[str, str, bool]] = field(default_factory=dict)
 
-    def add(self, offset: int, code: str, message: str) -> None:
-        self.found.setdefault(offset, (code, message))
+    def add(self, offset: int, code: str, message: str, warning: bool = False) -> None:
+        self.found.setdefault(offset, (code, message, warning))
 
 
 @cache
@@ -65,18 +66,31 @@ def tokens_of(text: str) -> list[Token]:
         problem = f"the pattern is longer than {limits.PATTERN_CHARACTERS:,} characters"
         raise CpaError(problem, "Split it, or replace a long lexical set by a type.")
     # Lark.lex would build a new lexer at every call.
-    return list(_grammar().parse_interactive(text).lexer_thread.lex(None))
+    return retyped(list(_grammar().parse_interactive(text).lexer_thread.lex(None)))
 
 
 def read_written(text: str, is_verb: Callable[[str], bool], slips: Slips) -> list[Node]:
     """The top-level nodes of `text`. `is_verb` finds the verb, where any open bracket must end."""
-    tokens = tokens_of(text)
+    tokens = _with_verb_in_lower_case(tokens_of(text), is_verb)
     trial = Slips()
     nodes = _tree(_balanced(tokens, trial))
     if any(node.kind == "WORD" and is_verb(node.text) for node in nodes) and not trial.found:
         return nodes
     verb = _verb_position(tokens, is_verb)
     return _tree(_balanced(tokens[:verb], slips) + _balanced(tokens[verb:], slips))
+
+
+def _with_verb_in_lower_case(tokens: list[Token], is_verb: Callable[[str], bool]) -> list[Token]:
+    """`Wind` is the verb only if no `wind` is: it may be a type."""
+    free = [
+        at
+        for at, around in enumerate(enclosing(tokens))
+        if not around and is_verb(tokens[at].lower())
+    ]
+    if free and not any(tokens[at].islower() for at in free):
+        at = next((at for at in free if at), free[0])
+        tokens[at] = tokens[at].update(value=tokens[at].lower())
+    return tokens
 
 
 def _verb_position(tokens: list[Token], is_verb: Callable[[str], bool]) -> int:

@@ -5,12 +5,20 @@ from __future__ import annotations
 import codecs
 import re
 from contextlib import suppress
+from itertools import islice
 
 from cpa.support.errors import CpaError
 
 SAMPLE_BYTES = 4_000_000
 UTF_8 = "utf-8-sig"  # with or without a byte-order mark
-_UTF_8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+_USUAL = "Windows-1252"
+_FOREIGN = re.compile(rb"[\x80-\xff][A-Za-z\x80-\xff]*")
+_NOT_PROSE = re.compile(rb"[^A-Za-z\x80-\xff ,.']")
+_CONTEXT_BYTES, _DECLARATION_BYTES, _WORDS = 20, 2_000, 5_000
+# Pieces of UTF-8, which `normalise` mends, or nothing beyond ASCII but Windows' quotes and dashes.
+_WESTERN = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80|\A[\0-\x7f\x85\x91-\x97\xa0]*\Z")
+# Windows-1252 is so much the commonest that another must win clearly, most of all on few words.
+_WESTERN_ODDS, _ODDS_ON_ONE_WORD = 1.2, 2.5
 
 
 def codec_named(name: str) -> str:
@@ -33,24 +41,44 @@ def codec_for(sample: bytes, stated: str | None = None) -> str:
         if not is_wide:
             codecs.utf_8_decode(sample, "strict", len(sample) < SAMPLE_BYTES)
             return stated if stated and sample.isascii() and not is_unicode(stated) else UTF_8
+    codec = stated if stated and not is_wide else _guessed(sample, is_wide) or stated or "utf-8"
+    return UTF_8 if codec == "utf-8" else codec
+
+
+def _guessed(sample: bytes, is_wide: bool) -> str | None:
     import chardet
 
-    # Pages of plain English would outvote the few lines that tell the encodings apart.
-    first, *rest = [sample] if is_wide else sample.splitlines(keepends=True)
-    found = chardet.detect(
-        first + b"".join(line for line in rest if not line.isascii()),
+    evidence = sample if is_wide else _foreign_words(sample)
+    ranked = chardet.detect_all(
+        evidence,
+        ignore_threshold=True,
         encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
-        # UTF-8 with pieces pasted in from Windows: `normalise` mends it, if it is read as either.
-        include_encodings=("utf-8", "cp1252")
-        if not is_wide and _UTF_8_LETTER.search(sample)
-        else None,
+        include_encodings=("utf-8", _USUAL) if not is_wide and _WESTERN.search(evidence) else None,
         no_match_encoding="utf-8",
         prefer_superset=True,
-        max_bytes=SAMPLE_BYTES,
-    )["encoding"]
-    codec = codecs.lookup(found or "utf-8").name
-    codec = stated if stated and not (is_wide and found and is_unicode(codec)) else codec
-    return UTF_8 if codec == "utf-8" else codec
+    )
+    odds = _WESTERN_ODDS + _ODDS_ON_ONE_WORD / max(1, len(set(_FOREIGN.findall(evidence))))
+    best = max(ranked, key=lambda r: r["confidence"] * odds ** (r["encoding"] == _USUAL))[
+        "encoding"
+    ]
+    if (
+        best
+        and not is_wide
+        and evidence.decode(best, "replace") == evidence.decode(_USUAL, "replace")
+    ):
+        best = _USUAL  # the words do not tell them apart
+    return best and codecs.lookup(best).name
+
+
+def _foreign_words(sample: bytes) -> bytes:
+    """Pages of plain English would outvote the few words that tell the encodings apart."""
+    found = []
+    for word in islice(_FOREIGN.finditer(sample), _WORDS):
+        before = sample[max(0, word.start() - _CONTEXT_BYTES) : word.start()]
+        if len(word[0]) > 1 or before[-1:].isalpha():  # a sign such as £ is at home in any
+            found.append(_NOT_PROSE.split(before)[-1] + word[0])
+    declaration = sample[:_DECLARATION_BYTES] if sample.startswith(b"<") else b""
+    return b" ".join([declaration, *dict.fromkeys(found), b""]).lstrip()
 
 
 def guess_notice(what: object, codec: str) -> str:

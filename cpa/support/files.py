@@ -71,14 +71,15 @@ def encoding_of(path: Path) -> str:
 @lru_cache(maxsize=256)
 def _encoding(path: Path, version: str, stated: str | None) -> str:
     codec = codec_for(head(path, SAMPLE_BYTES), stated)
-    if not (stated or is_unicode(codec)):
+    if not (stated or is_unicode(codec) or path.name.startswith(".")):  # our temporary copies
         log.warning(guess_notice(path, codec))
     return codec
 
 
 def opening_text(path: Path, size: int = 20_000) -> str:
     """The start of a file, for telling its layout."""
-    return head(path, size).decode(encoding_of(path), "ignore").removeprefix("\ufeff")
+    text = head(path, size).decode(encoding_of(path), "ignore")
+    return re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff")
 
 
 def text_lines(path: Path) -> Iterator[str]:

@@ -24,7 +24,7 @@ _FILE_NAME = re.compile(r".*\S\.[A-Za-z]\w{1,5}")
 _WORD = re.compile(r"[^\W\d_]+")
 _LABEL = re.compile(r"\d{1,2}([.,]\w{1,2})?|[uxUX]")
 _SAMPLE, _TITLE_ROWS = 300, 20
-_MOST = 0.6
+_MOST, _COMMON = 0.6, 0.25
 _HIT_WORDS = 4
 
 
@@ -42,14 +42,14 @@ class _Shape:
 
 def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
     found = {}
-    for _, sheet, rows in row_sources(path, options.sheet):
+    for kind, sheet, rows in row_sources(path, options.sheet):
         with suppress(QuotingError):
-            if sheet not in found and (hits := _read(path, rows, options)):
+            if sheet not in found and (hits := _read(path, rows, options, kind)):
                 found[sheet] = hits
     return one_sheet(found, path)
 
 
-def _read(path: Path, rows: Rows, options: ReadOptions) -> Iterator[Hit] | None:
+def _read(path: Path, rows: Rows, options: ReadOptions, kind: str) -> Iterator[Hit] | None:
     sample = list(islice(_filled(rows), _SAMPLE))
     if not sample:
         return None
@@ -57,13 +57,16 @@ def _read(path: Path, rows: Rows, options: ReadOptions) -> Iterator[Hit] | None:
     body = list(dropwhile(lambda row: _is_title(row[1], width), sample))
     if not body or len(sample) - len(body) > _TITLE_ROWS:
         return None
-    width = Counter(sorted(len(cells) for _, cells in body)).most_common(1)[0][0]
-    regular = [cells for _, cells in body if len(cells) == width]
-    if width < 2 or len(regular) < len(body) / 2:
+    # Stray tabs only add cells, so the narrowest of the common widths is the file's own.
+    widths = Counter(len(cells) for _, cells in body)
+    for width in sorted(width for width, rows in widths.items() if rows >= _COMMON * len(body)):
+        regular = [cells for _, cells in body if len(cells) == width]
+        columns = [[cell.strip() for cell in column] for column in zip(*regular, strict=True)]
+        if width > 1 and (shape := _shape(columns, options.verb)):
+            break
+    else:
         return None
-    columns = [[cell.strip() for cell in column] for column in zip(*regular, strict=True)]
-    shape = _shape(columns, options.verb)
-    if not shape or _is_header(body[0][1], shape, len(body)):
+    if _is_header(body[0][1], shape, len(body)):
         return None
     others = [at for at in range(width) if at not in shape.with_text([]) and any(columns[at])]
     is_antconc_3 = shape.count == 2
@@ -83,8 +86,9 @@ def _read(path: Path, rows: Rows, options: ReadOptions) -> Iterator[Hit] | None:
             log.warning(
                 f"{path}: no header row. If column {at + 1} holds labels, head the columns."
             )
+    joint = kind if kind in (",", ";") else " "  # for text that a stray delimiter has cut
     remaining = dropwhile(lambda row: row[0] < body[0][0], _filled(rows))
-    return (_hit(cells, row, shape, names) for row, cells in remaining)
+    return (_hit(cells, row, shape, names, joint) for row, cells in remaining)
 
 
 def _filled(rows: Rows) -> Iterator[Row]:
@@ -156,7 +160,7 @@ def _shape(columns: list[list[str]], verb: str | None) -> _Shape | None:
     return _Shape(width, at - 1, 3, verbs(at, 1))
 
 
-def _hit(cells: list[str], row: int, shape: _Shape, names: dict[int, str]) -> Hit:
+def _hit(cells: list[str], row: int, shape: _Shape, names: dict[int, str], joint: str) -> Hit:
     text = shape.with_text(cells)
     if len(cells) <= shape.first + (shape.count > 1):
         return Hit("", row=row, fault=CpaError("the row has too few cells", "Export it again."))
@@ -172,7 +176,7 @@ def _hit(cells: list[str], row: int, shape: _Shape, names: dict[int, str]) -> Hi
     extra = {name: "".join(cells[at : at + 1]).strip() for name, at in moved.items()}
     parts = cells[text.start : text.stop]
     if shape.count == 1:
-        return Hit(" ".join(parts), extra=extra, row=row)
+        return Hit(joint.join(parts), extra=extra, row=row)
 
     def likelihood(at: int) -> tuple[bool, bool, bool]:
         own = _verbs_in(parts[at], 1) if _WORD.match(parts[at].strip()) else set()
@@ -184,7 +188,7 @@ def _hit(cells: list[str], row: int, shape: _Shape, names: dict[int, str]) -> Hi
         )
 
     at = max(range(1, shift + 2), key=likelihood) if shift else 1
-    left, node, right = " ".join(parts[:at]), parts[at], " ".join(parts[at + 1 :])
+    left, node, right = joint.join(parts[:at]), parts[at], joint.join(parts[at + 1 :])
     if shape.count == 2:
         rest = f"{node} {right}".strip()
         word = _WORD.search(rest)

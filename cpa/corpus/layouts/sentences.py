@@ -14,6 +14,7 @@ from cpa.support.files import text_lines
 
 _SAMPLE = 200
 _MOST = 0.8
+_CELLS = re.compile(r"""[,;|][^\s\d"'”’]|"[,;]"|^[^\s,;]*[,;]"|\| +\w+ +\|""")
 _HEADING = re.compile(r"\s*(#+ ?[A-Z-]|#*\s*$|(sub)?corpus:|query:|hits:|concordance size:)", re.I)
 _REFERENCES = tuple(
     re.compile(rf"\s*{shape}")
@@ -36,10 +37,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
     ]
     if not options.format:
         has_cells = share("\t" in line.strip() for line in sample) > 1 - _MOST or (
-            share(
-                re.search(r"[,;|][^\s\d\"'”’]|\"[,;]\"", _after_reference(line)) for line in sample
-            )
-            > _MOST
+            share(_CELLS.search(_after_reference(line)) for line in sample) > _MOST
         )
         if has_cells or len(with_hit) <= len(sample) / 2:
             return None
@@ -49,7 +47,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
 
 def _after_reference(line: str) -> str:
     found = next(filter(None, (shape.match(line) for shape in _REFERENCES)), None)
-    return line[found.end() :] if found else line
+    return line[found.end() :] if found and is_marked(line) else line
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -82,7 +82,8 @@ def _with_separator(lines: list[str], separator: str | None) -> Columns | None:
 def _is_word_list(words: list[str]) -> bool:
     """Running text repeats its words, but seldom one straight after the other."""
     is_sorted = share(a.lower() <= b.lower() for a, b in pairwise(words)) > _REGULAR
-    return is_sorted or len(set(words)) > _MOST_DISTINCT * len(words)
+    is_stuck = share(a == b for a, b in pairwise(words)) > 1 / 2
+    return is_sorted or is_stuck or len(set(words)) > _MOST_DISTINCT * len(words)
 
 
 def _named_word_column(keys: list[str]) -> int | None:

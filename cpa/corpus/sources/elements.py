@@ -40,6 +40,7 @@ _NAMES = {
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _HTML_ROLES = dict.fromkeys(("s", "u", "del"), Role.INLINE) | {"head": Role.HIDDEN}
+_PARAGRAPHS = ("p", "u", "head", "h", "h1", "h2", "h3", "ab", "l")
 _SPELLINGS = ("word", "form", "orth", "text", "string", "t")  # where a token may keep its form
 _PASSED_OVER = ("sic", "orig", "abbr")  # in a TEI choice, which also has the emended form
 
@@ -67,7 +68,7 @@ class ElementReader:
         self.interrupted: list[Gatherer] = []
         self.whole: Any = None  # a token or hidden element, inside which events mean nothing
         self.place: object = None  # the number of the open sentence
-        self.has_words = [False]  # for each open element, whether text stands directly in it
+        self.has_words = [False]  # for each open element, whether it is known to hold running text
         self.may_end = False  # an unknown element has just closed
         self.after_token = False
 
@@ -110,7 +111,9 @@ class ElementReader:
             self._break()
             if role is Role.SENTENCE:
                 self.gathered.kind, self.place = "sentence", element.get("n")
-        self.has_words.append(False)
+            self.has_words.append(_name(element.tag) in _PARAGRAPHS)
+            return
+        self.has_words.append(self.has_words[-1])
 
     def _end(self, element: Any) -> None:
         self._text(element[-1].tail if len(element) else element.text, element)

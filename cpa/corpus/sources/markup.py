@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from cpa.corpus.debris import ENTITY, without_entities
+from cpa.corpus.debris import without_entities
 from cpa.corpus.sources import Passage, Text
 from cpa.corpus.sources.elements import ElementReader
 from cpa.support.errors import CpaError
@@ -18,6 +18,7 @@ _OPENS = re.compile(rf"\s*<(?:\?xml|!doctype|!--)|{_TITLE}\s*<([A-Za-z][\w:.-]*)
 _HTML = re.compile(r"<!doctype html|<html[\s>]", re.I)
 _PROLOGUE = re.compile(r"<\?xml\s[^<>]*>|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.I | re.S)
 _AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)")
+_OWN_ENTITY = re.compile(r"(?<![A-Z])&[A-Za-z][\w.-]*;")  # but not "R&D;"
 _SPACED_TOKEN = re.compile(r"[^\s>] </w>")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -89,7 +90,7 @@ def _blocks(text: Text, is_xml: bool) -> Iterator[str]:
 
 def _checked(found: list[Passage]) -> Iterator[Passage]:
     for passage in found:
-        if "&" in passage.text and ENTITY.search(without_entities(passage.text)):
+        if "&" in passage.text and _OWN_ENTITY.search(without_entities(passage.text)):
             yield Passage("skipped", "uses an XML entity", passage.source)
         else:
             yield passage

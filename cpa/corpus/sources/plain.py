@@ -109,7 +109,7 @@ def is_wrapped(sample: list[str]) -> bool:
         return False
     long = [line.rstrip("\"'”’)] ") for line in sample if len(line) >= _NARROWEST_MARGIN]
     open_ended = share(not line.endswith((".", "!", "?", ">")) for line in long)
-    return open_ended > _OPEN_ENDED and any(". " in line or line.endswith(".") for line in sample)
+    return open_ended > _OPEN_ENDED and any(re.search(r"[.!?]( |$)", line) for line in sample)
 
 
 def in_document(text: str, source: str) -> Iterator[Passage]:

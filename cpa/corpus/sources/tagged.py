@@ -46,7 +46,7 @@ def passages(text: Text) -> Iterator[Passage]:
         return _ESCAPED.sub(r"\1", words) + ("\n" if piece.endswith("\n") else " ")
 
     sample = [line for piece in text.sample if (line := untagged(piece).strip())]
-    runs_on = share(not re.search(r"[.!?:;>]\W*$", line) for line in sample) > 1 / 2
+    runs_on = share(not re.search(r"[.!?:;]\W*$", line) for line in sample) > 1 / 2
     is_punctuated = any(re.search(r" [.!?]|^[.!?]", line) for line in sample)
     pieces = map(untagged, text.pieces())
     return plain.cut(pieces, text.name, "flowing" if runs_on and is_punctuated else "text")

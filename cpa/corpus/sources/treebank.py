@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from unicodedata import normalize
 
 from cpa.corpus.sources import Passage, Sentence, Text, TreebankWord, share
+from cpa.corpus.text import normalise
 from cpa.support import limits
 
 _WORD_LINE = re.compile(r"\d+\t(?:[^\t]*\t){5}(?:\d+|_)\t[^\t\d][^\t]*\t[^\t]*\t[^\t]*\t*")
@@ -47,7 +48,7 @@ def sentence(passage: Passage) -> Sentence:
     from conllu.exceptions import ParseException
 
     try:
-        (tokens,) = parse(normalize("NFC", passage.text))
+        (tokens,) = parse(unicodedata.normalize("NFC", passage.text))
     except ParseException as error:
         raise ValueError(error) from None
     words: list[TreebankWord] = []
@@ -76,4 +77,6 @@ def sentence(passage: Passage) -> Sentence:
     has_tree = any(re.match(r"\w\w", word.relation) for word in words)
     identifier = tokens.metadata.get("sent_id")
     source = f"{passage.source.rpartition(':')[0]}:{identifier}" if identifier else passage.source
-    return Sentence(text.rstrip(), source, tuple(words) if has_tree else ())
+    if not has_tree:
+        return Sentence(normalise(text), source)
+    return Sentence(text.rstrip(), source, tuple(words))
