@@ -13,6 +13,7 @@ SAMPLE_BYTES = 4_000_000
 UTF_8 = "utf-8-sig"  # with or without a byte-order mark
 _USUAL = "Windows-1252"
 _FOREIGN = re.compile(rb"[\x80-\xff][A-Za-z\x80-\xff]*")
+_DECLARATION = re.compile(rb"<\?xml [^<>]*>|<meta [^<>]*charset[^<>]*>", re.I)
 _NOT_PROSE = re.compile(rb"[^A-Za-z\x80-\xff ,.']")
 _CONTEXT_BYTES, _DECLARATION_BYTES, _WORDS = 20, 2_000, 5_000
 # Pieces of UTF-8, which `normalise` mends, or nothing beyond ASCII but Windows' quotes and dashes.
@@ -77,8 +78,8 @@ def _foreign_words(sample: bytes) -> bytes:
         before = sample[max(0, word.start() - _CONTEXT_BYTES) : word.start()]
         if len(word[0]) > 1 or before[-1:].isalpha():  # a sign such as £ is at home in any
             found.append(_NOT_PROSE.split(before)[-1] + word[0])
-    declaration = sample[:_DECLARATION_BYTES] if sample.startswith(b"<") else b""
-    return b" ".join([declaration, *dict.fromkeys(found), b""]).lstrip()
+    declarations = _DECLARATION.findall(sample, 0, _DECLARATION_BYTES)
+    return b" ".join([*declarations, *dict.fromkeys(found), b""])
 
 
 def guess_notice(what: object, codec: str) -> str:
