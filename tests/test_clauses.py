@@ -1,10 +1,12 @@
 import pytest
 from conftest import clause_of, write
+from hypothesis import given
+from hypothesis import strategies as st
 
 import cpa
 from cpa.corpus.corpora import Corpus, sentences_of
 from cpa.syntax.building import clause_at
-from cpa.syntax.tree import Tree
+from cpa.syntax.tree import Tree, without_cycles
 from cpa.syntax.verb_group import is_verb_use
 
 
@@ -214,6 +216,30 @@ def test_a_target_tagged_as_a_noun_is_still_the_target():
     )
     clause = clause_at(tree, 1, text)
     assert (clause.use, clause.lemma, summary(clause)) == ("verb", "plan", "S=Council O=road")
+
+
+TOKENS = st.tuples(
+    st.sampled_from(["lay", "fell", "cooling", "cooled", "to", "out", "of", "as", "that", "what", "it", "hard", "'s", "-", ",", '"']),
+    st.sampled_from(["VB", "VBD", "VBN", "VBG", "NN", "JJ", "IN", "RP", "RB", "TO", "DT", "PRP", "``"]),
+    st.integers(0, 7),
+    st.sampled_from(["nsubj", "dobj", "dative", "prep", "pobj", "pcomp", "prt", "conj", "xcomp", "ccomp", "advcl", "relcl", "acl", "amod", "acomp", "aux", "auxpass", "expl", "agent", "parataxis"]),
+)  # fmt: skip
+
+
+@given(st.lists(TOKENS, min_size=1, max_size=8))
+def test_any_word_of_any_tree_has_a_clause_within_the_sentence(tokens):
+    heads = without_cycles([head % len(tokens) for _, _, head, _ in tokens])
+    tree, text = tree_of(
+        *(
+            f"{word}/{tag}/{head}/{'ROOT' if head == at else label}"
+            for at, ((word, tag, _, label), head) in enumerate(zip(tokens, heads, strict=True))
+        )
+    )
+    for token in range(len(tree)):
+        clause = clause_at(tree, token, text)
+        for reading in (clause, *(other.clause for other in clause.readings)):
+            assert all(0 <= at <= len(text) for _, span in reading.parts() for at in span)
+            assert (cpa.frame_of(reading) is not None) == reading.is_predicate
 
 
 RECORDS = """ID: 1

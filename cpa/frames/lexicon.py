@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cpa.support.errors import CpaError
-from cpa.support.files import replacing
+from cpa.support.writing import replacing
 
 FORMAT, VERSION = "cpa-frames", 1
 EXAMPLES = 3

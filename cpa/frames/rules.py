@@ -23,6 +23,7 @@ _TYPES = {
     "measure": ("Numerical Value", "Money", "Time Period"),
 }
 _CLAUSAL_SUBJECTS = {"that": "that", "to": "infinitive"}
+_LEAST_SHARE = 0.5  # of a noun's uses, for it to count as of a kind
 _DISPENSABLE = ("ADV", "PP", "PRED", "ADJ")
 
 
@@ -49,7 +50,7 @@ def _is(phrases: tuple[Phrase, ...], kinds: list[str]) -> bool:
     head = phrases[0]
     if kinds[0] in _TYPES:
         types = _lexicon().meaning(head).types
-        return sum(types.get(name, 0) for name in _TYPES[kinds[0]]) >= 0.5
+        return sum(types.get(name, 0) for name in _TYPES[kinds[0]]) >= _LEAST_SHARE
     if "gerund" in kinds:
         return (
             head.lemma.endswith("ing")

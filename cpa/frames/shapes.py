@@ -12,6 +12,7 @@ _KINDS = {
     "that": "THAT", "finite": "S", "quote": "S", "infinitive": "INF", "for": "FOR-INF",
     "bare": "BARE", "participle": "VEN", "as-if": "AS-IF",
 }  # fmt: skip
+_MOSTLY = 3  # times as common as an adjective, for a word that was tagged as a noun
 
 
 class Shape(NamedTuple):
@@ -113,7 +114,9 @@ def _phrase_code(phrase: Prepositional) -> str:
             return f"AS-{code}"
         head = phrase.objects[0] if phrase.objects else None
         adjective, _, noun = class_counts(head.lemma) if head else (0, 0, 0)
-        is_adjective = head and (head.tag == "JJ" or (not head.determiner and adjective > 3 * noun))
+        is_adjective = head and (
+            head.tag == "JJ" or (not head.determiner and adjective > _MOSTLY * noun)
+        )
         return "AS-ADJ" if is_adjective else "AS-NP"
     return (
         f"P-{code.replace('HOW', 'WHAT')}"

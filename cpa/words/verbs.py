@@ -10,6 +10,7 @@ from cpa.support.resources import wordnet_table
 from cpa.words.lists import word_list
 from cpa.words.spelling import spellings
 
+_HALF = 50  # percent
 _DOUBLING = re.compile(r"(?:[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 _ENDINGS = (
     ("ies", "y"), ("ied", "y"), ("ying", "ie"), ("cking", "c"), ("cked", "c"),
@@ -48,8 +49,9 @@ def _frequency(verb: str) -> int:
     return int(_verbs().get(verb, "0").split()[0])
 
 
+@lru_cache(maxsize=20_000)
 def is_mostly_transitive(verb: str) -> bool:
-    return int(_verbs().get(verb, "0 100").split()[1]) >= 50
+    return int(_verbs().get(verb, "0 100").split()[1]) >= _HALF
 
 
 def is_verb(word: str) -> bool:
@@ -129,6 +131,7 @@ def verb_lemma(form: str, tag: str = "", guess: str = "") -> str:
     return bases[0]
 
 
+@lru_cache(maxsize=50_000)
 def could_be_participle(form: str) -> bool:
     """Whether a word can be a past participle, which a regular verb's base form cannot."""
     if form.endswith("ing"):
@@ -137,6 +140,7 @@ def could_be_participle(form: str) -> bool:
     return not is_base or form in word_list("unchanging_verbs") or form.endswith(("come", "run"))
 
 
+@lru_cache(maxsize=50_000)
 def inflection(form: str, verb: str) -> str:
     """Which form of `verb` this is, going by spelling: base, s, ing or past."""
     form = form.lower()

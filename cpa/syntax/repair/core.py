@@ -90,9 +90,9 @@ def _add_predicates(tree: Tree, verb: int, core: Core) -> None:
         if tree.lower[child] not in word_list("particles"):
             core.complements.append(child)
     for child in tree.children(verb, "prt"):  # "flung open the door"
-        adjective, adverb, _ = class_counts(tree.lower[child])
-        if adjective > adverb and tree.lower[child] not in word_list("particles", "prepositions"):
-            core.complements.append(child)
+        if tree.lower[child] not in word_list("particles", "prepositions"):
+            adjective, adverb, _ = class_counts(tree.lower[child])
+            core.complements += [child] * (adjective > adverb)
 
 
 def nominal_core(tree: Tree, verb: int, modified: int | None, passive: bool) -> Core:

@@ -10,6 +10,7 @@ from cpa.syntax.tree import QUOTES, SUBJECTS, Tree
 from cpa.words.lists import word_list
 
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
+_OBJECT_FORMS = {"me", "him", "her", "us", "them"}
 _COMPLEMENTS = ("dobj", "xcomp", "acomp", "attr", "oprd", "auxpass", "prt")
 
 
@@ -53,9 +54,7 @@ def subclause(tree: Tree, head: int, adjunct: bool = False) -> Subclause:
     elif opener == "VBN":
         kind = "participle"
     elif opener == "VB" or (
-        subjects
-        and tree.lower[subjects[0]] in word_list("object_pronouns") - {"it"}
-        and opener == "VBP"
+        subjects and tree.lower[subjects[0]] in _OBJECT_FORMS and opener == "VBP"
     ):
         kind = "bare"
     else:

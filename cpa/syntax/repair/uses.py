@@ -16,9 +16,9 @@ _OPENS_OBJECT = ("DT", "PRP$", "PRP")
 
 
 def use_of(tree: Tree, word: int, lemma: str) -> Use:
-    form, tag = inflection(tree.lower[word], lemma), tree.tags[word]
     if other_half(tree, word) is not None:
         return Use.COMPOUND
+    form, tag = inflection(tree.lower[word], lemma), tree.tags[word]
     if form == "ing":
         return _ing_use(tree, word)
     if form == "past" or (tag == "VBN" and could_be_participle(tree.lower[word])):
@@ -47,8 +47,8 @@ def other_half(tree: Tree, word: int) -> int | None:
 def _is_hyphen(tree: Tree, token: int) -> bool:
     """A hyphen that touches a word on either side, and so is no dash."""
     return (
-        0 < token < len(tree) - 1
-        and tree.words[token] in ("-", "\N{HYPHEN}", "\N{NON-BREAKING HYPHEN}")
+        tree.word(token) in ("-", "\N{HYPHEN}", "\N{NON-BREAKING HYPHEN}")
+        and 0 < token < len(tree) - 1
         and tree.end(token - 1) + 1 == tree.starts[token + 1]
         and tree.words[token - 1][-1:].isalnum()
         and tree.words[token + 1][:1].isalnum()
@@ -85,7 +85,7 @@ def _ing_use(tree: Tree, word: int) -> Use:
 
 
 def _behaves_as_noun(tree: Tree, word: int) -> bool:
-    if tree.children(word, *_OF_A_VERB) or tree.children(word, *SUBJECTS):
+    if tree.children(word, *_OF_A_VERB, *SUBJECTS):
         return False
     if tree.word(word - 1) in word_list("articles") or tree.children(word, "det"):
         return True
