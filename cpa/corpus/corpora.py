@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from cpa.corpus.debris import paragraphs
@@ -23,7 +24,7 @@ from cpa.support.errors import CpaError, choose, some
 from cpa.support.progress import log, stage
 from cpa.support.signatures import refuse_other_kinds
 
-_PASSAGES_PER_UPDATE = 256
+_BATCH = 100
 _LINE_END = re.compile(r"\r\n?")
 
 
@@ -72,17 +73,17 @@ class Corpus:
         with stage(description, sum(sizes.values())) as advance:
             for path, name in self.files.items():
                 done = 0
-                for count, (found, position) in enumerate(self._in_file(path, name)):
+                for found, position in self._in_file(path, name):
                     if isinstance(found, CpaError):
                         failure = failure or found
                         yield _skipped(found)
-                    else:
-                        has_text = has_text or found.kind != "skipped"
-                        if not (has_text or failure):
-                            failure = CpaError(found.text, "Check the file.", found.source)
-                        yield found
-                    if not count % _PASSAGES_PER_UPDATE and position:
-                        advance(-done + (done := position.tell()))
+                        continue
+                    if found and not has_text:
+                        has_text = any(passage.kind != "skipped" for passage in found)
+                        failure = failure or CpaError(found[0].text, "Check it.", found[0].source)
+                    yield from found
+                    advance(position - done)
+                    done = position
                 advance(sizes[path] - done)
         if not has_text:
             raise self._nothing_read(failure)
@@ -97,25 +98,28 @@ class Corpus:
             return CpaError(f"{nothing}: it holds no text", "Check the path.", some(self.files, 3))
         return CpaError(f"{nothing}. {failure.path}: {failure.problem}", failure.fix)
 
-    def _in_file(
-        self, path: Path, name: str
-    ) -> Iterator[tuple[Passage | CpaError, io.BufferedReader | None]]:
-        """Each passage or failure, with the open file, whose position is the progress."""
+    def _in_file(self, path: Path, name: str) -> Iterator[tuple[list[Passage] | CpaError, int]]:
+        """Batches of passages, and failures, each with how far the file has been read."""
         if not (os.path.isfile(path) and os.access(path, os.R_OK)):
             fix = "Check its permissions and, if it is a link, where it leads."
-            yield CpaError("the file or folder cannot be opened", fix, name), None
+            yield CpaError("the file or folder cannot be opened", fix, name), 0
             return
         with path.open("rb") as raw:
             for member, content in members(name, raw):
+                batch: list[Passage] = []
                 try:
                     if isinstance(content, Exception):
                         raise content
-                    for passage in passages_of(self._text(member, content), self.layout):
-                        yield passage, raw
-                except CpaError as error:
-                    yield error.at(member), raw
-                except DAMAGE as error:
-                    yield CpaError(f"the file is damaged ({error})", "Copy it again.", member), raw
+                    passages = passages_of(self._text(member, content), self.layout)
+                    for first in passages:
+                        batch = [first]
+                        batch += islice(passages, _BATCH)  # keeps what came before a failure
+                        yield batch, raw.tell()
+                        batch = []
+                except (CpaError, *DAMAGE) as error:
+                    yield batch, raw.tell()
+                    damage = CpaError(f"the file is damaged ({error})", "Copy it again.")
+                    yield (error if isinstance(error, CpaError) else damage).at(member), 0
 
     def _text(self, name: str, content: io.BufferedReader) -> Text:
         start = content.peek()

@@ -28,7 +28,7 @@ _TARGET_TAG = re.compile(rf"\s*([_/])(?:[^\s/_]*\1)?(?:{_WORD_CLASS})(?![A-Za-z\
 _TAGS = {"/": re.compile(r" ?/\S*"), "_": re.compile(r"_\S*")}
 _TAGGED_WORD = re.compile(r"\S(?: ?/|_)(?:\S*[/_])?[A-Z][A-Z\d$]")
 _FEWEST_TAGS = 3
-_REFERENCE = re.compile(r'^\s*(?:(?:\d+\.? )?[^\s|]+ \| |"[^"]*";")')
+_REFERENCE = re.compile(r'^\s*(?:(?:\d+\.? )?[^\s|]+ \| |\d{5,}: |"[^"]*";")')
 
 
 def without_tags(left: str, right: str) -> tuple[str, str]:

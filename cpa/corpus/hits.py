@@ -51,18 +51,17 @@ class CandidateFinder:
 
     def is_worth_reading(self, passage: Passage) -> bool:
         """A quick test that keeps every passage with a hit, or with a fault to report."""
-        text = passage.text
-        if passage.kind == "skipped" or "\ufffd" in text or "\0" in text:
+        kind, text, _ = passage
+        lower = text.lower().replace("\xad", "")  # a soft hyphen may stand inside the word
+        for stem in self._stems:
+            if stem in lower:
+                return True
+        if kind == "skipped" or "\ufffd" in text or "\0" in text:
             return True
-        if len(text) > limits.SENTENCE_CHARACTERS and text.count(
-            ". "
-        ) * limits.SENTENCE_CHARACTERS < 2 * len(text):
-            return True
-        if passage.kind == "brackets" and text.count("(") != text.count(")"):
-            return True
-        if not text.isascii():  # a soft hyphen may stand inside the word
-            text = text.replace("\xad", "")
-        return any(map(text.lower().__contains__, self._stems))
+        if kind == "brackets":
+            return text.count("(") != text.count(")")
+        longest = limits.SENTENCE_CHARACTERS
+        return len(text) > longest and text.count(". ") * longest < 2 * len(text)
 
     def __call__(self, chunk: list[Passage]) -> dict[str, Any]:
         found: list[Candidate] = []

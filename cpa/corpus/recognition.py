@@ -11,6 +11,7 @@ from cpa.corpus.sources import (
     Text,
     brackets,
     columns,
+    common_words,
     delimited,
     markup,
     plain,
@@ -34,6 +35,7 @@ FORMATS: dict[str, Callable[[Text], Iterator[Passage]]] = {
 _READERS = (records, treebank, brackets, tagged, columns, markup, delimited, plain)
 _IF_PROSE = "If it is prose, give --format text."
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x1a\ufffd]")
+_GLIMPSE = 500
 _MOST_NOT_TEXT, _LIST = 0.1, 0.9
 _SENTENCE_WORDS = 3
 _OTHER_TEXTS = (
@@ -48,15 +50,21 @@ def passages_of(text: Text, layout: str | None) -> Iterator[Passage]:
     if not text.start.strip():
         return plain.passages(text)
     sample = "\n".join(text.sample)
-    if len(_NOT_TEXT.findall(sample)) > _MOST_NOT_TEXT * len(sample):
+    glimpse = sample[:: 1 + len(sample) // _GLIMPSE]
+    if len(_NOT_TEXT.findall(glimpse)) > _MOST_NOT_TEXT * len(glimpse):
         raise seems("a binary file", "If it is text, give its --encoding.")
     if layout:
         return FORMATS[layout](text)
+    if plain.is_evident(text) and "-->" not in sample and "\\" not in sample:
+        return plain.passages(text)
+    if markup.is_page(text):
+        return markup.passages(text)
     for shape, what, fix in _OTHER_TEXTS:
         if re.search(shape, sample, re.M):
             raise seems(what, fix)
     is_list = len(text.sample) > 2 and _share_in(text, _is_item) > _LIST
     has_cells = _share_in(text, lambda line: "\t" in line.strip()) > 1 / 2
+    has_cells = has_cells and common_words(sample) < plain.COMMON * len(sample.split())
     for reader in _READERS:
         if not (reader is plain and (is_list or has_cells)) and reader.recognises(text):
             return reader.passages(text)

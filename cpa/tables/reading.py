@@ -180,14 +180,14 @@ def _json_rows(path: Path) -> Iterator[Row]:
     header = list({key: None for _, record in objects() for key in record})
     yield 0, header
     for number, record in objects():
-        values = (record.get(key) for key in header)
-        yield (
-            number,
-            [
-                v if isinstance(v, str) else "" if v is None else json.dumps(v, ensure_ascii=False)
-                for v in values
-            ],
-        )
+        values = ("" if (value := record.get(key)) is None else value for key in header)
+        cells = (v if isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values)
+        yield number, list(map(without_halves, cells))
+
+
+def without_halves(text: str) -> str:
+    """JSON can hold half of an emoji, as in a tweet that was cut short, and no file can."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "", text)
 
 
 def positive_number(cell: str) -> float:

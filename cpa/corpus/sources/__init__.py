@@ -5,11 +5,10 @@ Each has `recognises(text)`, which judges by a sample, and `passages(text)`, whi
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import IO
+from functools import cached_property, partial
+from typing import IO, NamedTuple
 
 from cpa.words.lists import word_list
 
@@ -21,8 +20,7 @@ _CLOSED_CLASSES = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     """A piece of a corpus. A `skipped` passage holds only the reason why it could not be read."""
 
     kind: str  # text (still to be cut into sentences), sentence, conllu, brackets or skipped
@@ -75,7 +73,7 @@ class Text:
 
     def pieces(self) -> Iterator[str]:
         """Lines, of which a very long one comes in parts, cut between words, with no line end."""
-        for piece in iter(lambda: self.stream.readline(_PIECE_CHARACTERS), ""):
+        for piece in iter(partial(self.stream.readline, _PIECE_CHARACTERS), ""):
             if len(piece) == _PIECE_CHARACTERS:
                 for _ in range(_LONGEST_WORD):
                     if piece[-1].isspace():
@@ -103,4 +101,4 @@ def is_common_word(word: str) -> bool:
 
 def common_words(text: str) -> int:
     """How much English prose a text holds."""
-    return sum(map(is_common_word, re.findall(r"(?<!\S)[A-Za-z]+(?=\s)", text)))
+    return sum(map(word_list(*_CLOSED_CLASSES).__contains__, text.lower().split()))

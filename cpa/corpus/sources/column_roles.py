@@ -17,7 +17,7 @@ COMMENT = re.compile(r"#(?:[A-Za-z_.]+=|[ #]*[A-Za-z][^\t]*$|$)|-DOCSTART-")
 _WORD_HEADERS = ("word", "form", "token", "wordform", "tokens", "words", "orth", "text")
 _OTHER_HEADERS = ("lemma", "pos", "tag", "upos", "xpos", "ner", "label", "sentence")
 _SENTENCE_HEADERS = ("sentenceid", "sentid", "sid", "sentence")
-_REGULAR, _NEARLY_BEST = 0.9, 0.6
+_REGULAR, _EVEN, _NEARLY_BEST = 0.9, 0.75, 0.6
 _ENOUGH_TO_REPEAT, _MOST_DISTINCT = 200, 0.9  # running text repeats its words, unlike a word list
 _LONGEST_TOKEN_ROW = 3  # words in a cell, as in "in spite of"
 
@@ -47,8 +47,6 @@ def columns_of(text: Text) -> Columns | None:
         return None
     separator = next((m for m in "\t,;" if share(m in line for line in lines) > 1 / 2), None)
     found = _with_separator(lines, separator) if separator else None
-    if found and separator != "\t" and not (found.header or found.counter is not None):
-        found = found if share(line.count(separator or "") < 5 for line in lines) > 1 / 2 else None
     return found or (None if separator == "\t" else _with_separator(lines, None))
 
 
@@ -65,6 +63,8 @@ def _with_separator(lines: list[str], separator: str | None) -> Columns | None:
     if word is not None:
         sentence = next((keys.index(name) for name in _SENTENCE_HEADERS if name in keys), None)
         found = replace(found, header=tuple(rows.pop(0)), sentence=sentence)
+    elif not _could_be_tokens(lines, rows, separator):
+        return None
     table = [[cell.strip() for cell in column] for column in zip_longest(*rows, fillvalue="")]
     if word is None and (
         _holds_prose(table, separator, rows) or (word := _word_column(table)) is None
@@ -77,6 +77,13 @@ def _with_separator(lines: list[str], separator: str | None) -> Columns | None:
         return None
     counter = next((at for at, column in enumerate(table[:word]) if _counts_tokens(column)), None)
     return replace(found, word=word, counter=counter)
+
+
+def _could_be_tokens(lines: list[str], rows: list[list[str]], separator: str | None) -> bool:
+    """Commas and spaces are found in sentences too, but those are uneven and have spaces."""
+    if separator is None:
+        return share(len(a) == len(b) for a, b in pairwise(rows)) > _EVEN
+    return separator == "\t" or share(" " in line.strip() for line in lines) < 1 - _REGULAR
 
 
 def _is_word_list(words: list[str]) -> bool:
@@ -102,15 +109,14 @@ def _holds_prose(table: list[list[str]], separator: str | None, rows: list[list[
     if share(len(row) == 1 for row in rows) > _REGULAR:
         return False
     # Spaces also separate the words of sentences, but those have no column of tags or numbers.
-    is_even = share(len(a) == len(b) for a, b in pairwise(rows)) > 3 / 4
     has_codes = any(
         share(not re.fullmatch(r"\W*[A-Za-z]?[a-z'’-]+\W*|[.!?]|I|A|", cell) for cell in column)
-        > 3 / 4
-        for column in table[1:]
+        > _EVEN
+        for column in table[len(table) < _LONGEST_TOKEN_ROW :]
     )
     word_columns = sum(share(map(_is_known, column)) > 1 / 5 for column in table)
     ends_sentences = share(len(row) > 2 and row[-1][-1] in ".!?" for row in rows) > 1 / 2
-    return not (is_even and has_codes) or ends_sentences or word_columns > _LONGEST_TOKEN_ROW
+    return not has_codes or ends_sentences or word_columns > _LONGEST_TOKEN_ROW
 
 
 def _is_known(word: str) -> bool:
@@ -136,4 +142,4 @@ def _word_column(table: list[list[str]]) -> int | None:
 def _counts_tokens(column: list[str]) -> bool:
     numbers = [int(cell) for cell in column if cell.isdecimal() and len(cell) < 10]
     steps = share(b == a + 1 or b <= 1 < a for a, b in pairwise(numbers))
-    return len(numbers) > _REGULAR * len(column) - 2 and steps > 3 / 4 and min(numbers) <= 1
+    return len(numbers) > _REGULAR * len(column) - 2 and steps > _EVEN and min(numbers) <= 1

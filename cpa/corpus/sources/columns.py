@@ -11,6 +11,7 @@ from cpa.corpus.sources.gathering import Gatherer
 
 _BOUNDARIES = {"s", "p", "doc", "text", "head", "u"}
 _BREAK = re.compile(r"<[ph]>|(?:@@|##)\d+")
+_COCA_TEXT, _OPENING = re.compile(r"(?<!\S)(?:@@|##)\d+\t"), 1_000
 _IDENTIFIER = re.compile(r"\bid=[\"']?([^\"'\s]+)")
 # A contraction's words follow it, an empty node has none, and WebAnno repeats parts of tokens.
 _NO_WORD, _SUBTOKEN = re.compile(r"\d+[-.]\d+"), re.compile(r"\d+-\d+\.\d+")
@@ -24,6 +25,7 @@ def recognises(text: Text) -> bool:
 def passages(text: Text) -> Iterator[Passage]:
     layout, gathered = columns_of(text) or Columns("\t"), Gatherer()
     is_webanno, has_begun = text.start.startswith("#FORMAT=WebAnno"), not layout.header
+    is_coca = _COCA_TEXT.search(text.start, 0, _OPENING) is not None
     document, glued, previous = text.name, False, ""
     for number, line in enumerate(text.pieces(), 1):
         if gathered.ready:
@@ -44,7 +46,9 @@ def passages(text: Text) -> Iterator[Passage]:
         word = cells[layout.word].strip() if len(cells) > layout.word else ""
         if layout.header and (not has_begun or tuple(cells) == layout.header):
             has_begun = tuple(cells) == layout.header
-        elif not word or (word[0] in "<@#" and _BREAK.fullmatch(word)):
+        elif not word or (
+            word[0] in "<@#" and (_BREAK.fullmatch(word) or (is_coca and word == "#"))
+        ):
             if word or not "".join(cells).strip():
                 gathered.end()
         else:

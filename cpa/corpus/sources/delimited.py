@@ -20,8 +20,9 @@ from cpa.tables.delimited import DELIMITERS
 from cpa.tables.reading import column_key
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1_000, 100_000
-_REGULAR = 0.8
+_REGULAR, _FEWEST_ROWS = 0.8, 3
 _PROSE_WORDS, _TITLE_ROWS = 3, 10
+_AFTER_PUNCTUATION = re.compile(r"[\"'”’]? |\d{3}\W")
 _HEADERS = (
     *TEXT_NAMES,
     "left",
@@ -57,6 +58,8 @@ def _table(text: Text) -> _Table | None:
 
 
 def _delimited(lines: list[str], delimiter: str) -> _Table | None:
+    if not any(delimiter in line or line[0] == '"' for line in lines[:_TITLE_ROWS]):
+        return None
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     # Tab-separated corpora seldom wrap their cells, and their sentences may open a quotation.
     is_quoted = delimiter in ",;" or _wraps_cells(lines, delimiter)
@@ -77,6 +80,8 @@ def _delimited(lines: list[str], delimiter: str) -> _Table | None:
     if share(len(row) == width for row in rows) < (1 / 2 if has_header else _REGULAR):
         return None
     table = [list(column) for column in zip_longest(*rows[has_header:], fillvalue="")][:width]
+    if not has_header and delimiter != "\t" and len(rows) < _FEWEST_ROWS:
+        return None
     if not has_header and _is_prose_with_marks(table, delimiter):
         return None
     names = rows[0] if has_header else []
@@ -127,7 +132,9 @@ def _is_prose_with_marks(table: list[list[str]], delimiter: str) -> bool:
     filled = [column for column in table if share(map(str.strip, column)) > 1 / 2]
     if delimiter in "\t|" or len(filled) < 2:
         return len(filled) < 2
-    return len(table[0]) < 2 or share(cell[:1] in (" ", "") for cell in table[1]) > 1 / 2
+    return any(
+        share(_AFTER_PUNCTUATION.match(cell) for cell in column) > 1 / 2 for column in table[1:]
+    )
 
 
 def _reader(lines: Iterable[str], delimiter: str, is_quoted: bool) -> Any:

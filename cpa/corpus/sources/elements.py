@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from enum import Enum, auto
 from functools import lru_cache
@@ -39,7 +40,9 @@ _NAMES = {
     Role.ASIDE: "note footnote txbxcontent",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_NOT_PLAIN = ("{*}desc", "{*}gap", "{*}note", "{*}choice", "{*}del", "{*}lb", "{*}fw")
 _HTML_ROLES = dict.fromkeys(("s", "u", "del"), Role.INLINE) | {"head": Role.HIDDEN}
+_EMPTY_LINE = re.compile(r"\n\n(?<=\S\n\n)(?=\S)")
 _PARAGRAPHS = ("p", "u", "head", "h", "h1", "h2", "h3", "ab", "l")
 _SPELLINGS = ("word", "form", "orth", "text", "string", "t")  # where a token may keep its form
 _PASSED_OVER = ("sic", "orig", "abbr")  # in a TEI choice, which also has the emended form
@@ -61,12 +64,16 @@ def _role(tag: str, is_html: bool) -> Role:
 class ElementReader:
     """Takes start and end events in order, and frees each element that it has read."""
 
-    def __init__(self, name: str, is_html: bool, tokens_carry_spaces: bool) -> None:
+    def __init__(
+        self, name: str, is_html: bool, tokens_carry_spaces: bool, is_lenient: bool
+    ) -> None:
         self.name, self.is_html = name, is_html
         self.tokens_carry_spaces = tokens_carry_spaces
+        self.is_lenient = is_lenient  # an element that should be empty may never have been closed
         self.gathered = Gatherer()
         self.interrupted: list[Gatherer] = []
         self.whole: Any = None  # a token or hidden element, inside which events mean nothing
+        self.sentence: Any = None  # one that is read when it is complete
         self.place: object = None  # the number of the open sentence
         self.has_words = [False]  # for each open element, whether it is known to hold running text
         self.may_end = False  # an unknown element has just closed
@@ -74,15 +81,40 @@ class ElementReader:
 
     def read(self, events: Iterable[tuple[str, Any]]) -> list[Passage]:
         for event, element in events:
-            if self.whole is None:
-                (self._start if event == "start" else self._end)(element)
-            elif element is self.whole:
-                self.whole = None
-                if _role(element.tag, self.is_html) is Role.TOKEN:
-                    self._token(element)
-            elif event == "end" and _role(self.whole.tag, self.is_html) is not Role.TOKEN:
-                while element.getprevious() is not None:
-                    del element.getparent()[0]
+            if self.sentence is None:
+                self._take(event, element)
+            elif element is self.sentence:
+                self.sentence = None
+                self._spaced_sentence(element)
+        return self.gathered.taken()
+
+    def _take(self, event: str, element: Any) -> None:
+        if self.whole is None:
+            (self._start if event == "start" else self._end)(element)
+        elif element is self.whole:
+            self.whole = None
+            if _role(element.tag, self.is_html) is Role.TOKEN:
+                self._token(element)
+        elif event == "end" and _role(self.whole.tag, self.is_html) is not Role.TOKEN:
+            while element.getprevious() is not None:
+                del element.getparent()[0]
+
+    def _spaced_sentence(self, element: Any) -> None:
+        """The BNC's hundred million words are read twice as fast a sentence at a time."""
+        from lxml import etree
+
+        if next(element.iter(*_NOT_PLAIN), None) is None:
+            self._add("".join(element.itertext()), element)
+            element.clear(keep_tail=True)
+        else:
+            for event, inner in list(etree.iterwalk(element, ("start", "end")))[1:-1]:
+                self._take(event, inner)
+                self.sentence = None
+        self._end(element)
+
+    def rest(self) -> list[Passage]:
+        """What is held when the events stop."""
+        self.gathered.end()
         return self.gathered.taken()
 
     def _start(self, element: Any) -> None:
@@ -98,7 +130,10 @@ class ElementReader:
             self.whole = element
             return
         if role is Role.SPACE:
-            self.whole = element
+            if self.is_lenient:
+                self.has_words.append(self.has_words[-1])
+            else:
+                self.whole = element
             if element.get("break") == "no":
                 self.gathered.held = self.gathered.held.rstrip().removesuffix("-")
             else:
@@ -111,6 +146,9 @@ class ElementReader:
             self._break()
             if role is Role.SENTENCE:
                 self.gathered.kind, self.place = "sentence", element.get("n")
+                self.sentence = (
+                    element if self.tokens_carry_spaces and not self.is_lenient else None
+                )
             self.has_words.append(_name(element.tag) in _PARAGRAPHS)
             return
         self.has_words.append(self.has_words[-1])
@@ -151,6 +189,8 @@ class ElementReader:
             return
         if not text.isspace():
             self.has_words[-1], self.may_end = True, False
+            if not self.is_html and self.gathered.kind == "text":
+                text = _EMPTY_LINE.sub("<p>", text)
         elif self.tokens_carry_spaces and self.after_token:
             return
         self._add(text, element)

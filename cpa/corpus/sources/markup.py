@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from cpa.corpus.debris import without_entities
@@ -12,12 +13,15 @@ from cpa.corpus.sources import Passage, Text
 from cpa.corpus.sources.elements import ElementReader
 from cpa.support.errors import CpaError
 
-_BLOCK_CHARACTERS, _LONGEST_ENTITY = 1 << 16, 40
+_BLOCK_CHARACTERS, _LONGEST_TAG = 1 << 16, 1_000
+_EVENTS = ("start", "end")
+_SGML_WORD = re.compile(r"<[wc] [A-Z][A-Z\d-]*>")
 _TITLE = r"(?:[^<\n]{0,200}\n){0,3}"
 _OPENS = re.compile(rf"\s*<(?:\?xml|!doctype|!--)|{_TITLE}\s*<([A-Za-z][\w:.-]*)[^<>]*>", re.I)
 _HTML = re.compile(r"<!doctype html|<html[\s>]", re.I)
 _PROLOGUE = re.compile(r"<\?xml\s[^<>]*>|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.I | re.S)
 _AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)")
+_LESS_THAN = re.compile(r"<(?=[^\w/!?]|\d)")
 _OWN_ENTITY = re.compile(r"(?<![A-Z])&[A-Za-z][\w.-]*;")  # but not "R&D;"
 _SPACED_TOKEN = re.compile(r"[^\s>] </w>")
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -27,46 +31,61 @@ def recognises(text: Text) -> bool:
     opening = _OPENS.match(text.start)
     if not opening or not opening[1]:
         return bool(opening)
-    return "</" in text.start or "=" in opening[0]
+    is_first = text.start.lstrip().startswith("<")
+    return (
+        (is_first and "=" in opening[0])
+        or f"</{opening[1]}>" in text.start
+        or (is_first and "</" in text.start)
+    )
+
+
+def is_page(text: Text) -> bool:
+    return bool(_OPENS.match(text.start) and _HTML.search(text.start, 0, _BLOCK_CHARACTERS))
 
 
 def passages(text: Text) -> Iterator[Passage]:
+    """XML's parser reads as far as the file is well formed, and HTML's, which takes anything, on."""
     from lxml import etree
 
-    is_html = bool(_HTML.search(text.start, 0, _BLOCK_CHARACTERS))
-    reader = ElementReader(text.name, is_html, bool(_SPACED_TOKEN.search(text.start)))
-    # HTML's parser takes whatever XML's would refuse, such as unquoted attributes.
-    is_xml = not is_html and _is_well_formed(text.start)
-    parser = _parser(is_xml, events=("start", "end"))
+    is_html = is_page(text)
+    new_reader = partial(ElementReader, text.name, is_html, bool(_SPACED_TOKEN.search(text.start)))
+    options: dict[str, Any] = {"no_network": True, "remove_comments": True, "remove_pis": True}
+    # A parser that builds nothing goes a block ahead, to find a fault before any text is lost.
+    scout = etree.XMLParser(target=_Nothing(), resolve_entities=False, **options)
+    parser: Any = etree.XMLPullParser(_EVENTS, resolve_entities=False, collect_ids=False, **options)
+    reader, is_xml, lines = new_reader(is_lenient=False), True, 0
+    for each in (scout, parser):
+        each.feed("<file>")  # one root, since a file of a corpus often holds many documents
     try:
-        for block in _blocks(text, is_xml):
+        for block in _blocks(text):
+            if is_xml and (is_html or not _takes(scout, block)):
+                yield from _checked(reader.rest())
+                parser = etree.HTMLPullParser(_EVENTS, huge_tree=True, **options)
+                reader, is_xml, block = new_reader(is_lenient=True), False, "\n" * lines + block
             parser.feed(block)
+            lines += block.count("\n")
             yield from _checked(reader.read(parser.read_events()))
+        parser.feed("</file>" if is_xml else " ")
         parser.close()
-        yield from _checked(reader.read(parser.read_events()))
-        if fatal := [e for e in parser.feed_error_log if e.level_name == "FATAL"]:
+        yield from _checked([*reader.read(parser.read_events()), *reader.rest()])
+        if fatal := parser.feed_error_log.filter_from_fatals():
             raise CpaError(f"broken markup ({fatal[0].message.strip()})", "Export it again.")
     except etree.XMLSyntaxError as error:
-        yield from _checked(reader.read(parser.read_events()))
-        raise CpaError(f"broken XML ({error.msg})", "Export it again.") from None
+        yield from _checked(reader.rest())
+        raise CpaError(f"the XML breaks off ({error.msg})", "Export it again.") from None
 
 
-def _parser(is_xml: bool, events: tuple[str, ...]) -> Any:
-    from lxml import etree
-
-    options = {"no_network": True, "remove_comments": True, "remove_pis": True}
-    if is_xml:
-        return etree.XMLPullParser(events, resolve_entities=False, collect_ids=False, **options)
-    return etree.HTMLPullParser(events, **options)
+class _Nothing:
+    def close(self) -> None:
+        pass
 
 
-def _is_well_formed(start: str) -> bool:
+def _takes(scout: Any, block: str) -> bool:
     from lxml import etree
 
     with suppress(etree.XMLSyntaxError):
-        parser = _parser(True, events=())
-        parser.feed("<file>" + _defused(start[:_BLOCK_CHARACTERS]))
-        return not parser.feed_error_log.filter_from_errors()
+        scout.feed(block)
+        return not scout.feed_error_log.filter_from_errors()
     return False
 
 
@@ -74,18 +93,19 @@ def _defused(block: str) -> str:
     """With no declarations left, and every other `&` made text, no parser can expand an entity."""
     if "<?" in block or "<!" in block:
         block = _PROLOGUE.sub(lambda found: "\n" * found[0].count("\n"), block)
-    return _CONTROL.sub(" ", _AMPERSAND.sub("&amp;", block))
+    return _CONTROL.sub(" ", _LESS_THAN.sub("&lt;", _AMPERSAND.sub("&amp;", block)))
 
 
-def _blocks(text: Text, is_xml: bool) -> Iterator[str]:
-    """XML gets one root, since files of corpora often hold many documents."""
-    yield "<file>" * is_xml
+def _blocks(text: Text) -> Iterator[str]:
+    closes_words = "</w>" in text.start
     while block := text.stream.read(_BLOCK_CHARACTERS):
         block += text.stream.readline(_BLOCK_CHARACTERS)
-        if "&" in block[-_LONGEST_ENTITY:]:
-            block += text.stream.read(_LONGEST_ENTITY)
-        yield _defused(block)
-    yield "</file>" * is_xml
+        for _ in range(_LONGEST_TAG):  # on one long line, go on to a safe place
+            if block[-1] in ">\n":
+                break
+            block += text.stream.read(1)
+        block = _defused(block if closes_words else _SGML_WORD.sub("", block))
+        yield block if "<" in block else f"{block}<span></span>"  # which frees the text before it
 
 
 def _checked(found: list[Passage]) -> Iterator[Passage]:

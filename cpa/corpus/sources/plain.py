@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from cpa.corpus.debris import paragraphs
-from cpa.corpus.sources import Passage, Text, share
+from cpa.corpus.sources import Passage, Text, common_words, share
 from cpa.support import limits
 
 TOO_LONG = f"a sentence of over {limits.SENTENCE_CHARACTERS:,} characters"
@@ -14,6 +14,9 @@ _NARROWEST_MARGIN, _WIDEST_MARGIN = 30, 120
 _WITHIN_MARGIN, _OPEN_ENDED, _NUMBERED = 0.98, 0.4, 0.8  # shares of the lines
 _LONGEST_PARAGRAPH = 20_000
 _LEAST_WORDS, _MOST_CODE = 0.05, 0.25  # shares of the tokens
+COMMON = 0.2  # in English, more of the words than this are prepositions, articles and the like
+_GLIMPSE, _LINE_WORDS = 600, 4
+_SEPARATOR = re.compile(r"""[\t|]|[,;](?![\"'”’]?\s|\d{3}\b|$)""")
 _CLOSERS = r"[\"'”’)\]]*"
 # From the surest sentence end to the least sure.
 _ENDS = (
@@ -28,6 +31,17 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _CODE = re.compile(r"\w[_=|\\<>{}(\[;]+[\w\"']|\w,[A-Za-z]|^[={}]$|[{};]$(?<!\w;)(?<!^;)|\w{40}")
 _HASH_PARAGRAPH = re.compile(r"(?<!\S)#(?!\S)")
 _COCA_TEXT = re.compile(r"(?:@@|##)\d+ ")
+
+
+def is_evident(text: Text) -> bool:
+    """A quick test for a folder of many small files, which spares asking every other reader."""
+    first, start = text.sample[0], text.start[:_GLIMPSE]
+    if "<" in start or first.lstrip()[0] in "{[(" or _SEPARATOR.search(first) or " " not in first:
+        return False
+    for glimpse in (start, "\n".join(text.sample)[-_GLIMPSE:]):
+        if _SEPARATOR.search(glimpse) or common_words(glimpse) < COMMON * len(glimpse.split()):
+            return False
+    return len(start.split()) > _LINE_WORDS * start.count("\n")
 
 
 def recognises(text: Text) -> bool:
@@ -68,6 +82,11 @@ def cut(pieces: Iterable[str], name: str, layout: str) -> Iterator[Passage]:
     last, kind = "", "sentence" if layout == "sentences" else "text"
     is_overlong = False
     for piece in pieces:
+        if not (margin or held or is_overlong) and piece[-1:] == "\n":  # the usual case
+            if not piece.isspace():
+                yield Passage(kind, piece, f"{name}:{number}")
+            number += 1
+            continue
         runs_on = margin and len(last) >= margin and not piece.isspace()
         if last.endswith("\n") and not runs_on:
             is_overlong = False

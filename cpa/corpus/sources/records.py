@@ -12,11 +12,12 @@ from cpa.corpus.sources import Passage, Text, common_words, plain, share
 from cpa.support import limits
 from cpa.support.errors import CpaError
 from cpa.support.signatures import seems
-from cpa.tables.reading import column_key
+from cpa.tables.reading import column_key, without_halves
 
 TEXT_NAMES = ("text", "sentence", "content", "body", "sent", "sentences", "tokens", "words")
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*[,\]]')
 _SAMPLE_RECORDS, _SAMPLE_CHARACTERS = 200, 200_000
+_SENTENCE, _ENDING = re.compile(r"[A-Za-z] [a-z]+ ?[.!?]\W*$"), 50
 _RIVAL = 0.25  # a field with this much prose, beside the fullest one, is read too
 
 
@@ -77,12 +78,12 @@ def _json_records(text: Text) -> Iterator[tuple[int, list[tuple[str, str]] | str
 
 def _fields(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(value, str):
-        yield name, value
+        yield name, without_halves(value)
     elif isinstance(value, dict):
         yield from (field for key, item in value.items() for field in _fields(item, key))
     elif isinstance(value, list):
         if all(isinstance(item, str) and " " not in item for item in value):
-            yield name, " ".join(value)  # tokens
+            yield name, without_halves(" ".join(value))  # tokens
         else:
             yield from (field for item in value for field in _fields(item, name))
 
@@ -91,7 +92,9 @@ def prose_fields(fields: Iterable[tuple[str, str]]) -> list[str]:
     """The field with a usual name; otherwise those that hold most of the English."""
     prose: Counter[str] = Counter()
     for name, value in fields:
-        prose[name] += common_words(value[:_SAMPLE_CHARACTERS])
+        prose[name] += common_words(value[:_SAMPLE_CHARACTERS]) + bool(
+            _SENTENCE.search(value[-_ENDING:])
+        )
     most = max(prose.values(), default=0)
     rivals = [name for name, count in prose.items() if count >= _RIVAL * most]
     named = [name for usual in TEXT_NAMES for name in rivals if column_key(name) == usual]
