@@ -96,9 +96,10 @@ def write_nouns(wordnet: Any, source: Path, counts: dict[str, int]) -> None:
             names.append((word.replace("_", " "), weighted(proper, counts, index)))
     write("nouns", nouns)
     write("names", names)
-    write(
-        "plurals", dict(pair for pair in exceptions(source, "noun") if "_" not in pair[0]).items()
-    )
+    singulars = defaultdict(list)
+    for form, base in exceptions(source, "noun"):
+        singulars[form] += [base] * ("_" not in form + base)
+    write("plurals", ((form, " ".join(bases)) for form, bases in singulars.items() if bases))
 
 
 def write_words(wordnet: Any, source: Path, counts: dict[str, int]) -> None:

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import argparse
 import gzip
 import json
 import re
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from generate import open_wordnet
 
+from cpa.cli.console import talking
 from cpa.encoder.vectors import Encoder, Request
 from cpa.support.parallel import batched
 from cpa.support.progress import track
 from cpa.words.verbs import verb_forms
 
+FITTED = Path(__file__).parent / "fitted"
 EXAMPLES = "wordnet"  # in place of a document's name
 Tagged = tuple[str, str, list[tuple[int, int, str]]]  # document, text, and spans with sense keys
 
@@ -30,10 +35,6 @@ class Uses:
 
     def where(self, chosen: np.ndarray) -> Uses:
         return Uses(*(column[chosen] for column in vars(self).values()))
-
-    def of_part(self, digit: int) -> Uses:
-        """1 for the nouns, 2 for the verbs."""
-        return self.where(np.char.find(self.keys, f"%{digit}") >= 0)
 
 
 def semcor_sentences(path: Path) -> Iterator[Tagged]:
@@ -86,3 +87,14 @@ def tagged_uses(semcor: Path, wordnet: Any, kept: Path) -> Uses:
     with np.load(kept) as stored:
         uses = Uses(**stored)
     return uses.where(uses.vectors.any(axis=1))
+
+
+def from_arguments(description: str | None, main: Callable[[Uses, Any], None]) -> None:
+    """Call a script's `main` with the uses and the WordNet database that its arguments name."""
+    parser = argparse.ArgumentParser(description=description)
+    for name in ("semcor", "wordnet", "vectors"):
+        parser.add_argument(name, type=Path)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, talking():
+        wordnet = open_wordnet(given.wordnet, Path(scratch))
+        main(tagged_uses(given.semcor, wordnet, given.vectors), wordnet)

@@ -92,7 +92,7 @@ def press(page, keys, labelled):
 
 def test_labelling_undoing_and_a_killed_server(serve, open_page):
     server, address = serve()
-    page, first = open_page(address), cpa.cover("throw").matched[0].match.label
+    page, first = open_page(address), cpa.cover("throw", encoder=None).matches[0].predicted
     assert stored() == {}  # suggestions are not labels
     press(page, "Enter 1 2 Enter 3 f u x 4 . m", 6)
     press(page, "z", 5)
@@ -136,7 +136,7 @@ def test_editing_a_pattern_with_a_preview(serve, open_page):
     caught = int(page.locator("#catches").inner_text().split()[1])
     page.keyboard.press("Control+Enter")
     expect(page.locator("#message")).to_have_text("Saved pattern 16.")
-    assert cpa.cover("throw").patterns[-1].count == caught > 0
+    assert cpa.cover("throw", encoder=None).patterns[-1].count == caught > 0
 
 
 def test_from_no_entry_to_a_draft_and_a_merge(serve, open_page):
@@ -237,13 +237,16 @@ def test_corpus_text_stays_text_in_both_pages(serve, open_page):
 def test_the_coverage_page_sorts_and_filters(workspace, open_page):
     assert run_cpa("coverage", "throw", "--html", "c.html").code == 0
     page = open_page(Path("c.html").resolve().as_uri())
-    expect(page.locator("svg")).to_have_count(3)
+    expect(page.locator("svg")).to_have_count(2)
+    page.fill("#search", "object:")  # a word of the hidden tooltips
+    expect(page.locator("#shown")).to_have_text("0 lines")
     page.fill("#search", "towel")
     expect(page.locator("#shown")).to_have_text("13 lines")
     page.fill("#search", "")
     page.select_option("#pattern", "2")
-    page.click("#concordance th >> nth=0")
-    labels = page.locator("#concordance tbody tr:visible td:first-child").all_inner_texts()
-    numbers = [int(label.partition(".")[0]) for label in labels if label[0].isdigit()]
-    assert 15 < len(numbers) < 40
-    assert numbers == sorted(numbers)
+    page.click("#concordance th >> nth=5")
+    visible = page.locator("#concordance tbody tr:visible")
+    assert set(visible.locator("td:first-child").all_inner_texts()) == {"2"}
+    verbs = [verb.lower() for verb in visible.locator(".node").all_inner_texts()]
+    assert 15 < len(verbs) < 40
+    assert verbs[0] == "threw" != verbs[-1]

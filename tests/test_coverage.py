@@ -1,7 +1,16 @@
 import os
+from collections import Counter
 
 import pytest
-from conftest import EXAMPLE_ENTRY, rows_of, run_cpa, write, write_example_lines
+from conftest import (
+    EXAMPLE_ENTRY,
+    SMALL_ENCODER,
+    example_lines,
+    rows_of,
+    run_cpa,
+    write,
+    write_example_lines,
+)
 
 import cpa
 
@@ -26,19 +35,109 @@ def boil():
     write("concordances/boil.tsv", LINES)
 
 
-def test_coverage_counts(boil):
+def test_labels_win_over_the_matcher(boil):
+    write(
+        "concordances/boil.tsv", LINES + "x\tShe boiled an egg.\tweb\n3.a\tWe boil soup.\tbooks\n"
+    )
     found = cpa.cover("boil", by="Source")
-    assert (found.lines, found.verb_uses, found.covered, found.norms) == (6, 5, 0.8, 0.6)
-    assert found.interval == pytest.approx((0.3755, 0.9638), abs=1e-4)
-    assert [(p.count, p.norms, p.share) for p in found.patterns] == [
-        (3, 2, 0.6),
-        (1, 1, 0.2),
-        (0, 0, 0),
+    assert (found.lines, found.verb_uses, found.verdicts["not a verb use"]) == (8, 6, 2)
+    assert (found.covered, found.norms) == pytest.approx((5 / 6, 4 / 6))
+    assert found.interval == pytest.approx((0.4365, 0.9699), abs=1e-4)  # sampling alone
+    assert [(p.count, p.norms, round(6 * p.share)) for p in found.patterns] == [
+        (3, 3, 3),
+        (1, 1, 1),
+        (1, 0, 1),
     ]
+    assert not any("egg" in example for example in found.patterns[0].examples)
     assert found.patterns[0].slots[1].outside == {"shirt": 1}
-    assert (found.unmatched, found.agreement) == (["3"], 1.0)
+    assert [(m.predicted, m.by_entry, m.certainty) for m in found.matches[-2:]] == [
+        ("x", "1", "labelled"),
+        ("3", "1", "labelled"),
+    ]
+    assert (found.labelled_with_pattern, found.agreement) == (
+        5,
+        1 - sum(d.label[0].isdigit() for d in found.disagreements) / 5,
+    )
     assert [group.value for group in found.uncovered["particle"]] == ["down"]
-    assert {part.value: part.covered for part in found.by} == {"books": 1.0, "web": 0.5}
+    assert {part.value: part.covered for part in found.by} == pytest.approx(
+        {"books": 1, "web": 0.5}
+    )
+
+
+@pytest.fixture
+def unlabelled(workspace):
+    return write_example_lines("concordances/throw.tsv", 0, 310, lambda line: "")
+
+
+def without(*numbers):
+    rows = EXAMPLE_ENTRY.read_text().splitlines(keepends=True)
+    return write(
+        "entries/throw.tsv", "".join(row for row in rows if row.split("\t")[0] not in numbers)
+    )
+
+
+def labels_of(ids):
+    labels = {line.id: line.label.partition(".")[0] for line in example_lines()}
+    return Counter(labels[own] for own in ids)
+
+
+def test_another_verbs_entry_covers_little(unlabelled):
+    own = cpa.cover("throw")
+    other = "1. [[Human]] throw [[Food]]\nchews and swallows [[Food]]\n2. [[Human]] throw [NO OBJ]\nhas a meal\n3. [[Process]] throw [[Stuff]] {away}\ncorrodes it\n"
+    borrowed = cpa.cover("throw", cpa.Inputs(entry=write("eat.txt", other)))
+    assert borrowed.covered < 0.3 < 0.85 < own.covered
+    assert own.certainty["sure"] > 150 > 15 > borrowed.certainty["sure"]
+    truth = [line.label.partition(".")[0] for line in example_lines()]
+    sure = [
+        m.predicted == label
+        for m, label in zip(own.matches, truth, strict=True)
+        if m.certainty == "sure"
+    ]
+    assert sum(sure) > 0.93 * len(sure)
+
+
+def test_a_removed_pattern_is_a_gap_and_labels_narrow_the_interval(unlabelled):
+    without("11")
+    blind = cpa.cover("throw")
+    gap = next(gap for gap in blind.gaps[:3] if labels_of(gap.ids)["11"] > len(gap.ids) / 2)
+    assert (gap.action, "party" in gap.text) == ("add", True)
+    suggested = cpa.suggest("throw")
+    assert (suggested.patterns, suggested.unexplained) == (blind.gaps, blind.verdicts["no pattern"])
+    write_example_lines(unlabelled, 0, 310, lambda line: line.label * (int(line.id) % 2))
+    helped = cpa.cover("throw")
+    counts = labels_of(line.id for line in example_lines())
+    truth = 1 - (counts["11"] + counts["u"]) / (310 - counts["x"])
+    assert helped.interval[0] < truth < helped.interval[1]
+    assert helped.interval[1] - helped.interval[0] < 0.7 * (blind.interval[1] - blind.interval[0])
+
+
+def test_every_command_asks_the_same_judge(unlabelled):
+    matches = cpa.cover("throw").matches
+    cpa.predict("throw", unlabelled, "all.tsv")
+    cpa.predict("throw", write_example_lines("few.tsv", 40, 43), "some.tsv")
+    rows = [(row["predicted"], float(row["confidence"])) for row in rows_of("all.tsv")]
+    assert [label for label, _ in rows] == [match.predicted for match in matches]
+    assert [sure for _, sure in rows] == pytest.approx(
+        [match.confidence for match in matches], abs=0.002
+    )
+    assert [row["predicted"] for row in rows_of("some.tsv")] == [label for label, _ in rows[40:43]]
+    explained = cpa.explain("throw", example_lines()[40].marked())
+    assert (explained.label, explained.confidence) == pytest.approx(rows[40], abs=0.002)
+
+
+@pytest.mark.parametrize("encoder", ["none", SMALL_ENCODER])
+def test_without_the_sense_space_it_uses_what_it_can_and_says_so(workspace, encoder):
+    run = run_cpa("coverage", "throw", "--encoder", encoder, "--json")
+    assert "not by their meaning" in run.err
+    assert (run.json["by_meaning"], run.json["agreement"] > 0.7) == (False, True)
+
+
+def test_the_report_leads_with_the_answer_and_shows_wording(unlabelled):
+    without("11", "13")
+    report = run_cpa("coverage", "throw").out
+    assert report.startswith("throw: the entry covers about ")
+    assert report.index("Probable gaps") < report.index("jumps or falls on purpose")
+    assert "<threw>" not in report
 
 
 def test_fail_under_and_the_workspace_table(boil):
@@ -54,48 +153,13 @@ def test_a_second_run_after_an_edit_loads_no_parser(boil):
     second = run_cpa(
         "coverage", "boil", "--json", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     )
-    assert second.json["covered"] == 1
+    assert second.json["matches"][4]["by_entry"] == "4"
     assert "spacy" not in second.err
 
 
 def test_patterns_that_compete_are_listed(boil):
-    write("entries/boil.tsv", ENTRY + "4\t[[Human]] boil [[Liquid]]\n")
+    write("entries/boil.tsv", ENTRY + "4\t[[Human]] boil [[Food | Liquid]]\n")
     assert cpa.cover("boil").competing[0].patterns == ("1", "4")
-
-
-def test_suggest_recovers_removed_patterns_and_leaves_the_entry_alone(workspace):
-    kept = [
-        row
-        for row in EXAMPLE_ENTRY.read_text().splitlines(keepends=True)
-        if not row.startswith(("11\t", "15\t"))
-    ]
-    entry = write("entries/throw.tsv", "".join(kept))
-    drafts = cpa.suggest("throw").patterns
-    assert {"party", "towel", "tantrum"} <= {
-        w for d in drafts[:6] for s in cpa.parse_pattern(d.text).slots for w in s.words
-    }
-    assert [d.gain for d in drafts] == sorted((d.gain for d in drafts), reverse=True)
-    assert entry.read_text() == "".join(kept)
-
-
-def test_drafts_from_no_entry_are_valid_and_cover_most_lines():
-    inputs = cpa.Inputs(lines=write_example_lines("lines.tsv", 0, 310, lambda line: ""))
-    texts = [draft.text for draft in cpa.suggest("throw", inputs).patterns]
-    entry = write("drafts.txt", "".join(f"{at}. {text}\n" for at, text in enumerate(texts, 1)))
-    assert not cpa.read_entry(entry).problems
-    assert not any("Anything" in text for text in texts)
-    assert cpa.cover("throw", cpa.Inputs(lines=inputs.lines, entry=entry)).norms > 0.6
-
-
-def test_words_for_sets_and_recurring_exploitations(boil):
-    write(
-        "concordances/boil.tsv",
-        LINES + "\tShe boiled the saucepan.\t\n\tThey boil their shirts.\t\n",
-    )
-    write("entries/boil.tsv", ENTRY.replace("kettle | pot", "kettle | pan"))
-    found = cpa.suggest("boil")
-    assert [(f.pattern, f.word) for f in found.words] == [("2", "saucepan")]
-    assert [(f.pattern, f.word, f.lines) for f in found.exploitations] == [("1", "shirt", 2)]
 
 
 def test_check_gives_coded_findings_with_places(boil):

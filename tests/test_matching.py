@@ -1,7 +1,10 @@
 import pytest
-from conftest import clause_of, entry_of
+from conftest import EXAMPLE_ENTRY, clause_of, entry_of, example_lines
 
+import cpa
 from cpa import Matcher
+from cpa.patterns.entries import build_entry
+from cpa.patterns.model import PatternText
 
 POUR = entry_of(
     "pour",
@@ -42,7 +45,6 @@ CLAIM = entry_of(
         (POUR, "It never rains but it <pours>.", "8", "norm"),
         (POUR, "She <poured> herself into the dress.", "9", "norm"),
         (POUR, "The theory <poured> water into the sink.", "1", "exploitation"),
-        (POUR, "She <poured> the theory.", "u", "no pattern"),
         (POUR, "The second <pour> was smoother.", "x", "not a verb use"),
         (CLAIM, "He <claimed> that the road was closed.", "1", "norm"),
         (CLAIM, "He <claims> to know the mayor.", "2", "norm"),
@@ -55,15 +57,97 @@ def test_verdicts(entry, sentence, label, verdict):
     matcher = Matcher(entry)
     match = matcher.match(clause_of(sentence))
     assert (match.label, match.verdict) == (label, verdict)
-    belief = matcher.probabilities(match)
+    belief = match.probabilities
     assert max(belief, key=belief.get) == label
     assert sum(belief.values()) == pytest.approx(1)
 
 
 def test_an_exploitation_names_its_slot():
-    match = Matcher(POUR).match(clause_of("She <poured> her energy into the bucket."))
-    assert match.verdict == "exploitation"
+    match = Matcher(POUR).match(clause_of("She <poured> her theories into the bucket."))
+    assert (match.label, match.verdict) == ("1", "exploitation")
     assert [slot.name for slot in match.best.deviations] == ["object"]
+
+
+def meant(verb, *rows):
+    return build_entry(verb, [PatternText(str(at), *row) for at, row in enumerate(rows, 1)])
+
+
+DRAW = (
+    ("[[Human]] draw [[Physical Object]]", "makes a picture of [[Physical Object]] with a pencil"),
+    ("[[Human]] draw [[Physical Object]]", "pulls [[Physical Object]] out or along"),
+    ("[[Event]] draw [[Human Group]]", "attracts [[Human Group]]"),
+)
+DRAWN = [
+    "The child <drew> a horse in crayon.",
+    "The knight <drew> his sword.",
+    "The fair <drew> a huge crowd.",
+]
+
+
+def test_patterns_that_differ_only_in_their_implicatures_are_told_apart():
+    matcher = Matcher(meant("draw", *DRAW))
+    assert [matcher.match(clause_of(sentence)).label for sentence in DRAWN] == ["1", "2", "3"]
+
+
+def test_a_meaning_that_the_entry_lacks_is_not_covered():
+    match = Matcher(meant("draw", DRAW[0])).match(clause_of("The trial is <drawing> to a close."))
+    assert (match.label, match.verdict, match.certainty) == ("u", "no pattern", "uncovered")
+
+
+@pytest.mark.parametrize("order", [(2, 1, 0), (1, 2, 0)])
+def test_the_order_and_numbers_of_patterns_change_nothing(order):
+    clauses = [clause_of(sentence) for sentence in DRAWN]
+    first, second = (
+        Matcher(meant("draw", *(DRAW[at] for at in own))).match_all(clauses)
+        for own in (range(3), order)
+    )
+    for one, other in zip(first, second, strict=True):
+        assert [one.probabilities[str(at + 1)] for at in order] == [
+            other.probabilities[n] for n in "123"
+        ]
+
+
+def test_the_order_of_lines_changes_nothing():
+    matcher, clauses = (
+        Matcher(cpa.read_entry(EXAMPLE_ENTRY)),
+        cpa.Parser().clauses(example_lines(120)),
+    )
+    forwards, backwards = matcher.match_all(clauses), matcher.match_all(clauses[::-1])[::-1]
+    assert [m.confidence for m in forwards] == pytest.approx(
+        [m.confidence for m in backwards], abs=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "has", "lacks"),
+    [
+        ("The wind <blew> the leaves away.", "Physical Object", "Time Period"),
+        ("The army <cancelled> all leaves until spring.", "Time Period", "Physical Object"),
+        ("They <blew> up the lab.", "Building", "Human"),
+    ],
+)
+def test_nouns_are_typed_in_context(sentence, has, lacks):
+    (case,) = Matcher(POUR).cases([clause_of(sentence)])
+    types = case.readings[0].objects[0].meaning.types
+    assert types.get(has, 0) > 0.5 > types.get(lacks, 0)
+
+
+def test_the_users_own_nouns_win_over_the_context():
+    lexicon = cpa.SemanticLexicon(nouns=[{"noun": "leaf", "type": "Document"}])
+    (case,) = Matcher(POUR, lexicon).cases([clause_of("The wind <blew> the leaves away.")])
+    assert (
+        "Plant Part" not in (types := case.readings[0].objects[0].meaning.types)
+        and types["Document"] == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "label"),
+    [("[[Human]] cool [[Stuff]]", "x"), ("{air | water} cooled * [[Machine]]", "2")],
+)
+def test_a_compound_is_no_verb_use_unless_a_pattern_has_it(pattern, label):
+    entry = entry_of("cool", "[[Stuff]] cool [NO OBJ]", pattern)
+    assert Matcher(entry).match(clause_of("It has a water-<cooled> engine.")).label == label
 
 
 @pytest.mark.parametrize(

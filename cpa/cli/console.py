@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from cpa.support.progress import Advance, log, reporting
 
 if TYPE_CHECKING:
-    from cpa.reports.layout import Report
+    from cpa.reports.layout import Grid, Report
 
 T = TypeVar("T")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a corpus must not drive the terminal
@@ -47,30 +47,53 @@ def print_json(result: object) -> None:
 
 
 def print_report(report: Report) -> None:
+    from cpa.reports.layout import Grid
+
     for at, part in enumerate(report):
         if at:
             _show()
         if isinstance(part, str):
             _show(_CONTROLS.sub(" ", part))
             continue
-        from rich import box
         from rich.console import Console
-        from rich.table import Table
 
         width = None if sys.stdout.isatty() else _PIPED_WIDTH
         console = Console(markup=False, highlight=False, emoji=False, width=width)
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for column, name in enumerate(part.header):
-            is_numeric = part.is_numeric(column)
-            table.add_column(
-                _CONTROLS.sub(" ", name), justify="right" if is_numeric else "left", overflow="fold"
-            )
-        for row in part.rows:
-            table.add_row(*(_CONTROLS.sub(" ", str(cell)) for cell in row))
         with console.capture() as captured:
-            console.print(_CONTROLS.sub(" ", part.title), style="bold")
-            console.print(table)
-        _show(captured.get().removesuffix("\n"))
+            if isinstance(part, Grid):
+                console.print(_styled(part.title), style="bold")
+                console.print(_table(part))
+            else:
+                console.print(_styled(*part.pieces), soft_wrap=True)
+        _show("\n".join(line.rstrip() for line in captured.get().removesuffix("\n").split("\n")))
+
+
+def _styled(*pieces: object) -> Any:
+    from rich.text import Text
+
+    from cpa.reports.layout import Example
+
+    text = Text()
+    for piece in pieces:
+        parts = (
+            (piece.left, piece.node, piece.right) if isinstance(piece, Example) else (str(piece),)
+        )
+        for at, part in enumerate(parts):
+            text.append(_CONTROLS.sub(" ", part), "bold underline" * (at == 1))
+    return text
+
+
+def _table(part: Grid) -> Any:
+    from rich import box
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column, name in enumerate(part.header):
+        is_numeric = part.is_numeric(column)
+        table.add_column(_styled(name), justify="right" if is_numeric else "left", overflow="fold")
+    for row in part.rows:
+        table.add_row(*map(_styled, row))
+    return table
 
 
 class _Notices(logging.Handler):

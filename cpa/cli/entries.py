@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from cpa.cli.console import finish, print_json, print_report, say
+from cpa.cli.judging import EncoderName
 from cpa.cli.options import (
     Force,
     Html,
@@ -20,6 +21,7 @@ from cpa.cli.options import (
     reading_options,
     shared,
 )
+from cpa.support.defaults import DEFAULT_ENCODER
 
 if TYPE_CHECKING:
     from cpa.corpus.layouts import ReadOptions
@@ -83,24 +85,25 @@ def coverage(
     fail_under: Annotated[
         float | None, Option(min=0, max=1, help="Exit 1 if less than this fraction is covered.")
     ] = None,
+    encoder: EncoderName = DEFAULT_ENCODER,
     html: Html = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Show what an entry explains and what it misses."""
-    from cpa.reports import covering, pages
+    from cpa.reports import coverage, pages
     from cpa.tasks.covering import cover, cover_workspace
 
     write_page = page_writer(html, force, [inputs.entry, inputs.lines])
     if verb:
-        found = cover(verb, inputs, by)
+        found = cover(verb, inputs, by, encoder=encoder)
         write_page(pages.coverage_page, found)
-        finish(found, lambda own: covering.coverage_report(own, details), as_json)
+        finish(found, lambda own: coverage.coverage_report(own, details), as_json)
         shares = [found.covered]
     else:
-        table = cover_workspace(inputs, by)
+        table = cover_workspace(inputs, by, encoder=encoder)
         write_page(pages.workspace_page, table)
-        finish(table, covering.workspace_report, as_json)
+        finish(table, coverage.workspace_report, as_json)
         shares = [*(own.covered for own in table.verbs), *(0.0 for _ in table.skipped)]
     if fail_under is not None and min(shares) < fail_under:
         say(f"Coverage is under {fail_under:.1%}.")
@@ -112,13 +115,25 @@ def suggest(
     inputs: Inputs,
     verb: Verb,
     limit: Annotated[int, Option(min=1, help="The most drafts to list.")] = 20,
+    output: Annotated[
+        Path | None,
+        Option("-o", "--output", help="Write the entry with the drafts added, to edit."),
+    ] = None,
+    encoder: EncoderName = DEFAULT_ENCODER,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Draft patterns for the lines that are not covered."""
-    from cpa.reports.covering import suggestions_report
+    """Draft an entry, or the patterns that one lacks."""
+    from cpa.reports.suggestions import suggestions_report
     from cpa.tasks.covering import suggest
 
-    finish(suggest(verb, inputs, limit), suggestions_report, as_json)
+    finish(
+        suggest(verb, inputs, limit, output=output, encoder=encoder, force=force),
+        suggestions_report,
+        as_json,
+    )
+    if output:
+        say(f"Wrote the drafts to {output}.")
 
 
 @shared(inputs=inputs_group)
@@ -128,9 +143,7 @@ def annotate(
     blind: Annotated[bool, Option("--blind", help="Hide the suggestions.")] = False,
     port: Annotated[int, Option(min=0, max=65535, help="By default, any free port.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
-    encoder: Annotated[
-        str | None, Option(help="The classifier's encoder; `none` suggests from the entry alone.")
-    ] = None,
+    encoder: EncoderName = DEFAULT_ENCODER,
 ) -> None:
     """Label lines and edit the entry in the browser."""
     from cpa.workbench.server import serve
@@ -164,7 +177,7 @@ def agree(
     as_json: Json = False,
 ) -> None:
     """Measure agreement between annotators; -o writes the lines to adjudicate."""
-    from cpa.reports.covering import agreement_report
+    from cpa.reports.agreement import agreement_report
     from cpa.tasks.covering import agree
 
     finish(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from cpa.cli.console import finish, finish_table, print_json, print_report, say
+from cpa.cli.judging import EncoderName
 from cpa.cli.options import (
     Device,
     Force,
@@ -117,6 +118,8 @@ def train(
     from cpa.tasks import training
 
     write_page = page_writer(html, force, [inputs.entry, inputs.lines])
+    if output and html and output.resolve() == html.resolve():
+        raise CpaError("-o and --html name one file", "Give the page another name.", html)
     if (compare and (output or curve)) or (weights and not compare):
         raise CpaError(
             "--compare goes with --weights, and not with -o or --curve", "Drop one of them."
@@ -149,6 +152,7 @@ def predict(
     min_confidence: Annotated[
         float, Option(min=0, max=1, help="Leave less confident lines unlabelled.")
     ] = 0.0,
+    encoder: EncoderName = DEFAULT_ENCODER,
     device: Device = "cpu",
     force: Force = False,
     as_json: Json = False,
@@ -164,6 +168,7 @@ def predict(
         inputs,
         model=model,
         min_confidence=min_confidence,
+        encoder=encoder,
         device=device,
         workers=workers,
         force=force,
@@ -178,10 +183,13 @@ def explain(
     verb: Verb,
     sentence: Annotated[str, Argument(help="The target may be marked, as in <threw>.")],
     model: SavedModel = None,
+    encoder: EncoderName = DEFAULT_ENCODER,
     as_json: Json = False,
 ) -> None:
     """Show why a sentence gets its pattern."""
     from cpa.reports.entries import explanation_report
     from cpa.tasks.explanation import explain
 
-    finish(explain(verb, sentence, inputs, model=model), explanation_report, as_json)
+    finish(
+        explain(verb, sentence, inputs, model=model, encoder=encoder), explanation_report, as_json
+    )

@@ -7,17 +7,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, label_order, names_pattern, pattern_of
-from cpa.coverage.matched import FACETS, MatchedLine, facets
-from cpa.matching.results import Status, Verdict
+from cpa.coverage.estimate import Estimate, estimate
+from cpa.coverage.examples import EXAMPLES, best_examples
+from cpa.coverage.gaps import Gap, find_gaps
+from cpa.coverage.matched import FACETS, MatchedLine, MatchedSample, facets
+from cpa.matching.evidence import OUTSIDE
+from cpa.matching.verdict import ERROR, Certainty, Verdict
+from cpa.matching.weights import Question
 from cpa.patterns.formatting import format_slot
-from cpa.patterns.model import Entry, Pattern
+from cpa.patterns.model import Pattern
 from cpa.semantics.lexicon import content_of
 from cpa.support.errors import choose
-from cpa.support.statistics import wilson_interval
 
-_EXAMPLES = 3
-_CLOSE_SCORES = 0.7
-OUTSIDE = (Status.COERCED, Status.NEAR, Status.OUTSIDE)
+_RIVAL = 0.5  # a runner-up with this share of the best pattern's probability
+
+
+@dataclass(frozen=True, slots=True)
+class LineMatch:
+    id: str
+    predicted: str  # the label's pattern, if there is one
+    confidence: float
+    verdict: str
+    certainty: str
+    by_entry: str  # what the entry alone says
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +44,12 @@ class SlotFillers:
 class PatternCoverage:
     number: str
     text: str
-    count: int
-    share: float  # from the labels where there are any, else the same as `matched_share`
-    matched_share: float
+    implicature: str
+    count: int  # the lines labelled with it, and the unlabelled ones that it matches
+    share: float  # those, of the verb uses
+    matched_share: float  # the same by the entry alone
     labelled: int
+    sure: int
     norms: int
     exploitations: int
     examples: list[str]
@@ -89,45 +103,56 @@ class Coverage:
     interval: tuple[float, float]
     norms: float
     verdicts: dict[str, int]
+    certainty: dict[str, int]  # of the verb uses
+    by_meaning: bool  # whether the sense space was used
+    gaps: list[Gap]
     patterns: list[PatternCoverage]
     unmatched: list[str]
     competing: list[Rivalry]
     uncovered: dict[str, list[Group]]
     by: list[Part]
     labelled: int
-    agreement: float | None
+    labelled_with_pattern: int
+    agreement: float | None  # on those, of the entry alone
     detection: dict[str, Detection]  # of `u` and `x`, against the labels
     disagreements: list[Disagreement]
-    matched: Sequence[MatchedLine] = field(repr=False)
+    matches: list[LineMatch]
+    sample: MatchedSample = field(repr=False)
 
 
-def measure_coverage(
-    entry: Entry, matched: Sequence[MatchedLine], by: str | None = None
-) -> Coverage:
-    verdicts = Counter(item.match.verdict for item in matched)
-    covered, uses = covered_and_uses(matched)
-    labelled = [item for item in matched if item.line.label]
-    labels = Counter(pattern_of(item.line.label) for item in labelled)
+def covered_share(sample: MatchedSample, items: Sequence[MatchedLine]) -> Estimate:
+    return estimate(
+        [item.match.no_pattern for item in items],
+        [item.match.probabilities[NOT_A_VERB] for item in items],
+        [item.given for item in items],
+        sample.matcher.weights[Question.THRESHOLD][ERROR],
+    )
+
+
+def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
+    entry, matched, uses = sample.matcher.entry, sample.lines, len(sample.uses)
+    verdicts = Counter(item.verdict for item in matched)
+    certainty = Counter(matched[row].certainty for row in sample.uses)
+    labelled = [item for item in matched if item.given]
     with_pattern = [item for item in labelled if names_pattern(item.line.label)]
-    won = defaultdict(list)
-    for item in matched:
-        if item.match.covered and item.match.best:
-            won[id(item.match.best.pattern)].append(item)
-    patterns = [_pattern_coverage(p, won[id(p)], uses, labels) for p in entry.patterns]
+    patterns = [_pattern_coverage(sample, pattern) for pattern in entry.patterns]
     return Coverage(
         entry.verb,
         len(matched),
         uses,
-        covered / max(1, uses),
-        wilson_interval(covered, uses),
+        *covered_share(sample, matched),
         verdicts[Verdict.NORM] / max(1, uses),
         {str(verdict): verdicts[verdict] for verdict in Verdict},
+        {str(own): certainty[own] for own in Certainty},
+        sample.matcher.has_space,
+        find_gaps(sample),
         patterns,
         [pattern.number for pattern in patterns if not pattern.count],
-        _rivalries(entry, matched),
+        _rivalries(matched),
         _uncovered_groups(matched),
-        _breakdown(matched, by) if by else [],
+        _breakdown(sample, by) if by else [],
         len(labelled),
+        len(with_pattern),
         sum(map(_agrees, with_pattern)) / len(with_pattern) if with_pattern else None,
         {label: _detection(labelled, label) for label in (UNCLASSIFIED, NOT_A_VERB) if labelled},
         [
@@ -135,39 +160,45 @@ def measure_coverage(
             for item in labelled
             if not _agrees(item)
         ],
-        matched,
+        [
+            LineMatch(
+                x.line.id, x.label, round(x.confidence, 3), x.verdict, x.certainty, x.match.label
+            )
+            for x in matched
+        ],
+        sample,
     )
-
-
-def covered_and_uses(matched: Sequence[MatchedLine]) -> tuple[int, int]:
-    uses = sum(item.match.verdict is not Verdict.NOT_A_VERB for item in matched)
-    return sum(item.match.covered for item in matched), uses
 
 
 def _agrees(item: MatchedLine) -> bool:
     return item.match.label in (item.line.label, pattern_of(item.line.label))
 
 
-def _pattern_coverage(
-    pattern: Pattern, won: list[MatchedLine], uses: int, labels: Counter[str]
-) -> PatternCoverage:
-    def quality(item: MatchedLine) -> tuple[bool, float]:
-        return item.match.verdict is Verdict.NORM, max(item.match.scores) - len(item.line.text) / 60
-
-    norms = sum(item.match.verdict is Verdict.NORM for item in won)
-    labelled_uses = labels.total() - labels[NOT_A_VERB]
-    matched_share = len(won) / max(1, uses)
+def _pattern_coverage(sample: MatchedSample, pattern: Pattern) -> PatternCoverage:
+    rows = [
+        r
+        for r in sample.by_label[pattern.number]
+        if (fit := sample.lines[r].fit) and fit.pattern is pattern
+    ]
+    own = [sample.lines[row] for row in rows]
+    by_entry = Counter(item.match.label for item in sample.lines)
+    verdicts, certainty = (
+        Counter(item.verdict for item in own),
+        Counter(item.certainty for item in own),
+    )
     return PatternCoverage(
         pattern.number,
         pattern.text,
-        len(won),
-        labels[pattern.number] / labelled_uses if labelled_uses else matched_share,
-        matched_share,
-        labels[pattern.number],
-        norms,
-        len(won) - norms,
-        [item.line.marked() for item in sorted(won, key=quality, reverse=True)[:_EXAMPLES]],
-        [_slot_fillers(pattern, at, won) for at in range(len(pattern.slots))],
+        pattern.implicature,
+        len(own),
+        len(own) / max(1, len(sample.uses)),
+        by_entry[pattern.number] / max(1, by_entry.total() - by_entry[NOT_A_VERB]),
+        certainty[Certainty.LABELLED],
+        certainty[Certainty.SURE],
+        verdicts[Verdict.NORM],
+        verdicts[Verdict.EXPLOITATION],
+        [item.line.marked() for item in best_examples(sample, rows)],
+        [_slot_fillers(pattern, at, own) for at in range(len(pattern.slots))],
     )
 
 
@@ -175,7 +206,7 @@ def _slot_fillers(pattern: Pattern, at: int, won: list[MatchedLine]) -> SlotFill
     fillers: Counter[str] = Counter()
     outside: Counter[str] = Counter()
     for item in won:
-        fit = item.match.best.slots[at].fit if item.match.best else None
+        fit = item.fit.slots[at].fit if item.fit else None
         if fit and fit.span:
             word = (
                 content_of(fit.phrase).lemma
@@ -191,14 +222,13 @@ def _slot_fillers(pattern: Pattern, at: int, won: list[MatchedLine]) -> SlotFill
     )
 
 
-def _rivalries(entry: Entry, matched: Sequence[MatchedLine]) -> list[Rivalry]:
+def _rivalries(matched: Sequence[MatchedLine]) -> list[Rivalry]:
     contested = defaultdict(list)
     for item in matched:
-        ranked = sorted(
-            zip(item.match.scores, (p.number for p in entry.patterns), strict=True), reverse=True
-        )
-        if item.match.covered and len(ranked) > 1 and ranked[0][0] - ranked[1][0] < _CLOSE_SCORES:
-            first, second = sorted((ranked[0][1], ranked[1][1]), key=label_order)
+        match = item.match
+        is_close = match.probabilities.get(match.runner_up, 0) >= _RIVAL * match.confidence
+        if match.covered and names_pattern(match.runner_up) and is_close:
+            first, second = sorted((match.label, match.runner_up), key=label_order)
             contested[first, second].append(item)
     found = (Rivalry(pair, len(items), items[0].line.marked()) for pair, items in contested.items())
     return sorted(found, key=lambda rivalry: -rivalry.lines)
@@ -207,32 +237,28 @@ def _rivalries(entry: Entry, matched: Sequence[MatchedLine]) -> list[Rivalry]:
 def _uncovered_groups(matched: Sequence[MatchedLine]) -> dict[str, list[Group]]:
     groups: dict[str, dict[str, list[str]]] = {name: defaultdict(list) for name in FACETS}
     for item in matched:
-        if item.match.verdict is Verdict.UNCLASSIFIED:
+        if item.verdict is Verdict.UNCLASSIFIED:
             for name, value in facets(item.clause).items():
                 groups[name][value or "(none)"].append(item.line.marked())
     return {
         name: sorted(
-            (Group(v, len(lines), lines[:_EXAMPLES]) for v, lines in own.items()),
+            (Group(v, len(lines), lines[:EXAMPLES]) for v, lines in own.items()),
             key=lambda g: -g.lines,
         )
         for name, own in groups.items()
     }
 
 
-def _breakdown(matched: Sequence[MatchedLine], by: str) -> list[Part]:
+def _breakdown(sample: MatchedSample, by: str) -> list[Part]:
+    matched = sample.lines
     column = choose("column", by, [*matched[0].line.extra, "label"])
     parts = defaultdict(list)
     for item in matched:
         parts[(item.line.extra.get(column, item.line.label)).strip()].append(item)
     found = []
     for value, items in sorted(parts.items(), key=lambda part: -len(part[1])):
-        covered, uses = covered_and_uses(items)
-        patterns = dict(Counter(item.match.label for item in items).most_common())
-        found.append(
-            Part(
-                value, len(items), covered / max(1, uses), wilson_interval(covered, uses), patterns
-            )
-        )
+        patterns = dict(Counter(item.label for item in items).most_common())
+        found.append(Part(value, len(items), *covered_share(sample, items), patterns))
     return found
 
 

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from cpa.encoder.vectors import Encoder, Request
+from cpa.encoder.vectors import Encoder
 from cpa.features.extractor import FeatureExtractor
 from cpa.features.lexical import type_features, word_features
+from cpa.matching.hearing import cases_of
 from cpa.matching.matcher import Matcher
+from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.senses.neighbours import reference_sample
+from cpa.senses.usages import Usage, usages_of
 from cpa.syntax.clause import Clause
-
-VECTOR_BLOCKS = ("target", "object", "satellite", "sentence")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,12 @@ class Description:
 
 
 class Describer(TransformerMixin, BaseEstimator):
-    """Clauses to descriptions. With no `encoder`, these hold the paper's features alone."""
+    """Clauses to descriptions. With no `encoder`, these hold the paper's features alone.
+
+    `fit` takes the clauses, labelled or not, among which the matcher is to find neighbours.
+    """
+
+    reference_: Reference | None = None
 
     def __init__(
         self,
@@ -44,6 +51,10 @@ class Describer(TransformerMixin, BaseEstimator):
         self.entry, self.lexicon, self.encoder = entry, lexicon, encoder
 
     def fit(self, clauses: Sequence[Clause], y: object = None) -> Describer:
+        if self.entry and self.encoder:
+            matcher = Matcher(self.entry, self.lexicon, self.encoder)
+            sample = reference_sample(clauses, lambda clause: (clause.text, clause.span[0]))
+            self.reference_ = matcher.reference(matcher.cases(sample))
         return self
 
     def transform(self, clauses: Sequence[Clause]) -> list[Description]:
@@ -52,31 +63,16 @@ class Describer(TransformerMixin, BaseEstimator):
         plain = [Description(dict.fromkeys(sorted(extractor.features(c)), 1.0)) for c in clauses]
         if not self.encoder:
             return plain
-        matcher = Matcher(self.entry, lexicon) if self.entry else None
-        vectors = self.encoder.encode([request_for(clause) for clause in clauses])
-        return [
-            replace(
-                description,
-                words=word_features(clause),
-                types=type_features(clause, lexicon),
-                belief=matcher.probabilities(matcher.match(clause)) if matcher else {},
-                vectors=own,
-            )
-            for description, clause, own in zip(plain, clauses, vectors, strict=True)
-        ]
+        usages, beliefs = usages_of(clauses, self.encoder), [dict[str, float]()] * len(clauses)
+        if self.entry:
+            matcher = Matcher(self.entry, lexicon, self.encoder)
+            matches = matcher.judge(cases_of(usages, lexicon, matcher.has_space), self.reference_)
+            beliefs = [match.probabilities for match in matches]
+        return [described(*each, lexicon) for each in zip(plain, usages, beliefs, strict=True)]
 
 
-def request_for(clause: Clause) -> Request:
-    """The spans of VECTOR_BLOCKS. The satellite is the first particle or prepositional phrase."""
-    heads = [(max(0, o.span[1] - len(o.word)), o.span[1]) for o in clause.objects]
-    satellites = [p.span for p in clause.particles]
-    satellites += [p.span for p in clause.prepositionals if p.adjacent]
-    spans = (
-        clause.span,
-        next(iter(heads), (0, 0)),
-        min(satellites, default=(0, 0)),
-        (0, len(clause.text)),
-    )
-    return Request(
-        clause.text, tuple((min(a, len(clause.text)), min(b, len(clause.text))) for a, b in spans)
-    )
+def described(
+    plain: Description, usage: Usage, belief: dict[str, float], lexicon: SemanticLexicon
+) -> Description:
+    words, types = word_features(usage.clause), type_features(usage.clause, lexicon)
+    return replace(plain, words=words, types=types, belief=belief, vectors=usage.vectors)

@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from cpa.matching.evidence import Sign, Status
 from cpa.matching.readings import Reading, readings
-from cpa.matching.results import Status
 from cpa.matching.slots import SlotTest
-from cpa.matching.verb_forms import fixed_form, form_fit
+from cpa.matching.verb_forms import FormTest
 from cpa.patterns.model import Entry, Function, Option, Pattern, Slot
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.syntax.clause import Clause
+from cpa.senses.usages import Usage
+from cpa.syntax.clause import Clause, Rereading
 
 KINDS = ("lexical set", "verb form", "preposition", "particle", "clause", "no object")
+_UNLIKELY = (Rereading.PHRASE_AS_PARTICLE, Rereading.REDUCED_PASSIVE, Rereading.ACTIVE_PARTICIPLE)
 Test = Callable[[list[Reading]], bool]
 
 
@@ -39,17 +41,19 @@ def tailored_features(entry: Entry, lexicon: SemanticLexicon) -> list[TailoredFe
 
 
 def present(features: list[TailoredFeature], clause: Clause, lexicon: SemanticLexicon) -> set[str]:
-    views = [view for view in readings(clause, lexicon) if view.cost < 1] if features else []
+    views = (
+        [v for v in readings(Usage(clause), lexicon) if v.name not in _UNLIKELY] if features else []
+    )
     return {feature.name for feature in features if feature.holds(views)}
 
 
 def _from_pattern(pattern: Pattern, lexicon: SemanticLexicon) -> Iterator[tuple[str, str, Test]]:
-    form = fixed_form(pattern)
-    if form or pattern.exact_phrase:
+    form = FormTest.of(pattern)
+    if form.form or pattern.exact_phrase:
         written = pattern.exact_phrase or " ".join(
             [*pattern.verb.auxiliaries, pattern.verb.written]
         )
-        yield "verb form", written + " *" * pattern.verb.starred, partial(_has_form, pattern, form)
+        yield "verb form", written + " *" * pattern.verb.starred, partial(_has_form, form)
     if "passive" in pattern.flags:
         yield "verb form", "passive", lambda views: views[0].clause.passive
     if "no object" in pattern.flags:
@@ -57,7 +61,7 @@ def _from_pattern(pattern: Pattern, lexicon: SemanticLexicon) -> Iterator[tuple[
     for slot in pattern.slots:
         for option in slot.options:
             for kind, description, bare in _from_option(option):
-                test = SlotTest(Slot((bare,)), lexicon, modifies=form == "ing")
+                test = SlotTest(Slot((bare,)), lexicon, "after" * (form.form == "ing"))
                 yield kind, description, partial(_fills, test)
 
 
@@ -84,8 +88,8 @@ def _from_option(option: Option) -> Iterator[tuple[str, str, Option]]:
 
 
 def _fills(test: SlotTest, views: list[Reading]) -> bool:
-    return any(test.fit(view).status is Status.FITS for view in views)
+    return any(fit.status is Status.FITS for view in views for fit in test.fits(view))
 
 
-def _has_form(pattern: Pattern, form: str, views: list[Reading]) -> bool:
-    return form_fit(pattern, form, views[0].clause).status is Status.FITS
+def _has_form(form: FormTest, views: list[Reading]) -> bool:
+    return form.fixed(views[0].clause) is Sign.FORM_KEPT

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from cpa.features.description import VECTOR_BLOCKS, Description
-
-_PRIOR_LINES = 10  # with few lines, each dimension's spread is drawn towards the usual one
+from cpa.features.description import Description
+from cpa.senses.likeness import steady_spread
+from cpa.senses.usages import VECTOR_BLOCKS
 
 
 @dataclass(slots=True)
@@ -73,12 +73,7 @@ class VectorBlock:
     def fit(cls, name: str, descriptions: Sequence[Description]) -> VectorBlock:
         vectors = _vectors(name, descriptions)
         present = vectors[vectors.any(axis=1)] if vectors.any() else vectors
-        variance = present.var(axis=0)
-        usual = np.median(variance) or 1.0
-        spread = np.sqrt(
-            (variance * len(present) + usual * _PRIOR_LINES) / (len(present) + _PRIOR_LINES)
-        )
-        block = cls(name, present.mean(axis=0), spread)
+        block = cls(name, present.mean(axis=0), steady_spread(present))
         # Rounded as the model file stores them, so that a saved model predicts the same.
         block.rows = block.transform(descriptions).astype(np.float16).astype(np.float32)
         return block

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from cpa.corpus.labels import label_order
 from cpa.support.statistics import wilson_interval
 
 TARGET_PRECISION = 0.95
+_AIMS = TARGET_PRECISION, 0.96, 0.97, 0.98
+_LEAST_ACCEPTED = 20  # fewer lines cannot show 95%
 _CALIBRATION_BINS = 10
 
 
@@ -77,26 +80,34 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
     return float(np.abs(np.bincount(bins, weights=confidence - right)).sum() / len(right))
 
 
-def _threshold(confidence: np.ndarray, right: np.ndarray) -> float:
+def _threshold(confidence: np.ndarray, right: np.ndarray, aim: float) -> float:
     order = np.argsort(-confidence, kind="stable")
     precision = np.cumsum(right[order]) / np.arange(1, len(order) + 1)
-    enough = np.flatnonzero(precision >= TARGET_PRECISION)
-    return float(confidence[order[enough[-1]]]) if len(enough) else np.inf
+    enough = np.flatnonzero(precision >= aim)
+    return float(confidence[order[enough[-1]]]) if len(enough) else 1.01
 
 
 def acceptance(confidence: np.ndarray, right: np.ndarray, folds: np.ndarray) -> Acceptance:
+    """A threshold is named only if its way of being set reached the target on held-out lines."""
+    tried = (_accepting(confidence, right, folds, aim) for aim in _AIMS)
+    return next(filter(None, tried), Acceptance(None, 0, 0.0, None))
+
+
+def _accepting(
+    confidence: np.ndarray, right: np.ndarray, folds: np.ndarray, aim: float
+) -> Acceptance | None:
     """Each fold is accepted by the threshold that the other folds set, so the precision is fair."""
     accepted = np.zeros(len(right), dtype=bool)
     for fold in np.unique(folds):
         own = folds == fold
-        accepted[own] = confidence[own] >= _threshold(confidence[~own], right[~own])
-    threshold = _threshold(confidence, right)
-    return Acceptance(
-        threshold if np.isfinite(threshold) else None,
-        int(accepted.sum()),
-        float(accepted.mean()),
-        float(right[accepted].mean()) if accepted.any() else None,
+        accepted[own] = confidence[own] >= _threshold(confidence[~own], right[~own], aim)
+    if accepted.sum() < _LEAST_ACCEPTED or right[accepted].mean() < TARGET_PRECISION:
+        return None
+    threshold = math.ceil(100 * _threshold(confidence, right, aim)) / 100  # as it is printed
+    found = Acceptance(
+        threshold, int(accepted.sum()), float(accepted.mean()), float(right[accepted].mean())
     )
+    return found if threshold < 1 else None
 
 
 def perplexity(labels: Sequence[str]) -> float:

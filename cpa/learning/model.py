@@ -10,19 +10,23 @@ from typing import Any
 import numpy as np
 
 from cpa.corpus.lines import Line
+from cpa.corpus.targets import form_finder
 from cpa.encoder.vectors import Encoder
 from cpa.features.description import Describer, Description
 from cpa.learning.context_classifier import ContextClassifier
 from cpa.learning.evaluation import Classifier
 from cpa.learning.paper_classifier import PaperClassifier
+from cpa.matching.reference import Reference
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import Entry, PatternText
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.archives import opened_archive, write_archive
 from cpa.support.errors import CpaError
 from cpa.syntax.parser import Parser
+from cpa.words.verbs import verb_bases
 
 CONTEXT = "context"
+_REFERENCE = "reference."
 FORMAT, VERSION = "cpa-model", 2
 
 
@@ -54,13 +58,22 @@ class Model:
     encoder: Encoder | None
     versions: dict[str, str]  # of the parser and the noun table, when it was trained
     examples: list[dict[str, Any]] = field(default_factory=list)  # with held-out predictions
+    reference: Reference | None = None  # the lines among which the matcher finds neighbours
 
     def describe(self, lines: Sequence[Line]) -> list[Description]:
-        return Describer(self.entry, self.lexicon, self.encoder).transform(
-            self.parser.clauses(lines)
-        )
+        describer = Describer(self.entry, self.lexicon, self.encoder)
+        describer.reference_ = self.reference
+        return describer.transform(self.parser.clauses(lines))
 
     def predict(self, lines: Sequence[Line]) -> list[Prediction]:
+        for line in lines:
+            if verb_bases(line.node) and not form_finder(self.verb).search(line.node):
+                problem = f"the target of '{line.marked()}' is no form of '{self.verb}'"
+                raise CpaError(problem, "Use the model of that verb.")
+        return self.predictions(lines)
+
+    def predictions(self, lines: Sequence[Line]) -> list[Prediction]:
+        """As `predict`, for lines whose targets a reader has checked."""
         if not lines:
             return []
         rows = self.classifier.predict_proba(self.describe(lines))
@@ -71,11 +84,17 @@ class Model:
         encoder = self.encoder and replace(
             self.encoder, device=device, threads=threads, cached=cached
         )
-        return replace(self, parser=replace(self.parser, cached=cached), encoder=encoder)
+        return replace(
+            self,
+            parser=replace(self.parser, device=device, threads=threads, cached=cached),
+            encoder=encoder,
+        )
 
     def save(self, path: Path | str) -> None:
         """The file names each training line by its key, and holds none of their text."""
         facts, arrays = self.classifier.state()
+        crowd, held = self.reference.state() if self.reference else (None, {})
+        arrays |= {_REFERENCE + name: array for name, array in held.items()}
         document = {
             "format": FORMAT,
             "version": VERSION,
@@ -93,6 +112,7 @@ class Model:
             and {key: getattr(self.encoder, key) for key in ("name", "revision", "layer")},
             "versions": self.versions,
             "classifier": facts,
+            "reference": crowd,
             "examples": [{k: v for k, v in own.items() if k != "text"} for own in self.examples],
         }
         write_archive(Path(path), document, arrays)
@@ -110,6 +130,9 @@ def load_model(path: Path | str) -> Model:
 def _model(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
     name, lexicon = document["model"], SemanticLexicon(**document["lexicon"])
     rows = [PatternText(r["number"], r["text"], r["implicature"]) for r in document["entry"] or ()]
+    held = {
+        key.removeprefix(_REFERENCE): arrays[key] for key in arrays if key.startswith(_REFERENCE)
+    }
     classifier: Classifier = ContextClassifier() if name == CONTEXT else PaperClassifier(name)
     return Model(
         document["verb"],
@@ -121,4 +144,5 @@ def _model(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         document["encoder"] and Encoder(**document["encoder"]),
         document["versions"],
         document["examples"],
+        Reference.restore(document["reference"], held) if document.get("reference") else None,
     )

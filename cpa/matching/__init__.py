@@ -1,1 +1,1 @@
-"""Holding patterns against clauses, with no training."""
+"""Holding patterns against clauses, with no labels."""

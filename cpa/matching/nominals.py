@@ -1,32 +1,31 @@
-"""How well a noun phrase fills a type or a lexical set."""
+"""The signs that a noun phrase fills a slot's types and lexical sets, or does not."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from cpa.matching.results import Fit, Status
+from cpa.matching.evidence import Fit, Sign, Signs, Status, signs
+from cpa.matching.readings import Filler
 from cpa.patterns.model import Function, Option
 from cpa.semantics import wordnet
-from cpa.semantics.lexicon import Kind, Meaning, SemanticLexicon, content_of
+from cpa.semantics.lexicon import Kind, Meaning, SemanticLexicon
 from cpa.support.resources import resource_rows
-from cpa.syntax.clause import Clause, Phrase
+from cpa.syntax.clause import Clause
 from cpa.words.lists import is_preposition, word_list
 from cpa.words.nouns import word_keys
 
-MEMBER = 4.5
-NEIGHBOUR = 2.1
-OUTSIDE_TYPE = -1.6
-OUTSIDE_SET = -3.5
-_LEAST_SHARE = 0.12  # of a word's uses, for it to count as having a type
-_NEIGHBOUR_INFORMATION = 6.3  # a shared hypernym this rare covers under 0.2% of noun uses
-_BROAD_TYPE = 0.1
-_REMEMBERED = 2_000
-_CONCRETE = ("Physical Object", "Location", "Group")
+# These define the facts; what each fact is worth is fitted.
+_HAS_TYPE = 0.2  # of a word's uses, for it to count as having a type
+_CLOSE_KIN = 6.3  # a shared hypernym with this much information covers under 0.2% of noun uses
+_BROAD_TYPE = 0.2  # of all noun uses
+_RARE_TYPE = 0.02  # what a type that the ontology lacks is taken to cover
+_AROUND_HEAD = 3, 6  # words before and after, among which an item's other words must stand
+_CONCRETE = frozenset({"Physical Object", "Location", "Group"})
 
 
 @cache
@@ -37,211 +36,221 @@ def _coercions() -> dict[str, list[str]]:
     return sources
 
 
-@lru_cache(maxsize=10_000)
-def _close_hypernyms(meaning: Meaning) -> frozenset[int]:
-    return frozenset(
-        synset
-        for synset, weight in meaning.hypernyms.items()
-        if weight >= _LEAST_SHARE and wordnet.information(synset) >= _NEIGHBOUR_INFORMATION
-    )
+def concreteness(meaning: Meaning) -> float:
+    return min(1.0, max(meaning.types.get(name, 0.0) for name in _CONCRETE))
 
 
-def is_concrete(meaning: Meaning) -> bool:
-    share = meaning.types.get
-    return max(share("Physical Object", 0), share("Location", 0), share("Group", 0)) >= _LEAST_SHARE
-
-
-class Filler:
-    """A phrase with all that the tests ask of it, looked up once."""
-
-    __slots__ = ("keys", "kind", "meaning", "phrase")
-
-    def __init__(self, phrase: Phrase, lexicon: SemanticLexicon) -> None:
-        self.phrase, self.meaning = phrase, lexicon.meaning(phrase)
-        self.keys = word_keys(phrase.word)
-        if phrase.of:
-            self.keys |= word_keys(content_of(phrase).word)
-        self.kind = self.meaning, self.keys, phrase.possessed  # fillers of one kind fit alike
+def is_place(filler: Filler) -> bool:
+    return not filler.meaning.types or concreteness(filler.meaning) >= _HAS_TYPE
 
 
 class NominalTest:
-    """One alternative of a slot, prepared for testing many phrases."""
+    """The alternatives of a slot, prepared for testing many phrases."""
 
-    def __init__(self, option: Option, lexicon: SemanticLexicon) -> None:
-        self.option, ontology = option, lexicon.ontology
-        self.type = ontology.resolve(option.type) or ""
-        self.members: dict[str, list[list[frozenset[str]]]] = defaultdict(list)
-        self.neighbourhood: set[int] = set()
-        for item in option.words:
-            head, others = _split_item(item)
-            for key in word_keys(head):
-                self.members[key].append([word_keys(word) for word in others])
-            if not others:
-                self.neighbourhood |= self._neighbourhood(lexicon, head)
+    def __init__(self, options: Sequence[Option], lexicon: SemanticLexicon) -> None:
+        ontology = lexicon.ontology
+        resolved = {option: ontology.resolve(option.type) or "" for option in options}
+        self.takes_self = "Self" in resolved.values()
+        self.takes_anything = "Anything" in resolved.values()
+        self.types = sorted(set(resolved.values()) - {"", "Self", "Anything"})
+        self.shares = [ontology.share(name) for name in self.types]
+        self.type_names = frozenset(option.type.lower() for option in options if option.type)
         # A type that the ontology lacks, or a role, may still be a noun that WordNet knows.
-        self.as_noun = [] if self.type else [s for s, _ in wordnet.noun_senses(option.type.lower())]
-        roles = (role.strip().lower() for role in option.role.split("|"))
-        self.role = frozenset(s for role in roles for s, _ in wordnet.noun_senses(role))
-        self.share = ontology.share(self.type) if self.type else 0.02
-        self.above = ontology.lineage.get(self.type, frozenset())
-        self.narrow_parents = [
-            name for name in self.above if ontology.share(name) < 2 * _BROAD_TYPE
-        ]
-        self.is_concrete = any(name in self.above for name in _CONCRETE)
-        self.reads_context = any(others for items in self.members.values() for others in items)
-        self._known: dict[object, tuple[Status, float, str]] = {}
-        self.is_human = "Human" in self.above
-        self.wants_owner = any(m in ("POSS", "REFLDET") or m.endswith("'s") for m in option.markers)
-
-    def _neighbourhood(self, lexicon: SemanticLexicon, word: str) -> set[int]:
-        """The close hypernyms of a member, in the senses that the slot's type allows."""
-        senses = lexicon.word_meaning(word).senses
-        typed = [s for s, _ in senses if self.type in lexicon.ontology.classes(s)]
-        return {
-            above
-            for synset in typed or [s for s, weight in senses if weight >= 2 * _LEAST_SHARE]
-            for above in (synset, *wordnet.parents(synset))
-            if wordnet.information(above) >= _NEIGHBOUR_INFORMATION
-        }
-
-    def fit(self, filler: Filler, nearby: Container[str]) -> tuple[Status, float, str]:
-        if self.reads_context:
-            return self._hinted_fit(filler, nearby)
-        found = self._known.get(filler.kind)
-        if found is None:
-            if len(self._known) > _REMEMBERED:
-                self._known.clear()
-            found = self._known[filler.kind] = self._hinted_fit(filler, nearby)
-        return found
-
-    def _hinted_fit(self, filler: Filler, nearby: Container[str]) -> tuple[Status, float, str]:
-        status, score, reason = self._fit(filler, nearby)
-        if filler.meaning.kind is Kind.NOUN:
-            if self.wants_owner:
-                score += 0.6 if filler.phrase.possessed else -0.6
-            if self.role and not self.role.isdisjoint(filler.meaning.hypernyms):
-                score += 0.8
-        return status, score, reason
-
-    def _fit(self, filler: Filler, nearby: Container[str]) -> tuple[Status, float, str]:
-        option, meaning = self.option, filler.meaning
-        if self.type == "Self":
-            if meaning.kind is Kind.REFLEXIVE:
-                return Status.FITS, MEMBER, "is reflexive"
-            return Status.FAILS, OUTSIDE_SET, "is not reflexive"
-        if not option.words:
-            return self._type_fit(filler)
-        for key in filler.keys:
-            for others in self.members.get(key, ()):
-                if not others or all(any(k in nearby for k in keys) for keys in others):
-                    return Status.FITS, MEMBER + 0.5 * len(others), "is in the set"
-        is_neighbour = meaning.kind is Kind.NOUN and not self.neighbourhood.isdisjoint(
-            _close_hypernyms(meaning)
+        self.as_nouns = _synsets([o.type for o in options if o.type and not resolved[o]])
+        self.roles = _synsets([role for option in options for role in option.role.split("|")])
+        self.takes_anything |= (
+            any(o.type and not resolved[o] for o in options) and not self.as_nouns
         )
-        if is_neighbour and self.type and not self.is_concrete and self.type not in meaning.types:
-            is_neighbour = not is_concrete(meaning)  # near only to a literal sense of the member
-        if is_neighbour and option.open:
-            return Status.FITS, NEIGHBOUR, "is close to the words of the set"
-        if is_neighbour:
-            return (
-                Status.NEAR,
-                NEIGHBOUR if option.type else 0.5,
-                "is not in the set, but close to it",
-            )
-        if not option.type:
-            if meaning.kind is Kind.NEUTRAL:
-                return Status.WEAK, -2.5, "could be anything"
-            return (
-                (Status.OUTSIDE, -2.0, "is not in the set")
-                if option.open
-                else (Status.FAILS, OUTSIDE_SET, "is not in the set")
-            )
-        status, score, reason = self._type_fit(filler)
-        if status is Status.FITS or (status is Status.COERCED and self.type in meaning.types):
-            if not option.open:  # the broader the type, the more the set was meant to narrow it
-                status = Status.NEAR if self.share < _BROAD_TYPE else Status.OUTSIDE
-            return status, 0.6 * score - 0.6, f"is {option.type}, though not in the set"
-        return (Status.OUTSIDE if status is Status.NEAR else status), score - 0.8, reason
+        self.share = min(1.0, sum(self.shares) + _RARE_TYPE * bool(self.as_nouns))
+        above = frozenset().union(*(ontology.lineage[name] for name in self.types))
+        self.parents = [name for name in sorted(above) if ontology.share(name) < _BROAD_TYPE]
+        self.realms = {not _CONCRETE.isdisjoint(ontology.lineage[name]) for name in self.types}
+        self.sources = sorted({s for name in self.types for s in _coercions().get(name, ())})
+        self.wants_person = bool(self.types) and all(
+            "Human" in ontology.lineage[t] for t in self.types
+        )
+        self.wants_thing = "Physical Object" in self.types and "Human" not in self.types
+        self.wants_owner = all(any(map(_is_possessive, option.markers)) for option in options)
 
-    def _type_fit(self, filler: Filler) -> tuple[Status, float, str]:
-        meaning, name = filler.meaning, self.option.type
-        if self.type == "Anything":
-            return Status.FITS, 0.0, "can be anything"
-        if (
-            meaning.kind is Kind.NEUTRAL
-            and self.is_human
-            and filler.keys & word_list("inanimate_pronouns")
-        ):
-            return Status.NEAR, -1.2, f"is seldom {name}"
+        self.members: dict[str, list[list[frozenset[str]]]] = defaultdict(list)
+        self.kin: set[int] = set()
+        for option in options:
+            for head, others in map(split_item, option.words):
+                for key in word_keys(head):
+                    self.members[key].append([word_keys(word) for word in others])
+                self.kin |= set() if others else _kin(lexicon, head, resolved[option])
+        self.is_open = any(option.open for option in options)
+        self.is_lexical = not any(option.type for option in options)
+        self.is_listed = all(option.words for option in options)
+        self.is_fixed = all(
+            o.type == "Self" or (o.words and not o.type and not o.open) for o in options
+        )
+
+    def fit(self, filler: Filler, clause: Clause) -> Fit:
+        """With no `part` yet, and using nothing."""
+        if self not in filler.found:
+            status, found = self._judged(filler, clause)
+            if self.wants_owner and filler.meaning.kind is Kind.NOUN:
+                found += signs(Sign.POSSESSED if filler.phrase.possessed else Sign.NOT_POSSESSED)
+            if filler.phrase.inferred and status in (Status.NEAR, Status.OUTSIDE, Status.FAILS):
+                status, found = Status.WEAK, found + signs(Sign.INFERRED)
+            filler.found[self] = Fit(status, "", found, filler.phrase.span, filler.phrase)
+        return filler.found[self]
+
+    def _judged(self, filler: Filler, clause: Clause) -> tuple[Status, Signs]:
+        kind = filler.meaning.kind
+        if (others := self._member(filler, clause)) is not None:
+            found = signs(
+                Sign.IN_SET, *[Sign.IN_FIXED_SET] * self.is_fixed, *[Sign.WHOLE_ITEM] * bool(others)
+            )
+            return Status.FITS, found
+        if kind is Kind.REFLEXIVE:
+            if self.takes_self:
+                return Status.FITS, signs(Sign.REFLEXIVE, Sign.IN_SET)
+            return Status.FAILS if self.is_fixed else Status.NEAR, signs(Sign.UNWANTED_REFLEXIVE)
+        if self.takes_self and self.is_fixed:
+            return Status.FAILS, signs(Sign.NOT_REFLEXIVE, Sign.MISSING, Sign.FIXED_MISSING)
+        nearness = self._nearness(filler.meaning)
+        near: Signs = ((Sign.NEAR_SET, nearness),) if nearness else ()
+        is_near = nearness >= _HAS_TYPE
+        if self.is_lexical:
+            found = signs(Sign.NOT_IN_OPEN_SET if self.is_open else Sign.NOT_FIXED_WORD)
+            if kind is Kind.NEUTRAL:
+                return Status.WEAK, signs(Sign.PRONOUN_FOR_WORD) + found
+            if is_near:
+                return Status.FITS if self.is_open else Status.NEAR, near + found
+            return Status.OUTSIDE if self.is_open else Status.FAILS, found + near
+        status, found = self._typed(filler)
+        if self.is_listed and filler.meaning.types:
+            unlisted = signs(Sign.NOT_IN_TYPED_EXAMPLES if self.is_open else Sign.NOT_IN_TYPED_SET)
+            is_close = status is Status.FITS and not self.is_open
+            status, found = (
+                (Status.NEAR, unlisted + found) if is_close else (status, found + unlisted)
+            )
+        if is_near and self.is_open and status is not Status.FITS:
+            return Status.FITS, near + found
+        return status, found + near
+
+    def _member(self, filler: Filler, clause: Clause) -> list[frozenset[str]] | None:
+        """The other words of the longest item that the phrase is."""
+        items = [others for key in filler.keys for others in self.members.get(key, ())]
+        if any(items):
+            around = {word.text for word in clause.words_near(filler.phrase.span, *_AROUND_HEAD)}
+            items = [others for others in items if all(keys & around for keys in others)]
+        return max(items, key=len, default=None)
+
+    def _nearness(self, meaning: Meaning) -> float:
+        if not self.kin or meaning.kind is not Kind.NOUN:
+            return 0.0
+        return sum(
+            share for s, share in meaning.senses if not self.kin.isdisjoint(wordnet.lineage(s))
+        )
+
+    def _weight(self, meaning: Meaning) -> float:
+        by_noun = sum(meaning.hypernyms.get(synset, 0.0) for synset in self.as_nouns)
+        return min(1.0, by_noun + sum(meaning.types.get(name, 0.0) for name in self.types))
+
+    def _typed(self, filler: Filler) -> tuple[Status, Signs]:
+        meaning = filler.meaning
+        if self.takes_anything and not (self.types and self._weight(meaning) >= _HAS_TYPE):
+            return Status.FITS, signs(Sign.ANY_TYPE)
+        hints = tuple(self._hints(filler))
         if not meaning.types:
-            # A pronoun or an unknown word is likelier to belong to a broad type.
-            return Status.WEAK, 0.12 * math.log(self.share), "could be anything"
-        if not self.type and not self.as_noun:
-            return Status.WEAK, 0.0, f"cannot be tested against the unknown type {name}"
-        if name.lower() in filler.keys:
-            return Status.FITS, (MEMBER + NEIGHBOUR) / 2, f"is {name} by name"
-        if self.type:
-            weight = meaning.types.get(self.type, 0.0)
+            found = (*signs(Sign.UNTYPED), (Sign.UNTYPED_FOR_NARROW, _surprise(self.share)), *hints)
+            if self.wants_person and filler.keys & word_list("inanimate_pronouns"):
+                return Status.NEAR, signs(Sign.THING_FOR_PERSON) + found
+            return Status.WEAK, found
+        weight = 1.0 if filler.keys & self.type_names else self._weight(meaning)
+        pairs = zip(self.types, self.shares, strict=True)
+        share = min(
+            (share for name, share in pairs if meaning.types.get(name, 0) >= _HAS_TYPE),
+            default=self.share,
+        )
+        fits: Signs = (Sign.OF_TYPE, weight), (Sign.NARROW_TYPE, weight * _surprise(share))
+        misses = tuple(
+            (sign, value * (1 - weight)) for sign, value in self._misses(filler) if value
+        )
+        if self.wants_thing and meaning.types.get("Human", 0) > 1 - _HAS_TYPE:
+            return Status.COERCED, signs(Sign.PERSON_FOR_THING) + fits + misses + hints
+        if weight >= _HAS_TYPE:
+            return Status.FITS, fits + misses + hints
+        strong = [sign for sign, value in misses if value >= _HAS_TYPE]
+        if strong[0] in (Sign.COERCED, Sign.OTHER_SENSE):
+            status = Status.COERCED
         else:
-            weight = sum(meaning.hypernyms.get(synset, 0.0) for synset in self.as_noun)
-        if meaning.kind is Kind.REFLEXIVE:
-            return Status.NEAR, -1.5, "is reflexive"
-        if weight and self.type == "Physical Object" and meaning.types.get("Human", 0) > 0.5:
-            return Status.COERCED, 0.1, "is a person, not a thing"
-        if weight >= _LEAST_SHARE:  # the surer the sense and the narrower the type, the better
-            score = 1.6 + 0.75 * math.log(min(1.0, weight)) - 0.22 * math.log(self.share / 0.3)
-            if weight < 2 * _LEAST_SHARE and meaning.kind is Kind.NOUN:
-                return Status.COERCED, score, f"is {name} in a minor sense"
-            return Status.FITS, score, f"is {name}"
-        for source in _coercions().get(self.type, ()):
-            if meaning.types.get(source, 0.0) >= _LEAST_SHARE:
-                return Status.COERCED, 0.6, f"is {source}, which may stand for {name}"
-        if weight:
-            return Status.NEAR, -0.3, f"is {name} only in a rare sense"
-        if meaning.kind is Kind.NAME:
-            return Status.NEAR, -1.0, f"is a name, probably not of {name}"
-        if self.is_concrete == is_concrete(meaning) and meaning.kind is Kind.NOUN:
-            is_sister = not meaning.main_types.isdisjoint(self.narrow_parents)
-            return Status.NEAR, OUTSIDE_TYPE + 0.5 + 0.5 * is_sister, f"is not {name}"
-        return Status.OUTSIDE, OUTSIDE_TYPE, f"is not {name}"
+            status = Status.OUTSIDE if Sign.OTHER_REALM in strong else Status.NEAR
+        return status, tuple(
+            sorted(misses, key=lambda pair: pair[0] is not strong[0])
+        ) + fits + hints
+
+    def _misses(self, filler: Filler) -> Iterator[tuple[Sign, float]]:
+        share = filler.meaning.types.get
+        yield Sign.COERCED, max((min(1.0, share(name, 0.0)) for name in self.sources), default=0.0)
+        yield Sign.OTHER_SENSE, self._weight(filler.usual)
+        yield Sign.NOT_OF_TYPE, 1.0
+        yield (
+            Sign.SISTER_TYPE,
+            max((min(1.0, share(name, 0.0)) for name in self.parents), default=0.0),
+        )
+        yield Sign.DOUBTFUL_NAME, filler.meaning.kind is Kind.NAME
+        if len(self.realms) == 1:
+            yield Sign.OTHER_REALM, abs(max(self.realms) - concreteness(filler.meaning))
+
+    def _hints(self, filler: Filler) -> Iterator[tuple[Sign, float]]:
+        if filler.guess and self.types:
+            expected = min(1.0, sum(filler.guess.get(name, 0.0) for name in self.types))
+            yield Sign.TYPE_BY_CONTEXT, _surprise(self.share) - _surprise(expected)
+        if filler.keys & self.type_names:
+            yield Sign.NAMES_TYPE, 1.0
+        if self.roles and filler.meaning.kind is Kind.NOUN:
+            yield (
+                Sign.HAS_ROLE,
+                min(1.0, sum(filler.meaning.hypernyms.get(s, 0.0) for s in self.roles)),
+            )
 
 
-@lru_cache(maxsize=1_000)
-def _shared_test(option: Option, lexicon: SemanticLexicon) -> NominalTest:
-    return NominalTest(option, lexicon)
+def _surprise(share: float) -> float:
+    """From 0 for a certainty to about 1 for the rarest."""
+    return math.log(share + _RARE_TYPE) / math.log(_RARE_TYPE)
 
 
-def nominal_test(option: Option, lexicon: SemanticLexicon) -> NominalTest:
-    """One test for all the options that ask the same of a noun, wherever they stand."""
-    return _shared_test(
-        replace(option, function=Function.OBJECT, index="", prepositions=()), lexicon
-    )
+def _synsets(nouns: list[str]) -> list[int]:
+    return sorted({s for noun in nouns for s, _ in wordnet.noun_senses(noun.strip().lower())})
 
 
-def best_fit(tests: list[NominalTest], fillers: list[Filler], clause: Clause, used: int = 0) -> Fit:
-    """The best pairing of an alternative with a conjunct."""
-    status, score, reason, chosen = Status.FAILS, -math.inf, "", fillers[0]
-    for filler in fillers:
-        for test in tests:
-            found = test.fit(filler, _nearby(filler.phrase, clause) if test.reads_context else ())
-            if found[1] > score:
-                (status, score, reason), chosen = found, filler
-    phrase = chosen.phrase
-    if phrase.inferred and score < 0:
-        status, score = Status.WEAK, score / 2
-    return Fit(status, score, f"'{phrase.word}' {reason}", phrase.span, phrase, used)
+def _is_possessive(marker: str) -> bool:
+    return marker in ("POSS", "REFLDET") or marker.endswith("'s")
 
 
-def _split_item(item: str) -> tuple[str, list[str]]:
+def _kin(lexicon: SemanticLexicon, word: str, type_name: str) -> set[int]:
+    """The close hypernyms of a member, in the senses that the slot's type allows."""
+    senses = lexicon.word_meaning(word).senses
+    typed = [s for s, _ in senses if type_name in lexicon.ontology.classes(s)]
+    return {
+        above
+        for synset in typed or [s for s, weight in senses if weight >= _HAS_TYPE]
+        for above in (synset, *wordnet.parents(synset))
+        if wordnet.information(above) >= _CLOSE_KIN
+    }
+
+
+_shared_test = lru_cache(maxsize=1_000)(NominalTest)
+
+
+def nominal_test(options: Sequence[Option], lexicon: SemanticLexicon) -> NominalTest:
+    """One test for all the slots that ask the same of a noun, wherever they stand."""
+    bare = (replace(o, function=Function.OBJECT, index="", prepositions=()) for o in options)
+    return _shared_test(tuple(dict.fromkeys(bare)), lexicon)
+
+
+def split_item(item: str) -> tuple[str, list[str]]:
     """The head of an item such as `call of nature`, and its other content words."""
     words = re.sub(r"\[.*\]|\(.*\)", " ", item).lower().replace("-", " ").split() or [item]
     end = next((at for at, word in enumerate(words) if at and is_preposition(word)), len(words))
-    small = word_list("determiners", "possessives", "prepositions")
-    others = [word for word in (*words[: end - 1], *words[end:]) if word not in small]
-    return words[end - 1], [
-        word for word in others if word not in ("poss", "refldet", "mod", "adj")
-    ]
-
-
-def _nearby(phrase: Phrase, clause: Clause) -> set[str]:
-    return {word.text for word in clause.words_near(phrase.span, 3, 6)}
+    small = word_list("determiners", "possessives", "prepositions") | {
+        "poss",
+        "refldet",
+        "mod",
+        "adj",
+    }
+    return words[end - 1], [word for word in (*words[: end - 1], *words[end:]) if word not in small]

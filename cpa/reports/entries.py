@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Problem
-from cpa.reports.layout import Report, grid, percent, shortened
+from cpa.reports.layout import Paragraph, Report, grid, percent, shortened
 from cpa.support.errors import place
 
 if TYPE_CHECKING:
@@ -58,19 +58,38 @@ def _problem(problem: Problem) -> str:
             " " * (3 + problem.column - start) + "^",
         ]
     elif problem.text:
-        lines.append(f"    {shortened(problem.text)}")
+        lines.append(f"    {shortened(problem.text) if '<' in problem.text else problem.text}")
     return "\n".join(lines)
 
 
 def explanation_report(found: Explanation) -> Report:
-    report: Report = [f"{found.sentence}\nUsed as: {found.use}{', passive' * found.passive}"]
+    report: Report = [
+        Paragraph(
+            [
+                shortened(found.sentence, len(found.sentence)),
+                f"\nUsed as: {found.use}{', passive' * found.passive}",
+            ]
+        )
+    ]
     report += grid("Clause", ["Function", "Words"], found.clause)
     if found.verdict:
-        report.append(f"By the entry: {found.label} ({found.verdict})")
+        report.append(
+            f"By the entry: {found.label} ({found.verdict}), {percent(found.confidence)}: {found.certainty}. "
+            f"The chance that no pattern fits is {percent(found.no_pattern)}."
+        )
     for pattern in found.patterns:
-        rows = ((s.function, s.slot, s.status, f"{s.score:+.1f}", s.reason) for s in pattern.slots)
-        title = f"{pattern.number}  {pattern.text}  (score {pattern.score:+.1f})"
-        report += grid(title, ["Function", "Slot", "Fit", "Score", "Why"], rows)
+        rows = [
+            (s.function, s.slot, s.words, s.status, f"{s.score:+.1f}", s.reason)
+            for s in pattern.slots
+        ]
+        rows += [
+            ("meaning", "", "", "", f"{score:+.1f}", why)
+            for why, score in pattern.meaning.items()
+            if score
+        ]
+        title = f"{pattern.number}  {pattern.text}  ({percent(pattern.probability)}, score {pattern.score:+.1f})"
+        meant = f"\n{pattern.implicature}" * bool(pattern.implicature)
+        report += grid(title + meant, ["Function", "Slot", "Words", "Fit", "Score", "Why"], rows)
     if model := found.model:
         report.append(
             f"By the {model.name} model: {model.predicted} ({percent(model.confidence)}), "

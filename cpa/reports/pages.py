@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cpa.reports import covering, plots, training, verbs
-from cpa.reports.concordance import highlighted
+from cpa.corpus.labels import names_pattern
+from cpa.reports import coverage, plots, training, verbs
+from cpa.reports.concordance import deviations, highlighted
 from cpa.reports.layout import Report, percent, shortened, tally
+from cpa.reports.suggestions import gap_advice
 from cpa.support.writing import write_text
 
 if TYPE_CHECKING:
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from cpa.tasks.verb_classes import Clustered
     from cpa.verbs.evaluation import Evaluation
     from cpa.verbs.thesis import ThesisTables
+
+_PAGE_ROWS = 30
 
 
 def _write(
@@ -45,54 +49,48 @@ def _write(
 
 
 def coverage_page(found: Coverage, path: Path) -> None:
-    uses = max(1, found.verb_uses)
+    uses, numbers = max(1, found.verb_uses), [pattern.number for pattern in found.patterns]
     series = {
-        "norms": [100 * p.norms / uses for p in found.patterns],
-        "exploitations": [100 * p.exploitations / uses for p in found.patterns],
+        "labelled or sure": [100 * (p.labelled + p.sure) / uses for p in found.patterns],
+        "doubtful": [100 * (p.count - p.labelled - p.sure) / uses for p in found.patterns],
     }
-    numbers = [pattern.number for pattern in found.patterns]
     figures = [
-        plots.bars(
-            "Share of each pattern, as matched", numbers, series, "% of verb uses", stacked=True
+        plots.bars("Share of each pattern", numbers, series, "% of verb uses", stacked=True),
+        plots.lines(
+            "Patterns met, against sample size",
+            _growth(found),
+            "lines, in random order",
+            "% of patterns",
         ),
-        plots.lines("Coverage against sample size", _growth(found), "lines, in random order", "%"),
     ]
-    if found.labelled:
-        figures.insert(
-            1,
-            plots.bars(
-                "Share of each pattern, as labelled",
-                numbers,
-                {"": [100 * p.share for p in found.patterns]},
-                "% of verb uses",
-            ),
-        )
-    rows = [(item, *highlighted(item.line, item.clause, item.match)) for item in found.matched]
-    report = covering.coverage_tables(found, 30)
+    rows = []
+    for item in found.sample.lines:
+        fit = item.fit if names_pattern(item.label) else None
+        rows.append((item, *highlighted(item.line, item.clause, fit), deviations(item.line, fit)))
     _write(
         path,
         f"Coverage of {found.verb}",
         figures,
-        report,
+        coverage.coverage_tables(found, _PAGE_ROWS),
         "coverage.html",
         found=found,
         rows=rows,
-        summary=covering.coverage_summary(found),
+        summary=coverage.coverage_summary(found),
+        steps=coverage.next_steps(found),
+        advice=gap_advice,
+        gap_of={own: rank for rank, gap in enumerate(found.gaps, 1) for own in gap.ids},
     )
 
 
 def _growth(found: Coverage) -> plots.Series:
-    matches = [item.match for item in found.matched if item.match.label != "x"]
-    random.Random(0).shuffle(matches)
-    curves: dict[str, list[tuple[float, float]]] = {"lines covered": [], "patterns attested": []}
-    covered, attested = 0, set()
-    for size, match in enumerate(matches, 1):
-        covered += match.covered
-        attested |= {match.label} if match.covered else set()
-        if size % max(1, len(matches) // 200) == 0:
-            curves["lines covered"].append((size, covered / size))
-            curves["patterns attested"].append((size, len(attested) / len(found.patterns)))
-    return curves
+    labels = [found.sample.lines[row].label for row in found.sample.uses]
+    random.Random(0).shuffle(labels)
+    curve, attested = [], set()
+    for size, label in enumerate(labels, 1):
+        attested |= {label} if names_pattern(label) else set()
+        if size % max(1, len(labels) // 200) == 0:
+            curve.append((size, len(attested) / len(found.patterns)))
+    return {"": curve}
 
 
 def workspace_page(found: WorkspaceCoverage, path: Path) -> None:
@@ -101,7 +99,7 @@ def workspace_page(found: WorkspaceCoverage, path: Path) -> None:
         "norms": [100 * c.norms for c in found.verbs],
     }
     figure = plots.bars("Coverage", [c.verb for c in found.verbs], series, "% of verb uses")
-    _write(path, "Coverage of the workspace", [figure], covering.workspace_report(found))
+    _write(path, "Coverage of the workspace", [figure], coverage.workspace_report(found))
 
 
 def _errors(
@@ -150,7 +148,7 @@ def training_page(results: Sequence[Training], path: Path) -> None:
                 )
             )
         summary += training.training_summary(found)
-        report += [*training.training_report(found)[:-1], *training.trace_table(found)]
+        report += [*training.training_report(found, plot=False)[1:], *training.trace_table(found)]
     _write(
         path,
         f"Training {', '.join(found.verb for found in results)}",

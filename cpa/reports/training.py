@@ -11,23 +11,53 @@ if TYPE_CHECKING:
     from cpa.tasks.training import Training
 
 _MODELS = ("MFC", "U1", "U2", "T1", "T2", "T3")
-_BAR = 40
+_BAR, _CONFUSIONS = 40, 8
 
 
-def training_report(found: Training) -> Report:
+def training_report(found: Training, plot: bool = True) -> Report:
+    """Without the `plot` where a page draws the curve."""
+    entry = found.trained.entry
+    wording = (
+        {p.number: f"{p.text}\n  {p.implicature}".rstrip() for p in entry.patterns} if entry else {}
+    )
     scores = (
-        (c.label, c.lines, percent(c.precision), percent(c.recall), percent(c.f1))
+        (
+            c.label,
+            *[wording.get(c.label, "")] * bool(entry),
+            c.lines,
+            percent(c.precision),
+            percent(c.recall),
+            percent(c.f1),
+        )
         for c in found.patterns
     )
-    confusions = ((c.label, c.predicted, c.lines) for c in found.confusions[:8])
-    curve = (
-        (lines, percent(accuracy), "#" * round(_BAR * accuracy)) for lines, accuracy in found.curve
+    confusions = (
+        (
+            *(
+                "  ".join([own, wording.get(own, "").partition("\n")[0]]).strip()
+                for own in (c.label, c.predicted)
+            ),
+            c.lines,
+        )
+        for c in found.confusions
     )
+    curve = (
+        (lines, percent(accuracy), *["#" * round(_BAR * accuracy)] * plot)
+        for lines, accuracy in found.curve
+    )
+    header = [
+        "No.",
+        *["Pattern and implicature"] * bool(entry),
+        "Lines",
+        "Precision",
+        "Recall",
+        "F",
+    ]
     return [
-        *grid("Held-out scores", ["Pattern", "Lines", "Precision", "Recall", "F"], scores),
-        *grid("Commonest confusions", ["Label", "Taken for", "Lines"], confusions),
-        *grid("Learning curve", ["Labelled lines", "Accuracy", "Plot"], curve),
         "\n".join(training_summary(found)),
+        *grid("Held-out scores", header, scores),
+        *grid("Commonest confusions", ["Label", "Taken for", "Lines"], confusions, _CONFUSIONS),
+        *grid("Learning curve", ["Labelled lines", "Accuracy", *["Plot"] * plot], curve),
     ]
 
 
@@ -49,7 +79,7 @@ def training_summary(found: Training) -> list[str]:
         )
     accepted = found.acceptance
     if accepted.threshold is None or not accepted.lines:
-        summary.append("No lines can be accepted at 95% precision.")
+        summary.append("No --min-confidence reached 95% precision on the held-out lines.")
     else:
         summary.append(
             f"For 95% precision, --min-confidence {accepted.threshold:.2f} accepts {accepted.lines} "

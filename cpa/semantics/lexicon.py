@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cpa.semantics import wordnet
 from cpa.semantics.hierarchy import Hierarchy, listed
@@ -21,6 +22,9 @@ from cpa.syntax.clause import Phrase
 from cpa.tables.reading import read_records
 from cpa.words.lists import word_list
 from cpa.words.nouns import noun_bases
+
+if TYPE_CHECKING:
+    import numpy as np
 
 Rows = Sequence[Mapping[str, str]]
 _ENTITY_ANCHORS = {
@@ -56,6 +60,7 @@ class Meaning:
     kind: Kind
     senses: Senses
     types: dict[str, float]
+    is_own: bool = False  # from the user's table, which no context overrules
 
     @cached_property
     def hypernyms(self) -> dict[int, float]:
@@ -155,6 +160,21 @@ class SemanticLexicon:
             phrase.word.lower(), phrase.modifiers[-2:], phrase.is_name, is_number, entity
         )
 
+    def in_context(self, usual: Meaning, vector: np.ndarray) -> tuple[Meaning, dict[str, float]]:
+        """A word's meaning here, and the types that its vector alone suggest."""
+        from cpa.semantics.context import noun_kinds
+
+        if usual.is_own or usual.kind in (Kind.PERSONAL, Kind.REFLEXIVE):
+            return usual, usual.types
+        scores = noun_kinds().scores(vector)
+        senses = noun_kinds().choose(usual.senses, scores)
+        guess = self.ontology.weigh(noun_kinds().guess(scores))
+        return (
+            usual
+            if senses is usual.senses
+            else Meaning(usual.kind, senses, self.ontology.weigh(senses))
+        ), guess
+
     def word_meaning(self, word: str) -> Meaning:
         return self._meaning(word.lower(), (), False, False, "")
 
@@ -179,7 +199,7 @@ class SemanticLexicon:
             anchors = [synset for ancestor in above for synset in self.ontology.anchors[ancestor]]
             senses += [(synset, 1 / len(names)) for synset in anchors[:1]]
         types = {above: 1.0 for name in names for above in self.ontology.lineage[name]}
-        return Meaning(Kind.NOUN, tuple(senses), types)
+        return Meaning(Kind.NOUN, tuple(senses), types, is_own=True)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _shared_lexicon, (json.dumps(self.own),)

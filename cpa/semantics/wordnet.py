@@ -75,7 +75,8 @@ def noun_senses(word: str) -> Senses:
     # WordNet's frequencies were counted on American text.
     american = re.sub(r"(?<=\w{3})our(?=s?$)", "or", re.sub(r"tre(?=s?$)", "ter", word))
     bases = noun_bases(american) or noun_bases(word)
-    weights = (0.75, 0.25) if len(bases) > 1 else (1.0,) * len(bases)
+    others = len(bases) - 1
+    weights = (0.75, *[0.25 / others] * others) if others > 0 else (1.0,) * len(bases)
     return tuple(
         (synset, weight * part)
         for base, weight in zip(bases, weights, strict=True)

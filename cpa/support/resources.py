@@ -25,10 +25,13 @@ def resource_rows(folder: str, name: str) -> list[dict[str, str]]:
 
 
 def wordnet_lines(name: str) -> list[str]:
-    packed = resource("lexicons", f"wordnet/{name}.tsv.gz").read_bytes()
-    return gzip.decompress(packed).decode().splitlines()
+    return resource_text("lexicons", f"wordnet/{name}.tsv.gz").splitlines()
 
 
 def wordnet_table(name: str) -> dict[str, str]:
     """A generated table as first cell -> rest of the row, which callers split on demand."""
     return dict(line.split("\t", 1) for line in wordnet_lines(name))
+
+
+def resource_text(folder: str, name: str) -> str:
+    return gzip.decompress(resource(folder, name).read_bytes()).decode()

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
+from cpa.corpus.labels import label_order, pattern_of
 from cpa.corpus.layouts import ReadOptions
-from cpa.corpus.lines import line_table
+from cpa.corpus.lines import Line, line_table
 from cpa.coverage.agreement import Agreement, measure_agreement
-from cpa.coverage.matched import MatchedLine, match_lines
 from cpa.coverage.statistics import Coverage, measure_coverage
-from cpa.coverage.suggestions import Suggestions, suggest_patterns
-from cpa.matching.matcher import Matcher
-from cpa.patterns.model import Entry
+from cpa.coverage.suggestions import MOST_DRAFTS, Suggestions, suggest_patterns
+from cpa.patterns.entries import build_entry, write_entry
+from cpa.patterns.model import Entry, PatternText
+from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
+from cpa.tables.writing import table_suffix
+from cpa.tasks.judging import encoder_named, matched_sample
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.outputs import Output
+from cpa.workspace.outputs import ENTRY, Output
 from cpa.workspace.verb_files import VerbFiles, current_lines
 
 
@@ -28,12 +33,13 @@ class WorkspaceCoverage:
     skipped: dict[str, str]  # verb -> why it could not be measured
 
 
-def _matched(files: VerbFiles, entry: Entry) -> list[MatchedLine]:
-    lines = files.sound_lines
-    return match_lines(Matcher(entry, files.lexicon), lines, files.parser.clauses(lines))
-
-
-def cover(verb: str, inputs: Inputs | None = None, by: str | None = None) -> Coverage:
+def cover(
+    verb: str,
+    inputs: Inputs | None = None,
+    by: str | None = None,
+    *,
+    encoder: str | None = DEFAULT_ENCODER,
+) -> Coverage:
     """How much of a verb's lines its entry explains. `by` names a column to break that down by."""
     files = VerbFiles(verb, inputs)
     entry = files.required_entry()
@@ -41,10 +47,12 @@ def cover(verb: str, inputs: Inputs | None = None, by: str | None = None) -> Cov
         log.warning(
             f"The entry has {len(entry.problems)} notation slip(s); see `cpa check {files.verb}`."
         )
-    return measure_coverage(entry, _matched(files, entry), by)
+    return measure_coverage(matched_sample(files, entry, encoder_named(encoder)), by)
 
 
-def cover_workspace(inputs: Inputs | None = None, by: str | None = None) -> WorkspaceCoverage:
+def cover_workspace(
+    inputs: Inputs | None = None, by: str | None = None, *, encoder: str | None = DEFAULT_ENCODER
+) -> WorkspaceCoverage:
     inputs = inputs or Inputs()
     if inputs.lines or inputs.entry:
         raise CpaError("--lines and --entry are for one verb", "Name the verb.")
@@ -57,17 +65,50 @@ def cover_workspace(inputs: Inputs | None = None, by: str | None = None) -> Work
     found = WorkspaceCoverage([], {})
     for verb in track(verbs, "Verbs"):
         try:
-            found.verbs.append(cover(verb, inputs, by))
+            found.verbs.append(cover(verb, inputs, by, encoder=encoder))
         except CpaError as error:
             found.skipped[verb] = str(error)
     return found
 
 
-def suggest(verb: str, inputs: Inputs | None = None, limit: int = 20) -> Suggestions:
-    """Draft patterns for what the entry, if there is one, does not explain."""
+def suggest(
+    verb: str,
+    inputs: Inputs | None = None,
+    limit: int = MOST_DRAFTS,
+    *,
+    output: Path | str | None = None,
+    encoder: str | None = DEFAULT_ENCODER,
+    force: bool = False,
+) -> Suggestions:
+    """Draft patterns for what the entry, if there is one, does not explain.
+
+    `output` gets the entry's patterns and then the drafts, as an entry to edit.
+    """
     files = VerbFiles(verb, inputs)
+    if output and Path(output).suffix.lower() != ".json":
+        table_suffix(Path(output))
+    target = Output.at(output, force, files.paths, ENTRY)
     entry = files.entry or Entry(files.verb, ())
-    return suggest_patterns(entry, _matched(files, entry), files.lexicon, limit)
+    found = suggest_patterns(matched_sample(files, entry, encoder_named(encoder)), limit)
+    if output:
+        if not (rows := [*entry.rows, *_numbered(found, entry, files.lines)]):
+            raise CpaError("nothing recurs often enough to draft", "Draw more lines.")
+        with target.writing() as temporary:
+            write_entry(build_entry(files.verb, rows, files.lexicon.own_type_names), temporary)
+    return found
+
+
+def _numbered(found: Suggestions, entry: Entry, lines: Sequence[Line]) -> Iterator[PatternText]:
+    """A draft takes the number that its lines are labelled with, if no pattern has that."""
+    labels, taken = {line.id: pattern_of(line.label) for line in lines}, set(entry.numbers)
+    fresh = count(1 + max((label_order(own)[1] for own in (*taken, *labels.values())), default=0))
+    for draft in found.patterns:
+        usual = Counter(
+            labels[own] for own in draft.ids if labels[own].isdigit() and labels[own] not in taken
+        )
+        number = usual.most_common(1)[0][0] if usual else str(next(fresh))
+        taken.add(number)
+        yield PatternText(number, draft.text, draft.implicature)
 
 
 def agree(

@@ -17,10 +17,13 @@ from cpa.learning.evaluation import Examples
 from cpa.learning.model import CONTEXT
 from cpa.learning.paper_classifier import LEARNERS
 from cpa.learning.paper_sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, Search
+from cpa.senses.space import encoders_with
 from cpa.support import limits
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError, choose, some
 from cpa.support.progress import log, track
+from cpa.tasks.judging import encoder_named, reference_lines
+from cpa.tasks.setup import announce_downloads
 from cpa.workspace.verb_files import VerbFiles
 
 
@@ -56,6 +59,7 @@ class Material:
     files: VerbFiles
     options: TrainingOptions
     encoder: Encoder | None = field(init=False)
+    describer: Describer = field(init=False)
     lines: list[Line] = field(init=False)
     examples: Examples = field(init=False)
     tags: Counter[str] = field(init=False)
@@ -72,10 +76,19 @@ class Material:
             log.info(f"{files.verb} has no entry, so {options.model} has no tailored features.")
         self.encoder = None
         if options.model == CONTEXT:
-            self.encoder = Encoder(
-                options.encoder, device=options.device, threads=options.jobs or 0
-            ).pinned()
+            if not (encoder := encoder_named(options.encoder, options.device, options.jobs or 0)):
+                raise CpaError(
+                    "the context model needs an encoder", "Train with `--model T1` to do without."
+                )
+            self.encoder = encoder.pinned()
+        announce_downloads(
+            files.parser, *(encoders_with(self.encoder) if files.entry else [self.encoder])
+        )
+        self.describer = Describer(files.entry, files.lexicon, self.encoder)
+        if self.encoder:
             self.encoder.converted()  # fail before parsing, not after
+            if files.entry:
+                self.describer.fit(files.parser.clauses(reference_lines(files)))
         self.examples = self._examples(self.lines)
 
     def _usable(self, lines: Iterable[Line]) -> list[Line]:
@@ -121,10 +134,7 @@ class Material:
             raise CpaError(problem, "Train on a sample of them.", path)
 
     def _examples(self, lines: list[Line]) -> Examples:
-        files = self.files
-        descriptions = Describer(files.entry, files.lexicon, self.encoder).transform(
-            files.parser.clauses(lines)
-        )
+        descriptions = self.describer.transform(self.files.parser.clauses(lines))
         return Examples(
             descriptions, list(map(self._class, lines)), [line.sentence_key for line in lines]
         )

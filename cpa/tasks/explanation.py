@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from cpa.corpus.lines import Line
 from cpa.corpus.targets import Hit, locate
-from cpa.matching.matcher import Matcher
-from cpa.matching.results import PatternFit
+from cpa.matching.verdict import PatternFit
 from cpa.patterns.formatting import format_slot
+from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.progress import log
+from cpa.tasks.judging import encoder_named, matcher_for, reference_for
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.verb_files import VerbFiles
 
@@ -28,6 +29,7 @@ class SlotAccount:
     slot: str
     status: str
     score: float
+    words: str
     reason: str
 
 
@@ -35,8 +37,11 @@ class SlotAccount:
 class PatternAccount:
     number: str
     text: str
+    implicature: str
+    probability: float
     score: float
     slots: list[SlotAccount]
+    meaning: dict[str, float]  # what each kind of nearness adds to the score
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +71,20 @@ class Explanation:
     clause: list[tuple[str, str]]
     verdict: str | None
     label: str | None
+    confidence: float | None
+    certainty: str | None
+    no_pattern: float | None
     patterns: list[PatternAccount]
     model: ModelAccount | None
 
 
 def explain(
-    verb: str, sentence: str, inputs: Inputs | None = None, *, model: Path | str | None = None
+    verb: str,
+    sentence: str,
+    inputs: Inputs | None = None,
+    *,
+    model: Path | str | None = None,
+    encoder: str | None = DEFAULT_ENCODER,
 ) -> Explanation:
     """The clause, the best patterns slot by slot, and a trained model's reasons if there is one."""
     files = VerbFiles(verb, inputs)
@@ -87,8 +100,14 @@ def explain(
         trained = checked_model(files, model_path(files, model) or Path())
     entry = (files.entry or trained.entry) if trained else files.required_entry()
     (clause,) = files.parser.clauses([line])
-    matcher = Matcher(entry, files.lexicon) if entry else None
-    match = matcher.match(clause) if matcher else None
+    match, accounts = None, []
+    if entry:
+        matcher = matcher_for(files, entry, encoder_named(encoder))
+        (case,) = matcher.cases([clause])
+        (match,) = matcher.judge([case], reference_for(files, matcher))
+        chances = match.probabilities
+        fits = sorted(matcher.fits(case), key=lambda fit: -chances[fit.pattern.number])
+        accounts = [_account(fit, chances[fit.pattern.number], line) for fit in fits[:_SHOWN]]
     return Explanation(
         files.verb,
         line.marked(),
@@ -97,19 +116,39 @@ def explain(
         [(name, clause.text[start:end]) for name, (start, end) in clause.parts()],
         match.verdict if match else None,
         match.label if match else None,
-        [_account(fit) for fit in matcher.explain(clause)[:_SHOWN]] if matcher else [],
+        match.confidence if match else None,
+        match.certainty if match else None,
+        match.no_pattern if match else None,
+        accounts,
         _model_account(files, trained, line) if trained else None,
     )
 
 
-def _account(found: PatternFit) -> PatternAccount:
+def _account(found: PatternFit, probability: float, line: Line) -> PatternAccount:
     slots = [
         SlotAccount(
-            name, format_slot(slot) if slot else "", fit.status, round(fit.score, 2), fit.reason
+            name,
+            format_slot(slot) if slot else "",
+            fit.status,
+            round(score, 2),
+            line.text[slice(*fit.span)] if fit.span else "",
+            fit.signs[0][0],
         )
-        for name, slot, fit in found.slots
+        for name, slot, fit, score in found.slots
     ]
-    return PatternAccount(found.pattern.number, found.pattern.text, round(found.score, 2), slots)
+    pattern, meaning = (
+        found.pattern,
+        {name: round(value, 2) for name, value in found.meaning.items()},
+    )
+    return PatternAccount(
+        pattern.number,
+        pattern.text,
+        pattern.implicature,
+        probability,
+        round(found.score, 2),
+        slots,
+        meaning,
+    )
 
 
 def _model_account(files: VerbFiles, model: Model, line: Line) -> ModelAccount:

@@ -10,13 +10,18 @@ from itertools import chain, islice
 from pathlib import Path
 
 from cpa.corpus.lines import Line, line_table
+from cpa.corpus.reading import read_lines
 from cpa.learning.model import Model
+from cpa.senses.space import encoders_with
 from cpa.support.cache import digest, fingerprint
+from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.files import count_lines
 from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log, track
+from cpa.tasks.judging import encoder_named, matcher_for, reference_for
 from cpa.tasks.predictors import EntryPredictor, checked_model, model_path
+from cpa.tasks.setup import announce_downloads
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.outputs import Output
 from cpa.workspace.verb_files import VerbFiles
@@ -43,6 +48,7 @@ def predict(
     *,
     model: Path | str | None = None,
     min_confidence: float = 0.0,
+    encoder: str | None = DEFAULT_ENCODER,
     device: str = "cpu",
     workers: Workers | None = None,
     force: bool = False,
@@ -57,20 +63,31 @@ def predict(
     if is_short and not workers.scheduler:
         workers = Workers(1)  # starting more processes would take longer than the work
     predictor: Model | EntryPredictor
+    threads = 0 if workers.count == 1 and not workers.scheduler else 1
     if source:
-        alone = workers.count == 1 and not workers.scheduler
-        predictor = checked_model(files, source).running(device, 0 if alone else 1, is_short)
-        if predictor.encoder:
-            predictor.encoder.converted()
+        predictor = checked_model(files, source).running(device, threads, is_short)
+        announce_downloads(predictor.parser, *encoders_with(predictor.encoder))
     elif files.entry:
         log.info(f"No trained model for '{files.verb}', so the entry is matched against the lines.")
+        matcher = matcher_for(files, files.entry, encoder_named(encoder, device))
+        reference = reference_for(
+            files,
+            matcher,
+            first if is_short else read_lines(path, files.verb, files.inputs.reading),
+        )
         predictor = EntryPredictor(
-            files.entry, files.lexicon, replace(files.parser, cached=is_short)
+            files.entry,
+            files.lexicon,
+            replace(files.parser, cached=is_short, device=device, threads=threads),
+            matcher.encoder and replace(matcher.encoder, cached=is_short, threads=threads),
+            reference,
         )
     else:
         fix = f"Run `cpa train {files.verb}`, or name a model with --from or an entry with --entry."
         raise CpaError(f"there is no model and no entry for '{files.verb}'", fix)
     predictor.parser.fetch()
+    for own in encoders_with(predictor.encoder):
+        own.converted()
     basis = source or files.entry_path
     job = digest(
         "predict",
@@ -79,6 +96,8 @@ def predict(
         files.inputs,
         files.lexicon.own,
         device,
+        encoder,
+        files.lines_path and fingerprint(files.lines_path),
     )
     results = map_chunks(
         partial(_predict_chunk, predictor), batched(chain(first, lines), _CHUNK), workers, job
@@ -103,4 +122,4 @@ def predict(
 def _predict_chunk(
     predictor: Model | EntryPredictor, lines: list[Line]
 ) -> list[tuple[object, ...]]:
-    return [astuple(prediction) for prediction in predictor.predict(lines)]
+    return [astuple(prediction) for prediction in predictor.predictions(lines)]

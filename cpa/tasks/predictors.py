@@ -9,9 +9,12 @@ from pathlib import Path
 from cpa.corpus.lines import Line
 from cpa.coverage.checks import is_class
 from cpa.encoder.hub import revision_of
-from cpa.learning.model import CONTEXT, Model, Prediction, load_model, ranked
+from cpa.encoder.vectors import Encoder
+from cpa.learning.model import CONTEXT, Model, Prediction, load_model
 from cpa.learning.paper_sets import PAPER_MODELS
 from cpa.matching.matcher import Matcher
+from cpa.matching.reference import Reference
+from cpa.matching.verdict import Match
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.errors import CpaError, some
@@ -25,11 +28,22 @@ class EntryPredictor:
     entry: Entry
     lexicon: SemanticLexicon
     parser: Parser
+    encoder: Encoder | None
+    reference: Reference | None
 
-    def predict(self, lines: Sequence[Line]) -> list[Prediction]:
-        matcher = Matcher(self.entry, self.lexicon)
-        beliefs = (matcher.probabilities(matcher.match(c)) for c in self.parser.clauses(lines))
-        return [ranked(list(belief), list(belief.values())) for belief in beliefs]
+    def predictions(self, lines: Sequence[Line]) -> list[Prediction]:
+        matcher = Matcher(self.entry, self.lexicon, self.encoder)
+        return list(
+            map(
+                prediction_of,
+                matcher.judge(matcher.cases(self.parser.clauses(lines)), self.reference),
+            )
+        )
+
+
+def prediction_of(match: Match) -> Prediction:
+    second = match.runner_up
+    return Prediction(match.label, match.confidence, second, match.probabilities.get(second, 0.0))
 
 
 def model_path(files: VerbFiles, given: Path | str | None) -> Path | None:

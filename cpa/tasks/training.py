@@ -205,6 +205,7 @@ def _train(
             material.encoder,
             versions,
             remembered,
+            material.describer.reference_,
         ),
     )
 

@@ -24,12 +24,13 @@ def _plurals() -> dict[str, str]:
 def noun_bases(word: str) -> tuple[str, ...]:
     """The known nouns that `word` may be, singular first: `eyes` gives `eye`, then `eyes`."""
     word = word.lower()
-    guesses = [_plurals().get(word, "")]
+    guesses = []
     if not word.endswith("ss") and (len(word) > 3 or word not in noun_table()):
         guesses += [word.removesuffix(end) + new for end, new in _ENDINGS if word.endswith(end)]
-    singular = next((guess for guess in guesses if guess in noun_table()), "")
+    irregular = [base for base in _plurals().get(word, "").split() if base in noun_table()]
+    singulars = irregular or [guess for guess in guesses if guess in noun_table()][:1]
     own = next((variant for variant in spellings(word) if variant in noun_table()), "")
-    return tuple(dict.fromkeys(filter(None, (singular, own))))
+    return tuple(dict.fromkeys(filter(None, (*singulars, own))))
 
 
 @lru_cache(maxsize=100_000)

@@ -10,21 +10,21 @@ import numpy as np
 
 from cpa.corpus.labels import pattern_of
 from cpa.corpus.lines import Line
+from cpa.coverage.matched import MatchedSample
 from cpa.encoder.vectors import Encoder
-from cpa.features.description import Describer, Description
+from cpa.features.description import Describer, Description, described
 from cpa.features.lexical import word_features
 from cpa.learning.context_classifier import ContextClassifier
 from cpa.learning.model import Prediction, ranked
 from cpa.learning.queue import informative_order
 from cpa.matching.matcher import Matcher
-from cpa.matching.readings import readings
-from cpa.matching.results import Match
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.errors import CpaError
 from cpa.support.parallel import batched
-from cpa.support.progress import log, track
+from cpa.support.progress import log
 from cpa.syntax.clause import Clause
+from cpa.tasks.predictors import prediction_of
 
 _LEAST_LABELS = 5
 _TRAINING_LINES = 3_000  # more would make retraining lag behind the annotator
@@ -35,7 +35,7 @@ _BATCH = 64
 @dataclass(frozen=True, slots=True)
 class Advice:
     entry: Entry
-    matches: list[Match]
+    sample: MatchedSample
     predictions: list[Prediction] = field(default_factory=list)
     queue: list[int] = field(default_factory=list)
     source: str = "the entry"
@@ -51,7 +51,7 @@ class Assistant:
         encoder: Encoder | None,
     ) -> None:
         self.lines, self.clauses, self.lexicon, self.encoder = lines, clauses, lexicon, encoder
-        self.readings = [readings(clause, lexicon) for clause in clauses]
+        self.cases = Matcher(entry, lexicon, encoder).cases(clauses)
         self.words = [word_features(clause) for clause in clauses]
         self.advice, self.activity = self._from_entry(entry), ""
         self.revision = self.matchings = 0
@@ -94,18 +94,20 @@ class Assistant:
         return [others[row] for row in np.argsort(-scores, kind="stable")[:_NEAREST]]
 
     def _from_entry(self, entry: Entry) -> Advice:
-        matcher = Matcher(entry, self.lexicon)
-        matches = [matcher.match(clause) for clause in track(self.clauses, "Matching")]
-        if not entry.patterns:
-            return Advice(entry, matches, queue=list(range(len(matches))), source="nothing yet")
-        beliefs = [matcher.probabilities(match) for match in matches]
-        return _advised(
-            Advice(entry, matches), list(beliefs[0]), np.array([list(b.values()) for b in beliefs])
+        sample = MatchedSample.of(
+            Matcher(entry, self.lexicon, self.encoder), self.lines, self.cases
         )
+        if not entry.patterns:
+            return Advice(entry, sample, queue=list(range(len(self.lines))), source="nothing yet")
+        matches = [item.match for item in sample.lines]
+        order = informative_order(
+            np.array([list(match.probabilities.values()) for match in matches])
+        )
+        return Advice(entry, sample, list(map(prediction_of, matches)), order.tolist())
 
     def _publish(self, advice: Advice) -> None:
         with self._changed:
-            self.matchings += advice.matches is not self.advice.matches
+            self.matchings += advice.sample is not self.advice.sample
             self.advice, self.revision = advice, self.revision + 1
             self._changed.notify_all()
 
@@ -135,14 +137,24 @@ class Assistant:
         """Encode the lines, giving way as soon as the entry changes again."""
         if entry is not self._described_for:
             self._descriptions, self._described_for = [], entry
-        describer = Describer(entry if entry.patterns else None, self.lexicon, self.encoder)
-        for batch in batched(self.clauses[len(self._descriptions) :], _BATCH):
+        describer = Describer(entry if entry.patterns else None, self.lexicon)
+        for batch in batched(self.advice.sample.lines[len(self._descriptions) :], _BATCH):
             if entry is not self._entry or self._is_closed:
                 return False
             self.activity = (
                 f"preparing the classifier ({len(self._descriptions)} of {len(self.lines)} lines)"
             )
-            self._descriptions += describer.transform(batch)
+            self._descriptions += [
+                described(
+                    plain,
+                    item.case.usage,
+                    item.match.probabilities if entry.patterns else {},
+                    self.lexicon,
+                )
+                for plain, item in zip(
+                    describer.transform([x.clause for x in batch]), batch, strict=True
+                )
+            ]
         return True
 
     def _retrain(self, labels: list[str]) -> None:

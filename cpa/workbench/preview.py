@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from cpa.coverage.checks import check_entry
-from cpa.matching.matcher import RULED_OUT, Matcher
-from cpa.matching.results import Verdict
+from cpa.matching.matcher import Matcher
+from cpa.matching.verdict import Verdict
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Problem
 from cpa.workbench.assistant import Assistant
@@ -29,20 +29,18 @@ class Preview:
 
 
 def preview(assistant: Assistant, changed: Entry, position: int) -> Preview:
-    pattern, matcher = changed.patterns[position], Matcher(changed, assistant.lexicon)
+    pattern, before = changed.patterns[position], assistant.current_advice().sample
+    matcher = Matcher(changed, assistant.lexicon, before.matcher.encoder)
     kept: list[int] = []
     lost: list[int] = []
     taken, norms = [], 0
-    for at, match in enumerate(assistant.current_advice().matches):
-        to_beat = max((*match.scores[:position], *match.scores[position + 1 :], RULED_OUT))
-        verdict = matcher.claim(
-            position, assistant.readings[at], to_beat if match.covered else RULED_OUT
-        )
-        norms += verdict is Verdict.NORM
-        if match.label == pattern.number:
-            (kept if verdict else lost).append(at)
-        elif verdict:
-            taken.append((at, match.label))
+    for at, match in enumerate(matcher.judge(assistant.cases, matcher.reference(assistant.cases))):
+        earlier, is_caught = before.lines[at].match.label, match.label == pattern.number
+        norms += is_caught and match.verdict is Verdict.NORM
+        if earlier == pattern.number:
+            (kept if is_caught else lost).append(at)
+        elif is_caught:
+            taken.append((at, earlier))
     return Preview(
         [
             p

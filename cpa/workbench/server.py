@@ -12,10 +12,11 @@ from collections.abc import Callable
 
 import uvicorn
 
-from cpa.encoder.vectors import Encoder
+from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.parallel import Workers
 from cpa.support.progress import log
+from cpa.tasks.judging import encoder_named
 from cpa.workbench.app import make_app
 from cpa.workbench.session import Session
 from cpa.workspace.inputs import Inputs
@@ -28,7 +29,7 @@ def serve(
     blind: bool = False,
     port: int = 0,
     open_browser: bool = True,
-    encoder: str | None = None,
+    encoder: str | None = DEFAULT_ENCODER,
     announce: Callable[[str], None] = print,
 ) -> None:
     """Run until interrupted. `announce` gets the page's address, which holds this run's token."""
@@ -41,7 +42,7 @@ def serve(
     # asyncio sets this only on sockets that it made; without it each answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     spare_cores = max(1, Workers().count - 1)
-    chosen = None if encoder == "none" else Encoder(encoder or Encoder().name, threads=spare_cores)
+    chosen = encoder_named(encoder, threads=spare_cores)
     session = Session(verb, inputs, blind, chosen)
     # Labelling must not wait for the training thread, nor for sweeps of the loaded lines.
     sys.setswitchinterval(0.0005)

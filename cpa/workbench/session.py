@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from cpa.corpus.labels import clean_label, label_order
-from cpa.coverage.matched import MatchedLine, facets
+from cpa.coverage.matched import MatchedSample, facets
 from cpa.coverage.suggestions import Suggestions, suggest_patterns
 from cpa.encoder.vectors import Encoder
 from cpa.patterns.model import Entry, PatternText
-from cpa.reports.concordance import highlighted
+from cpa.reports.concordance import deviations, highlighted
 from cpa.support.cache import digest, fingerprint
 from cpa.support.errors import CpaError
+from cpa.tasks.judging import prepare
 from cpa.workbench.assistant import Assistant
 from cpa.workbench.preview import Preview, preview
 from cpa.workspace import editing
@@ -51,6 +52,7 @@ class Session:
         entry = files.entry or Entry(files.verb, ())
         store = LabelStore(files)
         lines = files.file_lines
+        prepare(files, self.encoder)
         assistant = Assistant(
             lines, files.parser.clauses(lines), entry, files.lexicon, self.encoder
         )
@@ -97,12 +99,12 @@ class Session:
 
     def describe_lines(self) -> list[dict[str, Any]]:
         with self._current():
-            rows = list(
-                zip(self.lines, self.assistant.clauses, self.assistant.advice.matches, strict=True)
-            )
+            rows = self.assistant.advice.sample.lines
         described = []
-        for line, clause, match in rows:
-            left, right = highlighted(line, clause, None if self.blind else match)
+        for item in rows:
+            line, clause = item.line, item.clause
+            fit = item.match.best if item.match.covered and not self.blind else None
+            left, right = highlighted(line, clause, fit)
             extra = dict(line.extra)
             context = (
                 line.context[0] or extra.pop("previous", ""),
@@ -112,7 +114,7 @@ class Session:
                 {"id": line.id, "left": left, "node": line.node, "right": right, "context": context}
                 | {
                     "extra": {} if self.blind else extra,
-                    "deviation": "" if self.blind else match.deviation,
+                    "deviation": deviations(line, fit),
                 }
                 | facets(clause)
             )
@@ -180,7 +182,10 @@ class Session:
         self._require_sight()
         with self._current():
             taken = (label_order(known)[1] for known in self.entry.numbers)
-            row = PatternText(number or str(max(taken, default=0) + 1), " ".join(text.split()))
+            meant = "".join(p.implicature for p in self.entry.patterns if p.number == number)
+            row = PatternText(
+                number or str(max(taken, default=0) + 1), " ".join(text.split()), meant
+            )
             changed = editing.with_pattern(self.entry, row, self.files.lexicon.own_type_names)
             assistant = self.assistant
         return preview(assistant, changed, [own.number for own in changed.rows].index(row.number))
@@ -226,13 +231,15 @@ class Session:
 
     def drafts(self) -> Suggestions:
         self._require_sight()
-        assistant, advice = self.assistant, self.assistant.current_advice()
-        rows = zip(assistant.lines, self.labels, assistant.clauses, advice.matches, strict=False)
-        matched = [
-            MatchedLine(replace(line, label=label), clause, match)
-            for line, label, clause, match in rows
+        sample = self.assistant.current_advice().sample
+        lines = [
+            replace(x.line, label=label)
+            for x, label in zip(sample.lines, self.labels, strict=False)
         ]
-        return suggest_patterns(advice.entry, matched, assistant.lexicon)
+        matches = [item.match for item in sample.lines]
+        return suggest_patterns(
+            MatchedSample.of(sample.matcher, lines, self.assistant.cases, matches)
+        )
 
 
 def _stamp(path: Path | None) -> str:

@@ -1,0 +1,64 @@
+"""The report on agreement between annotators."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cpa.corpus.labels import label_order
+from cpa.reports.layout import Report, grid, percent, shortened, tally
+
+if TYPE_CHECKING:
+    from cpa.coverage.agreement import Agreement, Pair
+
+_ROWS = 20
+_WIDEST_MATRIX = 14
+
+
+def _kappa(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.3f}"
+
+
+def agreement_report(found: Agreement) -> Report:
+    report: Report = [
+        f"{found.lines} lines labelled by all of {', '.join(found.annotators)}.\n"
+        f"Fleiss' kappa {_kappa(found.kappa)}; with exploitation suffixes {_kappa(found.kappa_with_suffixes)}."
+    ]
+    if left_out := {name: count for name, count in found.left_out.items() if count}:
+        report.append(f"Left out, since another file lacks them: {tally(left_out, 20)}.")
+    pairs = (
+        (
+            " and ".join(p.annotators),
+            percent(p.observed),
+            _kappa(p.kappa),
+            _kappa(p.kappa_with_suffixes),
+        )
+        for p in found.pairs
+    )
+    report += grid("Pairs", ["Annotators", "Agree", "Cohen's kappa", "With suffixes"], pairs)
+    for pair in found.pairs:
+        report += _confusion(pair)
+    accuracy = (
+        (a.annotator, a.lines, percent(a.best), percent(a.acceptable)) for a in found.accuracy
+    )
+    report += grid(
+        "Against the adjudicated labels",
+        ["Annotator", "Lines", "Best label", "Acceptable"],
+        accuracy,
+    )
+    disputes = ((d.id, *d.labels, shortened(d.text, 30)) for d in found.disagreements)
+    title = "Disagreements, all of which -o writes"
+    return [*report, *grid(title, ["Id", *found.annotators, "Line"], disputes, _ROWS)]
+
+
+def _confusion(pair: Pair) -> Report:
+    first, second = pair.annotators
+    labels = sorted({label for row in pair.confusion.values() for label in row}, key=label_order)
+    if len(labels) > _WIDEST_MATRIX:  # too wide for a terminal: list each row's cells instead
+        rows = (
+            (label, tally(row, 99)) for label, row in pair.confusion.items() if set(row) != {label}
+        )
+        return [*grid(f"Confusions: {first} against {second}", [first, second], rows)]
+    cells = (
+        (label, *(row.get(other, "") for other in labels)) for label, row in pair.confusion.items()
+    )
+    return [*grid(f"Confusion matrix: {first} (rows) against {second}", ["", *labels], cells)]
