@@ -122,7 +122,8 @@ def test_the_order_of_lines_changes_nothing():
     ("sentence", "has", "lacks"),
     [
         ("The wind <blew> the leaves away.", "Physical Object", "Time Period"),
-        ("The army <cancelled> all leaves until spring.", "Time Period", "Physical Object"),
+        ("The builders <hired> a crane to lift the beams.", "Device", "Bird"),
+        ("We <watched> a crane wading in the marsh.", "Bird", "Device"),
         ("They <blew> up the lab.", "Building", "Human"),
     ],
 )

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from cpa.cli import corpus, entries, frames, revising, training, verbs
+from cpa.cli import corpus, entries, frames, revising, training, verbs, workbench
 from cpa.cli.options import command_group, register
 from cpa.support.errors import CpaError
 
@@ -23,7 +23,7 @@ register(
     entries.check,
     entries.coverage,
     entries.suggest,
-    entries.annotate,
+    workbench.annotate,
     entries.agree,
 )
 register(app, revising.renumber, revising.history, revising.undo, revising.redo)

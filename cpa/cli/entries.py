@@ -136,29 +136,6 @@ def suggest(
         say(f"Wrote the drafts to {output}.")
 
 
-@shared(inputs=inputs_group)
-def annotate(
-    inputs: Inputs,
-    verb: Verb,
-    blind: Annotated[bool, Option("--blind", help="Hide the suggestions.")] = False,
-    port: Annotated[int, Option(min=0, max=65535, help="By default, any free port.")] = 0,
-    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
-    encoder: EncoderName = DEFAULT_ENCODER,
-) -> None:
-    """Label lines and edit the entry in the browser."""
-    from cpa.workbench.server import serve
-
-    serve(
-        verb,
-        inputs,
-        blind=blind,
-        port=port,
-        open_browser=browser,
-        encoder=encoder,
-        announce=lambda url: print(url, flush=True),
-    )
-
-
 @shared(reading=reading_options)
 def agree(
     reading: ReadOptions,

@@ -10,7 +10,7 @@ from cpa.corpus.lines import Line
 from cpa.support.cache import fingerprint
 from cpa.support.errors import some
 from cpa.workspace.history import Step
-from cpa.workspace.labels import CLEARED, LabelFile, Owners
+from cpa.workspace.labels import CLEARED, HEADER, LabelFile, Owners
 from cpa.workspace.ledger import disown
 from cpa.workspace.store import Edit, record, require_own
 from cpa.workspace.transaction import Conflict, locked
@@ -19,7 +19,7 @@ from cpa.workspace.verb_files import VerbFiles
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A new label or note for a line, and the value that its author believes it has now."""
+    """A new label, note or example mark for a line, and the value that its author believes it has now."""
 
     id: str
     value: str
@@ -65,7 +65,8 @@ class LabelStore:
                 self._require_as_seen(change)
             lines = [self.lines[change.id] for change in changes]
             file = self.file.editable(
-                "".join([*(c.value for c in changes), *(x.text + x.id for x in lines)])
+                "".join([*(c.value for c in changes), *(x.text + x.id for x in lines)]),
+                list(dict.fromkeys([*HEADER, *(change.column for change in changes)])),
             )
             base, owners = file.document.data(), dict(self.owners)
             for change, line in zip(changes, lines, strict=True):
@@ -128,7 +129,7 @@ def _summary(changes: Sequence[Change]) -> str:
     lines = f"line {ids[0]}" if len(ids) == 1 else f"{len(ids)} lines"
     labels = dict.fromkeys(change.value for change in changes if change.column == "label")
     if not labels:
-        return f"changed the note on {lines}"
+        return f"changed the {changes[0].column} of {lines}"
     return (
         f"labelled {lines} as {some(filter(None, labels))}"
         if any(labels)

@@ -21,6 +21,7 @@ from cpa.workspace.transaction import content
 
 HEADER = (*COLUMNS, "note")
 CLEARED = "_"  # a label taken away, which hides one in the concordance file
+EXAMPLE, PINNED, REJECTED = "example", "pin", "reject"  # an optional column, and its values
 Owners = dict[str, list[int]]  # for a line's id, the positions of its rows
 
 
@@ -36,7 +37,9 @@ class LabelFile:
 
     def __post_init__(self) -> None:
         header = self.document.header
-        self.columns = {name: find_column(header, [name]) for name in (*HEADER, "sentence")}
+        self.columns = {
+            name: find_column(header, [name]) for name in (*HEADER, "sentence", EXAMPLE)
+        }
 
     @classmethod
     def read(cls, path: Path) -> LabelFile:

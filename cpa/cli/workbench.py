@@ -1,0 +1,41 @@
+"""The command that opens the workbench."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from cpa.cli.judging import EncoderName
+from cpa.cli.options import (
+    Verb,
+    inputs_group,
+    shared,
+)
+from cpa.support.defaults import DEFAULT_ENCODER
+
+if TYPE_CHECKING:
+    from cpa.workspace.inputs import Inputs
+
+
+@shared(inputs=inputs_group)
+def annotate(
+    inputs: Inputs,
+    verb: Verb,
+    blind: Annotated[bool, Option("--blind", help="Hide the suggestions.")] = False,
+    port: Annotated[int, Option(min=0, max=65535, help="By default, any free port.")] = 0,
+    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
+    encoder: EncoderName = DEFAULT_ENCODER,
+) -> None:
+    """Label lines and edit the entry in the browser."""
+    from cpa.workbench.server import serve
+
+    serve(
+        verb,
+        inputs,
+        blind=blind,
+        port=port,
+        open_browser=browser,
+        encoder=encoder,
+        announce=lambda url: print(url, flush=True),
+    )
