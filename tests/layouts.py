@@ -193,6 +193,7 @@ LABELLED = {
     "ods": by_row(lambda n, k, a, b, c: (str(n), k, a.strip(), b, c.strip()), ods, OURS),
     "own sheet": by_row(lambda n, k, a, b, c: (a, b, c, "n", "n", k), delimited, [("L", "Key", "R", "idiom", "passive", "Pattern")]),
     "doccano": by_row(lambda n, k, a, b, c: {"id": n, "text": a + b + c, "label": [k] * bool(k)}, json_lines),
+    "doccano array": by_row(lambda n, k, a, b, c: {"text": a + b + c, "label": [k] * bool(k)}, lambda rows: json.dumps(rows, indent=1)),
     "doccano spans": by_row(lambda n, k, a, b, c: {"text": a + b + c, "label": [[len(a), len(a + b), k]] * bool(k)}, json_lines),
     "sketch engine": by_row(lambda n, k, a, b, c: (k, "d", f"Yes. </s><s> {a}".replace("'", "''"), b, c.replace("'", "''")), quoted, [("corpus", "c"), ("Label", "Reference", "Left", "KWIC", "Right")]),
     "sketch engine xml": by_row(
@@ -208,6 +209,8 @@ UNLABELLED = {
     "antconc 4": by_row(lambda n, k, a, b, c: ("a.txt", a, b, c)),
     "antconc, tagged": by_row(lambda n, k, a, b, c: ("a.txt", each("{w}_{t}", a), f"{b}_VVD", each("{w}_{t}", c))),
     "kontext csv": by_row(lambda n, k, a, b, c: (n, "The Long Report", "news", spaced(a), b, spaced(c)), quoted, [("Corpus: demo",), ("Query", "stir")]),
+    "kontext, bars": by_row(lambda n, k, a, b, c: f"doc{n} | {a} | {b} | {c}\n", "".join),
+    "nosketch after Excel": by_row(lambda n, k, a, b, c: (f"doc{n}", f"  {a} < {b} > {c}", ""), lambda rows: delimited(rows, delimiter=";")),
     "kontext xlsx": by_row(lambda n, k, a, b, c: ("doc1", spaced(a), b, spaced(c)), xlsx),
     "kontext text": by_row(lambda n, k, a, b, c: f"doc{n},news | {spaced(a)} <{b}> {spaced(c)}\n", "".join, ["# Corpus: demo\n# Query: stir\n\n"]),
     "nosketch text": by_row(lambda n, k, a, b, c: (f"#{n},2009", f"   {spaced(a)} < {b} /VVD/stir > {spaced(c)}  ", ""), top=[("# Corpus: demo",), ("# Hits: 4",)]),

@@ -12,6 +12,7 @@ from layouts import docx, tabbed, xlsx, zipped
 import cpa
 from cpa import CpaError
 from cpa.corpus.corpora import Corpus, sentences_of
+from cpa.corpus.sources import markup
 from cpa.support import limits
 
 
@@ -91,6 +92,11 @@ def test_a_long_preface_does_not_decide_the_layout():
 def test_a_fault_deep_in_xml_loses_nothing():
     part = "<s><w>We</w><pause/><w>stir</w></s>\n" * 4_000
     assert read(f"<t>{part}<x a=1>{part}</t>") == (["We stir"] * 8_000, [])
+
+
+def test_a_long_page_loses_nothing_where_its_parser_is_renewed(monkeypatch):
+    monkeypatch.setattr(markup, "_MOST_FED", 50_000)
+    assert read("<html>" + "<p>We <b>stir</b>\nit." * 20_000) == (["We stir it."] * 20_000, [])
 
 
 def test_xml_that_breaks_off_is_read_so_far_and_counted():

@@ -40,7 +40,11 @@ _OTHER_FILES = (
     (r"(?i)\s*<(!doctype html|html|table)", "a web page", f"Save its table as CSV. {_DRAW}"),
     (r"\s*<[?!A-Za-z][^\n]*>", "XML or a marked-up corpus", _DRAW),
     (r"(#.*\n)*\d+\t([^\t\n]*\t){8}", "a CoNLL corpus", _DRAW),
-    (r"\s*(\[\s*\{|\{\s*\n)", "one JSON document", "Export it as JSON Lines or CSV."),
+    (
+        r"\s*(\[\s*\{|\{\s*\n)",
+        "JSON with no `text` in its records",
+        "Name the field, as in `--column sentence=body`.",
+    ),
 )
 
 

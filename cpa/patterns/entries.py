@@ -77,7 +77,7 @@ def _has_lines(header: Sequence[str]) -> bool:
 def _is_json(path: Path) -> bool:
     """One JSON document, as opposed to JSON Lines."""
     return bool(
-        re.match(rb'\W*\{\s*("(data"\s*:\s*\[|format")|\r?\n)', head(path).replace(b"\0", b""))
+        re.match(rb'[^\w\[]*\{\s*("(data"\s*:\s*\[|format")|\r?\n)', head(path).replace(b"\0", b""))
     )
 
 

@@ -13,7 +13,7 @@ from typing import TypeVar
 from unicodedata import normalize
 
 from cpa.support.errors import CpaError, choose
-from cpa.support.files import text_lines
+from cpa.support.files import opening_text, read_text, text_lines
 from cpa.tables.delimited import DELIMITERS, QuotingError, delimited_rows
 from cpa.tables.workbooks import is_workbook, sheet_names, sheet_rows
 
@@ -21,6 +21,8 @@ Row = tuple[int, list[str]]
 Rows = Callable[[], Iterator[Row]]
 T = TypeVar("T")
 _HEADER_WITHIN = 100
+_JSON_COMMENT = re.compile(r"\s*(?:#|//|```).*\n?")
+_JSON = re.compile(r'(?:\s*(?:#|//|```).*\n){0,5}?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 def column_key(name: str) -> str:
@@ -121,7 +123,7 @@ def row_sources(path: Path, sheet: str | None = None) -> Iterator[tuple[str, str
         names = sheet_names(path)
         for name in [choose("sheet", sheet, names)] if sheet else names:
             yield "xlsx", name, partial(sheet_rows, path, name)
-    elif re.match(r'\s*\{\s*"[^"]*"\s*:', next(filter(str.strip, text_lines(path)), "")):
+    elif _JSON.match(opening_text(path)):
         yield "jsonl", "", partial(_json_rows, path)
     else:
         yield from ((mark, "", partial(delimited_rows, path, mark)) for mark in DELIMITERS)
@@ -168,14 +170,20 @@ def _without_repeats(row: list[str]) -> list[str]:
 
 
 def _json_rows(path: Path) -> Iterator[Row]:
+    opening = _JSON.match(opening_text(path))
+
     def objects() -> Iterator[tuple[int, dict[str, object]]]:
-        for number, line in enumerate(text_lines(path), 1):
-            if line.strip():
-                try:
+        number = None
+        try:
+            if opening and opening[1]:  # one array, whose records are counted in place of lines
+                yield from enumerate(map(dict, json.loads(read_text(path))), 1)
+                return
+            for number, line in enumerate(text_lines(path), 1):
+                if line.strip() and not _JSON_COMMENT.match(line):
                     yield number, dict(json.loads(line))
-                except (ValueError, TypeError, RecursionError):
-                    fix = "Put one JSON object on each line."
-                    raise CpaError("not a JSON object", fix, path, number) from None
+        except (ValueError, TypeError, RecursionError):
+            fix = "Put one JSON object on each line."
+            raise CpaError("not a JSON object", fix, path, number) from None
 
     header = list({key: None for _, record in objects() for key in record})
     yield 0, header

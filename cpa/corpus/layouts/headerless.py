@@ -21,6 +21,7 @@ from cpa.tables.reading import Row, Rows, one_sheet, row_sources
 from cpa.words.verbs import verb_bases
 
 _FILE_NAME = re.compile(r".*\S\.[A-Za-z]\w{1,5}")
+_NUMBER = re.compile(r"\d[\d.,]*")
 _WORD = re.compile(r"[^\W\d_]+")
 _LABEL = re.compile(r"\d{1,2}([.,]\w{1,2})?|[uxUX]")
 _SAMPLE, _TITLE_ROWS = 300, 20
@@ -42,11 +43,23 @@ class _Shape:
 
 def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
     found = {}
-    for kind, sheet, rows in row_sources(path, options.sheet):
+    for kind, sheet, rows in sorted(row_sources(path, options.sheet), key=_evenness, reverse=True):
         with suppress(QuotingError):
             if sheet not in found and (hits := _read(path, rows, options, kind)):
                 found[sheet] = hits
     return one_sheet(found, path)
+
+
+def _evenness(source: tuple[str, str, Rows]) -> tuple[float, int]:
+    """The true delimiter cuts most rows alike, and commas in the text do not."""
+    kind, _, rows = source
+    with suppress(QuotingError):
+        widths = Counter(
+            len(cells) for _, cells in islice(_filled(rows), _SAMPLE) if len(cells) > 1
+        )
+        for width, count in widths.most_common(1):
+            return count * (1 + (kind == "\t")), width
+    return 0, 0
 
 
 def _read(path: Path, rows: Rows, options: ReadOptions, kind: str) -> Iterator[Hit] | None:
@@ -97,7 +110,7 @@ def _filled(rows: Rows) -> Iterator[Row]:
 
 def _is_title(cells: list[str], width: int) -> bool:
     filled = [cell for cell in cells if cell.strip()]
-    if len(filled) == len(cells) == width or any(map(is_marked, filled[1:])):
+    if 1 < len(filled) == len(cells) == width or any(map(is_marked, filled[1:])):
         return False
     return len(filled) < 3 or len(cells) < width - 1
 
@@ -137,7 +150,7 @@ def _shape(columns: list[list[str]], verb: str | None) -> _Shape | None:
         return sum(len(cell.split()) for cell in columns[at])
 
     is_file = [share(map(_FILE_NAME.fullmatch, column)) > _MOST for column in columns]
-    if width >= 4 and is_file[3] and share(map(str.isdigit, columns[0])) > _MOST:
+    if width >= 4 and is_file[3] and share(map(_NUMBER.fullmatch, columns[0])) > _MOST:
         return _Shape(width, 1, 2, verbs(2, 1))
     if width >= 4 and is_file[0] and words(2) <= _HIT_WORDS * len(columns[2]):
         return _Shape(width, 1, 3, verbs(2, 1))

@@ -14,12 +14,14 @@ from cpa.support.files import text_lines
 
 _SAMPLE = 200
 _MOST = 0.8
-_CELLS = re.compile(r"""[,;|][^\s\d"'”’]|"[,;]"|^[^\s,;]*[,;]"|\| +\w+ +\|""")
+_CELLS = re.compile(
+    r"""[,;|][^\s\d"'”’]|"[,;|]"|^[^\s,;]*[,;]"|^\S*\d ?[,;] |\| +\w+ +\||[,;|]$|^\s*\{\s*["]"""
+)
 _HEADING = re.compile(r"\s*(#+ ?[A-Z-]|#*\s*$|(sub)?corpus:|query:|hits:|concordance size:)", re.I)
 _REFERENCES = tuple(
     re.compile(rf"\s*{shape}")
     for shape in (
-        r"(?:\d+\.?\s+)?([^<|]{1,200}?) \| ",
+        r"(?:\d+\.?\s+)?([^<|]{1,200}?)\s\|\s",
         r"(\d+):\s",
         r"(#\d+\S*)\s",
         r"([^\s<]*[\d_#][^\s<]*) {2,}",
@@ -37,7 +39,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
     ]
     if not options.format:
         has_cells = share("\t" in line.strip() for line in sample) > 1 - _MOST or (
-            share(_CELLS.search(_after_reference(line)) for line in sample) > _MOST
+            share(_CELLS.search(_after_reference(line)) for line in with_hit) > _MOST
         )
         if has_cells or len(with_hit) <= len(sample) / 2:
             return None

@@ -65,9 +65,14 @@ class ElementReader:
     """Takes start and end events in order, and frees each element that it has read."""
 
     def __init__(
-        self, name: str, is_html: bool, tokens_carry_spaces: bool, is_lenient: bool
+        self,
+        name: str,
+        is_html: bool,
+        tokens_carry_spaces: bool,
+        is_lenient: bool,
+        lines_before: int = 0,
     ) -> None:
-        self.name, self.is_html = name, is_html
+        self.name, self.is_html, self.lines_before = name, is_html, lines_before
         self.tokens_carry_spaces = tokens_carry_spaces
         self.is_lenient = is_lenient  # an element that should be empty may never have been closed
         self.gathered = Gatherer()
@@ -212,5 +217,9 @@ class ElementReader:
     def _add(self, text: str, element: Any) -> None:
         if self.may_end and not text.isspace():
             self._break()
-        place = None if self.gathered.held else self.place or element.sourceline
+        place = (
+            None
+            if self.gathered.held
+            else self.place or self.lines_before + (element.sourceline or 0)
+        )
         self.gathered.add(text, self.name, place)

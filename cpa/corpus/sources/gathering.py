@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from cpa.corpus.sources import Passage
 from cpa.corpus.sources.plain import TOO_LONG, last_sentence_end
 from cpa.support import limits
 
-_LONGEST = 10 * limits.SENTENCE_CHARACTERS
+_LONGEST = 4 * limits.SENTENCE_CHARACTERS
+_END = re.compile(r"[.!?](?:\s|$)")
 
 
 @dataclass(slots=True)
@@ -20,9 +22,14 @@ class Gatherer:
     is_overlong: bool = False  # the sentence has been counted as skipped, and is not over yet
 
     def add(self, text: str, document: str, place: object) -> None:
-        if self.is_overlong:
-            self.is_overlong = self.kind != "text" or text.strip() not in (".", "!", "?")
+        if len(text) > _LONGEST:
+            for at in range(0, len(text), _LONGEST):
+                self.add(text[at : at + _LONGEST], document, place)
             return
+        if self.is_overlong:
+            if self.kind != "text" or not (end := _END.search(text)):
+                return
+            self.is_overlong, text = False, text[end.end() :]
         if not self.held:
             if text.isspace():
                 return

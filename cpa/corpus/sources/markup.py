@@ -14,6 +14,8 @@ from cpa.corpus.sources.elements import ElementReader
 from cpa.support.errors import CpaError
 
 _BLOCK_CHARACTERS, _LONGEST_TAG = 1 << 16, 1_000
+_MOST_FED = 2_000_000
+_BLOCK_START = re.compile(r"<(?:p|s|u|doc|div|text|li|tr)[ >]", re.I)
 _EVENTS = ("start", "end")
 _SGML_WORD = re.compile(r"<[wc] [A-Z][A-Z\d-]*>")
 _TITLE = r"(?:[^<\n]{0,200}\n){0,3}"
@@ -53,17 +55,23 @@ def passages(text: Text) -> Iterator[Passage]:
     # A parser that builds nothing goes a block ahead, to find a fault before any text is lost.
     scout = etree.XMLParser(target=_Nothing(), resolve_entities=False, **options)
     parser: Any = etree.XMLPullParser(_EVENTS, resolve_entities=False, collect_ids=False, **options)
-    reader, is_xml, lines = new_reader(is_lenient=False), True, 0
+    reader, is_xml, lines, fed = new_reader(is_lenient=False), True, 0, 0
     for each in (scout, parser):
         each.feed("<file>")  # one root, since a file of a corpus often holds many documents
     try:
         for block in _blocks(text):
-            if is_xml and (is_html or not _takes(scout, block)):
+            is_fault = is_xml and (is_html or not _takes(scout, block))
+            # HTML's parser keeps all that it was fed, so a new one takes over now and then.
+            is_full = not is_xml and fed > _MOST_FED and reader.whole is None
+            if is_fault or (is_full and _BLOCK_START.match(block)):
+                if not is_xml:
+                    parser.close()
+                    yield from _checked(reader.read(parser.read_events()))
                 yield from _checked(reader.rest())
                 parser = etree.HTMLPullParser(_EVENTS, huge_tree=True, **options)
-                reader, is_xml, block = new_reader(is_lenient=True), False, "\n" * lines + block
+                reader, is_xml, fed = new_reader(is_lenient=True, lines_before=lines), False, 0
             parser.feed(block)
-            lines += block.count("\n")
+            lines, fed = lines + block.count("\n"), fed + len(block)
             yield from _checked(reader.read(parser.read_events()))
         parser.feed("</file>" if is_xml else " ")
         parser.close()
@@ -105,6 +113,9 @@ def _blocks(text: Text) -> Iterator[str]:
                 break
             block += text.stream.read(1)
         block = _defused(block if closes_words else _SGML_WORD.sub("", block))
+        if start := _BLOCK_START.search(block, len(block) // 2):  # where parsers can change over
+            yield block[: start.start()]
+            block = block[start.start() :]
         yield block if "<" in block else f"{block}<span></span>"  # which frees the text before it
 
 

@@ -11,9 +11,9 @@ from cpa.support import limits
 
 TOO_LONG = f"a sentence of over {limits.SENTENCE_CHARACTERS:,} characters"
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 30, 120
-_WITHIN_MARGIN, _OPEN_ENDED, _NUMBERED = 0.98, 0.4, 0.8  # shares of the lines
+_WITHIN_MARGIN, _OPEN_ENDED, _NUMBERED = 0.98, 0.4, 0.6  # shares of the lines
 _LONGEST_PARAGRAPH = 20_000
-_LEAST_WORDS, _MOST_CODE = 0.05, 0.25  # shares of the tokens
+_LEAST_WORDS, _MOST_CODE = 0.05, 0.12  # shares of the tokens
 COMMON = 0.2  # in English, more of the words than this are prepositions, articles and the like
 _GLIMPSE, _LINE_WORDS = 600, 4
 _SEPARATOR = re.compile(r"""[\t|]|[,;](?![\"'”’]?\s|\d{3}\b|$)""")

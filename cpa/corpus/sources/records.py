@@ -22,7 +22,7 @@ _RIVAL = 0.25  # a field with this much prose, beside the fullest one, is read t
 
 
 def recognises(text: Text) -> bool:
-    return bool(_JSON.match(text.start))
+    return bool(_JSON.match(text.start)) or share(map(_JSON.match, text.sample)) >= 1 / 2
 
 
 def passages(text: Text) -> Iterator[Passage]:
@@ -52,7 +52,7 @@ def _json_records(text: Text) -> Iterator[tuple[int, list[tuple[str, str]] | str
     """Each record's text fields, or else what is wrong with it."""
     too_long = f"a JSON record of over {limits.JSON_CHARACTERS:,} characters"
     lines = [line.rstrip() for line in text.sample]
-    if share(line[:1] == "{" and len(line) > 1 for line in lines) > 1 / 2:
+    if share(line[:1] == "{" and len(line) > 1 for line in lines) >= 1 / 2:
         for number, line in enumerate(text.lines(limits.JSON_CHARACTERS), 1):
             try:
                 if line is None or line.strip("[], \t\n"):
