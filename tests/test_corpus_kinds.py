@@ -30,6 +30,7 @@ def draw(*paths):
     ("content", "sentences"),
     [
         ("We stir it.", ["We stir it."]),
+        ("My corpus\n" + "We\tPP\nstir\tVV\n.\tSENT\n" * 4, ["We stir."] * 4),
         ("It took 1,000 of us to stir it.", ["It took 1,000 of us to stir it."]),
         ("1\tCooks stir soup.\n2\tDogs eat meat.\n", ["Cooks stir soup.", "Dogs eat meat."]),
         ("We stir it.\tIt is hot.\nI go.\tSo do you.\tWe do.\n", ["We stir it.", "It is hot.", "I go.", "So do you.", "We do."]),

@@ -47,7 +47,7 @@ def download(
     encoder: Annotated[str | None, Option(help="Another encoder than the default.")] = None,
     parser_only: Annotated[bool, Option("--parser-only", help="Leave out the encoder.")] = False,
 ) -> None:
-    """Fetch the parser and the encoder, for offline use."""
+    """Fetch the parsers and encoders, for offline use."""
     from cpa.tasks.setup import download
 
     for place in download(parser, encoder, not parser_only):

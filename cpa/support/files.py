@@ -20,7 +20,6 @@ from cpa.support.cache import fingerprint
 from cpa.support.encodings import SAMPLE_BYTES, codec_for, codec_named, guess_notice, is_unicode
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
-from cpa.support.writing import replacing as replacing
 
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b\x08": gzip.open,

@@ -21,6 +21,7 @@ from cpa.support.parallel import Workers, batched, forget, map_chunks
 from cpa.support.progress import log, stage
 from cpa.syntax.parser import Parser
 from cpa.syntax.verb_group import is_verb_use
+from cpa.tasks.setup import announce_downloads
 from cpa.workspace.folder import checked_name
 from cpa.workspace.outputs import Output
 from cpa.workspace.samples import Sample
@@ -65,6 +66,7 @@ def concordance(
     finder = CandidateFinder(verb, seed)
     tagger = None if all_forms else Parser(parser, entities=False, cached=False)
     if tagger:
+        announce_downloads(tagger)
         tagger.fetch()
     job = digest("concordance", corpus.key, finder, tagger)
 

@@ -46,6 +46,8 @@ def passages(text: Text) -> Iterator[Passage]:
         word = cells[layout.word].strip() if len(cells) > layout.word else ""
         if layout.header and (not has_begun or tuple(cells) == layout.header):
             has_begun = tuple(cells) == layout.header
+        elif len(cells) == 1 and " " in word and layout.separator and not gathered.source:
+            continue  # a title
         elif not word or (
             word[0] in "<@#" and (_BREAK.fullmatch(word) or (is_coca and word == "#"))
         ):

@@ -10,7 +10,9 @@ from cpa.corpus.sources import Passage, Sentence, Text, TreebankWord, share
 from cpa.corpus.text import normalise
 from cpa.support import limits
 
-_WORD_LINE = re.compile(r"\d+\t(?:[^\t]*\t){5}(?:\d+|_)\t[^\t\d][^\t]*\t[^\t]*\t[^\t]*\t*")
+_WORD_LINE = re.compile(
+    r"\d+(?:[-.]\d+)?\t(?:[^\t]*\t){5}(?:\d+|_)\t[^\t\d][^\t]*\t[^\t]*\t[^\t]*\t*"
+)
 
 
 def recognises(text: Text) -> bool:
