@@ -8,7 +8,7 @@ and those predictions tune the block weights and calibrate the confidence.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from cpa.corpus.labels import label_order, pattern_of
+from cpa.corpus.labels import UNCLASSIFIED, label_order, pattern_of
 from cpa.features.description import Description
 from cpa.learning.blocks import Block, NamedBlock, block_kind
 
@@ -27,15 +27,28 @@ BLOCK_WEIGHTS = {
     "paper": 0.15, "words": 0.15, "types": 0.1, "matcher": 0.05,
 }  # fmt: skip
 _RIDGE = 0.05
-_HEAD_START = 0.35  # the part of each label that the matcher's belief is taken to explain
 _BELIEF_FLOOR = 0.003
-_USUAL_MIX = np.array([7.0, 0.7])  # the weights of the SVM's score and of the log belief
+_USUAL_MIX = np.array([6.0, 0.6])  # the weights of the SVM's score and of the log belief
 _TUNING_LINES = range(60, 801)
 _LEAST_GAIN = 1.0  # in log likelihood, for a block's weight to move
 
 
+class Footing(NamedTuple):
+    """How the SVM stands to the matcher. A model keeps the values that it was trained with."""
+
+    head_start: float = 0.7  # the part of each label that the matcher's belief is taken to explain
+    narrowing: float = 50  # of the kernel, while there are few lines
+    no_pattern: float = 0.5  # what belief in `u` counts for, as in the matcher's own verdict
+
+
+_FOOTING_OF_FORMAT_1 = Footing(0.35, 100, 1.0)
+_FEW_LINES = 40
+
+
 class ContextClassifier(ClassifierMixin, BaseEstimator):
     """Classifies the descriptions that a `Describer` with an encoder makes."""
+
+    footing_ = Footing()
 
     def __init__(
         self,
@@ -63,7 +76,7 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
             ]
             self._tune(sample, truth[sample], belief[sample], sentences[sample])
         kernel = self._kernel(self._likeness([block.rows for block in self.blocks_]))
-        self.duals_, left_out = _solve(kernel, truth, belief, sentences)
+        self.duals_, left_out = _solve(kernel, truth, belief, sentences, self.footing_.head_start)
         self.mix_, _ = _calibrate(left_out, truth, self._focus)
         return self
 
@@ -74,7 +87,11 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
 
         def loss(weights: np.ndarray) -> float:
             kernel = self._kernel(np.tensordot(weights / weights.sum(), parts, 1))
-            return _calibrate(_solve(kernel, truth, belief, sentences)[1], truth, self._focus)[1]
+            return _calibrate(
+                _solve(kernel, truth, belief, sentences, self.footing_.head_start)[1],
+                truth,
+                self._focus,
+            )[1]
 
         least = loss(self.weights_)
         for at in range(1, len(self.weights_)):
@@ -103,13 +120,16 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
     @property
     def _focus(self) -> float:
         """Beside a matcher, a few lines speak only for their near neighbours, but firmly."""
-        return 1 + self.has_entry_ * 100 / (self.blocks_[0].rows.shape[0] + 40)
+        return 1 + self.has_entry_ * self.footing_.narrowing / (
+            self.blocks_[0].rows.shape[0] + _FEW_LINES
+        )
 
     def _belief(self, X: Sequence[Description]) -> np.ndarray:
         classes = self.classes_.tolist()
         if not self.has_entry_:
             return np.zeros((len(X), len(classes)))
-        return np.array([[_share(d.belief, label, classes) for label in classes] for d in X])
+        shares = np.array([[_share(d.belief, label, classes) for label in classes] for d in X])
+        return shares * np.where(self.classes_ == UNCLASSIFIED, self.footing_.no_pattern, 1)
 
     def likeness(self, X: Sequence[Description]) -> np.ndarray:
         """How alike each line is to each training line, from about 0 to 1."""
@@ -117,7 +137,7 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Sequence[Description]) -> np.ndarray:
         belief = self._belief(X)
-        scores = self._kernel(self.likeness(X)) @ self.duals_ + _HEAD_START * belief
+        scores = self._kernel(self.likeness(X)) @ self.duals_ + self.footing_.head_start * belief
         return self.mix_[0] * scores + self.mix_[1] * np.log(belief + _BELIEF_FLOOR)
 
     def predict_proba(self, X: Sequence[Description]) -> np.ndarray:
@@ -152,7 +172,9 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
         if self.has_entry_:
             own, other = self._belief([description])[0, [label, rival]]
             odds = np.log((own + _BELIEF_FLOOR) / (other + _BELIEF_FLOOR))
-            found["fit to the entry"] = float(self.mix_ @ [_HEAD_START * (own - other), odds])
+            found["fit to the entry"] = float(
+                self.mix_ @ [self.footing_.head_start * (own - other), odds]
+            )
         return found
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
@@ -160,6 +182,7 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
             "classes": self.classes_.tolist(),
             "parameters": self.parameters_,
             "has_entry": self.has_entry_,
+            "footing": self.footing_,
             "mix": self.mix_.tolist(),
         }
         arrays = {
@@ -173,6 +196,7 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
 
     def restore(self, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> ContextClassifier:
         self.classes_, self.has_entry_ = np.array(facts["classes"]), facts["has_entry"]
+        self.footing_ = Footing(*facts.get("footing", _FOOTING_OF_FORMAT_1))
         self.mix_ = np.array(facts["mix"], dtype=float).reshape(2)
         self.weights_ = np.array(list(facts["parameters"].values()), dtype=np.float32)
         self.blocks_ = [
@@ -199,13 +223,17 @@ def _share(belief: Mapping[str, float], label: str, classes: list[str]) -> float
 
 
 def _solve(
-    kernel: np.ndarray, truth: np.ndarray, belief: np.ndarray, sentences: np.ndarray
+    kernel: np.ndarray,
+    truth: np.ndarray,
+    belief: np.ndarray,
+    sentences: np.ndarray,
+    head_start: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The SVM's duals, and each line's score and log belief when its sentence is left out."""
     kernel[np.diag_indices_from(kernel)] = np.maximum(kernel.diagonal(), 0.05) + _RIDGE
     factor, _ = lapack.spotrf(kernel, lower=True, clean=True)
     root, _ = lapack.strtri(factor, lower=True, overwrite_c=True)  # the inverse is root.T @ root
-    duals = root.T @ (root @ (truth - _HEAD_START * belief).astype(np.float32))
+    duals = root.T @ (root @ (truth - head_start * belief).astype(np.float32))
     errors = duals / np.einsum("ij,ij->j", root, root)[:, None]
     for sentence in np.flatnonzero(np.bincount(sentences) > 1):
         together = np.flatnonzero(sentences == sentence)
