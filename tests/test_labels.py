@@ -1,5 +1,7 @@
 """Labels stay with their sentences and their meanings, and every command sees the same ones."""
 
+import os
+import time
 import zipfile
 from pathlib import Path
 
@@ -48,6 +50,58 @@ def test_a_label_never_moves_to_a_like_sentence(by_hand):
     assert labels() == ["1"]
     write("concordances/stir.tsv", opening + "a riot.\n")
     assert (labels(), codes()) == ([""], ["sentence-changed"])
+    cpa.keep_labels("stir")
+    assert (labels(), codes()) == (["1"], [])
+
+
+def test_rows_rewritten_for_new_ids_go_by_those_ids(stir):
+    write("labels/stir.tsv", "id\tlabel\na\t1\nb\t2\n")
+    assert labels() == ["1", "2", ""]
+    write("concordances/stir.tsv", "id\tsentence\na\tWe <stir> up trouble.\nb\tI <stir> soup.\n")
+    assert labels() == ["2", "1"]
+    write("labels/stir.tsv", "id\tlabel\na\t2\nb\t1\n")
+    assert (labels(), labels(), codes()) == (["2", "1"], ["2", "1"], [])
+
+
+@pytest.mark.parametrize("header", ["id\tlabel", "Ref\tlabel"])
+def test_a_corrected_sentence_does_not_get_back_its_label_from_before_a_renumbering(stir, header):
+    sample = f"{header}\tsentence\na\t1\tAll day long I <stir> the thin soup.\n"
+    write("concordances/stir.tsv", sample)
+    cpa.renumber("stir", 1, 7)
+    cpa.renumber("stir", 2, 1)
+    assert (labels(), codes()) == (["7"], [])
+    write("concordances/stir.tsv", sample.replace("thin", "thick"))
+    assert (labels(), codes()) == ([""], ["sentence-changed"])
+
+
+def test_labels_given_by_hand_after_a_swap_are_asked_about(stir):
+    entry(n1=FOOD, n2=TROUBLE)
+    assert codes() == []
+    entry(n1=TROUBLE, n2=FOOD)
+    os.utime(write("labels/stir.tsv", "id\tlabel\nc\t2\n"), (time.time() + 5,) * 2)
+    with pytest.raises(CpaError, match=r"1 label.*either numbering"):
+        cpa.follow_patterns("stir")
+    cpa.follow_patterns("stir", recent="new")
+    assert labels() == ["2", "1.f", "2"]
+
+
+def test_deleting_a_pattern_and_closing_the_gap(stir):
+    entry(n1=FOOD, n2=TROUBLE)
+    assert codes() == []
+    entry(n1=TROUBLE)
+    cpa.follow_patterns("stir")
+    assert labels() == ["3", "1.f", ""]
+
+
+def test_an_annotators_copy_from_before_a_renumbering_is_noticed(stir):
+    store("ann").apply([Change("a", "1", ""), Change("b", "2", "")])
+    copy = Path("labels/stir.ann.tsv").read_text()
+    for old, new in ((1, 9), (2, 1), (9, 2)):
+        cpa.renumber("stir", old, new)
+    write("labels/stir.ann.tsv", copy + "c\t1.s\n")
+    assert codes() == ["number-moved"]
+    cpa.follow_patterns("stir")
+    assert (labels("ann"), labels(), codes()) == (["2", "1", "2.s"], ["2", "1.f", ""], [])
 
 
 def test_labels_by_id_alone_do_not_reach_another_files_lines(stir):
@@ -103,8 +157,9 @@ def test_a_reused_number_is_noticed_and_can_be_accepted(stir):
     assert codes() == ["label-without-pattern"]
     entry(n1=FOOD, n2="[Animal] stir [NO OBJ]\nmoves slightly")
     assert codes() == ["number-reused"]
-    with pytest.raises(CpaError, match="no longer in the entry"):
-        cpa.follow_patterns("stir")
+    cpa.follow_patterns("stir")
+    assert (codes(), labels()) == (["label-overridden", "label-without-pattern"], ["1", "3.f", ""])
+    cpa.undo("stir")
     cpa.keep_labels("stir")
     assert (codes(), labels()) == ([], ["1", "2.f", ""])
 

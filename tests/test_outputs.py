@@ -89,6 +89,20 @@ def test_a_sample_that_labels_rest_on_is_not_drawn_again(sample):
         draw(sample, sample=3, seed=2)
 
 
+def test_a_converted_entry_or_sample_in_use_is_replaced_only_by_itself():
+    entry, lines = write("e.txt", "1. [Human] stir [Food]\n"), write("l.tsv", STIR_LINES)
+    for _ in range(2):
+        cpa.convert(entry, "entries/stir.tsv")
+        cpa.convert(lines, "concordances/stir.tsv")
+        cpa.check("stir")
+    for other, target in (
+        ("1. [Human] launch [Boat]\n", "entries"),
+        (STIR_LINES.replace("soup", "tea"), "concordances"),
+    ):
+        with pytest.raises(CpaError, match="would be replaced"):
+            cpa.convert(write("other.txt", other), f"{target}/stir.tsv")
+
+
 def test_a_forced_replacement_in_the_workspace_can_be_undone(stir):
     before = users_files()
     cpa.convert(write("other.txt", "1. [Human] stir [Liquid]\n"), "entries/stir.txt", force=True)

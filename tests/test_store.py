@@ -45,7 +45,7 @@ def test_a_label_file_keeps_its_rows_columns_and_dialect(stir):
     store().apply([Change("a", "1.a", "2"), Change("b", "hm", "", "note")])
     rows = [row.split(";") for row in path.read_bytes().decode().split("\r\n")]
     assert [row[1:4] for row in rows[2:6]] == [
-        ["1.a", "yes", "x"], ["", "a remark", ""], ["1.a", "twice", ""], ["1", "'-1", ""],
+        ["1.a", "yes", "x"], ["", "a remark", ""], ["1.a", "twice", ""], ["1", "-1", ""],
     ]  # fmt: skip
     assert (labels(), store().get("b", "note")) == (["1.a", "2.f", ""], "hm")
     cpa.undo("stir")
@@ -108,7 +108,7 @@ def test_history_undo_and_redo_on_the_command_line(stir):
 def test_undo_leaves_later_work_alone(stir):
     store().apply([Change("c", "1", "")])
     path = Path("labels/stir.tsv")
-    write(path, path.read_text() + "a\tx\t\t\t\t\n")
+    write(path, (path.read_text() + "a\tx\t\t\t\t\n").replace("\n", "\r\n"))  # as Excel saves it
     cpa.undo("stir")
     assert labels() == ["x", "2.f", ""]
 
@@ -316,7 +316,7 @@ class Lexicographers(RuleBasedStateMachine):
             "".join({a: b, b: a}.get(number, number) + "\t" + rest for number, _, rest in rows),
         )
         if VerbFiles("stir").shift_problems:
-            self.steps[cpa.follow_patterns("stir").step] = {}
+            self.steps[cpa.follow_patterns("stir", recent="old").step] = {}
 
     @invariant()
     def every_confirmed_label_means_what_it_did(self):

@@ -26,8 +26,12 @@ def renumber(
     follow: Annotated[
         bool, Option("--follow", help="After numbers were changed by hand: move the labels too.")
     ] = False,
+    recent: Annotated[
+        str | None,
+        Option(metavar="old|new", help="With --follow: the numbers that the latest labels use."),
+    ] = None,
     keep: Annotated[
-        bool, Option("--keep", help="After patterns were changed by hand: the labels are right.")
+        bool, Option("--keep", help="After patterns or sentences changed: the labels are right.")
     ] = False,
     as_json: Json = False,
 ) -> None:
@@ -42,8 +46,10 @@ def renumber(
         )
     if old and new:
         done = revising.renumber(verb, old, new, inputs, merge=merge)
+    elif follow:
+        done = revising.follow_patterns(verb, inputs, recent=recent)
     else:
-        done = (revising.follow_patterns if follow else revising.keep_labels)(verb, inputs)
+        done = revising.keep_labels(verb, inputs)
     finish(done, revision_report, as_json)
 
 

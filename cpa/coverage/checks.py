@@ -128,8 +128,9 @@ def _labels_without_pattern(lines: Sequence[Line], entry: Entry, path: str) -> I
         message = (
             f"label {label} has no pattern in the entry (id {some(line.id for line in found)})"
         )
+        place = path if found[0].row else "labels/"  # a label from there has no row here
         yield Problem(
-            "label-without-pattern", message, label, found[0].marked(), None, path, found[0].row
+            "label-without-pattern", message, label, found[0].marked(), None, place, found[0].row
         )
 
 

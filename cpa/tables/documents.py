@@ -80,13 +80,21 @@ class Document:
     def standard(self, columns: Sequence[str] = (), text: str = "") -> Document:
         """A copy with the same cells that can hold `text` in any cell, and has `columns` added."""
         found = self.copy()
-        if self.unquoted or columns:
-            found.unquoted, width = False, max(map(len, self.rows))
-            header = self.rows[self.header_at]
-            found.rows[self.header_at] = [*header, *[""] * (width - len(header)), *columns]
-            for at in (*range(self.header_at + 1), *self.body()):
-                found.set(at, {})
         found._end_last_row()
+        found.unquoted, width = False, max(map(len, self.rows)) + len(columns)
+        for at in (self.header_at, *self.body()) if self.unquoted or columns else ():
+            is_header, row = at == self.header_at, self.rows[at]
+            added = [
+                *[""] * (width - len(row) - len(columns) * is_header),
+                *(columns if is_header else ()),
+            ]
+            found.rows[at] = [*row, *added]
+            tail = "".join(self.delimiter + cell for cell in added) + self.line_end
+            found.texts[at] = (
+                found._text(found.rows[at])
+                if self.unquoted
+                else found.texts[at].rstrip("\r\n") + tail
+            )
         if not found.can_hold(text):
             found.codec, found.mark = "utf-8", _MARK
         return found

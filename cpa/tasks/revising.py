@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import islice
 
-from cpa.workspace import editing, undoing
+from cpa.workspace import editing, repairs, undoing
 from cpa.workspace.history import Step
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.store import changing, history_of
@@ -43,16 +43,18 @@ def renumber(
         return _revision(editing.renumber(files, str(old), str(new), merge))
 
 
-def follow_patterns(verb: str, inputs: Inputs | None = None) -> Revision:
+def follow_patterns(
+    verb: str, inputs: Inputs | None = None, *, recent: str | None = None
+) -> Revision:
     """After numbers were changed in an editor, move the labels to where their patterns went."""
     with changing(verb, inputs) as files:
-        return _revision(editing.follow_patterns(files))
+        return _revision(repairs.follow_patterns(files, recent))
 
 
 def keep_labels(verb: str, inputs: Inputs | None = None) -> Revision:
-    """After patterns were changed in an editor, take the labels as right for the new wording."""
+    """After patterns or sentences were changed in an editor, take the labels as right for them."""
     with changing(verb, inputs) as files:
-        return _revision(editing.keep_labels(files))
+        return _revision(repairs.keep_labels(files))
 
 
 def undo(verb: str, inputs: Inputs | None = None, *, step: int | None = None) -> Revision:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cpa.corpus.labels import clean_label, label_order
@@ -16,7 +16,7 @@ from cpa.workspace.folder import EDITED, LABELS, annotator_of
 from cpa.workspace.history import Step
 from cpa.workspace.labelling import set_cell
 from cpa.workspace.labels import HEADER, LabelFile
-from cpa.workspace.meanings import Shift, Wording, number_of, relabelled, wording_of
+from cpa.workspace.meanings import Wording, number_of, relabelled, wording_of
 from cpa.workspace.store import Edit, record
 from cpa.workspace.transaction import Conflict
 from cpa.workspace.verb_files import VerbFiles
@@ -68,7 +68,7 @@ def save_pattern(
         )
         file.rewrite(at, row)
     build_entry(files.verb, [row], files.lexicon.own_type_names)  # refuses one past the limits
-    return row.number, _record(
+    return row.number, record_entry(
         files, f"{'edited' if number else 'added'} pattern {row.number}", file
     )
 
@@ -82,7 +82,7 @@ def delete_pattern(files: VerbFiles, number: str) -> Step:
     if numbers_in_use(files)[number]:
         fix = "Merge the pattern into another, or relabel them first."
         raise CpaError(f"lines are labelled {number}", fix)
-    return _record(files, f"deleted pattern {number}", file, moved=[number])
+    return record_entry(files, f"deleted pattern {number}", file, moved=[number])
 
 
 def pattern_number(typed: str) -> str:
@@ -116,72 +116,35 @@ def renumber(files: VerbFiles, old: str, new: str, merge: bool = False) -> Step:
         (file.merge if joins else file.renumber)(old, new)
         file.follow_groups(old, new)
     summary = f"merged {old} into {new}" if new in entry.numbers else f"renumbered {old} as {new}"
-    edits = _relabel(files, {old: new}, entry.numbers)
-    return _record(files, f"{summary}, with {used[old]} label(s)", file, edits, [old, new])
+    edits = relabelling(files, lambda _, key, label: relabelled(label, {old: new}, entry.numbers))
+    files.memory = files.memory.having_moved(files.all_labels(), {old: new}, entry.numbers)
+    return record_entry(files, f"{summary}, with {used[old]} label(s)", file, edits, [old, new])
 
 
-def follow_patterns(files: VerbFiles) -> Step:
-    """Move the labels after their patterns, whose numbers were changed by hand."""
-    moves = {shift.number: shift.now for shift in _required_shifts(files) if shift.now}
-    behind = files.left_behind
-    if stuck := [
-        s for s in files.shifts if not s.now and any(own[s.number] for own in behind.values())
-    ]:
-        raise CpaError(
-            f"the pattern that was {stuck[0].number}, {stuck[0].was}, is no longer in the entry",
-            "Put it back under any number, or keep the labels as they are with --keep.",
-        )
-    for number in set(moves.values()) - moves.keys():
-        if numbers_in_use(files)[number] and len(behind) == len(files.all_labels()):
-            raise CpaError(
-                f"lines are labelled {number} already, and would be mixed with those that move there",
-                "Give that pattern a number that no label uses.",
-            )
-    edits = _relabel(files, moves, files.memory.wording, behind)
-    summary = "moved labels with their patterns: " + some(
-        (f"{a} to {b}" for a, b in moves.items()), 10
-    )
-    return _record(files, summary, None, edits, [*moves, *moves.values()])
-
-
-def keep_labels(files: VerbFiles) -> Step:
-    """Take the labels as right for the entry as it now is."""
-    numbers = [shift.number for shift in _required_shifts(files)]
-    return _record(
-        files, f"kept the labels {some(numbers, 10)} for the new wording", None, moved=numbers
-    )
-
-
-def _required_shifts(files: VerbFiles) -> list[Shift]:
-    if not files.left_behind:
-        raise CpaError(
-            "the labels already mean the patterns that they name", "Nothing needs repair."
-        )
-    return files.shifts
-
-
-def _relabel(
-    files: VerbFiles,
-    moves: Mapping[str, str],
-    numbers: Collection[str],
-    annotators: Collection[str] | None = None,
-) -> list[Edit]:
+def relabelling(files: VerbFiles, change: Callable[[str, str, str], str]) -> list[Edit]:
+    """Every annotator's labels after `change`, which takes the annotator, the line's key and its label."""
     edits = []
     main = files.workspace.labels_file(files.verb)
     for path in dict.fromkeys([main, *files.workspace.files(LABELS, files.verb)]):
-        if annotators is not None and (annotator_of(path) or "") not in annotators:
-            continue
-        file = LabelFile.read(path)
+        file, annotator = LabelFile.read(path), annotator_of(path) or ""
         rows = {
-            at: new for at, old in file.labels() if (new := relabelled(old, moves, numbers)) != old
+            at: new
+            for at, old in file.labels()
+            if (new := change(annotator, file.key(at), old)) != old
         }
         # A concordance file is never rewritten, so its labels follow by way of `labels/`.
         inherited = []
         for source in files.sources() if path == main else ():
-            owners = file.owners(source.file_lines, source.known_keys)
+            owners = file.owners(source.file_lines, source.known_keys(file))
             for line in source.file_lines:
-                new = relabelled(line.label, moves, numbers)
-                if new != line.label and not file.value(owners.get(line.id, ()), "label"):
+                is_overridden = (
+                    file.value(owners.get(line.id, ()), "label") or line.id in owners.changed
+                )
+                if (
+                    line.label
+                    and not is_overridden
+                    and (new := change("", line.key, line.label)) != line.label
+                ):
                     source.require_unique_ids()
                     inherited.append((owners, line, new))
         if rows or inherited:
@@ -196,7 +159,7 @@ def _relabel(
     return edits
 
 
-def _record(
+def record_entry(
     files: VerbFiles,
     summary: str,
     file: EntryFile | None,

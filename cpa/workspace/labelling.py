@@ -43,14 +43,14 @@ class LabelStore:
         if (stamp := fingerprint(path)) == self._stamp:
             return False
         self.file = LabelFile.read(path)
-        self.owners = self.file.owners(self.files.file_lines, self.files.known_keys)
+        self.owners = self.file.owners(self.files.file_lines, self.files.known_keys(self.file))
         self._stamp = stamp
         return True
 
     def get(self, line_id: str, column: str = "label") -> str:
         rows = self.owners.get(line_id, ())
         if column == "label":
-            return self.file.label(rows, self.lines[line_id].label)
+            return self.file.label_of(self.lines[line_id], self.owners)
         return self.file.value(rows, column)
 
     def apply(self, changes: Sequence[Change]) -> Step:
@@ -68,7 +68,7 @@ class LabelStore:
                 "".join([*(c.value for c in changes), *(x.text + x.id for x in lines)]),
                 list(dict.fromkeys([*HEADER, *(change.column for change in changes)])),
             )
-            base, owners = file.document.data(), dict(self.owners)
+            base, owners = file.document.data(), self.owners.copy()
             for change, line in zip(changes, lines, strict=True):
                 set_cell(file, owners, line, change.column, change.value)
             data = file.document.data()
@@ -115,10 +115,10 @@ def set_cell(file: LabelFile, owners: Owners, line: Line, column: str, value: st
     if column == "label" and not value and line.label:
         value = CLEARED
     if line.id not in owners:
-        owners[line.id] = [
-            file.write(None, id=line.id, left=line.left, node=line.node, right=line.right)
-        ]
+        owners[line.id] = [file.write(None, id=line.id)]
     rows = owners[line.id]
+    if not file.line(rows[0]):
+        file.write(rows[0], left=line.left, node=line.node, right=line.right)
     filled = [at for at in rows if file.cell(at, column).strip()]
     for at in (filled if column == "label" else filled[:1]) or rows[:1]:
         file.write(at, **{column: value})

@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
+from types import MappingProxyType
 
 from cpa.corpus.labels import clean_label
 from cpa.corpus.lines import COLUMNS, Line
@@ -22,7 +24,20 @@ from cpa.workspace.transaction import content
 HEADER = (*COLUMNS, "note")
 CLEARED = "_"  # a label taken away, which hides one in the concordance file
 EXAMPLE, PINNED, REJECTED = "example", "pin", "reject"  # an optional column, and its values
-Owners = dict[str, list[int]]  # for a line's id, the positions of its rows
+_SAME_WORDS = 0.6  # the share of words that a corrected sentence keeps
+_MOST_SOUGHT = 200  # stray rows for which a corrected sentence is looked for under other ids
+
+
+class Owners(dict[str, list[int]]):
+    """For a line's id, the positions of its rows."""
+
+    # The same for lines whose sentence has changed since. They have no label until that is settled.
+    changed: Mapping[str, list[int]] = MappingProxyType({})
+
+    def copy(self) -> Owners:
+        found = Owners(self)
+        found.changed = self.changed
+        return found
 
 
 @dataclass(slots=True)
@@ -46,7 +61,11 @@ class LabelFile:
         data = content(path)
         if not (data or b"").strip(b"\xef\xbb\xbf \t\r\n"):
             return cls(path, data, Document.new(HEADER))
-        table = find_table(path, lambda row: {"id", "label"} <= set(map(column_key, row)))
+        try:
+            table = find_table(path, lambda row: {"id", "label"} <= set(map(column_key, row)))
+        except CpaError as error:
+            fix = "Keep the labels on one sheet." if "--sheet" in error.fix else error.fix
+            raise CpaError(error.problem, fix, path, error.line) from None
         if table is None or data is None:
             fix = "Start the file with `id` and `label`, or move it out of `labels/`."
             raise CpaError("the labels have no header row", fix, path)
@@ -133,7 +152,7 @@ class LabelFile:
         for at in self.document.body():
             own, text = self.cell(at, "id").strip(), self.line(at)
             groups[own, text.key if text else (known or {}).get(own, "")].append(at)
-        found: Owners = {}
+        found, strays = Owners(), []
         labelled = {key for _, key in groups}
         free: dict[str, list[str]] = defaultdict(list)
         for line in lines:
@@ -149,36 +168,69 @@ class LabelFile:
                 key = text.key if text else key
             if free.get(key):
                 found[free[key].pop(0)] = rows
+            elif self.label(rows, ""):
+                strays.append(rows)
+        if strays and isinstance(lines, Sequence):
+            found.changed = self._changed(strays, {x.id: x for x in lines if x.id not in found})
         return found
 
-    def applied(self, line: Line, owners: Owners) -> Line:
-        label = self.label(owners.get(line.id, ()), line.label)
-        return line if label == line.label else replace(line, label=label)
+    def _changed(self, strays: list[list[int]], free: dict[str, Line]) -> dict[str, list[int]]:
+        """The lines that have a stray row's id, or nearly its words."""
+        found, words = {}, cache(lambda text: set(text.lower().split()))
+        for rows in strays:
+            own, text = self.cell(rows[0], "id").strip(), self.line(rows[0])
+            if own not in free and text and len(strays) <= _MOST_SOUGHT:
+                was = words(text.text)
+                shares = {
+                    x.id: len(was & words(x.text)) / len(was | words(x.text)) for x in free.values()
+                }
+                own = max(
+                    (n for n in shares if shares[n] >= _SAME_WORDS),
+                    key=shares.__getitem__,
+                    default=own,
+                )
+            if free.pop(own, None):
+                found[own] = rows
+        return found
 
-    def problems(self, lines: Sequence[Line], owners: Owners) -> Iterator[Problem]:
-        path, by_id = str(self.path), {line.id: line for line in lines}
-        for line in lines:
-            if line.label and (label := self.applied(line, owners).label) != line.label:
+    def label_of(self, line: Line, owners: Owners) -> str:
+        # The concordance's own label may be one that a renumbering overrode.
+        return self.label(owners.get(line.id, ()), "" if line.id in owners.changed else line.label)
+
+    def applied(self, line: Line, owners: Owners) -> Line:
+        label = self.label_of(line, owners)
+        return line if label == line.label else replace(line, label=label, row=None)
+
+    def problems(
+        self, lines: Sequence[Line], owners: Owners, renumbered: Mapping[str, Sequence[str]]
+    ) -> Iterator[Problem]:
+        """`renumbered` gives, by line key, the overrides that a renumbering made."""
+        path, verb = str(self.path), verb_of(self.path)
+        for line in (line for line in lines if line.label and line.id in owners):
+            label = self.label_of(line, owners)
+            if label != line.label and renumbered.get(line.key) != [line.label, label]:
                 now = label or "unlabelled"
                 message = (
                     f"id {line.id} is {now} here, which overrides {line.label} in the concordance"
                 )
                 yield Problem("label-overridden", message, path=path, warning=True)
+        changed = {at: own for own, rows in owners.changed.items() for at in rows}
         owned = {at for rows in owners.values() for at in rows}
-        for at, label in self.labels():
-            if at in owned:
-                continue
-            own, text = self.cell(at, "id").strip(), self.line(at)
-            if own in by_id and own not in owners:
-                message = (
-                    f"id {own} was another sentence when it was labelled {label}, so the label is not used. "
-                    "If the sentence was only corrected, label it again; then delete this row"
-                )
-                yield Problem(
-                    "sentence-changed", message, text=text.marked() if text else "", path=path
+        for at, label in ((at, label) for at, label in self.labels() if at not in owned):
+            text = self.line(at)
+            if at in changed:
+                code, message = (
+                    "sentence-changed",
+                    (
+                        f"id {changed[at]} was another sentence when it was labelled {label}, "
+                        "so it counts as unlabelled. "
+                        f"If the label still holds, run `cpa renumber {verb} --keep`; if not, delete this row"
+                    ),
                 )
             else:
-                message = f"the label for id {own or '(none)'} matches no line, and is not used"
-                yield Problem(
-                    "label-without-line", message, text=text.marked() if text else "", path=path
+                own = self.cell(at, "id").strip() or "(none)"
+                code, message = (
+                    "label-without-line",
+                    f"the label for id {own} matches no line, and is not used",
                 )
+            yield Problem(code, message, text=text.marked() if text else "", path=path)

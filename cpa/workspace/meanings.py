@@ -5,15 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from cpa.corpus.labels import pattern_of
 from cpa.patterns.model import Entry, PatternText, Problem
+from cpa.support.errors import some
 from cpa.words.lists import word_list
 
 Wording = dict[str, list[str]]  # for each number, its pattern and its implicature
 _KEPT_WORDS = 0.5  # an edit keeps at least this share of the pattern's or the implicature's words
+_NEARLY_SAME = 0.75  # with this share of its words, a pattern may get any new implicature
+_NO_OBJECT = frozenset({"no", "obj"})
 _EMPTY_WORDS = frozenset(
-    {"human", "something", "someone", "somebody", "it", "is", "be", "or", "and"}
+    {"human", "something", "someone", "somebody", "was", "has", "it", "is", "be", "or", "and"}
 )
 
 
@@ -38,10 +42,20 @@ class Shift:
         else:
             message = (
                 f"{lines} when that number was another pattern's. If it has only been reworded, run "
-                f"{repair} --keep`; if not, put the old pattern back, and give the new one a new number"
+                f"{repair} --keep`; if not, "
+                f"{repair} --follow` gives those labels a number of their own"
             )
         code = "number-moved" if self.now else "number-reused"
         return Problem(code, message, self.number, f"was: {self.was}", path=str(entry.path or ""))
+
+
+def outdated_copy(path: Path, verb: str, moves: Mapping[str, str]) -> Problem:
+    listed = some(f"{old} is now {new}" for old, new in moves.items())
+    message = (
+        f"these labels are again as they were before a renumbering ({listed}). "
+        f"To move them, run `cpa renumber {verb} --follow`; if they are right as they are, `cpa renumber {verb} --keep`"
+    )
+    return Problem("number-moved", message, path=str(path))
 
 
 def wording_of(rows: Iterable[PatternText]) -> Wording:
@@ -86,7 +100,7 @@ def _words(verb: str, text: str) -> set[str]:
         set(re.findall(r"[^\W\d]+", text.lower()))
         - {verb}
         - _EMPTY_WORDS
-        - word_list("determiners")
+        - word_list("determiners", "possessives", "auxiliaries")
     )
 
 
@@ -100,8 +114,16 @@ def _likeness(verb: str, old: list[str], new: list[str]) -> float:
 def _is_edit(verb: str, old: list[str], new: list[str]) -> bool:
     if old[0] == new[0] or (old[1] and old[1] == new[1]):
         return True
-    text, was_meant, is_meant = (_words(verb, own) for own in (old[0], old[1], new[1]))
-    a, b = text, _words(verb, new[0])
-    if was_meant and is_meant:  # an implicature repeats its pattern's types, which prove little
-        a, b = was_meant - a or was_meant, is_meant - b or is_meant
-    return len(a & b) >= _KEPT_WORDS * min(len(a), len(b))
+    was, now = _words(verb, old[0]), _words(verb, new[0])
+    if _NO_OBJECT & was != _NO_OBJECT & now:
+        return False
+    is_nested, is_close = was <= now or now <= was, len(was & now) >= _NEARLY_SAME * len(was | now)
+    if not (old[1] and new[1]):
+        return is_nested or is_close
+    # An implicature repeats its pattern's types, which prove little.
+    small = word_list("prepositions") | was | now
+    was_meant, is_meant = _words(verb, old[1]) - small, _words(verb, new[1]) - small
+    is_meant_alike = len(was_meant & is_meant) >= _KEPT_WORDS * min(len(was_meant), len(is_meant))
+    return is_meant_alike or (
+        is_close and (was ^ now).isdisjoint(word_list("particles", "prepositions"))
+    )

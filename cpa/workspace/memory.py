@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
+from cpa.corpus.labels import pattern_of
 from cpa.support.errors import CpaError
 from cpa.support.writing import write_text
 from cpa.workspace.folder import Workspace
@@ -17,6 +18,7 @@ from cpa.workspace.meanings import Shift, Wording, number_of, relabelled
 from cpa.workspace.transaction import content, locked
 
 FORMAT, VERSION = "cpa-memory", 1
+_NEARLY_ALL = 0.8
 Labels = dict[str, dict[str, str]]  # by annotator (none is ""), then by line key
 
 
@@ -24,7 +26,9 @@ Labels = dict[str, dict[str, str]]  # by annotator (none is ""), then by line ke
 class Memory:
     wording: Wording = field(default_factory=dict)
     labels: Labels = field(default_factory=dict)
-    keys: dict[str, str] = field(default_factory=dict)  # by id, for label rows with no sentence
+    keys: Labels = field(default_factory=dict)  # by id, for label rows that give no sentence
+    # The labels that renumbering has moved: as they were, and as they became.
+    moved: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     originals: dict[str, str] = field(default_factory=dict)  # of the entry, where it has a copy
     source: bytes | None = field(default=None, compare=False)
 
@@ -58,6 +62,33 @@ class Memory:
         used = {number_of(label, self.wording) for own in labels.values() for label in own.values()}
         wording = {n: own for n, own in self.wording.items() if n in numbers or n in used}
         return replace(self, wording=wording, labels=labels)
+
+    def having_moved(
+        self, labels: Labels, moves: Mapping[str, str], numbers: Collection[str]
+    ) -> Memory:
+        moved = {}
+        for annotator, own in labels.items():
+            earlier = self.moved.get(annotator, {})
+            pairs = {
+                key: [earlier.get(key, [was])[0], relabelled(was, moves, numbers)]
+                for key, was in own.items()
+            }
+            changed = {key: pair for key, pair in pairs.items() if pair[1] != own[key]}
+            moved[annotator] = {
+                key: pair for key, pair in (earlier | changed).items() if pair[0] != pair[1]
+            }
+        return replace(self, moved=moved)
+
+    def returned(self, annotator: str, labels: Mapping[str, str]) -> dict[str, str]:
+        """The moves that these labels lack, if they are a copy from before a renumbering."""
+        pairs = [
+            (labels[key], *pair)
+            for key, pair in self.moved.get(annotator, {}).items()
+            if key in labels
+        ]
+        back = [(was, became) for now, was, became in pairs if now == was]
+        is_copy = len(back) > 1 and len(back) >= _NEARLY_ALL * len(pairs)
+        return {pattern_of(was): pattern_of(became) for was, became in back} if is_copy else {}
 
     def left_behind(self, shifts: list[Shift], labels: Labels) -> dict[str, Counter[str]]:
         """For each annotator who has not followed the `shifts` by hand, their lines by number."""

@@ -14,6 +14,7 @@ from cpa.tables.writing import send_table, table_suffix
 from cpa.workspace import ledger
 from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, Workspace, verb_of
 from cpa.workspace.history import Step
+from cpa.workspace.memory import Memory
 from cpa.workspace.store import Edit, record
 from cpa.workspace.transaction import content
 
@@ -49,7 +50,10 @@ class Output:
             table_suffix(Path(path))
         return cls.at(path, force, inputs)
 
-    def _require_ours(self, path: Path) -> None:
+    def _require_ours(self, path: Path, written: Path | None = None) -> None:
+        """A conversion is quick, so whether it would change anything can wait until it is `written`."""
+        if written and self.kind != RESULT and content(path) == content(written):
+            return
         if self.force or not path.exists() or not path.stat().st_size:
             return
         kind = ledger.kind_of(path)
@@ -57,7 +61,7 @@ class Output:
             reason = "cpa did not write this file, or it has been changed or labelled since"
         elif kind not in (RESULT, self.kind):
             reason = f"this file holds {kind}"
-        elif not (reason := _built_on(path)):
+        elif (self.kind != RESULT and not written) or not (reason := _built_on(path, kind)):
             return
         more = "add to it with --add, " * bool(Workspace.holding(path, CONCORDANCES))
         fix = f"Write to another name, {more}or give --force."
@@ -75,10 +79,10 @@ class Output:
                 raise (
                     CpaError(error.problem, error.fix, path) if error.path == temporary else error
                 ) from None
-            self._require_ours(path)
+            self._require_ours(path, temporary)
             ledger.own(temporary, path.name, self.kind)
             workspace = Workspace.holding(path, ENTRIES, CONCORDANCES, LABELS)
-            if workspace and self.force and path.is_file():
+            if workspace and path.is_file() and (self.force or self.kind != RESULT):
                 _replace_in_history(workspace, path, temporary)
 
     def send(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
@@ -102,7 +106,7 @@ def _require_ordinary(path: Path, inputs: Iterable[Source]) -> None:
         raise write_failure(error, path) from None
 
 
-def _built_on(path: Path) -> str:
+def _built_on(path: Path, kind: str) -> str:
     workspace, verb = Workspace.holding(path, ENTRIES, CONCORDANCES, LABELS), verb_of(path)
     if workspace and (labels := workspace.files(LABELS, verb)):
         return (
@@ -110,6 +114,10 @@ def _built_on(path: Path) -> str:
             if Workspace.holding(path, LABELS)
             else f"the labels in {labels[0]} rest on this file"
         )
+    if workspace and kind == LABELLED:
+        return "this file holds the workspace's labels"
+    if workspace and kind == ENTRY and any(Memory.read(workspace, verb).labels.values()):
+        return "the concordance's labels rest on this file"
     if workspace and Workspace.holding(path, ENTRIES) and len(workspace.files(ENTRIES, verb)) > 1:
         return "this entry has an edited copy"
     return ""
@@ -118,6 +126,6 @@ def _built_on(path: Path) -> str:
 def _replace_in_history(workspace: Workspace, path: Path, written: Path) -> None:
     if max(path.stat().st_size, written.stat().st_size) <= _LARGEST_KEPT:
         before, after = content(path), content(written)
-        step = Step(f"replaced {path.parent.name}/{path.name} (--force)")
+        step = Step(f"replaced {path.parent.name}/{path.name}")
         record(workspace, verb_of(path), step, [Edit(path, before, before or b"", after)])
         written.unlink()

@@ -47,12 +47,25 @@ def reverted(data: bytes, changes: Sequence[Hunk], exact: bool) -> bytes | None:
     Unless the file is `exact`ly what they made, their lines are looked for wherever they now are.
     """
     lines, end = _lines(data), None
+    if (
+        not exact and lines and b"\0" not in data
+    ):  # a spreadsheet may have saved it since, with other line ends
+        ending = lines[0][len(lines[0].rstrip("\r\n")) :]
+        lines[-1] = lines[-1].rstrip("\r\n") + ending
+        changes = [_ended(hunk, ending) for hunk in changes]
     for hunk in reversed(changes):
         at = hunk.at if exact else _place(lines, hunk)
         if at is None or (end is not None and at + len(hunk.now) > end):
             return None
         lines[at : at + len(hunk.now)], end = hunk.was, at
     return "".join(lines).encode("latin-1")
+
+
+def _ended(hunk: Hunk, ending: str) -> Hunk:
+    def ended(line: str) -> str:
+        return line.rstrip("\r\n") + ending
+
+    return Hunk(hunk.at, ended(hunk.anchor), list(map(ended, hunk.now)), list(map(ended, hunk.was)))
 
 
 def _place(lines: list[str], hunk: Hunk) -> int | None:

@@ -69,7 +69,7 @@ def _reverse(files: VerbFiles, step: Step | None, action: str) -> Step:
     if step.wording:
         wording = {number: files.memory.wording.get(number, []) for number in step.wording}
         restored = {n: own for n, own in (files.memory.wording | step.wording).items() if own}
-        memory = replace(files.memory, wording=restored, labels={})
+        memory = replace(files.memory, wording=restored, labels={}, moved={})
     inverse = replace(
         step,
         reverses=step.origin,

@@ -24,10 +24,12 @@ from cpa.workspace.folder import (
     verb_of,
 )
 from cpa.workspace.inputs import Inputs, Sources
-from cpa.workspace.labels import LabelFile
-from cpa.workspace.meanings import Shift, Wording, number_of, shifts, wording_of
+from cpa.workspace.labels import LabelFile, Owners
+from cpa.workspace.meanings import Shift, Wording, number_of, outdated_copy, shifts, wording_of
 from cpa.workspace.memory import Labels, Memory, memory_path
 from cpa.workspace.transaction import Conflict
+
+_UNSETTLED = "?"  # a key that no line has
 
 
 class VerbFiles(Sources):
@@ -47,12 +49,35 @@ class VerbFiles(Sources):
             home if len(paths) == 1 and not (named.exists() and named.samefile(paths[0])) else None
         )
 
+    @property
+    def is_own_sample(self) -> bool:
+        """Whether the lines are the workspace's concordance, even if that was named outright."""
+        return not self.inputs.lines or (
+            bool(self.workspace.files(CONCORDANCES, self.verb)) and not self._home
+        )
+
+    def known_keys(self, file: LabelFile) -> dict[str, str]:
+        """The sentence that each id stood for, in the rows of a label file that give none."""
+        if not (bare := file.bare_ids()):
+            return {}
+        annotator = annotator_of(file.path) or ""
+        now = {line.id: line.key for line in (self._home or self).file_lines if line.id in bare}
+        then, seen = self.memory.keys.get(annotator, {}), self.memory.labels.get(annotator, {})
+        stale = {own: key for own, key in then.items() if now.get(own) != key}
+        # A row that was rewritten after its id changed hands is meant for the new sentence.
+        rewritten = {
+            n
+            for at, label in file.labels()
+            if (n := file.key(at)) in stale and seen.get(n, label) != label
+        }
+        return now | {
+            own: _UNSETTLED if rewritten else stale[own] for own in stale.keys() - rewritten
+        }
+
     @cached_property
-    def known_keys(self) -> dict[str, str]:
-        """The sentence that each id stood for, in label rows that give none."""
-        if not (self._home and self.label_file.bare_ids()):
-            return self.memory.keys
-        return {line.id: line.key for line in self._home.file_lines} | self.memory.keys
+    def owners(self) -> Owners:
+        file = self.label_file
+        return file.owners(self.file_lines, self.known_keys(file)) if file.data else Owners()
 
     @cached_property
     def joined(self) -> tuple[list[Line], list[Problem]]:
@@ -62,11 +87,10 @@ class VerbFiles(Sources):
             return lines, []
         if file.data:
             self.require_unique_ids()
-        owners = file.owners(lines, self.known_keys) if file.data else {}
-        # The workspace's labels need not all be for a file that was named outright.
-        problems = [p for p in file.problems(lines, owners) if p.warning or not self._home]
-        if self.inputs.lines:
-            problems = [p for p in problems if p.code != "label-without-line"]
+        owners = Owners(self.owners) if self._home else self.owners
+        problems = list(file.problems(lines, owners, self.memory.moved.get("", {})))
+        if not self.is_own_sample:  # the workspace's labels need not all be for these lines
+            problems = [problem for problem in problems if problem.code != "label-without-line"]
         lines = [file.applied(line, owners) for line in lines]
         self._remember(lines)
         return lines, [*self.shift_problems, *problems]
@@ -80,7 +104,8 @@ class VerbFiles(Sources):
     @property
     def sound_lines(self) -> list[Line]:
         """The lines, less the labels whose numbers have come to mean other patterns."""
-        doubtful = self.left_behind.get(self.inputs.annotator or "", ())
+        annotator = self.inputs.annotator or ""
+        doubtful = {*self.left_behind.get(annotator, ()), *self.returned.get(annotator, ())}
         return [
             replace(line, label="")
             if number_of(line.label, self.memory.wording) in doubtful
@@ -108,10 +133,12 @@ class VerbFiles(Sources):
 
     def stream(self) -> Iterator[Line]:
         """As `lines`, for a file that may be too long to hold."""
+        if self.is_own_sample and not self.is_example:
+            return iter(self.lines)
         if self.is_example or not self.label_file.data:
             return self._read_lines()
         self._announce(self.shift_problems)
-        file, keys = self.label_file, self.known_keys
+        file, keys = self.label_file, self.known_keys(self.label_file)
         owners = file.owners(self._read_lines(), keys)
         return (file.applied(line, owners) for line in self._read_lines())
 
@@ -149,11 +176,15 @@ class VerbFiles(Sources):
             with nullcontext() if strict else suppress(CpaError):
                 file, own = read(path), found.setdefault(annotator_of(path) or "", {})
                 for source in self.sources() if path == main else ():
-                    owners = file.owners(source.file_lines, source.known_keys) if file.data else {}
+                    owners = (
+                        file.owners(source.file_lines, source.known_keys(file))
+                        if file.data
+                        else Owners()
+                    )
                     inherited = (
                         x
                         for x in source.file_lines
-                        if not file.value(owners.get(x.id, ()), "label")
+                        if not (file.value(owners.get(x.id, ()), "label") or x.id in owners.changed)
                     )
                     own |= {line.key: line.label for line in inherited if line.label}
                 own |= {file.key(at): label for at, label in file.labels()}
@@ -189,14 +220,32 @@ class VerbFiles(Sources):
             else {}
         )
 
+    @cached_property
+    def returned(self) -> dict[str, dict[str, str]]:
+        """For each annotator whose file is again as it was before a renumbering, the moves that it lacks."""
+        found = {}
+        for path in self.workspace.files(LABELS, self.verb):
+            if self.memory.moved.get(annotator := annotator_of(path) or ""):
+                with suppress(CpaError):
+                    file = LabelFile.read(path)
+                    found[annotator] = self.memory.returned(
+                        annotator, {file.key(at): own for at, own in file.labels()}
+                    )
+        return {annotator: moves for annotator, moves in found.items() if moves}
+
     @property
     def shift_problems(self) -> list[Problem]:
         counts = sum(self.left_behind.values(), Counter[str]())
-        return [
+        shifted = (
             s.problem(self.required_entry(), counts[s.number])
             for s in self.shifts
             if counts[s.number]
-        ]
+        )
+        copies = (
+            (self.workspace.labels_file(self.verb, who or None), moves)
+            for who, moves in self.returned.items()
+        )
+        return [*shifted, *(outdated_copy(path, self.verb, moves) for path, moves in copies)]
 
     @property
     def meant_wording(self) -> Wording:
@@ -217,12 +266,13 @@ class VerbFiles(Sources):
             return
         labels = {} if self.shifts else self.memory.labels
         memory = replace(self.memory, wording=self.meant_wording, labels=labels)
-        if lines and not self.inputs.lines:
+        if lines and self.is_own_sample:
             memory = memory.having_seen(self.all_labels(), self.entry.numbers if self.entry else ())
-            bare = self.label_file.bare_ids()
-            keys = {line.id: line.key for line in lines if line.id in bare} | memory.keys
-            still_used = bare.union(*memory.labels.values())
-            memory = replace(memory, keys={n: key for n, key in keys.items() if n in still_used})
+            annotator = self.inputs.annotator or ""
+            known, then = self.known_keys(self.label_file), memory.keys.get(annotator, {})
+            if _UNSETTLED in known.values():  # which the next look must find too
+                known, memory = then, replace(memory, labels=self.memory.labels)
+            memory = replace(memory, keys=memory.keys | {annotator: known})
         if memory != self.memory or (memory.source is None and memory.wording):
             memory.save(self.workspace, self.verb)
             self.memory = Memory.read(self.workspace, self.verb)
@@ -236,7 +286,8 @@ def current_lines(
 
     path = Path(path)
     workspace = Workspace.holding(path, CONCORDANCES)
-    if not (workspace and workspace.files(LABELS, verb_of(path))):
+    is_known = workspace and verb_of(path) in workspace.verbs(LABELS, ENTRIES)
+    if not (workspace and is_known and verb in (None, verb_of(path))):
         return read_lines(path, verb, options)
     return VerbFiles(
         verb_of(path), Inputs(workspace.root, path, reading=options or ReadOptions())
