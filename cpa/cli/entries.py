@@ -92,6 +92,7 @@ def coverage(
 ) -> None:
     """Show what an entry explains and what it misses."""
     from cpa.reports import coverage, pages
+    from cpa.reports.workspace import workspace_report
     from cpa.tasks.covering import cover, cover_workspace
 
     write_page = page_writer(html, force, [inputs.entry, inputs.lines])
@@ -103,7 +104,7 @@ def coverage(
     else:
         table = cover_workspace(inputs, by, encoder=encoder)
         write_page(pages.workspace_page, table)
-        finish(table, coverage.workspace_report, as_json)
+        finish(table, workspace_report, as_json)
         shares = [*(own.covered for own in table.verbs), *(0.0 for _ in table.skipped)]
     if fail_under is not None and min(shares) < fail_under:
         say(f"Coverage is under {fail_under:.1%}.")

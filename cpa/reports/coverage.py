@@ -9,7 +9,6 @@ from cpa.reports.suggestions import draft_paragraph
 
 if TYPE_CHECKING:
     from cpa.coverage.statistics import Coverage
-    from cpa.tasks.covering import WorkspaceCoverage
 
 ROWS, GAPS = 10, 3
 _FEW_DOUBTS = 0.1  # of the verb uses
@@ -154,26 +153,3 @@ def coverage_report(found: Coverage, details: bool = False) -> Report:
             )
     report += coverage_tables(found, None if details else ROWS)
     return report + ["--details lists everything, and each slot's fillers."] * (not details)
-
-
-def workspace_report(found: WorkspaceCoverage) -> Report:
-    rows = (
-        (c.verb, len(c.patterns), c.lines, percent(c.covered), between(c.interval), percent(c.norms),
-         percent(c.agreement), len(c.gaps), len(c.unmatched))
-        for c in found.verbs
-    )  # fmt: skip
-    header = [
-        "Verb",
-        "Patterns",
-        "Lines",
-        "Covered",
-        "95% interval",
-        "Norms",
-        "Agreement",
-        "Gaps",
-        "Unmatched",
-    ]
-    return [
-        *grid("Coverage", header, rows),
-        *(f"Skipped {verb}: {why}" for verb, why in found.skipped.items()),
-    ]

@@ -12,6 +12,7 @@ from cpa.reports import coverage, plots, training, verbs
 from cpa.reports.concordance import deviations, highlighted
 from cpa.reports.layout import Report, percent, shortened, tally
 from cpa.reports.suggestions import gap_advice
+from cpa.reports.workspace import workspace_report
 from cpa.support.writing import write_text
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ def workspace_page(found: WorkspaceCoverage, path: Path) -> None:
         "norms": [100 * c.norms for c in found.verbs],
     }
     figure = plots.bars("Coverage", [c.verb for c in found.verbs], series, "% of verb uses")
-    _write(path, "Coverage of the workspace", [figure], coverage.workspace_report(found))
+    _write(path, "Coverage of the workspace", [figure], workspace_report(found))
 
 
 def _errors(
