@@ -15,14 +15,17 @@ from typing import Any
 
 import numpy as np
 from descent import Adam, capped
+from generate import OBJECT_FRAMES
 from scipy.linalg import eigh
 from tagged_uses import EXAMPLES, FITTED, Uses, from_arguments
 
 from cpa.senses.space import sentence_vectors, unit
+from cpa.words.verbs import verb_forms
 
 DIMENSIONS, CONTRASTS = 256, 128
 EPOCHS, BATCH, RATE, DROPOUT, SHARPNESS = 2, 256, 2e-3, 0.1, 20
 MOST_OF_A_SENSE, SIDE_BY_SIDE, SYNONYMS = 10, 4, 4
+EXAMPLES_KEPT = 3
 WITHIN_FLOOR = 0.3  # added to the variance within senses, so that rare directions are not trusted
 HELD_OUT_USES, HELD_OUT_EVERY = range(100, 500), 6
 
@@ -103,15 +106,26 @@ def fit_contrasts(vectors: np.ndarray, keys: np.ndarray) -> np.ndarray:
 
 
 def write_glosses(wordnet: Any) -> None:
-    lemmas = sorted(wordnet.all_lemma_names("v"))
-    senses = ((lemma, own.synset()) for lemma in lemmas for own in wordnet.lemmas(lemma, "v"))
-    rows = (
-        f"{lemma.replace('_', ' ')}\t{synset.definition().strip(' ;')}\n"
-        for lemma, synset in senses
+    def row(lemma: Any) -> str:
+        synset, frames = lemma.synset(), set(lemma.frame_ids())
+        valency = "t" * bool(frames & OBJECT_FRAMES) + "i" * bool(frames - OBJECT_FRAMES)
+        forms = verb_forms(lemma.name().split("_")[0].lower())
+        examples = [
+            own for own in synset.examples() if forms & set(re.findall(r"\w+", own.lower()))
+        ]
+        cells = (
+            lemma.name().lower().replace("_", " "),
+            valency,
+            synset.definition().strip(" ;"),
+            *examples[:EXAMPLES_KEPT],
+        )
+        return "\t".join(cells) + "\n"
+
+    lemmas = (
+        own for name in sorted(wordnet.all_lemma_names("v")) for own in wordnet.lemmas(name, "v")
     )
-    (FITTED / "glosses.tsv.gz").write_bytes(
-        gzip.compress(("lemma\tdefinition\n" + "".join(rows)).encode(), mtime=0)
-    )
+    text = "lemma\tvalency\tdefinition\texamples\n" + "".join(map(row, lemmas))
+    (FITTED / "glosses.tsv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
 def main(everything: Uses, wordnet: Any) -> None:

@@ -174,7 +174,7 @@ class Design:
             cosines=own.cosines[:, kept],
             tallies=lambda best: self.tallies[np.arange(len(best)), kept[best]],
             starred=own.starred[kept],
-            from_glosses=own.from_glosses[:, kept] if own.from_glosses.size else own.from_glosses,
+            rivals=own.rivals[:, kept],
         )
 
 

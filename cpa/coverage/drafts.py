@@ -10,16 +10,18 @@ import numpy as np
 
 from cpa.coverage.dialects import Outline, is_vps, written
 from cpa.coverage.examples import best_examples
+from cpa.coverage.fillers import word_of
 from cpa.coverage.matched import MatchedSample
 from cpa.coverage.outlines import outline_of, syntax_of
-from cpa.senses.glosses import MARK, glosses
+from cpa.semantics.lexicon import Kind
+from cpa.senses.definitions import wordnet_senses
+from cpa.senses.glosses import MARK
 from cpa.senses.groups import LEAST_LINES
-from cpa.senses.space import sense_space, unit
 from cpa.senses.usages import targets
 
 _OWN_SYNTAX = 0.15  # of a group's lines, for a difference of syntax to split it
-_NEAR_DEFINITION = 0.2  # the least cosine
-_COMMONER_SENSE, _OWN_PHRASE = 0.02, 0.05  # added to a definition's cosine
+_OWN_WORD = 0.7  # mean log odds with the rest of their group, below which lines with one object part from it
+_OFTEN_IT = 0.3  # of a group's objects; then `it` stands for nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,33 @@ class Draft:
 def groups_of(sample: MatchedSample, rows: Sequence[int]) -> list[list[int]]:
     """Groups by meaning, each split where its syntax really differs; the largest first."""
     found = [part for group in sample.kinship.groups(rows) for part in _by_syntax(sample, group)]
+    found = [part for group in found for part in _by_set_phrase(sample, group)]
     return sorted(found, key=lambda group: -len(group))
+
+
+def _by_set_phrase(sample: MatchedSample, group: list[int]) -> list[list[int]]:
+    """Idioms are alike in being idioms, so `blow a fuse` may have been put with `blow one's nose`."""
+    kinship, by_word = sample.kinship, defaultdict(list)
+    for row in group:
+        reading = sample.lines[row].case.readings[0]
+        for filler in reading.objects[:1]:
+            is_it = word_of(filler) == "it" and not (reading.words or reading.clause.passive)
+            if is_it or filler.meaning.kind is Kind.NOUN:
+                by_word[word_of(filler)].append(row)
+    parts: list[list[int]] = []
+    rest = group
+    for word, rows in sorted(by_word.items(), key=lambda item: -len(item[1])):
+        others, own = sorted(set(rest) - set(rows)), kinship.distinct(rows)
+        if (
+            len(own) < LEAST_LINES
+            or not others
+            or set(kinship.labels[rows]) & set(kinship.labels[others]) - {""}
+        ):
+            continue
+        is_empty = word == "it" and len(own) >= max(2 * LEAST_LINES - 1, _OFTEN_IT * len(group))
+        if is_empty or (word != "it" and kinship.between(own, others) < _OWN_WORD):
+            parts, rest = [*parts, rows], others
+    return parts + [rest] * (not parts or len(kinship.distinct(rest)) >= LEAST_LINES)
 
 
 def _by_syntax(sample: MatchedSample, group: list[int]) -> list[list[int]]:
@@ -84,20 +112,23 @@ def _definition(sample: MatchedSample, rows: Sequence[int], outline: Outline) ->
         "the",
         "one's",
     }
-    known = [
-        gloss for gloss in glosses(matcher.entry.verb) if words.issuperset(gloss.lemma.split()[1:])
-    ]
-    if not (matcher.has_space and known):
+    senses = wordnet_senses(matcher.entry.verb, matcher.encoder) if matcher.has_space else None
+    if senses is None:
         return ""
-    centre = unit(
-        sense_space().uses(targets([sample.lines[row].case.usage for row in rows])).mean(axis=0)
+    needs_particle = "phrasal verb" in outline.flags
+    valency = (
+        "i"
+        if "no object" in outline.flags
+        else "t"
+        if outline.after and not outline.after[0].clauses
+        else ""
     )
-    cosines = (
-        sense_space().definitions([gloss.definition for gloss in known], matcher.encoder) @ centre
-    )
-    ranks = [
-        [other.lemma for other in known[:at]].count(gloss.lemma) for at, gloss in enumerate(known)
+    allowed = [
+        words.issuperset(rest := gloss.lemma.split()[1:])
+        and (valency in gloss.valency or bool(rest and not needs_particle))
+        for gloss in senses.glosses
     ]
-    phrases = np.array([len(gloss.lemma.split()) - 1 for gloss in known])
-    best = int(np.argmax(cosines - _COMMONER_SENSE * np.log1p(ranks) + _OWN_PHRASE * phrases))
-    return f"{known[best].definition} {MARK}" if cosines[best] >= _NEAR_DEFINITION else ""
+    gloss = senses.nearest(
+        targets([sample.lines[row].case.usage for row in rows]), np.array(allowed, bool)
+    )
+    return f"{gloss.definition} {MARK}" if gloss else ""

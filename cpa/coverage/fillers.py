@@ -18,6 +18,7 @@ _BROAD = 0.1  # of all noun uses; such a type gets example words
 _NEVER = CATCH_ALLS | {"Man", "Employer", "Self", "Happen", "Admin", "Elements", "Solid"}
 _MOST_TYPES, _MOST_WORDS, _LEAST_TIMES = 3, 5, 2
 _FIXED, _LISTED = 0.8, 0.7  # shares of the fillers: for a closed set, and for words with no type
+_FAIR_PART = 0.15
 _STRAY = 0.15  # the share of fillers that a description may be expected to miss
 _TYPE_COST, _COST_A_FILLER = 1.0, 0.06  # in log likelihood
 _NARROWEST = 0.01  # no type earns more for being rarer than this
@@ -81,14 +82,11 @@ def best_types(
             for n in names
             for own in chosen
             if n in ontology.lineage[own] or own in ontology.lineage[n]
-        }
-        free = [
-            n
-            for n in names
-            if n not in related - {"Physical Object"}
-            and n not in chosen
-            and (not chosen or inside[n].sum() > _LEAST_TIMES - 1)
-        ]
+        } - {"Physical Object"}
+        # A further type must stand for a fair part of the fillers, and ones that are still left.
+        left = 1 - np.minimum(1, sum((inside[name] for name in chosen), np.zeros(len(typed))))
+        least = max(_LEAST_TIMES, _FAIR_PART * len(typed)) - _STRAY if chosen else 0
+        free = [n for n in names if n not in related and np.minimum(inside[n], left).sum() > least]
         best = max(free, key=lambda name: worth([*chosen, name]), default=None)
         if best is None or (chosen and worth([*chosen, best]) <= worth(chosen)):
             break

@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 
 from cpa.matching.evidence import Sign
-from cpa.matching.meaning import COSINES, MEANING
+from cpa.matching.meaning import COSINES, MEANING, RIVALS
 from cpa.matching.weights import Facts, Name, Question, Weights, log_odds, log_shares, probability
 from cpa.patterns.model import Function
 from cpa.senses.neighbours import neighbour_weights
@@ -40,7 +40,6 @@ _CORE_LINES, _CORE_SHARE = (
     2,
     0.02,
 )  # the lines that fit a pattern best: at least so many, or this share
-_GLOSS_SHARPNESS = 15
 _FEW_LINES, _ENOUGH_LINES = 5, 80  # between these, a sample counts for more and more
 
 
@@ -60,8 +59,7 @@ class Measures:
     cosines: np.ndarray  # by line, pattern and name; with no sense space, there are no names
     tallies: Callable[[np.ndarray], np.ndarray]  # given a pattern for each line
     starred: np.ndarray
-    to_glosses: np.ndarray  # cosines with WordNet's definitions of the verb, by line
-    from_glosses: np.ndarray  # and those definitions' with the implicatures
+    rivals: np.ndarray  # as the cosines
 
     def meaning(self, weights: Weights) -> np.ndarray:
         own = weights[Question.PATTERN]
@@ -162,11 +160,7 @@ class Weighing:
             **dict(zip(COSINES, self._of_best(measures.cosines).T, strict=False)),
         }
         if measures.cosines.size:
-            nearest = np.exp(log_shares(_GLOSS_SHARPNESS * measures.to_glosses))
-            facts["is near some WordNet definition"] = measures.to_glosses.max(axis=1)
-            facts["has definitions near the implicature"] = self._of_best(
-                nearest @ measures.from_glosses
-            )
+            facts |= dict(zip(RIVALS, self._of_best(measures.rivals).T, strict=True))
             facts["is nearer another pattern in meaning"] = self.meaning.max(
                 axis=1
             ) - self._of_best(self.meaning)

@@ -50,10 +50,10 @@ class Hearing:
         self.scorer, self.cases = scorer, cases
         self.scores = scorer.scores([case.readings for case in cases])
         self._slots: dict[tuple[int, int], list[SlotFit]] = {}
-        cosines, glosses = np.zeros((*self.scores.totals.shape, 0)), (np.zeros(0), np.zeros(0))
+        cosines = rivals = np.zeros((*self.scores.totals.shape, 0))
         if meanings:
             usages = [case.usage for case in cases]
-            cosines, glosses = meanings.cosines(usages), meanings.by_glosses(usages)
+            cosines, rivals = meanings.cosines(usages), meanings.rivals(usages)
         clauses = [case.clause for case in cases]
         self.measures = Measures(
             clauses,
@@ -62,7 +62,7 @@ class Hearing:
             cosines,
             self._tallies,
             np.array([pattern.verb.starred for pattern in scorer.patterns]),
-            *glosses,
+            rivals,
         )
 
     def reading(self, row: int, column: int) -> Reading:

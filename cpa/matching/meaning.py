@@ -10,7 +10,8 @@ import numpy as np
 from cpa.encoder.vectors import Encoder
 from cpa.patterns.model import Pattern
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.senses.glosses import glosses
+from cpa.senses.definitions import WordNetSenses, wordnet_senses
+from cpa.senses.glosses import Gloss
 from cpa.senses.paraphrases import ROLES, examples, plain_implicature, plain_wording
 from cpa.senses.space import sense_space
 from cpa.senses.usages import Usage, role_vectors, targets
@@ -25,6 +26,14 @@ COSINES = (
     "has an object like the examples'",
     "has a prepositional object like an example's",
     "is a pattern with no implicature",  # no cosine: it makes up for the others' scale
+)
+# WordNet's senses are the rivals of the entry's: a line near one that no pattern is near has none.
+RIVALS = (
+    "is near some WordNet definition",
+    "is near some WordNet example",
+    "has WordNet definitions near the implicature",
+    "has WordNet examples near the made-up ones",
+    "has the WordNet senses of the made-up examples",
 )
 
 
@@ -45,9 +54,8 @@ class Meanings:
         self.implicatures, self.wordings = np.split(
             space.definitions([*texts, *headed], encoder), 2
         )
-        # A verb that WordNet lacks has no definitions but the entry's own.
-        known = [gloss.definition for gloss in glosses(patterns[0].verb.lemma)]
-        self._glosses = space.definitions(known, encoder) if known else self.implicatures
+        self._senses = wordnet_senses(patterns[0].verb.lemma, encoder)
+        self._stand_ins = [Gloss(str(at), "", text, ()) for at, text in enumerate(texts)]
         self._is_bare = np.array([not gloss for gloss in meant], np.float32)
         requests = [examples(pattern, lexicon) for pattern in patterns]
         vectors = np.array(
@@ -80,11 +88,27 @@ class Meanings:
         )
         return np.stack(found, axis=-1)
 
-    def by_glosses(self, usages: Sequence[Usage]) -> tuple[np.ndarray, np.ndarray]:
-        """Cosines from the lines to WordNet's definitions, and from those to the implicatures."""
-        return sense_space().uses(
-            targets(usages)
-        ) @ self._glosses.T, self._glosses @ self.implicatures.T
+    def rivals(self, usages: Sequence[Usage]) -> np.ndarray:
+        """By line, pattern and name in RIVALS. For a verb that WordNet lacks, its patterns stand in."""
+        space, vectors = sense_space(), targets(usages)
+        uses, contrasted = space.uses(vectors), space.contrasted(vectors)
+        senses = self._senses or WordNetSenses(
+            self._stand_ins, self.implicatures, self._contrasted, self._starts
+        )
+        chances, shape = senses.chances(uses, contrasted), (len(usages), len(self._starts))
+        between = self._nearest(senses.cosines(self._uses, self._contrasted)[1].T)
+        found = (
+            *(
+                np.broadcast_to(own.max(axis=1, keepdims=True), shape)
+                for own in senses.cosines(uses, contrasted)
+            ),
+            chances @ senses.definitions @ self.implicatures.T,
+            chances @ between,
+            self._nearest(
+                np.sqrt(chances) @ np.sqrt(senses.chances(self._uses, self._contrasted)).T
+            ),
+        )
+        return np.stack(found, axis=-1)
 
     def _nearest(self, to_examples: np.ndarray) -> np.ndarray:
         return np.maximum.reduceat(to_examples, self._starts, axis=1)

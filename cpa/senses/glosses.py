@@ -14,7 +14,9 @@ MARK = "(WordNet)"  # ends an implicature that is one of these
 
 class Gloss(NamedTuple):
     lemma: str  # `throw` or `throw away`
+    valency: str  # `t` if it may take an object, and `i` if it may do without
     definition: str
+    examples: tuple[str, ...]
 
 
 @cache
@@ -22,8 +24,9 @@ def glosses(verb: str) -> list[Gloss]:
     """The commonest sense of each lemma comes first."""
     forms = "|".join(map(re.escape, sorted(spellings(verb))))
     rows = re.findall(
-        rf"\n((?:{forms})(?: [^\t]*)?)\t(.*)", resource_text("lexicons", "fitted/glosses.tsv.gz")
+        rf"\n((?:{forms})[ \t].*)", resource_text("lexicons", "fitted/glosses.tsv.gz")
     )
-    return list(
-        {definition: Gloss(lemma, definition) for lemma, definition in reversed(rows)}.values()
-    )[::-1]
+    found: dict[str, Gloss] = {}
+    for lemma, valency, definition, *examples in (row.split("\t") for row in rows):
+        found.setdefault(definition, Gloss(lemma, valency, definition, tuple(examples)))
+    return list(found.values())

@@ -110,8 +110,12 @@ def _example(pattern: Pattern, lexicon: SemanticLexicon, turn: int) -> Request:
             words = _filler(option, lexicon, cycle, is_bare)
             sentence.add("the " * (is_bare and not sentence.text) + words, _role(option, is_bare))
     spans = tuple(sentence.spans.get(role, (0, 0)) for role in ROLES)
-    gloss = plain_implicature(pattern)  # which colours the verb's vector
-    return Request(sentence.text + f", that is, {gloss}" * bool(gloss) + ".", spans)
+    return Request(glossed(sentence.text, plain_implicature(pattern)), spans)
+
+
+def glossed(sentence: str, meaning: str) -> str:
+    """A meaning in the same sentence colours the verb's vector."""
+    return sentence + f", that is, {meaning}" * bool(meaning) + "."
 
 
 def _role(option: Option, is_bare: bool) -> str:
