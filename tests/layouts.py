@@ -206,6 +206,7 @@ UNLABELLED = {
     "cqpweb line": by_row(lambda n, k, a, b, c: ("A0", f"{bnc_cell(a)} &lt;&lt;&lt; {b} &gt;&gt;&gt; {bnc_cell(c)}"), top=[("Text ID", "Concordance line")]),
     "quanteda": by_row(lambda n, k, a, b, c: (n, "text1", 3, spaced(a), b, spaced(c), "stir*"), delimited, [("", "docname", "from", "pre", "keyword", "post", "pattern")]),
     "antconc 3": by_row(lambda n, k, a, b, c: (n, a.replace(" ", "\t", n % 3 == 2), b + c, "a.txt", 0, n)),
+    "tabs, all quoted": by_row(lambda n, k, a, b, c: ("doc1", a, b, c), lambda rows: delimited(rows, delimiter="\t", quoting=csv.QUOTE_ALL)),
     "antconc 4": by_row(lambda n, k, a, b, c: ("a.txt", a, b, c)),
     "antconc, tagged": by_row(lambda n, k, a, b, c: ("a.txt", each("{w}_{t}", a), f"{b}_VVD", each("{w}_{t}", c))),
     "kontext csv": by_row(lambda n, k, a, b, c: (n, "The Long Report", "news", spaced(a), b, spaced(c)), quoted, [("Corpus: demo",), ("Query", "stir")]),

@@ -17,6 +17,7 @@ from cpa.matching.weights import Question
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Pattern
 from cpa.semantics.lexicon import content_of
+from cpa.support.display import Displayed
 from cpa.support.errors import choose
 
 _RIVAL = 0.5  # a runner-up with this share of the best pattern's probability
@@ -95,7 +96,7 @@ class Disagreement:
 
 
 @dataclass(frozen=True, slots=True)
-class Coverage:
+class Coverage(Displayed):
     verb: str
     lines: int
     verb_uses: int

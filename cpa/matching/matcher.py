@@ -22,6 +22,7 @@ from cpa.senses.likeness import Likeness
 from cpa.senses.neighbours import reference_sample
 from cpa.senses.space import has_sense_space
 from cpa.senses.usages import usages_of
+from cpa.support.arguments import checked
 from cpa.support.parallel import batched
 from cpa.support.progress import stage
 from cpa.syntax.clause import Clause
@@ -36,6 +37,7 @@ class Matcher:
     With another encoder, its vectors only find each line's neighbours; with None, words do.
     """
 
+    @checked
     def __init__(
         self,
         entry: Entry,
@@ -58,10 +60,12 @@ class Matcher:
             return None
         return Meanings(self._scorer.patterns, self.lexicon, self.encoder)
 
+    @checked
     def match(self, clause: Clause, reference: Reference | None = None) -> Match:
         """One line, alone or among the lines of a `reference`."""
         return self.judge(self.cases([clause]), reference)[0]
 
+    @checked
     def match_all(self, clauses: Sequence[Clause]) -> list[Match]:
         """Lines of one verb, among which like lines inform each other."""
         cases = self.cases(clauses)

@@ -95,7 +95,8 @@ class Document:
                 if self.unquoted
                 else found.texts[at].rstrip("\r\n") + tail
             )
-        if not found.can_hold(text):
+        # A legacy encoding is guessed from the text, so new accents could change the guess.
+        if not (text.isascii() or found.codec.startswith("utf")):
             found.codec, found.mark = "utf-8", _MARK
         return found
 

@@ -37,8 +37,9 @@ class TabDialect:
     @classmethod
     def of(cls, path: Path) -> TabDialect:
         sample = list(islice(text_lines(path), _SAMPLE_LINES))
-        widths = [line.count("\t") + 1 for line in sample if '"' not in line]
-        width = max(widths or [line.count("\t") + 1 for line in sample[:1]], default=1)
+        filled = [line for line in sample if line != "\n"]
+        counted = [line for line in filled if '"' not in line] or filled[:1]
+        width = max((line.count("\t") + 1 for line in counted), default=1)
         rows = [cells for _, cells in _raw_rows(sample, width)]
         return cls(_wrapping(rows, width, from_windows=b"\r" in head(path)), width)
 

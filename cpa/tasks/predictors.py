@@ -64,6 +64,16 @@ def checked_model(files: VerbFiles, path: Path) -> Model:
     for problem in files.shift_problems:
         raise CpaError(problem.message, "Then train again.", problem.path)
     log.info(f"Using the {model.name} model in {path}.")
+    if drift := changes_since_training(files, model, path):
+        log.warning(
+            f"The model is out of date. Changed since it was trained: {', '.join(drift)}. "
+            f"Run `cpa train {files.verb}` again."
+        )
+    return model
+
+
+def changes_since_training(files: VerbFiles, model: Model, path: Path | None = None) -> list[str]:
+    """What has changed. Renumbered patterns are an error, since its labels would then mislead."""
     current, fix = None if files.is_example else files.entry, f"Run `cpa train {files.verb}` again."
     drift = [] if files.is_example else _label_changes(files, model)
     if current and model.entry:
@@ -80,11 +90,7 @@ def checked_model(files: VerbFiles, path: Path) -> Model:
     )
     if model.encoder and Path(model.encoder.name).is_dir():
         drift += ["encoder"] * (revision_of(model.encoder.name) != model.encoder.revision)
-    if drift:
-        log.warning(
-            f"The model is out of date. Changed since it was trained: {', '.join(drift)}. {fix}"
-        )
-    return model
+    return drift
 
 
 def _label_changes(files: VerbFiles, model: Model) -> list[str]:

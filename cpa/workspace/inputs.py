@@ -107,7 +107,12 @@ class Sources:
     def entry(self) -> Entry | None:
         if self.entry_path is None:
             return None
-        entry = read_entry(self.entry_path, self.verb, self.lexicon.own_type_names)
+        entry = read_entry(
+            self.entry_path,
+            self.verb,
+            self.lexicon.own_type_names,
+            encoding=self.inputs.reading.encoding,
+        )
         if not self.inputs.entry:
             require_originals_unchanged(self.workspace, entry, self.memory.originals)
         return entry

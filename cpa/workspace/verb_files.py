@@ -14,6 +14,7 @@ from cpa.corpus.lines import Line
 from cpa.patterns.model import Problem
 from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError, some
+from cpa.support.files import state_encoding
 from cpa.support.progress import log
 from cpa.workspace.folder import (
     CONCORDANCES,
@@ -35,6 +36,7 @@ _UNSETTLED = "?"  # a key that no line has
 class VerbFiles(Sources):
     @cached_property
     def label_file(self) -> LabelFile:
+        state_encoding(self.labels_path, self.inputs.reading.encoding)
         return LabelFile.read(self.labels_path)
 
     @cached_property
