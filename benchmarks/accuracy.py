@@ -13,7 +13,7 @@ from common import DEVELOPMENT_LINES, ENTRY_VERBS, cost_of, inputs_for, run_part
 
 import cpa
 from cpa.corpus.labels import pattern_of
-from cpa.learning.context_classifier import BLOCK_WEIGHTS
+from cpa.learning.context.classifier import BLOCK_WEIGHTS
 from cpa.learning.evaluation import cross_validate
 from cpa.support.cache import cache_folder
 from cpa.tasks.examples import Material

@@ -22,7 +22,7 @@ from cpa.corpus.labels import pattern_of
 from cpa.corpus.sources import Sentence
 from cpa.frames.counting import FrameCounter
 from cpa.learning.folds import assign_folds, splits
-from cpa.learning.scorers import SvmScorer
+from cpa.learning.paper.scorers import SvmScorer
 from cpa.support.defaults import FAST_PARSER
 from cpa.syntax.parsers.pipelines import load, locate
 from cpa.syntax.parsers.speedups import FastPipeline

@@ -13,10 +13,15 @@ from conftest import (
     write,
     write_example_lines,
 )
+from scipy import sparse
+from scipy.special import softmax
 
 import cpa
 from cpa import CpaError, Inputs, TrainingOptions
-from cpa.learning import metrics
+from cpa.learning import calibration, metrics
+from cpa.learning.context.blocks import NamedBlock, VectorBlock
+from cpa.learning.context.solving import lower_likeness, solve
+from cpa.learning.paper.universal import UniversalSets
 
 CONTEXT = TrainingOptions(encoder=SMALL_ENCODER)
 T1 = TrainingOptions("T1")
@@ -134,7 +139,7 @@ def test_other_learners_are_scored_but_not_saved(workspace, learner):
     write_example_lines(
         "concordances/throw.tsv",
         0,
-        40,
+        120,
         lambda line: "u" if "self" in line.text else "12"[" out" in line.text],
     )
     found = cpa.train("throw", options=TrainingOptions("T1", learner))
@@ -160,6 +165,9 @@ def test_a_model_notices_changes_and_survives_a_failed_run(workspace, caplog):
         "entries/throw.tsv",
         entry.replace("\n14\t", "\nSWAP\t").replace("\n15\t", "\n14\t").replace("SWAP", "15"),
     )
+    with pytest.raises(CpaError, match=r"cpa renumber.*train again"):
+        cpa.predict("throw", lines, "b.jsonl")
+    cpa.keep_labels("throw")
     with pytest.raises(CpaError, match=r"numbers have changed.*14, 15.*cpa train"):
         cpa.predict("throw", lines, "b.jsonl")
     write_example_lines(lines, 0, 40, lambda line: "1")
@@ -174,6 +182,44 @@ def test_a_model_notices_changes_and_survives_a_failed_run(workspace, caplog):
     ):
         with pytest.raises(CpaError, match=r"damaged.*cpa train"):
             cpa.load_model(write(saved, damaged))
+
+
+def test_a_lone_verb_takes_the_shipped_sets_unless_it_reselects():
+    inputs = Inputs(lines=write_example_lines("lines.tsv", 0, 120))
+    shipped = cpa.train("throw", inputs, TrainingOptions("U2"))
+    anew = cpa.train("throw", inputs, TrainingOptions("U2", reselect=True))
+    assert set(shipped.trained.classifier.names_) <= UniversalSets.shipped().choices["U2"].keys()
+    assert (shipped.trace, {step.stage for step in anew.trace}) == ([], {"U1", "U2"})
+    assert shipped.features > 3 * anew.features
+    with pytest.raises(CpaError, match="context does not use"):
+        cpa.train("throw", inputs, TrainingOptions(reselect=True))
+
+
+def test_the_context_solver_gives_what_refitting_would(monkeypatch):
+    monkeypatch.setattr("cpa.learning.context.solving._STRIPE", 32)
+    random = np.random.default_rng(0)
+    named = (random.random((80, 40)) < np.linspace(0, 0.2, 40)).astype(np.float32)
+    vectors = random.normal(size=(80, 100)).astype(np.float32) / 10
+    blocks = [NamedBlock("a", [], sparse.csr_array(named)), VectorBlock("b", None, None, vectors)]
+    lower = lower_likeness(blocks, np.float32([0.3, 0.7]))
+    whole = 0.3 * named @ named.T + 0.7 * vectors @ vectors.T
+    assert np.tril(lower) == pytest.approx(np.tril(whole), abs=1e-5)
+    targets, sentences = random.normal(size=(80, 3)), np.r_[0, 1, 2, 1, 4:80]
+    _, errors = solve(lower, targets, sentences)
+    for sentence in (0, 1):
+        rest = sentences != sentence
+        duals = np.linalg.solve((whole + 0.05 * np.eye(80))[rest][:, rest], targets[rest])
+        assert errors[~rest] == pytest.approx(
+            targets[~rest] - whole[~rest][:, rest] @ duals, abs=0.01
+        )
+
+
+@pytest.mark.parametrize("scale", [0.05, 1, 3000])
+def test_calibration_finds_the_scale_of_the_scores(scale):
+    scores = np.random.default_rng(0).normal(size=(300, 5))
+    assert calibration.temperature(scale * scores, softmax(scores, axis=1)) == pytest.approx(
+        scale, rel=0.05
+    )
 
 
 def test_calibration_error_and_acceptance():

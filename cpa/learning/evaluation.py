@@ -7,17 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
 from cpa.features.description import Description
-from cpa.learning.context_classifier import ContextClassifier
+from cpa.learning import calibration
+from cpa.learning.classifier import Classifier
 from cpa.learning.folds import assign_folds, splits
-from cpa.learning.paper_classifier import PaperClassifier
 from cpa.support.progress import reporting, silent, track
 
-Classifier = PaperClassifier | ContextClassifier
 _CURVE_SIZES = (5, 10, 25, 50, 100, 200, 400, 800, 1600, 3200, 6400)
+_CURVE_REACH = 0.8  # of a training fold; a size nearer to the whole adds nothing to the last point
+_UNSEEN = -1e9  # the score of a class that a training fold lacks
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,13 +64,8 @@ class HeldOut:
 
     def temperature(self, rows: np.ndarray | slice = slice(None)) -> float:
         """The temperature under which the scores of these lines are best calibrated."""
-        scores, is_true = self.scores[rows], self.truth[rows, None] == self.classes
-
-        def loss(log_temperature: float) -> float:
-            logs = log_softmax(scores / np.exp(log_temperature), axis=1)[is_true]
-            return log_temperature**2 - np.logaddexp(logs, np.log(1e-3)).sum()
-
-        return float(np.exp(minimize_scalar(loss, bounds=(-3, 4), method="bounded").x))
+        is_true = self.truth[rows, None] == self.classes
+        return calibration.temperature(self.scores[rows], is_true.astype(float), firmness=1.0)
 
     def probabilities(self, calibrate: bool = False) -> np.ndarray:
         """With `calibrate`, each fold is tempered as the other folds suggest."""
@@ -87,9 +82,10 @@ def cross_validate(examples: Examples, make: Callable[[], Classifier], seed: int
         with reporting(silent):
             classifier = known.fit(make())
         parts.append((test, classifier.classes_, classifier.decision_function(asked.descriptions)))
+        del classifier  # or two would be in memory at once
         baseline += list(asked.labels).count(known.commonest)
     classes = np.unique(np.concatenate([own for _, own, _ in parts]))
-    scores = np.full((len(examples), len(classes)), -1e9)
+    scores = np.full((len(examples), len(classes)), _UNSEEN)
     for test, own, values in parts:
         scores[np.ix_(test, np.searchsorted(classes, own))] = values
     return HeldOut(classes, scores, np.asarray(examples.labels), folds, baseline / len(examples))
@@ -105,7 +101,9 @@ def learning_curve(
     if examples.descriptions[0].belief:
         alone = [max(d.belief, key=d.belief.__getitem__) for d in examples.descriptions]
         curve.append((0, float(np.mean(np.array(alone) == examples.labels))))
-    for size in track([size for size in _CURVE_SIZES if size < 0.8 * smallest], "Learning curve"):
+    for size in track(
+        [size for size in _CURVE_SIZES if size < _CURVE_REACH * smallest], "Learning curve"
+    ):
         right = 0
         for number, (train, test) in enumerate(folds):
             sample = np.random.default_rng([seed, number]).permutation(train)[:size]

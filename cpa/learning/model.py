@@ -13,9 +13,9 @@ from cpa.corpus.lines import Line
 from cpa.corpus.targets import form_finder
 from cpa.encoder.vectors import Encoder
 from cpa.features.description import Describer, Description
-from cpa.learning.context_classifier import ContextClassifier
-from cpa.learning.evaluation import Classifier
-from cpa.learning.paper_classifier import PaperClassifier
+from cpa.learning.classifier import Classifier
+from cpa.learning.context.classifier import ContextClassifier
+from cpa.learning.paper.classifier import PaperClassifier
 from cpa.matching.reference import Reference
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import Entry, PatternText

@@ -17,8 +17,8 @@ from cpa.support.writing import write_text
 
 if TYPE_CHECKING:
     from cpa.coverage.statistics import Coverage
-    from cpa.learning.comparison import Comparison
     from cpa.learning.metrics import ClassScore, Confusion
+    from cpa.learning.paper.comparison import Comparison
     from cpa.tasks.covering import WorkspaceCoverage
     from cpa.tasks.training import Training
     from cpa.tasks.verb_classes import Clustered

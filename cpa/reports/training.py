@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from cpa.reports.layout import Report, between, grid, percent
 
 if TYPE_CHECKING:
-    from cpa.learning.comparison import Comparison
+    from cpa.learning.paper.comparison import Comparison
     from cpa.tasks.training import Training
 
 _MODELS = ("MFC", "U1", "U2", "T1", "T2", "T3")

@@ -12,16 +12,23 @@ from cpa.corpus.lines import Line
 from cpa.coverage.checks import is_class
 from cpa.encoder.vectors import Encoder
 from cpa.features.description import Describer
-from cpa.learning.context_classifier import POOLED
+from cpa.learning.context.classifier import POOLED
 from cpa.learning.evaluation import Examples
 from cpa.learning.model import CONTEXT
-from cpa.learning.paper_classifier import LEARNERS
-from cpa.learning.paper_sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, Search
+from cpa.learning.paper.classifier import LEARNERS
+from cpa.learning.paper.sets import (
+    PAPER_MODELS,
+    TAILORED_MODELS,
+    FeatureSets,
+    Search,
+    select_universal,
+)
+from cpa.learning.paper.universal import NO_SETS, UniversalSets
 from cpa.senses.space import encoders_with
 from cpa.support import limits
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError, choose, some
-from cpa.support.progress import log, track
+from cpa.support.progress import log
 from cpa.tasks.judging import encoder_named, reference_lines
 from cpa.tasks.setup import announce_downloads
 from cpa.workspace.verb_files import VerbFiles
@@ -38,12 +45,18 @@ class TrainingOptions:
     device: str = "cpu"
     seed: int = 0
     jobs: int | None = None
+    reselect: bool = False  # select U1 and U2 over the verbs being trained, not the shipped sets
 
     def checked(self) -> TrainingOptions:
         model = choose("model", self.model, (CONTEXT, *PAPER_MODELS))
         learner = choose("learner", self.learner, LEARNERS)
         if model == CONTEXT and learner != "svm":
             raise CpaError("--learner is for the paper's models", "Add `--model T1`, or another.")
+        if self.reselect and model in (CONTEXT, "T2"):
+            raise CpaError(
+                f"--reselect is for the universal features, which {model} does not use",
+                "Add `--model T1`, or leave it out.",
+            )
         return replace(
             self,
             model=model,
@@ -160,19 +173,30 @@ class Material:
         return self._examples(unseen)
 
 
-def searches(materials: list[Material]) -> list[Search]:
-    """For each verb, the search that unites the other verbs' U1 and U2 choices with its own."""
+def selected_anew(materials: list[Material]) -> UniversalSets:
+    """U1 and U2 as these verbs select them."""
     options = materials[0].options
-    alone = Search(options.exact, options.seed, options.jobs)
-    if len(materials) == 1 or options.model == CONTEXT:
-        return [alone] * len(materials)
-    choices = []
-    for material in track(materials, "Selecting universal features"):
-        examples = material.examples
-        sets = FeatureSets(examples.descriptions, examples.labels, examples.sentences, alone)
-        choices.append((sets.chosen("U1"), sets.chosen("U2")))
+    search = Search(options.exact, options.seed, options.jobs, NO_SETS)
+    examples = {material.files.verb: material.examples for material in materials}
+    return select_universal(
+        {v: FeatureSets(e.descriptions, e.labels, e.sentences, search) for v, e in examples.items()}
+    )
 
-    def united(but: int, stage: int) -> frozenset[str]:
-        return frozenset(name for at, own in enumerate(choices) if at != but for name in own[stage])
 
-    return [replace(alone, shared=(united(at, 0), united(at, 1))) for at in range(len(materials))]
+def searches(materials: list[Material]) -> list[Search]:
+    """A search for each verb, from universal sets in which its own lines had no say."""
+    options = materials[0].options
+    if not options.reselect:
+        universal = UniversalSets.shipped()
+    else:
+        universal = selected_anew(materials) if len(materials) > 1 else NO_SETS
+    return [
+        Search(
+            options.exact,
+            options.seed,
+            options.jobs,
+            universal.without(material.files.verb),
+            options.reselect,
+        )
+        for material in materials
+    ]

@@ -11,7 +11,7 @@ from cpa.coverage.checks import is_class
 from cpa.encoder.hub import revision_of
 from cpa.encoder.vectors import Encoder
 from cpa.learning.model import CONTEXT, Model, Prediction, load_model
-from cpa.learning.paper_sets import PAPER_MODELS
+from cpa.learning.paper.sets import PAPER_MODELS
 from cpa.matching.matcher import Matcher
 from cpa.matching.reference import Reference
 from cpa.matching.verdict import Match

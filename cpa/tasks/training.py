@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from cpa.learning import metrics
-from cpa.learning.comparison import Comparison, compare_models, summarise
-from cpa.learning.context_classifier import ContextClassifier
-from cpa.learning.evaluation import Classifier, cross_validate, learning_curve
+from cpa.learning.classifier import Classifier
+from cpa.learning.context.classifier import ContextClassifier
+from cpa.learning.evaluation import cross_validate, learning_curve
 from cpa.learning.model import CONTEXT, Model
-from cpa.learning.paper_classifier import PaperClassifier
-from cpa.learning.paper_sets import Search, TraceStep
+from cpa.learning.paper.classifier import PaperClassifier
+from cpa.learning.paper.comparison import Comparison, compare_models, summarise
+from cpa.learning.paper.sets import Search, TraceStep
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.tables.reading import positive_number, read_records
@@ -87,7 +88,7 @@ def train_verbs(
     save: bool = True,
     force: bool = False,
 ) -> list[Training]:
-    """As `train`; the universal features of the paper's models are united over all the verbs."""
+    """As `train`. With `options.reselect`, the universal features are selected over these verbs."""
     options = (options or TrainingOptions()).checked()
     files = _files(verbs, inputs, test)
     if output and (len(files) > 1 or options.learner != "svm"):

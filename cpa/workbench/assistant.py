@@ -14,7 +14,7 @@ from cpa.coverage.matched import MatchedSample
 from cpa.encoder.vectors import Encoder
 from cpa.features.description import Describer, Description, described
 from cpa.features.lexical import word_features
-from cpa.learning.context_classifier import ContextClassifier
+from cpa.learning.context.classifier import ContextClassifier
 from cpa.learning.model import Prediction, ranked
 from cpa.learning.queue import informative_order
 from cpa.matching.matcher import Matcher

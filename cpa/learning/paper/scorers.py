@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from cpa.learning.folds import numbered
+from cpa.learning.paper.trees import tree_is_right
 from cpa.learning.smo import judge_changes
-from cpa.learning.trees import tree_is_right
 
 
 class Scorer:

@@ -14,9 +14,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
 from cpa.learning.folds import FOLDS, assign_folds, splits
-from cpa.learning.scorers import Scorer, SvmScorer, TreeScorer
+from cpa.learning.paper.scorers import Scorer, SvmScorer, TreeScorer
 from cpa.support.errors import choose
 from cpa.support.progress import stage
+
+SCREEN = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +32,10 @@ class GreedySelector(SelectorMixin, BaseEstimator):
     """Adds or removes one binary feature at a time to raise cross-validated accuracy.
 
     A run of steps is kept only once its net gain in lines exceeds `margin` standard errors of the
-    paired difference; the search ends after `patience` steps that are not. With `screen`, only
-    that many of the most promising candidates are rescored at a step, and all of them every
-    `refresh` steps; `screen=None` is the exact search. `trace_` lists the steps tried.
+    paired difference, or if it removes features and loses no line; the search ends after `patience`
+    steps that are not. With `screen`, only that many of the most promising candidates are rescored
+    at a step, and all of them every `refresh` steps; `screen=None` is the exact search. `trace_`
+    lists the steps tried.
     """
 
     def __init__(
@@ -41,7 +44,7 @@ class GreedySelector(SelectorMixin, BaseEstimator):
         learner: str = "svm",
         C: float = 1.0,
         cv: Any = FOLDS,
-        screen: int | None = 12,
+        screen: int | None = SCREEN,
         refresh: int = 15,
         patience: int = 5,
         margin: float = 1.0,
@@ -109,7 +112,8 @@ class GreedySelector(SelectorMixin, BaseEstimator):
                 chosen = [*chosen, feature] if forward else [f for f in chosen if f != feature]
                 tried.append((feature, float(right[best].mean())))
                 gain = int(right[best].sum()) - int(accepted.sum())
-                if gain > self.margin * np.sqrt((right[best] != accepted).sum()):
+                is_clear = gain > self.margin * np.sqrt((right[best] != accepted).sum())
+                if is_clear or (gain >= 0 and not forward):
                     accepted, kept = right[best], len(tried)
                 since_refresh += 1
                 advance(1)

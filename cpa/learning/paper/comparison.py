@@ -13,8 +13,8 @@ from cpa.features.extractor import group_of
 from cpa.learning.evaluation import Examples
 from cpa.learning.folds import splits
 from cpa.learning.metrics import perplexity
-from cpa.learning.paper_classifier import PaperClassifier
-from cpa.learning.paper_sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, Search
+from cpa.learning.paper.classifier import PaperClassifier
+from cpa.learning.paper.sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, Search
 from cpa.support.progress import reporting, silent, track
 
 BASELINE, UNIVERSAL, BEST = "MFC", "U2", "best"

@@ -8,25 +8,23 @@ and those predictions tune the block weights and calibrate the confidence.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from cpa.corpus.labels import UNCLASSIFIED, label_order, pattern_of
 from cpa.features.description import Description
-from cpa.learning.blocks import Block, NamedBlock, block_kind
+from cpa.learning import calibration
+from cpa.learning.classifier import Classifier
+from cpa.learning.context.blocks import Block, NamedBlock, block_kind
+from cpa.learning.context.solving import lower_likeness, solve
 
 POOLED = "other"
 BLOCK_WEIGHTS = {
     "target": 1.0, "sentence": 0.25, "object": 0.15, "satellite": 0.1,
     "paper": 0.15, "words": 0.15, "types": 0.1, "matcher": 0.05,
 }  # fmt: skip
-_RIDGE = 0.05
 _BELIEF_FLOOR = 0.003
 _USUAL_MIX = np.array([6.0, 0.6])  # the weights of the SVM's score and of the log belief
 _TUNING_LINES = range(60, 801)
@@ -43,9 +41,12 @@ class Footing(NamedTuple):
 
 _FOOTING_OF_FORMAT_1 = Footing(0.35, 100, 1.0)
 _FEW_LINES = 40
+_LINES_FOR_HALF_TRUST = 15  # few lines earn the SVM less trust
+_TUNING_FACTOR = 3.0
+_EXPLOITATION_SHARE = 0.15  # an exploitation is rarer than its norm
 
 
-class ContextClassifier(ClassifierMixin, BaseEstimator):
+class ContextClassifier(Classifier):
     """Classifies the descriptions that a `Describer` with an encoder makes."""
 
     footing_ = Footing()
@@ -60,7 +61,7 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(
         self, X: Sequence[Description], y: Sequence[str], groups: Sequence[str] | None = None
-    ) -> ContextClassifier:
+    ) -> Self:
         self.has_entry_ = bool(X[0].belief) and "matcher" in self.blocks
         unlabelled = X[0].belief if self.has_entry_ and POOLED not in y else ()
         self.classes_ = np.array(sorted({*y, *unlabelled}, key=label_order))
@@ -75,9 +76,8 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
                 : _TUNING_LINES[-1]
             ]
             self._tune(sample, truth[sample], belief[sample], sentences[sample])
-        kernel = self._kernel(self._likeness([block.rows for block in self.blocks_]))
-        self.duals_, left_out = _solve(kernel, truth, belief, sentences, self.footing_.head_start)
-        self.mix_, _ = _calibrate(left_out, truth, self._focus)
+        likeness = lower_likeness(self.blocks_, self.weights_ / self.weights_.sum())
+        self.duals_, self.mix_, _ = self._solved(likeness, truth, belief, sentences)
         return self
 
     def _tune(
@@ -86,36 +86,37 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
         parts = np.array([block.likeness(block.rows[sample], sample) for block in self.blocks_])
 
         def loss(weights: np.ndarray) -> float:
-            kernel = self._kernel(np.tensordot(weights / weights.sum(), parts, 1))
-            return _calibrate(
-                _solve(kernel, truth, belief, sentences, self.footing_.head_start)[1],
-                truth,
-                self._focus,
-            )[1]
+            likeness = np.tensordot(weights / weights.sum(), parts, 1)
+            return self._solved(likeness, truth, belief, sentences)[2]
 
         least = loss(self.weights_)
         for at in range(1, len(self.weights_)):
-            for factor in (3.0, 1 / 3):
+            for factor in (_TUNING_FACTOR, 1 / _TUNING_FACTOR):
                 trial = self.weights_.copy()
                 trial[at] *= factor
                 if (found := loss(trial)) < least - _LEAST_GAIN:
                     self.weights_, least = trial, found
                     break
 
-    def _likeness(self, rows: list[Any]) -> np.ndarray:
-        total = np.zeros((rows[0].shape[0], self.blocks_[0].rows.shape[0]), dtype=np.float32)
-        for block, own, weight in zip(
-            self.blocks_, rows, self.weights_ / self.weights_.sum(), strict=True
-        ):
-            total += weight * block.likeness(own)
-        return total
+    def _solved(
+        self, likeness: np.ndarray, truth: np.ndarray, belief: np.ndarray, sentences: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, float]:
+        """The duals, the mix that suits the left-out lines best, and its loss."""
+        unexplained = truth - self.footing_.head_start * belief
+        duals, errors = solve(self._kernel(likeness), unexplained, sentences)
+        left_out = np.stack([truth - errors, np.log(belief + _BELIEF_FLOOR)])
+        trust = self._focus * len(truth) / (len(truth) + _LINES_FOR_HALF_TRUST)
+        return duals, *calibration.mix(left_out, truth, _USUAL_MIX * [trust, 1])
 
     def _kernel(self, likeness: np.ndarray) -> np.ndarray:
+        """Overwrites `likeness`, which may take 400 MB."""
+        likeness -= 1
+        likeness *= self._focus
+        np.exp(likeness, out=likeness)
         # The kernel's floor acts as a bias towards common labels. Beside a matcher, that would let
         # a handful of lines shift every prediction, so it is taken out.
-        return np.exp(self._focus * (likeness - 1)) - np.float32(
-            np.exp(-self._focus) * self.has_entry_
-        )
+        likeness -= np.float32(np.exp(-self._focus) * self.has_entry_)
+        return likeness
 
     @property
     def _focus(self) -> float:
@@ -132,19 +133,15 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
         return shares * np.where(self.classes_ == UNCLASSIFIED, self.footing_.no_pattern, 1)
 
     def likeness(self, X: Sequence[Description]) -> np.ndarray:
-        """How alike each line is to each training line, from about 0 to 1."""
-        return self._likeness([block.transform(X) for block in self.blocks_])
+        total = np.zeros((len(X), self.blocks_[0].rows.shape[0]), dtype=np.float32)
+        for block, weight in zip(self.blocks_, self.weights_ / self.weights_.sum(), strict=True):
+            total += weight * block.likeness(block.transform(X))
+        return total
 
     def decision_function(self, X: Sequence[Description]) -> np.ndarray:
         belief = self._belief(X)
         scores = self._kernel(self.likeness(X)) @ self.duals_ + self.footing_.head_start * belief
         return self.mix_[0] * scores + self.mix_[1] * np.log(belief + _BELIEF_FLOOR)
-
-    def predict_proba(self, X: Sequence[Description]) -> np.ndarray:
-        return softmax(self.decision_function(X), axis=1)
-
-    def predict(self, X: Sequence[Description]) -> np.ndarray:
-        return self.classes_[self.decision_function(X).argmax(axis=1)]
 
     @property
     def names_(self) -> list[str]:
@@ -155,7 +152,7 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
         return np.hstack([part.toarray() if sparse.issparse(part) else part for part in parts])
 
     def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
-        """To first order, what each feature adds to one class's lead over another."""
+        """The kernel is not linear, so this holds to first order."""
         slopes = (
             np.exp(self._focus * (self.likeness([description])[0] - 1)) * self._focus * self.mix_[0]
         )
@@ -194,7 +191,7 @@ class ContextClassifier(ClassifierMixin, BaseEstimator):
     def parameters_(self) -> dict[str, float]:
         return {block.name: float(w) for block, w in zip(self.blocks_, self.weights_, strict=True)}
 
-    def restore(self, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> ContextClassifier:
+    def restore(self, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:
         self.classes_, self.has_entry_ = np.array(facts["classes"]), facts["has_entry"]
         self.footing_ = Footing(*facts.get("footing", _FOOTING_OF_FORMAT_1))
         self.mix_ = np.array(facts["mix"], dtype=float).reshape(2)
@@ -219,38 +216,4 @@ def _share(belief: Mapping[str, float], label: str, classes: list[str]) -> float
         return belief[label]
     if label == POOLED:
         return sum(share for other, share in belief.items() if other not in classes)
-    return 0.15 * belief.get(pattern_of(label), 0.0)  # an exploitation is rarer than its norm
-
-
-def _solve(
-    kernel: np.ndarray,
-    truth: np.ndarray,
-    belief: np.ndarray,
-    sentences: np.ndarray,
-    head_start: float,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The SVM's duals, and each line's score and log belief when its sentence is left out."""
-    kernel[np.diag_indices_from(kernel)] = np.maximum(kernel.diagonal(), 0.05) + _RIDGE
-    factor, _ = lapack.spotrf(kernel, lower=True, clean=True)
-    root, _ = lapack.strtri(factor, lower=True, overwrite_c=True)  # the inverse is root.T @ root
-    duals = root.T @ (root @ (truth - head_start * belief).astype(np.float32))
-    errors = duals / np.einsum("ij,ij->j", root, root)[:, None]
-    for sentence in np.flatnonzero(np.bincount(sentences) > 1):
-        together = np.flatnonzero(sentences == sentence)
-        errors[together] = np.linalg.solve(root[:, together].T @ root[:, together], duals[together])
-    return duals, np.stack([truth - errors, np.log(belief + _BELIEF_FLOOR)])
-
-
-def _calibrate(scores: np.ndarray, truth: np.ndarray, focus: float) -> tuple[np.ndarray, float]:
-    usual = _USUAL_MIX * [
-        focus * len(truth) / (len(truth) + 15),
-        1,
-    ]  # few lines earn the SVM less trust
-
-    def loss(relative: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(np.tensordot(relative * usual, scores, 1), axis=1)
-        slope = np.tensordot(scores, np.exp(logs) - truth, 2) * usual
-        return -logs[truth].sum() + 2 * ((relative - 1) ** 2).sum(), slope + 4 * (relative - 1)
-
-    found = minimize(loss, np.ones(2), jac=True, bounds=[(0.05, None), (0, None)], tol=1e-6)
-    return found.x * usual, float(found.fun)
+    return _EXPLOITATION_SHARE * belief.get(pattern_of(label), 0.0)
