@@ -94,7 +94,7 @@ def test_elimination_drops_noise_and_stops_at_what_tells(singly):
     random = np.random.default_rng(0)
     cue = np.arange(360) % 30  # each line has one of 30 features that give its class away
     matrix = np.column_stack([np.eye(30)[cue], random.random((360, 30)) < 0.1]).astype(np.uint8)
-    steps = eliminate(matrix, cue % 3, list(splits(assign_folds(cue))), singly)
+    steps = eliminate(matrix, cue % 6, list(splits(assign_folds(cue))), singly)
     removed = [step.feature for step in steps if step.kept]
     assert min(removed[:25]) >= 30
     assert len(removed) >= 25
