@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from cpa.cli import corpus, entries, frames, revising, training, verbs, workbench
+from cpa.cli import corpus, dictionary, entries, frames, revising, training, verbs, workbench
 from cpa.cli.options import command_group, register
 from cpa.support.errors import CpaError
 
@@ -25,9 +25,11 @@ register(
     entries.suggest,
     workbench.annotate,
     entries.agree,
+    entries.adopt,
 )
 register(app, revising.renumber, revising.history, revising.undo, revising.redo)
 register(app, training.extract, training.train, training.predict, training.explain)
+register(app, dictionary.publish, dictionary.tag)
 app.add_typer(frames.app, name="frames")
 app.add_typer(verbs.app, name="verbs")
 

@@ -57,7 +57,10 @@ def show(
 @shared(inputs=inputs_group)
 def check(
     inputs: Inputs,
-    source: VerbOrFile,
+    source: Annotated[
+        str | None,
+        Argument(metavar="[VERB|FILE]", help="A verb or an entry file; by default, every verb."),
+    ] = None,
     cross_validate: Annotated[
         bool, Option("--cross-validate", help="Look for doubtful labels with a fresh model.")
     ] = False,
@@ -65,8 +68,13 @@ def check(
 ) -> None:
     """Lint an entry and its labels. Exits 1 on an error; warnings pass."""
     from cpa.reports.entries import problems_report
-    from cpa.tasks.entries import check
+    from cpa.reports.workspace import workspace_findings_report
+    from cpa.tasks.entries import check, check_workspace
 
+    if not source:
+        every = check_workspace(inputs, cross_validate)
+        finish(every, workspace_findings_report, as_json)
+        raise Exit(0 if every.passed else 1)
     found = check(source, inputs, cross_validate)
     finish(found, lambda own: problems_report(own.problems) or ["No problems found."], as_json)
     raise Exit(0 if found.passed else 1)
@@ -93,7 +101,7 @@ def coverage(
     """Show what an entry explains and what it misses."""
     from cpa.reports import coverage, pages
     from cpa.reports.workspace import workspace_report
-    from cpa.tasks.covering import cover, cover_workspace
+    from cpa.tasks.covering import cover
 
     write_page = page_writer(html, force, [inputs.entry, inputs.lines])
     if verb:
@@ -102,6 +110,8 @@ def coverage(
         finish(found, lambda own: coverage.coverage_report(own, details), as_json)
         shares = [found.covered]
     else:
+        from cpa.tasks.overview import cover_workspace
+
         table = cover_workspace(inputs, by, encoder=encoder)
         write_page(pages.workspace_page, table)
         finish(table, workspace_report, as_json)
@@ -151,15 +161,42 @@ def agree(
     ] = None,
     output: Output = None,
     verb: VerbOption = None,
+    workspace: Annotated[
+        Path | None, Option(help="Where the lines are, for files with only ids and labels.")
+    ] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Measure agreement between annotators; -o writes the lines to adjudicate."""
     from cpa.reports.agreement import agreement_report
-    from cpa.tasks.covering import agree
+    from cpa.tasks.adjudication import agree
 
     finish(
-        agree(files, output, adjudicated=adjudicated, verb=verb, options=reading, force=force),
+        agree(
+            files,
+            output,
+            adjudicated=adjudicated,
+            verb=verb,
+            workspace=workspace,
+            options=reading,
+            force=force,
+        ),
         agreement_report,
         as_json,
     )
+
+
+def adopt(
+    verb: Verb,
+    sheet: Annotated[
+        Path, Argument(help="The sheet from `cpa agree -o`, with its labels filled in.")
+    ],
+    workspace: Annotated[Path, Option(help="The workspace folder.")] = Path(),
+    as_json: Json = False,
+) -> None:
+    """Take adjudicated labels, and those that the annotators agree on, into labels/."""
+    from cpa.reports.agreement import adoption_report
+    from cpa.tasks.adjudication import adopt
+    from cpa.workspace.inputs import Inputs
+
+    finish(adopt(verb, sheet, Inputs(workspace)), adoption_report, as_json)

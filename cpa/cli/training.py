@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from cpa.cli.console import finish, finish_table, print_json, print_report, say
 from cpa.cli.judging import EncoderName
@@ -94,7 +94,9 @@ def extract(
 def train(
     options: TrainingOptions,
     inputs: Inputs,
-    verbs: Annotated[list[str], Argument(help="One or more verbs.")],
+    verbs: Annotated[
+        list[str] | None, Argument(help="By default, every verb that has labels.")
+    ] = None,
     output: Annotated[
         Path | None, Option("-o", "--output", help="Where to save the model.")
     ] = None,
@@ -115,7 +117,9 @@ def train(
     """Train a classifier, score it on held-out lines, and save it."""
     from cpa.reports import pages
     from cpa.reports.training import comparison_report, training_report
+    from cpa.reports.workspace import workspace_training_report
     from cpa.tasks import training
+    from cpa.tasks.workspace_training import train_workspace
 
     write_page = page_writer(html, force, [inputs.entry, inputs.lines])
     if output and html and output.resolve() == html.resolve():
@@ -124,6 +128,14 @@ def train(
         raise CpaError(
             "--compare goes with --weights, and not with -o or --curve", "Drop one of them."
         )
+    if not verbs:
+        if compare or output:
+            raise CpaError("-o and --compare need the verbs named", "Name them.")
+        every = train_workspace(inputs, options, test=test, curve=curve or bool(html))
+        if every.verbs:
+            write_page(pages.training_page, every.verbs)
+        finish(every, workspace_training_report, as_json)
+        raise Exit(0 if every.verbs and not every.failed else 1)
     if compare:
         compared = training.compare(verbs, inputs, options, test=test, weights=weights)
         write_page(pages.comparison_page, compared)

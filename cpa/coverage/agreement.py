@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from statistics import fmean
 
 from cpa.corpus.labels import clean_label, label_order, pattern_of
 from cpa.corpus.lines import Line
@@ -52,6 +53,36 @@ class Agreement:
     pairs: list[Pair]
     accuracy: list[Accuracy]
     disagreements: list[Dispute]
+
+
+@dataclass(frozen=True, slots=True)
+class Concord:
+    """Agreement in brief: means over the pairs of annotators, weighted by the lines that they share."""
+
+    annotators: int
+    lines: int  # that two or more have labelled
+    observed: float
+    kappa: float | None
+
+
+def concord(files: Mapping[str, Iterable[Line]]) -> Concord | None:
+    """Annotators need not all have the same lines. None, if no two share one."""
+    labelled = {name: _by_key(lines) for name, lines in files.items()}
+    pairs, doubled = [], set()
+    for a, b in combinations(labelled, 2):
+        if shared := [key for key in labelled[a] if key in labelled[b]]:
+            first, second = ([labelled[name][key].label for key in shared] for name in (a, b))
+            pairs.append((_pair((a, b), first, second), len(shared)))
+            doubled.update(shared)
+    if not pairs:
+        return None
+    kappas = [(pair.kappa, lines) for pair, lines in pairs if pair.kappa is not None]
+    return Concord(
+        len({name for pair, _ in pairs for name in pair.annotators}),
+        len(doubled),
+        fmean([pair.observed for pair, _ in pairs], [lines for _, lines in pairs]),
+        fmean([kappa for kappa, _ in kappas], [lines for _, lines in kappas]) if kappas else None,
+    )
 
 
 def measure_agreement(

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from cpa.support.display import Displayed
+
 
 class Function(StrEnum):
     SUBJECT = "subject"
@@ -135,7 +137,7 @@ class PatternText:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Displayed):
     verb: str
     patterns: tuple[Pattern, ...]
     rows: tuple[PatternText, ...] = field(default=(), compare=False)

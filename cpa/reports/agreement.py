@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from cpa.corpus.labels import label_order
-from cpa.reports.layout import Report, grid, percent, shortened, tally
+from cpa.reports.layout import Report, counted, grid, percent, shortened, tally
+from cpa.support.errors import some
 
 if TYPE_CHECKING:
     from cpa.coverage.agreement import Agreement, Pair
+    from cpa.tasks.adjudication import Adopted
 
 _ROWS = 20
 _WIDEST_MATRIX = 14
@@ -62,3 +64,16 @@ def _confusion(pair: Pair) -> Report:
         (label, *(row.get(other, "") for other in labels)) for label, row in pair.confusion.items()
     )
     return [*grid(f"Confusion matrix: {first} (rows) against {second}", ["", *labels], cells)]
+
+
+def adoption_report(found: Adopted) -> Report:
+    report: Report = [
+        f"Took {counted(found.adjudicated, 'label')} from the sheet, "
+        f"and {found.unanimous} on which the annotators agree.",
+        f"That changed {found.changed} in {found.labels}; `cpa undo {found.verb}` takes it back."
+        if found.changed
+        else "The workspace had them all already.",
+    ]
+    if found.undecided:
+        report.append(f"Still undecided, and left as they were: {some(found.undecided, 10)}.")
+    return report

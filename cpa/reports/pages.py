@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cpa.coverage.statistics import Coverage
     from cpa.learning.metrics import ClassScore, Confusion
     from cpa.learning.paper.comparison import Comparison
-    from cpa.tasks.covering import WorkspaceCoverage
+    from cpa.tasks.overview import WorkspaceCoverage
     from cpa.tasks.training import Training
     from cpa.tasks.verb_classes import Clustered
     from cpa.verbs.evaluation import Evaluation

@@ -12,6 +12,7 @@ from cpa.semantics.lexicon import content_of
 from cpa.syntax.clause import Clause, Phrase, Span
 
 VECTOR_BLOCKS = ("target", "object", "satellite", "sentence")
+_TOGETHER = 400  # characters from a sentence's first target to its last, which one window holds
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,6 +30,36 @@ def usages_of(clauses: Sequence[Clause], encoder: Encoder | None) -> list[Usage]
         Usage(clause, rows[:blocks], dict(zip(request.spans[blocks:], rows[blocks:], strict=True)))
         for clause, request, rows in zip(clauses, requests, encoder.encode(requests), strict=True)
     ]
+
+
+def encoded_together(clauses: Sequence[Clause], encoder: Encoder) -> dict[Request, np.ndarray]:
+    """What `usages_of` will ask the encoder, answered with one pass over each sentence.
+
+    The window then reaches round all of a sentence's targets. Only in a long sentence with
+    several is that more than a target alone would see.
+    """
+    groups: list[list[Request]] = []
+    for request in sorted(set(map(_request, clauses))):
+        first = groups[-1][0] if groups else None
+        if first and first.text == request.text:
+            if request.spans[0][1] - first.spans[0][0] <= _TOGETHER:
+                groups[-1].append(request)
+                continue
+        groups.append([request])
+    merged, found = [_merged(group) for group in groups], dict[Request, np.ndarray]()
+    for group, whole, rows in zip(groups, merged, encoder.encode(merged), strict=True):
+        found |= {own: rows[[whole.spans.index(span) for span in own.spans]] for own in group}
+    # Text with a word piece to each letter can push a target out of the shared window.
+    if lost := [request for request, rows in found.items() if not rows[0].any()]:
+        found.update(zip(lost, encoder.encode(lost), strict=True))
+    return found
+
+
+def _merged(group: Sequence[Request]) -> Request:
+    if len(group) == 1:
+        return group[0]
+    targets = group[0].spans[0][0], group[-1].spans[0][1]
+    return Request(group[0].text, (targets, *sorted({span for own in group for span in own.spans})))
 
 
 def noun_phrases(clause: Clause) -> Iterator[Phrase]:

@@ -31,6 +31,10 @@ _MADE_BY = {
     "use cpa.Tagger(workspace).tag(text)",
     "Clause": "cpa.Parser().clauses(lines); for running text, use cpa.Tagger(workspace).tag(text)",
 }
+_MISTAKEN_FOR = {
+    ("tag", "corpora"): "That is for files; for a string, use cpa.Tagger(workspace).tag(text). ",
+    ("Tagger.tag", "text"): "For many texts, use `pipe` or `rows`. ",
+}
 
 
 class WrongCall(CpaError, TypeError):
@@ -99,6 +103,7 @@ def _refusal(
         fix = "Put it in a list. "
     else:
         fix = f"Make one with {_MADE_BY.get(own, f'cpa.{own}(...)')}. " * bool(own)
+    fix += _MISTAKEN_FOR.get((function.__qualname__, name), "")
     return WrongCall(
         f"`{name}` must be {wanted}, not {reprlib.repr(value)}",
         f"{fix}The call is {_usage(function)}.",

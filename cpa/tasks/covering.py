@@ -1,36 +1,37 @@
-"""Holding an entry against lines: coverage, suggestions and agreement."""
+"""Holding an entry against lines: coverage and suggestions."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from cpa.corpus.labels import label_order, pattern_of
-from cpa.corpus.layouts import ReadOptions
-from cpa.corpus.lines import Line, line_table
-from cpa.coverage.agreement import Agreement, measure_agreement
+from cpa.corpus.lines import Line
+from cpa.coverage.matched import MatchedSample
 from cpa.coverage.statistics import Coverage, measure_coverage
 from cpa.coverage.suggestions import MOST_DRAFTS, Suggestions, suggest_patterns
 from cpa.patterns.entries import build_entry, write_entry
 from cpa.patterns.model import Entry, PatternText
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
-from cpa.support.progress import log, track
+from cpa.support.progress import log
 from cpa.tables.writing import table_suffix
 from cpa.tasks.judging import encoder_named, matched_sample
-from cpa.workspace.folder import CONCORDANCES, ENTRIES
+from cpa.workspace.example_marks import with_marks
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.outputs import ENTRY, Output
-from cpa.workspace.verb_files import VerbFiles, current_lines
+from cpa.workspace.verb_files import VerbFiles
 
 
-@dataclass(frozen=True, slots=True)
-class WorkspaceCoverage:
-    verbs: list[Coverage]
-    skipped: dict[str, str]  # verb -> why it could not be measured
+def marked_sample(files: VerbFiles, entry: Entry, encoder: str | None) -> MatchedSample:
+    """The verb's lines, judged, and with the examples that were pinned or rejected."""
+    sample = matched_sample(files, entry, encoder_named(encoder))
+    lines = with_marks(files, [item.line for item in sample.lines])
+    marked = (replace(item, line=line) for item, line in zip(sample.lines, lines, strict=True))
+    return replace(sample, lines=list(marked))
 
 
 def cover(
@@ -47,28 +48,7 @@ def cover(
         log.warning(
             f"The entry has {len(entry.problems)} notation slip(s); see `cpa check {files.verb}`."
         )
-    return measure_coverage(matched_sample(files, entry, encoder_named(encoder)), by)
-
-
-def cover_workspace(
-    inputs: Inputs | None = None, by: str | None = None, *, encoder: str | None = DEFAULT_ENCODER
-) -> WorkspaceCoverage:
-    inputs = inputs or Inputs()
-    if inputs.lines or inputs.entry:
-        raise CpaError("--lines and --entry are for one verb", "Name the verb.")
-    verbs = inputs.folder.verbs(ENTRIES, CONCORDANCES)
-    if not verbs:
-        raise CpaError(
-            "this folder has no entries or concordances",
-            "Name a verb, or run `cpa init --example`.",
-        )
-    found = WorkspaceCoverage([], {})
-    for verb in track(verbs, "Verbs"):
-        try:
-            found.verbs.append(cover(verb, inputs, by, encoder=encoder))
-        except CpaError as error:
-            found.skipped[verb] = str(error)
-    return found
+    return measure_coverage(marked_sample(files, entry, encoder), by)
 
 
 def suggest(
@@ -89,7 +69,7 @@ def suggest(
         table_suffix(Path(output))
     target = Output.at(output, force, files.paths, ENTRY)
     entry = files.entry or Entry(files.verb, ())
-    found = suggest_patterns(matched_sample(files, entry, encoder_named(encoder)), limit)
+    found = suggest_patterns(marked_sample(files, entry, encoder), limit)
     if output:
         if not (rows := [*entry.rows, *_numbered(found, entry, files.lines)]):
             raise CpaError("nothing recurs often enough to draft", "Draw more lines.")
@@ -109,34 +89,3 @@ def _numbered(found: Suggestions, entry: Entry, lines: Sequence[Line]) -> Iterat
         number = usual.most_common(1)[0][0] if usual else str(next(fresh))
         taken.add(number)
         yield PatternText(number, draft.text, draft.implicature)
-
-
-def agree(
-    paths: Sequence[Path | str],
-    output: Path | str | None = None,
-    *,
-    adjudicated: Path | str | None = None,
-    verb: str | None = None,
-    options: ReadOptions | None = None,
-    force: bool = False,
-) -> Agreement:
-    """Agreement between annotators' files, whose lines are aligned by text and target.
-
-    `output` gets the lines on which they differ, as a table to adjudicate in.
-    """
-    if len(paths) < 2:
-        raise CpaError("agreement needs two or more files", "Name one for each annotator.")
-    target = Output.for_table(output, force, [*paths, adjudicated])
-    names = [Path(path).stem for path in paths]
-    if len(set(names)) < len(names):
-        names = [f"{at}: {path}" for at, path in enumerate(paths, 1)]
-    files = {
-        name: current_lines(path, verb, options) for name, path in zip(names, paths, strict=True)
-    }
-    found = measure_agreement(
-        files, current_lines(adjudicated, verb, options) if adjudicated else ()
-    )
-    if output:  # `label` and `also` are left for the adjudicator
-        rows = ((replace(d.line, label="", extra={}), ["", *d.labels]) for d in found.disagreements)
-        target.send(*line_table(rows, ["also", *(f"by {name}" for name in names)]))
-    return found

@@ -1,0 +1,1 @@
+"""Finding and tagging the uses of a workspace's verbs in running text."""

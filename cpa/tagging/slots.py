@@ -1,0 +1,41 @@
+"""The slots of its pattern that a line fills, each with its words and semantic type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cpa.coverage.fillers import CATCH_ALLS
+from cpa.matching.evidence import Status
+from cpa.matching.hearing import Case
+from cpa.matching.readings import Filler
+from cpa.matching.verdict import PatternFit
+from cpa.patterns.model import Slot
+from cpa.semantics.hierarchy import Hierarchy
+from cpa.semantics.lexicon import Kind
+from cpa.tagging.tags import FilledSlot, slot_names
+
+_POSSIBLE, _LIKELY = 0.2, 0.5  # shares of a noun's meaning: for a type that the slot names, and any
+
+
+def filled_slots(case: Case, fit: PatternFit, ontology: Hierarchy) -> Iterator[FilledSlot]:
+    names = slot_names(slot.function for slot in fit.pattern.slots)
+    for name, slot, own in zip(names, fit.pattern.slots, fit.slots, strict=False):
+        if own.fit.span and own.fit.status not in (Status.MISSING, Status.ABSENT):
+            filler, (start, end) = case.filler(own.fit.phrase), own.fit.span
+            kind = _type_of(filler, slot, ontology) if filler else ""
+            yield FilledSlot(
+                name, str(slot.function), case.clause.text[start:end], start, end, kind
+            )
+
+
+def _type_of(filler: Filler, slot: Slot, ontology: Hierarchy) -> str:
+    """The slot's own type, if the noun has it; or else the narrowest that it probably has."""
+    types = filler.meaning.types
+    if filler.meaning.kind is Kind.NEUTRAL:
+        return ""
+    asked = [n for n in map(ontology.resolve, slot.types) if n and n not in CATCH_ALLS]
+    if fitting := [name for name in asked if types.get(name, 0.0) >= _POSSIBLE]:
+        likely = [name for name in fitting if types[name] >= _LIKELY]
+        return min(likely, key=ontology.share) if likely else max(fitting, key=types.__getitem__)
+    likely = sorted(name for name, share in types.items() if share >= _LIKELY)
+    return min(likely, key=lambda name: -len(ontology.lineage[name]), default="")

@@ -1,0 +1,77 @@
+"""The editor's table: where each verb of a workspace stands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cpa.coverage.agreement import Concord, concord
+from cpa.coverage.statistics import Coverage
+from cpa.learning.model import load_model
+from cpa.support.defaults import DEFAULT_ENCODER
+from cpa.support.errors import CpaError
+from cpa.support.progress import log, track
+from cpa.tasks.covering import cover
+from cpa.tasks.entries import findings_for, workspace_verbs
+from cpa.tasks.predictors import changes_since_training
+from cpa.workspace.inputs import Inputs
+from cpa.workspace.label_sheets import by_annotator
+from cpa.workspace.verb_files import VerbFiles
+
+
+class ModelState(StrEnum):
+    NONE = "none"
+    CURRENT = "current"
+    OUT_OF_DATE = "out of date"
+    UNUSABLE = "unusable"
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    errors: int
+    warnings: int
+    annotators: Concord | None
+    model: ModelState
+
+
+@dataclass(frozen=True, slots=True)
+class WorkspaceCoverage:
+    verbs: list[Coverage]
+    skipped: dict[str, str]  # verb -> why it could not be measured
+    status: dict[str, Status]  # for the verbs that could
+
+
+def cover_workspace(
+    inputs: Inputs | None = None, by: str | None = None, *, encoder: str | None = DEFAULT_ENCODER
+) -> WorkspaceCoverage:
+    """Each verb's coverage, with its findings, its annotators' agreement and its model's state."""
+    inputs, found = inputs or Inputs(), WorkspaceCoverage([], {}, {})
+    for verb in track(workspace_verbs(inputs), "Verbs"):
+        try:
+            found.verbs.append(cover(verb, inputs, by, encoder=encoder))
+        except CpaError as error:
+            found.skipped[verb] = str(error)
+        else:
+            found.status[verb] = _status(VerbFiles(verb, inputs))
+    return found
+
+
+def _status(files: VerbFiles) -> Status:
+    problems = findings_for(files.verb, files.inputs).problems
+    warnings = sum(problem.warning for problem in problems)
+    try:
+        annotators, unreadable = concord(by_annotator(files)), 0
+    except CpaError as error:
+        log.warning(f"An annotator's labels cannot be read: {error}")
+        annotators, unreadable = None, 1
+    return Status(len(problems) - warnings + unreadable, warnings, annotators, _model_state(files))
+
+
+def _model_state(files: VerbFiles) -> ModelState:
+    if not (path := files.workspace.newest_model(files.verb)):
+        return ModelState.NONE
+    try:
+        changes = changes_since_training(files, load_model(path))
+    except CpaError:
+        return ModelState.UNUSABLE
+    return ModelState.OUT_OF_DATE if changes else ModelState.CURRENT
