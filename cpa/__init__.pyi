@@ -29,6 +29,7 @@ from .tagging.tags import Tag as Tag
 from .tasks.adjudication import adopt as adopt
 from .tasks.adjudication import agree as agree
 from .tasks.concordancing import concordance as concordance
+from .tasks.concordancing import concordance_verbs as concordance_verbs
 from .tasks.conversion import convert as convert
 from .tasks.covering import cover as cover
 from .tasks.covering import suggest as suggest

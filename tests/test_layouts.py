@@ -41,7 +41,7 @@ def corpus_of(layout, lines):
 
 
 def drawn(content, encoding="utf-8"):
-    finder = CandidateFinder("stir")
+    finder = CandidateFinder(("stir",))
     passages = Corpus([write("corpus", content, encoding)]).passages("")
     result = finder(list(filter(finder.is_worth_reading, passages)))
     return [candidate.line() for candidate in result["found"]], result["skipped"]

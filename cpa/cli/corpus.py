@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -17,7 +17,6 @@ from cpa.cli.options import (
     Output,
     ParserName,
     Seed,
-    Verb,
     VerbOption,
     reading_options,
     refuse_json_without_output,
@@ -74,9 +73,15 @@ def convert(
 @shared(workers=worker_options)
 def concordance(
     workers: Workers,
-    verb: Verb,
+    verb: Annotated[
+        str,
+        Argument(metavar="VERB|A,B,C|FILE", help="A verb; or several, or a file that lists them."),
+    ],
     corpora: Corpora,
-    output: Output = None,
+    output: Annotated[
+        Path | None,
+        Option("-o", "--output", help="The table to write; for several verbs, a folder."),
+    ] = None,
     sample: Annotated[int | None, Option(min=1, help="Draw this many lines at random.")] = None,
     add: Annotated[
         int | None, Option(min=1, help="Add this many unseen lines to the sample at -o.")
@@ -91,22 +96,29 @@ def concordance(
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Draw a verb's lines from a corpus."""
-    from cpa.tasks.concordancing import concordance
+    """Draw a verb's lines from a corpus, or samples for many verbs in one pass."""
+    from cpa.tasks.concordancing import concordance, concordance_verbs
+    from cpa.tasks.verb_lists import is_list, listed_verbs
+    from cpa.workspace.folder import CONCORDANCES
 
+    options: dict[str, Any] = {
+        "sample": sample,
+        "add": add,
+        "all_forms": all_forms,
+        "layout": layout,
+        "encoding": encoding,
+        "parser": parser,
+        "seed": seed,
+        "workers": workers,
+        "force": force,
+    }
+    if is_list(verb):
+        many = concordance_verbs(listed_verbs(verb), corpora, output or CONCORDANCES, **options)
+        lines, verbs = sum(many.lines.values()), sum(map(bool, many.lines.values()))
+        finish_table(
+            many, f"{lines} {'more ' * bool(add)}lines of {verbs} verb(s)", many.folder, as_json
+        )
+        return
     refuse_json_without_output(as_json, output)
-    drawn = concordance(
-        verb,
-        corpora,
-        output,
-        sample=sample,
-        add=add,
-        all_forms=all_forms,
-        layout=layout,
-        encoding=encoding,
-        parser=parser,
-        seed=seed,
-        workers=workers,
-        force=force,
-    )
+    drawn = concordance(verb, corpora, output, **options)
     finish_table(drawn, f"{drawn.lines} {'more ' * bool(add)}lines", output, as_json)

@@ -48,6 +48,9 @@ def _training_options(
     exact: Annotated[
         bool, Option("--exact", help="Rescore every candidate feature at every step.")
     ] = False,
+    reselect: Annotated[
+        bool, Option("--reselect", help="Select U1 and U2 anew, over the verbs named.")
+    ] = False,
     encoder: Annotated[
         str, Option(help="A Hugging Face model, by name or folder.")
     ] = DEFAULT_ENCODER,
@@ -58,7 +61,7 @@ def _training_options(
     from cpa.tasks.examples import TrainingOptions
 
     return TrainingOptions(
-        model, learner, min_count, keep_suffixes, exact, encoder, device, seed, jobs
+        model, learner, min_count, keep_suffixes, exact, encoder, device, seed, jobs, reselect
     )
 
 

@@ -1,4 +1,4 @@
-"""Finding the forms of a verb in a corpus, before anything is parsed."""
+"""Finding the forms of verbs in a corpus, before anything is parsed."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from cpa.corpus.corpora import sentences_of
 from cpa.corpus.lines import Line
 from cpa.corpus.sources import Passage, Sentence, treebank
-from cpa.corpus.targets import form_finder
 from cpa.support import limits
 from cpa.support.cache import digest
+from cpa.words.forms import FormIndex
 from cpa.words.verbs import verb_forms
 
 _CONTEXT_CHARACTERS = 300
@@ -26,6 +26,7 @@ class Candidate(NamedTuple):
     before: str
     after: str
     block: str  # the CoNLL-U of a sentence that has its own tree
+    verb: str
 
     def line(self) -> Line:
         extra = {"source": self.source, "previous": self.before, "next": self.after}
@@ -39,15 +40,20 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class CandidateFinder:
-    verb: str
+    verbs: tuple[str, ...]
     seed: int = 0
 
     @cached_property
     def _stems(self) -> list[str]:
-        forms = verb_forms(self.verb)
-        return [
-            form for form in forms if not any(other != form and other in form for other in forms)
-        ]
+        forms = sorted({form for verb in self.verbs for form in verb_forms(verb)})
+        stems: list[str] = []
+        for form in forms:
+            stems += [form] * (not stems or not form.startswith(stems[-1]))
+        return stems
+
+    @cached_property
+    def _index(self) -> FormIndex:
+        return FormIndex(self.verbs)
 
     def is_worth_reading(self, passage: Passage) -> bool:
         """A quick test that keeps every passage with a hit, or with a fault to report."""
@@ -72,14 +78,16 @@ class CandidateFinder:
             for before, sentence, after in zip(texts, sentences, texts[2:], strict=False):
                 found += (
                     Candidate(
-                        digest(self.seed, hit.start(), sentence.text, size=8),
+                        digest(self.seed, start, sentence.text, size=8),
                         sentence.text,
-                        *hit.span(),
+                        start,
+                        end,
                         sentence.source,
                         before[-_CONTEXT_CHARACTERS:],
                         after[:_CONTEXT_CHARACTERS],
                         passage.text if sentence.words else "",
+                        verb,
                     )
-                    for hit in form_finder(self.verb).finditer(sentence.text)
+                    for verb, start, end in self._index.find(sentence.text)
                 )
         return {"found": found, "skipped": skipped}

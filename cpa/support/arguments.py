@@ -33,6 +33,10 @@ _MADE_BY = {
 }
 _MISTAKEN_FOR = {
     ("tag", "corpora"): "That is for files; for a string, use cpa.Tagger(workspace).tag(text). ",
+    ("concordance", "verb"): "For several verbs, use cpa.concordance_verbs. ",
+    ("train", "verb"): "For several verbs, use cpa.train_verbs or cpa.train_workspace. ",
+    ("cover", "verb"): "For every verb, use cpa.cover_workspace. ",
+    ("check", "verb"): "For every verb, use cpa.check_workspace. ",
     ("Tagger.tag", "text"): "For many texts, use `pipe` or `rows`. ",
 }
 

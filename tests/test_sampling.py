@@ -1,0 +1,82 @@
+import pytest
+from conftest import example_lines, rows_of, run_cpa, users_files, write
+
+import cpa
+from cpa.corpus.corpora import Corpus
+from cpa.syntax.verb_group import is_verb_use
+from cpa.tasks import sampling
+from cpa.words.forms import FormIndex
+
+VERBS = ["throw", "have", "be"]
+
+
+@pytest.fixture
+def corpus():
+    return [write("corpus.txt", "\n".join(line.text for line in example_lines()))]
+
+
+def test_one_pass_gives_each_verb_the_sample_that_it_would_get_alone(corpus, monkeypatch):
+    for verb in VERBS:
+        cpa.concordance(verb, corpus, f"alone/{verb}.tsv", sample=8, seed=3)
+    passes, passages = [], Corpus.passages
+    monkeypatch.setattr(Corpus, "passages", lambda *own: passes.append(1) or passages(*own))
+    found = cpa.concordance_verbs([*VERBS, "defenestrate"], corpus, "together", sample=8, seed=3)
+    assert found.lines == {"throw": 8, "have": 8, "be": 8, "defenestrate": 0}
+    assert users_files("together") == users_files("alone") and len(passes) == 1
+
+
+def test_a_verb_that_is_mostly_a_noun_is_sought_further(monkeypatch):
+    nouns = (f"It was a fine throw of {n} metres." for n in range(300))
+    corpus = [write("corpus.txt", "\n".join([*nouns, "They throw darts.", "We stir soup."]))]
+    monkeypatch.setattr(sampling, "_SPARE", 1)
+    assert cpa.concordance_verbs(["throw", "stir"], corpus, sample=2).lines == {
+        "throw": 1,
+        "stir": 1,
+    }
+
+
+def test_labelled_samples_are_kept_or_grown(corpus):
+    write("verbs.txt", "throw\r\nHave\r\n", "utf-8-sig")
+    mine = write("concordances/throw.csv", "id,label,left,node,right\na,1,I ,threw, it.\n")
+    before = mine.read_bytes()
+    found = run_cpa("concordance", "verbs.txt", *corpus, "--sample", 3, "--json").json
+    assert (found["lines"], list(found["kept"]), mine.read_bytes()) == (
+        {"have": 3},
+        ["throw"],
+        before,
+    )
+
+    first = rows_of("concordances/have.tsv")
+    run_cpa("concordance", "throw,have,be", *corpus, "--add", 2)
+    assert mine.read_bytes().startswith(before) and len(list(cpa.read_lines(mine))) == 3
+    grown = rows_of("concordances/have.tsv")
+    assert grown[:3] == first and len({row["id"] for row in grown}) == 5
+    assert len(rows_of("concordances/be.tsv")) == 2
+
+
+@pytest.mark.parametrize(
+    ("verbs", "options", "advice"),
+    [
+        (VERBS, {}, "--sample"),
+        (VERBS, {"sample": 2, "folder": "all.tsv"}, "Name a folder"),
+        (["../x"], {"sample": 2}, "cannot be the name"),
+        (["defenestrate"], {"sample": 2}, "no use of"),
+    ],
+)
+def test_bad_requests_write_nothing(corpus, verbs, options, advice):
+    with pytest.raises(cpa.CpaError, match=advice):
+        cpa.concordance_verbs(verbs, corpus, **options)
+    assert list(users_files()) == ["corpus.txt"]
+
+
+def test_forms_that_are_not_parsed_would_have_passed():
+    texts = [line.text for line in example_lines()] + [
+        "They found a city. He lay down; she laid it."
+    ]
+    index, spared = FormIndex([*VERBS, "find", "found", "lie", "lay"]), 0
+    for text, tree in zip(texts, cpa.Parser("en_core_web_md").parse(texts), strict=True):
+        for verb, start, end in index.find(text):
+            if sampling.is_use_by_form(text[start:end], verb):
+                spared += 1
+                assert is_verb_use(tree, start, verb), text
+    assert spared > 100 and not sampling.is_use_by_form("found", "find")
