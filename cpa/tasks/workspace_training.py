@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cpa.corpus.labels import pattern_of
-from cpa.learning.model import CONTEXT
 from cpa.support.errors import CpaError
 from cpa.support.progress import track
 from cpa.tasks.entries import workspace_verbs
@@ -41,9 +40,9 @@ def train_workspace(
             files = VerbFiles(verb, inputs)
             if reason := _why_not_yet(files):
                 found.skipped[verb] = reason
-            elif options.model == CONTEXT:
+            elif not options.reselect:
                 found.verbs.extend(train_verbs([verb], inputs, options, test=test, curve=curve))
-            else:  # the paper's models unite their features over all the verbs that can be trained
+            else:  # features are then selected over all the verbs that can be trained
                 material = Material(files, options)
                 if test:
                     material.test_examples(test)
