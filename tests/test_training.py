@@ -205,13 +205,26 @@ def test_the_context_solver_gives_what_refitting_would(monkeypatch):
     whole = 0.3 * named @ named.T + 0.7 * vectors @ vectors.T
     assert np.tril(lower) == pytest.approx(np.tril(whole), abs=1e-5)
     targets, sentences = random.normal(size=(80, 3)), np.r_[0, 1, 2, 1, 4:80]
-    _, errors = solve(lower, targets, sentences)
+    _, errors = solve(lower.copy(), targets, sentences)
+    assert solve(lower, targets, sentences[-20:])[1] == pytest.approx(errors[-20:], abs=1e-4)
     for sentence in (0, 1):
         rest = sentences != sentence
         duals = np.linalg.solve((whole + 0.05 * np.eye(80))[rest][:, rest], targets[rest])
         assert errors[~rest] == pytest.approx(
             targets[~rest] - whole[~rest][:, rest] @ duals, abs=0.01
         )
+
+
+def test_calibrating_on_a_sample_changes_little():
+    clauses, labels = cpa.Parser().clauses(example_lines()), [x.label for x in example_lines()]
+    lines = cpa.Describer(encoder=cpa.Encoder(SMALL_ENCODER)).transform(clauses)
+    whole, sampled = (
+        cpa.ContextClassifier(tune=False, calibration_lines=size).fit(lines[30:], labels[30:])
+        for size in (None, 150)
+    )
+    assert whole.predict(lines).tolist() == sampled.predict(lines).tolist()
+    assert sampled.mix_ == pytest.approx(whole.mix_, rel=0.15)
+    assert sampled.mix_[0] != whole.mix_[0]
 
 
 @pytest.mark.parametrize("scale", [0.05, 1, 3000])

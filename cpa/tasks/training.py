@@ -24,6 +24,7 @@ from cpa.workspace.inputs import Inputs
 from cpa.workspace.outputs import Output
 from cpa.workspace.verb_files import VerbFiles
 
+_FOLD_CALIBRATION_LINES = 2500  # enough to fit two numbers; the saved model uses every line
 _WEIGHT_COLUMNS = {
     "verb": ("verb",),
     "weight": ("weight", "frequency", "weight %", "count"),
@@ -136,14 +137,14 @@ def _train(
 ) -> Training:
     files, options, examples = material.files, material.options, material.examples
 
-    def make() -> Classifier:
+    def make(calibration_lines: int | None = _FOLD_CALIBRATION_LINES) -> Classifier:
         if options.model == CONTEXT:
-            return ContextClassifier(random_state=options.seed)
+            return ContextClassifier(random_state=options.seed, calibration_lines=calibration_lines)
         return PaperClassifier(options.model, options.learner, search)
 
     asked = material.test_examples(test) if test else None
     held_out = cross_validate(examples, make, options.seed)
-    classifier = examples.fit(make())
+    classifier = examples.fit(make(calibration_lines=None))
     paper = classifier if isinstance(classifier, PaperClassifier) else None
     if paper:
         paper.temperature_ = held_out.temperature()

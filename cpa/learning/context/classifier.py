@@ -47,7 +47,11 @@ _EXPLOITATION_SHARE = 0.15  # an exploitation is rarer than its norm
 
 
 class ContextClassifier(Classifier):
-    """Classifies the descriptions that a `Describer` with an encoder makes."""
+    """Classifies the descriptions that a `Describer` with an encoder makes.
+
+    Calibrating on every line is a third of the work. With `calibration_lines`, a sample of that
+    size serves, and `likeness` then has the training lines in another order.
+    """
 
     footing_ = Footing()
 
@@ -56,12 +60,20 @@ class ContextClassifier(Classifier):
         blocks: Sequence[str] = tuple(BLOCK_WEIGHTS),
         tune: bool = True,
         random_state: int = 0,
+        calibration_lines: int | None = None,
     ) -> None:
         self.blocks, self.tune, self.random_state = blocks, tune, random_state
+        self.calibration_lines = calibration_lines
 
     def fit(
         self, X: Sequence[Description], y: Sequence[str], groups: Sequence[str] | None = None
     ) -> Self:
+        sentences = np.unique(range(len(X)) if groups is None else groups, return_inverse=True)[1]
+        sampled = min(len(X), self.calibration_lines or len(X))
+        if sampled < len(X):  # the sample is the last lines, so whole sentences are shuffled
+            ranks = np.random.default_rng(self.random_state).permutation(len(X))
+            order = np.argsort(ranks[sentences], kind="stable")
+            X, y, sentences = [X[at] for at in order], [y[at] for at in order], sentences[order]
         self.has_entry_ = bool(X[0].belief) and "matcher" in self.blocks
         unlabelled = X[0].belief if self.has_entry_ and POOLED not in y else ()
         self.classes_ = np.array(sorted({*y, *unlabelled}, key=label_order))
@@ -70,14 +82,13 @@ class ContextClassifier(Classifier):
         self.weights_ = np.array([BLOCK_WEIGHTS[name] for name in names], dtype=np.float32)
         truth = np.asarray(y)[:, None] == self.classes_
         belief = self._belief(X)
-        sentences = np.unique(range(len(X)) if groups is None else groups, return_inverse=True)[1]
         if self.tune and len(X) >= _TUNING_LINES.start:
             sample = np.random.default_rng(self.random_state).permutation(len(X))[
                 : _TUNING_LINES[-1]
             ]
             self._tune(sample, truth[sample], belief[sample], sentences[sample])
         likeness = lower_likeness(self.blocks_, self.weights_ / self.weights_.sum())
-        self.duals_, self.mix_, _ = self._solved(likeness, truth, belief, sentences)
+        self.duals_, self.mix_, _ = self._solved(likeness, truth, belief, sentences[-sampled:])
         return self
 
     def _tune(
@@ -104,8 +115,9 @@ class ContextClassifier(Classifier):
         """The duals, the mix that suits the left-out lines best, and its loss."""
         unexplained = truth - self.footing_.head_start * belief
         duals, errors = solve(self._kernel(likeness), unexplained, sentences)
-        left_out = np.stack([truth - errors, np.log(belief + _BELIEF_FLOOR)])
         trust = self._focus * len(truth) / (len(truth) + _LINES_FOR_HALF_TRUST)
+        truth, belief = truth[-len(errors) :], belief[-len(errors) :]
+        left_out = np.stack([truth - errors, np.log(belief + _BELIEF_FLOOR)])
         return duals, *calibration.mix(left_out, truth, _USUAL_MIX * [trust, 1])
 
     def _kernel(self, likeness: np.ndarray) -> np.ndarray:

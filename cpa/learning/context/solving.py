@@ -37,14 +37,18 @@ def lower_likeness(blocks: Sequence[Block], weights: Array) -> Array:
 
 
 def solve(kernel: Array, targets: Array, sentences: Array) -> tuple[Array, Array]:
-    """The duals, and each line's errors when its sentence is left out. Reads the lower triangle."""
+    """The duals, and a line's errors when its sentence is left out. Reads the lower triangle.
+
+    The errors are those of the last lines, as many as there are `sentences`: they need only that
+    corner of the inverse.
+    """
     kernel[np.diag_indices_from(kernel)] = np.maximum(kernel.diagonal(), _LEAST_DIAGONAL) + _RIDGE
     factor, _ = lapack.spotrf(kernel.T, clean=True, overwrite_a=True)
-    root = lapack.strtri(factor, overwrite_c=True)[0].T  # the inverse is root.T @ root
-    duals = root.T @ (root @ targets.astype(np.float32))
-    errors = duals / np.einsum("ij,ij->j", root, root)[:, None]
+    duals, last = lapack.spotrs(factor, targets.astype(np.float32))[0], slice(-len(sentences), None)
+    root = lapack.strtri(factor[last, last], overwrite_c=True)[0].T  # the inverse is root.T @ root
+    errors = duals[last] / np.einsum("ij,ij->j", root, root)[:, None]
     for sentence in np.flatnonzero(np.bincount(sentences) > 1):
         together = np.flatnonzero(sentences == sentence)
         columns = root[together[0] :, together]
-        errors[together] = np.linalg.solve(columns.T @ columns, duals[together])
-    return duals, errors
+        errors[together] = np.linalg.solve(columns.T @ columns, duals[last][together])
+    return np.ascontiguousarray(duals), errors
