@@ -1,4 +1,4 @@
-"""Clauses, frame tagging, and verb classification from frame lexicons."""
+"""Clauses and frame tagging."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
@@ -26,7 +25,6 @@ from cpa.support.resources import resource
 from cpa.syntax.building import clause_at, verb_tokens
 from cpa.syntax.clause import Use
 from cpa.syntax.parsers.universal import tree_from_universal
-from cpa.verbs.classes import read_classes
 
 DEVELOPMENT_VERBS = ("allow", "continue", "find", "happen", "make", "provide", "say", "take")
 TREEBANK_BLOCK = 50  # sentences; the first block and every other one served for development
@@ -135,54 +133,6 @@ def prepositions(data: Path) -> None:
     print(f"agreement on {np.mean(agree):.1%} of {len(agree):,} phrases")
 
 
-def levin(data: Path) -> None:
-    classes = data / "levin/classes.tsv"
-    options = cpa.VerbOptions(classes)
-    with tempfile.TemporaryDirectory() as scratch:
-        lexicon, started = Path(scratch) / "levin.json", time.perf_counter()
-        built = cpa.build_frames([data / "levin/sentences.txt.gz"], lexicon, verbs=classes)
-        print(
-            f"{built.uses:,} uses of {built.verbs} verbs in {time.perf_counter() - started:.0f} s"
-        )
-        for features in ("full", "1", "2", "3", "3t"):
-            others = ("gaussian", "knn", "ensemble") if features == "3" else ()
-            for learner in ("svm", "maxent", *others):
-                started = time.perf_counter()
-                found = cpa.evaluate_verbs(
-                    lexicon, replace(options, features=features, learner=learner)
-                )
-                print(
-                    f"{features} {learner}: {found.accuracy:.1%} ({time.perf_counter() - started:.0f} s)",
-                    flush=True,
-                )
-        print(
-            f"full svm, resampled: {cpa.evaluate_verbs(lexicon, options, 'resample').accuracy:.1%}"
-        )
-        listed, shuffled = read_classes(classes).of_verb, Path(scratch) / "shuffled.tsv"
-        labels = np.random.default_rng(0).permutation([own[0] for own in listed.values()])
-        shuffled.write_text("verb\tclass\n" + "".join(map("{}\t{}\n".format, listed, labels)))
-        print(
-            f"shuffled classes: {cpa.evaluate_verbs(lexicon, cpa.VerbOptions(shuffled)).accuracy:.1%}"
-        )
-        for features in ("3", "full"):
-            for method in ("pairwise", "spectral"):
-                clusters = cpa.cluster_verbs(
-                    lexicon, replace(options, features=features), method=method
-                )
-                print(
-                    f"{features} {method}: unique purity {clusters.unique_purity:.1%} ± {clusters.deviation:.1%}"
-                )
-
-
-def valex(data: Path) -> None:
-    for learner in ("knn", "maxent", "svm", "gaussian"):
-        options = cpa.VerbOptions(data / "levin/classes.tsv", "1", learner)
-        found = [
-            cpa.evaluate_verbs(data / f"levin/valex{number}.csv", options) for number in (1, 2, 4)
-        ]
-        print(learner, *(f"{own.accuracy:.1%} ({own.verbs} verbs)" for own in found))
-
-
 if __name__ == "__main__":
-    parts = tagging, unlisted, treebank, uses, prepositions, levin, valex
+    parts = tagging, unlisted, treebank, uses, prepositions
     run_parts(__doc__, {part.__name__: part for part in parts})

@@ -10,6 +10,8 @@ from cpa.frames.lexicon import FrameLexicon
 from cpa.verbs.classes import read_classes
 from cpa.verbs.clustering import unique_purity
 from cpa.verbs.learners import LEARNERS, Learner, divergences
+from cpa.verbs.methods import Method
+from cpa.verbs.vectors import VerbVectors
 
 PROFILES = {
     "put": ({"24|": 4, "49|into": 6, "22|": 1}, ["box", "book", "cup"]),
@@ -63,6 +65,7 @@ def lexicon(folder):
     [
         *((name, None) for name in LEARNERS),
         ("ensemble", None),
+        ("semi", None),
         ("gaussian", "pca"),
         ("svm", "select"),
     ],
@@ -75,7 +78,7 @@ def test_every_learner_separates_clear_classes(learner, reduction):
 
 
 def test_prepositions_tell_apart_what_bare_frames_cannot():
-    assert cpa.evaluate_verbs("l.json", VerbOptions("classes.csv", "1")).accuracy < 0.85
+    assert cpa.evaluate_verbs("l.json", VerbOptions("classes.csv", "1", "svm")).accuracy < 0.85
 
 
 def test_the_default_evaluation_names_thin_and_missing_verbs():
@@ -83,6 +86,7 @@ def test_the_default_evaluation_names_thin_and_missing_verbs():
         "verbs", "evaluate", "l.json", "--classes", "classes.csv", "--json", "--html", "e.html"
     ).json
     assert (found["features"], found["accuracy"], found["macro_f1"]) == ("full", 1, 1)
+    assert (found["learner"], found["unlisted"]) == ("auto", 2)
     assert (found["thin_evidence"], found["left_out"]) == (
         {"puta": 60},
         {"not in the lexicon": ["absent"]},
@@ -91,10 +95,64 @@ def test_the_default_evaluation_names_thin_and_missing_verbs():
 
 
 @pytest.mark.parametrize("protocol", ["loo", "resample"])
-def test_shuffled_classes_score_at_chance(protocol):
+def test_shuffled_classes_score_at_chance(protocol, monkeypatch):
+    monkeypatch.setattr("cpa.verbs.protocols.RESAMPLINGS", 10)
+    monkeypatch.setattr("cpa.verbs.methods._TUNING_FOLDS", 3)
     labels = np.random.default_rng(1).permutation(list(CLASS_OF.values()))
     write("shuffled.tsv", "verb\tclass\n" + "".join(map("{}\t{}\n".format, CLASS_OF, labels)))
     assert cpa.evaluate_verbs("l.json", VerbOptions("shuffled.tsv"), protocol).accuracy < 0.5
+
+
+def method_over(values, labels, learner):
+    return Method(learner, None, VerbVectors([], [], values, "full"), labels, pool=len(values))
+
+
+def test_unlisted_verbs_help_where_few_are_known():
+    random = np.random.default_rng(0)
+    labels = np.arange(400) % 4
+    values = random.normal(size=(400, 300)) + 3.5 * np.eye(300)[labels]
+    right = {}
+    for learner in ("ridge", "semi"):
+        method, known = method_over(values, labels[:100], learner), np.arange(8)
+        guesses = method.probabilities(method.tune(known), known, np.arange(8, 100))
+        right[learner] = (guesses.argmax(axis=1) == labels[8:100]).mean()
+    assert right["semi"] > right["ridge"] + 0.1
+
+
+def test_the_training_verbs_weigh_the_learners():
+    corners = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]])  # no straight line parts the classes
+    values = corners[np.arange(40) % 4] + np.random.default_rng(0).normal(size=(40, 2)) / 10
+    members = method_over(values, np.arange(40) % 2, "auto").tune(np.arange(40))
+    assert {member.learner: member.weight for member in members}["svm"] > 0.9
+
+
+def test_a_test_verbs_class_plays_no_part():
+    values, train = np.random.default_rng(0).normal(size=(30, 40)), np.arange(21)
+    labels, found = np.arange(30) % 3, []
+    for hidden in (0, 2):
+        labels[21:] = hidden
+        method = method_over(values, labels, "auto")
+        found.append(method.probabilities(method.tune(train), train, np.arange(21, 30)))
+    assert found[0] == pytest.approx(found[1])
+
+
+def test_training_on_a_few_known_verbs_a_class():
+    options = VerbOptions("classes.csv", learner="semi")
+    found = cpa.evaluate_verbs("l.json", options, known=1)
+    assert (found.protocol, found.known, found.accuracy) == ("resample", 1, 1)
+    assert [c.lines for c in found.classes] == [7 * 30] * 3
+    with pytest.raises(cpa.CpaError, match="largest class has 8 verbs"):
+        cpa.evaluate_verbs("l.json", options, known=8)
+    with pytest.raises(cpa.CpaError, match="for resampling"):
+        cpa.evaluate_verbs("l.json", options, "loo", known=2)
+
+
+def test_a_verbs_classes_do_not_depend_on_which_others_are_asked():
+    alone, together = (
+        cpa.classify_verbs("l.json", verbs, VerbOptions("classes.csv")).verbs[0].classes
+        for verbs in (["both"], ["both", "stow"])
+    )
+    assert [c.probability for c in alone] == pytest.approx([c.probability for c in together])
 
 
 def test_the_compiled_grid_agrees_with_refitting():

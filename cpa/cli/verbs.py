@@ -20,6 +20,7 @@ from cpa.cli.options import (
     register,
     shared,
 )
+from cpa.support.errors import CpaError
 
 if TYPE_CHECKING:
     from cpa.tasks.framing import Filtering
@@ -32,8 +33,11 @@ def _verb_options(
     classes: Classes = None,
     features: Features = None,
     learner: Annotated[
-        str, Option(help="svm, maxent, gaussian, knn, knn-kl, knn-euclidean or ensemble.")
-    ] = "svm",
+        str,
+        Option(
+            help="auto, semi, ridge, svm, maxent, gaussian, knn, knn-kl, knn-euclidean or ensemble."
+        ),
+    ] = "auto",
     reduce: Annotated[str | None, Option(help="Reduce the features first: select or pca.")] = None,
     min_uses: MinUses = None,
     seed: Seed = 0,
@@ -48,7 +52,12 @@ def _verb_options(
 def evaluate(
     options: VerbOptions,
     lexicons: Annotated[list[Path], Argument(help=LEXICON_HELP)],
-    protocol: Annotated[str, Option(help="loo (leave one out) or resample.")] = "loo",
+    protocol: Annotated[
+        str | None, Option(help="loo (leave one out, the default) or resample.")
+    ] = None,
+    known: Annotated[
+        int | None, Option(min=1, help="Resample, training on this many verbs of each class.")
+    ] = None,
     compare: Annotated[
         bool, Option("--compare", help="Run all the experiments of the thesis.")
     ] = False,
@@ -61,12 +70,14 @@ def evaluate(
     from cpa.tasks.verb_classes import compare_verbs, evaluate_verbs
 
     write_page = page_writer(html, force)
+    if compare and known:
+        raise CpaError("--compare runs the thesis's own protocols", "Leave out --known.")
     if compare:
         tables = compare_verbs(lexicons, options)
         write_page(pages.thesis_page, tables)
         finish(tables, verbs.thesis_report, as_json)
         return
-    results = [evaluate_verbs(lexicon, options, protocol) for lexicon in lexicons]
+    results = [evaluate_verbs(lexicon, options, protocol, known=known) for lexicon in lexicons]
     report = [part for result in results for part in verbs.evaluation_report(result)]
     write_page(pages.evaluation_page, results)
     finish(results[0] if len(results) == 1 else {"lexicons": results}, lambda _: report, as_json)

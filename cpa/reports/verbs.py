@@ -61,11 +61,13 @@ def evaluation_report(found: Evaluation) -> Report:
     )
     confusions = ((c.label, c.predicted, c.lines) for c in found.confusions[:8])
     interval = f"95% interval {between(found.interval)}; " if found.interval else ""
+    known = f" with {found.known} known verb(s) a class" if found.known else ""
+    unlisted = f" and {found.unlisted} unlisted" if found.unlisted else ""
     return [
         *grid("Classes", ["Class", "Name", "Precision", "Recall", "F"], rows),
         *grid("Commonest errors", ["Class", "Taken for", "Verbs"], confusions),
-        f"{found.lexicon}: {found.verbs} verbs, feature set {found.features}, "
-        f"{found.learner}, {_PROTOCOLS[found.protocol]}\n"
+        f"{found.lexicon}: {found.verbs} verbs{unlisted}, feature set {found.features}, "
+        f"{found.learner}, {_PROTOCOLS[found.protocol]}{known}\n"
         f"Accuracy {percent(found.accuracy)} ({interval}chance {percent(found.chance)}); "
         f"macro F {percent(found.macro_f1)}",
     ]

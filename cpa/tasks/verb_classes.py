@@ -17,14 +17,14 @@ from cpa.tasks.framing import Filtering, listed_as, open_lexicon
 from cpa.verbs import clustering
 from cpa.verbs.classes import VerbClasses, read_classes
 from cpa.verbs.evaluation import PROTOCOLS, Evaluation, Experiment
-from cpa.verbs.methods import Method
+from cpa.verbs.methods import AUTO
 from cpa.verbs.ranking import Ranking, rank_classes
 from cpa.verbs.thesis import ThesisTables, thesis_tables
+from cpa.verbs.unlisted import LEAST_USES
 from cpa.verbs.vectors import missing_for, verb_vectors
 from cpa.workspace.outputs import Output
 
 THIN_EVIDENCE = 100  # the thesis's own floor; verbs below it are named
-LEAST_USES = 20
 _LEAST_MEMBERS = 2
 
 
@@ -32,7 +32,7 @@ _LEAST_MEMBERS = 2
 class VerbOptions:
     classes: Path | str | None = None  # a table or a VerbNet folder; table 4.1 by default
     features: str | None = None  # by default, the richest set that the lexicon can supply
-    learner: str = "svm"
+    learner: str = AUTO
     reduction: str | None = None
     filtering: Filtering = field(default_factory=Filtering)
     min_uses: int | None = None
@@ -124,14 +124,27 @@ def _experiment(path: Path | str, options: VerbOptions) -> Experiment:
 
 
 def evaluate_verbs(
-    lexicon: Path | str, options: VerbOptions | None = None, protocol: str = "loo"
+    lexicon: Path | str,
+    options: VerbOptions | None = None,
+    protocol: str | None = None,
+    *,
+    known: int | None = None,
 ) -> Evaluation:
-    """Score a learner on verbs whose class it was not told: `loo` or `resample`."""
+    """Score a learner on verbs whose class it was not told: `loo` (the default) or `resample`.
+
+    With `known`, each resampling trains on that many verbs of each class, and tests on the rest.
+    """
     options = options or VerbOptions()
-    protocol, experiment = choose("protocol", protocol, PROTOCOLS), _experiment(lexicon, options)
-    return experiment.run(
-        _feature_set(experiment.lexicon, options), options.learner, protocol, options.reduction
-    )
+    protocol = choose("protocol", protocol or ("loo" if known is None else "resample"), PROTOCOLS)
+    if known is not None and protocol == "loo":
+        raise CpaError("--known is for resampling", "Leave out --protocol.")
+    experiment = _experiment(lexicon, options)
+    largest = max(Counter(experiment.listed.values()).values())
+    if known is not None and not 0 < known < largest:
+        problem = f"--known {known} leaves nothing to {'test' if known > 0 else 'learn from'}"
+        raise CpaError(problem, f"The largest class has {largest} verbs; give 1 to {largest - 1}.")
+    features = _feature_set(experiment.lexicon, options)
+    return experiment.run(features, options.learner, protocol, options.reduction, known=known)
 
 
 def compare_verbs(
@@ -156,11 +169,9 @@ def classify_verbs(
     enough, too_rare = _with_enough(opened, asked, options)
     listed = {v: label for v, label in _listed(opened, classes, 0)[0].items() if v not in enough}
     features = _feature_set(opened, options)
-    method = Method(options.learner, options.reduction, features != "full", options.seed)
-    return Classified(
-        rank_classes(opened, listed, enough, features, method, classes.names) if enough else [],
-        too_rare,
-    )
+    method = options.learner, options.reduction, options.seed
+    ranked = enough and rank_classes(opened, listed, enough, features, classes.names, *method)
+    return Classified(ranked or [], too_rare)
 
 
 def _with_enough(

@@ -9,7 +9,8 @@ import numpy as np
 from cpa.frames.lexicon import FrameLexicon
 from cpa.learning import metrics
 from cpa.verbs import protocols
-from cpa.verbs.methods import Method
+from cpa.verbs.methods import SEMI, Method, members_of
+from cpa.verbs.unlisted import unlisted_verbs
 from cpa.verbs.vectors import VerbVectors, verb_vectors
 
 PROTOCOLS = ("loo", "resample")
@@ -32,6 +33,8 @@ class Evaluation:
     misclassified: dict[str, str]
     thin_evidence: dict[str, int]
     left_out: dict[str, list[str]]
+    unlisted: int  # how many verbs with no class were learnt from
+    known: int | None  # the training verbs of each class, where that was set
 
 
 @dataclass(slots=True)
@@ -46,7 +49,7 @@ class Experiment:
     left_out: dict[str, list[str]]
     seed: int = 0
     jobs: int | None = None
-    _vectors: dict[str, VerbVectors] = field(default_factory=dict)
+    _vectors: dict[tuple[str, int], VerbVectors] = field(default_factory=dict)
 
     def run(
         self,
@@ -55,18 +58,20 @@ class Experiment:
         protocol: str = "loo",
         reduction: str | None = None,
         held_out: int | None = None,
+        known: int | None = None,
     ) -> Evaluation:
         verbs = list(self.listed)
-        if features not in self._vectors:
-            self._vectors[features] = verb_vectors(self.lexicon, verbs, features)
-        vectors = self._vectors[features]
-        method = Method(learner, reduction, vectors.are_shares, self.seed)
+        is_semi = SEMI in members_of(learner, reduction)
+        unlisted = unlisted_verbs(self.lexicon, self.listed) if is_semi else []
+        if (key := (features, len(unlisted))) not in self._vectors:
+            self._vectors[key] = verb_vectors(self.lexicon, verbs + unlisted, features, len(verbs))
+        vectors = self._vectors[key]
         classes, labels = np.unique(list(self.listed.values()), return_inverse=True)
-        values = method.compact(vectors.values)
+        method = Method(learner, reduction, vectors, labels, self.seed, len(vectors.verbs))
         if protocol == "loo":
-            outcome = protocols.leave_one_out(method, values, labels, self.jobs)
+            outcome = protocols.leave_one_out(method, self.jobs)
         else:
-            outcome = protocols.resample(method, values, labels, self.jobs, held_out)
+            outcome = protocols.resample(method, self.jobs, held_out, known)
         guesses = [(verbs[row], str(classes[guess])) for row, guess in outcome]
         scores = metrics.score(
             [self.listed[verb] for verb, _ in guesses], [guess for _, guess in guesses]
@@ -91,4 +96,6 @@ class Experiment:
             },
             self.thin,
             self.left_out,
+            len(unlisted),
+            known,
         )

@@ -1,4 +1,4 @@
-"""The four learners of Sun (2007), with the parameter ranges of its section 4.3."""
+"""The four learners of Sun (2007), with the parameter ranges of its section 4.3, and a fifth."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import euclidean_distances
+from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
 from cpa.learning.duels import class_scores
@@ -162,6 +163,35 @@ class SupportVectors(Learner):
         return np.array(found)
 
 
+class Ridge(Learner):
+    """Least squares, each class against the rest. Large and small classes weigh the same."""
+
+    grid = (0.3, 1.0, 3.0)
+
+    def scores(
+        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
+    ) -> list[Array]:
+        train, test = centred_units(train, train), centred_units(test, train)
+        within, across = train @ train.T, test @ train.T
+        return [across @ ridge_duals(within, labels, own / balanced(labels)) for own in settings]
+
+
+def centred_units(rows: Array, about: Array | None = None) -> Array:
+    """Rows of unit length, measured from the mean of `about`."""
+    return normalize(rows if about is None else rows - about.mean(axis=0))
+
+
+def balanced(labels: Array) -> Array:
+    """A weight for each verb, 1 on average, with the same total for every class."""
+    sizes = np.bincount(labels)
+    return (sizes.mean() / sizes)[labels]
+
+
+def ridge_duals(likeness: Array, labels: Array, ridges: Array) -> Array:
+    classes = labels.max() + 1
+    return np.linalg.solve(likeness + np.diag(ridges), np.eye(classes)[labels] - 1 / classes)
+
+
 LEARNERS: dict[str, Learner] = {
     "knn": Neighbours("js"),
     "knn-kl": Neighbours("kl"),
@@ -169,4 +199,5 @@ LEARNERS: dict[str, Learner] = {
     "maxent": MaximumEntropy(),
     "svm": SupportVectors(),
     "gaussian": Gaussian(),
+    "ridge": Ridge(),
 }

@@ -1,25 +1,33 @@
-"""A learner with its tuning, optional feature reduction, and the interpolated ensemble."""
+"""A learner with its tuning, optional feature reduction, and the interpolation of several."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.feature_selection import f_classif
 
+from cpa.learning import calibration
 from cpa.learning.folds import assign_folds, numbered, splits
 from cpa.support.errors import CpaError, choose
 from cpa.verbs.learners import LEARNERS, Array
+from cpa.verbs.unlisted import SemiSupervised
+from cpa.verbs.vectors import VerbVectors
 
-ENSEMBLE = "ensemble"
-METHODS = (*LEARNERS, ENSEMBLE)
+AUTO, ENSEMBLE, SEMI = "auto", "ensemble", "semi"
+METHODS = (AUTO, *LEARNERS, SEMI, ENSEMBLE)
 REDUCTIONS = ("select", "pca")
-_MEMBERS = ("knn", "maxent", "svm", "gaussian")
-_ROTATABLE = ("svm", "maxent", "knn-euclidean")
+_MEMBERS = {AUTO: (SEMI, "ridge", "maxent", "svm"), ENSEMBLE: ("knn", "maxent", "svm", "gaussian")}
+_ROTATABLE = (SEMI, "ridge", "svm", "maxent", "knn-euclidean")
+_ROOTED = ("ridge", "svm", "maxent")  # of shares, or the two commonest frames drown the rest
+_DIVERGENCES = ("knn", "knn-kl")
 _KEPT_SHARES = (0.1, 0.3, 0.6, 1.0)
 _TUNING_FOLDS = 10
+_SECOND_CLASS = 0.1  # the chance that a listed verb has its best other class too
+_UNSEEN = -1e12  # the score of a class with no training verb
+Folds = list[tuple[Array, Array]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,92 +39,94 @@ class Member:
     weight: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
+def members_of(name: str, reduction: str | None) -> tuple[str, ...]:
+    """The learners that a method is made of."""
+    name = choose("learner", name, METHODS)
+    names: tuple[str, ...] = _MEMBERS.get(name, (name,))
+    if not reduction:
+        return names
+    if name == SEMI:
+        raise CpaError("the semi learner weighs the features itself", "Leave out --reduce.")
+    if choose("reduction", reduction, REDUCTIONS) == "pca":
+        if name in _DIVERGENCES:
+            fix = "Use `--learner knn-euclidean`."
+            raise CpaError("principal components are no distribution", fix)
+        names = tuple("knn-euclidean" if own == "knn" else own for own in names)
+    return tuple(own for own in names if own != SEMI)
+
+
 class Method:
-    """All tuning happens in `tune`, which sees only the verbs that it is given."""
+    """Verbs are row numbers of `vectors`, whose first rows have the classes in `labels`.
 
-    name: str = "svm"
-    reduction: str | None = None
-    are_shares: bool = False
-    seed: int = 0
+    `tune` and `probabilities` look at the classes of their `train` rows alone. The first `pool`
+    rows serve semi-supervised learning.
+    """
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "name", choose("learner", self.name, METHODS))
-        if (
-            self.reduction
-            and choose("reduction", self.reduction, REDUCTIONS) == "pca"
-            and self.name in ("knn", "knn-kl")
-        ):
-            raise CpaError(
-                "principal components are no distribution", "Use `--learner knn-euclidean`."
-            )
+    def __init__(
+        self,
+        name: str,
+        reduction: str | None,
+        vectors: VerbVectors,
+        labels: Array,
+        seed: int = 0,
+        pool: int = 0,
+    ) -> None:
+        self.name, self._names = choose("learner", name, METHODS), members_of(name, reduction)
+        self.reduction = reduction and choose("reduction", reduction, REDUCTIONS)
+        self.labels, self.seed, self._are_shares = labels, seed, vectors.are_shares
+        self._learners, self._values = dict(LEARNERS), vectors.values
+        if SEMI in self._names:
+            rooted = np.sqrt(self._values) if self._are_shares else self._values
+            self._learners[SEMI] = SemiSupervised(rooted, pool or len(labels))
+        only_distances = self.reduction != "select" and set(self._names) <= set(_ROTATABLE)
+        if only_distances and not self._are_shares:
+            # The listed verbs span all that a learner can use, in far fewer columns.
+            basis = np.linalg.qr(self._values[: len(labels)].T.astype(float))[0]
+            spanned = self._values @ basis.astype(self._values.dtype)
+            rest = np.einsum("ij,ij->i", self._values, self._values) - (spanned**2).sum(axis=1)
+            self._values = np.column_stack([spanned, np.sqrt(np.maximum(rest, 0))]).astype(float)
 
-    def compact(self, values: Array) -> Array:
-        """The same distances in as few columns as there are verbs, where only distances matter."""
-        if self.are_shares or self.reduction == "select" or self.name not in _ROTATABLE:
-            return values
-        return np.transpose(np.linalg.qr(values.T.astype(float), mode="r"))
+    def tune(self, train: Array, calibrate: bool = False) -> list[Member]:
+        inner = splits(assign_folds(self.labels[train], count=_TUNING_FOLDS, seed=self.seed))
+        folds = [(train[known], train[asked]) for known, asked in inner]
+        members = [self._best(name, folds) for name in self._names]
+        return self._interpolated(members, folds) if calibrate or len(members) > 1 else members
 
-    def tune(self, values: Array, labels: Array, calibrate: bool = False) -> list[Member]:
-        folds = list(splits(assign_folds(labels, count=_TUNING_FOLDS, seed=self.seed)))
-        names: tuple[str, ...] = _MEMBERS if self.name == ENSEMBLE else (self.name,)
-        if self.reduction == "pca":
-            names = tuple("knn-euclidean" if name == "knn" else name for name in names)
-        members = [self._best(name, values, labels, folds) for name in names]
-        return (
-            self._interpolated(members, values, labels, folds)
-            if calibrate or len(members) > 1
-            else members
-        )
+    def probabilities(self, members: list[Member], train: Array, test: Array) -> Array:
+        each = [softmax(self._scores(m, train, test) / m.temperature, axis=1) for m in members]
+        return np.tensordot([member.weight for member in members], each, 1)
 
-    def probabilities(
-        self, members: list[Member], train: Array, labels: Array, test: Array, classes: int
-    ) -> Array:
-        return sum(  # type: ignore[return-value]
-            m.weight
-            * softmax(self._scores(m, train, labels, test, classes) / m.temperature, axis=1)
-            for m in members
-        )
-
-    def _best(
-        self, name: str, values: Array, labels: Array, folds: list[tuple[Array, Array]]
-    ) -> Member:
-        learner, shares = LEARNERS[name], _KEPT_SHARES if self.reduction else (1.0,)
+    def _best(self, name: str, folds: Folds) -> Member:
+        learner, shares = self._learners[name], _KEPT_SHARES if self.reduction else (1.0,)
         right = np.zeros((len(shares), len(learner.grid)))
         for train, test in folds:
-            present, known, truth = numbered(labels[train], labels[test])
+            present, known, truth = numbered(self.labels[train], self.labels[test])
             for at, share in enumerate(shares if len(present) > 1 else ()):
-                fitted, asked = self._prepared(name, share, values[train], known, values[test])
+                fitted, asked = self._prepared(name, share, train, test)
                 right[at] += learner.right(fitted, known, asked, truth)
         # Among equals the middle one is taken, since the edge of a plateau is a poor place to stand.
         ties = np.argwhere(right == right.max())
         share_at, setting_at = ties[len(ties) // 2]
         return Member(name, learner.grid[setting_at], shares[share_at])
 
-    def _scores(
-        self, member: Member, train: Array, labels: Array, test: Array, classes: int
-    ) -> Array:
-        present, known = np.unique(labels, return_inverse=True)
-        scores = np.full((len(test), classes), -1e12)
-        fitted, asked = self._prepared(member.learner, member.kept, train, known, test)
-        only_class = [np.zeros((len(test), 1))]
-        found = (
-            LEARNERS[member.learner].scores(fitted, known, asked, [member.setting])
-            if len(present) > 1
-            else only_class
-        )
-        scores[:, present] = found[0] - found[0].max(axis=1, keepdims=True)
+    def _scores(self, member: Member, train: Array, test: Array) -> Array:
+        present, known = np.unique(self.labels[train], return_inverse=True)
+        scores = np.full((len(test), self.labels.max() + 1), _UNSEEN)
+        found = np.zeros((len(test), 1))
+        if len(present) > 1:
+            fitted, asked = self._prepared(member.learner, member.kept, train, test)
+            found = self._learners[member.learner].scores(fitted, known, asked, [member.setting])[0]
+        scores[:, present] = found - found.max(axis=1, keepdims=True)
         return scores
 
-    def _prepared(
-        self, learner: str, kept: float, train: Array, labels: Array, test: Array
-    ) -> tuple[Array, Array]:
-        if self.are_shares and learner in ("svm", "maxent"):
-            train, test = (
-                np.sqrt(train),
-                np.sqrt(test),
-            )  # or the two commonest frames drown the rest
-        if not self.are_shares and learner in ("knn", "knn-kl"):  # divergences need distributions
+    def _prepared(self, learner: str, kept: float, *rows: Array) -> tuple[Array, Array]:
+        """The training and test verbs as a learner takes them."""
+        if learner == SEMI:
+            return rows[0], rows[1]
+        train, test = (self._values[own] for own in rows)
+        if self._are_shares and learner in _ROOTED:
+            train, test = np.sqrt(train), np.sqrt(test)
+        if not self._are_shares and learner in _DIVERGENCES:  # they need distributions
             train, test = np.maximum(train, 0), np.maximum(test, 0)
         if self.reduction == "pca":
             centre = train.mean(axis=0)
@@ -126,45 +136,27 @@ class Method:
         if self.reduction and kept < 1:
             varying = np.flatnonzero(train.std(axis=0) > 0)
             with np.errstate(all="ignore"):
-                merit = np.nan_to_num(f_classif(train[:, varying], labels)[0])
-            columns = varying[
-                np.argsort(-merit, kind="stable")[: max(1, round(kept * len(varying)))]
-            ]
+                merit = np.nan_to_num(f_classif(train[:, varying], self.labels[rows[0]])[0])
+            best_first = varying[np.argsort(-merit, kind="stable")]
+            columns = best_first[: max(1, round(kept * len(varying)))]
             return train[:, columns], test[:, columns]
         return train, test
 
-    def _interpolated(
-        self, members: list[Member], values: Array, labels: Array, folds: list[tuple[Array, Array]]
-    ) -> list[Member]:
+    def _interpolated(self, members: list[Member], folds: Folds) -> list[Member]:
         """Deleted interpolation (5.2.4): weights that make the held-out verbs likeliest."""
-        temperatures, likelihoods = [], []
+        truth = self.labels[np.concatenate([test for _, test in folds])]
+        tempered, likelihoods = [], []
         for member in members:
-            scores = np.zeros((len(labels), labels.max() + 1))
-            for train, test in folds:
-                scores[test] = self._scores(
-                    member, values[train], labels[train], values[test], scores.shape[1]
-                )
-
-            temperatures.append(_temperature(scores, labels))
-            likelihoods.append(
-                softmax(scores / temperatures[-1], axis=1)[np.arange(len(labels)), labels] + 1e-3
-            )
-        weights = np.full(len(members), 1 / len(members))
-        for _ in range(100):  # expectation maximisation
-            credit = weights[:, None] * np.array(likelihoods)
-            weights = (credit / credit.sum(axis=0)).mean(axis=1)
-        return [
-            Member(m.learner, m.setting, m.kept, temperature, float(weight))
-            for m, temperature, weight in zip(members, temperatures, weights, strict=True)
-        ]
+            scores = np.vstack([self._scores(member, train, test) for train, test in folds])
+            temperature = calibration.temperature(scores, _with_second_class(scores, truth))
+            tempered.append(replace(member, temperature=temperature))
+            likelihoods.append(softmax(scores / temperature, axis=1)[np.arange(len(truth)), truth])
+        weights = calibration.interpolation(np.array(likelihoods)).tolist()
+        return [replace(m, weight=weight) for m, weight in zip(tempered, weights, strict=True)]
 
 
-def _temperature(scores: Array, labels: Array) -> float:
-    """Calibrates held-out scores, allowing that a listed verb may have a second class too."""
-    target = 0.9 * np.eye(scores.shape[1])[labels]
-    target[np.arange(len(labels)), np.where(target > 0, -np.inf, scores).argmax(axis=1)] = 0.1
-
-    def loss(temperature: float) -> float:
-        return -(target * np.log(softmax(scores / temperature, axis=1) + 1e-3)).sum()
-
-    return float(min(np.exp(np.arange(-6, 16, 0.25)), key=loss))
+def _with_second_class(scores: Array, labels: Array) -> Array:
+    target = (1 - _SECOND_CLASS) * np.eye(scores.shape[1])[labels]
+    runner_up = np.where(target > 0, -np.inf, scores).argmax(axis=1)
+    target[np.arange(len(labels)), runner_up] = _SECOND_CLASS
+    return target

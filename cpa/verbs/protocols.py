@@ -18,10 +18,11 @@ from cpa.verbs.methods import Method
 
 RESAMPLINGS = 30
 _TUNING_BLOCKS = 10
+_TESTED_SHARE = 0.25
 Outcome = list[tuple[int, int]]  # a verb's row, and the class predicted for it
 
 
-def leave_one_out(method: Method, values: Array, labels: Array, jobs: int | None = None) -> Outcome:
+def leave_one_out(method: Method, jobs: int | None = None) -> Outcome:
     """Each verb is classified by all the others.
 
     Parameters are tuned once for each tenth of the verbs, on the other nine tenths: as blind to
@@ -29,44 +30,38 @@ def leave_one_out(method: Method, values: Array, labels: Array, jobs: int | None
     """
 
     def block(split: tuple[Array, Array]) -> Outcome:
-        members, found = method.tune(values[split[0]], labels[split[0]]), []
-        for verb in split[1]:
-            others = np.arange(len(labels)) != verb
-            guess = method.probabilities(
-                members, values[others], labels[others], values[[verb]], labels.max() + 1
-            )
-            found.append((int(verb), int(guess.argmax())))
-        return found
+        members, everyone = method.tune(split[0]), np.arange(len(method.labels))
+        guesses = (
+            method.probabilities(members, np.delete(everyone, verb), everyone[[verb]])
+            for verb in split[1]
+        )
+        return [(int(v), int(guess.argmax())) for v, guess in zip(split[1], guesses, strict=True)]
 
-    blocks = list(splits(assign_folds(labels, count=_TUNING_BLOCKS, seed=method.seed + 1)))
+    blocks = list(splits(assign_folds(method.labels, count=_TUNING_BLOCKS, seed=method.seed + 1)))
     return sorted(_run(block, blocks, f"Leaving one out ({method.name})", jobs))
 
 
 def resample(
-    method: Method,
-    values: Array,
-    labels: Array,
-    jobs: int | None = None,
-    held_out: int | None = None,
+    method: Method, jobs: int | None = None, held_out: int | None = None, known: int | None = None
 ) -> Outcome:
-    """Each round tests on `held_out` verbs of every class: by default, a quarter of them."""
+    """Each round tests on `held_out` verbs of every class, or on all but `known`, or on a quarter."""
 
     def one_round(split: tuple[Array, Array]) -> Outcome:
         train, test = split
-        members = method.tune(values[train], labels[train])
-        guesses = method.probabilities(
-            members, values[train], labels[train], values[test], labels.max() + 1
-        )
+        guesses = method.probabilities(method.tune(train), train, test)
         return list(zip(test.tolist(), guesses.argmax(axis=1).tolist(), strict=True))
 
-    random, samples = np.random.default_rng(method.seed), []
+    def tested(size: int) -> int:
+        if known:
+            return max(0, size - known)
+        return min(size - 1, held_out or max(1, int(size * _TESTED_SHARE)))
+
+    random, labels, samples = np.random.default_rng(method.seed), method.labels, []
     for _ in range(RESAMPLINGS):
         classes = (
             random.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels)
         )
-        test = np.concatenate(
-            [rows[: min(len(rows) - 1, held_out or max(1, len(rows) // 4))] for rows in classes]
-        )
+        test = np.concatenate([rows[: tested(len(rows))] for rows in classes])
         samples.append((np.setdiff1d(np.arange(len(labels)), test), test))
     return _run(one_round, samples, f"Resampling ({method.name})", jobs)
 

@@ -9,15 +9,16 @@ import numpy as np
 
 from cpa.frames.lexicon import FrameLexicon
 from cpa.frames.rules import frame_names
-from cpa.verbs.methods import Method
+from cpa.verbs.methods import SEMI, Method, members_of
+from cpa.verbs.unlisted import unlisted_verbs
 from cpa.verbs.vectors import frame_shares, share_matrix, verb_vectors
 
-_RANKED = 3
+_RANKED = _SPEAKING = 3
 _SECOND_SENSE = 0.2  # a class this probable is proposed beside the first
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class ProposedClass:
     label: str
     name: str
     probability: float
@@ -29,7 +30,7 @@ class Candidate:
 class Ranking:
     verb: str
     uses: int
-    classes: list[Candidate]
+    classes: list[ProposedClass]
 
 
 def rank_classes(
@@ -37,27 +38,34 @@ def rank_classes(
     listed: Mapping[str, str],
     verbs: Sequence[str],
     features: str,
-    method: Method,
     names: Mapping[str, str],
+    learner: str,
+    reduction: str | None,
+    seed: int,
 ) -> list[Ranking]:
     classes, labels = np.unique(list(listed.values()), return_inverse=True)
+    # The same verbs are learnt from whichever are asked about.
+    pool = [*listed, *unlisted_verbs(lexicon, listed) * (SEMI in members_of(learner, reduction))]
+    row_of = {verb: at for at, verb in enumerate(dict.fromkeys([*pool, *verbs]))}
+    vectors = verb_vectors(lexicon, list(row_of), features, basis=len(listed))
+    method = Method(learner, reduction, vectors, labels, seed, len(pool))
+    known, asked = np.arange(len(listed)), np.array([row_of[verb] for verb in verbs])
+    probabilities = method.probabilities(method.tune(known, calibrate=True), known, asked)
     everyone = [*listed, *verbs]
-    vectors = verb_vectors(lexicon, everyone, features, basis=len(listed))
-    known, asked = np.split(method.compact(vectors.values), [len(listed)])
-    members = method.tune(known, labels, calibrate=True)
-    probabilities = method.probabilities(members, known, labels, asked, len(classes))
     frames, shares = share_matrix([frame_shares(lexicon.verbs[verb], None) for verb in everyone])
     shares = np.sqrt(shares) - np.sqrt(shares[: len(listed)]).mean(axis=0)
     profiles = [
         shares[: len(listed)][labels == label].mean(axis=0) for label in range(len(classes))
     ]
 
-    def candidate(row: int, label: int, rank: int) -> Candidate:
+    def candidate(row: int, label: int, rank: int) -> ProposedClass:
         support = np.maximum(shares[len(listed) + row], 0) * np.maximum(profiles[label], 0)
-        speaking = [_readable(frames[at]) for at in np.argsort(-support)[:3] if support[at] > 0]
+        speaking = [
+            _readable(frames[at]) for at in np.argsort(-support)[:_SPEAKING] if support[at] > 0
+        ]
         probability = float(probabilities[row, label])
         name = str(classes[label])
-        return Candidate(
+        return ProposedClass(
             name,
             names.get(name, ""),
             probability,

@@ -10,7 +10,7 @@ import numpy as np
 
 from cpa.frames.lexicon import FrameLexicon, VerbFrames
 from cpa.support.errors import CpaError, choose
-from cpa.verbs.argument_features import argument_blocks
+from cpa.verbs.argument_features import argument_blocks, block_of
 
 TABLE_3_1 = ("49", "87", "31", "56", "147", "14", "162", "122", "43", "75", "67", "85", "156", "69")
 SPLIT_FRAMES = {"1": 0, "2": 2, "3a": 5, "3b": 10, "3": 15, "3t": 15}  # how many, from table 3.1
@@ -19,7 +19,7 @@ _BLOCK_WEIGHTS = {
     "frame": 0.3, "split": 1.0, "adjunct": 1.0, "partner": 1.0,
     "alternation": 0.4, "word": 4.0, "type": 1.0, "hypernym": 2.0,
 }  # fmt: skip
-Block = Sequence[Mapping[str, float]]
+_LEAST_VERBS, _LEAST_VERBS_FOR_A_HYPERNYM, _VERBS_A_FEATURE = 2, 3, 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,14 +111,9 @@ def _shares(counts: Mapping[str, float], prefix: str) -> dict[str, float]:
     return {prefix + key: count / total for key, count in counts.items() if count}
 
 
-def share_matrix(rows: Block, names: list[str] | None = None) -> tuple[list[str], np.ndarray]:
-    names = sorted({name for row in rows for name in row}) if names is None else names
-    column = {name: at for at, name in enumerate(names)}
-    values = np.zeros((len(rows), len(names)), dtype=np.float32)
-    for at, row in enumerate(rows):
-        known = [name for name in row if name in column]
-        values[at, [column[name] for name in known]] = [row[name] for name in known]
-    return names, values
+def share_matrix(rows: Sequence[Mapping[str, float]]) -> tuple[list[str], np.ndarray]:
+    names, values = block_of(rows)
+    return sorted(names), values[:, np.argsort(names)].toarray()
 
 
 def _full(
@@ -130,31 +125,29 @@ def _full(
             f"{table} {key.replace('|', ' ')}": count / max(1, entry.uses) for key, count in counts
         }
 
-    blocks: dict[str, Block] = {
-        "frame": [frame_shares(entry, set()) for entry in entries],
-        "split": [
+    blocks = {
+        "frame": block_of(frame_shares(entry, set()) for entry in entries),
+        "split": block_of(
             {f"split {name}": share for name, share in frame_shares(entry, None).items()}
             | per_use(entry, "particles")
             for entry in entries
-        ],
-        "adjunct": [per_use(entry, "adjuncts") for entry in entries],
-        "partner": [per_use(entry, "partners") for entry in entries],
+        ),
+        "adjunct": block_of(per_use(entry, "adjuncts") for entry in entries),
+        "partner": block_of(per_use(entry, "partners") for entry in entries),
         **argument_blocks(verbs, entries),
     }
-    names, parts = [], []
-    for name, rows in blocks.items():
-        spread = Counter(feature for row in rows[:basis] for feature in row)
-        least = max(3 if name == "hypernym" else 2, basis // 100)
-        kept, values = share_matrix(
-            rows, sorted(f for f, count in spread.items() if count >= least)
-        )
+    names: list[str] = []
+    parts = []
+    for name, (columns, rows) in blocks.items():
+        spread = np.bincount(rows[:basis].indices, minlength=len(columns))
+        least = _LEAST_VERBS_FOR_A_HYPERNYM if name == "hypernym" else _LEAST_VERBS
+        common = np.flatnonzero(spread >= max(least, basis // _VERBS_A_FEATURE))
+        kept = sorted(common.tolist(), key=columns.__getitem__)
         # A feature that few verbs have says more; and each block has its weight whatever its size.
-        values = _unit(
-            np.sqrt(values)
-            * np.log1p(basis / np.array([spread[f] for f in kept], dtype=np.float32))
-        )
+        rarity = np.log1p(basis / spread[kept].astype(np.float32))
+        values = _unit(rows[:, kept].sqrt().toarray() * rarity)
         values = _unit(values - values[:basis].mean(axis=0)) * values.any(axis=1, keepdims=True)
-        names += kept
+        names += map(columns.__getitem__, kept)
         parts.append(values * (_BLOCK_WEIGHTS[name] / sum(_BLOCK_WEIGHTS.values())) ** 0.5)
     return names, np.hstack(parts)
 
