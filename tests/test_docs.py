@@ -1,10 +1,14 @@
 import re
+import shlex
 from pathlib import Path
 
 import pytest
-from conftest import write
+from conftest import labels, write, write_example_lines
+from openpyxl import load_workbook
+from typer.testing import CliRunner
 
 import cpa
+from cpa.cli import app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -13,6 +17,60 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def blocks(page, language):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     return re.findall(rf"```{language}\n(.*?)```", text, re.S)
+
+
+def commands(page):
+    return [
+        shlex.split(line, comments=True)[1:]
+        for block in blocks(page, "sh")
+        for line in block.splitlines()
+    ]
+
+
+def run(command):
+    result = CliRunner().invoke(app, command, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+def test_the_dictionary_examples_run(workspace):
+    write_example_lines("concordances/throw.tsv", 0, 40)
+    write("labels/throw.tsv", *blocks("dictionary.md", "text"))
+    write("labels/throw.ann.tsv", "id\tlabel\n1\t1\n")
+    write("labels/throw.bob.tsv", "id\tlabel\n1\t2\n")
+    *first, adopt = commands("dictionary.md")
+    for command in first:
+        run(command)
+    published = Path("dictionary.json").read_text(encoding="utf-8")
+    assert "strange shadows" in published and "the old man out" not in published
+    assert Path("site/verb-throw.html").is_file() and Path("models/throw.context.npz").is_file()
+    sheet = load_workbook("disputes.xlsx")
+    sheet.active["B2"] = 3
+    sheet.save("disputes.xlsx")
+    run(adopt)
+    assert labels(verb="throw")[0] == "3"
+
+
+def test_the_tagging_examples_run(workspace):
+    write("news.txt", "The club threw a party for its members.\n")
+    for command in commands("tagging.md"):
+        run(command)
+    assert "CpaPattern=11" in Path("tags.conllu").read_text(encoding="utf-8")
+    names = {}
+    exec("\n".join(blocks("tagging.md", "python")), names)
+    assert list(names["frame"].predicted) == ["3", "9"] and names["doc"][1]._.cpa.pattern == "11"
+
+
+def test_the_examples_of_drawing_lines_run():
+    sentences = (
+        f"Cook {n} {verb} the sauce.\n" for n in range(300) for verb in ("stirred", "mixed")
+    )
+    write("corpus/kitchen.txt", "".join(sentences))
+    for command in (own for own in commands("files.md") if own[0] == "concordance"):
+        run(command)
+    assert [len(list(cpa.read_lines(f"concordances/{v}.tsv"))) for v in ("stir", "mix")] == [
+        300,
+        250,
+    ]
 
 
 def test_the_library_examples_run():

@@ -58,3 +58,18 @@ def test_entries_and_coverage_display_in_a_notebook(stir):
         shown = html.fromstring(result._repr_html_())
         assert "[Human] stir [Food] <img src=x>" in [c.text_content() for c in shown.iter("td")]
         assert not list(shown.iter("img"))
+
+
+def test_a_type_checker_sees_the_public_names():
+    from mypy import api
+
+    # Only the stub and the class are read, so that the check takes no time.
+    root, code = (
+        Path(cpa.__file__).parent,
+        "import cpa\nreveal_type(cpa.Workers(2).jobs)\ncpa.Wokers",
+    )
+    for name in ("__init__.pyi", "support/parallel.py"):
+        write(f"cpa/{name}", (root / name).read_bytes())
+    report = api.run(["--no-site-packages", "--ignore-missing-imports", "-c", code])[0]
+    assert 'Revealed type is "int | None"' in report.replace("builtins.", "")
+    assert 'no attribute "Wokers"' in report
