@@ -12,6 +12,14 @@ from cpa import format_pattern, parse_pattern, read_entry
         ("phrasal [[Human]] stir [[Food]] [up]", "[phrasal verb] [[Human]] stir [[Food]] {up}"),
         ("Idiom: PV [Human] stir {trouble}", "[idiom] [phrasal verb] [[Human]] stir {trouble}"),
         ("(Passive) [Human] stir [Food] [phrasal]", "[passive] [phrasal verb] [[Human]] stir [[Food]]"),
+        ("[[Human]] stir {scorn} on/over [[Food]]", "[[Human]] stir {scorn} [{on | over} Food]"),
+        ("[[Human]] stir {in/into [[Food]]}", "[[Human]] stir [{in | into} Food]"),
+        ("[[Human]] stir [[Food]] up/around", "[[Human]] stir [[Food]] {up | around}"),
+        ("sb stir sb/sth into sth", "[[Human]] stir [[Human | Anything]] into [[Anything]]"),
+        ("［［Human］］ stir ｛tea｝", "[[Human]] stir {tea}"),
+        ("[[Human]] or [[Device]] stir [[Food or Liquid]]", "[[Human | Device]] stir [[Food | Liquid]]"),
+        ("[[Human]] + stir + [[Food]] + into + [[Liquid]]", "[[Human]] stir [[Food]] into [[Liquid]]"),
+        ("[[Human]] stir {troubled waters}.", "[[Human]] stir {troubled waters}"),
         ("[Human] stir no obj", "[[Human]] stir [NO OBJ]"),
         ("[Human] stir [Food] [adv [direction]]", "[[Human]] stir [[Food]] AdvDirection"),
         ("[Human] stir [Food] ADV-DIR", "[[Human]] stir [[Food]] AdvDirection"),
@@ -77,3 +85,10 @@ def test_an_entry_in_capitals_with_a_misspelt_verb():
     text = "1. [[HUMAN]] STIR [[FOOD]]\n2. [[HUMAN]] STIR {UP}\n3. [[Human]] stri [[Emotion]]\n"
     entry = read_entry(write("entry.txt", text))
     assert (entry.verb, [p.code for p in entry.problems]) == ("stir", ["misspelt-verb"])
+
+
+def test_a_pasted_pattern_may_be_wrapped_before_a_slot():
+    text = "1 [[Human]] stir [[Food]]\ninto [[Liquid]] ({with [[Device]]})\n[[Human]] mixes it in\n"
+    (pattern,) = read_entry(write("stir.txt", text)).patterns
+    assert pattern.text == "[[Human]] stir [[Food]] into [[Liquid]] ({with [[Device]]})"
+    assert pattern.implicature == "[[Human]] mixes it in"

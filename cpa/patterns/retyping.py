@@ -22,10 +22,11 @@ _FLAG = re.compile(
 _CAPITALS = {"refldet", "poss", "ing", "inf"}
 _CAPITALS_OUTSIDE_SETS = {"adj", "mod", "neg", "quote", "clause", "cl"}
 _CLOSE_SPELLING = 0.8
+_PLACEHOLDERS = {"sb": "Human", "smb": "Human", "sth": "Anything", "smth": "Anything"}
 
 
 def retyped(tokens: Sequence[Token]) -> list[Token]:
-    return _with_adverbials(_with_usual_case(list(_with_flags(tokens))))
+    return _with_adverbials(_with_usual_case(list(_with_flags(list(_without_shorthand(tokens))))))
 
 
 def enclosing(tokens: Sequence[Token]) -> list[str]:
@@ -36,6 +37,36 @@ def enclosing(tokens: Sequence[Token]) -> list[str]:
         found.append(opened)
         opened += token * token.type.startswith("OPEN")
     return found
+
+
+def _without_shorthand(tokens: Sequence[Token]) -> Iterator[Token]:
+    """What is carried over from dictionaries and prose: `sb`, `on/over`, `+`, `or`, a full stop."""
+    around = enclosing(tokens)
+    for at, token in enumerate(tokens):
+        between = tokens[at - 1].type + tokens[at + 1].type if 0 < at < len(tokens) - 1 else ""
+        parts = token.lower().split("/") if token.type == "WORD" else []
+        if not around[at] and (token == "+" or (token == "." and at == len(tokens) - 1)):
+            continue
+        if token == "or" and (re.match(r"CLOSE\w+OPEN", between) or around[at].endswith("[[")):
+            yield token.update("BAR", "|")
+        elif parts and all(part in _PLACEHOLDERS for part in parts):
+            names = _alternatives(token, [_PLACEHOLDERS[part] for part in parts])
+            is_bracketed = around[at].endswith("[")
+            yield from names if is_bracketed else _inside(token, "SQUARE", "[]", names)
+        elif len(parts) > 1 and all(map(_is_small_word, parts)):
+            words = _alternatives(token, parts)
+            yield from words if around[at].endswith("{") else _inside(token, "CURLY", "{}", words)
+        else:
+            yield token
+
+
+def _alternatives(token: Token, words: Sequence[str]) -> list[Token]:
+    bar = token.update("BAR", "|")
+    return [each for word in words for each in (bar, token.update(value=word))][1:]
+
+
+def _inside(token: Token, kind: str, pair: str, tokens: Sequence[Token]) -> list[Token]:
+    return [token.update(f"OPEN_{kind}", pair[0]), *tokens, token.update(f"CLOSE_{kind}", pair[1])]
 
 
 def _with_flags(tokens: Sequence[Token]) -> Iterator[Token]:

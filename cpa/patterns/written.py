@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from unicodedata import normalize
 
 from lark import Lark, Token, Tree
 
@@ -14,6 +16,7 @@ from cpa.support.errors import CpaError
 from cpa.support.resources import resource
 from cpa.words.lists import is_preposition
 
+_FULL_WIDTH = re.compile("[\uff01-\uff5e]")  # as East Asian keyboards type brackets
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _CLOSER_TYPES = {"]": "CLOSE_SQUARE", ")": "CLOSE_ROUND", "}": "CLOSE_CURLY"}
 SEPARATORS = ("BAR", "CARET", "COMMA")
@@ -65,8 +68,9 @@ def tokens_of(text: str) -> list[Token]:
     if len(text) > limits.PATTERN_CHARACTERS:
         problem = f"the pattern is longer than {limits.PATTERN_CHARACTERS:,} characters"
         raise CpaError(problem, "Split it, or replace a long lexical set by a type.")
+    narrow = _FULL_WIDTH.sub(lambda sign: normalize("NFKC", sign[0]), text)
     # Lark.lex would build a new lexer at every call.
-    return retyped(list(_grammar().parse_interactive(text).lexer_thread.lex(None)))
+    return retyped(list(_grammar().parse_interactive(narrow).lexer_thread.lex(None)))
 
 
 def read_written(text: str, is_verb: Callable[[str], bool], slips: Slips) -> list[Node]:

@@ -6,11 +6,14 @@ import re
 from dataclasses import dataclass, field
 
 from cpa.patterns.model import PatternText
+from cpa.support import limits
+from cpa.words.lists import is_preposition
 
 _NUMBER = re.compile(
     r"(?:pattern\s*)?#?(\d+(?:\.\d+)?[a-z]?)(?:[.):]\s*|\s+|$)(?:<?\s*[\d.]+\s*%\s*)?", re.I
 )
 _PREFIX = re.compile(r"(pattern|(?:primary )?implicature|secondary implicatures?)\s*:\s*", re.I)
+_GROUP = re.compile(r"[\[({][^\[\](){}]*[\])}]")
 
 
 @dataclass(slots=True)
@@ -45,12 +48,21 @@ def read(text: str) -> list[PatternText]:
 def _add(block: _Block, line: str, kind: str, has_prefixes: bool) -> None:
     if "implicature" in kind:
         block.meanings += [""] * (kind.startswith("secondary") and not block.meanings) + [line]
-    elif not block.meanings and (has_prefixes or _unfinished(block.text)):
+    elif not block.meanings and (has_prefixes or _unfinished(block.text) or _is_only_slots(line)):
         block.text = f"{block.text} {line}".strip()
     elif has_prefixes:
         block.meanings[-1] += f" {line}"
     else:
         block.meanings.append(line)
+
+
+def _is_only_slots(line: str) -> bool:
+    """An implicature has words outside brackets, so this is the rest of a wrapped pattern."""
+    rest = line[: limits.PATTERN_CHARACTERS]
+    while (shorter := _GROUP.sub("", rest)) != rest:
+        rest = shorter
+    has_notation = "[[" in line or line.startswith("{")
+    return has_notation and all(map(is_preposition, rest.replace("|", " ").split()))
 
 
 def _unfinished(pattern: str) -> bool:
