@@ -150,5 +150,8 @@ def test_a_retrained_folder_gives_fresh_trees(folder):
 def test_what_cannot_be_parsed_is_named():
     with pytest.raises(cpa.CpaError, match="not installed"):
         cpa.Parser("en_no_such_model").clauses(example_lines(1))
+    for name, cause in (("trf", "neither.*en_core_web_trf"), (".", "holds no spaCy model")):
+        with pytest.raises(cpa.CpaError, match=cause):
+            cpa.Parser(name).clauses(example_lines(1))
     with pytest.raises(cpa.CpaError, match="make_line"):
         cpa.Parser().clauses("She sold pears.")

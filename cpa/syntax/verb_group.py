@@ -36,7 +36,7 @@ def verb_group(tree: Tree, verb: int, word: str) -> VerbGroup:
         passive = is_passive(tree, verb, helpers, lemma)
     else:
         form = inflection(word, lemma)
-        if form in ("ing", "past") or tag == "VBN":
+        if use is not Use.NOUN and (form in ("ing", "past") or tag == "VBN"):
             tag = "VBG" if form == "ing" else "VBN"
             modified = modified_noun(tree, verb)
         passive, half = tag == "VBN", other_half(tree, verb)
@@ -50,11 +50,12 @@ def _auxiliary(tree: Tree, token: int) -> str:
 
 
 def is_verb_use(tree: Tree, offset: int, lemma: str) -> bool:
-    """Whether this is a use of that verb. Any participle counts, since patterns describe them too."""
+    """Whether this is a use of that verb. True participles count, since patterns describe them."""
     token = tree.token_at(offset)
     word = tree.lower[token]
     found, tag = lemma_and_tag(tree, token, word)
     if is_other_verb(word, found, lemma):
         return False
     is_participle = tag == "VBN" or inflection(word, lemma) in ("ing", "past")
-    return is_participle or use_of(tree, token, lemma) is Use.VERB
+    use = use_of(tree, token, lemma)
+    return use is Use.VERB or (is_participle and use is not Use.NOUN)

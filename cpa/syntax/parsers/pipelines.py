@@ -69,7 +69,14 @@ def version_of(name: str) -> str:
         return json.loads(meta.read_text(encoding="utf-8")).get("version", "")
     if version := _installed_version(name):
         return version
-    fix = f"Install it (`python -m spacy download {name}`), or name its folder with --parser."
+    ours = f"choose {ACCURATE_PARSER} or {FAST_PARSER}"
+    if Path(name).is_dir() and name:
+        problem = f"the folder '{name}' holds no spaCy model"
+        raise CpaError(problem, f"Name the folder that has its meta.json, or {ours}.")
+    if not name.startswith("en_") or not name.isidentifier():
+        problem = f"'{name}' is neither a folder nor an installed English spaCy model"
+        raise CpaError(problem, f"Check the name, or {ours}.")
+    fix = f"Install it (`python -m spacy download {name}`), name its folder, or {ours}."
     raise CpaError(f"the spaCy model '{name}' is not installed", fix)
 
 

@@ -16,7 +16,8 @@ def lemma_and_tag(tree: Tree, verb: int, word: str) -> tuple[str, str]:
     tag = tree.tags[verb]
     if not tag.startswith("VB"):
         return verb_lemma(word, "", tree.lemmas[verb]), tag
-    if tag in ("VB", "VBP", "VBD") and len(verb_bases(word)) > 1:
+    has_tense = tag in ("VB", "VBP", "VBD") or (tag == "VBN" and tree.tag(verb - 1) == "MD")
+    if has_tense and len(verb_bases(word)) > 1:
         own, other = verb_lemma(word, "VB"), verb_lemma(word, "VBD")
         if own != other:
             tag = _tense(tree, verb, own, other)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cpa.syntax.clause import Use
 from cpa.syntax.tree import QUOTES, SUBJECTS, Tree
-from cpa.words.lists import word_list
+from cpa.words.lists import is_preposition, word_list
 from cpa.words.nouns import noun_bases
 from cpa.words.verbs import could_be_participle, inflection
 
@@ -19,9 +19,13 @@ def use_of(tree: Tree, word: int, lemma: str) -> Use:
     if other_half(tree, word) is not None:
         return Use.COMPOUND
     form, tag = inflection(tree.lower[word], lemma), tree.tags[word]
+    if _is_preposition(tree, word):
+        return Use.NOUN
     if form == "ing":
         return _ing_use(tree, word)
     if form == "past" or (tag == "VBN" and could_be_participle(tree.lower[word])):
+        if _is_lookalike(tree, word, form):
+            return Use.NOUN
         if tag == "JJ" and not tree.children(word, "agent", "auxpass", "dobj"):
             return Use.ADJECTIVE
         return Use.VERB if modified_noun(tree, word) is None else Use.MODIFIER
@@ -30,6 +34,21 @@ def use_of(tree: Tree, word: int, lemma: str) -> Use:
     if _behaves_as_verb(tree, word, form):
         return Use.VERB
     return Use.ADJECTIVE if tag.startswith("JJ") else Use.NOUN
+
+
+def _is_preposition(tree: Tree, word: int) -> bool:
+    """`concerning` and `according to`, where the tree takes them for prepositions."""
+    text = tree.lower[word]
+    is_listed = is_preposition(text) or is_preposition(f"{text} {tree.word(word + 1)}")
+    return is_listed and tree.labels[word] == "prep"
+
+
+def _is_lookalike(tree: Tree, word: int, form: str) -> bool:
+    """A word of its own that is spelt like a past form: `a rose`, `the ground`, `turn left`."""
+    tag, is_regular = tree.tags[word], tree.lower[word].endswith("ed")
+    if is_regular or tree.children(word, *_OF_A_VERB, *SUBJECTS, "agent"):
+        return False
+    return tag == "RB" or (tag.startswith("NN") and not _behaves_as_verb(tree, word, form))
 
 
 def other_half(tree: Tree, word: int) -> int | None:
