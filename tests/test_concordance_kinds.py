@@ -188,3 +188,36 @@ def test_labels_stored_against_text_with_debris_still_join(name, export, row):
     write(f"concordances/{name}", export)
     write("labels/stir.tsv", f"id\tlabel\tleft\tnode\tright\tnote\n{row}\n")
     assert labels()[0] == "7"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{n}\tCook {n} will stir the pot.\tessay{n}.txt\t0\t{n}",
+        "{n}\t2012\tFIC\tBk:Soup\tA\tB\tC\tCook {n} will stir the pot .",
+        "({n})\tCook {n} will stir the pot.",
+        "({n}) Cook {n} will stir the pot.",
+        "•\tCook {n} will stir the pot.",
+        "- Cook {n} will stir the pot.",
+        "   10{n}: <text_id A0{n}><u_who Ann>: Cook {n} will <stir> the pot .",
+        " [text{n}, 4]   Cook {n} will | stir | the pot .",
+        "Cook {n} will [[stir]] the pot.",
+        "Cook {n} will **stir** the pot.",
+        "Cook {n} will *stir* the pot.",
+    ],
+)
+def test_references_and_marks_stay_out_of_the_sentence(row):
+    content = "".join(row.format(n=n) + "\n" for n in range(1, 5))
+    assert marked(content) == [f"Cook {n} will <stir> the pot." for n in range(1, 5)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"sentence"\t"label"\n"1"\t"We stir it."\t"7"\n"2"\t"They stirred."\t"3"\n',
+        "| Sentence | Pattern |\n|---|:---|\n| We **stir** it. | 7 |\n| They **stirred**. | 3 |\n",
+    ],
+)
+def test_tables_from_r_and_markdown_keep_their_labels(content):
+    found = [(line.marked(), line.label) for line in read(content)]
+    assert found == [("We <stir> it.", "7"), ("They <stirred>.", "3")]

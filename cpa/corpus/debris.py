@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 from html.entities import html5
+from unicodedata import normalize
 
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{0,30});")
 _BNC_ENTITIES = {
@@ -19,6 +20,13 @@ INLINE_TAG = re.compile(rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>", re.I)
 HIT_MARKS = re.compile(r"<<<|>>>")
 # english-corpora.org blanks out ten words in every two hundred, and names speakers as @!NAME.
 _COCA_BREAK = re.compile(r"(?<!\S)(?:@(?: @){4,}|(?:@@|##)\d+|@![^\s@]+)(?!\S)")
+_WIKITEXT_JOINT = re.compile(r" @([-,.])@ ")
+_EMPHASIS = re.compile(r"(?<![\w*])(_|\*{1,3})(?=[^\W_])([^_*]{1,300})(?<=\S)\1(?![\w*])")
+_LINK = re.compile(r"\[([^\[\]]{1,300})\]\((?:https?:|[./#])[^\s()]*\)")
+_NOTE_MARK = re.compile(r"(?<=[\w)][.,;:!?])(?:\[(?:\d{1,3}|citation needed)\])+")
+_BULLET = re.compile(r"\s*(?:[-*•]|#{1,6})[ \t]+(?=[A-Z])")
+_SPEECH_MARK = re.compile(r"<(?:,,?|#|/?[{\[]\d?)>")  # the pauses and overlaps of ICE
+_LIGATURE = re.compile("[ﬀ-ﬆ]")
 
 # A word class straight after the target is its tag, even if no other word has one.
 _WORD_CLASS = (
@@ -28,7 +36,11 @@ _TARGET_TAG = re.compile(rf"\s*([_/])(?:[^\s/_]*\1)?(?:{_WORD_CLASS})(?![A-Za-z\
 _TAGS = {"/": re.compile(r" ?/\S*"), "_": re.compile(r"_\S*")}
 _TAGGED_WORD = re.compile(r"\S(?: ?/|_)(?:\S*[/_])?[A-Z][A-Z\d$]")
 _FEWEST_TAGS = 3
-_REFERENCE = re.compile(r'^\s*(?:(?:\d+\.? )?[^\s|]+ \| |\d{5,}: |"[^"]*";")')
+CQP_STRUCTURES = r"(?:<\w+ [^<>]*>)+:\s"
+_REFERENCE = re.compile(
+    rf'^\s*(?:(?:\d+\.? )?[^\s|]+ \| |(?:\d+: )?{CQP_STRUCTURES}|\d{{5,}}: |"[^"]*";"'
+    r"|\[[^\[\]]+, \d+(?::\d+)?\](?:\s|$))"  # as quanteda prints it
+)
 
 
 def without_tags(left: str, right: str) -> tuple[str, str]:
@@ -69,5 +81,15 @@ def paragraphs(text: str) -> list[str]:
     """Corpus text without its markup, cut where that ends a sentence."""
     text = without_entities(text)
     if "@" in text or "##" in text:
-        text = _COCA_BREAK.sub("<p>", text)
-    return BLOCK_TAG.split(INLINE_TAG.sub("", text)) if "<" in text else [text]
+        text = _WIKITEXT_JOINT.sub(r"\1", _COCA_BREAK.sub("<p>", text))
+    if bullet := _BULLET.match(text):
+        text = text[bullet.end() :]
+    if "[" in text:
+        text = _NOTE_MARK.sub("", _LINK.sub(r"\1", text))
+    if "_" in text or "*" in text:
+        text = _EMPHASIS.sub(r"\2", text)
+    if not text.isascii():
+        text = _LIGATURE.sub(lambda letters: normalize("NFKC", letters[0]), text)
+    if "<" not in text:
+        return [text]
+    return BLOCK_TAG.split(INLINE_TAG.sub("", _SPEECH_MARK.sub("", text)))

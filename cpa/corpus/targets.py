@@ -22,6 +22,7 @@ _MARKED = re.compile(
     r"|< +([^\W\d_][^<>=]{0,100}?) +>|<([^\W\d_]+ ?/[^<>=]{1,100})>"
 )
 _NOT_MARKS = {"s", "p", "coll", "doc", "br", "i", "b", "em", "hi", "strong"}
+_HIGHLIGHTS = (("[[", "]]"), ("**", "**"), ("*", "*"), ("_", "_"))
 _PASTED_HIT = re.compile(r"\xa0[^\W\d_]+\xa0")
 _LEADING_HASH = re.compile(r"^\s*#+(?!\w)|^[ \t]*\xa0\s*#")
 _SHARED = 0.8  # of a file's lines must hold its verb
@@ -134,6 +135,14 @@ def locate(hit: Hit, verb: str | None, occurrence: int = 0) -> tuple[Line, int]:
     return make_line(left, word[0], right), 1
 
 
+def _highlight(form: re.Match[str]) -> int:
+    """The width of the marks round a form. They may be mere emphasis, so only the verb's count."""
+    for opener, closer in _HIGHLIGHTS:
+        if form.string.endswith(opener, 0, form.start()):
+            return len(opener) * form.string.startswith(closer, form.end())
+    return 0
+
+
 def _in_sentence(text: str, verb: str | None, occurrence: int) -> tuple[Line, int]:
     if not verb:
         raise CpaError("the target is not marked", "Name the verb with --verb, or write <threw>.")
@@ -146,8 +155,10 @@ def _in_sentence(text: str, verb: str | None, occurrence: int) -> tuple[Line, in
     found = [
         form for form in found if text[form.start() - 1 : form.end() + 1].count("\xa0") > 1
     ] or found
+    found = [form for form in found if _highlight(form)] or found
     form = found[occurrence % len(found)]
-    left, right = without_tags(_LEADING_HASH.sub("", text[: form.start()]), text[form.end() :])
+    start, end = form.start() - _highlight(form), form.end() + _highlight(form)
+    left, right = without_tags(_LEADING_HASH.sub("", text[:start]), text[end:])
     if "\xa0" in text:
         left, right = (re.sub(r"(?<!\S)#(?!\S)", "<p>", side) for side in (left, right))
     return make_line(left, form[0], right), len(found)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
@@ -20,7 +21,9 @@ from cpa.tables.workbooks import is_workbook, sheet_names, sheet_rows
 Row = tuple[int, list[str]]
 Rows = Callable[[], Iterator[Row]]
 T = TypeVar("T")
-_HEADER_WITHIN = 100
+_HEADER_WITHIN, _FIRST_ROWS = 100, 5
+_COUNTERS = ("", "#", "id", "lineid", "n", "no", "nr", "num", "number", "line", "pattern", "label")
+_MARKDOWN_RULE = re.compile(r"[-:]*---[-:]*")
 _JSON_COMMENT = re.compile(r"\s*(?:#|//|```).*\n?")
 _JSON = re.compile(r'(?:\s*(?:#|//|```).*\n){0,5}?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 
@@ -64,7 +67,8 @@ class Table:
             if not "".join(cells[width:]).strip():
                 cells = cells[:width] + [""] * (width - len(cells))
             stripped = [cell.strip() for cell in cells]
-            if any(stripped) and stripped != self.header:
+            is_rule = self.kind == "|" and _MARKDOWN_RULE.fullmatch("".join(stripped))
+            if any(stripped) and stripped != self.header and not is_rule:
                 yield number, cells
 
     def fault(self, cells: Sequence[str]) -> CpaError | None:
@@ -157,11 +161,22 @@ def _table(
             header = [cell.strip() for cell in cells]
             # Two columns of one name are a fault in a header, but not in a row such as `n, n`.
             if is_header(_without_repeats(header)) and is_header(header):
-                return Table(path, header, preamble, kind, rows)
+                return _with_row_names(Table(path, header, preamble, kind, rows))
             preamble.append(header)
     except QuotingError:
         pass  # above the header, it only says that this is not the delimiter
     return None
+
+
+def _with_row_names(table: Table) -> Table:
+    """R's `write.table` numbers the rows, and gives that column no cell in the header."""
+    sample: list[list[str]] = []
+    with suppress(CpaError):  # reported when the rows are read
+        sample += (cells for _, cells in islice(table.ragged_rows(), _FIRST_ROWS))
+    is_shifted = all(len(row) == len(table.header) + 1 and row[0].isdigit() for row in sample)
+    if len(sample) > 1 and is_shifted and column_key(table.header[0]) not in _COUNTERS:
+        return replace(table, header=["row", *table.header])
+    return table
 
 
 def _without_repeats(row: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from cpa.corpus.debris import HIT_MARKS
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.sources import share
-from cpa.corpus.targets import Hit, form_finder, is_marked
+from cpa.corpus.targets import Hit, form_finder, is_marked, shared_verb
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
 from cpa.tables.delimited import QuotingError
@@ -27,6 +27,7 @@ _LABEL = re.compile(r"\d{1,2}([.,]\w{1,2})?|[uxUX]")
 _SAMPLE, _TITLE_ROWS = 300, 20
 _MOST, _COMMON = 0.6, 0.25
 _HIT_WORDS = 4
+_NEVER_PUNCTUATION = ("\t", "xlsx")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +76,7 @@ def _read(path: Path, rows: Rows, options: ReadOptions, kind: str) -> Iterator[H
     for width in sorted(width for width, rows in widths.items() if rows >= _COMMON * len(body)):
         regular = [cells for _, cells in body if len(cells) == width]
         columns = [[cell.strip() for cell in column] for column in zip(*regular, strict=True)]
-        if width > 1 and (shape := _shape(columns, options.verb)):
+        if width > 1 and (shape := _shape(columns, options.verb, kind)):
             break
     else:
         return None
@@ -118,6 +119,10 @@ def _is_title(cells: list[str], width: int) -> bool:
 def _is_header(cells: list[str], shape: _Shape, rows: int) -> bool:
     """One whose names are unknown: reading on would lose the labels that it may name."""
     if shape.count == 1:
+        text = "".join(cells[shape.first : shape.first + 1])
+        has_hit = any(form_finder(verb).search(text) for verb in shape.verbs)
+        if has_hit and text.rstrip().endswith((".", "!", "?")):
+            return False
         return not any(map(is_marked, cells)) and all(len(c.split()) < _HIT_WORDS for c in cells)
     hit = "".join(cells[shape.first + 1 : shape.first + 2])
     is_terse = all(len(cell.split()) < 3 and not re.search(r"\.|^\d+$", cell) for cell in cells)
@@ -134,7 +139,7 @@ def _verbs_in(cell: str, words: int = _HIT_WORDS) -> set[str]:
     return {base for word in _WORD.findall(cell)[:words] for base in verb_bases(word)}
 
 
-def _shape(columns: list[list[str]], verb: str | None) -> _Shape | None:
+def _shape(columns: list[list[str]], verb: str | None, kind: str) -> _Shape | None:
     width = len(columns)
 
     def verbs(at: int, words: int) -> frozenset[str]:
@@ -161,16 +166,30 @@ def _shape(columns: list[list[str]], verb: str | None) -> _Shape | None:
         at
         for at in range(1, width - 1)
         if share(map(is_hit, columns[at])) > _MOST
+        and not is_file[at]
         and words(at - 1) + words(at + 1) > 2 * words(at)
         and min(words(at - 1), words(at + 1)) > 0
         and max(words(at - 1), words(at + 1)) > words(at)
     ]
     if not hits:
-        return None
+        return _unmarked(columns, verb) if kind in _NEVER_PUNCTUATION else None
     # A parallel corpus adds the translation's columns, so the first good place is the one.
     best = max(words(at - 1) + words(at + 1) for at in hits)
     at = next(at for at in hits if words(at - 1) + words(at + 1) > best / 2)
     return _Shape(width, at - 1, 3, verbs(at, 1))
+
+
+def _unmarked(columns: list[list[str]], verb: str | None) -> _Shape | None:
+    """Whole sentences in one column, beside numbers or references."""
+    words = [sum(len(cell.split()) for cell in column) for column in columns]
+    at = words.index(max(words))
+    others = words[:at] + words[at + 1 :]
+    if max(others) > min(words[at] / 2, _HIT_WORDS * len(columns[at])):
+        return None
+    verb = verb or shared_verb(map(Hit, columns[at]), ())
+    if verb and share(map(form_finder(verb).search, columns[at])) > _MOST:
+        return _Shape(len(columns), at, 1, frozenset([verb]))
+    return None
 
 
 def _hit(cells: list[str], row: int, shape: _Shape, names: dict[int, str], joint: str) -> Hit:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import dropwhile, islice
 from pathlib import Path
 
+from cpa.corpus.debris import CQP_STRUCTURES
 from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.sources import share
 from cpa.corpus.targets import Hit, form_finder, is_marked, shared_verb, verb_in_name
@@ -22,10 +23,11 @@ _REFERENCES = tuple(
     re.compile(rf"\s*{shape}")
     for shape in (
         r"(?:\d+\.?\s+)?([^<|]{1,200}?)\s\|\s",
-        r"(\d+):\s",
+        rf"(\d+):\s(?:{CQP_STRUCTURES})?",
         r"(#\d+\S*)\s",
         r"([^\s<]*[\d_#][^\s<]*) {2,}",
-        r"(\d+)[.)]\s",
+        r"\(?(\d+)[.)]\s",
+        r"()[-*•–]\s",
     )
 )
 
@@ -63,5 +65,6 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
 def _hits(path: Path, reference: re.Pattern[str] | None) -> Iterator[Hit]:
     for row, line in _lines(path):
         found = reference.match(line) if reference else None
-        extra = {"Reference": found[1].strip() if found else ""} if reference else {}
+        has_reference = reference and reference is not _REFERENCES[-1]  # a bullet is none
+        extra = {"Reference": found[1].strip() if found else ""} if has_reference else {}
         yield Hit(line[found.end() :] if found else line, extra=extra, row=row)
