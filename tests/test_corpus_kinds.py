@@ -119,7 +119,11 @@ def test_odd_records_are_counted():
         (b"\xd0\xcf\x11\xe0" + bytes(600), "an old Word or Excel file"),
         (bytes(range(256)) * 20, "a binary file"),
         (xlsx([("We stir.",)]), "a workbook"),
-        ("1\n00:00:01,000 --> 00:00:02,000\nWe stir.\n", "subtitles"),
+        ("WARC/1.0\nWARC-Target-URI: http://example.org/stir\n\nWe stir.\n", "web archive"),
+        ("<mediawiki><page><text>We [[stir]] it.</text></page></mediawiki>", "wiki's dump"),
+        ("2020-01-01 10:00:00 INFO started the stir job\n" * 5, "program's log"),
+        ("".join(f"{90 - n}\tstir it into the\n" for n in range(30)), "frequency list"),
+        (" ".join(f"Die Katze{a}{b} schläft." for a in "abcdefghijk" for b in "abcdefghijk"), "another language"),
         (tabbed((n, n * 0.5, n * 7) for n in range(50)), "table with no sentences"),
         (tabbed((f"stir{n}", n) for n in range(300)) + "the\t9\n", "table with no sentences"),
         ("def stir(x_1):\n    return pot.stir(x_1)[i]\nmy_pot = stir(a_b)\n", "not prose.*--format text"),
@@ -129,7 +133,7 @@ def test_odd_records_are_counted():
         ("<a><b/></a>", "holds no text"),
         ("", "holds no text"),
     ],
-    ids=range(14),
+    ids=range(18),
 )  # fmt: skip
 def test_an_unreadable_corpus_is_named_and_the_verb_is_not_blamed(content, said):
     with pytest.raises(CpaError, match=f"nothing in the corpus could be read.*{said}"):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import html
 import re
 from html.entities import html5
-from unicodedata import normalize
 
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{0,30});")
 _BNC_ENTITIES = {
@@ -26,7 +25,6 @@ _LINK = re.compile(r"\[([^\[\]]{1,300})\]\((?:https?:|[./#])[^\s()]*\)")
 _NOTE_MARK = re.compile(r"(?<=[\w)][.,;:!?])(?:\[(?:\d{1,3}|citation needed)\])+")
 _BULLET = re.compile(r"\s*(?:[-*•]|#{1,6})[ \t]+(?=[A-Z])")
 _SPEECH_MARK = re.compile(r"<(?:,,?|#|/?[{\[]\d?)>")  # the pauses and overlaps of ICE
-_LIGATURE = re.compile("[ﬀ-ﬆ]")
 
 # A word class straight after the target is its tag, even if no other word has one.
 _WORD_CLASS = (
@@ -88,8 +86,6 @@ def paragraphs(text: str) -> list[str]:
         text = _NOTE_MARK.sub("", _LINK.sub(r"\1", text))
     if "_" in text or "*" in text:
         text = _EMPHASIS.sub(r"\2", text)
-    if not text.isascii():
-        text = _LIGATURE.sub(lambda letters: normalize("NFKC", letters[0]), text)
     if "<" not in text:
         return [text]
     return BLOCK_TAG.split(INLINE_TAG.sub("", _SPEECH_MARK.sub("", text)))

@@ -32,7 +32,7 @@ _NAMES = {
     "persname placename orgname rs foreign mw choice corr reg expan add ins unclear supplied term "
     "ref date num phr cl r t hyperlink smarttag fldsimple sdt sdtcontent tokens trunc shift",
     Role.SPACE: "br lb pb cb gap pause vocal event incident kinesic tab img milestone line-break "
-    "align time-stamp anon",
+    "align time-stamp anon nobreakhyphen",
     Role.HIDDEN: "teiheader header footer nav script style noscript template svg select button "
     "del fw speaker desc figdesc rdg rt meta metadata standoff fs spangrp linkgrp interpgrp "
     "instrtext deltext fallback ppr rpr movefrom parse dependencies coreference nonterminals "
@@ -134,6 +134,10 @@ class ElementReader:
         if role is Role.TOKEN or role is Role.HIDDEN or self._is_passed_over(element, parent):
             self.whole = element
             return
+        if element.tag == "t" and element.get("word"):  # TIGER's terminal
+            self.whole = element
+            self._token(element)
+            return
         if role is Role.SPACE:
             if self.is_lenient:
                 self.has_words.append(self.has_words[-1])
@@ -142,7 +146,7 @@ class ElementReader:
             if element.get("break") == "no":
                 self.gathered.held = self.gathered.held.rstrip().removesuffix("-")
             else:
-                self._add(" ", element)
+                self._add("-" if _name(element.tag) == "nobreakhyphen" else " ", element)
             return
         if role is Role.ASIDE:
             self.interrupted.append(self.gathered)
@@ -183,7 +187,11 @@ class ElementReader:
 
     @staticmethod
     def _is_passed_over(element: Any, parent: Any) -> bool:
-        return _name(element.tag) in _PASSED_OVER and _name(parent.tag) == "choice"
+        name = _name(element.tag)
+        if name == "tuv":  # one side of a translation memory
+            languages = [value for key, value in element.items() if _name(key) == "lang"]
+            return any(not language.lower().startswith("en") for language in languages)
+        return name in _PASSED_OVER and _name(parent.tag) == "choice"
 
     def _break(self) -> None:
         self.gathered.end()

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from cpa.corpus.debris import paragraphs
-from cpa.corpus.sources import Passage, Text, common_words, share
+from cpa.corpus.sources import Passage, Text, common_words, line_breaks, share
 from cpa.support import limits
 
 TOO_LONG = f"a sentence of over {limits.SENTENCE_CHARACTERS:,} characters"
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 30, 120
 _WITHIN_MARGIN, _OPEN_ENDED, _NUMBERED = 0.98, 0.4, 0.6  # shares of the lines
-_LONGEST_PARAGRAPH = 20_000
+LONGEST_PARAGRAPH = 20_000
 _LEAST_WORDS, _MOST_CODE = 0.05, 0.2  # shares of the tokens
 COMMON = 0.2  # in English, more of the words than this are prepositions, articles and the like
 _GLIMPSE, _LINE_WORDS = 600, 4
@@ -27,9 +27,12 @@ _ENDS = (
 )
 _FIRST_END = re.compile(rf"[.!?]{_CLOSERS}\s|\n")
 _NUMBER = re.compile(r"\s*(?:[\[(]\d+[\])]|[A-Za-z_#]{0,12}\d+(?:[-_.:]\d+)*[.):]?)(?:\s+\|)?\s+")
+_LINE_CODE = re.compile(r"[A-R]\d\d +\d{1,4}(?: +\d+(?= {2}))? +")  # of Brown, LOB and their kin
 _WORD = re.compile(r"[^\W\d_]{2}")
 _CODE = re.compile(r"\w[_=|\\<>{}(\[;]+[\w\"']|\w,[A-Za-z]|^[={}]$|[{};]$(?<!\w;)(?<!^;)|\w{40}")
 _HASH_PARAGRAPH = re.compile(r"(?<!\S)#(?!\S)")
+_LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
+_SPELT_OUT = {ord(ligature): ligature.casefold() for ligature in _LIGATURES}
 _COCA_TEXT = re.compile(r"(?:@@|##)\d+ ")
 
 
@@ -55,9 +58,18 @@ def passages(text: Text, layout: str | None = None) -> Iterator[Passage]:
     pieces, sample = text.pieces(), text.sample
     if any(map(_COCA_TEXT.match, sample)):
         pieces = (_HASH_PARAGRAPH.sub("<p>", piece) for piece in pieces)
+    elif share(map(_LINE_CODE.match, sample)) >= _NUMBERED:
+        pieces = _without_numbers(pieces, _LINE_CODE)
     elif _is_numbered(sample):
-        pieces, layout = _without_numbers(pieces), layout or "text"
-    return cut(pieces, text.name, layout or ("wrapped" if is_wrapped(sample) else "text"))
+        pieces, layout = _without_numbers(pieces, _NUMBER), layout or "text"
+    layout = layout or ("wrapped" if is_wrapped(sample) else "text")
+    if "\n>" in text.start or text.start.startswith(">"):
+        pieces = line_breaks.unquoted(pieces)
+    if layout == "wrapped" and line_breaks.is_double_spaced(text.start):
+        pieces = line_breaks.single_spaced(pieces)
+    if any(ligature in text.start for ligature in _LIGATURES):  # as text from a PDF has them
+        pieces = (piece.translate(_SPELT_OUT) for piece in pieces)
+    return cut(pieces, text.name, layout)
 
 
 def _is_numbered(sample: list[str]) -> bool:
@@ -67,10 +79,10 @@ def _is_numbered(sample: list[str]) -> bool:
     return len(numbers) >= _NUMBERED * len(sample) and len(set(numbers)) > 1
 
 
-def _without_numbers(pieces: Iterable[str]) -> Iterator[str]:
+def _without_numbers(pieces: Iterable[str], shape: re.Pattern[str]) -> Iterator[str]:
     starts_line = True
     for piece in pieces:
-        number = _NUMBER.match(piece) if starts_line else None
+        number = shape.match(piece) if starts_line else None
         starts_line = piece.endswith("\n")
         yield (piece[number.end() :] or "\n") if number else piece
 
@@ -87,11 +99,15 @@ def cut(pieces: Iterable[str], name: str, layout: str) -> Iterator[Passage]:
                 yield Passage(kind, piece, f"{name}:{number}")
             number += 1
             continue
-        runs_on = margin and len(last) >= margin and not piece.isspace()
+        if not piece:  # an empty line that parts nothing
+            number += 1
+            continue
+        is_open = last.endswith("-\n") or (last[-2:-1].islower() and piece[0].islower())
+        runs_on = margin and (len(last) >= margin or is_open) and not piece.isspace()
         if last.endswith("\n") and not runs_on:
             is_overlong = False
             if held:
-                yield Passage(kind, held, f"{name}:{start}")
+                yield Passage(kind, line_breaks.with_whole_words(held), f"{name}:{start}")
                 held = ""
         if not held:
             start = number
@@ -102,15 +118,15 @@ def cut(pieces: Iterable[str], name: str, layout: str) -> Iterator[Passage]:
             piece, is_overlong = piece[end.end() :] if end else "", not end
         if held or not piece.isspace():
             held += piece
-        if len(held) > _LONGEST_PARAGRAPH and (margin or not last.endswith("\n")):
+        if len(held) > LONGEST_PARAGRAPH and (margin or not last.endswith("\n")):
             if at := last_sentence_end(held):
-                yield Passage(kind, held[:at], f"{name}:{start}")
+                yield Passage(kind, line_breaks.with_whole_words(held[:at]), f"{name}:{start}")
             held, start = held[at:], number
             if is_overlong := len(held) > 2 * limits.SENTENCE_CHARACTERS:
                 yield Passage("skipped", TOO_LONG, f"{name}:{start}")
                 held = ""
     if held:
-        yield Passage(kind, held, f"{name}:{start}")
+        yield Passage(kind, line_breaks.with_whole_words(held), f"{name}:{start}")
 
 
 def last_sentence_end(text: str) -> int:
@@ -127,13 +143,14 @@ def is_wrapped(sample: list[str]) -> bool:
     if not lengths or lengths[int(_WITHIN_MARGIN * len(lengths))] > _WIDEST_MARGIN:
         return False
     long = [line.rstrip("\"'”’)] ") for line in sample if len(line) >= _NARROWEST_MARGIN]
+    long += (line for line in sample if len(line) < _NARROWEST_MARGIN and line.endswith("-"))
     open_ended = share(not line.endswith((".", "!", "?", ">")) for line in long)
     return open_ended > _OPEN_ENDED and any(re.search(r"[.!?]( |$)", line) for line in sample)
 
 
 def in_document(text: str, source: str) -> Iterator[Passage]:
     """The paragraphs of a text that was one cell or field of a file."""
-    lines = text.splitlines(keepends=True)
+    lines = list(line_breaks.unquoted(text.splitlines(keepends=True)))
     filled = [line.rstrip() for line in lines if line.strip()]
     layout = "wrapped" if len(filled) > 1 and is_wrapped(filled) else "text"
     return (Passage(found.kind, found.text, source) for found in cut(lines, source, layout))

@@ -14,7 +14,9 @@ from cpa.support.errors import CpaError
 from cpa.support.signatures import seems
 from cpa.tables.reading import column_key, without_halves
 
-TEXT_NAMES = ("text", "sentence", "content", "body", "sent", "sentences", "tokens", "words")
+TEXT_NAMES = (
+    "fulltext", "text", "sentence", "content", "body", "sent", "sentences", "tokens", "words",
+)  # fmt: skip
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*[,\]]')
 _SAMPLE_RECORDS, _SAMPLE_CHARACTERS = 200, 200_000
 _SENTENCE, _ENDING = re.compile(r"[A-Za-z] [a-z]+ ?[.!?]\W*$"), 50
