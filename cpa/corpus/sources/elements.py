@@ -109,7 +109,8 @@ class ElementReader:
         from lxml import etree
 
         if next(element.iter(*_NOT_PLAIN), None) is None:
-            self._add("".join(element.itertext()), element)
+            words = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+            self._add(words, element)
             element.clear(keep_tail=True)
         else:
             for event, inner in list(etree.iterwalk(element, ("start", "end")))[1:-1]:

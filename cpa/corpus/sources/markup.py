@@ -17,6 +17,12 @@ _BLOCK_CHARACTERS, _LONGEST_TAG = 1 << 16, 1_000
 _MOST_FED = 2_000_000
 _BLOCK_START = re.compile(r"<(?:p|s|u|doc|div|text|li|tr)[ >]", re.I)
 _EVENTS = ("start", "end")
+_BNC = re.compile(r"<bncDoc[\s>]")
+# The BNC's sentences are read whole, so events for their words would only cost time.
+_BNC_STRUCTURE = (
+    "file", "bncDoc", "teiHeader", "wtext", "stext", "div", "p", "u", "head", "list", "item",
+    "label", "note", "quote", "sp", "speaker", "stage", "lg", "l", "bibl", "s",
+)  # fmt: skip
 _SGML_WORD = re.compile(r"<[wc] [A-Z][A-Z\d-]*>")
 _TITLE = r"(?:[^<\n]{0,200}\n){0,3}"
 _OPENS = re.compile(rf"\s*<(?:\?xml|!doctype|!--)|{_TITLE}\s*<([A-Za-z][\w:.-]*)[^<>]*>", re.I)
@@ -54,7 +60,14 @@ def passages(text: Text) -> Iterator[Passage]:
     options: dict[str, Any] = {"no_network": True, "remove_comments": True, "remove_pis": True}
     # A parser that builds nothing goes a block ahead, to find a fault before any text is lost.
     scout = etree.XMLParser(target=_Nothing(), resolve_entities=False, **options)
-    parser: Any = etree.XMLPullParser(_EVENTS, resolve_entities=False, collect_ids=False, **options)
+    is_bnc = _BNC.search(text.start, 0, _LONGEST_TAG) and _SPACED_TOKEN.search(text.start)
+    parser: Any = etree.XMLPullParser(
+        _EVENTS,
+        tag=_BNC_STRUCTURE if is_bnc else None,
+        resolve_entities=False,
+        collect_ids=False,
+        **options,
+    )
     reader, is_xml, lines, fed = new_reader(is_lenient=False), True, 0, 0
     for each in (scout, parser):
         each.feed("<file>")  # one root, since a file of a corpus often holds many documents
