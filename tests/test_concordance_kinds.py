@@ -196,6 +196,7 @@ def test_labels_stored_against_text_with_debris_still_join(name, export, row):
         "{n}\tCook {n} will stir the pot.\tessay{n}.txt\t0\t{n}",
         "{n}\t2012\tFIC\tBk:Soup\tA\tB\tC\tCook {n} will stir the pot .",
         "({n})\tCook {n} will stir the pot.",
+        "{n};2012;FIC;Bk:Soup;Cook {n} will stir the pot .",
         "({n}) Cook {n} will stir the pot.",
         "•\tCook {n} will stir the pot.",
         "- Cook {n} will stir the pot.",

@@ -40,6 +40,7 @@ def each(shape, parts):
 
 KINDS = {
     "quoted-printable": mail(TEXT, "quoted-printable", with_page=True),
+    "padded and part raw": mail(TEXT, "quoted-printable").replace(b"=\n", b"= \n").replace(b"=C3=AB", "ë".encode()),
     "base64": mail(TEXT, "base64"),
     "html mail": mail(f"<style>stir</style><p>{TEXT}</p>", "base64", "html"),
     "mailbox": b"".join(

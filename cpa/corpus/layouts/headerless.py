@@ -27,6 +27,7 @@ _LABEL = re.compile(r"\d{1,2}([.,]\w{1,2})?|[uxUX]")
 _SAMPLE, _TITLE_ROWS = 300, 20
 _MOST, _COMMON = 0.6, 0.25
 _HIT_WORDS = 4
+_MOST_CLAUSES = 3  # more commas than this in every row are no punctuation
 _NEVER_PUNCTUATION = ("\t", "xlsx")
 
 
@@ -171,8 +172,13 @@ def _shape(columns: list[list[str]], verb: str | None, kind: str) -> _Shape | No
         and min(words(at - 1), words(at + 1)) > 0
         and max(words(at - 1), words(at + 1)) > words(at)
     ]
+    # A short reference beside whole sentences may hold some other verb, as "Bk:Soup" does.
+    is_doubtful = not hits or (verb and not any(verb in verbs(at, _HIT_WORDS) for at in hits))
+    is_table = kind in _NEVER_PUNCTUATION or width > _MOST_CLAUSES
+    if is_doubtful and is_table and (whole := _unmarked(columns, verb)):
+        return whole
     if not hits:
-        return _unmarked(columns, verb) if kind in _NEVER_PUNCTUATION else None
+        return None
     # A parallel corpus adds the translation's columns, so the first good place is the one.
     best = max(words(at - 1) + words(at + 1) for at in hits)
     at = next(at for at in hits if words(at - 1) + words(at + 1) > best / 2)

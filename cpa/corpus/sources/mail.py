@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import io
+import quopri
 import re
 from collections.abc import Iterator
 from email import message_from_string, policy
+from typing import Any
 
 from cpa.corpus.sources import Passage, Text, markup, plain
 from cpa.support import limits
@@ -43,18 +45,23 @@ def _body(lines: list[str], size: int, source: str) -> Iterator[Passage]:
         message = message_from_string("".join(lines), policy=policy.default)
         if (part := message.get_body(("plain", "html"))) is None:
             return
-        packing = part.get("content-transfer-encoding", "").strip().lower()
-        # A body that is not packed was decoded with the file.
-        body = (
-            part.get_content() if packing in ("base64", "quoted-printable") else part.get_payload()
-        )
+        body = _unpacked(part).replace("\r\n", "\n")
     except (LookupError, ValueError, RecursionError):
         yield Passage("skipped", "a message that cannot be decoded", source)
         return
-    body = str(body).replace("\r\n", "\n")
     if part.get_content_subtype() == "html":
         page = f"<html>{body}"
         found = markup.passages(Text(source, io.StringIO(page), page))
         yield from (passage._replace(source=source) for passage in found)
     else:
         yield from plain.in_document(body, source)
+
+
+def _unpacked(part: Any) -> str:
+    packing = part.get("content-transfer-encoding", "").strip().lower()
+    if packing == "quoted-printable":  # `email` would keep padded line ends and escape raw letters
+        charset = part.get_content_charset("utf-8")
+        packed = re.sub(r"=[ \t]+\n", "=\n", part.get_payload()).encode(charset, "replace")
+        return quopri.decodestring(packed).decode(charset, "replace")
+    # A body that is not packed was decoded with the file.
+    return part.get_content() if packing == "base64" else part.get_payload()
