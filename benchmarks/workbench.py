@@ -1,166 +1,176 @@
-"""How fast the workbench answers, and how much correcting its suggestions need."""
+"""How fast the workbench answers, and how many decisions it takes to label a verb."""
 
 from __future__ import annotations
 
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
-import httpx
 import numpy as np
-from common import inputs_for, run_parts, seconds
+from common import inputs_for, run_parts
+from playwright.sync_api import Page, sync_playwright
 
 import cpa
 from cpa.corpus.labels import pattern_of
-from cpa.learning.evaluation import Examples
-from cpa.learning.folds import splits
-from cpa.learning.queue import informative_order
-from cpa.tasks.examples import Material
+from cpa.matching.weights import Weights
+from cpa.workbench.advice import Adviser
+from cpa.workbench.analysis import Analysis
+from cpa.workbench.messages import Situation
+from cpa.workbench.queue import informative_order
 from cpa.workspace.verb_files import VerbFiles
 
-LINES = 10_000
-BATCH = 10  # lines labelled while the model retrains
+sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons"))
+import fit_weights
+
+LINES, LABELS = 10_000, 200
+REPLAYED = 250  # decisions are given for so many lines
+BATCH, SIZES = 10, (20, 50, 100, 200)  # lines labelled between updates; and in all, when measured
+# Milliseconds from an event to the moment at which the page shows its outcome.
+TIMED = """async ([event, waiting]) => {
+    const started = performance.now(), target = document.activeElement;
+    if (event.key) target.dispatchEvent(new KeyboardEvent("keydown", { ...event, bubbles: true }));
+    else Object.assign(target, event).dispatchEvent(new Event("input"));
+    do await new Promise((resume) => setTimeout(resume, 1)); while (document.querySelector(waiting));
+    return performance.now() - started;
+}"""
 
 
 def _workspace(data: Path, root: Path) -> None:
     """The throw sample repeated, with nine lines in ten labelled."""
     cpa.init(root)
     shutil.copyfile(inputs_for(data, "throw").entry, root / "entries/throw.tsv")
-    lines = list(cpa.read_lines(inputs_for(data, "throw").lines))
-    rows = [
-        f"{at}\t{line.label * (at % 10 > 0)}\t{line.left}\t{line.node}\t{line.right}\n"
-        for at, line in zip(range(LINES), lines * LINES, strict=False)
-    ]
+    lines = list(enumerate(islice(cycle(cpa.read_lines(inputs_for(data, "throw").lines)), LINES)))
     (root / "labels").mkdir()
-    (root / "labels/throw.tsv").write_text(
-        "id\tlabel\tleft\tnode\tright\n" + "".join(rows), encoding="utf-8"
-    )
-    bare = ("\t".join(cells[:1] + cells[2:]) for cells in (row.split("\t") for row in rows))
-    (root / "concordances/throw.tsv").write_text(
-        "id\tleft\tnode\tright\n" + "".join(bare), encoding="utf-8"
-    )
+    for folder, rows in (
+        ("concordances", [(at, "", line) for at, line in lines]),
+        ("labels", [(at, line.label, line) for at, line in lines if at % 10]),
+    ):
+        text = "".join(f"{at}\t{label}\t{x.left}\t{x.node}\t{x.right}\n" for at, label, x in rows)
+        (root / folder / "throw.tsv").write_text("id\tlabel\tleft\tnode\tright\n" + text, "utf-8")
 
 
 def latency(data: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         _workspace(data, Path(scratch))
-        command = [
-            sys.executable,
-            "-m",
-            "cpa",
-            "annotate",
-            "throw",
-            "--no-browser",
-            "--workspace",
-            scratch,
-        ]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        command = [sys.executable, "-m", "cpa", "annotate", "throw", "--no-browser"]
+        path = shutil.which(os.environ.get("CPA_BROWSER", "chromium"))
+        page = playwright.chromium.launch(executable_path=path).new_page()
+        started = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=scratch) as server:
             try:
-                base, _, token = server.stdout.readline().strip().partition("/?token=")
-                _measure(
-                    httpx.Client(base_url=f"{base}/api/", headers={"X-Token": token}, timeout=120)
-                )
+                page.goto(server.stdout.readline().strip())
+                page.wait_for_selector("#rows .line", timeout=0)
+                print(f"opening: {time.perf_counter() - started:.0f} s")
+                _measure(page, cpa.read_entry(inputs_for(data, "throw").entry))
             finally:
                 server.kill()
 
 
-def _measure(client: httpx.Client) -> None:
-    def post(path: str, body: object) -> None:
-        client.post(path, json=body).raise_for_status()
+def _measure(page: Page, entry: cpa.Entry) -> None:
+    def label() -> float:
+        return page.evaluate(TIMED, [{"key": "x"}, ".pending"])
 
-    while "classifier" not in client.get("advice").json()["source"]:
-        time.sleep(2)
-    times = []
-    for at in range(0, 2_000, 10):  # each label sets off retraining, which goes on meanwhile
-        times.append(
-            seconds(partial(post, "changes", [{"id": str(at), "value": "1", "previous": ""}]))
-        )
+    page.select_option("#group", "")
+    page.select_option("#sort", "file")
+    page.focus("#list")
+    times, retraining = [], 0
+    for _ in range(LABELS):  # each sets off retraining, which goes on meanwhile
+        times.append(label())
         time.sleep(0.1)
-    print(
-        f"labelling: median {1e3 * np.median(times):.0f} ms, "
-        f"95th percentile {1e3 * np.quantile(times, 0.95):.0f} ms, worst {1e3 * max(times):.0f} ms"
+        retraining += page.inner_text("#source").endswith("…")
+    assert not page.locator(".notice").count()
+    print(f"a label, {retraining} of {LABELS} while retraining: {_spread(times)}")
+    first, exact = [], []
+    for pattern in entry.patterns[:: len(entry.patterns) // 6]:
+        label()
+        page.get_by_label(f"Edit pattern {pattern.number}", exact=True).click()
+        page.wait_for_selector("#catches")
+        started, text = time.perf_counter(), f"{pattern.text} ({{at [[Location]]}})"
+        first.append(page.evaluate(TIMED, [{"value": text}, "#preview.stale"]))
+        page.wait_for_selector("#catches:not(:has-text('sample'))", timeout=0)
+        exact.append(1e3 * (time.perf_counter() - started))
+        page.keyboard.press("Escape")
+        page.click("dialog .primary")
+    print(f"a preview: {_spread(first)}; with exact counts: {_spread(exact)}")
+
+
+def _spread(times: Sequence[float]) -> str:
+    return (
+        f"median {np.median(times):.0f} ms, 95th percentile {np.quantile(times, 0.95):.0f} ms, "
+        f"worst {max(times):.0f} ms"
     )
-    patterns = client.get("entry").json()["patterns"]
-    for state in ("while retraining", "at rest"):
-        chosen = patterns[:1] if state == "while retraining" else patterns
-        times = [
-            seconds(partial(post, "preview", {"number": p["number"], "text": p["text"]}))
-            for p in chosen
-        ]
-        print(f"preview {state}: median {np.median(times):.2f} s, worst {max(times):.2f} s")
-        while client.get("status").json()["activity"]:
-            time.sleep(1)
 
 
-def _throw(data: Path) -> Material:
-    return Material(VerbFiles("throw", inputs_for(data, "throw")), cpa.TrainingOptions())
+def _analysis(files: VerbFiles, weights: Weights | None = None) -> Analysis:
+    clauses = files.parser.clauses(files.lines)
+    return Analysis(files.verb, files.lines, clauses, files.lexicon, cpa.Encoder(), weights)
 
 
-def _suggestions(
-    examples: Examples, done: list[int], rows: list[int]
-) -> tuple[np.ndarray, np.ndarray]:
-    descriptions = examples.take(rows).descriptions
-    if not done:
-        return np.array(list(descriptions[0].belief)), np.array(
-            [list(d.belief.values()) for d in descriptions]
-        )
-    classifier = examples.take(done).fit(cpa.ContextClassifier(tune=False))
-    return classifier.classes_, classifier.predict_proba(descriptions)
+def _groups(files: VerbFiles, weights: Weights) -> list[list[int]]:
+    """As the page opens: the gaps, and then by suggestion."""
+    analysis = _analysis(files, weights)
+    advice = analysis.advice(analysis.sample(Situation(files.entry, [""] * len(files.lines))))
+    gaps, suggested = [gap["rows"] for gap in advice["gaps"]], defaultdict(list)
+    for row, (label, *_) in enumerate(advice["suggestions"]):
+        if not any(row in gap for gap in gaps):
+            suggested[label].append(row)
+    return [*gaps, *suggested.values()]
 
 
-def _labelling(
-    examples: Examples, rows: list[int], by_queue: bool, most: int
-) -> tuple[list[int], list[str]]:
-    """The order in which lines get labelled, and what was suggested for each at the time."""
-    done, suggested = [], []
-    while rows and len(done) < most:
-        classes, probabilities = _suggestions(examples, done, rows if by_queue else rows[:BATCH])
-        batch = (
-            informative_order(probabilities)[:BATCH] if by_queue else np.arange(len(probabilities))
-        )
-        done += [rows[at] for at in batch]
-        suggested += classes[probabilities[batch].argmax(axis=1)].tolist()
-        rows = [row for row in rows if row not in done[-BATCH:]]
-    return done, suggested
+def _decisions(groups: Sequence[list[int]], answers: Sequence[str]) -> int:
+    """A group is given its commonest answer, typed if the heading has another; the rest are corrected."""
+    owns = ([answers[row] for row in rows] for rows in groups)
+    return sum(1 + len(own) - max(map(own.count, own)) for own in owns)
 
 
 def replay(data: Path) -> None:
-    material = _throw(data)
-    for name, by_queue in (("file order", False), ("queue order", True)):
-        done, suggested = _labelling(
-            material.examples, list(range(len(material.lines))), by_queue, LINES
+    """The grouping was designed on the odd verbs. Each half is judged by weights from the other."""
+    verbs = fit_weights.read_workspace(data / "verbs", cpa.Encoder())
+    found: dict[str, list[np.ndarray]] = defaultdict(list)
+    for name, replayed, others in (
+        ("odd", verbs[::2], verbs[1::2]),
+        ("even", verbs[1::2], verbs[::2]),
+    ):
+        weights = fit_weights.fit(fit_weights.designs_of(others, fit_weights.first_weights(others)))
+        for verb in replayed:
+            with tempfile.TemporaryDirectory() as scratch:  # reading a workspace may write in it
+                lines = data / "verbs/concordances" / verb.entry.path.name
+                files = VerbFiles(verb.entry.verb, cpa.Inputs(scratch, lines, verb.entry.path))
+                groups = _groups(files, weights)
+            simplifiers: tuple[Callable[[str], str], ...] = (pattern_of, str)
+            counts = [_decisions(groups, list(map(own, verb.labels))) for own in simplifiers]
+            found[name].append(np.array([len(groups), *counts]) * REPLAYED / len(verb.labels))
+    for name, rows in (*found.items(), ("all", found["odd"] + found["even"])):
+        groups, patterns, suffixes = np.mean(rows, axis=0)
+        print(
+            f"{name} ({len(rows)} verbs): {groups:.1f} groups, {patterns:.1f} decisions, "
+            f"{suffixes:.1f} with the suffixes"
         )
-        labels = [material.lines[row].label for row in done]
-        wrong = sum(
-            pattern_of(label) != guess for label, guess in zip(labels, suggested, strict=True)
-        )
-        typed = sum(label != guess for label, guess in zip(labels, suggested, strict=True))
-        print(f"{name}: {wrong} patterns corrected; {typed} lines with suffixes counted too")
 
 
 def queue(data: Path) -> None:
-    examples, sizes = _throw(data).examples, (20, 50, 100, 200, 300)
-    for name, by_queue in (("random", False), ("queue", True)):
-        right = np.zeros(len(sizes))
-        for pool, test in splits(examples.folds(0)):
-            rows = np.random.default_rng(0).permutation(pool).tolist()
-            done, _ = _labelling(examples, rows, by_queue, sizes[-1])
-            for at, size in enumerate(sizes):
-                classes, probabilities = _suggestions(examples, done[:size], test.tolist())
-                right[at] += (
-                    classes[probabilities.argmax(axis=1)] == examples.take(test).labels
-                ).sum()
-        print(
-            name,
-            *(
-                f"{size}: {hits / len(examples):.1%}"
-                for size, hits in zip(sizes, right, strict=True)
-            ),
-        )
+    """Label among throw's lines 1-500, and measure the suggestions for the rest."""
+    files = VerbFiles("throw", inputs_for(data, "throw"))
+    answers, pool = [pattern_of(line.label) for line in files.lines], 500
+    adviser = Adviser(_analysis(files).sample(Situation(files.entry, [""] * len(answers))))
+    for name in ("file order", "most informative first"):
+        labels, right = [""] * len(answers), {}
+        for size in range(0, SIZES[-1] + 1, BATCH):
+            predictions = adviser.advise(labels).predictions
+            right[size] = np.mean(
+                [p.label == a for p, a in zip(predictions, answers, strict=True)][pool:]
+            )
+            order = range(pool) if name == "file order" else informative_order(predictions[:pool])
+            for row in [row for row in order if not labels[row]][:BATCH]:
+                labels[row] = answers[row]
+        print(name, *(f"{size}: {right[size]:.1%}" for size in (0, *SIZES)))
 
 
 if __name__ == "__main__":

@@ -4,14 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from cpa.cli.judging import EncoderName
-from cpa.cli.options import (
-    Verb,
-    inputs_group,
-    shared,
-)
+from cpa.cli.options import inputs_group, shared
 from cpa.support.defaults import DEFAULT_ENCODER
 
 if TYPE_CHECKING:
@@ -21,8 +17,10 @@ if TYPE_CHECKING:
 @shared(inputs=inputs_group)
 def annotate(
     inputs: Inputs,
-    verb: Verb,
-    blind: Annotated[bool, Option("--blind", help="Hide the suggestions.")] = False,
+    verb: Annotated[str | None, Argument(help="Leave it out for a list of the verbs.")] = None,
+    blind: Annotated[
+        bool, Option("--blind", help="Hide the suggestions; needs --annotator.")
+    ] = False,
     port: Annotated[int, Option(min=0, max=65535, help="By default, any free port.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
     encoder: EncoderName = DEFAULT_ENCODER,

@@ -4,56 +4,56 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Awaitable, Callable
+from html import escape
 from pathlib import Path
-from typing import Any, Literal
+from string import Template
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
 
 import cpa.reports
 from cpa.reports.data import plain
-from cpa.support import limits
 from cpa.support.errors import CpaError
+from cpa.workbench import actions, marking, revising
+from cpa.workbench.desk import Desk
+from cpa.workbench.messages import in_words
 from cpa.workbench.session import Session
-from cpa.workspace.labelling import Change
-from cpa.workspace.transaction import Conflict
 
 _PAGE = Path(__file__).parent / "page"
-_SCRIPTS = ("state.js", "concordance.js", "editor.js", "keyboard.js")
+_TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' own table is often wrong
+_VIEWS: dict[str, Callable[[Session], Any]] = {
+    "status": Session.status,
+    "lines": Session.describe_lines,
+    "entry": Session.describe_entry,
+    "labels": Session.describe_labels,
+    "team": Session.describe_team,
+    "history": Session.describe_history,
+}
+_ACTIONS: dict[str, tuple[type[BaseModel], Callable[[Session, Any], Any]]] = {
+    "mark": (actions.Marking, marking.mark),
+    "save": (actions.Saving, revising.save),
+    "renumber": (actions.Renumbering, revising.renumber),
+    "delete": (actions.Deleting, revising.delete),
+    "repair": (actions.Repairing, revising.repair),
+    "reverse": (actions.Reversing, revising.reverse),
+    "preview": (actions.Previewing, revising.preview),
+    "parts": (actions.Splitting, revising.parts),
+}
 
 
-class ChangeBody(BaseModel):
-    id: str
-    value: str = Field(max_length=limits.LINE_CHARACTERS)
-    previous: str
-    column: Literal["label", "note"] = "label"
+def make_app(desk: Desk, token: str, port: int) -> FastAPI:
+    app, nonce = FastAPI(openapi_url=None), secrets.token_urlsafe()
+    _guard(app, token, port, nonce)
+    _add_page(app, desk, token, nonce)
+    _add_calls(app, desk)
+    return app
 
 
-class PatternBody(BaseModel):
-    revision: str = ""
-    number: str | None = None
-    text: str
-    implicature: str = Field("", max_length=limits.LINE_CHARACTERS)
-
-
-class RenumberBody(BaseModel):
-    revision: str
-    old: str
-    new: str
-
-
-def _page(nonce: str) -> str:
-    styles = Path(cpa.reports.__file__).parent / "templates" / "style.css", _PAGE / "workbench.css"
-    css = "".join(path.read_text(encoding="utf-8") for path in styles)
-    script = "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
-    assets = f'<style nonce="{nonce}">{css}</style><script type="module" nonce="{nonce}">{script}</script>'
-    return (_PAGE / "index.html").read_text(encoding="utf-8").replace("</head>", f"{assets}</head>")
-
-
-def make_app(session: Session, token: str, port: int) -> FastAPI:
-    app = FastAPI(openapi_url=None)
-    hosts, nonce = (f"127.0.0.1:{port}", f"localhost:{port}"), secrets.token_urlsafe()
+def _guard(app: FastAPI, token: str, port: int, nonce: str) -> None:
+    hosts = f"127.0.0.1:{port}", f"localhost:{port}"
     headers = {
         "Content-Security-Policy": f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
         "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -65,61 +65,77 @@ def make_app(session: Session, token: str, port: int) -> FastAPI:
     @app.middleware("http")
     async def guard(request: Request, handle: Callable[[Request], Awaitable[Response]]) -> Response:
         host = request.headers.get("host")
-        given = (
-            request.query_params.get("token")
-            if request.url.path == "/"
-            else request.headers.get("x-token")
-        )
         if host not in hosts or request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("This server answers only its own page.", 403)
-        if not secrets.compare_digest((given or "").encode(), token.encode()):
+        if not secrets.compare_digest(_given_token(request).encode(), token.encode()):
             return PlainTextResponse("Open the address that `cpa annotate` printed.", 403)
-        response = await handle(request)
+        try:
+            response = await handle(request)
+        except actions.Refusal as refusal:
+            response = JSONResponse(refusal.answer, 409)
+        except Exception as error:
+            status = 400 if isinstance(error, CpaError) else 500
+            response = JSONResponse({"message": in_words(error)}, status)
         response.headers.update(headers)
         return response
 
-    @app.exception_handler(CpaError)
-    def refuse(request: Request, error: CpaError) -> Response:
-        return PlainTextResponse(str(error), 409 if isinstance(error, Conflict) else 400)
+
+def _given_token(request: Request) -> str:
+    """A module's imports can carry it only in their path."""
+    match request.url.path.split("/"):
+        case ["", ""]:
+            return request.query_params.get("token", "")
+        case ["", "page", token, _]:
+            return token
+    return request.headers.get("x-token", "")
+
+
+def _add_page(app: FastAPI, desk: Desk, token: str, nonce: str) -> None:
+    assets = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
+    assets["style.css"] = Path(cpa.reports.__file__).parent / "templates" / "style.css"
 
     @app.get("/")
-    def page() -> Response:
-        return HTMLResponse(_page(nonce))
-
-    views: dict[str, Callable[[], Any]] = {
-        "status": session.status,
-        "lines": session.describe_lines,
-        "entry": session.describe_entry,
-        "labels": session.describe_labels,
-        "advice": session.describe_advice,
-        "drafts": lambda: plain(session.drafts()),
-    }
-
-    @app.get("/api/nearest")
-    def nearest(id: str) -> Response:
-        return JSONResponse(session.nearest(id))
-
-    @app.get("/api/{view}")
-    def look(view: str) -> Response:
-        return JSONResponse(views[view]()) if view in views else Response(status_code=404)
-
-    @app.post("/api/changes")
-    def change(changes: list[ChangeBody]) -> Response:
-        return JSONResponse(session.change([Change(**dict(change)) for change in changes]))
-
-    @app.post("/api/preview")
-    def preview(body: PatternBody) -> Response:
-        return JSONResponse(plain(session.preview(body.number, body.text)))
-
-    @app.post("/api/pattern")
-    def save_pattern(body: PatternBody) -> Response:
-        return JSONResponse(
-            session.save_pattern(body.revision, body.number, body.text, body.implicature)
+    def page(verb: str = desk.first) -> Response:
+        template = Template((_PAGE / ("index.html" if verb else "verbs.html")).read_text("utf-8"))
+        return HTMLResponse(
+            template.substitute(assets=f"/page/{token}", nonce=nonce, verb=escape(verb))
         )
 
-    @app.post("/api/renumber")
-    def renumber(body: RenumberBody) -> Response:
-        session.renumber(body.revision, body.old, body.new)
-        return JSONResponse(body.new)
+    @app.get("/page/{_}/{name}")
+    def asset(name: str) -> Response:
+        if name not in assets:
+            return Response(status_code=404)
+        return Response(assets[name].read_bytes(), media_type=_TYPES[assets[name].suffix])
 
-    return app
+
+def _add_calls(app: FastAPI, desk: Desk) -> None:
+    @app.get("/api/verbs")
+    def verbs() -> Response:
+        return JSONResponse({"annotator": desk.inputs.annotator, "verbs": plain(desk.progress())})
+
+    @app.get("/api/{verb}/reports/{name}")
+    def report(verb: str, name: str) -> Response:
+        _, content = desk.session(verb).analyst.reports.get(name, ("", b"null"))
+        return Response(content, media_type="application/json")
+
+    @app.get("/api/{verb}/nearest")
+    def nearest(verb: str, row: int) -> Response:
+        return JSONResponse(desk.session(verb).analyst.ask("nearest", row) or [])
+
+    @app.post("/api/{verb}/restart")
+    def restart(verb: str) -> None:
+        desk.session(verb).restart_analyst()
+
+    @app.get("/api/{verb}/{view}")
+    def look(verb: str, view: str) -> Response:
+        if view not in _VIEWS:
+            return Response(status_code=404)
+        return JSONResponse(_VIEWS[view](desk.session(verb)))
+
+    @app.post("/api/{verb}/{name}")
+    async def act(verb: str, name: str, request: Request) -> Response:
+        if name not in _ACTIONS:
+            return Response(status_code=404)
+        kind, perform = _ACTIONS[name]
+        action = kind.model_validate_json(await request.body())
+        return await run_in_threadpool(lambda: JSONResponse(perform(desk.session(verb), action)))

@@ -3,56 +3,57 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cpa.coverage.checks import check_entry
-from cpa.matching.matcher import Matcher
-from cpa.matching.verdict import Verdict
-from cpa.patterns.formatting import format_slot
-from cpa.patterns.model import Entry, Problem
-from cpa.workbench.assistant import Assistant
+from cpa.coverage.matched import MatchedSample
 
 _SHOWN = 40
 
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    problems: list[Problem]
-    slots: list[tuple[str, str]]
-    catches: int
-    norms: int
-    takes: dict[str, int]  # lines, by the pattern (or `u`) that has them now
+    """Lines are given by position. The counts are estimates, unless all lines were `judged`."""
+
+    judged: int
+    labelled: int  # with this pattern; these and the `matched` ones are coverage's count
+    matched: int
+    takes: dict[str, int]  # unlabelled lines, by the pattern (or `u`) that has them now
     loses: int
-    taken: list[tuple[int, str]]  # some lines of each kind, by position
+    taken: list[tuple[int, str]]
+    lost: list[tuple[int, str]]
     kept: list[int]
-    lost: list[int]
+    labelled_otherwise: list[tuple[int, str]]  # every one, since their labels may be moved
 
 
-def preview(assistant: Assistant, changed: Entry, position: int) -> Preview:
-    pattern, before = changed.patterns[position], assistant.current_advice().sample
-    matcher = Matcher(changed, assistant.lexicon, before.matcher.encoder)
-    kept: list[int] = []
-    lost: list[int] = []
-    taken, norms = [], 0
-    for at, match in enumerate(matcher.judge(assistant.cases, matcher.reference(assistant.cases))):
-        earlier, is_caught = before.lines[at].match.label, match.label == pattern.number
-        norms += is_caught and match.verdict is Verdict.NORM
-        if earlier == pattern.number:
-            (kept if is_caught else lost).append(at)
-        elif is_caught:
-            taken.append((at, earlier))
+def compare(
+    number: str, before: MatchedSample, after: MatchedSample, rows: Sequence[int], total: int
+) -> Preview:
+    """The two samples are the lines `rows`, out of `total`, under each version of the entry."""
+    taken, lost, kept, otherwise, labelled = [], [], [], [], 0
+    for row, old, new in zip(rows, before.lines, after.lines, strict=True):
+        if new.given == number:
+            labelled += 1
+        elif new.given:
+            otherwise += [(row, new.line.label)] * (new.match.label == number)
+        elif new.label != number:
+            lost += [(row, new.label)] * (old.label == number)
+        elif old.label == number:
+            kept.append(row)
+        else:
+            taken.append((row, old.label))
+
+    def scaled(count: int) -> int:
+        return round(count * total / len(rows))
+
     return Preview(
-        [
-            p
-            for p in check_entry(changed, assistant.lexicon.ontology)
-            if p.pattern == pattern.number
-        ],
-        [(slot.function, format_slot(slot)) for slot in pattern.slots],
-        len(taken) + len(kept),
-        norms,
-        dict(Counter(label for _, label in taken).most_common()),
-        len(lost),
+        len(rows),
+        scaled(labelled),
+        scaled(len(taken) + len(kept)),
+        {label: scaled(count) for label, count in Counter(own for _, own in taken).most_common()},
+        scaled(len(lost)),
         taken[:_SHOWN],
-        kept[:_SHOWN],
         lost[:_SHOWN],
+        kept[:_SHOWN],
+        otherwise,
     )

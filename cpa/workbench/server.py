@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import secrets
 import socket
-import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -14,16 +13,19 @@ import uvicorn
 
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
-from cpa.support.parallel import Workers
 from cpa.support.progress import log
 from cpa.tasks.judging import encoder_named
+from cpa.workbench.analyst import spare_cores
 from cpa.workbench.app import make_app
-from cpa.workbench.session import Session
+from cpa.workbench.desk import Desk
+from cpa.workspace.folder import LABELS
 from cpa.workspace.inputs import Inputs
+
+_KEEP_ALIVE_SECONDS, _STOPPING_SECONDS = 600, 3
 
 
 def serve(
-    verb: str,
+    verb: str | None,
     inputs: Inputs,
     *,
     blind: bool = False,
@@ -32,7 +34,10 @@ def serve(
     encoder: str | None = DEFAULT_ENCODER,
     announce: Callable[[str], None] = print,
 ) -> None:
-    """Run until interrupted. `announce` gets the page's address, which holds this run's token."""
+    """Run until interrupted. With no `verb`, the page opens on the list of verbs.
+
+    `announce` gets the page's address, which holds this run's token.
+    """
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -41,17 +46,24 @@ def serve(
         ) from None
     # asyncio sets this only on sockets that it made; without it each answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    spare_cores = max(1, Workers().count - 1)
-    chosen = encoder_named(encoder, threads=spare_cores)
-    session = Session(verb, inputs, blind, chosen)
-    # Labelling must not wait for the training thread, nor for sweeps of the loaded lines.
-    sys.setswitchinterval(0.0005)
-    gc.freeze()
+    first = (verb or "").strip().lower()
+    desk = Desk(inputs, blind, encoder_named(encoder, threads=spare_cores()), first)
+    gc.freeze()  # a label must not wait for a sweep of the loaded lines
     token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
     address = f"http://127.0.0.1:{port}/?token={token}"
-    log.info(f"Labels are saved to {session.store.file.path} as you go. Stop with Ctrl+C.")
+    where = desk.session(first).store.file.path if first else inputs.folder.root / LABELS
+    log.info(f"Labels are saved to {where} as you go. Stop with Ctrl+C.")
     announce(address)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    config = uvicorn.Config(make_app(session, token, port), log_level="warning", access_log=False)
-    uvicorn.Server(config).run([listener])
+    config = uvicorn.Config(
+        make_app(desk, token, port),
+        log_level="warning",
+        access_log=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=_STOPPING_SECONDS,
+    )
+    try:
+        uvicorn.Server(config).run([listener])
+    finally:
+        desk.close()

@@ -4,243 +4,192 @@ from __future__ import annotations
 
 import secrets
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from cpa.corpus.labels import clean_label, label_order
-from cpa.coverage.matched import MatchedSample, facets
-from cpa.coverage.suggestions import Suggestions, suggest_patterns
+from cpa.corpus.lines import Line
 from cpa.encoder.vectors import Encoder
-from cpa.patterns.model import Entry, PatternText
-from cpa.reports.concordance import deviations, highlighted
+from cpa.patterns.model import Entry
+from cpa.reports.data import plain
 from cpa.support.cache import digest, fingerprint
-from cpa.support.errors import CpaError
 from cpa.tasks.judging import prepare
-from cpa.workbench.assistant import Assistant
-from cpa.workbench.preview import Preview, preview
-from cpa.workspace import editing
+from cpa.workbench.analyst import Analyst
+from cpa.workbench.messages import Assignment, Situation
+from cpa.workbench.wording import described_patterns
+from cpa.workspace import team, undoing
 from cpa.workspace.entry_file import editable_path
+from cpa.workspace.folder import LEXICONS
+from cpa.workspace.history import Step
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.labelling import Change, LabelStore
-from cpa.workspace.store import changing, require_own
-from cpa.workspace.transaction import Conflict
+from cpa.workspace.labelling import LabelStore
+from cpa.workspace.labels import EXAMPLE
+from cpa.workspace.store import history_of, require_own
 from cpa.workspace.verb_files import VerbFiles
+
+_LISTED_STEPS = 100
 
 
 class Session:
-    def __init__(
-        self, verb: str, inputs: Inputs, blind: bool = False, encoder: Encoder | None = None
-    ) -> None:
-        self.verb, self.inputs, self.blind, self.encoder = (
-            verb,
-            inputs,
-            blind,
-            None if blind else encoder,
-        )
+    def __init__(self, verb: str, inputs: Inputs, blind: bool, encoder: Encoder | None) -> None:
+        self.inputs, self.blind, self.encoder = inputs, blind, None if blind else encoder
         files = VerbFiles(verb, inputs)
         require_own(files)
         editable_path(files.workspace, files.verb, files.entry_path)
-        self._lock = threading.RLock()
-        self._run, self._label_revision = secrets.token_hex(4), 0
+        self.verb, self._lock = files.verb, threading.RLock()
+        self._history_length, self._steps = 0, dict[str, Any]()
         self._load(files)
 
     def _load(self, files: VerbFiles) -> None:
-        stamps = _stamp(files.lines_path), _stamp(files.entry_path)
-        entry = files.entry or Entry(files.verb, ())
-        store = LabelStore(files)
-        lines = files.file_lines
+        stamp, store = _lines_stamp(files), LabelStore(files)
+        self._read_entry(files, store)
+        self.store, self.lines, self._lines_stamp = store, files.file_lines, stamp
+        self.keys = {line.id: line.key for line in self.lines}
+        self._edition = digest(*self.keys.items())
+        self.labels = {line.id: store.get(line.id) for line in self.lines}
+        self.labels_revision = secrets.token_hex()
         prepare(files, self.encoder)
-        assistant = Assistant(
-            lines, files.parser.clauses(lines), entry, files.lexicon, self.encoder
-        )
-        self.files, self.entry, self.store, self.assistant = files, entry, store, assistant
-        self.lines, (self._lines_stamp, self._entry_stamp) = lines, stamps
-        self._position = {line.id: at for at, line in enumerate(lines)}
-        self._reread_labels()
+        self.analyst = self._new_analyst()
 
-    def _reread_labels(self) -> None:
-        self.labels = [self.store.get(line.id) for line in self.lines]
-        self._announce()
+    def _read_entry(self, files: VerbFiles, store: LabelStore) -> None:
+        stamp, files.file_lines = files.meanings_stamp, store.files.file_lines
+        entry, shifts = files.entry or Entry(files.verb, ()), files.shift_problems
+        if not shifts:
+            files.require_same_meanings()  # which remembers the wording
+        sound = files.sound_lines if shifts else []
+        self._set_aside = {line.id for line in sound if not line.label}
+        self.entry, self._entry_stamp = entry, stamp
+        self.described_entry = {
+            "patterns": described_patterns(entry, files.lexicon),
+            "types": sorted(files.lexicon.ontology.parents),
+            "shifts": [problem.message for problem in shifts],
+        }
+        self.entry_revision = digest(self.described_entry)
 
-    def _announce(self) -> None:
-        self._label_revision += 1
-        self.assistant.update(self.entry, list(self.labels))
+    def _situation(self) -> Situation:
+        aside, labels = self._set_aside, self.labels.items()
+        return Situation(self.entry, ["" if own in aside else label for own, label in labels])
+
+    def _new_analyst(self) -> Analyst:
+        work = Assignment(self.verb, self.inputs, self.lines, self.encoder, self.blind)
+        return Analyst(work, self._situation())
+
+    def restart_analyst(self) -> None:
+        with self._lock:
+            self.analyst.close()
+            self.analyst = self._new_analyst()
+
+    def announce(self) -> None:
+        """The labels have changed."""
+        self.labels_revision = secrets.token_hex()
+        self.analyst.update(self._situation())
 
     @contextmanager
-    def _current(self) -> Iterator[None]:
+    def current(self) -> Iterator[VerbFiles]:
         """Holds the lock, having caught up with whatever other programs have written."""
         with self._lock:
             files = VerbFiles(self.verb, self.inputs)
-            if _stamp(files.lines_path) != self._lines_stamp:
-                earlier = self.assistant
+            if _lines_stamp(files) != self._lines_stamp:
+                earlier = self.analyst
                 self._load(files)
                 earlier.close()
-            elif (stamp := _stamp(files.entry_path)) != self._entry_stamp:
-                self.entry = files.entry or Entry(files.verb, ())
-                self.files, self._entry_stamp = files, stamp
-                self._announce()
-            if self.store.refresh():
-                self._reread_labels()
-            yield
+            is_relabelled, revision = self.store.refresh(), self.entry_revision
+            if is_relabelled:
+                self.labels = {line.id: self.store.get(line.id) for line in self.lines}
+                self.announce()
+            # Labels that were put back from an old copy may have other numbers than the entry.
+            if is_relabelled or files.meanings_stamp != self._entry_stamp:
+                self._read_entry(files, self.store)
+            if self.entry_revision != revision:
+                self.analyst.update(self._situation())
+            yield files
 
     def status(self) -> dict[str, Any]:
         """A revision for each thing that the page shows, so that it fetches only what changed."""
-        with self._current():
+        with self.current() as files:
+            analyst, may_adjudicate = self.analyst, not self.inputs.annotator
             return {
-                "lines": digest(self._run, self._lines_stamp, self.assistant.matchings),
-                "entry": self._entry_stamp,
-                "labels": self._label_revision,
-                "advice": digest(self._lines_stamp, self.assistant.revision),
-                "activity": self.assistant.activity,
-            }
+                "lines": self._edition,
+                "entry": self.entry_revision,
+                "labels": self.labels_revision,
+                "reports": {name: own for name, (own, _) in analyst.reports.items()},
+                "team": team.team_stamp(files) if may_adjudicate else "",
+                "activity": analyst.activity,
+                "trouble": analyst.trouble,
+            } | self._reversible(files)
 
-    def describe_lines(self) -> list[dict[str, Any]]:
-        with self._current():
-            rows = self.assistant.advice.sample.lines
-        described = []
-        for item in rows:
-            line, clause = item.line, item.clause
-            fit = item.match.best if item.match.covered and not self.blind else None
-            left, right = highlighted(line, clause, fit)
-            extra = dict(line.extra)
-            context = (
-                line.context[0] or extra.pop("previous", ""),
-                line.context[1] or extra.pop("next", ""),
-            )
-            described.append(
-                {"id": line.id, "left": left, "node": line.node, "right": right, "context": context}
-                | {
-                    "extra": {} if self.blind else extra,
-                    "deviation": deviations(line, fit),
-                }
-                | facets(clause)
-            )
-        return described
+    def _reversible(self, files: VerbFiles) -> dict[str, Any]:
+        """Finding them can mean reading the whole history, as for an annotator who is new."""
+        length = history_of(files.workspace, self.verb).next_number()
+        if length != self._history_length:
+            steps = {"undo": undoing.undoable(files), "redo": undoing.redoable(files)}
+            self._steps = {name: described_step(step) for name, step in steps.items()}
+            self._history_length = length
+        return self._steps
+
+    def describe_lines(self) -> dict[str, Any]:
+        with self.current() as files:
+            lines, keys = self.lines, self.keys
+            found = {
+                "revision": self._edition,
+                "place": digest(files.labels_path.resolve(), self.blind),
+                "verb": self.verb,
+                "annotator": self.inputs.annotator or "",
+                "blind": self.blind,
+                "alone": bool(self.inputs.lines or self.inputs.entry),
+            }
+        return found | {"lines": [self._described(line, keys[line.id]) for line in lines]}
+
+    def _described(self, line: Line, key: str) -> dict[str, Any]:
+        extra = {name: value for name, value in line.extra.items() if value}
+        before, after = extra.pop("previous", ""), extra.pop("next", "")
+        return {
+            "id": line.id,
+            "key": key,
+            "left": line.left,
+            "node": line.node,
+            "right": line.right,
+            "context": (line.context[0] or before, line.context[1] or after),
+            "extra": {} if self.blind else extra,  # which may hold a colleague's judgement
+        }
 
     def describe_entry(self) -> dict[str, Any]:
-        with self._current():
-            return {
-                "verb": self.files.verb,
-                "annotator": self.inputs.annotator,
-                "blind": self.blind,
-                "revision": self._entry_stamp,
-                "types": sorted(self.files.lexicon.ontology.parents),
-                "patterns": [
-                    {
-                        "number": p.number,
-                        "text": p.text,
-                        "implicature": p.implicature,
-                        "secondary": p.secondary,
-                        "slips": len(p.problems),
-                    }
-                    for p in self.entry.patterns
-                ],
-            }
+        with self.current():
+            return self.described_entry | {"revision": self.entry_revision}
 
     def describe_labels(self) -> dict[str, Any]:
-        with self._current():
-            notes = {
-                key: note for key in self.store.owners if (note := self.store.get(key, "note"))
-            }
-            return {"labels": dict(zip(self._position, self.labels, strict=True)), "notes": notes}
+        with self.current():
+            others = {column: team.filled(self.store, column) for column in ("note", EXAMPLE)}
+            return {"revision": self.labels_revision, "label": dict(self.labels)} | others
 
-    def describe_advice(self) -> dict[str, Any]:
-        advice = self.assistant.advice
-        if self.blind:
-            return {"source": "", "predictions": [], "queue": []}
-        predictions = [(p.label, round(p.confidence, 2), p.runner_up) for p in advice.predictions]
-        return {"source": advice.source, "predictions": predictions, "queue": advice.queue}
+    def describe_team(self) -> dict[str, Any]:
+        files = VerbFiles(self.verb, self.inputs)
+        opinions = [] if self.inputs.annotator else team.opinions(files)
+        return {"opinions": plain(opinions)}
 
-    def nearest(self, line_id: str) -> list[int]:
-        at = self._position.get(line_id)
-        return [] if self.blind or at is None else self.assistant.nearest(at, self.labels)
-
-    def change(self, changes: Sequence[Change]) -> dict[str, Any]:
-        """Returns once the changes are on disk."""
-        cleaned = [
-            replace(
-                c, value=clean_label(c.value) if c.column == "label" else " ".join(c.value.split())
-            )
-            for c in changes
-        ]
-        with self._current():
-            before = self._label_revision
-            self.store.apply(cleaned)
-            for change in cleaned:
-                self.labels[self._position[change.id]] = self.store.get(change.id)
-            self._announce()
-            return {
-                "values": [change.value for change in cleaned],
-                "before": before,
-                "after": self._label_revision,
-            }
-
-    def preview(self, number: str | None, text: str) -> Preview:
-        self._require_sight()
-        with self._current():
-            taken = (label_order(known)[1] for known in self.entry.numbers)
-            meant = "".join(p.implicature for p in self.entry.patterns if p.number == number)
-            row = PatternText(
-                number or str(max(taken, default=0) + 1), " ".join(text.split()), meant
-            )
-            changed = editing.with_pattern(self.entry, row, self.files.lexicon.own_type_names)
-            assistant = self.assistant
-        return preview(assistant, changed, [own.number for own in changed.rows].index(row.number))
-
-    @contextmanager
-    def _editing(self, revision: str) -> Iterator[VerbFiles]:
-        self._require_sight()
-        with self._current(), changing(self.verb, self.inputs) as files:
-            self._require_revision(revision)
-            files.file_lines = self.files.file_lines
-            path = editable_path(files.workspace, files.verb, files.entry_path)
-            yield files
-            self._follow(path)
-
-    def save_pattern(self, revision: str, number: str | None, text: str, implicature: str) -> str:
-        with self._editing(revision) as files:
-            return editing.save_pattern(files, number, text, implicature)[0]
-
-    def renumber(self, revision: str, old: str, new: str) -> None:
-        """The page has asked before a merge; an empty number deletes the pattern."""
-        with self._editing(revision) as files:
-            if new.strip():
-                editing.renumber(files, old, new, merge=new.strip() in self.entry.numbers)
-            else:
-                editing.delete_pattern(files, old)
-
-    def _follow(self, path: Path) -> None:
-        """An entry that was named outright now lives at `path`."""
-        if self.inputs.entry:
-            self.inputs = replace(self.inputs, entry=path)
-
-    def _require_sight(self) -> None:
-        if self.blind:
-            raise CpaError(
-                "a blind session only labels", "Start without --blind to work on the entry."
-            )
-
-    def _require_revision(self, revision: str) -> None:
-        if revision != _stamp(self.files.entry_path):
-            raise Conflict(
-                "the entry was changed elsewhere", "Nothing was saved; look at it, and save again."
-            )
-
-    def drafts(self) -> Suggestions:
-        self._require_sight()
-        sample = self.assistant.current_advice().sample
-        lines = [
-            replace(x.line, label=label)
-            for x, label in zip(sample.lines, self.labels, strict=False)
-        ]
-        matches = [item.match for item in sample.lines]
-        return suggest_patterns(
-            MatchedSample.of(sample.matcher, lines, self.assistant.cases, matches)
-        )
+    def describe_history(self) -> list[dict[str, Any] | None]:
+        steps = undoing.latest_states(VerbFiles(self.verb, self.inputs))
+        visible = (s for s in steps if not self.blind or s.annotator == self.inputs.annotator)
+        listed = sorted(islice(visible, _LISTED_STEPS), key=lambda step: -step.origin)
+        return list(map(described_step, listed))
 
 
-def _stamp(path: Path | None) -> str:
-    return fingerprint(path) if path else ""
+def described_step(step: Step | None) -> dict[str, Any] | None:
+    if step is None:
+        return None
+    return {
+        "step": step.origin,
+        "summary": step.summary,
+        "undone": step.undoes,
+        "line": step.lines[0] if step.lines else None,
+        "annotator": step.annotator or "",
+        "time": step.time,
+    }
+
+
+def _lines_stamp(files: VerbFiles) -> str:
+    """The user's nouns and types bear on how every line is read."""
+    own: list[Path] = sorted((files.workspace.root / LEXICONS).glob("*"))
+    return digest(*map(fingerprint, [files.required_lines_path(), *own]))

@@ -1,114 +1,128 @@
-// What the page knows, and how it keeps in step with the server. Labels here are confirmed ones.
+// All that the page knows. Nothing here draws; `changed()` tells whatever does.
 
-const $ = (id) => document.getElementById(id);
-const token = new URLSearchParams(location.search).get("token");
-const state = {
-  lines: [], labels: new Map(), notes: new Map(), entry: { patterns: [], types: [] },
-  advice: { predictions: [], queue: [] }, revisions: {}, pending: new Map(), undo: [],
+import { OUTSIDE } from "./words.js";
+
+export const state = {
+  // As the server has them.
+  book: null, // the verb, and who is annotating
+  lines: [],
+  byId: new Map(),
+  stored: { label: new Map(), note: new Map(), example: new Map() },
+  entry: { patterns: [], types: [], shifts: [] },
+  status: { reports: {} },
+  latest: {}, // the reports: coverage, advice and readings
+  nearest: { id: null, rows: [] },
+
+  // What the user is looking at. It changes only when they ask.
+  isOpen: false,
+  view: { show: "todo", group: "suggestion", sort: "doubt", search: "" },
+  shown: { advice: null, readings: null, team: null },
+  hasNewLines: false,
+  groups: [],
+  order: [], // { line, group, top } for each row
+  cursor: 0,
+  isPast: false, // the cursor has gone past its group's last line, and not yet into the next group
+  selection: new Set(),
+  marked: null, // the pattern that has just been saved
+  reveal: null, // what the next drawing should scroll to
+
+  // What the user has begun.
+  typed: null,
+  pending: [], // actions that the server has yet to confirm
+  refusals: [],
+  drafts: new Map(), // unsaved notes, by line
+  editor: null,
+  ownSteps: new Set(),
+  isReversing: false,
+
+  message: "",
+  problems: {}, // by source; each stays until it is over, or dismissed
+  dialog: null,
 };
 
-// Children are nodes or strings, and a string always becomes text, never markup.
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
+let draw = () => {}, isDue = false;
+
+export function onChange(listener) {
+  draw = listener;
 }
 
-function say(text, failed = false) {
-  Object.assign($("message"), { textContent: text, className: failed ? "failed" : "" });
-}
-
-async function call(path, body) {
-  const headers = { "X-Token": token, "Content-Type": "application/json" };
-  const request = body === undefined ? { headers } : { headers, method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(`/api/${path}`, request).catch(() => {
-    throw new Error("The server does not answer. Start `cpa annotate` again and open its new address.");
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
-
-// Writes and refreshes run one after another, so that an old answer never undoes a newer one.
-let turn = Promise.resolve();
-function inTurn(job) {
-  const done = turn.then(job);
-  turn = done.catch(() => {});
-  return done;
-}
-
-const takers = {
-  lines: (lines) => {
-    const flat = (pieces) => pieces.map(([text]) => text).join("");
-    state.lines = lines.map((line, at) => ({ ...line, at, before: flat(line.left), after: flat(line.right) }));
-  },
-  entry: (entry) => { state.entry = entry; },
-  labels: ({ labels, notes }) => {
-    [state.labels, state.notes] = [labels, notes].map((values) => new Map(Object.entries(values)));
-  },
-  advice: (advice) => { state.advice = advice; },
-};
-
-async function refresh() {
-  const status = await call("status");
-  const stale = Object.keys(takers).filter((name) => status[name] !== state.revisions[name]);
-  const answers = await Promise.all(stale.map((name) => call(name)));
-  const isNewList = stale.includes("lines") && answers[0].map((l) => l.id).join() !== state.lines.map((l) => l.id).join();
-  stale.forEach((name, at) => takers[name](answers[at]));
-  state.revisions = status;
-  const source = state.advice.source && `Suggestions from ${state.advice.source}`;
-  $("source").textContent = [source, status.activity].filter(Boolean).join(" · ");
-  if (isNewList) arrange();
-  else if (stale.length) draw();
-}
-
-const labelOf = (line) => state.labels.get(line.id) ?? "";
-const suggestionOf = (line) => state.advice.predictions[line.at]?.[0] ?? "";
-const confidenceOf = (line) => state.advice.predictions[line.at]?.[1] ?? 0;
-const patternOf = (label) => label.split(".")[0];
-const valuesOf = (column) => (column === "note" ? state.notes : state.labels);
-
-// `previous` is what the user saw; the server refuses the change if the file says otherwise.
-function changesFor(lines, value, column = "label") {
-  return lines.map(({ id }) => {
-    const unconfirmed = column === "label" ? state.pending.get(id) : undefined;
-    return { id, column, value, previous: unconfirmed?.value ?? valuesOf(column).get(id) ?? "" };
-  });
-}
-
-async function send(changes) {
-  try {
-    const saved = await call("changes", changes);
-    changes.forEach((change, at) => valuesOf(change.column).set(change.id, saved.values[at]));
-    if (state.revisions.labels === saved.before) state.revisions.labels = saved.after;
-    return changes.map((change, at) => ({ ...change, value: change.previous, previous: saved.values[at] }));
-  } catch (error) {
-    say(`Not saved: ${error.message}`, true);
-    await refresh().catch(() => {});
-    return null;
-  }
-}
-
-function save(changes) {
-  for (const change of changes) if (change.column === "label") state.pending.set(change.id, change);
-  return inTurn(async () => {
-    const inverse = await send(changes);
-    for (const change of changes) if (state.pending.get(change.id) === change) state.pending.delete(change.id);
-    if (inverse) {
-      state.undo.push(inverse);
-      const [{ column, previous: value }] = inverse;
-      const isKnown = ["", "u", "x", ...state.entry.patterns.map((p) => p.number)].includes(patternOf(value));
-      const remark = column === "note" || isKnown ? "" : ` The entry has no pattern ${patternOf(value)}.`;
-      say(`Saved ${changes.length} ${column}${changes.length > 1 ? "s" : ""}.${remark}`);
-    }
+export function changed(fields) {
+  Object.assign(state, fields);
+  if (isDue) return;
+  isDue = true;
+  queueMicrotask(() => {
+    isDue = false;
     draw();
   });
 }
 
-function undo() {
-  return inTurn(async () => {
-    const changes = state.undo.pop();
-    if (!changes) return say("Nothing to undo.");
-    if (await send(changes)) say(`Undid ${changes.length} ${changes[0].column}${changes.length > 1 ? "s" : ""}.`);
-    moveTo(view.items.findIndex((item) => item.line?.id === changes[0].id));
-  });
+export const say = (message) => changed({ message });
+export const report = (source, problem) => changed({ problems: { ...state.problems, [source]: problem } });
+
+/** Resolves to whether the user agreed. */
+export function ask(question, yes, no = "Cancel") {
+  state.dialog?.answer?.(false);
+  return new Promise((answer) => changed({ dialog: { kind: "question", question, yes, no, answer } }));
 }
+
+export function closeDialog(agreed = false) {
+  state.dialog?.answer?.(agreed);
+  changed({ dialog: null });
+}
+
+const concerns = (action, line, column) => action.column === column && action.ids.has(line.id);
+export const pendingOf = (line, column = "label") => state.pending.findLast((own) => concerns(own, line, column));
+export const refusalOf = (line, column = "label") => state.refusals.findLast((own) => concerns(own, line, column));
+export const storedOf = (line, column = "label") => state.stored[column].get(line.id) ?? "";
+export const valueOf = (line, column = "label") => pendingOf(line, column)?.value ?? storedOf(line, column);
+
+/** In a spreadsheet, people also write `Pinned` and `rejected`. */
+export const markOf = (line) => valueOf(line, "example").trim().toLowerCase().replace(/n?ed$/, "");
+
+/** `1.2` may be a number of its own, or an exploitation of 1. */
+export function numberOf(label, patterns = state.entry.patterns) {
+  const isWhole = !/^\d.*\./.test(label) || patterns.some((pattern) => pattern.number === label);
+  return isWhole ? label : label.split(".")[0];
+}
+
+export function patternOf(label, patterns = state.entry.patterns) {
+  const number = numberOf(label, patterns);
+  return patterns.find((pattern) => pattern.number === number);
+}
+
+export const wordingOf = (label) => OUTSIDE[label] ?? patternOf(label)?.text ?? "No pattern has this number";
+
+export function suggestionOf(line) {
+  const [label = "", confidence = 0, runnerUp = "", rivalry = 0] = state.shown.advice?.suggestions[line.at] ?? [];
+  return { label, confidence, runnerUp, rivalry };
+}
+
+/** Whether a model that has not seen the line's label takes another to be more likely than not. */
+export function isContradicted(line) {
+  const label = valueOf(line), suggestion = suggestionOf(line);
+  return Boolean(label && suggestion.label) && suggestion.label !== numberOf(label) && suggestion.confidence >= 1 / 2;
+}
+
+export function opinionsOf(line) {
+  return (state.shown.team?.opinions ?? []).map(({ annotator, labels, notes }) => (
+    { annotator, label: labels.get(line.id) ?? "", note: notes.get(line.id) ?? "" }
+  ));
+}
+
+/** Whether a report was made for the entry as it now is. */
+export function isCurrent(found) {
+  const numbers = new Set(state.entry.patterns.map((pattern) => pattern.number));
+  return Boolean(found) && Object.keys(found.meanings).length === numbers.size
+    && [...numbers].every((own) => found.meanings[own] === patternOf(own).meaning);
+}
+
+export const currentRow = () => state.order[state.cursor];
+
+/** The lines that a label would go to now. */
+export function chosenLines() {
+  if (state.selection.size) return state.order.map((row) => row.line).filter((line) => state.selection.has(line.id));
+  return currentRow() && !state.isPast ? [currentRow().line] : [];
+}
+
+/** The lines that a group's label would go to: not those that have been decided one by one. */
+export const openLines = (group) => group.lines.filter((line) => valueOf(line) === group.from && !refusalOf(line));

@@ -1,0 +1,91 @@
+"""Storing labels, notes and example marks exactly as they were asked for, or not at all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from cpa.corpus.labels import clean_label, names_pattern
+from cpa.support.errors import CpaError, some
+from cpa.workbench.actions import Marking, Refusal, SeenLine
+from cpa.workbench.session import Session, described_step
+from cpa.workbench.wording import meanings
+from cpa.workspace.labelling import Change
+from cpa.workspace.labels import EXAMPLE, PINNED, REJECTED
+from cpa.workspace.meanings import number_of
+
+
+def mark(session: Session, action: Marking) -> dict[str, Any]:
+    """Returns once the change is on disk."""
+    if action.column == "label":
+        action = action.model_copy(update={"value": clean_label(action.value)})
+    if action.column == EXAMPLE and action.value not in ("", PINNED, REJECTED):
+        raise CpaError(f"'{action.value}' is no mark for an example")
+    with session.current():
+        store, before, step = session.store, session.labels_revision, None
+        require_same_sentences(session, action.lines)
+        if action.column == "label":
+            _require_meant(session, action)
+        _require_as_seen(session, action)
+        now = {line.id: store.get(line.id, action.column) for line in action.lines}
+        changes = [
+            Change(own, action.value, previous, action.column)
+            for own, previous in now.items()
+            if previous != action.value
+        ]
+        if changes:
+            step = store.apply(changes)
+            session.labels.update({own: store.get(own) for own in now})
+            session.announce()
+        return {
+            "value": action.value,
+            "before": before,
+            "after": session.labels_revision,
+            "step": described_step(step),
+        }
+
+
+def require_same_sentences(session: Session, lines: Sequence[SeenLine]) -> None:
+    if gone := [line.id for line in lines if session.keys.get(line.id) != line.key]:
+        raise Refusal(f"The concordance has changed, and line {some(gone)} is no longer the same.")
+
+
+def _require_meant(session: Session, action: Marking) -> None:
+    """The label must name the pattern that the user saw, and be one that they can have meant."""
+    label, known = action.value, meanings(session.entry)
+    number = number_of(label, known)
+    if action.meaning and known.get(number) != action.meaning:
+        now = [pattern.text for pattern in session.entry.patterns if pattern.number == number]
+        raise Refusal(
+            f"Pattern {number} was changed elsewhere, and now reads {now[0]}"
+            if now
+            else f"The entry no longer has a pattern {number}.",
+            action.model_copy(update={"meaning": known[number]}) if now else None,
+        )
+    if action.anyway or not names_pattern(label):
+        return
+    if number not in known and (known or label not in session.labels.values()):
+        doubt = f"The entry has no pattern {number}."
+    elif not re.fullmatch(r"(\.[a-z])?", label[len(number) :]):
+        doubt = "" if label in session.labels.values() else f"No other line is labelled {label}."
+    else:
+        return
+    if doubt:
+        raise Refusal(doubt, action.model_copy(update={"anyway": True}))
+
+
+def _require_as_seen(session: Session, action: Marking) -> None:
+    now = {line.id: session.store.get(line.id, action.column) for line in action.lines}
+    changed = [
+        line.id for line in action.lines if now[line.id] not in (line.previous, action.value)
+    ]
+    if changed:
+        found = some(dict.fromkeys(f"'{now[own]}'" if now[own] else "nothing" for own in changed))
+        what = "example mark" if action.column == EXAMPLE else action.column
+        lines = [line.model_copy(update={"previous": now[line.id]}) for line in action.lines]
+        raise Refusal(
+            f"The {what} of line {some(changed)} was changed elsewhere to {found}.",
+            action.model_copy(update={"lines": lines}),
+            changed=changed,
+        )

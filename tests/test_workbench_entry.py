@@ -1,0 +1,234 @@
+"""Work on the entry in a real browser, while the real classifier retrains."""
+
+# ruff: noqa: F401, F811
+
+from pathlib import Path
+
+from annotating import new_tab, shared_server, stored
+from browsing import browser, open_page
+from conftest import example_lines, write
+from playwright.sync_api import expect
+
+import cpa
+
+ENTRY = Path("entries/throw.tsv")
+
+
+def pattern(number):
+    return next(own for own in cpa.show("throw").patterns if own.number == number)
+
+
+def label(**labels):
+    rows = "".join(f"{line[1:]}\t{own}\n" for line, own in labels.items())
+    write("labels/throw.tsv", Path("labels/throw.tsv").read_text() + rows)
+
+
+def test_from_no_entry_to_a_pattern_with_confirmed_lines(new_tab):
+    ENTRY.unlink()
+    Path("labels/throw.tsv").unlink()
+    tab = new_tab(tall=True)
+    draft = cpa.suggest("throw").patterns[0]
+    first = tab.find(".group").first
+    expect(first.locator("strong")).to_have_text(draft.text)
+    lines = tab.lines_of(first)
+    assert sorted(lines) == sorted(draft.ids)
+    tab.click("Adopt…", "#rows")
+    tab.press("Control+Enter")
+    assert (pattern("1").text, stored()) == (draft.text, {})
+    expect(tab.find("#patterns .current")).to_be_in_viewport()
+    tab.page.reload()
+    expect(first.locator(".chip b")).to_have_text(["1"] * len(lines))
+    tab.press("u Shift+Enter")
+    assert cpa.cover("throw").patterns[0].labelled == len(lines) - 1
+    tab.press("z z z")
+    assert not ENTRY.exists()
+    expect(first.locator(".badge")).to_have_text("Draft")
+
+
+def test_a_gap_comes_first_and_coverage_is_the_commands(new_tab):
+    header, *rows = ENTRY.read_text().splitlines(True)
+    write(ENTRY, "".join([header, *rows[-3:]]))
+    Path("labels/throw.tsv").unlink()
+    tab, found = new_tab(tall=True), cpa.cover("throw")
+    expect(tab.find(".heading .badge").first).to_contain_text("gap", ignore_case=True)
+    assert sorted(tab.lines_of(tab.find(".group").first)) == sorted(found.gaps[0].ids)
+    tab.says(f"{found.covered:.0%}", "#coverage b")
+    tab.press("u Shift+Enter")
+    tab.says(f"{cpa.cover('throw').covered:.0%}", "#coverage b")
+
+
+def test_a_preview_counts_as_coverage_does(new_tab):
+    label(n1="3", n2="u")
+    tab = new_tab()
+    for own in cpa.cover("throw").patterns[:3]:
+        tab.edit(own.number)
+        tab.says(f"{own.count} line", "#catches b")
+        tab.press("Escape")
+    tab.click("New pattern")
+    tab.field("Pattern").fill("[[Human]] throw [[Garnt]]")
+    tab.press("End " + "ArrowLeft " * 4 + "m Tab")  # in the middle of a word
+    expect(tab.field("Pattern")).to_have_value("[[Human]] throw [[Garment]]")
+    tab.field("Pattern").fill("[[Human]] throw [[Garmint")
+    tab.says("never closed", "#preview")
+    tab.field("Pattern").fill("[[Human]] throw {ball | stone | coin | egg | bottle} [[Garmint]]")
+    tab.says("unknown type", "#preview:not(.stale)")
+    count = int(tab.find("#catches b").inner_text().split()[0])
+    tab.press("Control+Enter")
+    assert cpa.cover("throw").patterns[-1].count == count
+    tab.says("unknown type 'Garmint'", "#patterns .current")
+
+
+def test_a_new_pattern_takes_the_labels_that_are_ticked_in_one_step(new_tab):
+    towels = [line.id for line in example_lines(60) if "in the towel" in line.text]
+    old = pattern("15")
+    write(ENTRY, "".join(r for r in ENTRY.read_text().splitlines(True) if not r.startswith("15\t")))
+    write("labels/throw.tsv", "id\tlabel\n" + "".join(f"{line}\tu\n" for line in towels))
+    tab, before = new_tab(), ENTRY.read_bytes()
+    tab.click("New pattern")
+    tab.field("Implicature").fill(old.implicature)
+    tab.field("Pattern").fill(old.text)
+    tab.page.get_by_label(f"Move the {len(towels)} lines labelled u").check()
+    tab.page.get_by_label(f"Move line {towels[0]}", exact=True).uncheck()
+    tab.press("Control+Enter")
+    assert stored() == dict.fromkeys(towels, "15") | {towels[0]: "u"}
+    tab.press("z")
+    assert (stored(), ENTRY.read_bytes()) == (dict.fromkeys(towels, "u"), before)
+
+
+def test_a_split_is_one_step_that_moves_the_chosen_labels(new_tab):
+    label(n1="1", n2="1.f", n3="1")
+    write("labels/throw.ann.tsv", "id\tlabel\n1\t1\n2\t4\n3\t1\n")
+    tab, before = new_tab(plain=True), ENTRY.read_bytes()
+    tab.press("Shift+ArrowDown")
+    tab.edit("1")
+    tab.click("Split…")
+    expect(tab.field("New pattern")).not_to_have_value("")  # a draft for the selected lines
+    waiting = tab.find("#parts .line:has(.label:empty) input").first
+    line = waiting.get_attribute("aria-label").split()[-1]
+    waiting.check()
+    tab.field("New pattern").fill("[[Human]] throw [[Weapon]]")
+    tab.field("Implicature").fill("[[Human]] sends a harmless thing through the air")
+    tab.click("Split off 3 lines")
+    assert stored() == {"1": "16", "2": "16.f", "3": "1"}
+    assert stored(annotator="ann") == {"1": "16", "2": "4", "3": "1"}
+    assert "harmless" in pattern("1").implicature
+    assert tab.lines_of(tab.group("16")) == [line]
+    tab.press("z")
+    assert (stored(), ENTRY.read_bytes()) == ({"1": "1", "2": "1.f", "3": "1"}, before)
+    assert stored(annotator="ann")["1"] == "1"
+
+
+def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
+    write("labels/throw.tsv", "id\tlabel\n" + "".join(f"{n}\t{n}\n" for n in range(1, 7)))
+    tab, states = new_tab(plain=True), []
+
+    def keep():
+        states.append((ENTRY.read_bytes(), stored()))
+
+    keep()
+    tab.edit("1")
+    tab.field("Implicature").fill("something quite different")
+    tab.click("Save")
+    keep()
+    tab.renumber("2", "20")
+    keep()
+    tab.renumber("3", "4")
+    tab.click("Merge")
+    keep()
+    tab.edit("4")
+    assert tab.field("Notes").input_value().startswith("merged from 3")
+    tab.field("Notes").fill("")
+    tab.click("Save")
+    assert pattern("4").secondary == ()
+    keep()
+    tab.edit("9")
+    tab.click("Delete…")
+    tab.click("Delete")
+    keep()
+    assert len({entry for entry, _ in states}) == len(states)
+    tab.page.reload()
+    expect(tab.find("#undo")).to_be_enabled()
+    for key, expected in (*(("z", s) for s in states[-2::-1]), *(("y", s) for s in states[1:])):
+        tab.press(key)
+        assert (ENTRY.read_bytes(), stored()) == expected
+    tab.press("Home u")
+    tab.click("History")
+    tab.click("Undo step 5")
+    assert (ENTRY.read_bytes(), stored()["1"]) == (states[-2][0], "u")
+
+
+def test_no_spelling_of_a_number_merges_or_deletes_without_a_question(new_tab):
+    label(n1="40")
+    tab, before = new_tab(), ENTRY.read_bytes()
+    tab.edit("3")
+    for typed, question in (("2.", "into 2"), ("02", "into 2"), ("40", "labelled 40 already")):
+        tab.field("New number").fill(typed)
+        tab.click("Renumber or merge")
+        tab.says(question, "dialog")
+        tab.click("Cancel")
+    tab.field("New number").fill("_")
+    tab.click("Renumber or merge")
+    tab.says("not a pattern number", "#editor-error")
+    assert ENTRY.read_bytes() == before
+
+
+def test_unsaved_text_is_kept_or_asked_about(new_tab):
+    tab, text = new_tab(plain=True), "[[Human]] throw {wobbly}"
+    tab.edit("3")
+    tab.field("Pattern").fill(text)
+    tab.press("Escape")
+    tab.click("Keep writing")
+    tab.point(1)
+    tab.press("e")
+    tab.click("Keep writing")
+    tab.page.reload()
+    tab.field("New number").fill("30")
+    tab.click("Renumber or merge")
+    tab.page.route("**/save", lambda route: route.abort(), times=1)
+    tab.click("Save")
+    tab.says("The server does not answer", "#editor-error")
+    tab.field("Pattern").press("Control+Enter")
+    tab.press("Control+Enter")  # twice, quickly
+    tab.says("Edited pattern 30")
+    expect(tab.find(".notice")).to_have_count(0)
+    tab.press("n k e p t Escape")
+    assert (pattern("30").text, stored("note")) == (text, {"1": "kept"})
+
+
+def test_a_double_click_on_save_saves_once_and_labels_nothing(new_tab):
+    tab = new_tab()
+    tab.click("New pattern")
+    tab.page.keyboard.type("{wobbly}")
+    tab.find("#save").dblclick(delay=150)
+    tab.says("Added pattern 16")
+    expect(tab.find("#save")).to_have_count(0)
+    assert (len(cpa.show("throw").patterns), stored()) == (16, {})
+
+
+def test_a_conflict_shows_what_the_other_tab_wrote(new_tab):
+    first, second = new_tab(), new_tab()
+    first.edit("3")
+    first.page.keyboard.type(" (ADV)")
+    second.edit("3")
+    second.field("Implicature").fill("their meaning")
+    second.click("Save")
+    first.catch_up()
+    first.click("Save")
+    first.says("their meaning", "#editor-error")
+    assert pattern("3").implicature == "their meaning"
+    first.click("Replace it with mine")
+    assert pattern("3").text.endswith("(ADV)")
+
+
+def test_numbers_swapped_in_an_editor_stop_labelling_until_repaired(new_tab):
+    tab = new_tab(plain=True)
+    tab.press("1 Enter")
+    swapped = {"1": "2", "2": "1"}
+    rows = (row.partition("\t") for row in ENTRY.read_text().splitlines(True))
+    write(ENTRY, "".join(swapped.get(number, number) + tab + rest for number, tab, rest in rows))
+    tab.says("what is now pattern", "#notices")
+    tab.press("u")
+    assert stored() == {"1": "1"}
+    tab.click("Move the labels")
+    tab.click("Try again")
+    assert stored() == {"1": "2", "2": "u"}
