@@ -58,6 +58,9 @@ def test_the_table_shows_labels_annotators_findings_and_the_model(annotated):
     assert work()[4].startswith("1 error") and work()[5] == "out of date"
     write("models/stir.context.npz", "damaged")
     assert work()[5] == "unusable"
+    Path("entries/stir.txt").unlink()
+    status = cpa.cover_workspace().status["stir"]
+    assert (status.lines, status.labelled) == (4, 4)
 
 
 def test_label_files_with_only_ids_are_joined_to_the_lines(annotated):

@@ -81,6 +81,15 @@ def test_labelled_norms_come_before_matched_lines():
     assert examples()[0][0] == text_of("rare")
 
 
+@pytest.mark.parametrize("label", ["u", "2", "1.f", "?"])
+def test_a_sentence_labelled_otherwise_is_never_used(label):
+    unlabelled = {"good": ("", LINES["good"][1]), "other": LINES["other"]}
+    lay_out(unlabelled)
+    assert text_of("good") in examples()[0]
+    lay_out(unlabelled | {"copy": (label, LINES["good"][1])})
+    assert examples()[0] == [text_of("other")]
+
+
 def test_pins_and_rejections_hold_everywhere():
     lay_out(LINES | {"copy": LINES["other"]})
     marks = "pronoun\t\tPin \ngood\t\treject\ntwin\t\treject\nother\t\trejected\nnone\t\tpin\n"

@@ -121,6 +121,7 @@ def test_documents_and_pipelines_can_be_stored_and_cut(home, tagger):
     part = doc[-7:].as_doc(copy_user_data=True)
     (tag,) = (token._.cpa for token in part if token._.cpa)
     assert [part.text[s.start : s.end] for s in tag.slots] == ["the cook", "the soup"]
+    nlp(TEXT)
     assert [t._.cpa for t in pickle.loads(pickle.dumps(nlp))(TEXT) if t._.cpa] == expected
 
 

@@ -63,7 +63,15 @@ def published_examples(
     """As `best_examples`, less any that a dictionary could not stand behind. All pins are kept."""
     standings = {row: standing_of(sample.lines[row]) for row in rows}
     pinned = sum(own is Standing.PINNED for own in standings.values())
-    usable = [row for row in rows if standings[row] <= Standing.SURE_NORM]
+    # A sentence that is labelled otherwise must not get in by way of an unlabelled copy.
+    labels = {sample.lines[row].label for row in rows}
+    barred = {x.case.sentence for x in sample.lines if x.line.label and x.line.label not in labels}
+    usable = [
+        row
+        for row, standing in standings.items()
+        if standing < Standing.SURE_NORM
+        or (standing is Standing.SURE_NORM and sample.lines[row].case.sentence not in barred)
+    ]
     fit = [r for r in usable if standings[r] is Standing.PINNED or not _is_unfit(sample.lines[r])]
     most = max(count, pinned) if fit else 1
     return _chosen(sample, rows, fit or usable, most if count else 0)

@@ -22,8 +22,8 @@ def workspace_report(found: WorkspaceCoverage) -> Report:
         for c in found.verbs
     )  # fmt: skip
     work = (
-        (c.verb, c.lines, c.labelled, _concord(s.annotators), _tally(s.errors, s.warnings), s.model)
-        for c, s in zip(found.verbs, found.status.values(), strict=True)
+        (verb, s.lines, s.labelled, _concord(s.annotators), _tally(s.errors, s.warnings), s.model)
+        for verb, s in found.status.items()
     )
     header = [
         "Verb",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -28,6 +29,8 @@ class ModelState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Status:
+    lines: int
+    labelled: int
     errors: int
     warnings: int
     annotators: Concord | None
@@ -38,7 +41,7 @@ class Status:
 class WorkspaceCoverage:
     verbs: list[Coverage]
     skipped: dict[str, str]  # verb -> why it could not be measured
-    status: dict[str, Status]  # for the verbs that could
+    status: dict[str, Status]
 
 
 def cover_workspace(
@@ -51,20 +54,27 @@ def cover_workspace(
             found.verbs.append(cover(verb, inputs, by, encoder=encoder))
         except CpaError as error:
             found.skipped[verb] = str(error)
-        else:
+        with suppress(CpaError):  # its lines cannot be read, which `skipped` has said
             found.status[verb] = _status(VerbFiles(verb, inputs))
     return found
 
 
 def _status(files: VerbFiles) -> Status:
+    lines = files.joined[0] if files.lines_path else []
     problems = findings_for(files.verb, files.inputs).problems
-    warnings = sum(problem.warning for problem in problems)
+    warnings, annotators = sum(problem.warning for problem in problems), None
     try:
-        annotators, unreadable = concord(by_annotator(files)), 0
+        annotators = concord(by_annotator(files)) if lines else None
     except CpaError as error:
         log.warning(f"An annotator's labels cannot be read: {error}")
-        annotators, unreadable = None, 1
-    return Status(len(problems) - warnings + unreadable, warnings, annotators, _model_state(files))
+    return Status(
+        len(lines),
+        sum(bool(line.label) for line in lines),
+        len(problems) - warnings,
+        warnings,
+        annotators,
+        _model_state(files),
+    )
 
 
 def _model_state(files: VerbFiles) -> ModelState:
