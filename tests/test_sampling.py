@@ -70,13 +70,19 @@ def test_bad_requests_write_nothing(corpus, verbs, options, advice):
 
 
 def test_forms_that_are_not_parsed_would_have_passed():
-    texts = [line.text for line in example_lines()] + [
-        "They found a city. He lay down; she laid it."
-    ]
-    index, spared = FormIndex([*VERBS, "find", "found", "lie", "lay"]), 0
+    texts = [line.text for line in example_lines()]
+    texts += ["They found a city.", "She picked a rose.", "According to him, the seed is a thing."]
+    verbs = [*VERBS, "find", "found", "rise", "accord", "seed", "see", "stop", "walk"]
+    index, spared = FormIndex(verbs), 0
     for text, tree in zip(texts, cpa.Parser("en_core_web_md").parse(texts), strict=True):
         for verb, start, end in index.find(text):
             if sampling.is_use_by_form(text[start:end], verb):
                 spared += 1
                 assert is_verb_use(tree, start, verb), text
-    assert spared > 100 and not sampling.is_use_by_form("found", "find")
+    assert spared > 20 and not sampling.is_use_by_form("found", "find")
+
+
+def test_a_sample_leaves_out_nouns_that_are_spelt_like_the_past():
+    corpus = write("corpus.txt", "She picked a rose for me.\nThe river rose in the night.\n")
+    cpa.concordance("rise", [corpus], "out.tsv")
+    assert [line.text for line in cpa.read_lines("out.tsv")] == ["The river rose in the night."]

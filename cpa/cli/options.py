@@ -41,7 +41,7 @@ CorpusFormat = Annotated[
     str | None,
     Option(
         "--format",
-        help="text, wrapped, sentences, tagged, conllu, vertical, brackets, table, json or xml.",
+        help="text, wrapped, sentences, tagged, conllu, vertical, brackets, table, json, xml, mail or subtitles.",
     ),
 ]
 Encoding = Annotated[

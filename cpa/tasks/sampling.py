@@ -16,6 +16,7 @@ from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import stage
 from cpa.syntax.parser import Parser
 from cpa.syntax.verb_group import is_verb_use
+from cpa.words.lists import is_preposition
 from cpa.words.verbs import inflection, verb_bases
 
 _PARSED_AT_ONCE = 256
@@ -124,8 +125,11 @@ def _smallest(found: Iterable[Candidate], rooms: Mapping[str, int]) -> dict[str,
 
 
 def is_use_by_form(word: str, verb: str) -> bool:
-    """Where `is_verb_use` needs no tree: any participle counts, unless it may be another verb's."""
-    return inflection(word, verb) in ("ing", "past") and len(verb_bases(word)) < 2
+    """Where `is_verb_use` needs no tree: a regular participle that can be no other word."""
+    word = word.lower()
+    is_regular = word.endswith(("ed", "ing")) and inflection(word, verb) != "base"
+    could_govern = is_preposition(word) or is_preposition(f"{word} to")  # `according to`
+    return is_regular and not could_govern and len(verb_bases(word)) < 2
 
 
 def _verb_uses(tagger: Parser | None, candidates: Sequence[Candidate]) -> list[bool]:
