@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,7 +20,11 @@ from cpa.senses.groups import LEAST_LINES
 from cpa.senses.usages import targets
 
 _OWN_SYNTAX = 0.15  # of a group's lines, for a difference of syntax to split it
-_OWN_WORD = 0.7  # mean log odds with the rest of their group, below which lines with one object part from it
+_FEW_LINES, _NEAR_ENOUGH = (
+    5,
+    -0.4,
+)  # so small a group joins one with which it has these mean log odds
+_OWN_WORD = 0.3  # mean log odds with the rest of their group, below which lines with one object part from it
 _OFTEN_IT = 0.3  # of a group's objects; then `it` stands for nothing
 
 
@@ -39,8 +43,35 @@ class Draft:
 def groups_of(sample: MatchedSample, rows: Sequence[int]) -> list[list[int]]:
     """Groups by meaning, each split where its syntax really differs; the largest first."""
     found = [part for group in sample.kinship.groups(rows) for part in _by_syntax(sample, group)]
-    found = [part for group in found for part in _by_set_phrase(sample, group)]
+    found = [part for group in _joined(sample, found) for part in _by_set_phrase(sample, group)]
     return sorted(found, key=lambda group: -len(group))
+
+
+def _joined(sample: MatchedSample, groups: list[list[int]]) -> list[list[int]]:
+    """A few lines on one topic are more often part of a pattern than a pattern of their own."""
+    kinship, kept = sample.kinship, defaultdict[tuple[str, ...], list[list[int]]](list)
+    for group in sorted(groups, key=lambda group: -len(group)):
+        kinds = Counter(syntax_of(sample.lines[row].case.readings[0]) for row in group)
+        alike, odds = kept[kinds.most_common(1)[0][0]], []
+        if len(group) <= _FEW_LINES and not any(kinship.labels[group]):
+            odds = [kinship.between(group, other) for other in alike]
+        if odds and max(odds) > _NEAR_ENOUGH:
+            alike[int(np.argmax(odds))] += group
+        elif not odds or len(group) == _FEW_LINES or _has_own_word(sample, group):
+            alike.append(group)
+    return [sorted(group) for alike in kept.values() for group in alike]
+
+
+def _has_own_word(sample: MatchedSample, group: list[int]) -> bool:
+    """Whether two of the lines share a noun. Without that, so few are left over."""
+    words = Counter(
+        word_of(filler)
+        for row in sample.kinship.distinct(group)
+        for own in sample.lines[row].case.readings[:1]
+        for filler in (own.objects or own.modified or own.subjects)[:1]
+        if filler.meaning.kind in (Kind.NOUN, Kind.UNKNOWN)
+    )
+    return max(words.values(), default=0) >= LEAST_LINES - 1
 
 
 def _by_set_phrase(sample: MatchedSample, group: list[int]) -> list[list[int]]:

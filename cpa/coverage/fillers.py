@@ -56,7 +56,14 @@ def best_types(
     times = Counter(map(word_of, typed))
     votes = np.array([times[word_of(f)] ** -(0.5 * (f.meaning.kind is Kind.NOUN)) for f in typed])
     inside = {name: np.array([share_of(filler, name) for filler in typed]) for name in names}
-    usual = {name: max(_NARROWEST, ontology.share(name)) for name in names}
+    # A narrow type that only a stray filler or two have says nothing about the slot.
+    attested = [
+        name
+        for name in names
+        if inside[name].sum() > _LEAST_TIMES - 1 / 2 or ontology.share(name) > _BROAD
+    ]
+    names, narrowest = attested or names, max(_NARROWEST, _BROAD / max(1, votes.sum()) ** 0.5)
+    usual = {name: max(narrowest, ontology.share(name)) for name in names}
     if rivals:
         usual = {
             name: (2 * usual[name] + np.mean([share_of(f, name) for f in rivals])) / 3

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from cpa.senses.groups import LEAST_LINES
 
 ADD, WIDEN = "add", "widen"
 _OPEN = 0.15  # the least chance of having no pattern, for a line to be looked at
-_PROBABLE = 0.3  # the least mean chance in a gap
+_LIKELY = 0.35  # the mean chance from which a gap is more than a hint
 _SAME_FAULT = 0.6  # of a gap's lines
 
 
@@ -29,20 +29,34 @@ class Gap(Draft):
     slot: str
     widened: str
 
+    @property
+    def is_likely(self) -> bool:
+        return self.probability >= _LIKELY
+
 
 def find_gaps(sample: MatchedSample, limit: int | None = None) -> list[Gap]:
     """The gaps that leave the most lines unexplained come first. With no entry, all groups are gaps."""
     chances = np.array([item.no_pattern for item in sample.lines])
     groups = groups_of(sample, [row for row in sample.uses if chances[row] >= _OPEN])
-    probable = [group for group in groups if chances[group].mean() >= _PROBABLE]
-    ranked = sorted(
-        probable, key=lambda group: -(chances[sample.kinship.distinct(group)] ** 2).sum()
-    )
-    return [_gap(sample, group, float(chances[group].mean())) for group in ranked[:limit]]
+
+    def rank(group: list[int]) -> float:
+        return -float((chances[sample.kinship.distinct(group)] ** 2).sum())
+
+    # Groups that come out in the same words are one pattern.
+    drafted: dict[tuple[str, str], tuple[list[int], Draft]] = {}
+    for group in sorted(groups, key=rank):
+        if len(drafted) == limit:
+            break
+        draft = draft_of(sample, group)
+        if (wording := (draft.text, draft.implicature)) in drafted:
+            group = sorted(drafted[wording][0] + group)
+            draft = replace(draft_of(sample, group), text=draft.text, implicature=draft.implicature)
+        drafted[wording] = group, draft
+    ranked = sorted(drafted.values(), key=lambda found: rank(found[0]))
+    return [_gap(sample, rows, draft, float(chances[rows].mean())) for rows, draft in ranked]
 
 
-def _gap(sample: MatchedSample, rows: Sequence[int], chance: float) -> Gap:
-    draft = draft_of(sample, rows)
+def _gap(sample: MatchedSample, rows: Sequence[int], draft: Draft, chance: float) -> Gap:
     nearest = Counter(fit.pattern.number for row in rows if (fit := sample.lines[row].fit))
     number = nearest.most_common(1)[0][0] if nearest else ""
     slot, text = _widening(sample, rows, number)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from cpa.coverage.dialects import CLAUSE_KINDS, Outline, Part
-from cpa.coverage.fillers import Choice, best_types, describe, word_of
+from cpa.coverage.fillers import Choice, best_types, describe, share_of, word_of
 from cpa.matching.nominals import is_place
 from cpa.matching.readings import Attached, Filler, Reading
 from cpa.semantics.hierarchy import Hierarchy
@@ -16,7 +16,7 @@ from cpa.senses.likeness import shape_of
 from cpa.words.lists import word_list
 
 _REQUIRED, _OPTIONAL, _USUAL = 0.75, 0.25, 0.5  # shares of a group's lines
-_LEAST_TIMES = 2
+_LEAST_TIMES, _FEW_AGENTS = 2, 0.15
 _SUBJECT_COST = 1.5  # subjects vary more than they matter
 _TWINS = {"upon": "on", "onto": "on", "towards": "toward", "round": "around"}
 
@@ -106,8 +106,11 @@ def _subject(
 ) -> Choice:
     fillers, others = ([f for own in group for f in own.subjects[:1]] for group in (lines, rivals))
     typed = [filler for filler in fillers if filler.meaning.types]
-    if len(typed) < _LEAST_TIMES:
-        return Choice(("Human",))
+    if len(typed) < max(_LEAST_TIMES, _FEW_AGENTS * len(lines)):
+        # The unnamed agent of a passive is a person, unless it is a person who is affected.
+        objects = [share_of(f, "Human") for own in lines for f in own.objects[:1]]
+        is_affected = sum(objects) >= _REQUIRED * len(lines)
+        return Choice(("Human", "Eventuality") if is_affected else ("Human",))
     if not is_transitive and sum(f.meaning.kind is Kind.NOUN for f in typed) >= _USUAL * len(
         fillers
     ):

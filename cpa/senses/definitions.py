@@ -15,7 +15,7 @@ from cpa.senses.space import sense_space, unit
 
 # In log odds, as they best pick out the sense of a group of SemCor's uses.
 _DEFINITION, _EXAMPLE, _RANK, _PHRASE = 5.0, 9.5, -0.4, 1.1
-_NEAR_DEFINITION, _NEAR_EXAMPLE, _LEAST_CHANCE = 0.25, 0.5, 0.3
+_NEAR_DEFINITION, _NEAR_EXAMPLE, _LEAST_CHANCE = 0.25, 0.5, 0.4
 
 
 @dataclass(frozen=True, slots=True)
