@@ -136,7 +136,7 @@ def test_the_report_leads_with_the_answer_and_shows_wording(unlabelled):
     without("11", "13")
     report = run_cpa("coverage", "throw").out
     assert report.startswith("throw: the entry covers about ")
-    assert report.index("Probable gaps") < report.index("jumps or falls on purpose")
+    assert report.index("Gaps") < report.index("jumps or falls on purpose")
     assert "<threw>" not in report
 
 

@@ -179,3 +179,12 @@ def test_a_particle_and_a_preposition_are_both_needed():
         matcher.match(clause_of(s)).verdict for s in ("We <put> up with the noise.", "We <put> up.")
     ]
     assert verdicts[0] == "norm" != verdicts[1]
+
+
+def test_an_open_set_stands_for_the_types_of_its_words():
+    matcher = Matcher(entry_of("fell", "[[Human]] fell {oak | elm | ...}"))
+    fits = [
+        matcher.match(clause_of(f"They <felled> the {noun}.")).best.slots[1].fit.status
+        for noun in ("palm", "rumour")
+    ]
+    assert fits == ["fits", "outside"]

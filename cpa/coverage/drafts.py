@@ -15,7 +15,7 @@ from cpa.coverage.matched import MatchedSample
 from cpa.coverage.outlines import outline_of, syntax_of
 from cpa.semantics.lexicon import Kind
 from cpa.senses.definitions import wordnet_senses
-from cpa.senses.glosses import MARK
+from cpa.senses.glosses import MARK, idiom_nouns
 from cpa.senses.groups import LEAST_LINES
 from cpa.senses.usages import targets
 
@@ -84,7 +84,7 @@ def _by_set_phrase(sample: MatchedSample, group: list[int]) -> list[list[int]]:
             if is_it or filler.meaning.kind is Kind.NOUN:
                 by_word[word_of(filler)].append(row)
     parts: list[list[int]] = []
-    rest = group
+    rest, listed = group, idiom_nouns(sample.matcher.entry.verb)
     for word, rows in sorted(by_word.items(), key=lambda item: -len(item[1])):
         others, own = sorted(set(rest) - set(rows)), kinship.distinct(rows)
         if (
@@ -94,7 +94,8 @@ def _by_set_phrase(sample: MatchedSample, group: list[int]) -> list[list[int]]:
         ):
             continue
         is_empty = word == "it" and len(own) >= max(2 * LEAST_LINES - 1, _OFTEN_IT * len(group))
-        if is_empty or (word != "it" and kinship.between(own, others) < _OWN_WORD):
+        is_apart = word in listed or kinship.between(own, others) < _OWN_WORD
+        if is_empty or (word != "it" and is_apart):
             parts, rest = [*parts, rows], others
     return parts + [rest] * (not parts or len(kinship.distinct(rest)) >= LEAST_LINES)
 

@@ -82,7 +82,8 @@ def _widening(sample: MatchedSample, rows: Sequence[int], number: str) -> tuple[
         or sample.kinship.between(rows, settled) < 0
     ):
         return "", ""
-    choice = describe(
-        [f for _, own, f in faults if own == slot], [], sample.matcher.lexicon.ontology
-    )
+    fillers = [filler for _, own, filler in faults if own == slot]
+    choice = describe(fillers, [], sample.matcher.lexicon.ontology)
+    if choice.words and not slot.types:  # a set of words stays one
+        choice = replace(choice, types=())
     return str(slot.function), widened(pattern, slot, choice)

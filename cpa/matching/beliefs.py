@@ -33,7 +33,7 @@ TALLIES: dict[str, tuple[Sequence[Sign], Sequence[str]]] = {
     _HALF: ([Sign.OTHER_HALF], ()),
     "has a listed word": ([Sign.IN_SET], ()),
     "has its particle, phrase or clause": ([Sign.THERE], ()),
-    _UNFIXED: ([Sign.NOT_FIXED_WORD, Sign.NOT_IN_OPEN_SET, Sign.FORM_BROKEN, Sign.FIXED_MISSING], ()),
+    _UNFIXED: ([Sign.NOT_FIXED_WORD, Sign.FORM_BROKEN, Sign.FIXED_MISSING], ()),
 }  # fmt: skip
 _BELIEF_FLOOR = 0.05  # so that no neighbourhood can rule a pattern out
 _CORE_LINES, _CORE_SHARE = (
@@ -75,7 +75,7 @@ class Crowd:
     beliefs: np.ndarray
     cores: np.ndarray  # by line and pattern: weights over the lines that fit the pattern best
     members: np.ndarray  # likewise, over all that may have it
-    marks: np.ndarray  # for each pattern: its core's score and meaning, and all lines' mean meaning
+    marks: np.ndarray  # for each pattern: its core's score and meaning
     facts: Facts
 
 
@@ -138,7 +138,6 @@ class Weighing:
         marks = (
             (cores * scores).sum(axis=0),
             np.sort(self.meaning, axis=0)[-count:].mean(axis=0),
-            self.meaning.mean(axis=0),
         )
         return Crowd(beliefs, cores, members / members.sum(axis=0), np.array(marks), {})
 
@@ -167,7 +166,7 @@ class Weighing:
         return {("line", name): values for name, values in facts.items()}
 
     def _placed_facts(self, company: Company) -> Facts:
-        crowd, (core_score, core_meaning, usual_meaning) = self.crowd, self.crowd.marks
+        crowd, (core_score, core_meaning) = self.crowd, self.crowd.marks
         facts = {
             "neighbours' belief in its pattern": self._of_best(company.neighbours @ crowd.beliefs),
             "is like the lines that fit best": self._of_best(company.likeness @ crowd.cores),
@@ -177,7 +176,6 @@ class Weighing:
         }
         if self.measures.cosines.size:
             facts["meaning, less the best lines'"] = self._of_best(self.meaning - core_meaning)
-            facts["meaning, less the usual line's"] = self._of_best(self.meaning - usual_meaning)
         return {("line", name): values for name, values in facts.items()}
 
     def company_facts(self) -> Facts:

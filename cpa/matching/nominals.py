@@ -21,6 +21,7 @@ from cpa.words.nouns import word_keys
 
 # These define the facts; what each fact is worth is fitted.
 _HAS_TYPE = 0.2  # of a word's uses, for it to count as having a type
+_USUAL_TYPE = 0.35
 _CLOSE_KIN = 6.3  # a shared hypernym with this much information covers under 0.2% of noun uses
 _BROAD_TYPE = 0.2  # of all noun uses
 _RARE_TYPE = 0.02  # what a type that the ontology lacks is taken to cover
@@ -52,7 +53,12 @@ class NominalTest:
         resolved = {option: ontology.resolve(option.type) or "" for option in options}
         self.takes_self = "Self" in resolved.values()
         self.takes_anything = "Anything" in resolved.values()
+        self.is_open = any(option.open for option in options)
+        self.is_lexical = not any(option.type for option in options)
         self.types = sorted(set(resolved.values()) - {"", "Self", "Anything"})
+        if self.is_open and self.is_lexical:  # `{oak | elm | ...}` asks for a tree
+            self.types = _implied_types(options, lexicon)
+            self.is_lexical = not self.types
         self.shares = [ontology.share(name) for name in self.types]
         self.type_names = frozenset(option.type.lower() for option in options if option.type)
         # A type that the ontology lacks, or a role, may still be a noun that WordNet knows.
@@ -79,8 +85,6 @@ class NominalTest:
                 for key in word_keys(head):
                     self.members[key].append([word_keys(word) for word in others])
                 self.kin |= set() if others else _kin(lexicon, head, resolved[option])
-        self.is_open = any(option.open for option in options)
-        self.is_lexical = not any(option.type for option in options)
         self.is_listed = all(option.words for option in options)
         self.is_fixed = all(
             o.type == "Self" or (o.words and not o.type and not o.open) for o in options
@@ -232,6 +236,16 @@ def _kin(lexicon: SemanticLexicon, word: str, type_name: str) -> set[int]:
         for above in (synset, *wordnet.parents(synset))
         if wordnet.information(above) >= _CLOSE_KIN
     }
+
+
+def _implied_types(options: Sequence[Option], lexicon: SemanticLexicon) -> list[str]:
+    """The narrowest type that each listed word often has."""
+    share, found = lexicon.ontology.share, set()
+    for word in (word for option in options for word in option.words):
+        types = lexicon.word_meaning(split_item(word)[0]).types
+        usual = (name for name in types if types[name] >= _USUAL_TYPE and share(name) < _BROAD_TYPE)
+        found |= set(sorted(usual, key=lambda name: (share(name), name))[:1])
+    return sorted(found)
 
 
 _shared_test = lru_cache(maxsize=1_000)(NominalTest)

@@ -49,9 +49,9 @@ def coverage_summary(found: Coverage) -> list[str]:
 def next_steps(found: Coverage) -> list[str]:
     steps, unsure = [], found.certainty["doubtful"] + found.certainty["uncovered"]
     if found.gaps:
-        steps.append(
-            f"Read the {counted(len(found.gaps), 'probable gap')} below; `cpa suggest {found.verb}` drafts them all."
-        )
+        likely = sum(gap.is_likely for gap in found.gaps)
+        gaps = counted(likely, "likely gap") if likely else counted(len(found.gaps), "possible gap")
+        steps.append(f"Read the {gaps}. `cpa suggest {found.verb}` has a draft for each.")
     if unsure > _FEW_DOUBTS * found.verb_uses:
         steps.append(
             f"Label the doubtful lines in `cpa annotate {found.verb}`, which narrows the interval."
@@ -110,7 +110,7 @@ def coverage_report(found: Coverage, details: bool = False) -> Report:
     shown = found.gaps[: None if details else GAPS]
     if shown:
         report.append(
-            "Probable gaps"
+            "Gaps"
             + f" (the first {len(shown)} of {len(found.gaps)})" * (len(shown) < len(found.gaps))
         )
         report += [draft_paragraph(f"{rank}.", gap) for rank, gap in enumerate(shown, 1)]

@@ -22,7 +22,10 @@ def gap_advice(draft: Draft) -> str:
         return ""
     if draft.action == WIDEN:
         return f"Widen pattern {draft.pattern}'s {draft.slot}: {draft.widened}"
-    return f"Add a pattern: about {draft.lines_gained} of these lines have none; the nearest is {draft.pattern}"
+    lacking = f"about {draft.lines_gained} of these lines"
+    if draft.is_likely:
+        return f"Add a pattern: there is likely none for {lacking}. The nearest is {draft.pattern}."
+    return f"A possible gap: pattern {draft.pattern} may already cover all but {lacking}."
 
 
 def draft_paragraph(rank: str, draft: Draft) -> Paragraph:

@@ -30,3 +30,9 @@ def glosses(verb: str) -> list[Gloss]:
     for lemma, valency, definition, *examples in (row.split("\t") for row in rows):
         found.setdefault(definition, Gloss(lemma, valency, definition, tuple(examples)))
     return list(found.values())
+
+
+def idiom_nouns(verb: str) -> set[str]:
+    """The nouns of WordNet's phrases such as `kick the bucket`."""
+    phrases = (gloss.lemma.split() for gloss in glosses(verb))
+    return {words[2] for words in phrases if words[2:] and words[1] in ("the", "a", "one's")}
