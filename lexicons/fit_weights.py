@@ -25,6 +25,7 @@ from sklearn.linear_model import LogisticRegression
 import cpa
 from cpa.cli.console import talking
 from cpa.corpus.labels import NOT_A_VERB, names_pattern, pattern_of
+from cpa.coverage.estimate import shift_logs, shifted_chances
 from cpa.matching.beliefs import TALLIES, Company, Measures, Weighing, tallies_of
 from cpa.matching.evidence import AGAINST, FOR, Sign
 from cpa.matching.hearing import Case
@@ -41,7 +42,6 @@ from cpa.matching.weights import (
     Name,
     Question,
     Weights,
-    probability,
 )
 from cpa.patterns.model import Function
 from cpa.senses.groups import LEAST_ODDS, PAIR, Kinship, pair_blocks
@@ -332,26 +332,22 @@ def thresholds(
         suffixes += sum("." in label for label in verb.labels[SEEN_BY_WRITER:])
     order = np.argsort(confidence)[::-1]
     precision = np.cumsum(np.array(right)[order]) / np.arange(1, len(order) + 1)
-    shifts, errors = np.linspace(-6, 6, 121), []
-    for trial in everything:
-        kept = trial.verb.is_fresh & trial.verb.is_use
-        chances = trial.weighing.beliefs().no_pattern[kept].clip(1e-6, 1 - 1e-6)
-        shifted = probability(np.log(chances / (1 - chances)) + shifts[:, None])
-        errors.append(
-            np.log(np.where(trial.has_no_pattern[kept], shifted, 1 - shifted) + 1e-12).sum(axis=1)
-        )
+    outcomes = [
+        (t.weighing.beliefs().no_pattern[kept], t.has_no_pattern[kept], t.weight)
+        for t in everything
+        for kept in [t.verb.is_fresh & t.verb.is_use]
+    ]
 
     def likelihood(spread: float) -> float:
-        prior = -((shifts / spread) ** 2) / 2
-        return np.dot(
-            logsumexp(errors + prior - logsumexp(prior), axis=1),
-            [trial.weight for trial in everything],
+        return sum(
+            weight * logsumexp(shift_logs(shifted_chances(chances, spread), lacks))
+            for chances, lacks, weight in outcomes
         )
 
     return {
         SURE: confidence[order[max(np.flatnonzero(precision >= SURE_PRECISION), default=0)]],
         EXPLOITED: sorted(exploited)[-suffixes],  # as many exploitations as the labels have
-        ERROR: max(np.arange(0.2, 3, 0.05), key=likelihood),
+        ERROR: max(np.arange(0.4, 2.5, 0.1), key=likelihood),
     }
 
 

@@ -13,6 +13,7 @@ from conftest import (
 )
 
 import cpa
+from cpa.coverage.estimate import estimate
 
 ENTRY = """number\tpattern
 1\t[[Human]] boil [[Liquid | Food]]
@@ -234,3 +235,11 @@ def test_explain_and_predict_without_a_model(boil):
         ("2", "books"),
         ("u", "web"),
     ]
+
+
+def test_doubt_about_the_matcher_widens_the_interval_and_leaves_the_estimate():
+    chances = [0.03] * 150 + [0.2] * 30 + [0.9] * 20
+    narrow, wide = (estimate(chances, [0] * 200, [""] * 200, error) for error in (0.1, 1.2))
+    assert narrow.covered == pytest.approx(1 - sum(chances) / 200, abs=0.001)
+    assert wide.covered == pytest.approx(narrow.covered, abs=0.01)
+    assert wide.interval[0] < narrow.interval[0] < narrow.interval[1] < wide.interval[1]

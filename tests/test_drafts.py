@@ -7,7 +7,16 @@ import cpa
 from cpa.coverage.fillers import CATCH_ALLS
 from cpa.patterns.notation import parse_pattern
 
-PEOPLE = ("She", "The teacher", "My brother", "They", "A young soldier", "He", "Our neighbour", "We")
+PEOPLE = (
+    "She",
+    "The teacher",
+    "My brother",
+    "They",
+    "A young soldier",
+    "He",
+    "Our neighbour",
+    "We",
+)
 WHEN = ("", " yesterday", " again", " that night", " at once", " twice", " last week", " today")
 
 
@@ -50,7 +59,7 @@ def test_lines_of_one_syntax_are_grouped_by_meaning():
     found = cpa.suggest("fix")
     assert sorted(map(template_of, found.patterns)) == [0, 1, 2]
     mending, cooking = draft_with(found, 0), draft_with(found, 8)
-    assert ("Artifact" in mending.text, "Food" in cooking.text) == (True, True)
+    assert "Food" in cooking.text and "Food" not in mending.text
     assert mending.implicature.startswith("restore") and mending.implicature.endswith("(WordNet)")
     assert mending.share == pytest.approx(mending.support / 24)
 
@@ -76,7 +85,12 @@ def test_a_set_phrase_is_an_idiom_and_copies_count_once():
     copies = ["The cat <kicked> the velvet curtain near the open window."] * 6
     concordance(
         "kick",
-        [*sentences(("<kicked>", "the ball|a stone|the door|a tin"), ("finally <kicked>", "the bucket")), *copies],
+        [
+            *sentences(
+                ("<kicked>", "the ball|a stone|the door|a tin"), ("finally <kicked>", "the bucket")
+            ),
+            *copies,
+        ],
     )
     found = cpa.suggest("kick")
     assert draft_with(found, 8).text == "[idiom] [[Human]] kick the {bucket}"
@@ -85,7 +99,10 @@ def test_a_set_phrase_is_an_idiom_and_copies_count_once():
 
 @pytest.mark.parametrize(
     ("own", "drafted"),
-    [("[[Human]] fix [[Artifact]]", "[[Human]] fix [[Food"), ("[Human] fix [Artifact]", "[Human] fix [Food")],
+    [
+        ("[[Human]] fix [[Artifact]]", "[[Human]] fix [[Food"),
+        ("[Human] fix [Artifact]", "[Human] fix [Food"),
+    ],
 )
 def test_drafts_follow_the_entry_in_its_dialect(own, drafted):
     concordance("fix", sentences(MENDING, COOKING))

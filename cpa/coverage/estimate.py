@@ -21,6 +21,18 @@ class Estimate(NamedTuple):
     interval: tuple[float, float]
 
 
+def shifted_chances(no_pattern: Sequence[float] | np.ndarray, error: float) -> np.ndarray:
+    """By shift and line. The odds are stretched, so that over all shifts a line keeps its chance."""
+    chances = np.clip(no_pattern, 1e-4, 1 - 1e-4)
+    odds = np.log(chances / (1 - chances)) * math.sqrt(1 + math.pi * error**2 / 8)
+    return probability(odds + error * _SHIFTS[:, None])
+
+
+def shift_logs(shifted: np.ndarray, lacks: np.ndarray) -> np.ndarray:
+    """The log probability, less a constant, of each shift together with what the lines turned out to be."""
+    return np.log(np.where(lacks, shifted, 1 - shifted) + 1e-12).sum(axis=1) - _SHIFTS**2 / 2
+
+
 def estimate(
     no_pattern: Sequence[float], not_a_verb: Sequence[float], given: Sequence[str], error: float
 ) -> Estimate:
@@ -29,12 +41,9 @@ def estimate(
     For one entry, the matcher's doubt runs too high or too low throughout, by an amount with the
     spread `error` in log odds. Labelled lines count as they are, and show what that amount is.
     """
-    chances, labels = np.clip(no_pattern, 1e-4, 1 - 1e-4), np.array(given)
-    shifted = probability(np.log(chances / (1 - chances)) + error * _SHIFTS[:, None])
+    labels, shifted = np.array(given), shifted_chances(no_pattern, error)
     known, lacks = (labels != "") & (labels != NOT_A_VERB), labels == UNCLASSIFIED
-    logs = (
-        np.log(np.where(lacks, shifted, 1 - shifted)[:, known] + 1e-12).sum(axis=1) - _SHIFTS**2 / 2
-    )
+    logs = shift_logs(shifted[:, known], lacks[known])
     belief = np.exp(logs - logs.max())
     belief /= belief.sum()
     is_use = np.where(labels == "", 1 - np.asarray(not_a_verb), known)

@@ -141,7 +141,7 @@ def training_page(results: Sequence[Training], path: Path) -> None:
                     "accuracy on the selecting folds, %",
                 )
             )
-        else:
+        elif found.model == "context":
             weights = {"": list(found.parameters.values())}
             figures.append(
                 plots.bars(
