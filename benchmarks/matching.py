@@ -5,6 +5,8 @@ from __future__ import annotations
 import gzip
 import json
 import sys
+import tempfile
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +14,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from common import DEVELOPMENT_LINES, ENTRY_VERBS, inputs_for, run_parts
+from common import DEVELOPMENT_LINES, ENTRY_VERBS, cost_of, inputs_for, run_parts
 
 import cpa
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, names_pattern, pattern_of
@@ -205,5 +207,26 @@ def semcor(data: Path) -> None:
     _show({"B-cubed": found})
 
 
+def speed(data: Path) -> None:
+    """Lines of `say` that are parsed and encoded already. The fast parser only shortens the setting up."""
+    with tempfile.TemporaryDirectory() as scratch:
+        lines, entry = Path(scratch) / "lines.tsv", Path(scratch) / "entry.tsv"
+        text = (data / "verbs/entries/say.tsv").read_text(encoding="utf-8")
+        inputs = "--lines", lines, "--parser", "en_core_web_md", "--workspace", scratch
+        for size in (1_000, 10_000):
+            drawing = "concordance", "say", data / "corpus", "--sample", size, "--force"
+            cost_of("-m", "cpa", *drawing, "-o", lines)
+            entry.write_text(text, encoding="utf-8")
+            cost_of("-m", "cpa", "coverage", "say", *inputs, "--entry", entry)
+            edited = text + f"99\t[[Human]] say {{grace}}\tprays before meal {time.time_ns()}\n"
+            entry.write_text(edited, encoding="utf-8")
+            after = cost_of("-m", "cpa", "coverage", "say", *inputs, "--entry", entry)
+            print(f"{size} lines, coverage after an edit: {after}")
+            print(
+                f"{size} lines, suggest: {cost_of('-m', 'cpa', 'suggest', 'say', *inputs)}",
+                flush=True,
+            )
+
+
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (verbs, form_only, entries, semcor)})
+    run_parts(__doc__, {part.__name__: part for part in (verbs, form_only, entries, semcor, speed)})
