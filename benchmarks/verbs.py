@@ -17,7 +17,7 @@ from verb_sets import write_sets
 import cpa
 from cpa.verbs.classes import read_classes
 
-KNOWN_VERBS = (3, 6, 9)
+KNOWN_VERBS, CLASS_SIZE = (3, 6, 9), 12
 
 
 @cache
@@ -52,6 +52,9 @@ def levin(data: Path) -> None:
     lexicon, listed = levin_lexicon(data), read_classes().of_verb
     for learner in ("auto", "semi", "ridge", "maxent", "svm"):
         report(lexicon, learner=learner)
+    print("A verb of every class left out at once, so that class sizes say nothing:")
+    for learner in ("ridge", "maxent"):
+        report(lexicon, known=CLASS_SIZE - 1, learner=learner)
     print("A lexicon of the listed verbs alone:")
     narrow = cpa.read_lexicon(lexicon)
     narrow.verbs = {verb: entry for verb, entry in narrow.verbs.items() if verb in listed}

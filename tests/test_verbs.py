@@ -126,6 +126,17 @@ def test_the_training_verbs_weigh_the_learners():
     assert {member.learner: member.weight for member in members}["svm"] > 0.9
 
 
+@pytest.mark.parametrize("learner", ["maxent", "ridge", "semi"])
+def test_a_class_gains_nothing_by_being_small(learner):
+    """Or leave-one-out would give the answer away: the left-out verb's class is the smallest."""
+    random, labels = np.random.default_rng(0), np.arange(600) % 10
+    values = (random.normal(size=(600, 2000)) + 7 * np.eye(2000)[labels]) / 2000**0.5
+    method, train = method_over(values, labels, learner), np.arange(1, 60)  # class 0 is one short
+    guesses = method.probabilities(method.tune(train), train, np.arange(60, 600)).argmax(axis=1)
+    assert (guesses == labels[60:]).mean() > 0.5
+    assert (guesses == 0).mean() < 0.14
+
+
 def test_a_test_verbs_class_plays_no_part():
     values, train = np.random.default_rng(0).normal(size=(30, 40)), np.arange(21)
     labels, found = np.arange(30) % 3, []

@@ -68,19 +68,24 @@ class Neighbours(Learner):
 
 
 class MaximumEntropy(Learner):
-    """Unpenalised, as in the thesis: stopping L-BFGS early is the only guard against overfitting."""
+    """Unpenalised, as in the thesis: stopping L-BFGS early is the only guard against overfitting.
+
+    It has no intercept. With more features than verbs, one favours the smaller classes; and in
+    leave-one-out the smaller class is the left-out verb's, so it would give the answer away.
+    """
 
     grid = (5, 10, 20, 30, 50)
 
     def scores(
         self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
     ) -> list[Array]:
+        train, test = train - train.mean(axis=0), test - train.mean(axis=0)
         if train.shape[1] > len(train):  # the weights stay in the training verbs' span
             basis = np.linalg.qr(train.T)[0]
             train, test = train @ basis, test @ basis
         with warnings.catch_warnings(action="ignore"):
             models = [
-                LogisticRegression(C=np.inf, max_iter=steps).fit(train, labels)
+                LogisticRegression(C=np.inf, max_iter=steps, fit_intercept=False).fit(train, labels)
                 for steps in settings
             ]
         return [np.log(model.predict_proba(test) + 1e-300) for model in models]

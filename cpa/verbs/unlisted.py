@@ -54,8 +54,13 @@ class SemiSupervised(Learner):
         return found
 
     def _scores(self, train: Array, labels: Array, ridges: Array, test: Array) -> Array:
-        duals = ridge_duals(self._likeness[np.ix_(train, train)], labels, ridges)
-        return self._likeness[np.ix_(test, train)] @ duals
+        within, across = (self._likeness[np.ix_(rows, train)] for rows in (train, test))
+        # Centred on the pool alone, a class that is one verb short would draw that verb.
+        mean = within.mean(axis=0)
+        within, across = (
+            own - mean - own.mean(axis=1, keepdims=True) + mean.mean() for own in (within, across)
+        )
+        return across @ ridge_duals(within, labels, ridges)
 
 
 def _clearest(scores: Array) -> Array:
