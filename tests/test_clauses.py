@@ -1,3 +1,5 @@
+import multiprocessing
+
 import pytest
 from conftest import clause_of, write
 from hypothesis import given
@@ -309,3 +311,14 @@ def test_universal_dependencies(tokens, expected):
     (sentence,) = sentences_of(passage, [])
     (tree,) = cpa.Parser().sentence_trees([sentence])
     assert summary(clause_at(tree, 2, sentence.text)) == expected
+
+
+def verb_tags(text):
+    return [tag for tag in cpa.Parser(threads=2).parse([text])[0].tags if tag.startswith("VB")]
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_a_parser_that_has_been_used_still_works_after_a_fork():
+    assert verb_tags("She threw it.") == ["VBD"]
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(verb_tags, ["She throws it."]).get(timeout=120) == ["VBZ"]

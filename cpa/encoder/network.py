@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from cpa.support.errors import CpaError
 # A batch this small keeps a layer's intermediate arrays in the processor's cache.
 _PIECES_A_THREAD = 288
 _PIECES_ON_A_GPU = 8192
+# Models from before a fork. Freeing one would wait for threads that this process lacks.
+_inherited: list[object] = []
 
 
 def _default_threads() -> int:
@@ -26,18 +29,23 @@ def _default_threads() -> int:
 
 class Network:
     def __init__(self, folder: Path, device: str, threads: int) -> None:
-        import ctranslate2
         from tokenizers import Tokenizer
 
-        self.folder, self.device, threads = folder, device, threads or _default_threads()
-        self._batch = _PIECES_A_THREAD * threads if device == "cpu" else _PIECES_ON_A_GPU
+        self.folder, self.device, self._threads = folder, device, threads or _default_threads()
+        self._batch = _PIECES_A_THREAD * self._threads if device == "cpu" else _PIECES_ON_A_GPU
+        self._load()
+        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
+
+    def _load(self) -> None:
+        import ctranslate2
+
         try:
             self.model = ctranslate2.Encoder(
-                str(folder), device, compute_type="int8", intra_threads=threads
+                str(self.folder), self.device, compute_type="int8", intra_threads=self._threads
             )
         except (RuntimeError, ValueError) as error:
             raise self._failure(error) from None
-        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
+        self._process = os.getpid()
 
     def pieces(self, text: str) -> list[int]:
         """The ids of a text's word pieces. A special token's name in it is plain text."""
@@ -65,6 +73,10 @@ class Network:
     ) -> Iterator[tuple[int, np.ndarray]]:
         from ctranslate2 import DataType, Device
 
+        if self._process != os.getpid():  # the model's worker threads do not survive a fork
+            _inherited.append(self.model)
+            with ThreadPoolExecutor(1) as fresh:  # nor does this thread's OpenMP team
+                fresh.submit(self._load).result()
         try:
             states = self.model.forward_batch([inputs[at] for at in batch]).last_hidden_state
         except RuntimeError as error:

@@ -15,6 +15,7 @@ from cpa.features.semantic import POSITIONS, semantic_features, semantic_names
 from cpa.features.tailored import TailoredFeature, present, tailored_features
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.support.arguments import checked
 from cpa.syntax.clause import Clause
 
 LEAST_OCCURRENCES = 5
@@ -79,10 +80,12 @@ class FeatureExtractor(TransformerMixin, BaseEstimator):
         lexicalised = counts.keys() - {*FIXED, *closed}
         return [*FIXED, *sorted(n for n in lexicalised if counts[n] >= self.min_count), *closed]
 
+    @checked
     def fit(self, clauses: Sequence[Clause], y: object = None) -> FeatureExtractor:
         self.names_ = self.vocabulary([self.features(clause) for clause in clauses])
         return self
 
+    @checked
     def transform(self, clauses: Sequence[Clause]) -> np.ndarray:
         return binary_matrix([self.features(clause) for clause in clauses], self.names_)
 

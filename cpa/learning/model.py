@@ -21,6 +21,7 @@ from cpa.patterns.entries import build_entry
 from cpa.patterns.model import Entry, PatternText
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.archives import opened_archive, write_archive
+from cpa.support.arguments import checked
 from cpa.support.errors import CpaError
 from cpa.syntax.parser import Parser
 from cpa.words.verbs import verb_bases
@@ -65,6 +66,7 @@ class Model:
         describer.reference_ = self.reference
         return describer.transform(self.parser.clauses(lines))
 
+    @checked
     def predict(self, lines: Sequence[Line]) -> list[Prediction]:
         for line in lines:
             if verb_bases(line.node) and not form_finder(self.verb).search(line.node):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from cpa.corpus.lines import Line
 from cpa.corpus.sources import Sentence
+from cpa.support.arguments import checked
 from cpa.support.cache import Store, digest
 from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, some
@@ -77,11 +78,9 @@ class Parser:
                     advance(len(batch))
         return [trees[text] for text in texts]
 
+    @checked
     def clauses(self, lines: Sequence[Line]) -> list[Clause]:
         lines = list(lines)
-        if not all(isinstance(line, Line) for line in lines):
-            fix = "Make each with cpa.make_line(left, node, right), or use cpa.read_lines."
-            raise CpaError("clauses are found in a list of lines, not in plain text", fix)
         own = self._record_trees(lines) if self.own_trees else [None] * len(lines)
         parsed = iter(self.trees([line.text for line, t in zip(lines, own, strict=True) if not t]))
         found = []
