@@ -48,8 +48,12 @@ def tagging(data: Path) -> None:
     lines = list(cpa.read_lines(data / "frames/gold.tsv"))
     accepted = [re.findall(r"\d+", f"{line.extra['scf']} {line.extra['also']}") for line in lines]
     for parser in _parsers():
-        frames = map(cpa.frame_of, parser.clauses(lines))
-        right = [bool(f) and f.number in own for f, own in zip(frames, accepted, strict=True)]
+        with tempfile.TemporaryDirectory() as scratch:
+            cpa.tag_frames(
+                data / "frames/gold.tsv", tagged := Path(scratch, "t.tsv"), parser=parser.name
+            )
+            frames = [line.extra["predicted"] for line in cpa.read_lines(tagged)]
+        right = [frame in own for frame, own in zip(frames, accepted, strict=True)]
         developed = [line.extra["verb"] in DEVELOPMENT_VERBS for line in lines]
         print(f"{parser.name}: {_shares(right, developed)}", flush=True)
 

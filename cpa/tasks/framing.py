@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cpa.corpus.corpora import Corpus, Skipped, chunks
 from cpa.corpus.layouts import ReadOptions
-from cpa.corpus.lines import line_table
+from cpa.corpus.lines import Line, line_table
 from cpa.frames.counting import FrameCounter
 from cpa.frames.filters import FILTERS, filtered
 from cpa.frames.lexicon import FrameLexicon
@@ -20,9 +20,10 @@ from cpa.frames.verbnet import read_verbnet
 from cpa.support.cache import digest
 from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 from cpa.support.errors import CpaError, choose, nearest, some
-from cpa.support.files import read_text
+from cpa.support.files import count_lines, read_text
 from cpa.support.parallel import Workers, batched, map_chunks
-from cpa.support.progress import log
+from cpa.support.progress import log, reporting, silent, track
+from cpa.syntax.building import clause_at
 from cpa.syntax.parser import Parser
 from cpa.tables.reading import find_column, find_table
 from cpa.tasks.setup import announce_downloads
@@ -32,6 +33,8 @@ from cpa.workspace.outputs import Output
 from cpa.workspace.verb_files import current_lines
 
 _SHOWN = 8
+_ADDED = ("predicted", "frame_name", "preposition", "particle")
+_TAGGED_AT_ONCE = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,18 +85,26 @@ def tag_frames(
 ) -> int:
     """Add a frame number to each line. A noun, or a participle before one, gets none."""
     target = Output.for_table(output, force, [path])
-    announce_downloads(Parser(parser))
-    rows = (
-        (
-            line,
-            [frame.number, frame_names()[frame.number], frame.prepositions, frame.particle]
-            if frame
-            else [""] * 4,
-        )
-        for batch in batched(current_lines(path, verb, options), 5_000)
-        for line, frame in zip(batch, map(frame_of, Parser(parser).clauses(batch)), strict=True)
-    )
-    return target.send(*line_table(rows, ("predicted", "frame_name", "preposition", "particle")))
+    # The fast parser is little slower than its cache, and names cost it a third of its time.
+    is_fast = parser == FAST_PARSER
+    announce_downloads(running := Parser(parser, entities=not is_fast, cached=not is_fast))
+    running.fetch()
+    batches = batched(current_lines(path, verb, options), _TAGGED_AT_ONCE)
+    rows = (row for batch in batches for row in _framed(batch, running))
+    total = count_lines(Path(path)) if Path(path).is_file() else None
+    return target.send(*line_table(track(rows, "Tagging frames", total), _ADDED))
+
+
+def _framed(lines: list[Line], parser: Parser) -> Iterator[tuple[Line, list[str]]]:
+    with reporting(silent):
+        trees = parser.trees([line.text for line in lines])
+    for line, tree in zip(lines, trees, strict=True):
+        token, span = tree.token_at(line.start), (line.start, line.end)
+        if frame := frame_of(clause_at(tree, token, line.text, span, with_surface=False)):
+            name = frame_names()[frame.number]
+            yield line, [frame.number, name, frame.prepositions, frame.particle]
+        else:
+            yield line, [""] * len(_ADDED)
 
 
 def read_verb_list(path: Path) -> list[str]:
