@@ -12,13 +12,23 @@ import numpy as np
 from common import DEVELOPMENT_LINES, ENTRY_VERBS, cost_of, inputs_for, run_parts, throw_lines
 
 import cpa
+from cpa.cli.console import print_report
 from cpa.corpus.labels import pattern_of
 from cpa.learning.context.classifier import BLOCK_WEIGHTS
 from cpa.learning.evaluation import cross_validate
+from cpa.learning.paper.comparison import UNITED
+from cpa.reports.training import comparison_report
 from cpa.support.cache import cache_folder
 from cpa.tasks.examples import Material
 from cpa.workspace.verb_files import VerbFiles
 
+WEIGHTS = {  # table 2 of the paper: each verb's share of the BNC's uses of its 30, in percent
+    "access": 0.29, "breathe": 0.60, "claim": 7.85, "cool": 0.36, "crush": 0.27, "deny": 3.02,
+    "enlarge": 0.33, "enlist": 0.22, "forge": 0.32, "furnish": 0.25, "hail": 0.49, "part": 0.24,
+    "plug": 0.22, "pour": 0.57, "say": 59.3, "smash": 0.33, "smell": 0.26, "steer": 0.27,
+    "swell": 0.25, "tell": 13.5, "trouble": 0.24, "wake": 0.57, "yield": 0.93,
+}  # fmt: skip
+GROUPS = {"claim": "A", "say": "A", "tell": "A", "deny": "B", "yield": "B"}
 DEVELOPMENT_SENSES = ("allow", "believe", "come", "find")
 
 
@@ -41,6 +51,27 @@ def paper(data: Path) -> None:
     for verb in ENTRY_VERBS:
         for model in ("U1", "U2", "T1", "T2", "T3"):
             report(data, verb, model=model)
+
+
+def tables(data: Path) -> None:
+    """The paper's tables. Each verb has the shipped universal sets, less its own part in them."""
+    verbs = sorted(path.stem for path in (data / "verbs/entries").glob("*.tsv"))
+    with tempfile.TemporaryDirectory() as scratch:
+        workspace = shutil.copytree(
+            data / "verbs", Path(scratch, "verbs"), copy_function=shutil.copyfile
+        )
+        rows = (f"{verb}\t{WEIGHTS[verb]}\t{GROUPS.get(verb, 'C')}\n" for verb in verbs)
+        (weights := Path(scratch, "weights.tsv")).write_text(
+            "verb\tweight\tgroup\n" + "".join(rows)
+        )
+        found = cpa.compare(verbs, cpa.Inputs(workspace), weights=weights)
+    print_report(comparison_report(found))
+    for name, own in (("all", found.verbs), ("not used to choose rules", found.verbs[1::2])):
+        means = {model: np.mean([v.accuracy[model] for v in own]) for model in own[0].accuracy}
+        sizes = {model: np.mean([v.sizes[model] for v in own]) for model in own[0].sizes}
+        print(name, *(f"{model} {mean:.1%};" for model, mean in means.items()))
+        print("features:", *(f"{model} {size:.0f};" for model, size in sizes.items()))
+        print("T3 shrinks for", sum(v.sizes["T3"] < v.sizes[UNITED] for v in own), "of", len(own))
 
 
 def exact(data: Path) -> None:
@@ -130,6 +161,6 @@ if __name__ == "__main__":
         __doc__,
         {
             part.__name__: part
-            for part in (paper, exact, context, few_labels, ablation, training_cost)
+            for part in (paper, tables, exact, context, few_labels, ablation, training_cost)
         },
     )

@@ -202,13 +202,15 @@ def _recount(decision: Array, change: Array, for_first: Array, for_second: Array
 def _winners_are_right(votes: Array, truth: Array) -> Array:
     """`votes[:, -1]` holds the votes with no change, and the others their differences from it."""
     classes, last, tests = votes.shape[0], votes.shape[1] - 1, votes.shape[2]
-    right = np.zeros((last + 1, tests), dtype=np.bool_)
+    right = np.empty((last + 1, tests), dtype=np.bool_)
+    winner, most = np.empty(tests, np.int16), np.empty(tests, np.int16)
     for change in range(last + 1):
+        most[:], is_change = -1, np.int16(change < last)
+        for c in range(classes):
+            for t in range(tests):
+                total = np.int16(votes[c, last, t] + is_change * votes[c, change, t])
+                winner[t] = c if total > most[t] else winner[t]
+                most[t] = max(most[t], total)
         for t in range(tests):
-            winner, most = 0, -1
-            for c in range(classes):
-                total = votes[c, last, t] + (votes[c, change, t] if change < last else 0)
-                if total > most:
-                    winner, most = c, total
-            right[change, t] = winner == truth[t]
+            right[change, t] = winner[t] == truth[t]
     return right

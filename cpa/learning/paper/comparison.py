@@ -18,6 +18,8 @@ from cpa.learning.paper.sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, 
 from cpa.support.progress import reporting, silent, track
 
 BASELINE, UNIVERSAL, BEST = "MFC", "U2", "best"
+UNITED = "T1+T2"  # the set that T3 starts from
+_LEAST_WEIGHTS = {"A": 0.05, "B": 0.007, "C": 0.0}  # these part the paper's table 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class VerbComparison:
     test_accuracy: dict[str, float]
     best_model: str
     best_features: list[str]
+    sizes: dict[str, int]  # of each model's feature set
 
     @property
     def lines(self) -> int:
@@ -86,6 +89,8 @@ def compare_models(
         known = examples.take(train)
         folds.append(right(known, fitted(known), examples.take(held_out)))
     final = fitted(examples)
+    sizes = {name: len(final[name].names_) for name in PAPER_MODELS}
+    sizes[UNITED] = len({*final["T1"].names_, *final["T2"].names_})
     return VerbComparison(
         verb,
         tags,
@@ -98,6 +103,7 @@ def compare_models(
         else {},
         final[BEST].model,
         final[BEST].names_,
+        sizes,
     )
 
 
@@ -109,7 +115,7 @@ def summarise(
     weights = {verb: weight / sum(raw.values()) for verb, weight in raw.items()}
     names = {
         verb: frequencies.get(verb, (0, ""))[1]
-        or ("A" if w >= 0.05 else "B" if w >= 0.007 else "C")
+        or next(name for name, least in _LEAST_WEIGHTS.items() if w >= least)
         for verb, w in weights.items()
     }
     members = {

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from cpa.learning.folds import numbered
 from cpa.learning.paper.trees import tree_is_right
@@ -84,10 +85,11 @@ class SvmScorer(Scorer):
             return_inverse=True,
             return_counts=True,
         )
-        order, edges = np.argsort(group, kind="stable"), np.cumsum(sizes) - sizes
-        last = self._duals.get(fold, np.zeros((len(train), len(classes))))
-        duals = np.add.reduceat(last[order], edges) / sizes[:, None]
-        counts = np.add.reduceat(rows[order][:, changes].T.astype(np.float64), edges, axis=1)
+        lines = np.arange(len(train))
+        means = sparse.csr_array((1 / sizes[group], (group, lines)))  # of each group's lines
+        last = self._duals.get(fold)
+        duals = np.zeros((len(first), len(classes))) if last is None else means @ last
+        shares = (means @ rows[:, changes]).T
         merged = rows[first][:, chosen].astype(np.float32)
         tests = self.matrix[test].astype(np.float32)
         right = judge_changes(
@@ -96,7 +98,7 @@ class SvmScorer(Scorer):
             np.searchsorted(labels[first], np.arange(len(classes) + 1)),
             sizes.astype(np.float64),
             duals,
-            np.ascontiguousarray(counts / sizes, dtype=np.float32),
+            np.ascontiguousarray(shares, dtype=np.float32),
             np.ascontiguousarray(tests[:, changes].T),
             1.0 if add else -1.0,
             float(self.cost),
