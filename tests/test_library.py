@@ -36,6 +36,9 @@ def test_importing_and_help_load_nothing_heavy():
         (lambda: cpa.concordance("throw", ["a.txt"], sample="9"), "a whole number"),
         (lambda: cpa.format_pattern("[[Human]] throw"), r"cpa\.parse_pattern\(text\)"),
         (lambda: cpa.frame_of("She threw it."), r"cpa\.Parser\(\)\.clauses\(lines\)"),
+        (lambda: cpa.Matcher("throw"), r"cpa\.show\(verb\)"),
+        (lambda: cpa.Parser().clauses(["She threw it."]), r"cpa\.Tagger"),
+        (lambda: cpa.train(["throw", "stir"]), r"cpa\.train_verbs"),
     ],
 )
 def test_a_wrong_argument_names_the_right_call(call, advice):

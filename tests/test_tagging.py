@@ -1,5 +1,8 @@
+import os
 import pickle
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import conllu
@@ -236,3 +239,20 @@ def test_bad_input_is_refused_with_the_way_out(home, tagger):
     ]:
         with pytest.raises(cpa.CpaError, match=advice):
             call()
+
+
+def test_a_pipeline_that_has_been_used_can_go_on_in_several_processes(home):
+    script = (
+        "import spacy, sys\n"
+        "if __name__ == '__main__':\n"
+        "    nlp = spacy.blank('en')\n"
+        "    nlp.add_pipe('cpa', config={'workspace': sys.argv[1]})\n"
+        "    docs = [nlp('We threw a party.'), *nlp.pipe(['We threw it away.'], n_process=2)]\n"
+        "    print(*(doc[1]._.cpa.pattern for doc in docs))\n"
+    )
+    command = [sys.executable, write("script.py", script), home]
+    threaded = os.environ | {"OMP_NUM_THREADS": "2"}  # it is threads that a fork leaves behind
+    assert subprocess.check_output(command, env=threaded, text=True, timeout=300).split() == [
+        "11",
+        "6",
+    ]
