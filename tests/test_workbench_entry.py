@@ -55,6 +55,10 @@ def test_a_gap_comes_first_and_coverage_is_the_commands(new_tab):
     tab.says(f"{found.covered:.0%}", "#coverage b")
     tab.press("u Shift+Enter")
     tab.says(f"{cpa.cover('throw').covered:.0%}", "#coverage b")
+    (line,) = stored()  # a gap's heading offers no label until it is adopted
+    tab.click("Adopt…", "#rows")
+    tab.click("Save and move 1 label")
+    assert stored() == {line: "16"}
 
 
 def test_a_preview_counts_as_coverage_does(new_tab):
@@ -227,8 +231,8 @@ def test_numbers_swapped_in_an_editor_stop_labelling_until_repaired(new_tab):
     rows = (row.partition("\t") for row in ENTRY.read_text().splitlines(True))
     write(ENTRY, "".join(swapped.get(number, number) + tab + rest for number, tab, rest in rows))
     tab.says("what is now pattern", "#notices")
-    tab.press("u")
+    tab.press("u x")
     assert stored() == {"1": "1"}
     tab.click("Move the labels")
-    tab.click("Try again")
-    assert stored() == {"1": "2", "2": "u"}
+    tab.click("Try all again")
+    assert stored() == {"1": "2", "2": "u", "3": "x"}

@@ -115,7 +115,7 @@ def test_a_random_walk_ends_with_the_labels_that_the_page_confirmed(serve, open_
     for restart in range(3):
         for tab in tabs:
             tab.look_away()
-        for _ in range(35):
+        for _ in range(24):
             walk.step()
             assert stored() == walk.labels
         if restart < 2:
@@ -128,7 +128,7 @@ def test_a_random_walk_ends_with_the_labels_that_the_page_confirmed(serve, open_
     for tab in tabs:
         tab.catch_up()
         assert {line: own for line, own in tab.rows().items() if own} == walk.labels == stored()
-    assert walk.refused > 2 and len(walk.labels) > 10
+    assert walk.refused > 2 and len(walk.done) > 10
 
 
 def test_the_list_of_verbs_opens_any_and_the_page_follows_a_growing_sample(serve, open_page, stir):

@@ -62,6 +62,8 @@ function tickList(key, title, lines) {
   );
 }
 
+const moveLists = () => [...movable()].map(([label, lines]) => tickList(`from ${label}`, `Move the ${counted(lines.length, "line")} labelled ${label} to this pattern`, lines));
+
 function effectView(effect) {
   const isSample = effect.judged < state.lines.length;
   const section = (title, rows) => rows.length > 0 && h("div", { key: title.split(" ")[0] }, h("h3", null, title), rows.map(([at, label]) => quotedLine(state.lines[at], label)));
@@ -70,7 +72,7 @@ function effectView(effect) {
     h("p", { id: "catches" }, h("b", null, `${isSample ? "About " : ""}${counted(effect.labelled + effect.matched, "line")}`),
       `: ${number(effect.labelled)} labelled with it, and ${number(effect.matched)} unlabelled that it matches.`,
       isSample && h("span.faint", null, ` From a sample of ${number(effect.judged)}; counting the rest…`)),
-    [...movable()].map(([label, lines]) => tickList(`from ${label}`, `Move the ${counted(lines.length, "line")} labelled ${label} that it also fits`, lines)),
+    moveLists(),
     section(`Takes unlabelled lines: ${takes}`, effect.taken),
     section(`Loses ${counted(effect.loses, "unlabelled line")}`, effect.lost),
     section(state.editor.seen ? "Keeps" : "Matches", effect.kept.map((at) => [at, ""])),
@@ -79,13 +81,12 @@ function effectView(effect) {
 
 function previewView() {
   const { preview, split } = state.editor;
-  if (!preview) return null;
-  const { problems = [], slots = [], effect, trouble } = preview;
+  const { problems = [], slots = [], effect, trouble, isStale } = preview ?? {};
   return h(
-    "div", { id: "preview", key: "preview", is: { stale: preview.isStale } },
+    "div", { id: "preview", key: "preview", is: { stale: isStale } },
     h("div", null, problems.map(slip), trouble && h("p.problem", null, trouble)),
     !split && h("p.slots", null, slots.map(([name, text]) => [h(`span.${name.replace(" ", "-")}`, { title: text }, name), " "])),
-    !split && !trouble && (effect ? effectView(effect) : h("p.faint", null, "Waiting for the lines to be read…")),
+    !split && (effect ? effectView(effect) : [preview && !trouble && h("p.faint", null, "Waiting for the lines to be read…"), moveLists()]),
   );
 }
 

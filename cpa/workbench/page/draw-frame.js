@@ -96,7 +96,10 @@ function refusalNotice(refusal) {
 
 function notices() {
   const { server, action } = state.problems, { trouble } = state.status, [shift] = state.entry.shifts;
+  const failed = state.refusals.filter((own) => !own.isRefusal); // as when the file was open in Excel
   return [
+    failed.length > 1 && notice("failed", h("b", null, `${failed.length} changes could not be saved.`),
+      button("", { onclick: inList(() => failed.forEach((own) => retry(own))) }, "Try all again")),
     action && notice("action", action, button("", { onclick: () => report("action", null) }, "Dismiss")),
     state.refusals.toReversed().map(refusalNotice),
     server && notice("server", server),

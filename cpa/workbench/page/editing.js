@@ -36,7 +36,9 @@ export const addPattern = () => open(null, { text: `[[Human]] ${state.book.verb}
 
 export function adopt(group, widens = false) {
   const old = widens ? patternOf(group.draft.pattern) : null, ids = group.lines.map((line) => line.id);
-  return open(old, old ? { ...old, text: group.draft.widened } : group.draft, { adopted: { key: group.key, ids } });
+  // The lines that were labelled as having no pattern are ticked, for the user to check.
+  const moves = Object.fromEntries(group.lines.filter((line) => valueOf(line) === "u").map((line) => [line.id, seenLine(line)]));
+  return open(old, old ? { ...old, text: group.draft.widened } : group.draft, { adopted: { key: group.key, ids }, moves });
 }
 
 export async function closeEditor() {

@@ -1,6 +1,6 @@
 // Which lines a view has, in which groups and order.
 
-import { isContradicted, numberOf, opinionsOf, state, suggestionOf, valueOf } from "./state.js";
+import { isContradicted, numberOf, opinionsOf, patternOf, state, suggestionOf, valueOf } from "./state.js";
 
 const collator = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
 const gaps = () => state.shown.advice?.gaps ?? [];
@@ -9,7 +9,7 @@ const labelsOf = (line) => new Set([...opinionsOf(line).map((own) => own.label),
 export function linesIn(show) {
   const inGaps = new Set(gaps().flatMap((gap) => gap.rows));
   return state.lines.filter({
-    todo: (line) => !valueOf(line) || (valueOf(line) === "u" && inGaps.has(line.at)),
+    todo: (line) => !valueOf(line) || (inGaps.has(line.at) && valueOf(line) !== "x" && !patternOf(valueOf(line))),
     all: () => true,
     review: isContradicted,
     marked: (line) => valueOf(line, "note") || valueOf(line, "example"),
