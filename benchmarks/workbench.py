@@ -24,12 +24,13 @@ from cpa.workbench.advice import Adviser
 from cpa.workbench.analysis import Analysis
 from cpa.workbench.messages import Situation
 from cpa.workbench.queue import informative_order
+from cpa.workspace.labels import HEADER
 from cpa.workspace.verb_files import VerbFiles
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons"))
 import fit_weights
 
-LINES, LABELS = 10_000, 200
+LINES, LABELS, PREVIEWS = 10_000, 200, 5
 REPLAYED = 250  # decisions are given for so many lines
 BATCH, SIZES = 10, (20, 50, 100, 200)  # lines labelled between updates; and in all, when measured
 # Milliseconds from an event to the moment at which the page shows its outcome.
@@ -52,8 +53,8 @@ def _workspace(data: Path, root: Path) -> None:
         ("concordances", [(at, "", line) for at, line in lines]),
         ("labels", [(at, line.label, line) for at, line in lines if at % 10]),
     ):
-        text = "".join(f"{at}\t{label}\t{x.left}\t{x.node}\t{x.right}\n" for at, label, x in rows)
-        (root / folder / "throw.tsv").write_text("id\tlabel\tleft\tnode\tright\n" + text, "utf-8")
+        text = "".join(f"{at}\t{label}\t{x.left}\t{x.node}\t{x.right}\t\n" for at, label, x in rows)
+        (root / folder / "throw.tsv").write_text("\t".join(HEADER) + "\n" + text, "utf-8")
 
 
 def latency(data: Path) -> None:
@@ -86,19 +87,20 @@ def _measure(page: Page, entry: cpa.Entry) -> None:
         time.sleep(0.1)
         retraining += page.inner_text("#source").endswith("…")
     assert not page.locator(".notice").count()
-    print(f"a label, {retraining} of {LABELS} while retraining: {_spread(times)}")
-    first, exact = [], []
-    for pattern in entry.patterns[:: len(entry.patterns) // 6]:
+    print(f"a label, {retraining} of {LABELS} while retraining: {_spread(times)}", flush=True)
+    first, chosen = [], entry.patterns[:: len(entry.patterns) // PREVIEWS][:PREVIEWS]
+    for pattern in chosen:
         label()
         page.get_by_label(f"Edit pattern {pattern.number}", exact=True).click()
         page.wait_for_selector("#catches")
         started, text = time.perf_counter(), f"{pattern.text} ({{at [[Location]]}})"
         first.append(page.evaluate(TIMED, [{"value": text}, "#preview.stale"]))
-        page.wait_for_selector("#catches:not(:has-text('sample'))", timeout=0)
-        exact.append(1e3 * (time.perf_counter() - started))
-        page.keyboard.press("Escape")
-        page.click("dialog .primary")
-    print(f"a preview: {_spread(first)}; with exact counts: {_spread(exact)}")
+        if pattern is not chosen[-1]:
+            page.keyboard.press("Escape")
+            page.click("dialog .primary")
+    print(f"a preview: {_spread(first)}", flush=True)
+    page.wait_for_selector("#catches:not(:has-text('sample'))", timeout=0)
+    print(f"the last one's exact counts: {time.perf_counter() - started:.0f} s")
 
 
 def _spread(times: Sequence[float]) -> str:

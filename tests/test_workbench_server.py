@@ -219,7 +219,7 @@ def test_a_worker_that_has_died_answers_with_an_error():
 
 def test_a_sampled_preview_judges_its_lines_as_the_exact_one_does(monkeypatch):
     start_afresh()
-    monkeypatch.setattr(analysis, "_QUICK_LINES", LINES // 2)
+    monkeypatch.setattr(analysis, "_QUICK_LINES", (1, LINES // 2))
     files = VerbFiles("throw")
     lines, entry = files.lines, files.entry
     own = Analysis("throw", lines, files.parser.clauses(lines), files.lexicon, None)

@@ -17,7 +17,7 @@ from cpa.coverage.matched import MatchedSample, facets
 from cpa.coverage.revisions import splits
 from cpa.coverage.statistics import covered_share
 from cpa.coverage.suggestions import MOST_DRAFTS
-from cpa.encoder.vectors import Encoder
+from cpa.encoder.vectors import Encoder, Request
 from cpa.matching.hearing import Case
 from cpa.matching.matcher import Matcher
 from cpa.matching.verdict import Match, PatternFit
@@ -28,6 +28,7 @@ from cpa.reports.data import plain
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.groups import Kinship
 from cpa.senses.neighbours import reference_sample
+from cpa.senses.space import encoders_with
 from cpa.support.parallel import batched
 from cpa.support.progress import track
 from cpa.syntax.clause import Clause
@@ -38,9 +39,14 @@ from cpa.workbench.queue import informative_order
 from cpa.workbench.wording import meanings
 from cpa.workspace.meanings import number_of
 
-_QUICK_LINES = 600  # that a first preview judges
+_QUICK_FITS, _QUICK_LINES = 6_000, (100, 600)
 _BATCH = 200  # lines between two chances to give way to a question
 _NEAREST = 3
+
+
+def _quick_lines(patterns: int) -> int:
+    """How many lines a first preview has time to hold against so many patterns."""
+    return int(np.clip(_QUICK_FITS // patterns, *_QUICK_LINES))
 
 
 def reading(line: Line, clause: Clause, fit: PatternFit | None) -> dict[str, Any]:
@@ -65,6 +71,7 @@ class Analysis:
         self.cases = self._matcher(Entry(verb, ())).cases(clauses)
         self._positions = {line.id: at for at, line in enumerate(lines)}
         self._adviser: Adviser | None = None
+        self._cold = encoders_with(encoder)
         self._kinship: Kinship | None = None
 
     def _matcher(self, entry: Entry) -> Matcher:
@@ -146,11 +153,17 @@ class Analysis:
 
     def preview(self, now: Situation, changed: Entry, number: str, exact: bool) -> Preview:
         total = len(self.lines)
-        rows = list(range(total))
-        if not exact and total > _QUICK_LINES:
-            rows = sorted(np.random.default_rng(0).permutation(total)[:_QUICK_LINES].tolist())
+        rows, most = list(range(total)), _quick_lines(len(changed.patterns))
+        if not exact and total > most:
+            rows = sorted(np.random.default_rng(0).permutation(total)[:most].tolist())
         before, after = (self._sample(own, rows) for own in (now, replace(now, entry=changed)))
         return compare(number, before, after, rows, total)
+
+    def warm_up(self) -> None:
+        """Load the encoders, which a cache may have spared so far, before a preview needs them."""
+        while self._cold:
+            encoder = self._cold.pop()
+            replace(encoder, cached=False).encode([Request("go", ((0, 2),))])
 
     def parts(self, now: Situation, number: str, chosen: Sequence[int]) -> dict[str, Any]:
         """A pattern's lines in groups by meaning, for a split; the `chosen` lines are one group."""

@@ -105,6 +105,7 @@ class Worker:
                         self._report("readings", analysis.readings(sample))
                         read_for = situation.entry.rows
                     self._report("advice", analysis.advice(sample))
+                    analysis.warm_up()
                 self._send("trouble", "")
             except Superseded:
                 continue

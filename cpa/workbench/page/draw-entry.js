@@ -7,6 +7,7 @@ import { kindOf } from "./draw-list.js";
 import { addPattern, adopt, beginSplit, edit } from "./editing.js";
 import { labelByMouse, offerFor } from "./labelling.js";
 import { chosenLines, isCurrent, numberOf, state, valueOf } from "./state.js";
+import { tallies } from "./tallies.js";
 import { moveToGroup } from "./view.js";
 import { OUTSIDE, counted, number } from "./words.js";
 
@@ -15,14 +16,8 @@ function markedNumber() {
   return state.marked ?? numberOf(state.typed?.text ?? (lines.length === 1 ? valueOf(lines[0]) || offerFor(lines[0]) : ""));
 }
 
-function labelCounts() {
-  const counts = new Map();
-  for (const label of state.stored.label.values()) counts.set(label, (counts.get(label) ?? 0) + 1);
-  return Map.groupBy(counts, ([label]) => numberOf(label));
-}
-
 function tally(label, counts) {
-  const labelled = (counts.get(label) ?? []).reduce((sum, [, count]) => sum + count, 0), { coverage } = state.latest;
+  const labelled = counts.get(label) ?? 0, { coverage } = state.latest;
   const all = isCurrent(coverage) && state.entry.patterns.length ? coverage.counts[label] : undefined;
   const title = all === undefined ? "Lines with this label" : `${labelled} labelled, of ${all} with the unlabelled lines that the entry gives it`;
   return h("span.tally.faint", { title }, number(labelled), all !== undefined && ` / ${number(all)}`);
@@ -58,7 +53,7 @@ function drafts() {
 }
 
 function entryView() {
-  const { patterns } = state.entry, marked = markedNumber(), counts = labelCounts();
+  const { patterns } = state.entry, marked = markedNumber(), counts = tallies().byNumber;
   const outside = Object.entries(OUTSIDE).map(([label, text]) => ({ number: label, text }));
   return [
     h("div.bar", { key: "bar" }, h("h2", null, "Entry"), h("small.faint", null, "Click a pattern to label"), h("span.spacer"),

@@ -5,13 +5,13 @@ import { $, button, fill, h } from "./dom.js";
 import { inList } from "./draw-detail.js";
 import { focusList } from "./draw-list.js";
 import { repair } from "./editing.js";
-import { linesIn } from "./grouping.js";
 import { reverseLatest, showHistory } from "./history.js";
 import { showHelp } from "./keys.js";
 import { dismiss, retry } from "./labelling.js";
 import { isCurrent, report, state } from "./state.js";
 import { restartAnalysis } from "./sync.js";
-import { arrange, news, showLine, update } from "./view.js";
+import { tallies } from "./tallies.js";
+import { arrange, showLine, update } from "./view.js";
 import { counted, named, number, percent } from "./words.js";
 
 const TABS = {
@@ -35,7 +35,7 @@ function coverage() {
 
 function header() {
   const { verb, annotator, blind, alone } = state.book, { undo, redo } = state.status;
-  const labelled = [...state.stored.label.values()].filter(Boolean).length;
+  const { labelled } = tallies();
   const reverser = (direction, name, step, key) => button(
     "", { id: direction, disabled: !step, repeats: true, ariaLabel: name, title: step ? `${name}: ${step.summary} (${key})` : "", onclick: inList(() => reverseLatest(direction)) },
     name, direction === "undo" && step && h("span.faint", null, ` ${step.summary}`),
@@ -62,10 +62,10 @@ function chooser(name, choice, options) {
 }
 
 function controls() {
-  const { show, search } = state.view, announcement = state.isOpen && news();
+  const { show, search } = state.view, { news: announcement, shows } = tallies();
   const tab = ([name, [text, title]]) => button(
     "tab", { key: name, id: `show-${name}`, title, disabled: !state.isOpen, ariaPressed: String(name === show), onclick: () => arrange({ show: name }).then(focusList) },
-    text, name !== "adjudicate" && h("small", null, number(linesIn(name).length)),
+    text, name !== "adjudicate" && h("small", null, number(shows[name])),
   );
   return [
     h("nav", { ariaLabel: "Lines to show" }, Object.entries(TABS).filter(([name]) => isOffered(name)).map(tab)),

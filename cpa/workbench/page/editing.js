@@ -7,7 +7,7 @@ import { refresh } from "./sync.js";
 import { moveToGroup, propose, separate } from "./view.js";
 import { capitalised, counted } from "./words.js";
 
-const TYPING_PAUSE_MS = 200, RETRY_MS = 700;
+const TYPING_PAUSE_MS = 120, RETRY_MS = 700;
 
 const wordingFrom = ({ number = "", text = "", implicature = "", secondary = [] }) => ({ number, text, implicature, secondary });
 const isSame = (a, b) => JSON.stringify([a.text, a.implicature, a.secondary]) === JSON.stringify([b.text, b.implicature, b.secondary]);

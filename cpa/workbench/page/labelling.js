@@ -33,9 +33,11 @@ function send(action) {
   const sent = tracked(action);
   changed({ pending: [...state.pending, sent] });
   inTurn(async () => {
+    const finish = () => changed({ pending: state.pending.filter((own) => own !== sent) });
     try {
       const saved = await call("mark", action);
       for (const id of sent.ids) state.stored[action.column].set(id, saved.value);
+      state.storedVersion += 1;
       if (revisions.labels === saved.before) revisions.labels = saved.after;
       if (saved.step) {
         state.ownSteps.add(saved.step.step);
@@ -43,16 +45,16 @@ function send(action) {
       }
       settle(sent);
       say(confirmation(action, saved.value));
+      finish();
     } catch (error) {
       failures += 1;
       settle(sent);
       const { message, isRefusal = false, changed: conflicts = [] } = error;
       state.refusals.push({ ...sent, message, isRefusal, conflicts, retry: isRefusal ? error.retry : action });
       say("");
-      state.pending = state.pending.filter((own) => own !== sent);
+      finish();
       await refresh();
     }
-    changed({ pending: state.pending.filter((own) => own !== sent) });
   });
 }
 

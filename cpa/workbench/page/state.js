@@ -8,6 +8,7 @@ export const state = {
   lines: [],
   byId: new Map(),
   stored: { label: new Map(), note: new Map(), example: new Map() },
+  storedVersion: 0,
   entry: { patterns: [], types: [], shifts: [] },
   status: { reports: {} },
   latest: {}, // the reports: coverage, advice and readings
@@ -74,14 +75,14 @@ const concerns = (action, line, column) => action.column === column && action.id
 export const pendingOf = (line, column = "label") => state.pending.findLast((own) => concerns(own, line, column));
 export const refusalOf = (line, column = "label") => state.refusals.findLast((own) => concerns(own, line, column));
 export const storedOf = (line, column = "label") => state.stored[column].get(line.id) ?? "";
-export const valueOf = (line, column = "label") => pendingOf(line, column)?.value ?? storedOf(line, column);
+export const valueOf = (line, column = "label") => (state.pending.length ? pendingOf(line, column) : null)?.value ?? storedOf(line, column);
 
 /** In a spreadsheet, people also write `Pinned` and `rejected`. */
 export const markOf = (line) => valueOf(line, "example").trim().toLowerCase().replace(/n?ed$/, "");
 
 /** `1.2` may be a number of its own, or an exploitation of 1. */
 export function numberOf(label, patterns = state.entry.patterns) {
-  const isWhole = !/^\d.*\./.test(label) || patterns.some((pattern) => pattern.number === label);
+  const isWhole = !label.includes(".") || !/^\d/.test(label) || patterns.some((pattern) => pattern.number === label);
   return isWhole ? label : label.split(".")[0];
 }
 

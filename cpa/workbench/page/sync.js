@@ -24,6 +24,7 @@ const takers = {
   },
   labels(values) {
     for (const column of Object.keys(state.stored)) state.stored[column] = new Map(Object.entries(values[column]));
+    state.storedVersion += 1;
   },
 };
 
