@@ -1,7 +1,9 @@
 import os
 from collections import Counter
+from dataclasses import replace
 
 import pytest
+from browsing import browser, open_page  # noqa: F401
 from conftest import (
     EXAMPLE_ENTRY,
     SMALL_ENCODER,
@@ -14,6 +16,8 @@ from conftest import (
 
 import cpa
 from cpa.coverage.estimate import estimate
+from cpa.reports.coverage import coverage_summary, next_steps
+from cpa.reports.suggestions import gap_advice
 
 ENTRY = """number\tpattern
 1\t[[Human]] boil [[Liquid | Food]]
@@ -243,3 +247,65 @@ def test_doubt_about_the_matcher_widens_the_interval_and_leaves_the_estimate():
     assert narrow.covered == pytest.approx(1 - sum(chances) / 200, abs=0.001)
     assert wide.covered == pytest.approx(narrow.covered, abs=0.01)
     assert wide.interval[0] < narrow.interval[0] < narrow.interval[1] < wide.interval[1]
+
+
+def test_a_label_that_the_entry_lacks_counts_as_u_in_every_figure(boil):
+    write("concordances/boil.tsv", LINES.replace("u\tThe argument", "9.f\tThe argument"))
+    found = cpa.cover("boil")
+    assert (found.stray_labels, found.labelled_with_pattern) == ({"9": 1}, 4)
+    assert found.detection["u"].recall == 1
+    assert "9.f" not in [own.label for own in found.disagreements]
+    assert "lacks pattern 9, the label of 1 line" in next_steps(found)[0]
+
+
+def test_an_unknown_type_is_the_first_thing_to_mend(boil):
+    write("entries/boil.tsv", ENTRY.replace("Liquid", "Liqiud"))
+    assert next_steps(cpa.cover("boil"))[0] == (
+        "Mend pattern 1, which has the unknown type 'Liqiud'; did you mean 'Liquid'?"
+    )
+
+
+def test_no_share_is_claimed_of_no_verb_uses(boil):
+    breakdown = run_cpa("coverage", "boil", "--by", "label").out.partition("Breakdown")[2]
+    assert ["x", "1", "0", "x:", "1"] in [row.split() for row in breakdown.splitlines()]
+    write("concordances/boil.tsv", "label\tsentence\nx\tBring it to the boil.\n")
+    assert "%" not in "".join(coverage_summary(cpa.cover("boil")))
+
+
+def test_a_breakdown_by_source_goes_by_file(boil):
+    rows = LINES.replace("books", "books.txt").replace("web", "web.txt.gz").splitlines()
+    placed = (f"{row}:{at}" for at, row in enumerate(rows[1:]))
+    write("concordances/boil.tsv", "\n".join([rows[0], *placed]))
+    parts = [(p.value, p.lines, p.verb_uses) for p in cpa.cover("boil", by="source").by]
+    assert parts == [("books.txt", 3, 3), ("web.txt.gz", 3, 2)]
+
+
+def test_one_line_is_no_ground_for_a_new_pattern(unlabelled):
+    without("11")
+    gap = next(gap for gap in cpa.cover("throw").gaps if gap.is_likely and gap.action == "add")
+    assert gap_advice(gap).startswith("Add a pattern")
+    assert gap_advice(replace(gap, lines_gained=1)).startswith("A possible gap")
+
+
+def test_a_type_with_usual_words_is_wider_than_the_words(boil):
+    write("entries/boil.txt", "1. [[Human]] boil {egg}\n2. [[Human]] boil [[Food {egg | ...}]]\n")
+    problems = run_cpa("check", "entries/boil.txt", "--json").json["problems"]
+    assert [(p["pattern"], p["message"]) for p in problems] == [
+        ("1", "pattern 2 also fits every line of this one")
+    ]
+
+
+def test_explain_claims_no_nearness_and_gives_one_chance_of_no_pattern(boil):
+    report = run_cpa("explain", "boil", "The argument boils down to money.").out
+    assert "is near" not in report and "nearness to the implicature" in report
+    (verdict,) = (row for row in report.splitlines() if row.startswith("By the entry: u"))
+    assert verdict.count("%") == 1
+
+
+def test_a_link_in_the_page_shows_all_of_its_lines(boil, tmp_path, open_page):  # noqa: F811
+    run_cpa("coverage", "boil", "--html", tmp_path / "boil.html")
+    page = open_page((tmp_path / "boil.html").as_uri())
+    page.fill("#search", "kettle")
+    page.select_option("#verdict", "exploitation")
+    page.click('[data-show="1"]')
+    assert page.inner_text("#shown") == "3 lines"

@@ -4,8 +4,10 @@ import pytest
 from conftest import EXAMPLE_ENTRY, example_lines, run_cpa, write, write_example_lines
 
 import cpa
-from cpa.coverage.fillers import CATCH_ALLS
+from cpa.coverage.fillers import CATCH_ALLS, Choice, widest
+from cpa.coverage.revisions import widened
 from cpa.patterns.notation import parse_pattern
+from cpa.semantics.lexicon import SemanticLexicon
 
 PEOPLE = (
     "She",
@@ -169,3 +171,56 @@ def test_the_command_shows_drafts_and_spares_the_entry(throw):
     entry.unlink()
     shown = run_cpa("suggest", "throw", "--limit", "2").out
     assert shown.startswith("throw: 2 drafts for ") and "Raise --limit" in shown
+
+
+@pytest.mark.parametrize(
+    ("own", "added", "wanted"),
+    [
+        ("[[Human]] sink [[Boat | Ship]]", "Artifact", "[[Human]] sink [[Artifact]]"),
+        ("[Human] sink [boat|Animal|Ship]", "Artifact", "[Human] sink [Artifact | Animal]"),
+        ("[Human] sink [Animal|Ship]", "Artifact", "[Human] sink [Artifact | Animal]"),
+        ("[Human] sink [Ship = Prize]", "Artifact", "[Human] sink [Artifact | Ship = Prize]"),
+        ("[Human] sink [Human]", "Physical Object", "[Human] sink [Physical Object | Human]"),
+        ("[[Human]] sink [[Artifact]]", "Boat", ""),
+    ],
+)
+def test_a_widened_slot_lists_no_type_that_another_holds(own, added, wanted):
+    pattern, ontology = parse_pattern(own, "sink"), SemanticLexicon().ontology
+    assert widened(pattern, pattern.slots[1], Choice((added,)), ontology) == wanted
+
+
+def test_a_draft_lists_no_type_that_another_holds(throw):
+    ontology = SemanticLexicon().ontology
+    assert widest(["Ship", "Human", "Physical Object"], ontology) == ["Human", "Physical Object"]
+    for draft in cpa.suggest("throw").patterns:
+        for slot in parse_pattern(draft.text, "throw").slots:
+            assert widest(slot.types, ontology) == list(slot.types), draft.text
+
+
+def test_words_are_written_inside_a_type_that_they_have():
+    objects = "an idea|a theory|a notion|a concept|a doctrine|a belief|a hypothesis|a principle"
+    lines = sentences(("<studied>", objects), ("never <studied>", "the dog|the horse"))[:13]
+    concordance("study", lines, [(at, "1") for at in range(13)])
+    (draft,) = cpa.suggest("study").patterns
+    options = parse_pattern(draft.text, "study").slots[1].options
+    assert len(options) == 2
+    assert not any(
+        "dog" in own.words for own in options if own.type in ("Concept", "Abstract Entity")
+    )
+
+
+def test_examples_show_what_the_draft_says():
+    lines = sentences(("<swept> away", "the doubts of all those who had come to the long meeting"))
+    concordance(
+        "sweep",
+        [*lines, "The minister <swept> aside the objections."],
+        [(at, "1") for at in range(9)],
+    )
+    (draft,) = cpa.suggest("sweep").patterns
+    assert (draft.support, "{away}" in draft.text) == (9, True)
+    assert all("away" in example for example in draft.examples)
+
+
+def test_the_limit_leaves_no_more_lines_over():
+    concordance("fix", sentences(MENDING, COOKING, DATING))
+    assert cpa.suggest("fix", limit=1).left_over == cpa.suggest("fix").left_over

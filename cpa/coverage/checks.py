@@ -19,7 +19,7 @@ DOUBT_CONFIDENCE = 0.85
 def check_entry(entry: Entry, ontology: Hierarchy) -> list[Problem]:
     return [
         *entry.problems,
-        *_unknown_types(entry, ontology),
+        *unknown_types(entry, ontology),
         *_duplicate_numbers(entry),
         *_subsumptions(entry, ontology),
     ]
@@ -37,7 +37,7 @@ def _about(
     return Problem(code, message, pattern.number, pattern.text, column, path, pattern.line, warning)
 
 
-def _unknown_types(entry: Entry, ontology: Hierarchy) -> Iterator[Problem]:
+def unknown_types(entry: Entry, ontology: Hierarchy) -> Iterator[Problem]:
     for pattern in entry.patterns:
         for name in dict.fromkeys(name for slot in pattern.slots for name in slot.types):
             if name != "ADJ" and not ontology.resolve(name):
@@ -100,7 +100,10 @@ def _admits(wide: Option, narrow: Option, ontology: Hierarchy) -> bool:
     if not set(narrow.prepositions) <= set(wide.prepositions):
         return False
     if wide.words:
-        return bool(narrow.words) and set(narrow.words) <= set(wide.words)
+        if not (narrow.words and set(narrow.words) <= set(wide.words)) or narrow.open > wide.open:
+            return False
+        if not narrow.type:
+            return True
     outer, inner = (ontology.resolve(option.type) or option.type for option in (wide, narrow))
     return outer in ("Anything", inner) or outer in ontology.lineage.get(inner, ())
 

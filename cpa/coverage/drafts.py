@@ -12,7 +12,7 @@ from cpa.coverage.dialects import Outline, is_vps, written
 from cpa.coverage.examples import best_examples
 from cpa.coverage.fillers import word_of
 from cpa.coverage.matched import MatchedSample
-from cpa.coverage.outlines import outline_of, syntax_of
+from cpa.coverage.outlines import departures, outline_of, syntax_of
 from cpa.semantics.lexicon import Kind
 from cpa.senses.definitions import wordnet_senses
 from cpa.senses.glosses import MARK, idiom_nouns
@@ -124,6 +124,9 @@ def draft_of(sample: MatchedSample, rows: Sequence[int]) -> Draft:
     rivals = [reading for reading in others if syntax_of(reading) in kinds]
     outline = outline_of(matcher.entry.verb, lines, rivals, matcher.lexicon.ontology)
     gained, uses = round(sum(item.no_pattern for item in items)), len(sample.uses)
+    faults = {row: departures(sample.lines[row].case.readings[0], outline) for row in rows}
+    fewest = min(faults.values())
+    showing = [row for row in rows if faults[row] == fewest]
     return Draft(
         written(outline, is_vps(matcher.entry)),
         _definition(sample, rows, outline),
@@ -132,7 +135,7 @@ def draft_of(sample: MatchedSample, rows: Sequence[int]) -> Draft:
         gained,
         gained / uses,
         [item.line.id for item in items],
-        [item.line.marked() for item in best_examples(sample, rows)],
+        [item.line.marked() for item in best_examples(sample, showing)],
     )
 
 

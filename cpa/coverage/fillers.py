@@ -26,7 +26,7 @@ _NARROWEST = 0.01  # no type earns more for being rarer than this
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """What a slot is to list. With both, the words are usual members of the types."""
+    """What a slot is to list. With both, the words are usual members of the first type."""
 
     types: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
@@ -44,6 +44,17 @@ def share_of(filler: Filler, name: str) -> float:
     return min(
         1.0, max(0.0, types.get(name, 0.0) - types.get("Human", 0.0) * (name == "Physical Object"))
     )
+
+
+def is_within(narrow: str, wide: str, ontology: Hierarchy) -> bool:
+    """Whether a slot that lists `wide` need not list `narrow`. Again, a person is no Physical Object."""
+    lineage = ontology.lineage.get(ontology.resolve(narrow) or "", frozenset())
+    outer = ontology.resolve(wide)
+    return outer in lineage and not (outer == "Physical Object" and "Human" in lineage)
+
+
+def widest(names: Sequence[str], ontology: Hierarchy) -> list[str]:
+    return [n for n in names if not any(n != own and is_within(n, own, ontology) for own in names)]
 
 
 def best_types(
@@ -98,7 +109,7 @@ def best_types(
         if best is None or (chosen and worth([*chosen, best]) <= worth(chosen)):
             break
         chosen.append(best)
-    return sorted(chosen, key=lambda name: -inside[name].sum())
+    return sorted(widest(chosen, ontology), key=lambda name: -inside[name].sum())
 
 
 def describe(fillers: Sequence[Filler], rivals: Sequence[Filler], ontology: Hierarchy) -> Choice:
@@ -133,10 +144,12 @@ def describe(fillers: Sequence[Filler], rivals: Sequence[Filler], ontology: Hier
     needs_words = not is_human and (
         is_shared or ontology.share(types[0]) > _BROAD or covered >= 1 / 2
     )
+    # They are written inside the first type's brackets, so they must be of that type.
     members = tuple(
         w
         for w in words
-        if any(word_of(f) == w and share_of(f, n) > _STRAY for f in nouns for n in types)
+        if w.title() not in types
+        and any(word_of(f) == w and share_of(f, types[0]) > _STRAY for f in nouns)
     )
     return Choice(tuple(types), members if needs_words else (), needs_words and bool(members))
 

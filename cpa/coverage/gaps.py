@@ -18,6 +18,7 @@ from cpa.senses.groups import LEAST_LINES
 ADD, WIDEN = "add", "widen"
 _OPEN = 0.15  # the least chance of having no pattern, for a line to be looked at
 _LIKELY = 0.35  # the mean chance from which a gap is more than a hint
+_LEAST_GAINED = 2  # one line makes no pattern
 _SAME_FAULT = 0.6  # of a gap's lines
 
 
@@ -31,7 +32,7 @@ class Gap(Draft):
 
     @property
     def is_likely(self) -> bool:
-        return self.probability >= _LIKELY
+        return self.probability >= _LIKELY and self.lines_gained >= _LEAST_GAINED
 
 
 def find_gaps(sample: MatchedSample, limit: int | None = None) -> list[Gap]:
@@ -83,7 +84,9 @@ def _widening(sample: MatchedSample, rows: Sequence[int], number: str) -> tuple[
     ):
         return "", ""
     fillers = [filler for _, own, filler in faults if own == slot]
-    choice = describe(fillers, [], sample.matcher.lexicon.ontology)
+    ontology = sample.matcher.lexicon.ontology
+    choice = describe(fillers, [], ontology)
     if choice.words and not slot.types:  # a set of words stays one
         choice = replace(choice, types=())
-    return str(slot.function), widened(pattern, slot, choice)
+    text = widened(pattern, slot, choice, ontology)
+    return (str(slot.function), text) if text else ("", "")

@@ -10,7 +10,7 @@ from cpa.coverage.fillers import Choice, best_types, describe, share_of, word_of
 from cpa.matching.nominals import is_place
 from cpa.matching.readings import Attached, Filler, Reading
 from cpa.semantics.hierarchy import Hierarchy
-from cpa.semantics.lexicon import Kind
+from cpa.semantics.lexicon import Kind, content_of
 from cpa.senses.glosses import glosses
 from cpa.senses.likeness import shape_of
 from cpa.words.lists import word_list
@@ -88,6 +88,27 @@ def outline_of(
         after,
         [f for f in flags if flags[f]],
     )
+
+
+def departures(reading: Reading, outline: Outline) -> int:
+    """How many of the things that an outline requires after the verb a line lacks."""
+    nouns = {
+        form for f in reading.fillers() for form in (word_of(f), content_of(f.phrase).word.lower())
+    }
+    heads = reading.words | {_TWINS.get(word, word) for word in reading.words}
+    count = int("no object" in outline.flags and bool(shape_of(reading.clause)[1]))
+    for part in (part for part in outline.after if not part.optional):
+        choice = part.choice
+        count += bool(part.heads) and heads.isdisjoint(part.heads)
+        count += bool(choice.words) and not choice.types and nouns.isdisjoint(choice.words)
+        if choice.types and not part.heads:
+            own = [*reading.objects, *reading.indirect, *reading.modified]
+            count += not any(
+                sum(share_of(f, name) for name in choice.types) >= _OPTIONAL
+                or f.meaning.kind is Kind.REFLEXIVE
+                for f in own
+            )
+    return count
 
 
 def _common(words: Iterable[str], lines: int) -> tuple[str, ...]:

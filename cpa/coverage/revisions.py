@@ -6,21 +6,22 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, takewhile
 
 import numpy as np
 
 from cpa.corpus.labels import label_order
 from cpa.coverage.drafts import Draft, draft_of
 from cpa.coverage.examples import best_examples
-from cpa.coverage.fillers import Choice, best_types, share_of, word_of
+from cpa.coverage.fillers import Choice, best_types, is_within, share_of, word_of
 from cpa.coverage.matched import MatchedSample
 from cpa.coverage.outlines import syntax_of
 from cpa.matching.evidence import OUTSIDE, Sign
 from cpa.matching.readings import Filler
 from cpa.patterns.formatting import format_pattern
-from cpa.patterns.model import Pattern, Slot
+from cpa.patterns.model import Option, Pattern, Slot
 from cpa.patterns.notation import parse_pattern
+from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.lexicon import Kind
 
 _LEAST_PART, _PART_SHARE = 5, 0.15  # lines on each side of a split
@@ -152,7 +153,7 @@ def retypings(sample: MatchedSample) -> Iterator[Retyping]:
             if len(words) < _LEAST_STRAYS:
                 continue
             if is_too_narrow and listed.isdisjoint(ontology.lineage[name]):
-                direction, text = "wider", widened(pattern, slot, Choice((name,)))
+                direction, text = "wider", widened(pattern, slot, Choice((name,)), ontology)
             elif (
                 is_below
                 and not slot.words
@@ -162,13 +163,14 @@ def retypings(sample: MatchedSample) -> Iterator[Retyping]:
                 changed = replace(slot, options=options)
                 direction, text = (
                     "narrower",
-                    _rewritten(pattern, slot, changed, slot.types[0], name),
+                    _rewritten(pattern, slot, changed, slot.types[:1], name),
                 )
             else:
                 continue
-            yield Retyping(
-                pattern.number, str(slot.function), direction, [name], text, len(inside), words
-            )
+            if text:
+                yield Retyping(
+                    pattern.number, str(slot.function), direction, [name], text, len(inside), words
+                )
 
 
 def fillings(sample: MatchedSample) -> tuple[list[Filling], list[Filling]]:
@@ -190,16 +192,13 @@ def fillings(sample: MatchedSample) -> tuple[list[Filling], list[Filling]]:
     )
 
 
-def widened(pattern: Pattern, slot: Slot, choice: Choice) -> str:
-    """The pattern with more types, or else more words, in one slot."""
+def widened(pattern: Pattern, slot: Slot, choice: Choice, ontology: Hierarchy) -> str:
+    """The pattern with more types, or else more words, in one slot; nothing if it has them all."""
     first = next(option for option in slot.options if option.is_nominal)
     bare = replace(first, type="", index="", role="", words=(), open=False)
     if choice.types:
-        more = [replace(bare, type=name) for name in choice.types if name not in slot.types]
-        wider = replace(slot, options=(*more, *slot.options))
-        return _rewritten(
-            pattern, slot, wider, first.type, " | ".join([*(o.type for o in more), first.type])
-        )
+        more = [n for n in choice.types if not any(is_within(n, t, ontology) for t in slot.types)]
+        return _with_types(pattern, slot, bare, more, ontology) if more else ""
     if first.words:
         options = (
             replace(o, words=(*choice.words, *o.words)) if o is first else o for o in slot.options
@@ -208,17 +207,37 @@ def widened(pattern: Pattern, slot: Slot, choice: Choice) -> str:
             pattern,
             slot,
             replace(slot, options=tuple(options)),
-            first.words[0],
+            first.words[:1],
             " | ".join([*choice.words, first.words[0]]),
         )
     added = (*slot.options, replace(bare, words=choice.words, open=choice.is_open))
-    return _rewritten(pattern, slot, replace(slot, options=added), "", "")
+    return _rewritten(pattern, slot, replace(slot, options=added), (), "")
 
 
-def _rewritten(pattern: Pattern, slot: Slot, changed: Slot, old: str, new: str) -> str:
-    """The user's own text with `new` for one `old`, if that gives the changed slot; else our wording."""
+def _with_types(
+    pattern: Pattern, slot: Slot, bare: Option, more: Sequence[str], ontology: Hierarchy
+) -> str:
+    """A type that a new one holds is dropped, unless it has an index, a role or words of its own."""
+    kept = [
+        option
+        for option in slot.options
+        if replace(option, type="") != bare
+        or not any(is_within(option.type, name, ontology) for name in more)
+    ]
+    wider = replace(slot, options=(*(replace(bare, type=name) for name in more), *kept))
+    # The plain types at the slot's start are one stretch of its text, and so is the next one's name.
+    typed = [option for option in slot.options if option.type]
+    plain = len(list(takewhile(lambda option: replace(option, type="") == bare, typed)))
+    old = typed[: plain + 1]
+    new = [*more, *(option.type for option in old if option in kept)]
+    return _rewritten(pattern, slot, wider, [option.type for option in old], " | ".join(new))
+
+
+def _rewritten(pattern: Pattern, slot: Slot, changed: Slot, old: Sequence[str], new: str) -> str:
+    """The user's own text with `new` for the alternatives `old`, if that gives the changed slot; else our wording."""
     wanted = replace(pattern, slots=tuple(changed if own is slot else own for own in pattern.slots))
-    for place in re.finditer(rf"\b{re.escape(old)}\b", pattern.text) if old else ():
+    run = r"\s*[|/]\s*".join(map(re.escape, old))
+    for place in re.finditer(rf"\b{run}\b", pattern.text, re.IGNORECASE) if old else ():
         text = pattern.text[: place.start()] + new + pattern.text[place.end() :]
         if _contents(parse_pattern(text, pattern.verb.lemma).slots) == _contents(wanted.slots):
             return text

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, label_order, names_pattern, pattern_of
+from cpa.coverage.checks import unknown_types
 from cpa.coverage.estimate import Estimate, estimate
 from cpa.coverage.examples import EXAMPLES, best_examples
 from cpa.coverage.gaps import Gap, find_gaps
@@ -15,12 +17,14 @@ from cpa.matching.evidence import OUTSIDE
 from cpa.matching.verdict import ERROR, Certainty, Verdict
 from cpa.matching.weights import Question
 from cpa.patterns.formatting import format_slot
-from cpa.patterns.model import Pattern
+from cpa.patterns.model import Pattern, Problem
 from cpa.semantics.lexicon import content_of
 from cpa.support.display import Displayed
 from cpa.support.errors import choose
 
+NO_VALUE = "(none)"
 _RIVAL = 0.5  # a runner-up with this share of the best pattern's probability
+_PLACE = re.compile(r"(\.\w+):\d+$")  # the line number after a source's file name
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +79,7 @@ class Rivalry:
 class Part:
     value: str
     lines: int
+    verb_uses: int
     covered: float
     interval: tuple[float, float]
     patterns: dict[str, int]
@@ -109,6 +114,8 @@ class Coverage(Displayed):
     gaps: list[Gap]
     patterns: list[PatternCoverage]
     unmatched: list[str]
+    unknown_types: list[Problem]
+    stray_labels: dict[str, int]  # the lines of each label that names no pattern of the entry
     competing: list[Rivalry]
     uncovered: dict[str, list[Group]]
     by: list[Part]
@@ -135,7 +142,8 @@ def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
     verdicts = Counter(item.verdict for item in matched)
     certainty = Counter(matched[row].certainty for row in sample.uses)
     labelled = [item for item in matched if item.given]
-    with_pattern = [item for item in labelled if names_pattern(item.line.label)]
+    with_pattern = [item for item in labelled if names_pattern(item.given)]
+    strays = (x.line.label for x in labelled if x.given == UNCLASSIFIED)
     patterns = [_pattern_coverage(sample, pattern) for pattern in entry.patterns]
     return Coverage(
         entry.verb,
@@ -149,6 +157,8 @@ def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
         find_gaps(sample),
         patterns,
         [pattern.number for pattern in patterns if not pattern.count],
+        list(unknown_types(entry, sample.matcher.lexicon.ontology)),
+        dict(Counter(pattern_of(own) for own in strays if names_pattern(own)).most_common()),
         _rivalries(matched),
         _uncovered_groups(matched),
         _breakdown(sample, by) if by else [],
@@ -172,7 +182,7 @@ def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
 
 
 def _agrees(item: MatchedLine) -> bool:
-    return item.match.label in (item.line.label, pattern_of(item.line.label))
+    return item.match.label == item.given
 
 
 def _pattern_coverage(sample: MatchedSample, pattern: Pattern) -> PatternCoverage:
@@ -240,7 +250,7 @@ def _uncovered_groups(matched: Sequence[MatchedLine]) -> dict[str, list[Group]]:
     for item in matched:
         if item.verdict is Verdict.UNCLASSIFIED:
             for name, value in facets(item.clause).items():
-                groups[name][value or "(none)"].append(item.line.marked())
+                groups[name][value or NO_VALUE].append(item.line.marked())
     return {
         name: sorted(
             (Group(v, len(lines), lines[:EXAMPLES]) for v, lines in own.items()),
@@ -255,18 +265,20 @@ def _breakdown(sample: MatchedSample, by: str) -> list[Part]:
     column = choose("column", by, [*matched[0].line.extra, "label"])
     parts = defaultdict(list)
     for item in matched:
-        parts[(item.line.extra.get(column, item.line.label)).strip()].append(item)
+        value = item.line.extra.get(column, "") if column != "label" else item.line.label
+        parts[_PLACE.sub(r"\1", value.strip())].append(item)
     found = []
     for value, items in sorted(parts.items(), key=lambda part: -len(part[1])):
-        patterns = dict(Counter(item.label for item in items).most_common())
-        found.append(Part(value, len(items), *covered_share(sample, items), patterns))
+        labels = Counter(item.label for item in items)
+        uses, patterns = len(items) - labels[NOT_A_VERB], dict(labels.most_common())
+        found.append(Part(value, len(items), uses, *covered_share(sample, items), patterns))
     return found
 
 
 def _detection(labelled: list[MatchedLine], label: str) -> Detection:
     named = sum(item.match.label == label for item in labelled)
-    true = sum(item.line.label == label for item in labelled)
-    both = sum(item.match.label == item.line.label == label for item in labelled)
+    true = sum(item.given == label for item in labelled)
+    both = sum(item.match.label == item.given == label for item in labelled)
     return Detection(
         both / named if named else None,
         both / true if true else None,

@@ -18,8 +18,8 @@ class Suggestions:
     lines: int
     verb_uses: int
     has_entry: bool
-    unexplained: int  # the lines that coverage calls uncovered
-    left_over: list[str]  # the ids of those that are in no draft
+    unexplained: int  # the lines with no pattern, by their labels or by the matcher
+    left_over: list[str]  # the ids of those that are in no draft, listed or not
     patterns: list[Gap]
     more_patterns: int  # beyond the limit
     splits: list[revisions.Split]
@@ -31,7 +31,7 @@ class Suggestions:
 
 def suggest_patterns(sample: MatchedSample, limit: int = MOST_DRAFTS) -> Suggestions:
     gaps, uncovered = find_gaps(sample), sample.by_label[UNCLASSIFIED]
-    drafted = {own for gap in gaps[:limit] for own in gap.ids}
+    drafted = {own for gap in gaps for own in gap.ids}
     return Suggestions(
         sample.matcher.entry.verb,
         len(sample.lines),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from cpa.corpus.labels import names_pattern
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Problem
 from cpa.reports.layout import Paragraph, Report, grid, percent, shortened
@@ -12,6 +13,17 @@ from cpa.support.errors import place
 
 if TYPE_CHECKING:
     from cpa.tasks.explanation import Explanation
+
+# These are matters of degree, which every pattern has some of. The weights name them as if they held.
+_MEASURES = {
+    "is near the implicature": "nearness to the implicature",
+    "is near the wording and implicature": "nearness to the wording and implicature",
+    "is near a made-up example": "nearness to a made-up example",
+    "contrasts like a made-up example": "likeness of the use to a made-up example's",
+    "has a subject like an example's": "likeness of the subject to an example's",
+    "has an object like the examples'": "likeness of the object to the examples'",
+    "has a prepositional object like an example's": "likeness of the prepositional object",
+}
 
 
 def entry_report(entry: Entry) -> Report:
@@ -62,6 +74,16 @@ def _problem(problem: Problem) -> str:
     return "\n".join(lines)
 
 
+def _verdict(found: Explanation) -> str:
+    chance = percent(found.confidence)
+    if not names_pattern(found.label or ""):
+        return f"By the entry: {found.label} ({found.verdict}), with a chance of {chance}."
+    return (
+        f"By the entry: {found.label} ({found.verdict}), with a chance of {chance}: {found.certainty}. "
+        f"If it is a verb use, the chance that no pattern fits is {percent(found.no_pattern)}."
+    )
+
+
 def explanation_report(found: Explanation) -> Report:
     report: Report = [
         Paragraph(
@@ -73,23 +95,24 @@ def explanation_report(found: Explanation) -> Report:
     ]
     report += grid("Clause", ["Function", "Words"], found.clause)
     if found.verdict:
-        report.append(
-            f"By the entry: {found.label} ({found.verdict}), {percent(found.confidence)}: {found.certainty}. "
-            f"The chance that no pattern fits is {percent(found.no_pattern)}."
-        )
+        report.append(_verdict(found))
     for pattern in found.patterns:
         rows = [
             (s.function, s.slot, s.words, s.status, f"{s.score:+.1f}", s.reason)
             for s in pattern.slots
         ]
         rows += [
-            ("meaning", "", "", "", f"{score:+.1f}", why)
+            ("meaning", "", "", "", f"{score:+.1f}", _MEASURES.get(why, why))
             for why, score in pattern.meaning.items()
             if score
         ]
         title = f"{pattern.number}  {pattern.text}  ({percent(pattern.probability)}, score {pattern.score:+.1f})"
         meant = f"\n{pattern.implicature}" * bool(pattern.implicature)
         report += grid(title + meant, ["Function", "Slot", "Words", "Fit", "Score", "Why"], rows)
+    if found.patterns:
+        report.append(
+            "A score counts only against another pattern's: a higher one in a row is a better fit."
+        )
     if model := found.model:
         report.append(
             f"By the {model.name} model: {model.predicted} ({percent(model.confidence)}), "

@@ -24,8 +24,13 @@ def gap_advice(draft: Draft) -> str:
         return f"Widen pattern {draft.pattern}'s {draft.slot}: {draft.widened}"
     lacking = f"about {draft.lines_gained} of these lines"
     if draft.is_likely:
-        return f"Add a pattern: there is likely none for {lacking}. The nearest is {draft.pattern}."
-    return f"A possible gap: pattern {draft.pattern} may already cover all but {lacking}."
+        lacking = "these lines" if draft.lines_gained == draft.support else lacking
+        return (
+            f"Add a pattern: there is likely none for {lacking}. "
+            f"The nearest is pattern {draft.pattern}."
+        )
+    covered = f"all but {lacking}" if draft.lines_gained else "these lines"
+    return f"A possible gap: pattern {draft.pattern} may already cover {covered}."
 
 
 def draft_paragraph(rank: str, draft: Draft) -> Paragraph:
@@ -42,12 +47,17 @@ def suggestions_report(found: Suggestions) -> Report:
         sum(draft.support for draft in found.patterns),
         counted(len(found.patterns), "draft"),
     )
+    uses = counted(found.verb_uses, "verb use")
     if found.has_entry:
-        opening = f"{found.verb}: {found.unexplained} of {found.verb_uses} verb uses are uncovered."
-        opening += f" With the doubtful lines that are like them, they give {drafts}."
+        opening = f"{found.verb}: no pattern fits {found.unexplained} of {uses}."
+        if found.patterns:
+            opening += f" {drafts} for {counted(drafted, 'line')}, doubtful ones included."
     else:
-        opening = f"{found.verb}: {drafts} for {drafted} of {found.verb_uses} verb uses."
-    left = f" Left over: {counted(len(found.left_over), 'line')}." * bool(found.left_over)
+        opening = f"{found.verb}: {drafts} for {drafted} of {uses}."
+    left = (
+        f" Left over, with no pattern and no draft: {counted(len(found.left_over), 'line')}."
+        * bool(found.left_over)
+    )
     more = f" Raise --limit for {found.more_patterns} more." * bool(found.more_patterns)
     report: Report = [opening + left + more]
     report += [draft_paragraph(f"{rank}.", draft) for rank, draft in enumerate(found.patterns, 1)]
