@@ -83,7 +83,9 @@ def _gap_steps(found: Coverage) -> Iterator[str]:
     grouped = {own for gap in found.gaps for own in gap.ids}
     left = sum(m.verdict == "no pattern" and m.id not in grouped for m in found.matches)
     if left > _FEW_DOUBTS * found.verb_uses:
-        yield (f"No gap holds {counted(left, 'line')} with no pattern: `--html` shows every line.")
+        yield (
+            f"The gaps leave out {counted(left, 'line')} with no pattern: `--html` shows every line."
+        )
 
 
 def _further_steps(found: Coverage) -> Iterator[str]:
