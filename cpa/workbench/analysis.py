@@ -141,8 +141,8 @@ class Analysis:
             ],
             "queue": informative_order(advice.predictions),
             "gaps": [
-                self._draft(gap) | {"has_entry": bool(entry.patterns)}
-                for gap in find_gaps(sample, MOST_DRAFTS)
+                self._draft(gap) | {"has_entry": bool(entry.patterns), "is_likely": gap.is_likely}
+                for gap in sorted(find_gaps(sample, MOST_DRAFTS), key=lambda gap: not gap.is_likely)
             ],
             "splits": [own.pattern for own in splits(sample)],
         }
