@@ -309,3 +309,12 @@ def test_a_link_in_the_page_shows_all_of_its_lines(boil, tmp_path, open_page):  
     page.select_option("#verdict", "exploitation")
     page.click('[data-show="1"]')
     assert page.inner_text("#shown") == "3 lines"
+
+
+def test_copies_of_a_line_do_not_narrow_the_interval(boil):
+    def interval(copies):
+        rows = "".join(f"{at}\t1\tShe boiled the milk.\n" for at in range(copies))
+        write("concordances/boil.tsv", "id\tlabel\tsentence\n" + rows)
+        return cpa.cover("boil").interval
+
+    assert interval(30) == pytest.approx(interval(1))

@@ -188,3 +188,10 @@ def test_an_open_set_stands_for_the_types_of_its_words():
         for noun in ("palm", "rumour")
     ]
     assert fits == ["fits", "outside"]
+
+
+def test_an_object_where_none_is_allowed_is_a_deviation():
+    matcher = Matcher(entry_of("sweep", "[[Human]] sweep [NO OBJ]"))
+    assert "fails" in [
+        own.fit.status for own in matcher.match(clause_of("She <swept> the floor.")).best.deviations
+    ]

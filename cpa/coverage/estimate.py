@@ -34,12 +34,17 @@ def shift_logs(shifted: np.ndarray, lacks: np.ndarray) -> np.ndarray:
 
 
 def estimate(
-    no_pattern: Sequence[float], not_a_verb: Sequence[float], given: Sequence[str], error: float
+    no_pattern: Sequence[float],
+    not_a_verb: Sequence[float],
+    given: Sequence[str],
+    error: float,
+    distinct: float = 1.0,
 ) -> Estimate:
     """The matcher's chances for each line, and the lines' labels, which may be empty.
 
     For one entry, the matcher's doubt runs too high or too low throughout, by an amount with the
     spread `error` in log odds. Labelled lines count as they are, and show what that amount is.
+    `distinct` is the share of the lines that are no copies, since a copy adds no evidence.
     """
     labels, shifted = np.array(given), shifted_chances(no_pattern, error)
     known, lacks = (labels != "") & (labels != NOT_A_VERB), labels == UNCLASSIFIED
@@ -52,7 +57,7 @@ def estimate(
     shares = 1 - np.where(known, lacks, shifted) @ is_use / uses
     covered = float(np.clip(belief @ shares, 0, 1))
     high, low = shares[np.searchsorted(belief.cumsum(), [_TAIL, 1 - _TAIL])]
-    below, above = wilson_interval(covered * uses, uses)
+    below, above = wilson_interval(covered * uses * distinct, uses * distinct)
     lower = covered - math.hypot(covered - below, max(0, covered - low))
     return Estimate(
         covered,

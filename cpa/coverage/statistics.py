@@ -134,6 +134,7 @@ def covered_share(sample: MatchedSample, items: Sequence[MatchedLine]) -> Estima
         [item.match.probabilities[NOT_A_VERB] for item in items],
         [item.given for item in items],
         sample.matcher.weights[Question.THRESHOLD][ERROR],
+        len({(item.line.text, item.line.start) for item in items}) / max(1, len(items)),
     )
 
 

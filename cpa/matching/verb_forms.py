@@ -74,6 +74,8 @@ class FormTest:
             return [Fit(status, VERB, found, clause.span, None, -is_there)]
         if fixed is Sign.FORM_BROKEN and self.form in ("passive", "modal"):
             status = Status.NEAR
+        if (Sign.BANNED, 1.0) in found:
+            status = Status.FAILS
         # The noun that a participle describes is its object, which `swept *` need not mention.
         return [
             Fit(

@@ -61,7 +61,8 @@ def bars(
         )
         axes.set_ylabel(unit)
         if len(series) > 1:
-            axes.legend(frameon=False)
+            axes.margins(y=0.2)  # room for the legend above the tallest bar
+            axes.legend(frameon=False, loc="upper right", ncols=len(series))
     return _inline(svg)
 
 
