@@ -8,7 +8,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from conftest import EXAMPLE_ENTRY, example_lines, rows_of, run_cpa, write
+from conftest import EXAMPLE_ENTRY, SMALL_ENCODER, example_lines, rows_of, run_cpa, write
 from distributed import Client, LocalCluster
 
 import cpa
@@ -145,6 +145,8 @@ def big():
             EXAMPLE_ENTRY,
             "--parser",
             "en_core_web_md",
+            "--encoder",
+            SMALL_ENCODER,
         ],
     }
 
