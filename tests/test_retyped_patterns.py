@@ -27,7 +27,6 @@ from cpa import format_pattern, parse_pattern, read_entry
         ("[Human] stir [Adv[Time | Manner]]", "[[Human]] stir [AdvTime | AdvManner]"),
         ("[[HUMAN]] STIR [[BODY PART]] {UP} {INTO {THE SOUP}}", "[[Human]] stir [[Body Part]] {up} {into {the soup}}"),
         ("[[human]] Stir [[gadget]] With [[device]]", "[[Human]] stir [[Gadget]] with [[Device]]"),
-        ("[human | inst] stir [phys obj] (in [Phys. Obj. Part])", "[Human | Institution] stir [Physical Object] (in [Physical Object Part])"),
         ("[Human] stir [mat]", "[Human] stir {mat}"),
         ("[Human] stir [poss adj {tea}] [quote]", "[Human] stir [POSS ADJ {tea}] [QUOTE]"),
         ("[Human] stir [up, after [[Activity]]]", "[Human] stir {up} {after [[Activity]]}"),
@@ -92,3 +91,20 @@ def test_a_pasted_pattern_may_be_wrapped_before_a_slot():
     (pattern,) = read_entry(write("stir.txt", text)).patterns
     assert pattern.text == "[[Human]] stir [[Food]] into [[Liquid]] ({with [[Device]]})"
     assert pattern.implicature == "[[Human]] mixes it in"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "findings"),
+    [
+        ("[[Human]] stir [[Stuf]]", "[[Human]] stir [[Stuff]]", [("unknown-type", False)]),
+        ("[[HUMAN 1]] stir [[HUMAN2]]", "[[Human 1]] stir [[Human 2]]", []),
+        ("[Inst 1 = Bank] stir {inst}", "[Institution 1 = Bank] stir {inst}", [("shortened-type", True)]),
+        ("[human | inst] stir [phys obj] (in [Phys. Obj. Part])", "[Human | Institution] stir [Physical Object] (in [Physical Object Part])", [("shortened-type", True)] * 2),
+        ("[Human] stir [Phys. Obj.]", "[Human] stir [Physical Object]", []),
+        ("[Human] sitr [Food]", "[Human] stir [Food]", [("misspelt-verb", False)]),
+    ],
+)  # fmt: skip
+def test_a_guess_at_a_name_is_reported_and_can_be_written_out(typed, meant, findings):
+    pattern = parse_pattern(typed, "stir")
+    assert (pattern, pattern.text_in_full) == (parse_pattern(meant), meant)
+    assert [(own.code, own.warning) for own in pattern.problems] == findings

@@ -118,6 +118,15 @@ class Pattern:
     secondary: tuple[str, ...] = field(default=(), compare=False)
     problems: tuple[Problem, ...] = field(default=(), compare=False)
     line: int | None = field(default=None, compare=False)
+    respelt: tuple[tuple[tuple[int, int], str], ...] = field(default=(), compare=False)
+
+    @property
+    def text_in_full(self) -> str:
+        """`text`, with each shortened or misspelt type or verb as it is read."""
+        text = self.text
+        for (start, end), words in sorted(self.respelt, reverse=True):
+            text = text[:start] + words + text[end:].removeprefix(".")
+        return text
 
     @property
     def exact_phrase(self) -> str:

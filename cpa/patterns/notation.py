@@ -52,7 +52,10 @@ def parse_pattern(text: str, verb: str | None = None, types: Iterable[str] = ())
         Problem(code, message, text=text, column=offset + 1, warning=warning)
         for offset, (code, message, warning) in sorted(slips.found.items())
     )
-    return Pattern(form, (*first, *rest), len(first), flags, notes, text=text, problems=problems)
+    return Pattern(
+        form, (*first, *rest), len(first), flags, notes,
+        text=text, problems=problems, respelt=tuple(slips.respelt.items()),
+    )  # fmt: skip
 
 
 def guess_verb(text: str) -> str:
@@ -141,6 +144,7 @@ def _with_one_verb(
             continue
         if close := get_close_matches(word, sorted(forms), n=1, cutoff=_CLOSE_SPELLING):
             slips.add(nodes[at].start, "misspelt-verb", f"'{word}' is read as '{close[0]}'")
+            slips.respelt[nodes[at].start, nodes[at].end] = close[0]
         elif at == 1 and lemma:
             slips.add(
                 nodes[at].start, "no-verb", f"'{word}' stands in the place of the verb '{lemma}'"

@@ -9,11 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from cpa.patterns.model import Function, Option
 from cpa.patterns.type_names import TypeNames
 from cpa.patterns.written import SEPARATORS, Node, Slips, spelled
-from cpa.words.lists import class_counts, is_preposition, word_list
+from cpa.words.lists import class_counts, is_preposition, type_key, word_list
 
 MARKERS = frozenset({"POSS", "REFLDET", "MOD", "ADJ", "NEG", "NUMBER", "DET"})
 _CLAUSES = {
@@ -208,10 +209,12 @@ class OptionReader:
         name, index = _type_name(words)
         if name == "ADJ" and not groups:
             return [Option(Function.COMPLEMENT, type="ADJ")]
-        name = name if braced or name == "NUMBER" else self.types.in_full(name)
+        typed, name = name, name if braced or name == "NUMBER" else self.types.in_full(name)
         # Two of three signs make a type: a known name, a capital letter, and no braces round it.
         signs = (name in self.types) + name[:1].isupper() + (not braced)
         if name and not nodes[0].is_group and signs >= 2:
+            if name != typed:
+                self._note_spelling(list(takewhile(lambda n: not n.is_group, nodes)), name)
             name = "Number" if name == "NUMBER" else name
             members = [o for group in groups for o in self.group(group)]
             listed = tuple(word for member in members if not member.type for word in member.words)
@@ -229,6 +232,17 @@ class OptionReader:
             found = self.group(nodes[-1])
             return [replace(o, words=tuple(f"{lead} {word}" for word in o.words)) for o in found]
         return [Option(Function.OBJECT, words=(spelled(nodes),))] if nodes else []
+
+    def _note_spelling(self, words: Sequence[Node], full: str) -> None:
+        """Reading a name as a longer one is a guess, so its author is told."""
+        (typed, index), start = _type_name(words), words[0].start
+        self.slips.respelt[start, words[-1].end] = f"{full} {index}".strip()
+        if typed in self.types:
+            return
+        if len(type_key(full)) - len(type_key(typed)) == 1:  # nobody shortens by one letter
+            self.slips.add(start, "unknown-type", f"unknown type '{typed}'; it is read as '{full}'")
+        else:
+            self.slips.add(start, "shortened-type", f"'{typed}' is read as '{full}'", warning=True)
 
 
 def _opens_with_adjective(nodes: Sequence[Node]) -> bool:

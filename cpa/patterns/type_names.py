@@ -12,6 +12,8 @@ from cpa.words.lists import type_key, type_keys
 from cpa.words.nouns import noun_table
 
 _SHORTEST = 3  # letters of an abbreviated word
+_BRACKETED = re.compile(r"\[\[[^\[\]{}]*\]\]")
+_NAME = re.compile(r"([\[|] *)([A-Za-z](?:[A-Za-z. _-]*[A-Za-z.])?)")
 
 
 @cache
@@ -43,6 +45,12 @@ class TypeNames:
         if len(fitting) != 1 or (len(parts) == 1 and parts[0] in noun_table()):
             return name  # `[mat]` is a word, and no Material
         return fitting[0]
+
+    def spelt_out(self, prose: str) -> str:
+        """An implicature, with the types in its double brackets in full."""
+        return _BRACKETED.sub(
+            lambda own: _NAME.sub(lambda name: name[1] + self.in_full(name[2]), own[0]), prose
+        )
 
 
 def _shortens(parts: list[str], words: list[str]) -> bool:

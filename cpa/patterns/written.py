@@ -53,6 +53,7 @@ def spelled(nodes: Sequence[Node]) -> str:
 @dataclass(slots=True)
 class Slips:
     found: dict[int, tuple[str, str, bool]] = field(default_factory=dict)
+    respelt: dict[tuple[int, int], str] = field(default_factory=dict)  # what a span is read as
 
     def add(self, offset: int, code: str, message: str, warning: bool = False) -> None:
         self.found.setdefault(offset, (code, message, warning))
