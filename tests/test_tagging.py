@@ -256,3 +256,15 @@ def test_a_pipeline_that_has_been_used_can_go_on_in_several_processes(home):
         "11",
         "6",
     ]
+
+
+@pytest.mark.parametrize("words", ["the “soup”", 'the "soup"', '"hot" soup', "the (cold) soup"])
+def test_a_slot_has_both_signs_of_a_pair(tagger, words):
+    (tag,) = tagger.tag(text := f"The cook stirred {words} slowly.")
+    assert text[tag.slots[1].start : tag.slots[1].end] == words
+
+
+def test_a_person_is_no_physical_object():
+    write("entries/shake.tsv", "number\tpattern\n1\t[[Physical Object]] shake [NO OBJ]\n")
+    (tag,) = cpa.Tagger(".", encoder=None).tag("The farmer shook.")
+    assert [slot.type for slot in tag.slots] == ["Human"]

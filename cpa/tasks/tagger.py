@@ -73,8 +73,8 @@ class Tagger:
             v for v, f in self._files.items() if v not in self._models and not f.lines_path
         ]:
             log.info(
-                f"Tags are better for a verb that has lines, even unlabelled, and {some(bare)} "
-                "have none: draw some with `cpa concordance`."
+                f"There are no lines for {some(bare)}. Tags are better with some, even "
+                "unlabelled: draw them with `cpa concordance`."
             )
 
     def _open(self, files: VerbFiles) -> None:
