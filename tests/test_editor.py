@@ -115,3 +115,11 @@ def test_a_faulty_sheet_changes_nothing(annotated, sheet, advice):
     with pytest.raises(cpa.CpaError, match=advice):
         cpa.adopt("stir", "final.tsv")
     assert users_files() == before
+
+
+def test_an_unfinished_verb_is_not_taken_for_a_misspelt_one():
+    write("entries/rake.tsv", "number\tpattern\n1\t[[Human]] rake [[Stuff]]\n")
+    write("concordances/bake.tsv", "id\tsentence\n1\tShe <baked> a cake.\n")
+    skipped = cpa.cover_workspace().skipped
+    assert skipped["rake"].startswith("it has no lines yet")
+    assert skipped["bake"].startswith("it has no entry yet")

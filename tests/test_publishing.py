@@ -111,7 +111,8 @@ def test_dmlex_has_a_sense_for_each_pattern_and_says_what_shares_rest_on():
     assert {own["definitionType"]: own["text"] for own in sense["definitions"]} == {
         "implicature": "[[Human]] causes trouble",
         "pattern": "[[Human]] stir {up} [[Eventuality]]",
-        "share": "10%. Shares rest on the labels of 10 corpus lines. No pattern fits 10% of them.",
+        "share": "10%. Shares rest on the labels of 10 corpus lines. "
+        "No pattern was found for 1 of them.",
     }
     (example,) = sense["examples"]
     markers = example["headwordMarkers"] + example["collocateMarkers"]
@@ -251,3 +252,33 @@ def test_labels_that_have_lost_their_patterns_are_not_published():
     with pytest.raises(cpa.CpaError, match="renumber"):
         cpa.publish("site")
     assert not Path("site").exists()
+
+
+def test_readers_get_types_in_full_and_no_mark_for_the_editor():
+    pattern, meaning = "see comment [[Inst]] stir [[Stuf | phys obj 2]]", "[[Inst]] mixes [[Stuf]]"
+    write("entries/stir.tsv", f"number\tpattern\timplicature\n1\t{pattern}\t{meaning}\n")
+    assert [own["text"] for own in senses()[0]["definitions"]] == [
+        "[[Institution]] mixes [[Stuff]]",
+        "[[Institution]] stir [[Stuff | Physical Object 2]]",
+    ]
+
+
+def test_an_unknown_type_is_not_published_in_silence():
+    write("entries/stir.tsv", "number\tpattern\n1\t[[Humna]] stir [[Food]]\n")
+    assert "unknown type 'Humna'" in run_cpa("publish", "-o", "out.json").err
+
+
+def test_nouns_are_listed_under_their_headwords():
+    nouns = {"leaves": "leaf", "species": "species", "eggs": "egg", "teeth": "tooth"}
+    lines = {noun: ("1", f"The cook <stirred> these {noun} with a spoon.") for noun in nouns}
+    lay_out(lines, "number\tpattern\n1\t[[Human]] stir [[Anything]]\n")
+    marked = [own["collocateMarkers"][-1] for own in senses(examples=9)[0]["examples"]]
+    assert "leaf" in {own["lemma"] for own in marked} <= set(nouns.values())
+    cpa.publish("site")
+    assert " ".join(sorted(nouns.values())) in Path("site/search-index.js").read_text()
+
+
+def test_a_negative_number_of_examples_is_refused():
+    lay_out()
+    with pytest.raises(cpa.CpaError, match="0 or more"):
+        cpa.publish("out.json", examples=-1)

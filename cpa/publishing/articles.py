@@ -9,22 +9,26 @@ from dataclasses import dataclass
 
 from cpa.corpus.labels import UNCLASSIFIED
 from cpa.coverage.examples import Standing, published_examples, standing_of
-from cpa.coverage.fillers import share_of, word_of
+from cpa.coverage.fillers import share_of
 from cpa.coverage.matched import MatchedLine, MatchedSample
 from cpa.matching.evidence import Status
 from cpa.matching.readings import Filler
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Pattern, Slot
 from cpa.patterns.notation import parse_pattern
+from cpa.patterns.type_names import TypeNames
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.lexicon import Kind, content_of
+from cpa.syntax.clause import Phrase
+from cpa.words.nouns import noun_bases
 
 _NOUNS_SHOWN = 15
+_MUCH_RARER = 1.5  # in powers of ten
 _HAS_THE_TYPE = 0.5  # of a noun's meaning
 _IN_THE_WORDING = frozenset({"no object", "no adverbial"})  # these flags read as part of a pattern
 _FOR_THE_EDITOR = frozenset({"see comment"})
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_LEADING_BRACKET = re.compile(r"\s*(\[[^\[\]{}]*\]|(pv|idiom)\b)", re.I)
+_LEADING_BRACKET = re.compile(r"\s*(\[[^\[\]{}]*\]|(pv|idiom|see comment)\b)", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,8 +104,8 @@ def _basis(sample: MatchedSample | None) -> str:
         )
     else:
         basis = f"Shares are estimates from {lines}, matched automatically."
-    rest = f" No pattern fits {_percent(lacking, sample)} of them."
-    return basis + rest * bool(lacking)
+    # A count of lines and no more: the matcher's doubtful lines often do have a pattern.
+    return basis + f" No pattern was found for {lacking:,} of them." * bool(lacking)
 
 
 def _labelled(sample: MatchedSample) -> int:
@@ -131,10 +135,12 @@ def _sense(
     slots = (
         _slot_nouns(slot, types, list(_nouns(norms, at))) for at, slot in enumerate(pattern.slots)
     )
+    names = TypeNames.with_own(ontology.parents)
+    meanings = map(names.spelt_out, (pattern.implicature, *pattern.secondary))
     return Sense(
         as_text(pattern.number),
         as_text(_wording(pattern)),
-        _filled(map(as_text, (pattern.implicature, *pattern.secondary))),
+        _filled(map(as_text, meanings)),
         _filled(map(as_text, flags)),
         types,
         _percent(len(rows), sample) if sample and sample.uses else "",
@@ -150,7 +156,7 @@ def _filled(texts: Iterable[str]) -> tuple[str, ...]:
 
 def _wording(pattern: Pattern) -> str:
     """As its author wrote it, less the flags at its start, which are shown apart."""
-    text, kept, verb = pattern.text, "", pattern.verb.lemma
+    text, kept, verb = pattern.text_in_full, "", pattern.verb.lemma
     while bracket := _LEADING_BRACKET.match(text):
         alone = parse_pattern(f"{bracket[0]} {verb}", verb)
         if not (alone.flags or alone.notes):
@@ -173,11 +179,29 @@ def _nouns(lines: Sequence[MatchedLine], at: int) -> Iterator[Filler]:
                 yield filler
 
 
+def _headword(phrase: Phrase) -> str:
+    """A parser's rules make `leave` of `leaves`, and `specie` of `species`."""
+    from wordfreq import zipf_frequency
+
+    word, lemma = phrase.word.lower(), phrase.lemma
+    if phrase.tag == "NNS" and lemma in (bases := noun_bases(word)):
+        lemma = bases[0] if lemma == word[:-1] else lemma
+        if word in bases and zipf_frequency(word, "en") - zipf_frequency(lemma, "en") > _MUCH_RARER:
+            lemma = word
+    return as_text(lemma)
+
+
+def _noun_of(filler: Filler) -> str:
+    return _headword(content_of(filler.phrase)).lower()
+
+
 def _slot_nouns(slot: Slot, types: dict[str, str], fillers: Sequence[Filler]) -> SlotNouns:
-    counts = Counter(sorted(as_text(word_of(filler)) for filler in fillers))
+    counts = Counter(sorted(_noun_of(filler) for filler in fillers))
     nouns = dict(counts.most_common(_NOUNS_SHOWN))
     of_type = {
-        name: sorted({word_of(f) for f in fillers if share_of(f, name) >= _HAS_THE_TYPE} & {*nouns})
+        name: sorted(
+            {_noun_of(f) for f in fillers if share_of(f, name) >= _HAS_THE_TYPE} & {*nouns}
+        )
         for name in (types[written] for written in slot.types if written in types)
     }
     return SlotNouns(str(slot.function), as_text(format_slot(slot)), nouns, of_type)
@@ -190,7 +214,7 @@ def _citation(item: MatchedLine) -> Citation:
         if own.slot and own.fit.status is not Status.MISSING
     )
     collocates = {
-        phrase.head: Collocate(str(function), as_text(phrase.lemma), *phrase.head)
+        phrase.head: Collocate(str(function), _headword(phrase), *phrase.head)
         for function, phrase in filled
         if phrase
     }

@@ -51,12 +51,24 @@ def cover_workspace(
     inputs, found = inputs or Inputs(), WorkspaceCoverage([], {}, {})
     for verb in track(workspace_verbs(inputs), "Verbs"):
         try:
-            found.verbs.append(cover(verb, inputs, by, encoder=encoder))
+            if lack := _what_is_lacking(VerbFiles(verb, inputs)):
+                found.skipped[verb] = lack
+            else:
+                found.verbs.append(cover(verb, inputs, by, encoder=encoder))
         except CpaError as error:
             found.skipped[verb] = str(error)
         with suppress(CpaError):  # its lines cannot be read, which `skipped` has said
             found.status[verb] = _status(VerbFiles(verb, inputs))
     return found
+
+
+def _what_is_lacking(files: VerbFiles) -> str:
+    """An unfinished verb is no misspelt one, and --lines or --entry would not help."""
+    if not files.entry_path:
+        return f"it has no entry yet. `cpa suggest {files.verb}` drafts one from its lines."
+    if not files.lines_path:
+        return "it has no lines yet. Draw some with `cpa concordance`."
+    return ""
 
 
 def _status(files: VerbFiles) -> Status:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cpa.coverage.checks import check_entry
 from cpa.coverage.examples import EXAMPLES
 from cpa.publishing.articles import Article, article_of, as_text
 from cpa.publishing.dmlex import write_dmlex
@@ -57,6 +58,8 @@ def publish(
         raise CpaError(f"a dictionary cannot be written as {suffix}", fix, path)
     if not title:
         raise CpaError("the title is empty", "Give one, or leave out --title.")
+    if examples < 0:
+        raise CpaError(f"`examples` is {examples}", "Give 0 or more.")
     files = _files(verbs, inputs)
     site = FolderOutput(path, force, SITE_FILES, SIGNATURE)
     if suffix in _WRITERS:
@@ -93,9 +96,12 @@ def _require_sound(files: VerbFiles) -> None:
     if repeated := [number for number, times in numbers.items() if times > 1]:
         problem = f"two patterns have the number {repeated[0]}"
         raise CpaError(problem, "Give each its own.", files.entry_path)
-    if entry.problems:
-        slips = f"{len(entry.problems)} notation slip(s), which readers will see"
-        log.warning(f"The entry of '{files.verb}' has {slips}; see `cpa check {files.verb}`.")
+    if errors := [own for own in check_entry(entry, files.lexicon.ontology) if not own.warning]:
+        listed = some(f"{own.message} (pattern {own.pattern})" for own in errors)
+        log.warning(
+            f"The entry of '{files.verb}' is published with errors: {listed}. "
+            f"See `cpa check {files.verb}`."
+        )
     if files.lines_path:
         files.require_same_meanings()
         for mark in unknown_marks(files):
