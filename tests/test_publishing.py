@@ -282,3 +282,8 @@ def test_a_negative_number_of_examples_is_refused():
     lay_out()
     with pytest.raises(cpa.CpaError, match="0 or more"):
         cpa.publish("out.json", examples=-1)
+
+
+def test_a_label_without_a_pattern_is_not_counted_in_silence():
+    lay_out(LINES | {"good": ("11", LINES["good"][1])})
+    assert "label 11 has no pattern" in run_cpa("publish", "-o", "out.json").err

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cpa.coverage.checks import check_entry
+from cpa.coverage.checks import check_entry, check_labels
 from cpa.coverage.examples import EXAMPLES
 from cpa.publishing.articles import Article, article_of, as_text
 from cpa.publishing.dmlex import write_dmlex
@@ -96,10 +96,11 @@ def _require_sound(files: VerbFiles) -> None:
     if repeated := [number for number, times in numbers.items() if times > 1]:
         problem = f"two patterns have the number {repeated[0]}"
         raise CpaError(problem, "Give each its own.", files.entry_path)
-    if errors := [own for own in check_entry(entry, files.lexicon.ontology) if not own.warning]:
-        listed = some(f"{own.message} (pattern {own.pattern})" for own in errors)
+    lines = files.joined[0] if files.lines_path else []
+    found = *check_entry(entry, files.lexicon.ontology), *check_labels(lines, entry, "")
+    if errors := [own.message for own in found if not own.warning]:
         log.warning(
-            f"The entry of '{files.verb}' is published with errors: {listed}. "
+            f"'{files.verb}' is published, but has errors: {some(errors)}. "
             f"See `cpa check {files.verb}`."
         )
     if files.lines_path:
