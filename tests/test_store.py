@@ -16,8 +16,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 import cpa
 from cpa import CpaError, Inputs
+from cpa.patterns.model import PatternText
 from cpa.workspace import editing, patches
 from cpa.workspace.labelling import Change
+from cpa.workspace.splitting import save_and_move
 from cpa.workspace.store import changing
 from cpa.workspace.transaction import Conflict
 from cpa.workspace.verb_files import VerbFiles
@@ -27,7 +29,7 @@ TABLE = "Draft 3\t\t\t\nNo\tpattern\timplicature\t\n1\t[Human] stir [Food]\tmixe
 
 def save(number, text, implicature=""):
     with changing("stir", None) as files:
-        return editing.save_pattern(files, number, text, implicature)[0]
+        return save_and_move(files, PatternText(number or "", text, implicature), {})[0]
 
 
 def test_a_stale_writer_overwrites_nothing(stir):

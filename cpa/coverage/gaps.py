@@ -29,10 +29,7 @@ class Gap(Draft):
     pattern: str  # the nearest
     slot: str
     widened: str
-
-    @property
-    def is_likely(self) -> bool:
-        return self.probability >= _LIKELY and self.lines_gained >= _LEAST_GAINED
+    is_likely: bool  # or else it is only a hint
 
 
 def find_gaps(sample: MatchedSample, limit: int | None = None) -> list[Gap]:
@@ -61,8 +58,9 @@ def _gap(sample: MatchedSample, rows: Sequence[int], draft: Draft, chance: float
     nearest = Counter(fit.pattern.number for row in rows if (fit := sample.lines[row].fit))
     number = nearest.most_common(1)[0][0] if nearest else ""
     slot, text = _widening(sample, rows, number)
+    is_likely = chance >= _LIKELY and draft.lines_gained >= _LEAST_GAINED
     own = (getattr(draft, field.name) for field in fields(draft))
-    return Gap(*own, chance, WIDEN if text else ADD, number, slot, text)  # type: ignore[call-arg]
+    return Gap(*own, chance, WIDEN if text else ADD, number, slot, text, is_likely)  # type: ignore[call-arg]
 
 
 def _widening(sample: MatchedSample, rows: Sequence[int], number: str) -> tuple[str, str]:

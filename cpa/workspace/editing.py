@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from cpa.corpus.labels import clean_label, label_order
+from cpa.corpus.labels import clean_label
 from cpa.patterns.entries import build_entry, read_entry
 from cpa.patterns.model import Entry, PatternText
 from cpa.support.errors import CpaError, some
@@ -35,42 +35,6 @@ def numbers_in_use(files: VerbFiles) -> Counter[str]:
     numbers = files.entry.numbers if files.entry else ()
     labels = (label for own in files.all_labels(strict=True).values() for label in own.values())
     return Counter(number_of(label, numbers) for label in labels)
-
-
-def save_pattern(
-    files: VerbFiles,
-    number: str | None,
-    text: str,
-    implicature: str,
-    secondary: Sequence[str] | None = None,
-) -> tuple[str, Step]:
-    """Rewrite a pattern, or add one under a number that nothing uses. Returns its number."""
-    text, implicature = " ".join(text.split()), " ".join(implicature.split())
-    if not text:
-        raise CpaError("the pattern is empty", "Write it, or delete it.")
-    files.require_same_meanings()
-    entry, more = (
-        files.entry or Entry(files.verb, ()),
-        tuple(" ".join(s.split()) for s in secondary or ()),
-    )
-    file = EntryFile.open(files.workspace, entry, "".join((text, implicature, *more)), bool(more))
-    if number is None:
-        taken = (label_order(known)[1] for known in (*entry.numbers, *numbers_in_use(files)))
-        row = PatternText(str(max(taken, default=0) + 1), text, implicature, more)
-        file.add(row)
-    else:
-        old = file.rows[at := file.position(number)]
-        row = replace(
-            old,
-            text=text,
-            implicature=implicature,
-            secondary=old.secondary if secondary is None else more,
-        )
-        file.rewrite(at, row)
-    build_entry(files.verb, [row], files.lexicon.own_type_names)  # refuses one past the limits
-    return row.number, record_entry(
-        files, f"{'edited' if number else 'added'} pattern {row.number}", file
-    )
 
 
 def delete_pattern(files: VerbFiles, number: str) -> Step:
