@@ -180,12 +180,11 @@ def _nouns(lines: Sequence[MatchedLine], at: int) -> Iterator[Filler]:
 
 
 def _headword(phrase: Phrase) -> str:
-    """A parser's rules make `leave` of `leaves`, and `specie` of `species`."""
+    """A parser's rules make `specie` of `species`."""
     from wordfreq import zipf_frequency
 
     word, lemma = phrase.word.lower(), phrase.lemma
     if phrase.tag == "NNS" and lemma in (bases := noun_bases(word)):
-        lemma = bases[0] if lemma == word[:-1] else lemma
         if word in bases and zipf_frequency(word, "en") - zipf_frequency(lemma, "en") > _MUCH_RARER:
             lemma = word
     return as_text(lemma)

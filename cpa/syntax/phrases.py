@@ -47,6 +47,8 @@ def phrase(tree: Tree, token: int, inferred: bool = False, with_of: bool = True)
 def _singular(word: str, lemma: str) -> str:
     """The parser's lemma, unless that is no noun and the word is one: `clothes`, not `clothe`."""
     bases = noun_bases(word)
+    if word.endswith("ves") and (irregular := word.removesuffix("ves") + "f") in bases:
+        return irregular  # `leaves` are seldom of absence
     return bases[0] if bases and lemma not in bases else lemma
 
 
