@@ -49,8 +49,8 @@ def report(data: Path, verb: str, **options: object) -> float:
 
 def paper(data: Path) -> None:
     for verb in ENTRY_VERBS:
-        for model in ("U1", "U2", "T1", "T2", "T3"):
-            report(data, verb, model=model)
+        (found,) = cpa.compare([verb], inputs_for(data, verb)).verbs
+        print(verb, *(f"{model} {own:.1%};" for model, own in found.accuracy.items()), flush=True)
 
 
 def tables(data: Path) -> None:

@@ -69,7 +69,7 @@ def levin(data: Path) -> None:
 
 def few_known(data: Path) -> None:
     for known in KNOWN_VERBS:
-        for learner in ("auto", "semi", "ridge"):
+        for learner in ("semi", "ridge"):
             report(levin_lexicon(data), known=known, learner=learner)
 
 

@@ -15,7 +15,7 @@ import cpa
 from cpa.tables.writing import write_table
 from cpa.verbs.classes import read_classes
 
-LINES, ROWS, SENTENCES, VERBS = 30, 1_000, 1_000, 20  # at scale 1
+LINES, ROWS, SENTENCES, VERBS = 20, 1_000, 500, 20  # at scale 1
 _CLASS_SIZE, _DISPUTED_EVERY = 5, 10
 _COLUMNS = ["id", "label", "left", "node", "right"]
 
