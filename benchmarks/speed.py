@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-import time
 import warnings
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -29,19 +27,12 @@ from cpa.syntax.parsers.pipelines import load, locate
 from cpa.syntax.parsers.speedups import FastPipeline
 from cpa.verbs.classes import read_classes
 
-CORES = 2  # for `building`; a selection step is timed on one, in CPU time
-REPEATS = 3  # of a step too short to time once
+CORES = 2
 CANDIDATES = 60  # in a forward step; a backward step tries every feature of the set
 STOCK_PIPE = (
     "import sys, spacy; nlp = spacy.load(sys.argv[1], exclude=['ner', 'senter']);"
     "[0 for _ in nlp.pipe(map(str.strip, open(sys.argv[2])), n_process=int(sys.argv[3]))]"
 )
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    started = time.process_time()
-    work()
-    return time.process_time() - started
 
 
 def selection(data: Path) -> None:
@@ -67,31 +58,32 @@ def _one_step(X: np.ndarray, y: np.ndarray, folds: list, size: int, forward: boo
     picked = {}
 
     def ours() -> None:  # from a cold start, which a step within a search never has
-        right = SvmScorer(X, y, folds).judge(chosen, candidates, forward)
+        right = SvmScorer(X, y, folds, CORES).judge(chosen, candidates, forward)
         picked["cpa"] = candidates[right[:-1].sum(axis=1).argmax()]
 
     def scikit_learn() -> None:  # its step has no public entry point
-        peer = SequentialFeatureSelector(svm, direction="forward" if forward else "backward")
+        peer = SequentialFeatureSelector(
+            svm, direction="forward" if forward else "backward", n_jobs=CORES
+        )
         mask = np.arange(X.shape[1]) < size * forward
         picked["peer"] = peer._get_best_new_feature_score(svm, X.astype(float), y, folds, mask)[0]
 
     def mlxtend() -> None:
         fixed = tuple(chosen) if forward else None
         target = size + (1 if forward else -1)
-        MlxtendSelector(svm, target, forward, cv=folds, fixed_features=fixed).fit(
+        MlxtendSelector(svm, target, forward, cv=folds, n_jobs=CORES, fixed_features=fixed).fit(
             X.astype(float), y
         )
 
     with threadpool_limits(1):
-        own = min(cpu_seconds(ours) for _ in range(REPEATS))
-        peers = list(map(cpu_seconds, (scikit_learn, mlxtend)))
+        own, *peers = map(seconds, (ours, scikit_learn, mlxtend))
     sets = {name: sorted(set(chosen) ^ {feature}) for name, feature in picked.items()}
     score = {
         name: cross_val_score(svm, X[:, columns], y, cv=folds).mean()
         for name, columns in sets.items()
     }
     print(
-        f"{'forward' if forward else 'backward'} at {size}: {own:.3f} s; scikit-learn {peers[0]:.1f} s, "
+        f"{'forward' if forward else 'backward'} at {size}: {own:.2f} s; scikit-learn {peers[0]:.1f} s, "
         f"mlxtend {peers[1]:.1f} s; {min(peers) / own:.0f} times; "
         f"our choice scores {100 * (score['cpa'] - score['peer']):+.2f} points",
         flush=True,
@@ -163,7 +155,7 @@ def building(data: Path) -> None:
                 jobs,
             )
             print(
-                f"{jobs} process(es): stock {stock}; build {ours}; {stock.cpu / ours.cpu:.2f} times in CPU"
+                f"{jobs} process(es): stock {stock}; build {ours}; {stock.seconds / ours.seconds:.2f} times"
             )
 
 
