@@ -191,7 +191,10 @@ def test_unsaved_text_is_kept_or_asked_about(new_tab):
     tab.click("Renumber or merge")
     tab.page.route("**/save", lambda route: route.abort(), times=1)
     tab.click("Save")
-    tab.says("The server does not answer", "#editor-error")
+    tab.says(f"again with --port {tab.page.evaluate('location.port')}", "#editor-error")
+    tab.page.route("**/save", lambda route: route.fulfill(status=403, body="No."), times=1)
+    tab.click("Save")
+    tab.says("has been restarted", "#editor-error")
     tab.field("Pattern").press("Control+Enter")
     tab.press("Control+Enter")  # twice, quickly
     tab.says("Edited pattern 30")
@@ -237,3 +240,32 @@ def test_numbers_swapped_in_an_editor_stop_labelling_until_repaired(new_tab):
     tab.click("Move the labels")
     tab.click("Try all again")
     assert stored() == {"1": "2", "2": "u", "3": "x"}
+
+
+def test_no_pattern_is_saved_as_the_twin_of_another(new_tab):
+    label(n1="1")
+    tab, before, first = new_tab(), ENTRY.read_bytes(), pattern("1")
+    tab.edit("1")
+    tab.click("Split…")
+    tab.page.get_by_role("checkbox", name="Move line 1", exact=True).check()
+    tab.field("New pattern").fill(first.text)
+    tab.field("New implicature").fill(first.implicature)
+    tab.click("Split off 1 line")
+    tab.says("pattern 1 has the same wording", "#editor-error")
+    tab.click("Close")
+    tab.click("Discard")
+    tab.click("New pattern")
+    tab.field("Pattern").fill(f"{first.text} ")
+    tab.field("Implicature").fill(first.implicature)
+    tab.click("Save")
+    tab.says("pattern 1 has the same wording", "#editor-error")
+    assert (ENTRY.read_bytes(), stored()) == (before, {"1": "1"})
+
+
+def test_deleting_a_pattern_in_use_says_what_to_do_instead_of_asking(new_tab):
+    label(n1="9", n2="9.f")  # beside the two taught ones
+    tab = new_tab()
+    tab.edit("9")
+    tab.click("Delete…")
+    tab.says("is the label of 4 lines", "#editor-error")
+    expect(tab.find("dialog")).to_be_hidden()

@@ -274,3 +274,37 @@ def test_adjudication_stores_the_decision_in_the_main_labels(new_tab):
     tab.click("Label 2 as 6")
     assert stored() == {"1": "4", "2": "7", "3": "6", "4": "6"}
     assert stored(annotator="ann") == {"1": "3", "2": "5", "3": "6", "4": "6"}
+
+
+def test_the_enter_after_a_written_out_label_labels_no_other_line(new_tab):
+    tab = new_tab(plain=True)
+    tab.press("1 . a Enter 2 . m Backspace f Enter 3 . c Escape")
+    assert (stored(), tab.cursor) == ({"1": "1.a", "2": "2.f"}, "3")
+    tab.arrange("todo", group="label", sort="file")
+    tab.press("4 . f Shift+Enter")
+    assert stored() == {str(n): "4.f" for n in range(3, 61)} | {"1": "1.a", "2": "2.f"}
+
+
+def test_a_narrow_window_keeps_the_controls_the_message_and_the_verb_in_sight(new_tab):
+    tab = new_tab(plain=True)
+    tab.page.set_viewport_size({"width": 640, "height": 720})
+    tab.press("u")
+    cut_off = tab.find(":is(header, #controls, aside > .bar, #detail .tools) button, #message").evaluate_all(
+        """(all) => all.filter((own) => own.getBoundingClientRect().right > innerWidth
+            || own.scrollWidth > own.clientWidth).map((own) => own.textContent)"""
+    )  # fmt: skip
+    assert cut_off == []
+    tab.page.evaluate("""async () => {
+        const { state } = await import(new URL("state.js", document.querySelector("script").src));
+        state.lines[2].context[0] = "A long sentence comes first. ".repeat(30);
+    }""")
+    tab.press("ArrowDown")
+    expect(tab.find("#context .node")).to_be_in_viewport()
+
+
+def test_a_pressed_button_can_be_read_under_the_mouse(new_tab):
+    tab = new_tab(plain=True)
+    tab.click("★ Pin example")
+    expect(tab.find("#detail [aria-pressed=true]")).to_have_css(
+        "background-color", "rgb(24, 76, 135)"
+    )

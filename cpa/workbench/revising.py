@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from cpa.corpus.labels import label_order
+from cpa.patterns.model import Pattern
 from cpa.support.errors import CpaError
 from cpa.workbench import actions
 from cpa.workbench.actions import Refusal, Wording
@@ -59,11 +60,32 @@ def _done(step: Step, number: str = "") -> Answer:
     }
 
 
+def _require_no_twin(files: VerbFiles, action: actions.Saving) -> None:
+    """Neither a reader nor the matcher can tell apart two patterns that are worded alike."""
+
+    def words(own: Wording | Pattern) -> tuple[str, ...]:
+        return tuple(" ".join(text.split()) for text in (own.text, own.implicature))
+
+    number = action.seen.number if action.seen else ""
+    patterns = files.entry.patterns if files.entry else ()
+    taken = {words(own): own.number for own in patterns if own.number != number}
+    is_reworded = not action.seen or words(action.seen) != words(action.pattern)
+    twin = taken.get(words(action.pattern)) if is_reworded else None
+    if action.part and action.part.text:
+        twin = twin or (taken | {words(action.pattern): number}).get(words(action.part))
+    if twin:
+        raise CpaError(
+            f"pattern {twin} has the same wording and implicature",
+            "Word them so that they differ, or use that pattern.",
+        )
+
+
 def save(session: Session, action: actions.Saving) -> Answer:
     row = replace(action.pattern.row, number=action.seen.number if action.seen else "")
     moves = {line.id: line.previous for line in action.moves}
     with _editing(session, action.seen) as files:
         require_same_sentences(session, action.moves)
+        _require_no_twin(files, action)
         if action.part and action.seen:
             number, step = splitting.split(files, row, action.part.row, moves)
         else:

@@ -1,7 +1,9 @@
 // Calls to the server.
 
 const token = new URLSearchParams(location.search).get("token");
-const GONE = "The server does not answer. Start `cpa annotate` again, and open the address that it prints.";
+// The browser keeps a tab's unsaved text for one port only.
+const GONE = `The server does not answer. Start it again with --port ${location.port} added, and open the address that it prints in this tab, which keeps your unsaved text.`;
+const RESTARTED = "The server has been restarted. Open its new address in this tab, which keeps your unsaved text.";
 
 export const addressOf = (verb) => `/?${new URLSearchParams({ token, verb })}`;
 
@@ -11,7 +13,7 @@ export async function call(path, body, signal) {
   const request = body === undefined ? { headers, signal } : { headers, signal, method: "POST", body: JSON.stringify(body) };
   const response = await fetch(`/api/${verb ? `${encodeURIComponent(verb)}/` : ""}${path}`, request).catch(() => null);
   const answer = await response?.json().catch(() => undefined);
-  if (answer === undefined) throw new Error(GONE);
+  if (answer === undefined) throw new Error(response?.status === 403 ? RESTARTED : GONE);
   if (!response.ok) throw Object.assign(new Error(answer.message), answer, { isRefusal: response.status === 409 });
   return answer;
 }

@@ -50,7 +50,7 @@ function lineDetail(line) {
   const facts = [`Line ${line.id}`, deviation, ...Object.entries(line.extra).map(([name, value]) => `${name}: ${value}`)].filter(Boolean).join(" · ");
   const nearest = state.nearest.id === line.id ? state.nearest.rows.map((at) => state.lines[at]).filter((own) => own && valueOf(own)) : [];
   return [
-    h("p", { id: "context" }, before, pieces(line, "left"), node(line), pieces(line, "right"), after, h("small.faint", null, `  ${facts}`)),
+    h("p", { key: line.id, id: "context" }, before, pieces(line, "left"), node(line), pieces(line, "right"), after, h("small.faint", null, `  ${facts}`)),
     h("div.columns", null,
       h("div", { id: "choices" }, choices(line),
         h("input", { key: `note ${line.id}`, id: "note", value: noteOf(line), placeholder: "Note on this line (n)", ariaLabel: "Note on this line", oninput: (event) => writeNote(line, event.target.value), onblur: saveNotes })),
@@ -70,15 +70,22 @@ function groupEnd({ group }) {
 function selection(lines) {
   return [
     h("div.summary", null, h("h2", null, `${counted(lines.length, "line")} selected`),
-      h("p", null, "Click a pattern, or type a label and press ", h("kbd", null, "Enter"), ", to give it to all of them. ",
+      h("p", null, "Click a pattern, or type its number and press ", h("kbd", null, "Enter"), ", to give it to all of them. ",
         button("small", { onclick: inList(clearSelection) }, "Select none (Esc)"))),
     tools(lines),
   ];
 }
 
+/** A long context would push the verb out of sight. */
+function centreVerb(context) {
+  const verb = context.querySelector(".node");
+  if (verb.offsetTop + verb.offsetHeight > context.clientHeight) context.scrollTop = verb.offsetTop - (context.clientHeight - verb.offsetHeight) / 2;
+}
+
 export function drawDetail() {
-  const row = currentRow();
+  const row = currentRow(), earlier = $("context");
   if (!row) fill($("detail"));
   else if (state.selection.size) fill($("detail"), selection(chosenLines()));
   else fill($("detail"), state.isPast ? groupEnd(row) : lineDetail(row.line));
+  if ($("context") && $("context") !== earlier) centreVerb($("context"));
 }

@@ -7,9 +7,9 @@ import { OUTSIDE, SUFFIXES, capitalised } from "./words.js";
 
 const KEYS = [
   ["Enter", "Accept the suggestion, or the label that you typed"],
-  ["7 Enter", "Label with pattern 7"],
+  ["7 Enter, 7.f Enter", "Give that label, with any letter as its suffix"],
   ["u, x", "No pattern; not a verb"],
-  ["a, c, f, s", "Label with that suffix; for another, type 7. and its letter"],
+  ["a, c, f, s", "Label with that suffix at once"],
   ["Shift+Enter", "Give the heading's label to the group's undecided lines"],
   ["Delete", "Clear the label"],
   ["↓, ↑, j, k", "Next and previous line"],

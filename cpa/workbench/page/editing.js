@@ -4,6 +4,7 @@ import { call, callAnew, inTurn } from "./api.js";
 import { seenLine } from "./labelling.js";
 import { ask, changed, numberOf, patternOf, report, say, state, valueOf } from "./state.js";
 import { refresh } from "./sync.js";
+import { tallies } from "./tallies.js";
 import { moveToGroup, propose, separate } from "./view.js";
 import { capitalised, counted } from "./words.js";
 
@@ -164,6 +165,11 @@ export async function renumber() {
 
 export async function deletePattern() {
   const { seen } = state.editor, more = isUnsaved() ? ", and discard your unsaved text" : "";
+  const count = tallies().byNumber.get(seen.number);
+  if (count) {
+    const error = `Pattern ${seen.number} is the label of ${counted(count, "line")}. Merge it into another, or relabel them first: in All, group by label.`;
+    return changed({ editor: Object.assign(state.editor, { error, theirs: null, isGone: false }) });
+  }
   if (await ask(`Delete pattern ${seen.number}${more}?`, "Delete") && await change("delete", { seen })) changed({ editor: null, reveal: "list" });
 }
 

@@ -25,8 +25,9 @@ function typing(key) {
   const typed = state.typed?.text ?? "", isLetter = /^[a-z]$/.test(key);
   const goesOn = typed && state.entry.patterns.some((pattern) => pattern.number.startsWith(typed + key));
   if (/^\d$/.test(key) || goesOn) return () => type(typed + key);
-  if (/^[.,]$/.test(key) && typed && !typed.includes(".")) return () => type(`${typed}.`);
-  if (isLetter && (typed.endsWith(".") || key in SUFFIXES)) return () => addSuffix(key);
+  if (/^[.,]$/.test(key) && typed && !typed.endsWith(".")) return () => type(`${typed}.`);
+  if (isLetter && typed.endsWith(".")) return () => type(typed + key);
+  if (key in SUFFIXES) return () => addSuffix(key);
   return key === "Backspace" && (() => type(typed.slice(0, -1)));
 }
 
@@ -58,7 +59,14 @@ function pageAction(key, shift) {
 
 function listAction(key, { shiftKey, repeat }) {
   const once = (action) => action && (repeat ? () => {} : action), hasRows = Boolean(currentRow());
-  return (hasRows && (once(typing(key)) || movement(key, shiftKey) || once(lineAction(key, shiftKey)))) || once(pageAction(key, shiftKey));
+  const action = (hasRows && (once(typing(key)) || movement(key, shiftKey) || once(lineAction(key, shiftKey)))) || once(pageAction(key, shiftKey));
+  // A label that is written out, as 7.f, waits for its Enter, which would otherwise accept the next
+  // line unread. It is complete, though, so going straight on stores it too.
+  const goesOn = action && /\.[a-z]$/.test(state.typed?.text ?? "") && !["Enter", "Backspace", "Escape"].includes(key);
+  return !goesOn ? action : once(() => {
+    accept();
+    (listAction(key, { shiftKey }) || (() => {}))();
+  });
 }
 
 function chord(key, { target, shiftKey }) {
