@@ -100,6 +100,7 @@ def relabelling(files: VerbFiles, change: Callable[[str, str, str], str]) -> lis
         inherited = []
         for source in files.sources() if path == main else ():
             owners = file.owners(source.file_lines, source.known_keys(file))
+            moved = []
             for line in source.file_lines:
                 is_overridden = (
                     file.value(owners.get(line.id, ()), "label") or line.id in owners.changed
@@ -109,8 +110,10 @@ def relabelling(files: VerbFiles, change: Callable[[str, str, str], str]) -> lis
                     and not is_overridden
                     and (new := change("", line.key, line.label)) != line.label
                 ):
-                    source.require_unique_ids()
-                    inherited.append((owners, line, new))
+                    moved.append((owners, line, new))
+            if moved:
+                source.require_unique_ids()
+            inherited += moved
         if rows or inherited:
             text = "".join(line.text + line.id for _, line, _ in inherited)
             file = file.editable(text, HEADER if inherited else ())
