@@ -21,6 +21,7 @@ from cpa import CpaError, Inputs, TrainingOptions
 from cpa.learning import calibration, metrics
 from cpa.learning.context.blocks import NamedBlock, VectorBlock
 from cpa.learning.context.solving import lower_likeness, solve
+from cpa.learning.evaluation import HeldOut
 from cpa.learning.paper.universal import UniversalSets
 
 CONTEXT = TrainingOptions(encoder=SMALL_ENCODER)
@@ -233,6 +234,12 @@ def test_calibration_finds_the_scale_of_the_scores(scale):
     assert calibration.temperature(scale * scores, softmax(scores, axis=1)) == pytest.approx(
         scale, rel=0.05
     )
+
+
+def test_a_label_with_one_line_lowers_the_confidence():
+    scores = np.array([[1.0, -1.0]] * 5 + [[0.0, -1e9]])  # the last fold never saw the second class
+    held_out = HeldOut(np.array(["1", "2"]), scores, np.array([*"111112"]), np.arange(6), 5 / 6)
+    assert softmax(scores[0] / held_out.temperature())[0] == pytest.approx(5 / 6, abs=0.04)
 
 
 def test_calibration_error_and_acceptance():

@@ -64,8 +64,14 @@ class HeldOut:
 
     def temperature(self, rows: np.ndarray | slice = slice(None)) -> float:
         """The temperature under which the scores of these lines are best calibrated."""
-        is_true = self.truth[rows, None] == self.classes
-        return calibration.temperature(self.scores[rows], is_true.astype(float), firmness=1.0)
+        scores, is_true = self.scores[rows], self.truth[rows, None] == self.classes
+        # No temperature helps a line whose class its training fold lacked, yet it is an error:
+        # the share of such lines goes to each line's best rival, or they would cost no confidence.
+        unforeseen = 1 - (is_true & (scores > _UNSEEN)).any(axis=1).mean()
+        target = is_true * (1 - unforeseen)
+        rivals = np.where(is_true, -np.inf, scores).argmax(axis=1)
+        target[np.arange(len(target)), rivals] += unforeseen
+        return calibration.temperature(scores, target, firmness=1.0)
 
     def probabilities(self, calibrate: bool = False) -> np.ndarray:
         """With `calibrate`, each fold is tempered as the other folds suggest."""
