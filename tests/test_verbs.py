@@ -166,6 +166,39 @@ def test_a_verbs_classes_do_not_depend_on_which_others_are_asked():
     assert [c.probability for c in alone] == pytest.approx([c.probability for c in together])
 
 
+def test_listed_verbs_are_each_classified_by_all_the_others():
+    options = VerbOptions("classes.csv", "2", "ridge")
+    everyone = cpa.classify_verbs("l.json", list(CLASS_OF), options).verbs
+    assert {verb.verb: verb.classes[0].label for verb in everyone} == CLASS_OF
+    alone = cpa.classify_verbs("l.json", ["puta"], options).verbs[0]
+    assert alone.classes[0].probability == pytest.approx(everyone[0].classes[0].probability)
+
+
+def test_a_listed_verbs_own_class_plays_no_part():
+    write("wrong.csv", Path("classes.csv").read_text() + "stow;say\n")
+    found = cpa.classify_verbs("l.json", ["stow"], VerbOptions("wrong.csv", "full", "knn"))
+    assert found.verbs[0].classes[0].label == "put"
+
+
+def test_classes_too_small_to_test_are_named(caplog):
+    write("uneven.csv", "verb,class\nputa putb putc,put\nsaya sayb,say\nremovea removeb,remove\n")
+    found = cpa.evaluate_verbs("l.json", VerbOptions("uneven.csv", learner="ridge"), known=2)
+    assert [c.label for c in found.classes if c.lines] == ["put"]
+    assert "never tested, having no more than 2 verbs: say (2), remove (2)" in caplog.text
+
+
+def test_resampled_errors_are_not_counted_as_verbs():
+    write("wrong.csv", Path("classes.csv").read_text() + "stow;say\n")
+    arguments = ("--classes", "wrong.csv", "--known", 2, "--learner", "ridge")
+    assert "Taken for  Times" in run_cpa("verbs", "evaluate", "l.json", *arguments).out
+
+
+def test_a_class_of_rare_verbs_gets_no_cluster():
+    write("three.csv", "verb,class\nputb putc putd,put\nsaya sayb sayc,say\nrare puta,rare\n")
+    found = cpa.cluster_verbs("l.json", VerbOptions("three.csv", min_uses=100), runs=1)
+    assert (len(found.clusters), found.unique_purity) == (2, 1)
+
+
 def test_the_compiled_grid_agrees_with_refitting():
     random = np.random.default_rng(0)
     labels = np.arange(160) % 4

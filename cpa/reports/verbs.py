@@ -63,9 +63,10 @@ def evaluation_report(found: Evaluation) -> Report:
     interval = f"95% interval {between(found.interval)}; " if found.interval else ""
     known = f" with {found.known} known verb(s) a class" if found.known else ""
     unlisted = f" and {found.unlisted} unlisted" if found.unlisted else ""
+    counted = "Verbs" if found.protocol == "loo" else "Times"  # resampling tests a verb many times
     return [
         *grid("Classes", ["Class", "Name", "Precision", "Recall", "F"], rows),
-        *grid("Commonest errors", ["Class", "Taken for", "Verbs"], confusions),
+        *grid("Commonest errors", ["Class", "Taken for", counted], confusions),
         f"{found.lexicon}: {found.verbs} verbs{unlisted}, feature set {found.features}, "
         f"{found.learner}, {_PROTOCOLS[found.protocol]}{known}\n"
         f"Accuracy {percent(found.accuracy)} ({interval}chance {percent(found.chance)}); "

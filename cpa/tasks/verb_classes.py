@@ -139,10 +139,16 @@ def evaluate_verbs(
     if known is not None and protocol == "loo":
         raise CpaError("--known is for resampling", "Leave out --protocol.")
     experiment = _experiment(lexicon, options)
-    largest = max(Counter(experiment.listed.values()).values())
+    sizes = Counter(experiment.listed.values())
+    largest = max(sizes.values())
     if known is not None and not 0 < known < largest:
         problem = f"--known {known} leaves nothing to {'test' if known > 0 else 'learn from'}"
         raise CpaError(problem, f"The largest class has {largest} verbs; give 1 to {largest - 1}.")
+    if known and (untested := [f"{label} ({n})" for label, n in sizes.items() if n <= known]):
+        log.warning(
+            f"Learnt from but never tested, having no more than {known} verbs: "
+            f"{some(untested, 12)}. The scores are for the other classes."
+        )
     features = _feature_set(experiment.lexicon, options)
     return experiment.run(features, options.learner, protocol, options.reduction, known=known)
 
@@ -167,7 +173,7 @@ def classify_verbs(
     if not asked:
         raise CpaError("every verb of the lexicon is listed already", "Name the verbs to classify.")
     enough, too_rare = _with_enough(opened, asked, options)
-    listed = {v: label for v, label in _listed(opened, classes, 0)[0].items() if v not in enough}
+    listed = _listed(opened, classes, 0)[0]
     features = _feature_set(opened, options)
     method = options.learner, options.reduction, options.seed
     ranked = enough and rank_classes(opened, listed, enough, features, classes.names, *method)
@@ -198,7 +204,13 @@ def cluster_verbs(
     opened = open_lexicon(lexicon, options.filtering)
     listed = _listed(opened, read_classes(options.classes), 0)[0] if options.classes else {}
     verbs, too_rare = _with_enough(opened, list(listed) or sorted(opened.verbs), options)
-    count = clusters or len(set(listed.values())) or max(2, round(len(verbs) / 12))
+    present = {listed[verb] for verb in verbs if listed}
+    if listed and len(present) < 2:
+        raise CpaError(
+            "fewer than two classes have a verb with enough uses",
+            "Lower --min-uses, or use a larger corpus.",
+        )
+    count = clusters or len(present) or max(2, round(len(verbs) / 12))
     if not 2 <= count <= len(verbs) / 2:
         raise CpaError(
             f"{len(verbs)} verbs cannot make {count} clusters", "Lower --clusters or --min-uses."

@@ -37,8 +37,12 @@ def leave_one_out(method: Method, jobs: int | None = None) -> Outcome:
         )
         return [(int(v), int(guess.argmax())) for v, guess in zip(split[1], guesses, strict=True)]
 
-    blocks = list(splits(assign_folds(method.labels, count=_TUNING_BLOCKS, seed=method.seed + 1)))
-    return sorted(_run(block, blocks, f"Leaving one out ({method.name})", jobs))
+    return sorted(_run(block, tuning_blocks(method), f"Leaving one out ({method.name})", jobs))
+
+
+def tuning_blocks(method: Method) -> list[tuple[Array, Array]]:
+    """The verbs to tune on, with the tenth that is then left out one at a time."""
+    return list(splits(assign_folds(method.labels, count=_TUNING_BLOCKS, seed=method.seed + 1)))
 
 
 def resample(

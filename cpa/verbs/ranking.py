@@ -9,7 +9,9 @@ import numpy as np
 
 from cpa.frames.lexicon import FrameLexicon
 from cpa.frames.rules import frame_names
+from cpa.verbs.learners import Array
 from cpa.verbs.methods import SEMI, Method, members_of
+from cpa.verbs.protocols import tuning_blocks
 from cpa.verbs.unlisted import unlisted_verbs
 from cpa.verbs.vectors import frame_shares, share_matrix, verb_vectors
 
@@ -50,16 +52,14 @@ def rank_classes(
     vectors = verb_vectors(lexicon, list(row_of), features, basis=len(listed))
     method = Method(learner, reduction, vectors, labels, seed, len(pool))
     known, asked = np.arange(len(listed)), np.array([row_of[verb] for verb in verbs])
-    probabilities = method.probabilities(method.tune(known, calibrate=True), known, asked)
+    probabilities = _probabilities(method, asked)
     everyone = [*listed, *verbs]
     frames, shares = share_matrix([frame_shares(lexicon.verbs[verb], None) for verb in everyone])
     shares = np.sqrt(shares) - np.sqrt(shares[: len(listed)]).mean(axis=0)
-    profiles = [
-        shares[: len(listed)][labels == label].mean(axis=0) for label in range(len(classes))
-    ]
 
     def candidate(row: int, label: int, rank: int) -> ProposedClass:
-        support = np.maximum(shares[len(listed) + row], 0) * np.maximum(profiles[label], 0)
+        profile = shares[known[(labels == label) & (known != asked[row])]].mean(axis=0)
+        support = np.maximum(shares[len(listed) + row], 0) * np.maximum(profile, 0)
         speaking = [
             _readable(frames[at]) for at in np.argsort(-support)[:_SPEAKING] if support[at] > 0
         ]
@@ -84,6 +84,21 @@ def rank_classes(
         )
         for row, verb in enumerate(verbs)
     ]
+
+
+def _probabilities(method: Method, asked: Array) -> Array:
+    """A listed verb is classified by all the others, and a new verb by all."""
+    known = np.arange(len(method.labels))
+    found = np.zeros((len(asked), method.labels.max() + 1))
+    if (is_new := asked >= len(known)).any():
+        members = method.tune(known, calibrate=True)
+        found[is_new] = method.probabilities(members, known, asked[is_new])
+    for others, block in tuning_blocks(method):
+        if rows := np.flatnonzero(np.isin(asked, block)).tolist():
+            members = method.tune(others, calibrate=True)
+            for row in rows:
+                found[row] = method.probabilities(members, known[known != asked[row]], asked[[row]])
+    return found
 
 
 def _readable(feature: str) -> str:
