@@ -3,6 +3,7 @@ from conftest import EXAMPLE_ENTRY, clause_of, entry_of, example_lines
 
 import cpa
 from cpa import Matcher
+from cpa.matching.memory import Memory
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
 
@@ -195,3 +196,13 @@ def test_an_object_where_none_is_allowed_is_a_deviation():
     assert "fails" in [
         own.fit.status for own in matcher.match(clause_of("She <swept> the floor.")).best.deviations
     ]
+
+
+def test_remembered_scores_give_the_same_matches_after_any_edit():
+    entry = cpa.read_entry(EXAMPLE_ENTRY)
+    cases = Matcher(entry, encoder=None).cases(cpa.Parser().clauses(example_lines(120)))
+    memory = Memory(reading for case in cases for reading in case.readings)
+    for old, new in [("", ""), ("Physical Object", "Food"), ("{up}", "{down}"), ("{at ", "{to ")]:
+        edited = entry_of("throw", *(pattern.text.replace(old, new) for pattern in entry.patterns))
+        remembering, fresh = (Matcher(edited, encoder=None, memory=own) for own in (memory, None))
+        assert remembering.judge(cases) == fresh.judge(cases)

@@ -11,6 +11,7 @@ from cpa.encoder.vectors import Encoder
 from cpa.matching.beliefs import Weighing
 from cpa.matching.hearing import Case, Hearing, cases_of
 from cpa.matching.meaning import Meanings
+from cpa.matching.memory import Memory
 from cpa.matching.reference import Reference, company
 from cpa.matching.scoring import Scorer
 from cpa.matching.verdict import Match, PatternFit, passed
@@ -44,6 +45,8 @@ class Matcher:
         lexicon: SemanticLexicon | None = None,
         encoder: Encoder | None = _DEFAULT_ENCODER,
         weights: Weights | None = None,
+        *,
+        memory: Memory | None = None,
     ) -> None:
         self.entry, self.lexicon, self.encoder = entry, lexicon or SemanticLexicon(), encoder
         self.has_space = has_sense_space(encoder)
@@ -52,7 +55,9 @@ class Matcher:
         self.patterns = sorted(entry.patterns, key=lambda p: (format_pattern(p), p.implicature))
         # An empty entry is judged as one that fits nothing, so that non-verbs are still found.
         columns = self.patterns or [Pattern(VerbForm(entry.verb, entry.verb), (), 0)]
-        self._scorer = Scorer(columns, self.lexicon, self.weights[Question.PATTERN])
+        self._scorer = Scorer(
+            columns, self.lexicon, self.weights[Question.PATTERN], memory or Memory()
+        )
 
     @cached_property
     def _meanings(self) -> Meanings | None:

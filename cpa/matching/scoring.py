@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cpa.matching.evidence import Fit, Sign, Status, signs
+from cpa.matching.memory import Memory
 from cpa.matching.readings import BITS, Reading
 from cpa.matching.slots import SlotTest
 from cpa.matching.verb_forms import VERB, FormTest
@@ -41,9 +42,13 @@ class Scores:
 
 class Scorer:
     def __init__(
-        self, patterns: Sequence[Pattern], lexicon: SemanticLexicon, weights: Weights
+        self,
+        patterns: Sequence[Pattern],
+        lexicon: SemanticLexicon,
+        weights: Weights,
+        memory: Memory,
     ) -> None:
-        self.patterns, self.weights = patterns, weights
+        self.patterns, self.weights, self._memory = patterns, weights, memory
         self._by_part = {
             part: {s: weight_of(weights, part, s) for s in Sign} for part in (*Function, VERB)
         }
@@ -65,6 +70,11 @@ class Scorer:
             [FormTest.of(p), *_units(own)] for p, own in zip(patterns, self._slots, strict=True)
         ]
         self._distinct = list(dict.fromkeys(unit for own in self._units for unit in own))
+        keys: dict[object, object] = {own: (key, particles) for key, own in tests.items()}
+        self._tokens = memory.tokens(
+            tuple(keys.get(own, own) for own in (unit if isinstance(unit, tuple) else [unit]))
+            for unit in self._distinct
+        )
         column = {unit: at for at, unit in enumerate(self._distinct)}
         self._columns = np.full((len(patterns), max(map(len, self._units), default=0)), len(column))
         for row, units in enumerate(self._units):
@@ -104,11 +114,12 @@ class Scorer:
         extras = np.zeros((len(readings), BITS))
         for row, reading in enumerate(readings):
             owed = [(fit.used, self.score(fit)) for fit in reading.extras]
+            known = self._memory.of(reading)
             for at, cues in enumerate(self._cues):
                 if cues is None or not cues.isdisjoint(reading.words):
-                    _, scores[row, at], used[row, at] = self._best(
-                        self._distinct[at], reading, owed
-                    )
+                    if (token := self._tokens[at]) not in known:
+                        known[token] = self._best(self._distinct[at], reading, owed)[1:]
+                    scores[row, at], used[row, at] = known[token]
             for bit, score in owed:
                 extras[row, bit.bit_length() - 1] += score
             if reading.name:

@@ -20,6 +20,7 @@ from cpa.coverage.suggestions import MOST_DRAFTS
 from cpa.encoder.vectors import Encoder, Request
 from cpa.matching.hearing import Case
 from cpa.matching.matcher import Matcher
+from cpa.matching.memory import Memory
 from cpa.matching.verdict import Match, PatternFit
 from cpa.matching.weights import Weights
 from cpa.patterns.model import Entry
@@ -68,14 +69,19 @@ class Analysis:
         weights: Weights | None = None,
     ) -> None:
         self.lines, self.lexicon, self.encoder, self.weights = lines, lexicon, encoder, weights
-        self.cases = self._matcher(Entry(verb, ())).cases(clauses)
+        self.cases = Matcher(Entry(verb, ()), lexicon, encoder, weights).cases(clauses)
+        self._shuffled: list[int] = np.random.default_rng(0).permutation(len(lines)).tolist()
+        previewed = (self.cases[row] for row in self._shuffled[: max(_QUICK_LINES)])
+        self._memory = Memory(
+            own for case in (*self._reference_cases, *previewed) for own in case.readings
+        )
         self._positions = {line.id: at for at, line in enumerate(lines)}
         self._adviser: Adviser | None = None
         self._cold = encoders_with(encoder)
         self._kinship: Kinship | None = None
 
     def _matcher(self, entry: Entry) -> Matcher:
-        return Matcher(entry, self.lexicon, self.encoder, self.weights)
+        return Matcher(entry, self.lexicon, self.encoder, self.weights, memory=self._memory)
 
     @cached_property
     def _reference_cases(self) -> list[Case]:
@@ -155,7 +161,7 @@ class Analysis:
         total = len(self.lines)
         rows, most = list(range(total)), _quick_lines(len(changed.patterns))
         if not exact and total > most:
-            rows = sorted(np.random.default_rng(0).permutation(total)[:most].tolist())
+            rows = sorted(self._shuffled[:most])
         before, after = (self._sample(own, rows) for own in (now, replace(now, entry=changed)))
         return compare(number, before, after, rows, total)
 

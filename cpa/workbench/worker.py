@@ -24,6 +24,7 @@ from cpa.workspace.inputs import Sources
 
 _SWITCH_SECONDS = 0.0005  # a question must not wait for the interpreter after each NumPy call
 _NEWS_SECONDS = 0.3
+_NICENESS = 5  # so that the server and the browser come first
 # Other stages, such as encoding, hold locks that a question may need.
 _PAUSABLE, _PAUSE_SECONDS = ("Matching", "Describing the lines", "Training"), 2
 _LULL_SECONDS = 0.2  # between looks at the labels, so that a burst of them is one retraining
@@ -164,6 +165,8 @@ class Worker:
 def work(connection: Connection, threads: int) -> None:
     """Ends with the server, however that ends."""
     sys.setswitchinterval(_SWITCH_SECONDS)
+    if sys.platform != "win32":  # which favours the window in front by itself
+        os.nice(_NICENESS)
     collect_seldom()
     with suppress(EOFError, OSError), threadpool_limits(threads):
         Worker(connection).listen()
