@@ -1,6 +1,5 @@
 import os
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 from browsing import browser, open_page  # noqa: F401
@@ -280,11 +279,16 @@ def test_a_breakdown_by_source_goes_by_file(boil):
     assert parts == [("books.txt", 3, 3), ("web.txt.gz", 3, 2)]
 
 
-def test_one_line_is_no_ground_for_a_new_pattern(unlabelled):
+def test_too_few_lines_are_no_ground_for_a_new_pattern(unlabelled, monkeypatch):
     without("11")
-    gap = next(gap for gap in cpa.cover("throw").gaps if gap.is_likely and gap.action == "add")
-    assert gap_advice(gap).startswith("Add a pattern")
-    assert gap_advice(replace(gap, lines_gained=1)).startswith("A possible gap")
+
+    def advice():
+        gaps = cpa.cover("throw").gaps
+        return gap_advice(next(gap for gap in gaps if "party" in gap.text))
+
+    assert advice().startswith("Add a pattern")
+    monkeypatch.setattr("cpa.coverage.gaps._LEAST_GAINED", 100)
+    assert advice().startswith("A possible gap")
 
 
 def test_a_type_with_usual_words_is_wider_than_the_words(boil):

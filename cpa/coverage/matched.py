@@ -15,9 +15,12 @@ from cpa.matching.weights import Question
 from cpa.semantics.lexicon import content_of
 from cpa.senses.groups import Kinship
 from cpa.senses.neighbours import reference_sample
+from cpa.support.parallel import batched
+from cpa.support.progress import track
 from cpa.syntax.clause import Clause
 
 FACETS = ("particle", "preposition", "object")
+_BATCH = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +74,12 @@ class MatchedSample:
         lines: Sequence[Line],
         cases: Sequence[Case],
         matches: Sequence[Match] = (),
+        refit: bool = True,
     ) -> MatchedSample:
-        """`matches` spares the judging, where only labels have changed since it was done."""
+        """`matches` spares the judging, where only labels have changed since it was done.
+
+        Without `refit`, a line's `fit` is to the matcher's pattern even if its label names another.
+        """
         matches = matches or matcher.judge(cases, matcher.reference(cases))
         numbers = set(matcher.entry.numbers)
         given = [_given(line.label, numbers) for line in lines]
@@ -80,12 +87,10 @@ class MatchedSample:
         disputed = [
             at for at, fit in enumerate(fits) if fit and given[at] in numbers - {fit.pattern.number}
         ]
-        for at, fit in zip(
-            disputed,
-            matcher.fits_to([cases[at] for at in disputed], [given[at] for at in disputed]),
-            strict=True,
-        ):
-            fits[at] = fit
+        for rows in track(list(batched(disputed, _BATCH)), "Matching") if refit else ():
+            found = matcher.fits_to([cases[at] for at in rows], [given[at] for at in rows])
+            for at, fit in zip(rows, found, strict=True):
+                fits[at] = fit
         return cls(matcher, list(map(MatchedLine, lines, cases, matches, given, fits)))
 
     @cached_property

@@ -91,7 +91,9 @@ class Analysis:
         adviser = self._adviser
         return adviser if adviser and adviser.sample.matcher.entry.rows == entry.rows else None
 
-    def _sample(self, situation: Situation, rows: Sequence[int]) -> MatchedSample:
+    def _sample(
+        self, situation: Situation, rows: Sequence[int], refit: bool = True
+    ) -> MatchedSample:
         """Those lines, judged as they would be among all the lines."""
         cases = [self.cases[row] for row in rows]
         matches: list[Match] = []
@@ -103,7 +105,7 @@ class Analysis:
             for batch in track(list(batched(cases, _BATCH)), "Matching"):
                 matches += matcher.judge(batch, reference)
         lines = [replace(self.lines[row], label=situation.labels[row]) for row in rows]
-        return MatchedSample.of(matcher, lines, cases, matches)
+        return MatchedSample.of(matcher, lines, cases, matches, refit)
 
     def sample(self, situation: Situation) -> MatchedSample:
         sample = self._sample(situation, range(len(self.lines)))
@@ -162,7 +164,9 @@ class Analysis:
         rows, most = list(range(total)), _quick_lines(len(changed.patterns))
         if not exact and total > most:
             rows = sorted(self._shuffled[:most])
-        before, after = (self._sample(own, rows) for own in (now, replace(now, entry=changed)))
+        before, after = (
+            self._sample(own, rows, refit=False) for own in (now, replace(now, entry=changed))
+        )
         return compare(number, before, after, rows, total)
 
     def warm_up(self) -> None:
