@@ -87,11 +87,7 @@ def _by_set_phrase(sample: MatchedSample, group: list[int]) -> list[list[int]]:
     rest, listed = group, idiom_nouns(sample.matcher.entry.verb)
     for word, rows in sorted(by_word.items(), key=lambda item: -len(item[1])):
         others, own = sorted(set(rest) - set(rows)), kinship.distinct(rows)
-        if (
-            len(own) < LEAST_LINES
-            or not others
-            or set(kinship.labels[rows]) & set(kinship.labels[others]) - {""}
-        ):
+        if len(own) < LEAST_LINES or not others or kinship.share_a_label(rows, others):
             continue
         is_empty = word == "it" and len(own) >= max(2 * LEAST_LINES - 1, _OFTEN_IT * len(group))
         is_apart = word in listed or kinship.between(own, others) < _OWN_WORD
@@ -108,8 +104,7 @@ def _by_syntax(sample: MatchedSample, group: list[int]) -> list[list[int]]:
     main, *others = sorted(kinds.values(), key=lambda own: -len(own))
     least, parts = max(LEAST_LINES, _OWN_SYNTAX * len(kinship.distinct(group))), [main]
     for own in others:
-        is_tied = set(kinship.labels[own]) & set(kinship.labels[main]) - {""}
-        if len(kinship.distinct(own)) >= least and not is_tied:
+        if len(kinship.distinct(own)) >= least and not kinship.share_a_label(own, main):
             parts.append(own)
         else:
             main += own

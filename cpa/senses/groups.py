@@ -93,6 +93,9 @@ class Kinship:
         """The mean over pairs. Above 0, the two sets of lines would be joined."""
         return float(self.centre(first) * self.weights @ self.centre(second)) + self.offset
 
+    def share_a_label(self, first: list[int], second: list[int]) -> bool:
+        return bool(set(self.labels[first]) & set(self.labels[second]) - {""})
+
     def typicality(self, rows: Sequence[int]) -> np.ndarray:
         return self.points[list(rows)].astype(np.float32) @ (self.centre(rows) * self.weights)
 
