@@ -71,11 +71,6 @@ def map_chunks(
         journal.close(keep=not is_over)
 
 
-def forget(job: str) -> None:
-    """Drop the journal of a job that was stopped on purpose."""
-    Journal(job).close(keep=False)
-
-
 def _run(
     work: Callable[[T], Any], chunks: Iterator[T], workers: Workers
 ) -> Iterator[tuple[T, Any]]:
