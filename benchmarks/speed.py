@@ -24,7 +24,7 @@ from cpa.learning.folds import assign_folds, splits
 from cpa.learning.paper.scorers import SvmScorer
 from cpa.support.defaults import FAST_PARSER
 from cpa.syntax.parsers.pipelines import load, locate
-from cpa.syntax.parsers.speedups import FastPipeline
+from cpa.syntax.parsers.speedups.pipeline import FastPipeline
 from cpa.verbs.classes import read_classes
 
 CORES = 2

@@ -13,8 +13,10 @@ from spacy.training import Example
 import cpa
 from cpa.encoder.vectors import Request
 from cpa.support.defaults import DEFAULT_ENCODER, DEFINITION_ENCODER, FAST_PARSER
-from cpa.syntax.parsers import conversion, pipelines, speedups
+from cpa.syntax.parsers import conversion, pipelines
 from cpa.syntax.parsers.schemes import spacy_tree
+from cpa.syntax.parsers.speedups import attributes, convolutions, transitions
+from cpa.syntax.parsers.speedups.pipeline import FastPipeline
 
 REFERENCE = Path(__file__).parent / "reference"
 STOCK = list(map(json.loads, (REFERENCE / "trees.jsonl").read_text("utf-8").splitlines()))
@@ -78,9 +80,14 @@ def test_the_speed_ups_change_no_annotation(stock):
     texts = [line.text for line in example_lines()] + [
         "Let's say there's  gonna be\nrain, y'all.",
         "",
+        "Go",
+        "It ain't so. C'mon, we gotta leave! A man came in who was wet. Who did you give it to?",
     ]
-    fast = speedups.FastPipeline(pipelines.load(FAST_PARSER, True))
-    assert fast.speedups == ["tok2vec", "attribute_ruler", "lemmatizer"]
+    words = " ".join(texts).split()
+    random = np.random.default_rng(0)  # word salad makes the parser take its rarer moves
+    texts += [" ".join(random.choice(words, random.integers(1, 60))) for _ in range(150)]
+    fast = FastPipeline(pipelines.load(FAST_PARSER, True))
+    assert fast.speedups == ["tok2vec", "parser", "attribute_ruler", "lemmatizer"]
     columns = ["TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD", "ENT_TYPE"]
     for theirs, ours in zip(
         stock.pipe(texts), [*fast(texts[:100]), *fast(texts[100:])], strict=True
@@ -89,10 +96,13 @@ def test_the_speed_ups_change_no_annotation(stock):
 
 
 def test_a_speed_up_that_differs_or_fails_steps_aside(stock, monkeypatch):
-    encoded = speedups._TokenVectors._encoded
-    monkeypatch.setattr(speedups._TokenVectors, "_encoded", lambda *given: 1.01 * encoded(*given))
-    monkeypatch.delattr(speedups._Attributes, "_learn")
-    fast = speedups.FastPipeline(pipelines.load(FAST_PARSER, True))
+    encoded = convolutions.Convolutions._encoded
+    monkeypatch.setattr(
+        convolutions.Convolutions, "_encoded", lambda *given: 1.01 * encoded(*given)
+    )
+    monkeypatch.delattr(attributes.Attributes, "_learnt")
+    monkeypatch.setattr(transitions, "_MOVES", "SDRLB")
+    fast = FastPipeline(pipelines.load(FAST_PARSER, True))
     assert fast.speedups == []
     assert spacy_tree(fast(["She sold pears."])[0]) == spacy_tree(stock("She sold pears."))
 

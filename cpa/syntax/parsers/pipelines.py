@@ -138,7 +138,7 @@ class Running:
     """A loaded pipeline, as a function from texts to trees."""
 
     def __init__(self, name: str, entities: bool, device: str, threads: int) -> None:
-        from cpa.syntax.parsers.speedups import FastPipeline
+        from cpa.syntax.parsers.speedups.pipeline import FastPipeline
         from cpa.syntax.parsers.transformer import TokenVectors
 
         nlp, network = load(name, entities), Path(locate(name)) / NETWORK

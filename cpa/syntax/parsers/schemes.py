@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any
 
 from cpa.corpus.sources import TreebankWord
@@ -44,10 +46,16 @@ def tree_reader(nlp: Any, name: str) -> Callable[[Any], Tree]:
     return _universal_tree if is_universal else spacy_tree
 
 
+@lru_cache(maxsize=1)
+def _strings_of(vocab: Any) -> Callable[[int], str]:
+    """spaCy decodes a string at each look-up. Interned ones also compare faster in the repairs."""
+    return cache(lambda key: sys.intern(vocab.strings[key]))
+
+
 def spacy_tree(doc: Any) -> Tree:
     columns = ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "IDX", "HEAD"]
     *hashes, starts, offsets = doc.to_array(columns).T
-    string = doc.vocab.strings.__getitem__
+    string = _strings_of(doc.vocab)
     words, lemmas, tags, labels, entities = (
         list(map(string, column.tolist())) for column in hashes
     )
