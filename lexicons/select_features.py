@@ -10,7 +10,7 @@ from pathlib import Path
 
 import cpa
 from cpa.cli.console import talking
-from cpa.features.extractor import group_of
+from cpa.features.paper import group_of
 from cpa.learning.paper.universal import TABLE, UNIVERSAL_MODELS
 from cpa.tasks.examples import Material, selected_anew
 from cpa.workspace.verb_files import VerbFiles

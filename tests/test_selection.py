@@ -6,14 +6,14 @@ from sklearn.tree import DecisionTreeClassifier
 
 from cpa import GreedySelector
 from cpa.features.description import Description
-from cpa.features.extractor import group_of
 from cpa.features.morphosyntactic import FIXED
+from cpa.features.paper import group_of, with_constant
 from cpa.features.semantic import semantic_names
 from cpa.learning.folds import assign_folds, splits
 from cpa.learning.paper.linear import LinearSvm
 from cpa.learning.paper.scorers import SvmScorer, TreeScorer
 from cpa.learning.paper.sets import FeatureSets, Search, select_universal
-from cpa.learning.paper.tuning import best_cost, eliminate, with_constant
+from cpa.learning.paper.tuning import best_cost, eliminate
 from cpa.learning.paper.universal import NO_SETS, UniversalSets
 
 

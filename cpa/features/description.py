@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from cpa.encoder.vectors import Encoder
-from cpa.features.extractor import FeatureExtractor
 from cpa.features.lexical import type_features, word_features
+from cpa.features.paper import PaperFeatures
 from cpa.matching.hearing import cases_of
 from cpa.matching.matcher import Matcher
 from cpa.matching.reference import Reference
@@ -34,7 +34,7 @@ class Description:
         return {f"matcher: {label}": share**0.5 for label, share in self.belief.items()}
 
 
-class Describer(TransformerMixin, BaseEstimator):
+class Describing:
     """Clauses to descriptions. With no `encoder`, these hold the paper's features alone.
 
     `fit` takes the clauses, labelled or not, among which the matcher is to find neighbours.
@@ -50,7 +50,7 @@ class Describer(TransformerMixin, BaseEstimator):
     ) -> None:
         self.entry, self.lexicon, self.encoder = entry, lexicon, encoder
 
-    def fit(self, clauses: Sequence[Clause], y: object = None) -> Describer:
+    def fit(self, clauses: Sequence[Clause], y: object = None) -> Self:
         if self.entry and self.encoder:
             matcher = Matcher(self.entry, self.lexicon, self.encoder)
             sample = reference_sample(clauses, lambda clause: (clause.text, clause.span[0]))
@@ -59,7 +59,7 @@ class Describer(TransformerMixin, BaseEstimator):
 
     def transform(self, clauses: Sequence[Clause]) -> list[Description]:
         lexicon = self.lexicon or SemanticLexicon()
-        extractor = FeatureExtractor(self.entry, lexicon)
+        extractor = PaperFeatures(self.entry, lexicon)
         plain = [Description(dict.fromkeys(sorted(extractor.features(c)), 1.0)) for c in clauses]
         if not self.encoder:
             return plain

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax
 
 Array = np.ndarray
@@ -18,6 +17,7 @@ _INTERPOLATION_ROUNDS = 100
 
 def temperature(scores: Array, target: Array, firmness: float = 0.0) -> float:
     """The divisor of `scores` that makes the target likeliest. `firmness` holds it near 1."""
+    from scipy.optimize import minimize_scalar  # slow to load, and prediction does without
 
     def loss(log_temperature: float) -> float:
         logs = log_softmax(scores / np.exp(log_temperature), axis=1)[target > 0]
@@ -30,6 +30,7 @@ def temperature(scores: Array, target: Array, firmness: float = 0.0) -> float:
 
 def mix(scores: Array, target: Array, usual: Array) -> tuple[Array, float]:
     """Weights near the `usual` ones for adding up several tables of scores, and their loss."""
+    from scipy.optimize import minimize
 
     def loss(relative: Array) -> tuple[float, Array]:
         logs = log_softmax(np.tensordot(relative * usual, scores, 1), axis=1)

@@ -8,12 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from cpa.features.description import Description
 
 
-class Classifier(ClassifierMixin, BaseEstimator, ABC):
+class Classifier(ABC):
     classes_: np.ndarray
     temperature_ = 1.0  # divides the scores, where a family does not calibrate them itself
 

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import precision_recall_fscore_support
 
 from cpa.corpus.labels import label_order
 from cpa.support.statistics import wilson_interval
@@ -55,22 +54,25 @@ class Acceptance:
 
 
 def score(truth: Sequence[str], predicted: Sequence[str]) -> Scores:
-    counts = Counter(truth)
-    labels = sorted(counts, key=label_order)
-    precision, recall, f1, _ = precision_recall_fscore_support(
-        truth, predicted, labels=labels, zero_division=0
-    )
-    errors = Counter((t, p) for t, p in zip(truth, predicted, strict=True) if t != p)
-    right = len(truth) - errors.total()
+    lines, guesses = Counter(truth), Counter(predicted)
+    pairs = Counter(zip(truth, predicted, strict=True))
+    right = {label: pairs.pop((label, label), 0) for label in sorted(lines, key=label_order)}
+    classes = [
+        ClassScore(
+            label,
+            lines[label],
+            precision=hits / max(1, guesses[label]),
+            recall=hits / lines[label],
+            f1=2 * hits / (lines[label] + guesses[label]),
+        )
+        for label, hits in right.items()
+    ]
     return Scores(
-        right / len(truth),
-        wilson_interval(right, len(truth)),
-        float(f1.mean()),
-        [
-            ClassScore(label, counts[label], *map(float, values))
-            for label, *values in zip(labels, precision, recall, f1, strict=True)
-        ],
-        [Confusion(label, guess, lines) for (label, guess), lines in errors.most_common()],
+        sum(right.values()) / len(truth),
+        wilson_interval(sum(right.values()), len(truth)),
+        float(np.mean([own.f1 for own in classes])),
+        classes,
+        [Confusion(label, guess, count) for (label, guess), count in pairs.most_common()],
     )
 
 

@@ -12,10 +12,10 @@ import numpy as np
 from cpa.corpus.lines import Line
 from cpa.corpus.targets import form_finder
 from cpa.encoder.vectors import Encoder
-from cpa.features.description import Describer, Description
+from cpa.features.description import Describing, Description
 from cpa.learning.classifier import Classifier
-from cpa.learning.context.classifier import ContextClassifier
-from cpa.learning.paper.classifier import PaperClassifier
+from cpa.learning.context.classifier import LeastSquaresClassifier
+from cpa.learning.paper.classifier import SelectingClassifier
 from cpa.matching.reference import Reference
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import Entry, PatternText
@@ -57,12 +57,12 @@ class Model:
     lexicon: SemanticLexicon
     parser: Parser
     encoder: Encoder | None
-    versions: dict[str, str]  # of the parser and the noun table, when it was trained
+    versions: dict[str, str]  # of the parser, the noun table and cpa, when it was trained
     examples: list[dict[str, Any]] = field(default_factory=list)  # with held-out predictions
     reference: Reference | None = None  # the lines among which the matcher finds neighbours
 
     def describe(self, lines: Sequence[Line]) -> list[Description]:
-        describer = Describer(self.entry, self.lexicon, self.encoder)
+        describer = Describing(self.entry, self.lexicon, self.encoder)
         describer.reference_ = self.reference
         return describer.transform(self.parser.clauses(lines))
 
@@ -135,7 +135,9 @@ def _model(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
     held = {
         key.removeprefix(_REFERENCE): arrays[key] for key in arrays if key.startswith(_REFERENCE)
     }
-    classifier: Classifier = ContextClassifier() if name == CONTEXT else PaperClassifier(name)
+    classifier: Classifier = (
+        LeastSquaresClassifier() if name == CONTEXT else SelectingClassifier(name)
+    )
     return Model(
         document["verb"],
         name,

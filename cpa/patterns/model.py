@@ -153,6 +153,11 @@ class Entry(Displayed):
     path: Path | None = field(default=None, compare=False)
 
     @property
+    def content(self) -> list[tuple[Pattern, str]]:
+        """All that the matcher reads: each pattern, with its implicature."""
+        return [(pattern, pattern.implicature) for pattern in self.patterns]
+
+    @property
     def numbers(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(pattern.number for pattern in self.patterns))
 

@@ -11,7 +11,7 @@ from cpa.corpus.labels import pattern_of
 from cpa.corpus.lines import Line
 from cpa.coverage.checks import is_class
 from cpa.encoder.vectors import Encoder
-from cpa.features.description import Describer
+from cpa.features.description import Describing
 from cpa.learning.context.classifier import POOLED
 from cpa.learning.evaluation import Examples
 from cpa.learning.model import CONTEXT
@@ -72,7 +72,7 @@ class Material:
     files: VerbFiles
     options: TrainingOptions
     encoder: Encoder | None = field(init=False)
-    describer: Describer = field(init=False)
+    describer: Describing = field(init=False)
     lines: list[Line] = field(init=False)
     examples: Examples = field(init=False)
     tags: Counter[str] = field(init=False)
@@ -97,7 +97,7 @@ class Material:
         announce_downloads(
             files.parser, *(encoders_with(self.encoder) if files.entry else [self.encoder])
         )
-        self.describer = Describer(files.entry, files.lexicon, self.encoder)
+        self.describer = Describing(files.entry, files.lexicon, self.encoder)
         if self.encoder:
             self.encoder.converted()  # fail before parsing, not after
             if files.entry:

@@ -12,7 +12,7 @@ from cpa.matching.verdict import PatternFit
 from cpa.patterns.formatting import format_slot
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.progress import log
-from cpa.tasks.judging import encoder_named, matcher_for, reference_for
+from cpa.tasks.judging import encoder_named, kept_reference, matcher_for, reference_for
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.verb_files import VerbFiles
 
@@ -104,7 +104,8 @@ def explain(
     if entry:
         matcher = matcher_for(files, entry, encoder_named(encoder))
         (case,) = matcher.cases([clause])
-        (match,) = matcher.judge([case], reference_for(files, matcher))
+        kept = trained and kept_reference(files, matcher, trained)
+        (match,) = matcher.judge([case], kept or reference_for(files, matcher))
         chances = match.probabilities
         fits = sorted(matcher.fits(case), key=lambda fit: -chances[fit.pattern.number])
         accounts = [_account(fit, chances[fit.pattern.number], line) for fit in fits[:_SHOWN]]

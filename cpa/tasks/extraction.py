@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from cpa.features.export import FeatureMatrix, matrix_suffix, write_matrix
-from cpa.features.extractor import FeatureExtractor, binary_matrix
+from cpa.features.paper import PaperFeatures, binary_matrix
 from cpa.tasks.predictors import checked_model, model_path
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.outputs import Output
@@ -33,9 +33,9 @@ def extract(
             trained.classifier.names_,
             trained.classifier.features(trained.describe(lines)),
         )
-        extractor = FeatureExtractor(trained.entry, trained.lexicon)
+        extractor = PaperFeatures(trained.entry, trained.lexicon)
     else:
-        extractor = FeatureExtractor(files.entry, files.lexicon)
+        extractor = PaperFeatures(files.entry, files.lexicon)
         rows = [extractor.features(clause) for clause in files.parser.clauses(lines)]
         names = extractor.vocabulary(rows)
         values = binary_matrix(rows, names)

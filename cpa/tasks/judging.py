@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from importlib import metadata
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from cpa.corpus.lines import Line
 from cpa.coverage.matched import MatchedSample
@@ -11,11 +13,14 @@ from cpa.encoder.vectors import Encoder
 from cpa.matching.matcher import Matcher
 from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
-from cpa.senses.neighbours import reference_sample
+from cpa.senses.neighbours import reference_sample, sentence_hash
 from cpa.senses.space import encoders_with, has_sense_space
 from cpa.support.progress import log
 from cpa.tasks.setup import announce_downloads
 from cpa.workspace.verb_files import VerbFiles
+
+if TYPE_CHECKING:
+    from cpa.learning.model import Model
 
 NO_ENCODER = "none"
 _ENOUGH_LINES = 100  # in a concordance, for it alone to be the reference sample
@@ -56,3 +61,27 @@ def reference_for(
     files: VerbFiles, matcher: Matcher, more: Iterable[Line] = ()
 ) -> Reference | None:
     return matcher.reference(matcher.cases(files.parser.clauses(reference_lines(files, more))))
+
+
+def kept_reference(files: VerbFiles, matcher: Matcher, model: Model) -> Reference | None:
+    """The model's own reference, if `reference_for` would only make it again."""
+    if not (model.reference and model.entry and matcher.encoder):
+        return None
+    is_same = (
+        model.versions == versions_for(files)
+        and (model.parser, model.encoder) == (files.parser, matcher.encoder.pinned())
+        and (model.entry.content, model.lexicon.own) == (matcher.entry.content, files.lexicon.own)
+        and model.reference.sentences.tolist()
+        == [sentence_hash(line.text) for line in reference_lines(files)]
+    )
+    return model.reference if is_same else None
+
+
+def versions_for(files: VerbFiles) -> dict[str, str]:
+    """What a model notes about the tools that trained it."""
+    parser, nouns = files.parser.version, files.lexicon.table_digest
+    return {
+        "parser": parser,
+        "noun table": nouns,
+        "cpa": metadata.version("corpus-pattern-analysis"),
+    }

@@ -54,7 +54,7 @@ def model_path(files: VerbFiles, given: Path | str | None) -> Path | None:
     return Path(given) if given else files.workspace.newest_model(files.verb)
 
 
-def checked_model(files: VerbFiles, path: Path) -> Model:
+def checked_model(files: VerbFiles, path: Path, announce: bool = True) -> Model:
     """The model at `path`, if the verb's files have not moved away from it."""
     model = load_model(path)
     if model.verb != files.verb:
@@ -63,7 +63,8 @@ def checked_model(files: VerbFiles, path: Path) -> Model:
         )
     for problem in files.shift_problems:
         raise CpaError(problem.message, "Then train again.", problem.path)
-    log.info(f"Using the {model.name} model in {path}.")
+    if announce:
+        log.info(f"Using the {model.name} model in {path}.")
     if drift := changes_since_training(files, model, path):
         log.warning(
             f"The model is out of date. Changed since it was trained: {', '.join(drift)}. "
@@ -81,7 +82,7 @@ def changes_since_training(files: VerbFiles, model: Model, path: Path | None = N
             raise CpaError(
                 f"pattern numbers have changed since training ({some(changed)})", fix, path
             )
-        drift += ["entry"] * (current.patterns != model.entry.patterns)
+        drift += ["entry"] * (current.content != model.entry.content)
     drift += ["entry"] * bool(current and not model.entry)
     drift += ["parser version"] * (model.parser.version != model.versions["parser"])
     own_changed = files.workspace.exists and files.lexicon.own != model.lexicon.own

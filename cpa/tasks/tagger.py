@@ -69,6 +69,9 @@ class Tagger:
         for files in track(self._files.values(), "Opening the workspace"):
             self._open(files)
         self._forms = FormIndex(self._files)
+        if self._models:
+            used = (f"{verb} ({model.name})" for verb, model in self._models.items())
+            log.info(f"Using the trained models of {some(used)}.")
         if bare := [
             v for v, f in self._files.items() if v not in self._models and not f.lines_path
         ]:
@@ -79,7 +82,7 @@ class Tagger:
 
     def _open(self, files: VerbFiles) -> None:
         if path := model_path(files, None):
-            model = self._models[files.verb] = checked_model(files, path)
+            model = self._models[files.verb] = checked_model(files, path, announce=False)
             entry = files.entry or model.entry
         else:
             entry = files.required_entry()

@@ -10,16 +10,18 @@ import numpy as np
 
 from cpa.learning import metrics
 from cpa.learning.classifier import Classifier
-from cpa.learning.context.classifier import ContextClassifier
+from cpa.learning.context.classifier import LeastSquaresClassifier
 from cpa.learning.evaluation import cross_validate, learning_curve
 from cpa.learning.model import CONTEXT, Model
-from cpa.learning.paper.classifier import PaperClassifier
+from cpa.learning.paper.classifier import SelectingClassifier
 from cpa.learning.paper.comparison import Comparison, compare_models, summarise
-from cpa.learning.paper.sets import Search, TraceStep
+from cpa.learning.paper.sets import Search
+from cpa.learning.paper.steps import TraceStep
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.tables.reading import positive_number, read_records
 from cpa.tasks.examples import Material, TrainingOptions, searches
+from cpa.tasks.judging import versions_for
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.outputs import Output
 from cpa.workspace.verb_files import VerbFiles
@@ -139,13 +141,15 @@ def _train(
 
     def make(calibration_lines: int | None = _FOLD_CALIBRATION_LINES) -> Classifier:
         if options.model == CONTEXT:
-            return ContextClassifier(random_state=options.seed, calibration_lines=calibration_lines)
-        return PaperClassifier(options.model, options.learner, search)
+            return LeastSquaresClassifier(
+                random_state=options.seed, calibration_lines=calibration_lines
+            )
+        return SelectingClassifier(options.model, options.learner, search)
 
     asked = material.test_examples(test) if test else None
     held_out = cross_validate(examples, make, options.seed)
     classifier = examples.fit(make(calibration_lines=None))
-    paper = classifier if isinstance(classifier, PaperClassifier) else None
+    paper = classifier if isinstance(classifier, SelectingClassifier) else None
     if paper:
         paper.temperature_ = held_out.temperature()
     confidence = held_out.probabilities(calibrate=bool(paper)).max(axis=1)
@@ -172,7 +176,6 @@ def _train(
         )
     scores, cv_accuracy = metrics.score(truth, predicted), float(held_out.right.mean())
     curve = learning_curve(examples, make, options.seed) if with_curve else []
-    versions = {"parser": files.parser.version, "noun table": files.lexicon.table_digest}
     return Training(
         files.verb,
         options.model,
@@ -186,7 +189,7 @@ def _train(
         scores.macro_f1,
         cv_accuracy,
         scores.accuracy if asked else None,
-        paper and paper.selection_accuracy_,
+        paper.selection_accuracy_ if paper else None,
         metrics.calibration_error(confidence, np.array(truth) == np.array(predicted)),
         accepted,
         scores.classes,
@@ -205,7 +208,7 @@ def _train(
             files.lexicon,
             files.parser,
             material.encoder,
-            versions,
+            versions_for(files),
             remembered,
             material.describer.reference_,
         ),

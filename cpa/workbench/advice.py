@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from cpa.coverage.matched import MatchedSample
-from cpa.features.description import Describer, Description, described
-from cpa.learning.context.classifier import ContextClassifier
+from cpa.features.description import Describing, Description, described
+from cpa.learning.context.classifier import LeastSquaresClassifier
 from cpa.learning.model import Prediction, ranked
 from cpa.support.parallel import batched
 from cpa.support.progress import track
@@ -37,7 +37,7 @@ class Adviser:
     @cached_property
     def _descriptions(self) -> list[Description]:
         matcher, found = self.sample.matcher, []
-        describer = Describer(matcher.entry if matcher.patterns else None, matcher.lexicon)
+        describer = Describing(matcher.entry if matcher.patterns else None, matcher.lexicon)
         for batch in track(list(batched(self.sample.lines, _BATCH)), "Describing the lines"):
             plain = describer.transform([item.clause for item in batch])
             for own, item in zip(plain, batch, strict=True):
@@ -71,7 +71,7 @@ class Adviser:
         self, taught: list[int], labels: Sequence[str], asked: list[int]
     ) -> list[Prediction]:
         descriptions = self._descriptions
-        classifier = ContextClassifier(tune=False).fit(
+        classifier = LeastSquaresClassifier(tune=False).fit(
             [descriptions[row] for row in taught],
             [labels[row] for row in taught],
             [self.sample.lines[row].line.sentence_key for row in taught],

@@ -46,8 +46,8 @@ _TUNING_FACTOR = 3.0
 _EXPLOITATION_SHARE = 0.15  # an exploitation is rarer than its norm
 
 
-class ContextClassifier(Classifier):
-    """Classifies the descriptions that a `Describer` with an encoder makes.
+class LeastSquaresClassifier(Classifier):
+    """Classifies the descriptions that were made with an encoder.
 
     Calibrating on every line is a third of the work. With `calibration_lines`, a sample of that
     size serves, and `likeness` then has the training lines in another order.

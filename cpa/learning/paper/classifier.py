@@ -7,22 +7,19 @@ from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
 from cpa.features.description import Description
-from cpa.features.extractor import binary_matrix
+from cpa.features.paper import binary_matrix, with_constant
 from cpa.learning.classifier import Classifier
 from cpa.learning.duels import class_scores
-from cpa.learning.paper.linear import LinearSvm
 from cpa.learning.paper.sets import FeatureSets, Search
-from cpa.learning.paper.tuning import best_cost, with_constant
 
 LEARNERS = ("svm", "knn", "tree", "adaboost", "nb")
 _LEAST_PROBABILITY = 1e-6
 
 
-class PaperClassifier(Classifier):
-    """U1, U2, T1, T2 or T3 over the descriptions that a `Describer` makes.
+class SelectingClassifier(Classifier):
+    """U1, U2, T1, T2 or T3.
 
     `selection_accuracy_` is the paper's figure: scored on the folds that chose the features.
     """
@@ -39,13 +36,17 @@ class PaperClassifier(Classifier):
         groups: Sequence[str] | None = None,
         sets: FeatureSets | None = None,
     ) -> Self:
+        # Numba and scikit-learn are slow to load, and a saved model needs neither.
+        from cpa.learning.paper.linear import LinearSvm
+        from cpa.learning.paper.tuning import best_cost
+
         sets = sets or FeatureSets(X, y, groups, self.search or Search())
         self._names, self.trace_ = sets.chosen(self.model), sets.trace(self.model)
         self.classes_, self.temperature_ = sets.classes, 1.0
         matrix = sets.columns(self._names)
         self.rows_ = with_constant(matrix)
         if self.learner != "svm":
-            from cpa.learning.paper.rivals import tuned_rival  # much of scikit-learn, seldom needed
+            from cpa.learning.paper.rivals import tuned_rival
 
             self.other_, self._parameters, self.selection_accuracy_ = tuned_rival(
                 self.learner, self.rows_, sets
@@ -76,7 +77,8 @@ class PaperClassifier(Classifier):
         return binary_matrix([description.paper for description in X], self.names_)
 
     def likeness(self, X: Sequence[Description]) -> np.ndarray:
-        return normalize(with_constant(self.features(X))) @ normalize(self.rows_).T
+        asked, known = with_constant(self.features(X)).astype(float), self.rows_
+        return asked @ known.T / np.sqrt(np.outer(asked.sum(axis=1), known.sum(axis=1)))
 
     def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
         pairs = list(combinations(range(len(self.classes_)), 2))

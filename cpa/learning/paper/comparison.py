@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+from scipy.special import stdtrit
 
-from cpa.features.extractor import group_of
+from cpa.features.paper import group_of
 from cpa.learning.evaluation import Examples
 from cpa.learning.folds import splits
 from cpa.learning.metrics import perplexity
-from cpa.learning.paper.classifier import PaperClassifier
+from cpa.learning.paper.classifier import SelectingClassifier
 from cpa.learning.paper.sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, Search
 from cpa.support.progress import reporting, silent, track
 
@@ -64,11 +64,11 @@ class Comparison:
 def compare_models(
     verb: str, examples: Examples, tags: int, search: Search, learner: str, test: Examples | None
 ) -> VerbComparison:
-    def fitted(known: Examples) -> dict[str, PaperClassifier]:
+    def fitted(known: Examples) -> dict[str, SelectingClassifier]:
         sets = FeatureSets(known.descriptions, known.labels, known.sentences, search)
         with reporting(silent):
             found = {
-                name: PaperClassifier(name, learner).fit(
+                name: SelectingClassifier(name, learner).fit(
                     known.descriptions, known.labels, sets=sets
                 )
                 for name in PAPER_MODELS
@@ -78,7 +78,7 @@ def compare_models(
         }
 
     def right(
-        known: Examples, models: dict[str, PaperClassifier], asked: Examples
+        known: Examples, models: dict[str, SelectingClassifier], asked: Examples
     ) -> dict[str, np.ndarray]:
         truth = np.asarray(asked.labels)
         found = {name: model.predict(asked.descriptions) == truth for name, model in models.items()}
@@ -146,7 +146,7 @@ def _group(name: str, verbs: list[VerbComparison], weights: dict[str, float]) ->
         mean([verb.perplexity for verb in verbs]),
         accuracy,
         {
-            model: float(stats.t.ppf(0.975, folds - 1) * stats.sem(by_fold[model]))
+            model: float(stdtrit(folds - 1, 0.975) * np.std(by_fold[model], ddof=1) / folds**0.5)
             for model in models
         },
         {model: (accuracy[model] - base) / base if base else 0.0 for model in models},

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,17 +14,11 @@ from threadpoolctl import threadpool_limits
 
 from cpa.learning.folds import FOLDS, assign_folds, splits
 from cpa.learning.paper.scorers import Scorer, SvmScorer, TreeScorer
+from cpa.learning.paper.steps import Step
 from cpa.support.errors import choose
 from cpa.support.progress import stage
 
 SCREEN = 12
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    feature: int
-    accuracy: float
-    kept: bool = False
 
 
 class GreedySelector(SelectorMixin, BaseEstimator):

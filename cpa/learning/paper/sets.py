@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cpa.features.description import Description
-from cpa.features.extractor import LEAST_OCCURRENCES, MORPHOSYNTACTIC, binary_matrix, group_of
+from cpa.features.paper import LEAST_OCCURRENCES, MORPHOSYNTACTIC, binary_matrix, group_of
 from cpa.learning.folds import assign_folds, splits
-from cpa.learning.paper.selection import SCREEN, GreedySelector, Step
-from cpa.learning.paper.tuning import eliminate
+from cpa.learning.paper.steps import Step, TraceStep
 from cpa.learning.paper.universal import UNIVERSAL_MODELS, UniversalSets
 from cpa.support.progress import reporting, silent, track
 
@@ -30,14 +29,6 @@ class Search:
     jobs: int | None = None
     universal: UniversalSets = field(default_factory=UniversalSets.shipped)
     reselect: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class TraceStep:
-    stage: str
-    feature: str
-    accuracy: float
-    kept: bool
 
 
 class FeatureSets:
@@ -98,6 +89,8 @@ class FeatureSets:
         names = sorted({*self.chosen("T1"), *self.chosen("T2")})
         if not self.splits:
             return set(names)
+        from cpa.learning.paper.tuning import eliminate  # loads Numba
+
         steps = eliminate(self.columns(names), self.labels, self.splits, self.search.exact)
         return set(names) - self._record(model, names, steps)
 
@@ -105,6 +98,8 @@ class FeatureSets:
         names = sorted(candidates)
         if len(names) < 2 or not self.splits:
             return set(names)
+        from cpa.learning.paper.selection import SCREEN, GreedySelector  # loads scikit-learn
+
         selector = GreedySelector(
             learner="tree" if model in UNIVERSAL_MODELS else "svm",
             cv=self.splits,

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cpa.features.paper import with_constant
 from cpa.learning.paper.linear import LinearSvm
-from cpa.learning.paper.selection import Step
+from cpa.learning.paper.steps import Step
 from cpa.support.progress import stage
 
 Array = np.ndarray
@@ -21,11 +22,6 @@ _FEWEST_FEATURES = 20  # as the paper's smallest sets; below it a step is too sm
 class Merit(NamedTuple):
     accuracy: float
     loss: float  # the squared hinge loss, which is steadier
-
-
-def with_constant(matrix: Array) -> Array:
-    """A last column of ones holds the bias, and leaves a column even when none was selected."""
-    return np.column_stack([matrix, np.ones(len(matrix), dtype=matrix.dtype)])
 
 
 def _merit(scores: Iterable[Array], labels: Array, splits: Splits) -> Merit:

@@ -1,21 +1,18 @@
-"""The paper's binary features as a scikit-learn transformer over clauses."""
+"""The paper's binary features of a clause."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from cpa.features.morphosyntactic import FIXED, morphosyntactic_features
 from cpa.features.semantic import POSITIONS, semantic_features, semantic_names
 from cpa.features.tailored import TailoredFeature, present, tailored_features
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.support.arguments import checked
 from cpa.syntax.clause import Clause
 
 LEAST_OCCURRENCES = 5
@@ -38,8 +35,13 @@ def binary_matrix(rows: Sequence[Collection[str]], names: Sequence[str]) -> np.n
     return matrix
 
 
-class FeatureExtractor(TransformerMixin, BaseEstimator):
-    """Clauses to a binary matrix. A lexicalised feature must occur `min_count` times in `fit`."""
+def with_constant(matrix: np.ndarray) -> np.ndarray:
+    """A last column of ones holds the bias, and leaves a column even when none was selected."""
+    return np.column_stack([matrix, np.ones(len(matrix), dtype=matrix.dtype)])
+
+
+class PaperFeatures:
+    """A lexicalised feature must occur `min_count` times to enter the vocabulary."""
 
     def __init__(
         self,
@@ -48,14 +50,6 @@ class FeatureExtractor(TransformerMixin, BaseEstimator):
         min_count: int = LEAST_OCCURRENCES,
     ) -> None:
         self.entry, self.lexicon, self.min_count = entry, lexicon, min_count
-
-    def set_params(self, **params: Any) -> FeatureExtractor:
-        for derived in ("_lexicon", "tailored"):
-            self.__dict__.pop(derived, None)
-        return super().set_params(**params)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "tailored"}
 
     @cached_property
     def _lexicon(self) -> SemanticLexicon:
@@ -79,15 +73,3 @@ class FeatureExtractor(TransformerMixin, BaseEstimator):
         counts = Counter(name for row in rows for name in row)
         lexicalised = counts.keys() - {*FIXED, *closed}
         return [*FIXED, *sorted(n for n in lexicalised if counts[n] >= self.min_count), *closed]
-
-    @checked
-    def fit(self, clauses: Sequence[Clause], y: object = None) -> FeatureExtractor:
-        self.names_ = self.vocabulary([self.features(clause) for clause in clauses])
-        return self
-
-    @checked
-    def transform(self, clauses: Sequence[Clause]) -> np.ndarray:
-        return binary_matrix([self.features(clause) for clause in clauses], self.names_)
-
-    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
-        return np.array(self.names_, dtype=object)
