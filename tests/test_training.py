@@ -1,5 +1,7 @@
 import json
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -110,6 +112,32 @@ def test_a_saved_model_is_plain_data_and_predicts_the_same(workspace, options):
         cpa.extract("throw", inputs=inputs, model=options.model).names
         == found.trained.classifier.names_
     )
+
+
+def test_a_saved_model_predicts_without_the_slow_imports(workspace):
+    cpa.train("throw", options=TrainingOptions("U1"))
+    code = (
+        "import sys, cpa; cpa.explain('throw', 'He threw it.', encoder=None);"
+        "print({'sklearn', 'numba', 'scipy.stats'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_explain_judges_as_the_entry_alone_does_after_any_change(workspace):
+    sentence, entry = "The scandal threw the party into chaos.", Path("entries/throw.tsv")
+    model = Path(cpa.train("throw").saved).rename("model.npz")
+
+    def judged(**given):
+        found = cpa.explain("throw", sentence, **given)
+        return found.no_pattern, [pattern.probability for pattern in found.patterns]
+
+    first = judged()
+    assert judged(model=model) == first
+    header, row, *rows = entry.read_text(encoding="utf-8").splitlines()
+    cells = row.split("\t")
+    cells[header.split("\t").index("implicature")] = "[[Human]] causes confusion"
+    write(entry, "\n".join([header, "\t".join(cells), *rows]))
+    assert judged(model=model) == judged() != first
 
 
 def test_the_entry_stands_in_for_missing_labels():
@@ -236,10 +264,16 @@ def test_calibration_finds_the_scale_of_the_scores(scale):
     )
 
 
-def test_a_label_with_one_line_lowers_the_confidence():
-    scores = np.array([[1.0, -1.0]] * 5 + [[0.0, -1e9]])  # the last fold never saw the second class
-    held_out = HeldOut(np.array(["1", "2"]), scores, np.array([*"111112"]), np.arange(6), 5 / 6)
-    assert softmax(scores[0] / held_out.temperature())[0] == pytest.approx(5 / 6, abs=0.04)
+def test_few_lines_and_labels_with_one_line_lower_the_confidence():
+    def confidence(right, unforeseen):
+        scores = np.array([[1.0, -1.0, -1e9]] * (right + unforeseen))  # no fold saw the third class
+        truth = np.array(["1"] * right + ["3"] * unforeseen)
+        held_out = HeldOut(np.array([*"123"]), scores, truth, np.arange(len(truth)), 0)
+        return softmax(scores[0] / held_out.temperature())[0]
+
+    assert confidence(200, 0) > 0.99
+    assert confidence(4, 0) == pytest.approx(5 / 6, abs=0.02)
+    assert confidence(100, 100) == pytest.approx(0.75, abs=0.01)
 
 
 def test_calibration_error_and_acceptance():

@@ -18,6 +18,8 @@ from cpa.support.progress import reporting, silent, track
 _CURVE_SIZES = (5, 10, 25, 50, 100, 200, 400, 800, 1600, 3200, 6400)
 _CURVE_REACH = 0.8  # of a training fold; a size nearer to the whole adds nothing to the last point
 _UNSEEN = -1e9  # the score of a class that a training fold lacks
+_IMAGINED_LINES = 2  # as in Laplace's rule, so that a few right answers do not make for certainty
+_FIRMNESS = 0.1  # with which the temperature stays near 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +67,12 @@ class HeldOut:
     def temperature(self, rows: np.ndarray | slice = slice(None)) -> float:
         """The temperature under which the scores of these lines are best calibrated."""
         scores, is_true = self.scores[rows], self.truth[rows, None] == self.classes
-        # No temperature helps a line whose class its training fold lacked, yet it is an error:
-        # the share of such lines goes to each line's best rival, or they would cost no confidence.
-        unforeseen = 1 - (is_true & (scores > _UNSEEN)).any(axis=1).mean()
-        target = is_true * (1 - unforeseen)
-        rivals = np.where(is_true, -np.inf, scores).argmax(axis=1)
-        target[np.arange(len(target)), rivals] += unforeseen
-        return calibration.temperature(scores, target, firmness=1.0)
+        is_known = scores > _UNSEEN
+        no_idea = is_known / is_known.sum(axis=1, keepdims=True)
+        # For a line whose class its training fold lacked, the best answer was to have no idea.
+        target = np.where((is_true & is_known).any(axis=1, keepdims=True), is_true, no_idea)
+        doubt = _IMAGINED_LINES / (len(scores) + _IMAGINED_LINES)
+        return calibration.temperature(scores, target + doubt * (no_idea - target), _FIRMNESS)
 
     def probabilities(self, calibrate: bool = False) -> np.ndarray:
         """With `calibrate`, each fold is tempered as the other folds suggest."""

@@ -72,7 +72,9 @@ def training_summary(found: Training) -> list[str]:
         summary.append(
             f"Nested cross-validation on the training lines: {percent(found.cv_accuracy)}"
         )
-    if found.selection_accuracy is not None:
+    if not found.features:
+        summary.append("No feature told the labels apart, so every line gets the same one.")
+    elif found.selection_accuracy is not None:
         summary.append(
             f"Paper-style accuracy {percent(found.selection_accuracy)} (optimistic: scored on the "
             f"folds that chose the {found.features} features)"
