@@ -4,7 +4,10 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
+from contextlib import nullcontext
 from pathlib import Path
+from random import Random
 
 import openpyxl
 import pytest
@@ -13,7 +16,9 @@ from distributed import Client, LocalCluster
 
 import cpa
 from cpa import CpaError, Workers
+from cpa.corpus.corpora import Corpus
 from cpa.support.cache import cache_folder
+from cpa.support.progress import reporting
 
 WORDS = [
     ["Dr.", "Lee", "ploughed", "the", "field", "."],
@@ -201,3 +206,19 @@ def test_a_killed_run_resumes_with_the_same_result(big, name):
 def test_a_missing_scheduler_address_is_reported(corpus):
     with pytest.raises(CpaError, match="no Dask scheduler"):
         cpa.build_frames([corpus], "l.json", workers=Workers(scheduler="nonsense://"))
+
+
+@pytest.mark.parametrize("name", ["corpus.txt", "corpus.txt.gz", "corpus.zip"])
+def test_progress_follows_the_reading(name):
+    random = Random(0)
+    text = "".join(f"She threw {random.getrandbits(99)} stones at it.\n" for _ in range(10_000))
+    Path("corpus.txt").write_bytes(text.encode())
+    Path("corpus.txt.gz").write_bytes(gzip.compress(text.encode()))
+    with zipfile.ZipFile("corpus.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write("corpus.txt")
+    steps = []
+    with reporting(lambda description, total: nullcontext(steps.append)):
+        done = [sum(steps) / Path(name).stat().st_size for _ in Corpus([name]).passages("")]
+    assert min(steps) >= 0
+    assert sum(steps) == Path(name).stat().st_size
+    assert done[len(done) // 2] == pytest.approx(0.5, abs=0.1)

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from cpa.corpus.debris import paragraphs
-from cpa.corpus.packing import DAMAGE, files_in, members
+from cpa.corpus.packing import DAMAGE, files_in, members, share_used
 from cpa.corpus.recognition import FORMATS, passages_of
 from cpa.corpus.sources import Passage, Sentence, Text, brackets, treebank
 from cpa.corpus.sources.plain import TOO_LONG
@@ -82,8 +82,8 @@ class Corpus:
                         has_text = any(passage.kind != "skipped" for passage in found)
                         failure = failure or CpaError(found[0].text, "Check it.", found[0].source)
                     yield from found
-                    advance(position - done)
-                    done = position
+                    advance(max(0, position - done))
+                    done = max(done, position)
                 advance(sizes[path] - done)
         if not has_text:
             raise self._nothing_read(failure)
@@ -107,6 +107,7 @@ class Corpus:
         with path.open("rb") as raw:
             for member, content in members(name, raw):
                 batch: list[Passage] = []
+                start = raw.tell()
                 try:
                     if isinstance(content, Exception):
                         raise content
@@ -114,10 +115,10 @@ class Corpus:
                     for first in passages:
                         batch = [first]
                         batch += islice(passages, _BATCH)  # keeps what came before a failure
-                        yield batch, raw.tell()
+                        yield batch, start + int((raw.tell() - start) * share_used(content))
                         batch = []
                 except (CpaError, *DAMAGE) as error:
-                    yield batch, raw.tell()
+                    yield batch, start
                     damage = CpaError(f"the file is damaged ({error})", "Copy it again.")
                     yield (error if isinstance(error, CpaError) else damage).at(member), 0
 

@@ -62,7 +62,7 @@ def members(name: str, raw: IO[bytes], depth: int = 0) -> Iterator[Member]:
             stream = _buffered(content)
         start = stream.peek()
         if not (start.startswith(ZIP) or _TAR.match(start)):
-            yield name, stream
+            yield name, _buffered(stream, SAMPLE_BYTES)
         elif depth > limits.ARCHIVE_NESTING:
             raise CpaError(f"archives are nested over {limits.ARCHIVE_NESTING} deep", "Unpack it.")
         elif not start.startswith(ZIP):
@@ -81,17 +81,26 @@ class _Unseekable(io.RawIOBase):
     """Lends any stream to a buffer, which must neither move nor close it."""
 
     def __init__(self, stream: Any) -> None:
-        self.stream = stream
+        self.stream, self._lent = stream, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self.stream.readinto(buffer)
+        self._lent += (count := self.stream.readinto(buffer))
+        return count
+
+    def tell(self) -> int:
+        return self._lent
 
 
-def _buffered(stream: IO[bytes]) -> io.BufferedReader:
-    return io.BufferedReader(_Unseekable(stream), SAMPLE_BYTES)
+def _buffered(stream: IO[bytes], size: int = io.DEFAULT_BUFFER_SIZE) -> io.BufferedReader:
+    return io.BufferedReader(_Unseekable(stream), size)
+
+
+def share_used(content: io.BufferedReader) -> float:
+    """Of what a member's buffer has taken from the file, the part that has been read."""
+    return content.tell() / max(1, content.raw.tell())
 
 
 def _is_visible(member: str) -> bool:
