@@ -14,8 +14,10 @@ from pathlib import Path
 import cpa
 from cpa.verbs.classes import read_classes
 
-LEAST_USES, LEAST_MEMBERS, MOST_MEMBERS = 20, 6, 12
+LEAST_USES = 20
 DEVELOPMENT, SECOND = "development", "second"
+# The fewest and the most verbs of a class. Design needs many verbs to tell small gains from noise.
+MEMBERS = {DEVELOPMENT: (4, 14), SECOND: (6, 12)}
 
 
 def write_sets(lexicon: Path, verbnet: Path, folder: Path) -> dict[str, Path]:
@@ -25,19 +27,17 @@ def write_sets(lexicon: Path, verbnet: Path, folder: Path) -> dict[str, Path]:
     for verb, labels in read_classes(verbnet).of_verb.items():
         if len(labels) == 1 and verb not in thesis.of_verb and uses.get(verb, 0) >= LEAST_USES:
             members[labels[0]].append(verb)
-    classes = sorted(
-        (label for label, verbs in members.items() if len(verbs) >= LEAST_MEMBERS),
-        key=lambda label: (-len(members[label]), label),
-    )
+    by_size = sorted(members, key=lambda label: (-len(members[label]), label))
+    large = {name: [c for c in by_size if len(members[c]) >= MEMBERS[name][0]] for name in MEMBERS}
     # The second set has every other class by size, and none of the thesis's.
-    second = [label for label in classes if label not in thesis.names][::2]
-    sets = {DEVELOPMENT: [label for label in classes if label not in second], SECOND: second}
+    second = [label for label in large[SECOND] if label not in thesis.names][::2]
+    sets = {DEVELOPMENT: [c for c in large[DEVELOPMENT] if c not in second], SECOND: second}
     paths = {name: folder / f"{name}.tsv" for name in sets}
     for name, labels in sets.items():
         rows = (
             f"{verb}\t{label}\n"
             for label in labels
-            for verb in sorted(members[label], key=lambda verb: (-uses[verb], verb))[:MOST_MEMBERS]
+            for verb in sorted(members[label], key=lambda verb: (-uses[verb], verb))[: MEMBERS[name][1]]
         )
         paths[name].write_text("verb\tclass\n" + "".join(rows), encoding="utf-8")
     return paths

@@ -11,7 +11,7 @@ from cpa.verbs.classes import read_classes
 from cpa.verbs.clustering import unique_purity
 from cpa.verbs.learners import LEARNERS, Learner, divergences
 from cpa.verbs.methods import Method
-from cpa.verbs.vectors import VerbVectors
+from cpa.verbs.vectors import VerbVectors, verb_vectors
 
 PROFILES = {
     "put": ({"24|": 4, "49|into": 6, "22|": 1}, ["box", "book", "cup"]),
@@ -266,3 +266,33 @@ def test_table_4_1_ships():
         17,
         ["9.1"],
     )
+
+
+def test_the_baseline_is_the_commonest_class():
+    uneven = [
+        f"{verb};{name}" for verb, name in CLASS_OF.items() if name == "put" or verb[-1] < "c"
+    ]
+    found = cpa.evaluate_verbs(
+        "l.json", VerbOptions(write("few.csv", "\n".join(["verb;class", *uneven])), learner="ridge")
+    )
+    assert (found.chance, found.baseline) == pytest.approx((1 / 3, 8 / 12))
+
+
+def test_surroundings_are_features_but_the_verbs_own_name_is_not():
+    sentences = [
+        f"The old {noun} began to {verb} again. They {verb} about it."
+        for verb in ("shout", "whisper", "grumble")
+        for noun in ("man", "woman")
+    ]
+    cpa.build_frames([write("c.txt", "\n".join(sentences))], "built.json")
+    built = cpa.read_lexicon("built.json")
+    built.verbs["shout"].counts["links"]["with ccomp|shout"] += 1
+    built.verbs["grumble"].counts["links"]["with ccomp|shout"] += 1
+    names = verb_vectors(built, ["shout", "whisper", "grumble"]).names
+    assert {
+        "modifiers old",
+        "neighbours 1 again",
+        "tags before VBD TO",
+        "links xcomp of begin",
+    } <= set(names)
+    assert "links with ccomp shout" not in names  # only one other verb has it

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any
 
 from cpa.corpus.corpora import sentences_of
 from cpa.corpus.sources import Passage, Sentence
+from cpa.frames import surroundings
 from cpa.frames.lexicon import EXAMPLES, FrameLexicon, VerbFrames
 from cpa.frames.rules import frame_for
 from cpa.frames.shapes import Shape, shape_of
@@ -23,6 +25,7 @@ from cpa.words.verbs import is_verb, usual_spelling, verb_forms
 
 NAME, NUMBER = "<name>", "<number>"
 _TENSES = {"VB": "VV0", "VBP": "VV0", "VBD": "VVD", "VBG": "VVG", "VBN": "VVN", "VBZ": "VVZ"}
+Keys = dict[str, list[str]]  # for each table, a key each time that it is seen
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -53,6 +56,7 @@ class FrameCounter:
 
     def count(self, parsed: Iterable[tuple[Sentence, Tree]]) -> FrameLexicon:
         lexicon = FrameLexicon()
+        seen: dict[str, Keys] = defaultdict(lambda: defaultdict(list))  # lists are counted in C
         for sentence, tree in parsed:
             for token in verb_tokens(tree):
                 if self.verbs and tree.lower[token] not in self._forms:
@@ -60,7 +64,11 @@ class FrameCounter:
                 clause = clause_at(tree, token, sentence.text, with_surface=False)
                 name = self._name_for(clause)
                 if name and clause.use is Use.VERB:
-                    self._add(lexicon.verbs[name], clause)
+                    frame = _note_use(seen[name], clause, tree, token)
+                    self._offer_example(lexicon.verbs[name], frame, clause)
+        for name, keys in seen.items():
+            lexicon.verbs[name].uses = len(keys["frames"])
+            lexicon.verbs[name].counts.update((table, Counter(own)) for table, own in keys.items())
         return lexicon
 
     def _name_for(self, clause: Clause) -> str | None:
@@ -74,50 +82,58 @@ class FrameCounter:
             (v for v in self.verbs if not is_verb(clause.lemma) and word in verb_forms(v)), None
         )
 
-    def _add(self, verb: VerbFrames, clause: Clause) -> None:
-        counts, shape = verb.counts, shape_of(clause)
-        frame = raw = frame_for(clause, shape)
-        verb.uses += 1
-        counts["frames"][frame.number] += 1
-        counts["tenses"][_TENSES.get(clause.tag, "VV0")] += 1
-        if frame.prepositions:
-            counts["prepositions"][f"{frame.number}|{frame.prepositions}"] += 1
-        if frame.particle:
-            counts["particles"][f"{frame.number}|{frame.particle}"] += 1
-        for phrase in clause.prepositionals:
-            if phrase.on_verb and phrase not in shape.phrases:
-                counts["adjuncts"][f"preposition|{phrase.preposition}"] += 1
-        if len(clause.prepositionals) > len(shape.phrases):
-            raw = frame_for(clause, shape_of(clause, with_adjuncts=True))
-        counts["raw"][f"{raw.number}|{raw.prepositions}"] += 1
-        for adverb in clause.adverbs:
-            counts["adjuncts"][f"adverb|{adverb.text}"] += 1
-        for partner in clause.partners:
-            if partner != clause.lemma:
-                counts["partners"][partner] += 1
-        _count_arguments(counts["arguments"], clause)
-        for mark in _marks(clause, shape):
-            counts["marks"][mark] += 1
+    def _offer_example(self, verb: VerbFrames, frame: str, clause: Clause) -> None:
         rank = digest(self.seed, clause.span[0], clause.text, size=8)
-        kept = verb.examples.get(frame.number, [])
+        kept = verb.examples.get(frame, [])
         if len(kept) < EXAMPLES or rank <= kept[-1][0]:
             start, end = clause.span
             marked = f"{clause.text[:start]}<{clause.word}>{clause.text[end:]}"
-            verb.add_examples(frame.number, [[rank, marked]])
+            verb.add_examples(frame, [[rank, marked]])
 
 
-def _count_arguments(counts: dict[str, int], clause: Clause) -> None:
+def _note_use(keys: Keys, clause: Clause, tree: Tree, token: int) -> str:
+    """Returns the frame's number."""
+    shape = shape_of(clause)
+    frame = raw = frame_for(clause, shape)
+    keys["frames"].append(frame.number)
+    keys["tenses"].append(_TENSES.get(clause.tag, "VV0"))
+    if frame.prepositions:
+        keys["prepositions"].append(f"{frame.number}|{frame.prepositions}")
+    if frame.particle:
+        keys["particles"].append(f"{frame.number}|{frame.particle}")
+    for phrase in clause.prepositionals:
+        if phrase.on_verb and phrase not in shape.phrases:
+            keys["adjuncts"].append(f"preposition|{phrase.preposition}")
+    if len(clause.prepositionals) > len(shape.phrases):
+        raw = frame_for(clause, shape_of(clause, with_adjuncts=True))
+    keys["raw"].append(f"{raw.number}|{raw.prepositions}")
+    for adverb in clause.adverbs:
+        keys["adjuncts"].append(f"adverb|{adverb.text}")
+    for partner in clause.partners:
+        if partner != clause.lemma:
+            keys["partners"].append(partner)
+    for noun in clause.subjects + clause.objects:
+        keys["modifiers"] += noun.modifiers
+    _note_arguments(keys["arguments"], clause)
+    keys["marks"] += _marks(clause, shape)
+    keys["neighbours"] += surroundings.function_words(tree, token)
+    keys["tags"] += surroundings.tag_pairs(tree, token)
+    keys["links"] += surroundings.links(tree, token)
+    return frame.number
+
+
+def _note_arguments(keys: list[str], clause: Clause) -> None:
     for phrase in clause.subjects:
-        counts[f"{'subject' if clause.objects else 'sole subject'}|{_word(phrase)}"] += 1
+        keys.append(f"{'subject' if clause.objects else 'sole subject'}|{_word(phrase)}")
     for phrase in clause.objects:
-        counts[f"object|{_word(phrase)}"] += 1
+        keys.append(f"object|{_word(phrase)}")
     for phrase in clause.indirect_objects:
-        counts[f"indirect object|{_word(phrase)}"] += 1
+        keys.append(f"indirect object|{_word(phrase)}")
     for phrase in clause.complements:
-        counts[f"complement|{_word(phrase)}"] += 1
+        keys.append(f"complement|{_word(phrase)}")
     for attached in clause.prepositionals:
         if attached.objects and attached.adjacent:
-            counts[f"{attached.preposition}|{_word(attached.objects[0])}"] += 1
+            keys.append(f"{attached.preposition}|{_word(attached.objects[0])}")
 
 
 def _word(phrase: Phrase) -> str:

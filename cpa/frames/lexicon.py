@@ -25,6 +25,10 @@ TABLES = (
     "arguments",  # slot|word
     "partners",  # a coordinated verb
     "marks",  # passive, quotation, and so on
+    "modifiers",  # a word before the head of the subject or object
+    "neighbours",  # place|function word
+    "tags",  # side|two tags
+    "links",  # relation|word
 )
 Example = list[str]  # its seeded hash, and the marked sentence
 
@@ -54,8 +58,8 @@ class FrameLexicon:
         for name, data in verbs.items():
             verb = self.verbs.setdefault(name, VerbFrames())
             verb.uses += data["uses"]
-            for table in TABLES:
-                verb.counts[table].update(data.get(table, {}))
+            for table in data.keys() & TABLES:
+                verb.counts[table].update(data[table])
             for frame, examples in data["examples"].items():
                 verb.add_examples(frame, examples)
 

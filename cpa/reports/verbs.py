@@ -69,7 +69,7 @@ def evaluation_report(found: Evaluation) -> Report:
         *grid("Commonest errors", ["Class", "Taken for", counted], confusions),
         f"{found.lexicon}: {found.verbs} verbs{unlisted}, feature set {found.features}, "
         f"{found.learner}, {_PROTOCOLS[found.protocol]}{known}\n"
-        f"Accuracy {percent(found.accuracy)} ({interval}chance {percent(found.chance)}); "
+        f"Accuracy {percent(found.accuracy)} ({interval}the commonest class {percent(found.baseline)}); "
         f"macro F {percent(found.macro_f1)}",
     ]
 

@@ -24,6 +24,7 @@ class Evaluation:
     protocol: str
     verbs: int
     chance: float
+    baseline: float  # the accuracy of always naming the commonest class
     accuracy: float
     interval: tuple[float, float] | None  # resampled verbs are not independent, so none there
     macro_f1: float
@@ -83,6 +84,7 @@ class Experiment:
             protocol,
             len(verbs),
             1 / len(classes),
+            max(own.lines for own in scores.classes) / len(guesses),
             scores.accuracy,
             scores.interval if protocol == "loo" else None,
             scores.macro_f1,

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
 from cpa.frames.lexicon import FrameLexicon, VerbFrames
 from cpa.support.errors import CpaError, choose
 from cpa.verbs.argument_features import argument_blocks, block_of
+from cpa.words.verbs import verb_forms
 
 TABLE_3_1 = ("49", "87", "31", "56", "147", "14", "162", "122", "43", "75", "67", "85", "156", "69")
 SPLIT_FRAMES = {"1": 0, "2": 2, "3a": 5, "3b": 10, "3": 15, "3t": 15}  # how many, from table 3.1
@@ -18,7 +20,9 @@ FEATURE_SETS = (*SPLIT_FRAMES, "full")
 _BLOCK_WEIGHTS = {
     "frame": 0.3, "split": 1.0, "adjunct": 1.0, "partner": 1.0,
     "alternation": 0.4, "word": 4.0, "type": 1.0, "hypernym": 2.0,
+    "modifiers": 2.0, "neighbours": 2.0, "tags": 2.0, "links": 2.0,
 }  # fmt: skip
+_SURROUNDINGS = ("modifiers", "neighbours", "tags", "links")  # a lexicon of 0.1.0 has none
 _LEAST_VERBS, _LEAST_VERBS_FOR_A_HYPERNYM, _VERBS_A_FEATURE = 2, 3, 100
 
 
@@ -136,7 +140,11 @@ def _full(
         "partner": block_of(per_use(entry, "partners") for entry in entries),
         **argument_blocks(verbs, entries),
     }
+    for table in _SURROUNDINGS:
+        if any(entry.counts[table] for entry in entries[:basis]):
+            blocks[table] = block_of(map(_surroundings, repeat(table), verbs, entries))
     names: list[str] = []
+    all_weights = sum(map(_BLOCK_WEIGHTS.__getitem__, blocks))
     parts = []
     for name, (columns, rows) in blocks.items():
         spread = np.bincount(rows[:basis].indices, minlength=len(columns))
@@ -148,8 +156,17 @@ def _full(
         values = _unit(rows[:, kept].sqrt().toarray() * rarity)
         values = _unit(values - values[:basis].mean(axis=0)) * values.any(axis=1, keepdims=True)
         names += map(columns.__getitem__, kept)
-        parts.append(values * (_BLOCK_WEIGHTS[name] / sum(_BLOCK_WEIGHTS.values())) ** 0.5)
+        parts.append(values * (_BLOCK_WEIGHTS[name] / all_weights) ** 0.5)
     return names, np.hstack(parts)
+
+
+def _surroundings(table: str, verb: str, entry: VerbFrames) -> dict[str, float]:
+    own_forms = verb_forms(verb)
+    return {
+        f"{table} {key.replace('|', ' ')}".rstrip(): count
+        for key, count in entry.counts[table].items()
+        if key.rpartition("|")[2] not in own_forms
+    }
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:
