@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
 
 from cpa.corpus.text import TARGET, around, normalise, sentence_spans
@@ -15,6 +16,7 @@ from cpa.support.errors import CpaError
 COLUMNS = ("id", "label", "left", "node", "right")
 CONTEXTS = ("previous", "next")
 _SAMPLE = 1_000  # lines that show whether a file has context beyond their sentences
+_REMEMBERED_KEYS = 25_000
 _SENTENCE_MARK = re.compile(r"</?[sp](?: [^<>]*)?>")
 _INLINE_MARK = re.compile(r"</?(?:coll|hi|b|strong|doc)(?: [^<>]*)?>|<g/>")
 
@@ -57,8 +59,7 @@ class Line:
     @property
     def key(self) -> str:
         """The same for the same sentence and target, however a file spaced or quoted them."""
-        parts = (re.sub(r"\W+", "", part) for part in (self.left, self.node, self.right))
-        return digest(*parts, size=6)
+        return _key(self.text, self.start, self.end)
 
     @property
     def sentence_key(self) -> str:
@@ -66,6 +67,12 @@ class Line:
 
     def marked(self) -> str:
         return f"{self.left}<{self.node}>{self.right}"
+
+
+@lru_cache(maxsize=_REMEMBERED_KEYS)  # a command asks for each line's key several times
+def _key(text: str, start: int, end: int) -> str:
+    parts = text[:start], text[start:end], text[end:]
+    return digest(*(re.sub(r"\W+", "", part) for part in parts), size=6)
 
 
 def make_line(left: str, node: str, right: str) -> Line:

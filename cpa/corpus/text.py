@@ -25,7 +25,7 @@ _ANY_BOUNDARY = re.compile(r"(?:(?<!\.)\.|[!?]+)[\"'”’)\]]* (?=\S)")
 
 def normalise(text: str) -> str:
     """Plain single spaces and composed letters, with tokenised punctuation put back in place."""
-    if not text.isascii():
+    if not text.replace(TARGET, "").isascii():
         from ftfy import fix_encoding  # "cafÃ©", as Excel and web crawls leave it
 
         text = unicodedata.normalize("NFC", fix_encoding(text))
