@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import DEVELOPMENT_LINES, ENTRY_VERBS, cost_of, inputs_for, run_parts, throw_lines
+from common import DEVELOPMENT_LINES, ENTRY_VERBS, inputs_for, run_parts
 
 import cpa
 from cpa.cli.console import print_report
@@ -18,7 +18,6 @@ from cpa.learning.context.classifier import BLOCK_WEIGHTS
 from cpa.learning.evaluation import cross_validate
 from cpa.learning.paper.comparison import UNITED
 from cpa.reports.training import comparison_report
-from cpa.support.cache import cache_folder
 from cpa.tasks.examples import Material
 from cpa.workspace.verb_files import VerbFiles
 
@@ -130,37 +129,6 @@ def ablation(data: Path) -> None:
         )
 
 
-def training_cost(data: Path) -> None:
-    """`cpa train` with empty caches, beside parsing and encoding alone."""
-    cpa.download()
-    bare = (
-        "import sys, cpa; from cpa.features.description import request_for;"
-        "clauses = cpa.Parser().clauses(list(cpa.read_lines(sys.argv[1])));"
-        "cpa.Encoder().encode([request_for(clause) for clause in clauses])"
-    )
-    with tempfile.TemporaryDirectory() as scratch:
-        lines = throw_lines(data, Path(scratch) / "throw.tsv", 1, 800)
-        train = (
-            "-m",
-            "cpa",
-            "train",
-            "throw",
-            "--lines",
-            lines,
-            "--entry",
-            inputs_for(data, "throw").entry,
-        )
-        for name, command in (("parse and encode", ("-c", bare, lines)), ("train", train)):
-            cache = Path(scratch) / name
-            shutil.copytree(cache_folder(), cache, ignore=shutil.ignore_patterns("*.sqlite"))
-            print(f"{name}: {cost_of(*command, CPA_CACHE=str(cache))}")
-
-
 if __name__ == "__main__":
-    run_parts(
-        __doc__,
-        {
-            part.__name__: part
-            for part in (paper, tables, exact, context, few_labels, ablation, training_cost)
-        },
-    )
+    parts = paper, tables, exact, context, few_labels, ablation
+    run_parts(__doc__, {part.__name__: part for part in parts})

@@ -8,7 +8,6 @@ library's warm call is its second in one process. `annotate` is a server, timed 
 from __future__ import annotations
 
 import argparse
-import atexit
 import os
 import shlex
 import shutil
@@ -19,11 +18,10 @@ from pathlib import Path
 from subprocess import CalledProcessError
 from typing import NamedTuple
 
-from common import Cost, cost_of
+from common import Cost, cold_cache, cost_of, scratch
 from workloads import SIZES, corpus, lines, prepared, rows
 
 import cpa
-from cpa.support.cache import cache_folder
 
 SMALL, LARGE = 1, 10
 MOST_GROWTH = 12
@@ -85,29 +83,22 @@ for folder in folders:
 """
 
 
-def _cold_cache(folder: Path) -> dict[str, str]:
-    folder.mkdir()
-    for models in ("parsers", "encoders"):
-        (folder / models).symlink_to(cache_folder() / models)
-    return {"CPA_CACHE": str(folder)}
-
-
 def _costs(job: Job, template: Path) -> list[Cost]:
     """Of the command, cold and warm, and then of the call. Each run has a fresh copy of the files."""
     with tempfile.TemporaryDirectory() as name:
-        scratch, costs = Path(name), []
-        folders = [shutil.copytree(template, scratch / str(run)) for run in range(4)]
-        cache = _cold_cache(scratch / "commands")
+        own, costs = Path(name), []
+        folders = [shutil.copytree(template, own / str(run)) for run in range(4)]
+        cache = cold_cache(own / "commands")
         for folder in folders[:2]:
             with chdir(folder):
                 costs.append(cost_of("-m", "cpa", *shlex.split(job.command), **cache))
-        cost_of("-c", _LIBRARY, job.call, *folders[2:], **_cold_cache(scratch / "calls"))
+        cost_of("-c", _LIBRARY, job.call, *folders[2:], **cold_cache(own / "calls"))
         return costs + [Cost(*map(float, (f / "cost").read_text().split())) for f in folders[2:]]
 
 
-def measure(name: str, scratch: Path, data: Path) -> None:
+def measure(name: str, data: Path) -> None:
     job = JOBS[name]
-    small, large = (_costs(job, prepared(job.workload, data, s, scratch)) for s in (SMALL, LARGE))
+    small, large = (_costs(job, prepared(job.workload, data, s, scratch())) for s in (SMALL, LARGE))
     pairs = list(zip(small, large, strict=True))
     growth = max(big.cpu / little.cpu for little, big in pairs)
     cells = [
@@ -127,14 +118,13 @@ if __name__ == "__main__":
     os.environ |= dict.fromkeys(
         ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"), "1"
     )
-    atexit.register(shutil.rmtree, scratch := Path(tempfile.mkdtemp()))
     cpa.download()
     print("Small inputs:", "; ".join(SIZES.values()))
     print("| Small / large | Command, cold | Warm | Library, cold | Warm | MB | Worst growth |")
     failed = []
     for name in arguments.jobs or JOBS:
         try:
-            measure(name, scratch, arguments.folder.resolve() / "data")
+            measure(name, arguments.folder.resolve() / "data")
         except CalledProcessError:
             failed.append(name)
     sys.exit(f"These failed: {', '.join(failed)}" if failed else 0)

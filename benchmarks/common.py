@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import cpa
+from cpa.support.cache import cache_folder
 
 ENTRY_VERBS = {"throw": "throw/throw", "abandon": "pdev/abandon", "answer": "pdev/answer"}
 DEVELOPMENT_LINES = 300  # of throw: its entry was written from them
@@ -26,6 +31,13 @@ def run_parts(description: str | None, parts: Mapping[str, Callable[[Path], None
     for name in arguments.parts or parts:
         print(f"\n## {name}", flush=True)
         parts[name](folder / "data" if (folder / "data").is_dir() else folder)
+
+
+@cache
+def scratch() -> Path:
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    return Path(folder)
 
 
 def inputs_for(data: Path, verb: str) -> cpa.Inputs:
@@ -68,6 +80,14 @@ def cost_of(*arguments: object, **environment: str) -> Cost:
     command = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
     printed = subprocess.check_output(command, env=os.environ | environment)
     return Cost(*map(float, printed.split()))
+
+
+def cold_cache(folder: Path) -> dict[str, str]:
+    """The environment for a cache that has the models, but no parses or vectors."""
+    folder.mkdir()
+    for models in ("parsers", "encoders"):
+        (folder / models).symlink_to(cache_folder() / models)
+    return {"CPA_CACHE": str(folder)}
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -37,7 +37,9 @@ def write_sets(lexicon: Path, verbnet: Path, folder: Path) -> dict[str, Path]:
         rows = (
             f"{verb}\t{label}\n"
             for label in labels
-            for verb in sorted(members[label], key=lambda verb: (-uses[verb], verb))[: MEMBERS[name][1]]
+            for verb in sorted(members[label], key=lambda verb: (-uses[verb], verb))[
+                : MEMBERS[name][1]
+            ]
         )
         paths[name].write_text("verb\tclass\n" + "".join(rows), encoding="utf-8")
     return paths

@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-import atexit
 import logging
-import shutil
-import tempfile
 import time
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from common import run_parts
+from common import run_parts, scratch
 from verb_sets import write_sets
 
 import cpa
 from cpa.verbs.classes import read_classes
 
 KNOWN_VERBS, CLASS_SIZE = (3, 6, 9), 12
-
-
-@cache
-def scratch() -> Path:
-    folder = tempfile.mkdtemp()
-    atexit.register(shutil.rmtree, folder)
-    return Path(folder)
 
 
 @cache
