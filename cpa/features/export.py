@@ -10,9 +10,11 @@ import numpy as np
 
 from cpa.corpus.labels import label_order
 from cpa.support.errors import CpaError
+from cpa.support.progress import track
 from cpa.support.writing import replacing
 from cpa.tables.writing import TABLE_SUFFIXES, write_table
 
+_DECIMALS = 6
 _SVMLIGHT = (".svmlight", ".svm", ".libsvm")
 MATRIX_SUFFIXES = (*TABLE_SUFFIXES, *_SVMLIGHT, ".arff", ".npz")
 
@@ -29,15 +31,18 @@ class FeatureMatrix:
     def classes(self) -> list[str]:
         return sorted(set(self.labels) - {""}, key=label_order)
 
+    def rows(self) -> Iterator[tuple[str, str, np.ndarray]]:
+        """Each id and label, with the row's numbers as they are to be written."""
+        rows = zip(self.ids, self.labels, map(_numbers, self.values), strict=True)
+        return track(rows, "Writing", len(self.ids))
+
     def table(self) -> tuple[list[str], Iterator[list[object]]]:
-        rows = zip(self.ids, self.labels, self.values, strict=True)
-        return ["id", "label", *self.names], (
-            [id, label, *_numbers(row)] for id, label, row in rows
-        )
+        return ["id", "label", *self.names], ([id, label, *row] for id, label, row in self.rows())
 
 
-def _numbers(row: np.ndarray) -> list[float]:
-    return [int(value) if value == int(value) else round(value, 6) for value in row.tolist()]
+def _numbers(row: np.ndarray) -> np.ndarray:
+    rounded = row.astype(float).round(_DECIMALS)
+    return np.where(rounded % 1, rounded, rounded.astype(int).astype(object))
 
 
 def matrix_suffix(path: Path) -> str:
@@ -72,10 +77,11 @@ def _svmlight(matrix: FeatureMatrix) -> Iterator[str]:
     number = {label: at for at, label in enumerate(matrix.classes, 1)}
     yield from (f"# class {at}: {_one_line(label)}" for label, at in number.items())
     yield from (f"# feature {at}: {_one_line(name)}" for at, name in enumerate(matrix.names, 1))
-    for id, label, row in zip(matrix.ids, matrix.labels, matrix.values, strict=True):
-        cells = (
-            f"{at}:{value}" for at, value in enumerate(_numbers(row), 1) if value or at == len(row)
-        )
+    places = np.array([f"{at}:" for at in range(1, len(matrix.names) + 1)], dtype=object)
+    for id, label, row in matrix.rows():
+        is_written = row.astype(bool)
+        is_written[-1:] = True  # so that a reader finds the full width
+        cells = map(str.__add__, places[is_written], map(str, row[is_written]))
         yield f"{number.get(label, 0)} {' '.join(cells)} # {_one_line(id)} {_one_line(label)}"
 
 
@@ -89,5 +95,5 @@ def _arff(matrix: FeatureMatrix) -> Iterator[str]:
     yield from (f"@ATTRIBUTE {quoted(name)} NUMERIC" for name in matrix.names)
     yield f"@ATTRIBUTE label {{{','.join(map(quoted, matrix.classes or ['_']))}}}"
     yield "@DATA"
-    for id, label, row in zip(matrix.ids, matrix.labels, matrix.values, strict=True):
-        yield ",".join([quoted(id), *map(str, _numbers(row)), quoted(label) if label else "?"])
+    for id, label, row in matrix.rows():
+        yield ",".join([quoted(id), *map(str, row), quoted(label) if label else "?"])
