@@ -18,7 +18,7 @@ from cpa.features.description import Description
 from cpa.learning import calibration
 from cpa.learning.classifier import Classifier
 from cpa.learning.context.blocks import Block, NamedBlock, block_kind
-from cpa.learning.context.solving import lower_likeness, solve
+from cpa.learning.context.solving import lower_likeness, solve, threads_for
 
 POOLED = "other"
 BLOCK_WEIGHTS = {
@@ -86,9 +86,11 @@ class LeastSquaresClassifier(Classifier):
             sample = np.random.default_rng(self.random_state).permutation(len(X))[
                 : _TUNING_LINES[-1]
             ]
-            self._tune(sample, truth[sample], belief[sample], sentences[sample])
-        likeness = lower_likeness(self.blocks_, self.weights_ / self.weights_.sum())
-        self.duals_, self.mix_, _ = self._solved(likeness, truth, belief, sentences[-sampled:])
+            with threads_for(len(sample)):
+                self._tune(sample, truth[sample], belief[sample], sentences[sample])
+        with threads_for(len(X)):
+            likeness = lower_likeness(self.blocks_, self.weights_ / self.weights_.sum())
+            self.duals_, self.mix_, _ = self._solved(likeness, truth, belief, sentences[-sampled:])
         return self
 
     def _tune(

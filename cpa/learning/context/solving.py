@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg import blas, lapack
+from threadpoolctl import threadpool_limits
 
 from cpa.learning.context.blocks import Block
 
 Array = np.ndarray
 _RIDGE = _LEAST_DIAGONAL = 0.05
 _DENSE_SHARE = 0.04  # a feature of more lines than this multiplies faster as a dense column
+_LINES_FOR_THREADS = 2500
 _STRIPE = 1000  # lines whose sparse products are held at once
+
+
+def threads_for(lines: int) -> AbstractContextManager[object]:
+    """On small arrays BLAS's threads gain little, and on a busy machine they wait for each other."""
+    return threadpool_limits(1, "blas") if lines < _LINES_FOR_THREADS else nullcontext()
 
 
 def lower_likeness(blocks: Sequence[Block], weights: Array) -> Array:
