@@ -285,6 +285,17 @@ def test_the_enter_after_a_written_out_label_labels_no_other_line(new_tab):
     assert stored() == {str(n): "4.f" for n in range(3, 61)} | {"1": "1.a", "2": "2.f"}
 
 
+def test_a_habitual_enter_accepts_no_line_unread(new_tab):
+    tab = new_tab(plain=True)
+    tab.page.evaluate("window.now = 0; void (performance.now = () => window.now)")
+    tab.press("u Enter x Enter 3 f Enter")
+    assert (stored(), tab.cursor) == ({"1": "u", "2": "x", "3": "3.f"}, "4")
+    tab.press("u")
+    tab.page.evaluate("window.now = 1000")
+    tab.press("Enter")
+    assert "5" in stored()
+
+
 def test_a_narrow_window_keeps_the_controls_the_message_and_the_verb_in_sight(new_tab):
     tab = new_tab(plain=True)
     tab.page.set_viewport_size({"width": 640, "height": 720})

@@ -8,6 +8,16 @@ import { changed, currentRow, patternOf, state } from "./state.js";
 import { ROW_HEIGHT, clearSelection, groupAfter, move, moveTo, moveToGroup, select, selectTo, update } from "./view.js";
 import { SUFFIXES } from "./words.js";
 
+// Too short to have read another line: such an Enter is the habit of ending a label with one.
+const HABIT_MS = 600;
+let labelledAt = -Infinity;
+
+/** A key that stores a label by itself. */
+const atOnce = (label) => () => {
+  label();
+  labelledAt = performance.now();
+};
+
 export const showHelp = () => changed({ dialog: { kind: "help" } });
 
 /** Keys that may be held down. */
@@ -27,7 +37,7 @@ function typing(key) {
   if (/^\d$/.test(key) || goesOn) return () => type(typed + key);
   if (/^[.,]$/.test(key) && typed && !typed.endsWith(".")) return () => type(`${typed}.`);
   if (isLetter && typed.endsWith(".")) return () => type(typed + key);
-  if (key in SUFFIXES) return () => addSuffix(key);
+  if (key in SUFFIXES) return atOnce(() => addSuffix(key));
   return key === "Backspace" && (() => type(typed.slice(0, -1)));
 }
 
@@ -35,8 +45,8 @@ function lineAction(key, shift) {
   const { line } = currentRow();
   return {
     Enter: shift ? labelCurrentGroup : accept,
-    u: () => labelChosen("u"),
-    x: () => labelChosen("x"),
+    u: atOnce(() => labelChosen("u")),
+    x: atOnce(() => labelChosen("x")),
     Delete: () => labelChosen("", { stay: true }),
     " ": () => select([line], !state.selection.has(line.id)),
     Escape: () => (state.typed ? type("") : clearSelection()),
@@ -58,6 +68,9 @@ function pageAction(key, shift) {
 }
 
 function listAction(key, { shiftKey, repeat }) {
+  const isHabit = key === "Enter" && !shiftKey && performance.now() - labelledAt < HABIT_MS;
+  labelledAt = -Infinity;
+  if (isHabit) return () => {};
   const once = (action) => action && (repeat ? () => {} : action), hasRows = Boolean(currentRow());
   const action = (hasRows && (once(typing(key)) || movement(key, shiftKey) || once(lineAction(key, shiftKey)))) || once(pageAction(key, shiftKey));
   // A label that is written out, as 7.f, waits for its Enter, which would otherwise accept the next
