@@ -263,6 +263,19 @@ def test_readers_get_types_in_full_and_no_mark_for_the_editor():
     ]
 
 
+def test_remarks_change_no_pattern_and_reach_no_reader():
+    plain = "[idiom] [[Human]] stir [[Stuff]] {up}"
+    pattern = "[Note: rare?] [idiom] [[Human]] stir [[Stuff]] [comment: or [[Food]], ask] {up}"
+    assert cpa.parse_pattern(pattern) == cpa.parse_pattern(plain)
+    assert not cpa.parse_pattern(pattern).problems
+    meaning = "[[Human]] mixes [[Stuff]] [TODO: reword]"
+    write("entries/stir.tsv", f"number\tpattern\timplicature\n1\t{pattern}\t{meaning}\n")
+    assert [own["text"] for own in senses()[0]["definitions"]] == [
+        "[[Human]] mixes [[Stuff]]",
+        "[[Human]] stir [[Stuff]] {up}",
+    ]
+
+
 def test_an_unknown_type_is_not_published_in_silence():
     write("entries/stir.tsv", "number\tpattern\n1\t[[Humna]] stir [[Food]]\n")
     assert "unknown type 'Humna'" in run_cpa("publish", "-o", "out.json").err

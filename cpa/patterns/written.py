@@ -16,6 +16,10 @@ from cpa.support.errors import CpaError
 from cpa.support.resources import resource
 from cpa.words.lists import is_preposition
 
+# For the editor alone, as in `[comment: is [[Food]] too narrow?]`.
+REMARK = re.compile(
+    r"\s?\[\s*(?:comment|note|remark|to ?do)\s*:(?:[^\[\]]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\])*\]", re.I
+)
 _FULL_WIDTH = re.compile("[\uff01-\uff5e]")  # as East Asian keyboards type brackets
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _CLOSER_TYPES = {"]": "CLOSE_SQUARE", ")": "CLOSE_ROUND", "}": "CLOSE_CURLY"}
@@ -70,6 +74,7 @@ def tokens_of(text: str) -> list[Token]:
         problem = f"the pattern is longer than {limits.PATTERN_CHARACTERS:,} characters"
         raise CpaError(problem, "Split it, or replace a long lexical set by a type.")
     narrow = _FULL_WIDTH.sub(lambda sign: normalize("NFKC", sign[0]), text)
+    narrow = REMARK.sub(lambda remark: " " * len(remark[0]), narrow)
     # Lark.lex would build a new lexer at every call.
     return retyped(list(_grammar().parse_interactive(narrow).lexer_thread.lex(None)))
 

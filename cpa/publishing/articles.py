@@ -17,6 +17,7 @@ from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Pattern, Slot
 from cpa.patterns.notation import parse_pattern
 from cpa.patterns.type_names import TypeNames
+from cpa.patterns.written import REMARK
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.lexicon import Kind, content_of
 from cpa.syntax.clause import Phrase
@@ -136,7 +137,9 @@ def _sense(
         _slot_nouns(slot, types, list(_nouns(norms, at))) for at, slot in enumerate(pattern.slots)
     )
     names = TypeNames.with_own(ontology.parents)
-    meanings = map(names.spelt_out, (pattern.implicature, *pattern.secondary))
+    meanings = (
+        names.spelt_out(REMARK.sub("", own)) for own in (pattern.implicature, *pattern.secondary)
+    )
     return Sense(
         as_text(pattern.number),
         as_text(_wording(pattern)),
@@ -156,7 +159,7 @@ def _filled(texts: Iterable[str]) -> tuple[str, ...]:
 
 def _wording(pattern: Pattern) -> str:
     """As its author wrote it, less the flags at its start, which are shown apart."""
-    text, kept, verb = pattern.text_in_full, "", pattern.verb.lemma
+    text, kept, verb = REMARK.sub("", pattern.text_in_full), "", pattern.verb.lemma
     while bracket := _LEADING_BRACKET.match(text):
         alone = parse_pattern(f"{bracket[0]} {verb}", verb)
         if not (alone.flags or alone.notes):
