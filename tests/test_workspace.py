@@ -67,3 +67,11 @@ def test_show_prints_brackets_as_they_are_and_passes_with_slips():
 
 def test_every_public_name_can_be_imported():
     assert all(callable(getattr(cpa, name)) for name in cpa.__all__)
+
+
+def test_labels_under_an_unknown_header_are_pointed_out(caplog):
+    rows = "".join(f"{n};{'12ux'[n % 4]};She stirred pot {n}.\n" for n in range(12))
+    lines = write("lines.csv", f"no;Muster;sentence\n{rows}")
+    with pytest.raises(cpa.CpaError, match="no line has a label"):
+        cpa.train("stir", cpa.Inputs(lines=lines))
+    assert '--column "label=Muster"' in caplog.text

@@ -17,6 +17,7 @@ COLUMNS = ("id", "label", "left", "node", "right")
 CONTEXTS = ("previous", "next")
 _SAMPLE = 1_000  # lines that show whether a file has context beyond their sentences
 _REMEMBERED_KEYS = 25_000
+_LABEL = re.compile(r"\d\d?[a-z]?([.,]\w)?|[ux]", re.I)
 _SENTENCE_MARK = re.compile(r"</?[sp](?: [^<>]*)?>")
 _INLINE_MARK = re.compile(r"</?(?:coll|hi|b|strong|doc)(?: [^<>]*)?>|<g/>")
 
@@ -93,6 +94,17 @@ def make_line(left: str, node: str, right: str) -> Line:
     )
     sentence = text[start:end].replace(TARGET, node)
     return Line(sentence, at - start, at - start + len(node), context=context)
+
+
+def label_like_column(lines: Sequence[Line]) -> str | None:
+    """One of the user's own columns whose cells are a few labels, each used again and again."""
+    for name in lines[0].extra if lines else ():
+        cells = [cell for line in lines[:_SAMPLE] if (cell := line.extra.get(name, "").strip())]
+        is_ours = name in ("predicted", "runner_up")
+        if not is_ours and 1 < len(set(cells)) <= len(cells) / 2:
+            if all(map(_LABEL.fullmatch, cells)):
+                return name
+    return None
 
 
 def line_table(

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cpa.corpus.layouts import ReadOptions
-from cpa.corpus.lines import Line
+from cpa.corpus.lines import Line, label_like_column
 from cpa.patterns.model import Problem
 from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError, some
@@ -101,6 +101,11 @@ class VerbFiles(Sources):
     def lines(self) -> list[Line]:
         lines, problems = self.joined
         self._announce(sorted(problems, key=lambda problem: problem.warning))
+        if not any(line.label for line in lines) and (column := label_like_column(lines)):
+            log.warning(
+                f"{self.lines_path}: no line has a label. If the column '{column}' holds them, "
+                f'name it `label`, or give --column "label={column}".'
+            )
         return lines
 
     @property
