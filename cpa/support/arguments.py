@@ -26,6 +26,7 @@ _NAMES = {str: "a string", int: "a whole number", float: "a number", Path: "a pa
 _MADE_BY = {
     "Inputs": "cpa.Inputs(workspace), or cpa.Inputs(entry=..., lines=...)",
     "Entry": "cpa.read_entry(path), or cpa.show(verb)",
+    "Description": "cpa.Describer().transform(clauses)",
     "Pattern": "cpa.parse_pattern(text)",
     "Line": "cpa.make_line(left, node, right), or cpa.read_lines(path); for running text, "
     "use cpa.Tagger(workspace).tag(text)",
@@ -37,6 +38,7 @@ _MISTAKEN_FOR = {
     ("train", "verb"): "For several verbs, use cpa.train_verbs or cpa.train_workspace. ",
     ("cover", "verb"): "For every verb, use cpa.cover_workspace. ",
     ("check", "verb"): "For every verb, use cpa.check_workspace. ",
+    ("Describer.__init__", "lexicon"): "An encoder is given by name, as encoder=. ",
     ("Tagger.tag", "text"): "For many texts, use `pipe` or `rows`. ",
 }
 

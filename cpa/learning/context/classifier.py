@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from cpa.corpus.labels import UNCLASSIFIED, label_order, pattern_of
+from cpa.corpus.labels import UNCLASSIFIED, pattern_of
 from cpa.features.description import Description
 from cpa.learning import calibration
 from cpa.learning.classifier import Classifier
@@ -76,7 +76,7 @@ class LeastSquaresClassifier(Classifier):
             X, y, sentences = [X[at] for at in order], [y[at] for at in order], sentences[order]
         self.has_entry_ = bool(X[0].belief) and "matcher" in self.blocks
         unlabelled = X[0].belief if self.has_entry_ and POOLED not in y else ()
-        self.classes_ = np.array(sorted({*y, *unlabelled}, key=label_order))
+        self.classes_ = np.array(sorted({*y, *unlabelled}))  # as scikit-learn's scorers expect
         names = [name for name in self.blocks if name != "matcher" or self.has_entry_]
         self.blocks_: list[Block] = [block_kind(name).fit(name, X) for name in names]
         self.weights_ = np.array([BLOCK_WEIGHTS[name] for name in names], dtype=np.float32)
