@@ -296,3 +296,21 @@ def test_surroundings_are_features_but_the_verbs_own_name_is_not():
         "links xcomp of begin",
     } <= set(names)
     assert "links with ccomp shout" not in names  # only one other verb has it
+
+
+def test_a_merge_with_an_older_lexicon_keeps_no_half_counted_table(caplog):
+    cpa.build_frames(
+        [write("c.txt", "The old man gave up. She said so.")],
+        "new.json",
+        verbs=write("v.txt", "give up\nsay"),
+    )
+    assert "Never found" not in caplog.text
+    old = cpa.read_lexicon("l.json")
+    old.settings = cpa.read_lexicon("new.json").settings
+    old.save("old.json")
+    cpa.merge_frames(["new.json", "new.json"], "same.json")
+    assert cpa.read_lexicon("same.json").has_surroundings and "0.1.0" not in caplog.text
+    cpa.merge_frames(["new.json", "old.json"], "mixed.json")
+    assert not cpa.read_lexicon("mixed.json").has_surroundings and "0.1.0" in caplog.text
+    with pytest.raises(cpa.CpaError, match="Did you mean 'say'"):
+        cpa.show_frames("said", "mixed.json")

@@ -91,6 +91,7 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Count the frames of each verb in a corpus."""
+    from cpa.reports.layout import counted
     from cpa.tasks.framing import build_frames
 
     built = build_frames(
@@ -103,7 +104,9 @@ def build(
         workers=workers,
         force=force,
     )
-    finish_table(built, f"{built.uses:,} uses of {built.verbs:,} verbs", output, as_json)
+    finish_table(
+        built, f"{counted(built.uses, 'use')} of {counted(built.verbs, 'verb')}", output, as_json
+    )
 
 
 @shared(filtering=filter_options)

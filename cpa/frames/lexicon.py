@@ -30,6 +30,7 @@ TABLES = (
     "tags",  # side|two tags
     "links",  # relation|word
 )
+SURROUNDINGS = ("modifiers", "neighbours", "tags", "links")  # a lexicon of 0.1.0 has none
 Example = list[str]  # its seeded hash, and the marked sentence
 
 
@@ -52,6 +53,10 @@ class FrameLexicon:
 
     def has(self, table: str) -> bool:
         return any(verb.counts.get(table) for verb in self.verbs.values())
+
+    @property
+    def has_surroundings(self) -> bool:
+        return any(map(self.has, SURROUNDINGS))
 
     def add(self, verbs: dict[str, Any]) -> None:
         """Add counts in the form that `plain` gives them."""

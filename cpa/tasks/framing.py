@@ -13,7 +13,7 @@ from cpa.corpus.layouts import ReadOptions
 from cpa.corpus.lines import Line, line_table
 from cpa.frames.counting import FrameCounter
 from cpa.frames.filters import FILTERS, filtered
-from cpa.frames.lexicon import FrameLexicon
+from cpa.frames.lexicon import SURROUNDINGS, FrameLexicon
 from cpa.frames.reading import read_lexicon
 from cpa.frames.rules import frame_names, frame_of
 from cpa.frames.verbnet import read_verbnet
@@ -27,8 +27,9 @@ from cpa.syntax.building import clause_at
 from cpa.syntax.parser import Parser
 from cpa.tables.reading import find_column, find_table
 from cpa.tasks.setup import announce_downloads
+from cpa.words.lists import word_list
 from cpa.words.spelling import spellings
-from cpa.words.verbs import usual_spelling
+from cpa.words.verbs import usual_spelling, verb_bases
 from cpa.workspace.outputs import Output
 from cpa.workspace.verb_files import current_lines
 
@@ -120,7 +121,15 @@ def read_verb_list(path: Path) -> list[str]:
             for w in re.findall(r"[\w-]+", row["verb"])
         ]
     else:
-        words = re.findall(r"[^\W\d][\w-]*", re.sub(r"#.*", "", read_text(path)))
+        text = re.sub(r"#.*", "", read_text(path))
+        words = re.findall(r"[^\W\d][\w-]*", text)
+        phrasal = re.findall(r"(?m)\b([^\W\d][\w-]*) (\w+) *(?:$|[,;])", text)
+        if particles := [(verb, word) for verb, word in phrasal if word in word_list("particles")]:
+            listed = some(map(" ".join, particles))
+            log.info(
+                f"Particles are counted under their verb, so the verb alone stands for {listed}."
+            )
+            words = list(Counter(words) - Counter(word for _, word in particles))
     if not words:
         raise CpaError("no verbs found", "List them one to a line.", path)
     return sorted({word.lower() for word in words})
@@ -194,13 +203,22 @@ def merge_frames(
 ) -> int:
     """Add up lexicons built from parts of a corpus, filter the sum, and return its number of verbs."""
     target = Output.at(output, force, paths)
-    whole = read_lexicon(paths[0])
+    whole, is_mixed = read_lexicon(paths[0]), False
     for path in paths[1:]:
         part = read_lexicon(path)
         if part.settings != whole.settings or "filter" in part.settings:
             problem = f"it was made with {part.settings}, but the first with {whole.settings}"
             raise CpaError(problem, "Merge raw lexicons of the same parser and seed.", path)
+        is_mixed = is_mixed or part.has_surroundings != whole.has_surroundings
         whole.add(part.plain())
+    if is_mixed:
+        log.warning(
+            "Some of these lexicons are from cpa 0.1.0, which counted frames by other rules, and no "
+            "surroundings. The sum has no surroundings either. Build them again for better classes."
+        )
+        for verb in whole.verbs.values():
+            for table in SURROUNDINGS:
+                verb.counts.pop(table, None)
     with target.writing() as temporary:
         _filtered(whole, filtering or Filtering()).save(temporary)
     return len(whole.verbs)
@@ -218,11 +236,16 @@ def listed_as(lexicon: FrameLexicon, verb: str) -> str | None:
     )
 
 
+def base_in(lexicon: FrameLexicon, word: str) -> str | None:
+    """The lexicon's verb of which this is an inflected form."""
+    return next(filter(None, (listed_as(lexicon, base) for base in verb_bases(word.lower()))), None)
+
+
 def show_frames(verb: str, lexicon: Path | str, filtering: Filtering | None = None) -> VerbProfile:
     opened = open_lexicon(lexicon, filtering)
     name = listed_as(opened, verb.lower())
     if name is None:
-        close = nearest(verb, opened.verbs)
+        close = base_in(opened, verb) or nearest(verb, opened.verbs)
         raise CpaError(
             f"the lexicon has no verb '{verb}'",
             f"Did you mean '{close}'?" if close else "Use its base form.",

@@ -13,7 +13,7 @@ from cpa.features.export import FeatureMatrix, matrix_suffix, write_matrix
 from cpa.frames.lexicon import FrameLexicon
 from cpa.support.errors import CpaError, choose, some
 from cpa.support.progress import log, track
-from cpa.tasks.framing import Filtering, listed_as, open_lexicon
+from cpa.tasks.framing import Filtering, base_in, listed_as, open_lexicon
 from cpa.verbs import clustering
 from cpa.verbs.classes import VerbClasses, read_classes
 from cpa.verbs.evaluation import PROTOCOLS, Evaluation, Experiment
@@ -188,6 +188,9 @@ def _with_enough(
     too_rare = {verb: count for verb, count in uses.items() if count < least}
     if too_rare:
         log.warning(f"Too little evidence (under {least} uses) for {some(too_rare, 20)}.")
+    for word in too_rare:
+        if word not in lexicon.verbs and (base := base_in(lexicon, word)):
+            log.info(f"Verbs go by their base form: for '{word}', try '{base}'.")
     return [verb for verb in uses if verb not in too_rare], too_rare
 
 

@@ -9,7 +9,7 @@ from itertools import repeat
 
 import numpy as np
 
-from cpa.frames.lexicon import FrameLexicon, VerbFrames
+from cpa.frames.lexicon import SURROUNDINGS, FrameLexicon, VerbFrames
 from cpa.support.errors import CpaError, choose
 from cpa.verbs.argument_features import argument_blocks, block_of
 from cpa.words.verbs import verb_forms
@@ -22,7 +22,6 @@ _BLOCK_WEIGHTS = {
     "alternation": 0.4, "word": 4.0, "type": 1.0, "hypernym": 2.0,
     "modifiers": 2.0, "neighbours": 2.0, "tags": 2.0, "links": 2.0,
 }  # fmt: skip
-_SURROUNDINGS = ("modifiers", "neighbours", "tags", "links")  # a lexicon of 0.1.0 has none
 _LEAST_VERBS, _LEAST_VERBS_FOR_A_HYPERNYM, _VERBS_A_FEATURE = 2, 3, 100
 
 
@@ -140,7 +139,7 @@ def _full(
         "partner": block_of(per_use(entry, "partners") for entry in entries),
         **argument_blocks(verbs, entries),
     }
-    for table in _SURROUNDINGS:
+    for table in SURROUNDINGS:
         if any(entry.counts[table] for entry in entries[:basis]):
             blocks[table] = block_of(map(_surroundings, repeat(table), verbs, entries))
     names: list[str] = []
