@@ -140,6 +140,25 @@ def test_explain_judges_as_the_entry_alone_does_after_any_change(workspace):
     assert judged(model=model) == judged() != first
 
 
+def test_five_lines_never_make_a_saved_model_sure():
+    labels = iter("62222")
+    inputs = Inputs(lines=write_example_lines("five.tsv", 0, 5, lambda line: next(labels)))
+    cpa.train("throw", inputs, TrainingOptions("T2"), output="m.npz")
+    assert max(p.confidence for p in cpa.load_model("m.npz").predict(example_lines())) <= 6 / 7
+
+
+def test_a_model_works_on_after_a_pattern_is_added_but_not_after_one_goes(workspace, caplog):
+    cpa.train("throw", options=TrainingOptions("U1"))
+    entry, lines = Path("entries/throw.tsv"), write_example_lines("new.tsv", 0, 3)
+    rows = entry.read_text(encoding="utf-8").splitlines()
+    write(entry, "\n".join([*rows, "99\t[[Human]] throw {shade}"]))
+    assert cpa.predict("throw", lines, "a.tsv").lines == 3
+    assert "cannot predict the new 99" in caplog.text
+    write(entry, "\n".join(rows[:-1]))
+    with pytest.raises(CpaError, match="numbers have changed"):
+        cpa.predict("throw", lines, "b.tsv")
+
+
 def test_the_entry_stands_in_for_missing_labels():
     inputs = Inputs(lines=write_example_lines("lines.tsv", 0, 5), entry=EXAMPLE_ENTRY)
     found = cpa.train("throw", inputs, CONTEXT, test=write_example_lines("test.tsv", 3, 200))
@@ -269,10 +288,10 @@ def test_few_lines_and_labels_with_one_line_lower_the_confidence():
         scores = np.array([[1.0, -1.0, -1e9]] * (right + unforeseen))  # no fold saw the third class
         truth = np.array(["1"] * right + ["3"] * unforeseen)
         held_out = HeldOut(np.array([*"123"]), scores, truth, np.arange(len(truth)), 0)
-        return softmax(scores[0] / held_out.temperature())[0]
+        return calibration.probabilities(scores / held_out.temperature(), held_out.doubt)[0, 0]
 
-    assert confidence(200, 0) > 0.99
-    assert confidence(4, 0) == pytest.approx(5 / 6, abs=0.02)
+    assert confidence(200, 0) > 0.98
+    assert confidence(4, 0) == pytest.approx(4 / 6 + 2 / 6 / 3, abs=0.03)
     assert confidence(100, 100) == pytest.approx(0.75, abs=0.01)
 
 

@@ -6,13 +6,18 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
 Array = np.ndarray
 SURPRISE_FLOOR = 1e-3  # added to a probability, so that one wrong label cannot flatten all the rest
 _LOG_TEMPERATURES = np.arange(-7.0, 17.0)  # log densities run to millions
 _LEAST_RELATIVE_WEIGHT, _FIRMNESS, _TOLERANCE = 0.05, 2.0, 1e-6
 _INTERPOLATION_ROUNDS = 100
+
+
+def probabilities(scores: Array, doubt: float) -> Array:
+    """The share `doubt` is spread evenly over the classes."""
+    return (1 - doubt) * softmax(scores, axis=1) + doubt / scores.shape[1]
 
 
 def temperature(scores: Array, target: Array, firmness: float = 0.0) -> float:

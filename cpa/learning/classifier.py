@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import softmax
 
 from cpa.features.description import Description
+from cpa.learning.calibration import probabilities
 
 
 class Classifier(ABC):
     classes_: np.ndarray
-    temperature_ = 1.0  # divides the scores, where a family does not calibrate them itself
+    temperature_, doubt_ = 1.0, 0.0  # for a family that does not calibrate its scores itself
 
     @abstractmethod
     def fit(
@@ -27,10 +27,11 @@ class Classifier(ABC):
         """A score for each line and class."""
 
     def predict_proba(self, X: Sequence[Description]) -> np.ndarray:
-        return softmax(self.decision_function(X) / self.temperature_, axis=1)
+        return probabilities(self.decision_function(X) / self.temperature_, self.doubt_)
 
     def predict(self, X: Sequence[Description]) -> np.ndarray:
-        return self.classes_[self.decision_function(X).argmax(axis=1)]
+        best = self.decision_function(X).argmax(axis=1)
+        return self.classes_[best]
 
     @property
     @abstractmethod

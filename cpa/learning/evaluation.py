@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
 from cpa.features.description import Description
 from cpa.learning import calibration
@@ -18,7 +17,7 @@ from cpa.support.progress import reporting, silent, track
 _CURVE_SIZES = (5, 10, 25, 50, 100, 200, 400, 800, 1600, 3200, 6400)
 _CURVE_REACH = 0.8  # of a training fold; a size nearer to the whole adds nothing to the last point
 _UNSEEN = -1e9  # the score of a class that a training fold lacks
-_IMAGINED_LINES = 2  # as in Laplace's rule, so that a few right answers do not make for certainty
+_IMAGINED_LINES = 2
 _FIRMNESS = 0.1  # with which the temperature stays near 1
 
 
@@ -71,15 +70,21 @@ class HeldOut:
         no_idea = is_known / is_known.sum(axis=1, keepdims=True)
         # For a line whose class its training fold lacked, the best answer was to have no idea.
         target = np.where((is_true & is_known).any(axis=1, keepdims=True), is_true, no_idea)
-        doubt = _IMAGINED_LINES / (len(scores) + _IMAGINED_LINES)
-        return calibration.temperature(scores, target + doubt * (no_idea - target), _FIRMNESS)
+        return calibration.temperature(scores, target, _FIRMNESS)
+
+    @property
+    def doubt(self) -> float:
+        """Laplace's rule, so that a few right answers do not make for certainty."""
+        return _IMAGINED_LINES / (len(self.truth) + _IMAGINED_LINES)
 
     def probabilities(self, calibrate: bool = False) -> np.ndarray:
         """With `calibrate`, each fold is tempered as the other folds suggest."""
         temperatures = np.ones(len(self.truth))
         for train, test in splits(self.folds) if calibrate else ():
             temperatures[test] = self.temperature(train)
-        return softmax(self.scores / temperatures[:, None], axis=1)
+        return calibration.probabilities(
+            self.scores / temperatures[:, None], self.doubt * calibrate
+        )
 
 
 def cross_validate(examples: Examples, make: Callable[[], Classifier], seed: int = 0) -> HeldOut:

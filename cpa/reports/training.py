@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cpa.reports.layout import Report, between, grid, percent
+from cpa.reports.layout import Report, between, counted, grid, percent
 
 if TYPE_CHECKING:
     from cpa.learning.paper.comparison import Comparison
@@ -77,7 +77,7 @@ def training_summary(found: Training) -> list[str]:
     elif found.selection_accuracy is not None:
         summary.append(
             f"Paper-style accuracy {percent(found.selection_accuracy)} (optimistic: scored on the "
-            f"folds that chose the {found.features} features)"
+            f"folds that chose the {counted(found.features, 'feature')})"
         )
     accepted = found.acceptance
     if accepted.threshold is None or not accepted.lines:

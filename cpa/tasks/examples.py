@@ -189,6 +189,8 @@ def searches(materials: list[Material]) -> list[Search]:
     if not options.reselect:
         universal = UniversalSets.shipped()
     else:
+        if len(materials) == 1:
+            log.warning("One verb is too few to select from. The shipped sets will do much better.")
         universal = selected_anew(materials) if len(materials) > 1 else NO_SETS
     return [
         Search(

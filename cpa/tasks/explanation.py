@@ -99,6 +99,8 @@ def explain(
 
         trained = checked_model(files, model_path(files, model) or Path())
     entry = (files.entry or trained.entry) if trained else files.required_entry()
+    if entry and not files.entry:
+        log.info(f"'{files.verb}' has no entry here, so the model's copy of it is used.")
     (clause,) = files.parser.clauses([line])
     match, accounts = None, []
     if entry:
@@ -165,7 +167,7 @@ def _model_account(files: VerbFiles, model: Model, line: Line) -> ModelAccount:
     likeness = classifier.likeness(descriptions)[0]
     present = {own.key: own for own in files.labelled_sample}
     nearest = []
-    for at in (-likeness).argsort(kind="stable"):
+    for at in (-likeness).argsort(kind="stable") if classifier.names_ else ():
         example, alike = model.examples[at], round(float(likeness[at]), 2)
         if own := present.get(example["key"]):
             nearest.append(Neighbour(own.label or example["label"], alike, own.marked()))

@@ -82,7 +82,10 @@ def changes_since_training(files: VerbFiles, model: Model, path: Path | None = N
             raise CpaError(
                 f"pattern numbers have changed since training ({some(changed)})", fix, path
             )
-        drift += ["entry"] * (current.content != model.entry.content)
+        if added := [n for n in current.numbers if n not in model.entry.numbers]:
+            drift.append(f"entry (it cannot predict the new {some(added)})")
+        elif current.content != model.entry.content:
+            drift.append("entry")
     drift += ["entry"] * bool(current and not model.entry)
     drift += ["parser version"] * (model.parser.version != model.versions["parser"])
     own_changed = files.workspace.exists and files.lexicon.own != model.lexicon.own
@@ -108,7 +111,7 @@ def _label_changes(files: VerbFiles, model: Model) -> list[str]:
 
 
 def _renumbered(old: Entry, new: Entry) -> list[str]:
-    """Numbers that came or went, or whose pattern now stands under another number."""
+    """Numbers that went, or whose pattern now stands under another number."""
     before, after = ({p.number: p for p in entry.patterns} for entry in (old, new))
     moved = {n for n, p in after.items() if n in before and p != before[n] and p in before.values()}
-    return sorted((before.keys() ^ after.keys()) | moved)
+    return sorted((before.keys() - after.keys()) | moved)

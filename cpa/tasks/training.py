@@ -151,7 +151,7 @@ def _train(
     classifier = examples.fit(make(calibration_lines=None))
     paper = classifier if isinstance(classifier, SelectingClassifier) else None
     if paper:
-        paper.temperature_ = held_out.temperature()
+        paper.temperature_, paper.doubt_ = held_out.temperature(), held_out.doubt
     confidence = held_out.probabilities(calibrate=bool(paper)).max(axis=1)
     accepted = metrics.acceptance(confidence, held_out.right, held_out.folds)
     remembered = [

@@ -42,7 +42,7 @@ class SelectingClassifier(Classifier):
 
         sets = sets or FeatureSets(X, y, groups, self.search or Search())
         self._names, self.trace_ = sets.chosen(self.model), sets.trace(self.model)
-        self.classes_, self.temperature_ = sets.classes, 1.0
+        self.classes_, self.temperature_, self.doubt_ = sets.classes, 1.0, 0.0
         matrix = sets.columns(self._names)
         self.rows_ = with_constant(matrix)
         if self.learner != "svm":
@@ -93,6 +93,7 @@ class SelectingClassifier(Classifier):
             "classes": self.classes_.tolist(),
             "features": self.names_,
             "temperature": self.temperature_,
+            "doubt": self.doubt_,
         }
         return facts | {"parameters": self.parameters_}, {
             "weights": self.weights_,
@@ -102,6 +103,7 @@ class SelectingClassifier(Classifier):
     def restore(self, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:
         self.classes_, self._names = np.array(facts["classes"]), facts["features"]
         self.temperature_, self._parameters = float(facts["temperature"]), facts["parameters"]
+        self.doubt_ = float(facts.get("doubt", 0))
         duels = len(self.classes_) * (len(self.classes_) - 1) // 2
         self.weights_ = arrays["weights"].reshape(duels, len(self.names_) + 1)
         self.rows_ = arrays["rows"]
