@@ -16,6 +16,11 @@ from cpa.support.journal import Journal
 from cpa.support.progress import log, reporting, silent
 
 T = TypeVar("T")
+_WORKER_SETTINGS = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "3e9",  # or a worker that loads a model is taken to be leaking
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,9 +114,8 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
     if not workers.scheduler:
         from loky import get_reusable_executor
 
-        one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         pool = get_reusable_executor(
-            workers.count, timeout=20, env=one_thread, initializer=collect_seldom
+            workers.count, timeout=20, env=_WORKER_SETTINGS, initializer=collect_seldom
         )
         yield pool, workers.count
         return
