@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import tempfile
 import warnings
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import cost_of, inputs_for, run_parts, seconds
+from common import cost_of, inputs_for, run_parts, scratch, seconds
 from mlxtend.feature_selection import SequentialFeatureSelector as MlxtendSelector
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.model_selection import cross_val_score
@@ -27,7 +26,7 @@ from cpa.syntax.parsers.pipelines import load, locate
 from cpa.syntax.parsers.speedups.pipeline import FastPipeline
 from cpa.verbs.classes import read_classes
 
-CORES = 2
+CORES, ROUNDS = 2, 3
 CANDIDATES = 60  # in a forward step; a backward step tries every feature of the set
 STOCK_PIPE = (
     "import sys, spacy; nlp = spacy.load(sys.argv[1], exclude=['ner', 'senter']);"
@@ -131,32 +130,17 @@ def after_parsing(data: Path) -> None:
 
 
 def building(data: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        corpus = Path(scratch) / "corpus.txt"
-        corpus.write_text("\n".join(sentences(data, 30_000)), encoding="utf-8")
-        for jobs in (1, CORES):
-            stock = cost_of(
-                "-c",
-                STOCK_PIPE,
-                locate(FAST_PARSER),
-                corpus,
-                jobs,
-                OPENBLAS_NUM_THREADS="1",
-            )
-            ours = cost_of(
-                "-m",
-                "cpa",
-                "frames",
-                "build",
-                corpus,
-                "-o",
-                Path(scratch) / "l.json",
-                "--jobs",
-                jobs,
-            )
-            print(
-                f"{jobs} process(es): stock {stock}; build {ours}; {stock.seconds / ours.seconds:.2f} times"
-            )
+    corpus = scratch() / "corpus.txt"
+    corpus.write_text("\n".join(sentences(data, 30_000)), encoding="utf-8")
+    for jobs in (1, CORES):
+        piping = "-c", STOCK_PIPE, locate(FAST_PARSER), corpus, jobs
+        build = "-m", "cpa", "frames", "build", corpus, "-o", scratch() / "l.json", "--jobs", jobs
+        rounds = [
+            (cost_of(*piping, OPENBLAS_NUM_THREADS="1"), cost_of(*build)) for _ in range(ROUNDS)
+        ]
+        for stock, ours in sorted(rounds, key=lambda own: own[0].seconds / own[1].seconds):
+            ratio = stock.seconds / ours.seconds
+            print(f"{jobs} process(es): stock {stock}; build {ours}; {ratio:.2f} times", flush=True)
 
 
 def start_up(data: Path) -> None:
