@@ -39,7 +39,7 @@ class Workers:
 
 def collect_seldom() -> None:
     """For our own processes: imports and parses make many objects, and next to no cycles."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(300_000)
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
