@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
@@ -48,8 +47,8 @@ def tree_reader(nlp: Any, name: str) -> Callable[[Any], Tree]:
 
 @lru_cache(maxsize=1)
 def _strings_of(vocab: Any) -> Callable[[int], str]:
-    """spaCy decodes a string at each look-up. Interned ones also compare faster in the repairs."""
-    return cache(lambda key: sys.intern(vocab.strings[key]))
+    """spaCy itself decodes a string anew at each look-up."""
+    return cache(vocab.strings.__getitem__)
 
 
 def spacy_tree(doc: Any) -> Tree:

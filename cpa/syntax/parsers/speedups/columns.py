@@ -22,9 +22,8 @@ class TypeTable:
 
     def __call__(self, docs: list[Any]) -> np.ndarray:
         values = np.concatenate([doc.to_array(self._attributes) for doc in docs])
-        mixed = (
-            values @ _MIXERS[: len(self._attributes)]
-        )  # as unlikely to collide as spaCy's hashes
+        # One key for each token, as unlikely to collide as spaCy's own hashes.
+        mixed = values @ _MIXERS[: len(self._attributes)]
         distinct, firsts, kinds = np.unique(mixed, return_index=True, return_inverse=True)
         if len(self._places) > 2 * CACHED_TYPES:
             self._places.clear()

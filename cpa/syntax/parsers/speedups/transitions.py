@@ -37,7 +37,7 @@ class Transitions:
     def __init__(self, nlp: Any) -> None:
         parser = nlp.get_pipe("parser")
         self.vectors, lower, upper = map(parser.model.get_ref, ("tok2vec", "lower", "upper"))
-        self.lower_arcs = parser.postprocesses
+        self.restorers = parser.postprocesses
         # In spaCy a unit's two pieces are neighbours; here each is a run, which vectorises.
         weights = lower.get_param("W").transpose(3, 0, 2, 1)
         self.weights = np.ascontiguousarray(weights).reshape(len(weights), -1)
@@ -64,8 +64,8 @@ class Transitions:
                 offsets, actions = _parse(own, arcs, self.moves, *self.network)
                 columns = np.array([offsets.view(np.uint64), self.labels[actions]]).T
                 doc.from_array(["HEAD", "DEP"], columns)
-                for lower in self.lower_arcs if self.is_raised[actions].any() else ():
-                    lower(doc)
+                for restore in self.restorers if self.is_raised[actions].any() else ():
+                    restore(doc)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -78,13 +78,8 @@ def _parse(
     `products[token, place]` is what the token adds to the hidden layer from that place in a state.
     """
     length = len(products)
-    heads, actions, last_left, last_right, earlier_right = (
-        arcs[0],
-        arcs[1],
-        arcs[2],
-        arcs[3],
-        arcs[4],
-    )
+    heads, actions = arcs[0], arcs[1]
+    last_left, last_right, earlier_right = arcs[2], arcs[3], arcs[4]
     is_unshiftable, starts_sentence = np.zeros(length + 1, np.bool_), np.zeros(length + 1, np.bool_)
     stack, buffer = [NONE, NONE, NONE], [NONE, NONE]
     for token in range(length):
@@ -92,16 +87,8 @@ def _parse(
     hidden, scores = np.empty_like(bias), np.empty_like(upper_bias)
     while stack[-1] != NONE or buffer[-1] != NONE:
         top, front, second = stack[-1], buffer[-1], buffer[-2]
-        context = (
-            front,
-            second,
-            top,
-            stack[-2],
-            stack[-3],
-            last_left[front],
-            last_left[top],
-            last_right[top],
-        )
+        children = last_left[front], last_left[top], last_right[top]
+        context = (front, second, top, stack[-2], stack[-3], *children)
         _score(products, context, padding, bias, upper, upper_bias, hidden, scores)
         can_join = top != NONE and front != NONE and not starts_sentence[front]
         is_valid = (
