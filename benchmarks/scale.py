@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import gzip
-import tempfile
 import time
 from pathlib import Path
 
-from common import cost_of, inputs_for, run_parts
+from common import cost_of, run_parts, scratch
 
-import cpa
 from cpa.support.defaults import FAST_PARSER
 from cpa.syntax.parsers.pipelines import load
 
@@ -31,40 +29,16 @@ def sampling(data: Path) -> None:
 
 
 def growth(data: Path) -> None:
-    everything, throw = paragraphs(data), inputs_for(data, "throw")
-    header, *rows = Path(throw.lines).read_text(encoding="utf-8").splitlines(keepends=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        corpus, big, lines, out = (
-            Path(scratch) / n for n in ("corpus.txt", "big.txt", "lines.tsv", "out")
-        )
-        model = Path(scratch) / "model.npz"
-        cpa.train("throw", throw, cpa.TrainingOptions("T1"), output=model)
-        for scale in (1, 10):
-            corpus.write_text(
-                "\n\n".join(everything[: len(everything) * scale // 10]), encoding="utf-8"
-            )
-            big.write_text("\n\n".join(everything * scale), encoding="utf-8")
-            lines.write_text(header + "".join(rows * 5 * scale), encoding="utf-8")
-            words = len(corpus.read_text(encoding="utf-8").split())
-            for name, arguments in {
-                f"frames build, {words:,} words": ("frames", "build", corpus, "-o", f"{out}.json"),
-                f"concordance of 250, the corpus {scale} time(s)": (
-                    "concordance",
-                    "throw",
-                    big,
-                    "--sample",
-                    250,
-                ),
-                f"predict with T1, {4_000 * scale:,} lines": (
-                    "predict",
-                    "throw",
-                    lines,
-                    "--from",
-                    model,
-                ),
-            }.items():
-                print(f"{name}: {cost_of('-m', 'cpa', *arguments)}", flush=True)
-            print(f"the lexicon: {Path(f'{out}.json').stat().st_size / 1e6:.1f} MB")
+    everything, corpus, lexicon = paragraphs(data), scratch() / "corpus.txt", scratch() / "out.json"
+    for scale in (1, 10):
+        text = "\n\n".join(everything[: len(everything) * scale // 10])
+        corpus.write_text(text, encoding="utf-8")
+        cost = cost_of("-m", "cpa", "frames", "build", corpus, "-o", lexicon)
+        size = lexicon.stat().st_size / 1e6
+        print(f"frames build, {len(text.split()):,} words: {cost}; lexicon {size:.1f} MB")
+        corpus.write_text("\n\n".join(everything * scale), encoding="utf-8")
+        cost = cost_of("-m", "cpa", "concordance", "throw", corpus, "--sample", 250)
+        print(f"concordance of 250, the corpus {scale} time(s): {cost}", flush=True)
 
 
 if __name__ == "__main__":
