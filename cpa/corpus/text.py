@@ -25,6 +25,8 @@ _ANY_BOUNDARY = re.compile(r"(?:(?<!\.)\.|[!?]+)[\"'”’)\]]* (?=\S)")
 
 def normalise(text: str) -> str:
     """Plain single spaces and composed letters, with tokenised punctuation put back in place."""
+    if text.isascii() and (text.isalnum() or not text.strip()):  # most targets and contexts
+        return text.strip()
     if not text.replace(TARGET, "").isascii():
         from ftfy import fix_encoding  # "cafÃ©", as Excel and web crawls leave it
 
