@@ -159,6 +159,15 @@ def test_a_model_works_on_after_a_pattern_is_added_but_not_after_one_goes(worksp
         cpa.predict("throw", lines, "b.tsv")
 
 
+def test_a_model_stops_when_a_new_pattern_takes_a_moved_patterns_number(workspace):
+    cpa.train("throw", options=TrainingOptions("U1"))
+    cpa.renumber("throw", "1", "99")
+    entry = Path("entries/throw.tsv")
+    write(entry, entry.read_text(encoding="utf-8") + "1\t[[Human]] throw {shade}\n")
+    with pytest.raises(CpaError, match="numbers have changed"):
+        cpa.predict("throw", write_example_lines("new.tsv", 0, 3), "a.tsv")
+
+
 def test_the_entry_stands_in_for_missing_labels():
     inputs = Inputs(lines=write_example_lines("lines.tsv", 0, 5), entry=EXAMPLE_ENTRY)
     found = cpa.train("throw", inputs, CONTEXT, test=write_example_lines("test.tsv", 3, 200))

@@ -114,4 +114,5 @@ def _renumbered(old: Entry, new: Entry) -> list[str]:
     """Numbers that went, or whose pattern now stands under another number."""
     before, after = ({p.number: p for p in entry.patterns} for entry in (old, new))
     moved = {n for n, p in after.items() if n in before and p != before[n] and p in before.values()}
-    return sorted((before.keys() - after.keys()) | moved)
+    vacated = {n for n, p in before.items() if after.get(n) != p and p in after.values()}
+    return sorted((before.keys() - after.keys()) | moved | vacated)
