@@ -15,6 +15,12 @@ from cpa.support.writing import replacing
 FORMAT, VERSION = "cpa-frames", 1
 EXAMPLES = 3
 # What is counted. Keys join their parts with `|`.
+SURROUNDINGS = (  # a lexicon of 0.1.0 has none
+    "modifiers",  # a word before the head of the subject or object
+    "neighbours",  # place|function word
+    "tags",  # side|two tags
+    "links",  # relation|word
+)
 TABLES = (
     "frames",  # frame
     "prepositions",  # frame|preposition
@@ -25,12 +31,8 @@ TABLES = (
     "arguments",  # slot|word
     "partners",  # a coordinated verb
     "marks",  # passive, quotation, and so on
-    "modifiers",  # a word before the head of the subject or object
-    "neighbours",  # place|function word
-    "tags",  # side|two tags
-    "links",  # relation|word
+    *SURROUNDINGS,
 )
-SURROUNDINGS = ("modifiers", "neighbours", "tags", "links")  # a lexicon of 0.1.0 has none
 Example = list[str]  # its seeded hash, and the marked sentence
 
 

@@ -30,7 +30,7 @@ class Classifier(ABC):
         return probabilities(self.decision_function(X) / self.temperature_, self.doubt_)
 
     def predict(self, X: Sequence[Description]) -> np.ndarray:
-        best = self.decision_function(X).argmax(axis=1)
+        best = self.decision_function(X).argmax(axis=1)  # first, as it checks for a fit
         return self.classes_[best]
 
     @property

@@ -188,10 +188,11 @@ def searches(materials: list[Material]) -> list[Search]:
     options = materials[0].options
     if not options.reselect:
         universal = UniversalSets.shipped()
+    elif len(materials) > 1:
+        universal = selected_anew(materials)
     else:
-        if len(materials) == 1:
-            log.warning("One verb is too few to select from. The shipped sets will do much better.")
-        universal = selected_anew(materials) if len(materials) > 1 else NO_SETS
+        log.warning("One verb is too few to select from. The shipped sets will do much better.")
+        universal = NO_SETS
     return [
         Search(
             options.exact,

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from cpa.features.paper import group_of
 from cpa.learning.evaluation import Examples
@@ -129,6 +128,8 @@ def summarise(
 
 
 def _group(name: str, verbs: list[VerbComparison], weights: dict[str, float]) -> GroupComparison:
+    from scipy import stats  # slow to load, and plain training does without
+
     def mean(values: list[float]) -> float:
         return float(np.average(values, weights=[weights[verb.verb] for verb in verbs]))
 
@@ -146,7 +147,7 @@ def _group(name: str, verbs: list[VerbComparison], weights: dict[str, float]) ->
         mean([verb.perplexity for verb in verbs]),
         accuracy,
         {
-            model: float(stdtrit(folds - 1, 0.975) * np.std(by_fold[model], ddof=1) / folds**0.5)
+            model: float(stats.t.ppf(0.975, folds - 1) * stats.sem(by_fold[model]))
             for model in models
         },
         {model: (accuracy[model] - base) / base if base else 0.0 for model in models},
