@@ -12,13 +12,13 @@ import numpy as np
 from common import DEVELOPMENT_LINES, ENTRY_VERBS, inputs_for, run_parts
 
 import cpa
+from cpa.classifiers.context.classifier import BLOCK_WEIGHTS
+from cpa.classifiers.evaluation import cross_validate
+from cpa.classifiers.paper.comparison import UNITED
 from cpa.cli.console import print_report
+from cpa.commands.examples import Material
 from cpa.corpus.labels import pattern_of
-from cpa.learning.context.classifier import BLOCK_WEIGHTS
-from cpa.learning.evaluation import cross_validate
-from cpa.learning.paper.comparison import UNITED
 from cpa.reports.training import comparison_report
-from cpa.tasks.examples import Material
 from cpa.workspace.verb_files import VerbFiles
 
 WEIGHTS = {  # table 2 of the paper: each verb's share of the BNC's uses of its 30, in percent

@@ -21,12 +21,12 @@ import jsonschema
 from common import cost_of, run_parts
 
 import cpa
+from cpa.commands.covering import marked_sample
+from cpa.commands.verb_lists import listed_verbs
 from cpa.corpus.labels import NOT_A_VERB, pattern_of
 from cpa.coverage.examples import EXAMPLES, published_examples
 from cpa.coverage.matched import MatchedLine, MatchedSample
 from cpa.coverage.readability import is_fragment
-from cpa.tasks.covering import marked_sample
-from cpa.tasks.verb_lists import listed_verbs
 from cpa.workspace.verb_files import VerbFiles
 
 SEEN = ("access", "breathe", "claim", "cool", "crush")  # while the ranking was written

@@ -10,8 +10,8 @@ from random import Random
 from common import cold_cache, cost_of, inputs_for, run_parts, scratch
 
 import cpa
+from cpa.io.tables.writing import write_table
 from cpa.support.defaults import FAST_PARSER
-from cpa.tables.writing import write_table
 
 LINES, NOISY_LINES, NOISE = 10_000, 5_000, 0.2
 _COLUMNS = ["label", "left", "node", "right"]

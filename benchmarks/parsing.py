@@ -20,9 +20,9 @@ from common import cost_of, run_parts
 from threadpoolctl import threadpool_limits
 
 import cpa
+from cpa.io.downloads import fetch
 from cpa.support.cache import cache_folder
 from cpa.support.defaults import ACCURATE_PARSER
-from cpa.support.downloads import fetch
 from cpa.syntax.parsers.pipelines import PACKAGES, unpacked_pipeline
 
 EVERY = 12  # of the BNC sentences, one in so many

@@ -13,7 +13,7 @@ from pathlib import Path
 from common import cost_of, run_parts
 
 import cpa
-from cpa.support.encodings import codec_for
+from cpa.io.encodings import codec_for
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from layouts import CORPORA, LABELLED, UNLABELLED

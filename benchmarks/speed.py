@@ -16,15 +16,15 @@ from threadpoolctl import threadpool_limits
 from workloads import sentences
 
 import cpa
+from cpa.classifiers.folds import assign_folds, splits
+from cpa.classifiers.paper.scorers import SvmScorer
 from cpa.corpus.labels import pattern_of
-from cpa.corpus.sources import Sentence
+from cpa.corpus.texts import Sentence
 from cpa.frames.counting import FrameCounter
-from cpa.learning.folds import assign_folds, splits
-from cpa.learning.paper.scorers import SvmScorer
 from cpa.support.defaults import FAST_PARSER
 from cpa.syntax.parsers.pipelines import load, locate
 from cpa.syntax.parsers.speedups.pipeline import FastPipeline
-from cpa.verbs.classes import read_classes
+from cpa.verb_classes.classes import read_classes
 
 CORES, ROUNDS = 2, 3
 CANDIDATES = 60  # in a forward step; a backward step tries every feature of the set

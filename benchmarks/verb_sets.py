@@ -12,7 +12,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import cpa
-from cpa.verbs.classes import read_classes
+from cpa.verb_classes.classes import read_classes
 
 LEAST_USES = 20
 DEVELOPMENT, SECOND = "development", "second"

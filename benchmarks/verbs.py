@@ -12,7 +12,7 @@ from common import run_parts, scratch
 from verb_sets import write_sets
 
 import cpa
-from cpa.verbs.classes import read_classes
+from cpa.verb_classes.classes import read_classes
 
 KNOWN_VERBS, CLASS_SIZE = (3, 6, 9), 12
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from common import throw_lines
 
 import cpa
-from cpa.tables.writing import write_table
-from cpa.verbs.classes import read_classes
+from cpa.io.tables.writing import write_table
+from cpa.verb_classes.classes import read_classes
 
 LINES, ROWS, SENTENCES, VERBS = 20, 1_000, 500, 20  # at scale 1
 _CLASS_SIZE, _DISPUTED_EVERY = 5, 10

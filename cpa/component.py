@@ -44,7 +44,7 @@ class Component:
     """Sets `token._.cpa` on each use of a workspace's verbs. It reads only the document's text."""
 
     def __init__(self, workspace: str, verbs: list[str], **options: Any) -> None:
-        from cpa.tasks.tagger import Tagger
+        from cpa.commands.tagger import Tagger
 
         self.tagger = Tagger(workspace, verbs, **options)
 

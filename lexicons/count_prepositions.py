@@ -21,13 +21,13 @@ from pathlib import Path
 
 from cpa.corpus.corpora import Corpus, sentences_of
 from cpa.frames.selection import LEAST_USES, valency
+from cpa.semantics.words.lists import is_preposition
+from cpa.semantics.words.verbs import is_verb
 from cpa.support.defaults import FAST_PARSER
 from cpa.support.parallel import batched
 from cpa.syntax.building import clause_at, verb_tokens
 from cpa.syntax.clause import Use
 from cpa.syntax.parser import Parser
-from cpa.words.lists import is_preposition
-from cpa.words.verbs import is_verb
 
 OUTPUT = Path(__file__).parent / "prepositions.tsv"
 # Prose in the public domain; the verse and the Bible have another grammar.

@@ -18,7 +18,7 @@ from tagged_uses import EXAMPLES, FITTED, Uses, from_arguments
 from cpa.semantics import wordnet
 from cpa.semantics.context import CONTEXT_WEIGHT, NounKinds
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.words.lists import word_list
+from cpa.semantics.words.lists import word_list
 
 COMMON_KIND = 0.002  # of all noun uses
 EPOCHS, BATCH, RATE, DROPOUT, MOST_OF_A_SENSE = 4, 256, 2e-3, 0.15, 25

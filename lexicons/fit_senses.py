@@ -19,8 +19,8 @@ from generate import OBJECT_FRAMES
 from scipy.linalg import eigh
 from tagged_uses import EXAMPLES, FITTED, Uses, from_arguments
 
+from cpa.semantics.words.verbs import verb_forms
 from cpa.senses.space import sentence_vectors, unit
-from cpa.words.verbs import verb_forms
 
 DIMENSIONS, CONTRASTS = 256, 128
 EPOCHS, BATCH, RATE, DROPOUT, SHARPNESS = 2, 256, 2e-3, 0.1, 20

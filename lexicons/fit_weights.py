@@ -44,10 +44,10 @@ from cpa.matching.weights import (
     Weights,
 )
 from cpa.patterns.model import Function
+from cpa.semantics.words.verbs import inflection, verb_forms
 from cpa.senses.groups import LEAST_ODDS, PAIR, Kinship, pair_blocks
 from cpa.senses.likeness import Likeness
 from cpa.syntax.clause import Rereading
-from cpa.words.verbs import inflection, verb_forms
 
 TABLE = Path(__file__).parent / "fitted" / "weights.tsv"
 SEEN_BY_WRITER = 100  # lines

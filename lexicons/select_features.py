@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 import cpa
+from cpa.classifiers.paper.universal import TABLE, UNIVERSAL_MODELS
 from cpa.cli.console import talking
+from cpa.commands.examples import Material, selected_anew
 from cpa.features.paper import group_of
-from cpa.learning.paper.universal import TABLE, UNIVERSAL_MODELS
-from cpa.tasks.examples import Material, selected_anew
 from cpa.workspace.verb_files import VerbFiles
 
 HEADING = "# Written by select_features.py. A set holds each feature for which it names a verb that chose it."

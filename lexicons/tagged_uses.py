@@ -16,10 +16,10 @@ import numpy as np
 from generate import open_wordnet
 
 from cpa.cli.console import talking
-from cpa.encoder.vectors import Encoder, Request
+from cpa.semantics.words.verbs import verb_forms
+from cpa.senses.encoder import Encoder, Request
 from cpa.support.parallel import batched
 from cpa.support.progress import track
-from cpa.words.verbs import verb_forms
 
 FITTED = Path(__file__).parent / "fitted"
 EXAMPLES = "wordnet"  # in place of a document's name

@@ -3,7 +3,7 @@ import pytest
 from conftest import line_of
 
 import cpa
-from cpa.learning.metrics import acceptance
+from cpa.classifiers.metrics import acceptance
 from cpa.support.errors import CpaError
 
 

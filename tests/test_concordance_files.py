@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import cpa
 from cpa import CpaError, ReadOptions, read_lines
 from cpa.corpus.text import normalise
+from cpa.io.tables.reading import find_table
 from cpa.support import limits
-from cpa.tables.reading import find_table
 
 LINES = [
     ("1", "She didn't ", "stir", " the café's soup, sadly."),

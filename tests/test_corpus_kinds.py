@@ -12,7 +12,7 @@ from layouts import docx, tabbed, xlsx, zipped
 import cpa
 from cpa import CpaError
 from cpa.corpus.corpora import Corpus, sentences_of
-from cpa.corpus.sources import markup
+from cpa.corpus.texts import markup
 from cpa.support import limits
 
 

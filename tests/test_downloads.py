@@ -17,11 +17,11 @@ from ml_dtypes import bfloat16
 from safetensors.numpy import load_file, save_file
 
 import cpa
-from cpa.encoder import hub
-from cpa.encoder.vectors import Request
-from cpa.support.downloads import Package, fetch
+from cpa.commands.setup import announce_downloads
+from cpa.io.downloads import Package, fetch
+from cpa.senses.encoder import Request
 from cpa.support.progress import reporting, silent
-from cpa.tasks.setup import announce_downloads
+from cpa.syntax.transformers import hub
 
 
 @pytest.fixture

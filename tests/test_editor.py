@@ -4,8 +4,8 @@ import pytest
 from conftest import labels, rows_of, run_cpa, users_files, write, write_example_lines
 
 import cpa
+from cpa.io.tables.writing import write_table
 from cpa.reports.workspace import workspace_report
-from cpa.tables.writing import write_table
 
 ANN, BOB = "id\tlabel\na\t1\nb\t2\nc\t1\nd\t2\n", "id,label\na,1\nb,1\nc,u\nd,2\n"
 

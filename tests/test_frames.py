@@ -8,7 +8,7 @@ import cpa
 from cpa import CpaError, Filtering
 from cpa.frames.verbnet import read_verbnet
 from cpa.support.resources import resource_rows
-from cpa.verbs.vectors import TABLE_3_1, verb_vectors
+from cpa.verb_classes.vectors import TABLE_3_1, verb_vectors
 
 RULES = resource_rows("grammars", "frames.tsv")
 FOLDED = resource_rows("grammars", "folded-frames.tsv")

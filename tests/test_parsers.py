@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 import cpa
-from cpa.encoder.vectors import Request
+from cpa.senses.encoder import Request
 from cpa.support.defaults import DEFAULT_ENCODER, DEFINITION_ENCODER, FAST_PARSER
 from cpa.syntax.parsers import conversion, pipelines
 from cpa.syntax.parsers.schemes import spacy_tree

@@ -14,7 +14,7 @@ from lxml import html
 from playwright.sync_api import expect, sync_playwright
 
 import cpa
-from cpa.publishing.site import page_name
+from cpa.dictionary.site import page_name
 
 ENTRY = (
     "number\tpattern\timplicature\tremark\n"

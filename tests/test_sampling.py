@@ -2,10 +2,10 @@ import pytest
 from conftest import example_lines, rows_of, run_cpa, users_files, write
 
 import cpa
+from cpa.commands import sampling
 from cpa.corpus.corpora import Corpus
+from cpa.semantics.words.forms import FormIndex
 from cpa.syntax.verb_group import is_verb_use
-from cpa.tasks import sampling
-from cpa.words.forms import FormIndex
 
 VERBS = ["throw", "have", "be"]
 

@@ -5,16 +5,16 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from cpa import GreedySelector
+from cpa.classifiers.folds import assign_folds, splits
+from cpa.classifiers.paper.linear import LinearSvm
+from cpa.classifiers.paper.scorers import SvmScorer, TreeScorer
+from cpa.classifiers.paper.sets import FeatureSets, Search, select_universal
+from cpa.classifiers.paper.tuning import best_cost, eliminate
+from cpa.classifiers.paper.universal import NO_SETS, UniversalSets
 from cpa.features.description import Description
 from cpa.features.morphosyntactic import FIXED
 from cpa.features.paper import group_of, with_constant
 from cpa.features.semantic import semantic_names
-from cpa.learning.folds import assign_folds, splits
-from cpa.learning.paper.linear import LinearSvm
-from cpa.learning.paper.scorers import SvmScorer, TreeScorer
-from cpa.learning.paper.sets import FeatureSets, Search, select_universal
-from cpa.learning.paper.tuning import best_cost, eliminate
-from cpa.learning.paper.universal import NO_SETS, UniversalSets
 
 
 def data(seed, classes=5, lines=240, features=24):

@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import cpa
-from cpa.tables.documents import Document
-from cpa.tables.reading import find_table
-from cpa.tables.writing import write_table
+from cpa.io.tables.documents import Document
+from cpa.io.tables.reading import find_table
+from cpa.io.tables.writing import write_table
 
 HEADER = ["id", "one", "two"]
 AWKWARD = st.text("ab =+-@'\",;|é(\t\n\\", max_size=6)

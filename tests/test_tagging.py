@@ -15,14 +15,14 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
 import cpa
+from cpa.commands import tagging
 from cpa.corpus.targets import form_finder
 from cpa.corpus.text import normalise
-from cpa.encoder.network import Network
+from cpa.semantics.words.forms import FormIndex
 from cpa.senses.usages import encoded_together, usages_of
 from cpa.syntax.parser import Parser
+from cpa.syntax.transformers.network import Network
 from cpa.tagging.offsets import Alignment
-from cpa.tasks import tagging
-from cpa.words.forms import FormIndex
 
 TEXT = (
     "She threw the old newspapers away. It was a good throw. Nothing else happened.\n"

@@ -20,11 +20,11 @@ from scipy.special import softmax
 
 import cpa
 from cpa import CpaError, Inputs, TrainingOptions
-from cpa.learning import calibration, metrics
-from cpa.learning.context.blocks import NamedBlock, VectorBlock
-from cpa.learning.context.solving import lower_likeness, solve
-from cpa.learning.evaluation import HeldOut
-from cpa.learning.paper.universal import UniversalSets
+from cpa.classifiers import calibration, metrics
+from cpa.classifiers.context.blocks import NamedBlock, VectorBlock
+from cpa.classifiers.context.solving import lower_likeness, solve
+from cpa.classifiers.evaluation import HeldOut
+from cpa.classifiers.paper.universal import UniversalSets
 
 CONTEXT = TrainingOptions(encoder=SMALL_ENCODER)
 T1 = TrainingOptions("T1")
@@ -253,7 +253,7 @@ def test_a_lone_verb_takes_the_shipped_sets_unless_it_reselects():
 
 
 def test_the_context_solver_gives_what_refitting_would(monkeypatch):
-    monkeypatch.setattr("cpa.learning.context.solving._STRIPE", 32)
+    monkeypatch.setattr("cpa.classifiers.context.solving._STRIPE", 32)
     random = np.random.default_rng(0)
     named = (random.random((80, 40)) < np.linspace(0, 0.2, 40)).astype(np.float32)
     vectors = random.normal(size=(80, 100)).astype(np.float32) / 10

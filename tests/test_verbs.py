@@ -7,11 +7,11 @@ from conftest import run_cpa, write
 import cpa
 from cpa import VerbOptions
 from cpa.frames.lexicon import FrameLexicon
-from cpa.verbs.classes import read_classes
-from cpa.verbs.clustering import unique_purity
-from cpa.verbs.learners import LEARNERS, Learner, divergences
-from cpa.verbs.methods import Method
-from cpa.verbs.vectors import VerbVectors, verb_vectors
+from cpa.verb_classes.classes import read_classes
+from cpa.verb_classes.clustering import unique_purity
+from cpa.verb_classes.learners import LEARNERS, Learner, divergences
+from cpa.verb_classes.methods import Method
+from cpa.verb_classes.vectors import VerbVectors, verb_vectors
 
 PROFILES = {
     "put": ({"24|": 4, "49|into": 6, "22|": 1}, ["box", "book", "cup"]),
@@ -96,8 +96,8 @@ def test_the_default_evaluation_names_thin_and_missing_verbs():
 
 @pytest.mark.parametrize("protocol", ["loo", "resample"])
 def test_shuffled_classes_score_at_chance(protocol, monkeypatch):
-    monkeypatch.setattr("cpa.verbs.protocols.RESAMPLINGS", 10)
-    monkeypatch.setattr("cpa.verbs.methods._TUNING_FOLDS", 3)
+    monkeypatch.setattr("cpa.verb_classes.protocols.RESAMPLINGS", 10)
+    monkeypatch.setattr("cpa.verb_classes.methods._TUNING_FOLDS", 3)
     labels = np.random.default_rng(1).permutation(list(CLASS_OF.values()))
     write("shuffled.tsv", "verb\tclass\n" + "".join(map("{}\t{}\n".format, CLASS_OF, labels)))
     assert cpa.evaluate_verbs("l.json", VerbOptions("shuffled.tsv"), protocol).accuracy < 0.5
@@ -242,8 +242,8 @@ def test_unique_purity_counts_a_class_in_one_cluster_only():
 
 
 def test_the_thesis_tables(monkeypatch):
-    monkeypatch.setattr("cpa.verbs.protocols.RESAMPLINGS", 1)
-    monkeypatch.setattr("cpa.verbs.methods._TUNING_FOLDS", 2)
+    monkeypatch.setattr("cpa.verb_classes.protocols.RESAMPLINGS", 1)
+    monkeypatch.setattr("cpa.verb_classes.methods._TUNING_FOLDS", 2)
     rows = (
         f"{v},{f},{n}\n"
         for v, e in cpa.read_lexicon("l.json").verbs.items()

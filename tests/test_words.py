@@ -3,7 +3,7 @@ from conftest import clause_of, write
 
 from cpa import CpaError, SemanticLexicon
 from cpa.semantics.lexicon import umbrellas
-from cpa.words.verbs import verb_forms, verb_lemma
+from cpa.semantics.words.verbs import verb_forms, verb_lemma
 
 
 @pytest.mark.parametrize(

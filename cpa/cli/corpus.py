@@ -26,7 +26,7 @@ from cpa.cli.options import (
 from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 
 if TYPE_CHECKING:
-    from cpa.corpus.layouts import ReadOptions
+    from cpa.corpus.concordances import ReadOptions
     from cpa.support.parallel import Workers
 
 
@@ -35,7 +35,7 @@ def init(
     example: Annotated[bool, Option("--example", help="Copy in the example verb, throw.")] = False,
 ) -> None:
     """Make a workspace. Nothing is overwritten."""
-    from cpa.tasks.setup import init
+    from cpa.commands.setup import init
 
     created = init(folder, example)
     say("\n".join(f"Created {path}" for path in created) or f"{folder} is a workspace already.")
@@ -47,7 +47,7 @@ def download(
     parser_only: Annotated[bool, Option("--parser-only", help="Leave out the encoder.")] = False,
 ) -> None:
     """Fetch the parsers and encoders, for offline use."""
-    from cpa.tasks.setup import download
+    from cpa.commands.setup import download
 
     for place in download(parser, encoder, not parser_only):
         say(f"Ready: {place}")
@@ -63,7 +63,7 @@ def convert(
     as_json: Json = False,
 ) -> None:
     """Convert a concordance or an entry to our table."""
-    from cpa.tasks.conversion import convert
+    from cpa.commands.conversion import convert
 
     refuse_json_without_output(as_json, output)
     rows = convert(file, output, verb, reading, force=force)
@@ -97,8 +97,8 @@ def concordance(
     as_json: Json = False,
 ) -> None:
     """Draw a verb's lines from a corpus, or samples for many verbs in one pass."""
-    from cpa.tasks.concordancing import concordance, concordance_verbs
-    from cpa.tasks.verb_lists import is_list, listed_verbs
+    from cpa.commands.concordancing import concordance, concordance_verbs
+    from cpa.commands.verb_lists import is_list, listed_verbs
     from cpa.workspace.folder import CONCORDANCES
 
     options: dict[str, Any] = {

@@ -44,8 +44,8 @@ def publish(
     as_json: Json = False,
 ) -> None:
     """Write the dictionary as a web site, a Word file or DMLex."""
+    from cpa.commands.publishing import publish
     from cpa.reports.layout import counted
-    from cpa.tasks.publishing import publish
 
     done = publish(
         output, verbs or (), inputs, title=title, examples=examples, encoder=encoder, force=force
@@ -78,9 +78,9 @@ def tag(
     as_json: Json = False,
 ) -> None:
     """Find the workspace's verbs in running text, and give each use its pattern."""
+    from cpa.commands.tagging import tag
+    from cpa.commands.verb_lists import listed_verbs
     from cpa.reports.layout import counted
-    from cpa.tasks.tagging import tag
-    from cpa.tasks.verb_lists import listed_verbs
 
     refuse_json_without_output(as_json, output)
     done = tag(

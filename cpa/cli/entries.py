@@ -24,7 +24,7 @@ from cpa.cli.options import (
 from cpa.support.defaults import DEFAULT_ENCODER
 
 if TYPE_CHECKING:
-    from cpa.corpus.layouts import ReadOptions
+    from cpa.corpus.concordances import ReadOptions
     from cpa.workspace.inputs import Inputs
 
 VerbOrFile = Annotated[
@@ -37,9 +37,9 @@ def show(
     inputs: Inputs, source: VerbOrFile, verb: VerbOption = None, as_json: Json = False
 ) -> None:
     """Print an entry's structure."""
+    from cpa.commands.entries import show
     from cpa.patterns.formatting import describe_pattern
     from cpa.reports.entries import entry_report
-    from cpa.tasks.entries import show
 
     entry = show(source, inputs, verb)
     if as_json:
@@ -67,9 +67,9 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Lint an entry and its labels. Exits 1 on an error; warnings pass."""
+    from cpa.commands.entries import check, check_workspace
     from cpa.reports.entries import problems_report
     from cpa.reports.workspace import workspace_findings_report
-    from cpa.tasks.entries import check, check_workspace
 
     if not source:
         every = check_workspace(inputs, cross_validate)
@@ -99,9 +99,9 @@ def coverage(
     as_json: Json = False,
 ) -> None:
     """Show what an entry explains and what it misses."""
+    from cpa.commands.covering import cover
     from cpa.reports import coverage, pages
     from cpa.reports.workspace import workspace_report
-    from cpa.tasks.covering import cover
 
     write_page = page_writer(html, force, [inputs.entry, inputs.lines])
     if verb:
@@ -110,7 +110,7 @@ def coverage(
         finish(found, lambda own: coverage.coverage_report(own, details), as_json)
         shares = [found.covered]
     else:
-        from cpa.tasks.overview import cover_workspace
+        from cpa.commands.overview import cover_workspace
 
         table = cover_workspace(inputs, by, encoder=encoder)
         write_page(pages.workspace_page, table)
@@ -135,8 +135,8 @@ def suggest(
     as_json: Json = False,
 ) -> None:
     """Draft an entry, or the patterns that one lacks."""
+    from cpa.commands.covering import suggest
     from cpa.reports.suggestions import suggestions_report
-    from cpa.tasks.covering import suggest
 
     finish(
         suggest(verb, inputs, limit, output=output, encoder=encoder, force=force),
@@ -168,8 +168,8 @@ def agree(
     as_json: Json = False,
 ) -> None:
     """Measure agreement between annotators; -o writes the lines to adjudicate."""
+    from cpa.commands.adjudication import agree
     from cpa.reports.agreement import agreement_report
-    from cpa.tasks.adjudication import agree
 
     finish(
         agree(
@@ -195,8 +195,8 @@ def adopt(
     as_json: Json = False,
 ) -> None:
     """Take adjudicated labels, and those that the annotators agree on, into labels/."""
+    from cpa.commands.adjudication import adopt
     from cpa.reports.agreement import adoption_report
-    from cpa.tasks.adjudication import adopt
     from cpa.workspace.inputs import Inputs
 
     finish(adopt(verb, sheet, Inputs(workspace)), adoption_report, as_json)

@@ -28,9 +28,9 @@ from cpa.cli.options import (
 from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 
 if TYPE_CHECKING:
-    from cpa.corpus.layouts import ReadOptions
+    from cpa.commands.framing import Filtering
+    from cpa.corpus.concordances import ReadOptions
     from cpa.support.parallel import Workers
-    from cpa.tasks.framing import Filtering
 
 LEXICON_HELP = "A lexicon from `cpa frames build`, VALEX entries, or VALEX's CSV."
 Lexicon = Annotated[Path, Argument(help=LEXICON_HELP)]
@@ -53,7 +53,7 @@ def filter_options(
         Path | None, Option(help="A VerbNet folder, for the last two filters.")
     ] = None,
 ) -> Filtering:
-    from cpa.tasks.framing import Filtering
+    from cpa.commands.framing import Filtering
 
     return Filtering(filter_name, threshold, dictionary)
 
@@ -69,7 +69,7 @@ def tag(
     as_json: Json = False,
 ) -> None:
     """Add a frame number to each line."""
-    from cpa.tasks.framing import tag_frames
+    from cpa.commands.framing import tag_frames
 
     refuse_json_without_output(as_json, output)
     lines = tag_frames(file, output, verb=verb, options=reading, parser=parser, force=force)
@@ -91,8 +91,8 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Count the frames of each verb in a corpus."""
+    from cpa.commands.framing import build_frames
     from cpa.reports.layout import counted
-    from cpa.tasks.framing import build_frames
 
     built = build_frames(
         corpora,
@@ -118,7 +118,7 @@ def merge(
     as_json: Json = False,
 ) -> None:
     """Add up lexicons from parts of a corpus, or save one filtered."""
-    from cpa.tasks.framing import merge_frames
+    from cpa.commands.framing import merge_frames
 
     verbs = merge_frames(lexicons, output, filtering, force=force)
     finish_table({"verbs": verbs}, f"{verbs:,} verbs", output, as_json)
@@ -132,8 +132,8 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Print a verb's frames, with examples."""
+    from cpa.commands.framing import show_frames
     from cpa.reports.verbs import profile_report
-    from cpa.tasks.framing import show_frames
 
     finish(show_frames(verb, lexicon, filtering), profile_report, as_json)
 
@@ -150,8 +150,8 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a vector for each verb, in the formats of `cpa extract`."""
-    from cpa.tables.writing import send_table
-    from cpa.tasks.verb_classes import VerbOptions, export_verbs
+    from cpa.commands.verb_classes import VerbOptions, export_verbs
+    from cpa.io.tables.writing import send_table
 
     refuse_json_without_output(as_json, output)
     matrix = export_verbs(

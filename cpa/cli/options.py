@@ -15,7 +15,7 @@ from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, choose
 
 if TYPE_CHECKING:
-    from cpa.corpus.layouts import ReadOptions
+    from cpa.corpus.concordances import ReadOptions
     from cpa.support.parallel import Workers
     from cpa.workspace.inputs import Inputs
 
@@ -63,7 +63,7 @@ def reading_options(
     ] = None,
     encoding: Encoding = None,
 ) -> ReadOptions:
-    from cpa.corpus.layouts import ReadOptions
+    from cpa.corpus.concordances import ReadOptions
 
     pairs = (given.partition("=") for given in column or ())
     columns = {choose("column role", role, _ROLES): name for role, _, name in pairs}

@@ -36,8 +36,8 @@ def renumber(
     as_json: Json = False,
 ) -> None:
     """Give a pattern and all its labels a new number."""
+    from cpa.commands import revising
     from cpa.reports.revising import revision_report
-    from cpa.tasks import revising
 
     if bool(old or merge) + follow + keep != 1 or (bool(old or merge) and not new):
         raise CpaError(
@@ -61,8 +61,8 @@ def history(
     as_json: Json = False,
 ) -> None:
     """List the changes to a verb's entry and labels."""
+    from cpa.commands.revising import history
     from cpa.reports.revising import history_report
-    from cpa.tasks.revising import history
 
     finish(history(verb, inputs, limit), history_report, as_json)
 
@@ -70,8 +70,8 @@ def history(
 @shared(inputs=inputs_group)
 def undo(inputs: Inputs, verb: Verb, step: Step = None, as_json: Json = False) -> None:
     """Take back a change, unless what it wrote has been changed since."""
+    from cpa.commands.revising import undo
     from cpa.reports.revising import revision_report
-    from cpa.tasks.revising import undo
 
     finish(undo(verb, inputs, step=step), revision_report, as_json)
 
@@ -79,7 +79,7 @@ def undo(inputs: Inputs, verb: Verb, step: Step = None, as_json: Json = False) -
 @shared(inputs=inputs_group)
 def redo(inputs: Inputs, verb: Verb, step: Step = None, as_json: Json = False) -> None:
     """Make a change that was undone again."""
+    from cpa.commands.revising import redo
     from cpa.reports.revising import revision_report
-    from cpa.tasks.revising import redo
 
     finish(redo(verb, inputs, step=step), revision_report, as_json)

@@ -29,8 +29,8 @@ from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 
 if TYPE_CHECKING:
+    from cpa.commands.examples import TrainingOptions
     from cpa.support.parallel import Workers
-    from cpa.tasks.examples import TrainingOptions
     from cpa.workspace.inputs import Inputs
 
 
@@ -58,7 +58,7 @@ def _training_options(
     seed: Seed = 0,
     jobs: Jobs = None,
 ) -> TrainingOptions:
-    from cpa.tasks.examples import TrainingOptions
+    from cpa.commands.examples import TrainingOptions
 
     return TrainingOptions(
         model, learner, min_count, keep_suffixes, exact, encoder, device, seed, jobs, reselect
@@ -75,8 +75,8 @@ def extract(
     as_json: Json = False,
 ) -> None:
     """Write the feature matrix: .csv, .tsv, .svmlight, .arff or .npz."""
-    from cpa.tables.writing import send_table
-    from cpa.tasks.extraction import extract
+    from cpa.commands.extraction import extract
+    from cpa.io.tables.writing import send_table
 
     refuse_json_without_output(as_json, output)
     matrix = extract(verb, output, inputs, model=model, force=force)
@@ -118,11 +118,11 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a classifier, score it on held-out lines, and save it."""
+    from cpa.commands import training
+    from cpa.commands.workspace_training import train_workspace
     from cpa.reports import pages
     from cpa.reports.training import comparison_report, training_report
     from cpa.reports.workspace import workspace_training_report
-    from cpa.tasks import training
-    from cpa.tasks.workspace_training import train_workspace
 
     write_page = page_writer(html, force, [inputs.entry, inputs.lines])
     if output and html and output.resolve() == html.resolve():
@@ -173,7 +173,7 @@ def predict(
     as_json: Json = False,
 ) -> None:
     """Add a predicted pattern and its confidence to each line."""
-    from cpa.tasks.prediction import predict
+    from cpa.commands.prediction import predict
 
     refuse_json_without_output(as_json, output)
     found = predict(
@@ -202,8 +202,8 @@ def explain(
     as_json: Json = False,
 ) -> None:
     """Show why a sentence gets its pattern."""
+    from cpa.commands.explanation import explain
     from cpa.reports.entries import explanation_report
-    from cpa.tasks.explanation import explain
 
     finish(
         explain(verb, sentence, inputs, model=model, encoder=encoder), explanation_report, as_json

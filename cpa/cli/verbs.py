@@ -23,8 +23,8 @@ from cpa.cli.options import (
 from cpa.support.errors import CpaError
 
 if TYPE_CHECKING:
-    from cpa.tasks.framing import Filtering
-    from cpa.tasks.verb_classes import VerbOptions
+    from cpa.commands.framing import Filtering
+    from cpa.commands.verb_classes import VerbOptions
 
 
 @shared(filtering=filter_options)
@@ -43,7 +43,7 @@ def _verb_options(
     seed: Seed = 0,
     jobs: Jobs = None,
 ) -> VerbOptions:
-    from cpa.tasks.verb_classes import VerbOptions
+    from cpa.commands.verb_classes import VerbOptions
 
     return VerbOptions(classes, features, learner, reduce, filtering, min_uses, seed, jobs)
 
@@ -66,8 +66,8 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score verb classification. The classes default to the thesis's 17."""
+    from cpa.commands.verb_classes import compare_verbs, evaluate_verbs
     from cpa.reports import pages, verbs
-    from cpa.tasks.verb_classes import compare_verbs, evaluate_verbs
 
     write_page = page_writer(html, force)
     if compare and known:
@@ -93,8 +93,8 @@ def classify(
     as_json: Json = False,
 ) -> None:
     """Rank classes for new verbs."""
+    from cpa.commands.verb_classes import classify_verbs
     from cpa.reports.verbs import classified_report
-    from cpa.tasks.verb_classes import classify_verbs
 
     finish(classify_verbs(lexicon, verbs or (), options), classified_report, as_json)
 
@@ -114,9 +114,9 @@ def cluster(
     as_json: Json = False,
 ) -> None:
     """Cluster verbs; with --classes, score the clusters by unique purity."""
+    from cpa.commands.verb_classes import cluster_verbs
     from cpa.reports import pages
     from cpa.reports.verbs import clusters_report
-    from cpa.tasks.verb_classes import cluster_verbs
 
     write_page = page_writer(html, force)
     found = cluster_verbs(lexicon, options, method=method, clusters=clusters, runs=runs)

@@ -11,15 +11,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from cpa.corpus.debris import paragraphs
+from cpa.corpus.markup import paragraphs
 from cpa.corpus.packing import DAMAGE, files_in, members, share_used
 from cpa.corpus.recognition import FORMATS, passages_of
-from cpa.corpus.sources import Passage, Sentence, Text, brackets, treebank
-from cpa.corpus.sources.plain import TOO_LONG
 from cpa.corpus.text import normalise, sentence_spans
+from cpa.corpus.texts import Passage, Sentence, Text, brackets, treebank
+from cpa.corpus.texts.plain import TOO_LONG
+from cpa.io.encodings import codec_for, codec_named, guess_notice, is_unicode
 from cpa.support import limits
 from cpa.support.cache import digest, fingerprint
-from cpa.support.encodings import codec_for, codec_named, guess_notice, is_unicode
 from cpa.support.errors import CpaError, choose, some
 from cpa.support.progress import log, stage
 from cpa.support.signatures import refuse_other_kinds

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from cpa.corpus.corpora import sentences_of
 from cpa.corpus.lines import Line
-from cpa.corpus.sources import Passage, Sentence, treebank
+from cpa.corpus.texts import Passage, Sentence, treebank
+from cpa.semantics.words.forms import FormIndex
+from cpa.semantics.words.verbs import verb_forms
 from cpa.support import limits
 from cpa.support.cache import digest
-from cpa.words.forms import FormIndex
-from cpa.words.verbs import verb_forms
 
 _CONTEXT_CHARACTERS = 300
 

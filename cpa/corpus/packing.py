@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, cast
 
+from cpa.io.encodings import SAMPLE_BYTES
+from cpa.io.files import DAMAGED_ARCHIVE, decompressed
 from cpa.support import limits
-from cpa.support.encodings import SAMPLE_BYTES
 from cpa.support.errors import CpaError
-from cpa.support.files import DAMAGED_ARCHIVE, decompressed
 from cpa.support.signatures import ZIP, seems
 
 DAMAGE = (*DAMAGED_ARCHIVE, zipfile.BadZipFile, tarfile.TarError, UnicodeError)

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
-from cpa.corpus.debris import without_tags
+from cpa.corpus.concordances import ReadOptions, headerless, sentences, sketch_xml, table, vps
 from cpa.corpus.labels import clean_label
-from cpa.corpus.layouts import ReadOptions, headerless, sentences, sketch_xml, table, vps
 from cpa.corpus.lines import Line
+from cpa.corpus.markup import without_tags
 from cpa.corpus.targets import (
     Hit,
     cleaned,
@@ -23,11 +23,11 @@ from cpa.corpus.targets import (
     verb_in_name,
     with_marks_read,
 )
+from cpa.io.files import head, opening_text, state_encoding
+from cpa.io.tables.workbooks import is_workbook
 from cpa.support.errors import CpaError, choose, some
-from cpa.support.files import head, opening_text, state_encoding
 from cpa.support.progress import log
 from cpa.support.signatures import seems
-from cpa.tables.workbooks import is_workbook
 
 LAYOUTS = {"xml": sketch_xml, "vps": vps, "table": table, "text": sentences, "kwic": headerless}
 _OTHER_NAMES = {

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from cpa.corpus.sources import (
+from cpa.corpus.texts import (
     Passage,
     Text,
     brackets,

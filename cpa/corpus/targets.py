@@ -10,11 +10,11 @@ from functools import cache
 from pathlib import Path
 from unicodedata import normalize
 
-from cpa.corpus.debris import HIT_MARKS, without_entities, without_reference, without_tags
 from cpa.corpus.lines import Line, RecordParse, make_line
+from cpa.corpus.markup import HIT_MARKS, without_entities, without_reference, without_tags
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.verbs import verb_bases, verb_forms
 from cpa.support.errors import CpaError
-from cpa.words.lists import word_list
-from cpa.words.verbs import verb_bases, verb_forms
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _MARKED = re.compile(

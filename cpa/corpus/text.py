@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from cpa.words.lists import word_list
+from cpa.semantics.words.lists import word_list
 
 TARGET = "\ue000"  # stands in for the target word, so that its offset survives every repair
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\x00-\x08\x0e-\x1b\x7f]")

@@ -11,8 +11,8 @@ from statistics import fmean
 
 from cpa.corpus.labels import clean_label, label_order, pattern_of
 from cpa.corpus.lines import Line
+from cpa.io.tables.reading import column_key
 from cpa.support.errors import CpaError
-from cpa.tables.reading import column_key
 
 _ACCEPTABLE = {"also", "acceptable", "alternatives", "acceptablelabels", "otherlabels"}
 Key = tuple[str, int]

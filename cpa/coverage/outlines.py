@@ -11,9 +11,9 @@ from cpa.matching.nominals import is_place
 from cpa.matching.readings import Attached, Filler, Reading
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.lexicon import Kind, content_of
+from cpa.semantics.words.lists import word_list
 from cpa.senses.glosses import glosses
 from cpa.senses.likeness import shape_of
-from cpa.words.lists import word_list
 
 _REQUIRED, _OPTIONAL, _USUAL = 0.75, 0.25, 0.5  # shares of a group's lines
 _LEAST_TIMES, _FEW_AGENTS = 2, 0.15

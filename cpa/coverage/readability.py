@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from cpa.coverage.matched import MatchedLine
 from cpa.matching.evidence import DEVIATIONS, Status
 from cpa.patterns.model import Function
+from cpa.semantics.words.lists import word_list
 from cpa.syntax.clause import Clause, Use
-from cpa.words.lists import word_list
 
 _FRAGMENT, _ODD_SIGN, _PAUSE = 8.0, 1.5, 0.4
 _FEWEST_WORDS, _MOST_WORDS, _WORD_TOO_FEW, _WORD_TOO_MANY = 7, 14, 0.7, 0.3

@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 
-from cpa.encoder.vectors import Encoder
 from cpa.features.lexical import type_features, word_features
 from cpa.features.paper import PaperFeatures
 from cpa.matching.hearing import cases_of
@@ -16,6 +15,7 @@ from cpa.matching.matcher import Matcher
 from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.senses.encoder import Encoder
 from cpa.senses.neighbours import reference_sample
 from cpa.senses.usages import Usage, usages_of
 from cpa.syntax.clause import Clause

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from cpa.corpus.labels import label_order
+from cpa.io.tables.writing import TABLE_SUFFIXES, write_table
+from cpa.io.writing import replacing
 from cpa.support.errors import CpaError
 from cpa.support.progress import track
-from cpa.support.writing import replacing
-from cpa.tables.writing import TABLE_SUFFIXES, write_table
 
 _DECIMALS = 6
 _SVMLIGHT = (".svmlight", ".svm", ".libsvm")

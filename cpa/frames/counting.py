@@ -10,18 +10,18 @@ from functools import cached_property
 from typing import Any
 
 from cpa.corpus.corpora import sentences_of
-from cpa.corpus.sources import Passage, Sentence
+from cpa.corpus.texts import Passage, Sentence
 from cpa.frames import surroundings
 from cpa.frames.lexicon import EXAMPLES, FrameLexicon, VerbFrames
 from cpa.frames.rules import frame_for
 from cpa.frames.shapes import Shape, shape_of
 from cpa.semantics.lexicon import content_of
+from cpa.semantics.words.verbs import is_verb, usual_spelling, verb_forms
 from cpa.support.cache import digest
 from cpa.syntax.building import clause_at, verb_tokens
 from cpa.syntax.clause import Clause, Phrase, Use
 from cpa.syntax.parser import Parser
 from cpa.syntax.tree import Tree
-from cpa.words.verbs import is_verb, usual_spelling, verb_forms
 
 NAME, NUMBER = "<name>", "<number>"
 _TENSES = {"VB": "VV0", "VBP": "VV0", "VBD": "VVD", "VBG": "VVG", "VBN": "VVN", "VBZ": "VVZ"}

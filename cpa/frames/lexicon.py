@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cpa.io.writing import replacing
 from cpa.support.errors import CpaError
-from cpa.support.writing import replacing
 
 FORMAT, VERSION = "cpa-frames", 1
 EXAMPLES = 3

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cpa.frames import valex
 from cpa.frames.lexicon import FrameLexicon
+from cpa.io.files import DAMAGED_ARCHIVE, head, read_text, unpacked
 from cpa.support.errors import CpaError
-from cpa.support.files import DAMAGED_ARCHIVE, head, read_text, unpacked
 
 
 def read_lexicon(path: Path | str) -> FrameLexicon:

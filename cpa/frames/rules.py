@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from cpa.frames.shapes import Shape, shape_of
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.verbs import verb_bases
 from cpa.support.resources import resource_rows
 from cpa.syntax.clause import Clause, Phrase
-from cpa.words.lists import word_list
-from cpa.words.verbs import verb_bases
 
 Condition = Callable[[Clause, Shape, list[str]], object]
 _TYPES = {

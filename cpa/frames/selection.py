@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 
+from cpa.semantics.words.lists import word_list
 from cpa.support.resources import resource_rows
 from cpa.syntax.clause import Clause, Prepositional
-from cpa.words.lists import word_list
 
 LEAST_USES = 3
 # The share of a verb's uses that a preposition needs, if it is...

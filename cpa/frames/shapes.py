@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cpa.frames.selection import has_object, is_selected, selects_a_place
+from cpa.semantics.words.lists import class_counts, word_list
 from cpa.syntax.clause import Clause, Prepositional, Subclause
-from cpa.words.lists import class_counts, word_list
 
 _KINDS = {
     "that": "THAT", "finite": "S", "quote": "S", "infinitive": "INF", "for": "FOR-INF",

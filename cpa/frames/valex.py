@@ -8,9 +8,9 @@ from math import inf
 from pathlib import Path
 
 from cpa.frames.lexicon import FrameLexicon, VerbFrames
+from cpa.io.tables.reading import read_records
+from cpa.semantics.words.lists import is_preposition
 from cpa.support.errors import CpaError
-from cpa.tables.reading import read_records
-from cpa.words.lists import is_preposition
 
 _CSV_COLUMNS = {
     "verb": ("verb",),

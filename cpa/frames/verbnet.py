@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from cpa.frames.rules import rules_by_shape, simpler_shapes
+from cpa.io.xml import elements
 from cpa.support.errors import CpaError
-from cpa.support.xml import elements
 
 _ROLE = r"\.[\w-]+"
 _CODES = (

@@ -10,8 +10,8 @@ from cpa.matching.evidence import Fit, Sign, Status, signs
 from cpa.matching.nominals import is_place
 from cpa.matching.readings import Reading
 from cpa.patterns.model import Function
-from cpa.words.lists import word_list
-from cpa.words.verbs import verb_forms
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.verbs import verb_forms
 
 _KINDS = ["direction", "location", "time", "manner"]
 _AROUND_VERB = 7, 9  # words before and after, among which fixed words are looked for

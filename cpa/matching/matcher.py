@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from cpa.encoder.vectors import Encoder
 from cpa.matching.beliefs import Weighing
 from cpa.matching.hearing import Case, Hearing, cases_of
 from cpa.matching.meaning import Meanings
@@ -19,6 +18,7 @@ from cpa.matching.weights import FORM_ONLY, WITH_MEANING, Question, Weights, shi
 from cpa.patterns.formatting import format_pattern
 from cpa.patterns.model import Entry, Pattern, VerbForm
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.senses.encoder import Encoder
 from cpa.senses.likeness import Likeness
 from cpa.senses.neighbours import reference_sample
 from cpa.senses.space import has_sense_space

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from cpa.encoder.vectors import Encoder
 from cpa.patterns.model import Pattern
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.definitions import WordNetSenses, wordnet_senses
+from cpa.senses.encoder import Encoder
 from cpa.senses.glosses import Gloss
 from cpa.senses.paraphrases import ROLES, examples, plain_implicature, plain_wording
 from cpa.senses.space import sense_space

@@ -14,10 +14,10 @@ from cpa.matching.readings import Filler
 from cpa.patterns.model import Function, Option
 from cpa.semantics import wordnet
 from cpa.semantics.lexicon import Kind, Meaning, SemanticLexicon
+from cpa.semantics.words.lists import is_preposition, word_list
+from cpa.semantics.words.nouns import word_keys
 from cpa.support.resources import resource_rows
 from cpa.syntax.clause import Clause
-from cpa.words.lists import is_preposition, word_list
-from cpa.words.nouns import word_keys
 
 # These define the facts; what each fact is worth is fitted.
 _HAS_TYPE = 0.2  # of a word's uses, for it to count as having a type

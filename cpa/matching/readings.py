@@ -9,10 +9,10 @@ from itertools import count
 from cpa.matching.evidence import Fit, Sign, Status, signs
 from cpa.patterns.model import Function
 from cpa.semantics.lexicon import Meaning, SemanticLexicon, content_of
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.nouns import word_keys
 from cpa.senses.usages import Usage
 from cpa.syntax.clause import Clause, Phrase, Prepositional, Rereading, Span
-from cpa.words.lists import word_list
-from cpa.words.nouns import word_keys
 
 OBJECT, INDIRECT, COMPLEMENT, SUBCLAUSE = 1, 2, 4, 8
 _FIRST_FREE_BIT, BITS = 4, 32

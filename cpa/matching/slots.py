@@ -12,8 +12,8 @@ from cpa.matching.nominals import NominalTest, nominal_test
 from cpa.matching.readings import COMPLEMENT, INDIRECT, OBJECT, SUBCLAUSE, Filler, Reading
 from cpa.patterns.model import Function, Option, Slot
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.words.lists import word_list
 from cpa.syntax.clause import Subclause
-from cpa.words.lists import word_list
 
 _SAME_PREPOSITION = (
     {"on", "upon", "onto"}, {"toward", "towards"}, {"round", "around"}, {"among", "amongst"},

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from cpa.matching.evidence import Fit, Sign, Signs, Status, signs
 from cpa.matching.readings import OBJECT, Reading
 from cpa.patterns.model import Function, Pattern
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.nouns import word_keys
+from cpa.semantics.words.verbs import inflection
 from cpa.syntax.clause import Clause
-from cpa.words.lists import word_list
-from cpa.words.nouns import word_keys
-from cpa.words.verbs import inflection
 
 VERB = "verb"
 _NEGATIVES = frozenset({"not", "NEG", "never", "cannot"})

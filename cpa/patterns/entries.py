@@ -10,16 +10,16 @@ from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
+from cpa.io.files import head, opening_text, read_text, state_encoding
+from cpa.io.tables.reading import column_key
+from cpa.io.tables.workbooks import is_workbook
+from cpa.io.tables.writing import write_table
+from cpa.io.writing import write_text
 from cpa.patterns.layouts import json_entry, pasted, table, vps_page
 from cpa.patterns.model import Entry, Pattern, PatternText
 from cpa.patterns.notation import guess_verb, parse_pattern
+from cpa.semantics.words.verbs import verb_forms
 from cpa.support.errors import CpaError
-from cpa.support.files import head, opening_text, read_text, state_encoding
-from cpa.support.writing import write_text
-from cpa.tables.reading import column_key
-from cpa.tables.workbooks import is_workbook
-from cpa.tables.writing import write_table
-from cpa.words.verbs import verb_forms
 
 _SAMPLE_ROWS, _PATTERN_LINES = 20, 0.2
 _QUERY = re.compile(r"""\w\s*=\s*["']""")

@@ -12,8 +12,8 @@ from cpa.patterns.options import OptionReader, is_function_word, is_marker
 from cpa.patterns.slots import AfterVerb, drafts, slots_before_verb
 from cpa.patterns.type_names import TypeNames
 from cpa.patterns.written import Node, Slips, read_written, tokens_of
-from cpa.words.lists import type_key, type_keys, word_list
-from cpa.words.verbs import is_verb, verb_bases, verb_forms, verb_lemma
+from cpa.semantics.words.lists import type_key, type_keys, word_list
+from cpa.semantics.words.verbs import is_verb, verb_bases, verb_forms, verb_lemma
 
 _FLAG_NAMES = {
     r"pv|phrasal.*": "phrasal verb",

@@ -14,7 +14,7 @@ from itertools import takewhile
 from cpa.patterns.model import Function, Option
 from cpa.patterns.type_names import TypeNames
 from cpa.patterns.written import SEPARATORS, Node, Slips, spelled
-from cpa.words.lists import class_counts, is_preposition, type_key, word_list
+from cpa.semantics.words.lists import class_counts, is_preposition, type_key, word_list
 
 MARKERS = frozenset({"POSS", "REFLDET", "MOD", "ADJ", "NEG", "NUMBER", "DET"})
 _CLAUSES = {

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 
 from lark import Token
 
-from cpa.words.lists import is_preposition, type_key, type_keys, word_list
+from cpa.semantics.words.lists import is_preposition, type_key, type_keys, word_list
 
 ADVERBIAL_KINDS = ("Direction", "Location", "Time", "Manner")
 _KINDS = {kind.lower(): kind for kind in ADVERBIAL_KINDS} | {

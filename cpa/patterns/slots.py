@@ -17,7 +17,7 @@ from cpa.patterns.options import (
     is_marker,
 )
 from cpa.patterns.written import SEPARATORS, Node, Slips, spelled
-from cpa.words.lists import class_counts, is_preposition, word_list
+from cpa.semantics.words.lists import class_counts, is_preposition, word_list
 
 _ADVERBIAL_LISTS = {
     "Direction": "direction_prepositions",

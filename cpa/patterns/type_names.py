@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
+from cpa.semantics.words.lists import type_key, type_keys
+from cpa.semantics.words.nouns import noun_table
 from cpa.support.resources import resource_rows
-from cpa.words.lists import type_key, type_keys
-from cpa.words.nouns import noun_table
 
 _SHORTEST = 3  # letters of an abbreviated word
 _BRACKETED = re.compile(r"\[\[[^\[\]{}]*\]\]")

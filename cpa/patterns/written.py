@@ -11,10 +11,10 @@ from unicodedata import normalize
 from lark import Lark, Token, Tree
 
 from cpa.patterns.retyping import enclosing, retyped
+from cpa.semantics.words.lists import is_preposition
 from cpa.support import limits
 from cpa.support.errors import CpaError
 from cpa.support.resources import resource
-from cpa.words.lists import is_preposition
 
 # For the editor alone, as in `[comment: is [[Food]] too narrow?]`.
 REMARK = re.compile(

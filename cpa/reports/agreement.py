@@ -9,8 +9,8 @@ from cpa.reports.layout import Report, counted, grid, percent, shortened, tally
 from cpa.support.errors import some
 
 if TYPE_CHECKING:
+    from cpa.commands.adjudication import Adopted
     from cpa.coverage.agreement import Agreement, Pair
-    from cpa.tasks.adjudication import Adopted
 
 _ROWS = 20
 _WIDEST_MATRIX = 14

@@ -12,7 +12,7 @@ from cpa.reports.layout import Paragraph, Report, grid, percent, shortened
 from cpa.support.errors import place
 
 if TYPE_CHECKING:
-    from cpa.tasks.explanation import Explanation
+    from cpa.commands.explanation import Explanation
 
 # These are matters of degree, which every pattern has some of. The weights name them as if they held.
 _MEASURES = {

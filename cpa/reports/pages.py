@@ -8,22 +8,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cpa.corpus.labels import names_pattern
+from cpa.io.writing import write_text
 from cpa.reports import coverage, plots, training, verbs
 from cpa.reports.concordance import deviations, highlighted
 from cpa.reports.layout import Report, percent, shortened, tally
 from cpa.reports.suggestions import gap_advice
 from cpa.reports.workspace import workspace_report
-from cpa.support.writing import write_text
 
 if TYPE_CHECKING:
+    from cpa.classifiers.metrics import ClassScore, Confusion
+    from cpa.classifiers.paper.comparison import Comparison
+    from cpa.commands.overview import WorkspaceCoverage
+    from cpa.commands.training import Training
+    from cpa.commands.verb_classes import Clustered
     from cpa.coverage.statistics import Coverage
-    from cpa.learning.metrics import ClassScore, Confusion
-    from cpa.learning.paper.comparison import Comparison
-    from cpa.tasks.overview import WorkspaceCoverage
-    from cpa.tasks.training import Training
-    from cpa.tasks.verb_classes import Clustered
-    from cpa.verbs.evaluation import Evaluation
-    from cpa.verbs.thesis import ThesisTables
+    from cpa.verb_classes.evaluation import Evaluation
+    from cpa.verb_classes.thesis import ThesisTables
 
 _PAGE_ROWS = 30
 
@@ -221,7 +221,7 @@ def thesis_page(found: ThesisTables, path: Path) -> None:
 
 
 def clusters_page(found: Clustered, path: Path) -> None:
-    from cpa.verbs.clustering import plane
+    from cpa.verb_classes.clustering import plane
 
     number = {verb: at for at, cluster in enumerate(found.clusters) for verb in cluster.verbs}
     figure = plots.word_map(

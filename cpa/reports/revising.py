@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from cpa.commands.revising import Revision, Revisions
 from cpa.reports.layout import Report, grid
-from cpa.tasks.revising import Revision, Revisions
 
 
 def revision_report(done: Revision) -> Report:

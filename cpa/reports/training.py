@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from cpa.reports.layout import Report, between, counted, grid, percent
 
 if TYPE_CHECKING:
-    from cpa.learning.paper.comparison import Comparison
-    from cpa.tasks.training import Training
+    from cpa.classifiers.paper.comparison import Comparison
+    from cpa.commands.training import Training
 
 _MODELS = ("MFC", "U1", "U2", "T1", "T2", "T3")
 _BAR, _CONFUSIONS = 40, 8

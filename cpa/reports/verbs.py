@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from cpa.reports.layout import Report, between, grid, percent, shortened, tally
 
 if TYPE_CHECKING:
-    from cpa.tasks.framing import VerbProfile
-    from cpa.tasks.verb_classes import Classified, Clustered
-    from cpa.verbs.evaluation import Evaluation
-    from cpa.verbs.thesis import ThesisTables
+    from cpa.commands.framing import VerbProfile
+    from cpa.commands.verb_classes import Classified, Clustered
+    from cpa.verb_classes.evaluation import Evaluation
+    from cpa.verb_classes.thesis import ThesisTables
 
 _PROTOCOLS = {"loo": "leave-one-out", "resample": "30 resamplings"}
 _SETS = {

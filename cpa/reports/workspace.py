@@ -8,10 +8,10 @@ from cpa.reports.entries import problems_report
 from cpa.reports.layout import Report, between, counted, grid, percent
 
 if TYPE_CHECKING:
+    from cpa.commands.entries import WorkspaceFindings
+    from cpa.commands.overview import WorkspaceCoverage
+    from cpa.commands.workspace_training import WorkspaceTraining
     from cpa.coverage.agreement import Concord
-    from cpa.tasks.entries import WorkspaceFindings
-    from cpa.tasks.overview import WorkspaceCoverage
-    from cpa.tasks.workspace_training import WorkspaceTraining
 
 
 def workspace_report(found: WorkspaceCoverage) -> Report:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from cpa.semantics import wordnet
+from cpa.semantics.words.lists import type_key
 from cpa.support.errors import CpaError, nearest
-from cpa.words.lists import type_key
 
 
 def listed(cell: str) -> list[str]:

@@ -12,16 +12,16 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cpa.io.tables.reading import read_records
 from cpa.semantics import wordnet
 from cpa.semantics.hierarchy import Hierarchy, listed
 from cpa.semantics.wordnet import Senses, noun_senses, synset_named
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.nouns import noun_bases
 from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.support.resources import resource, resource_rows
 from cpa.syntax.clause import Phrase
-from cpa.tables.reading import read_records
-from cpa.words.lists import word_list
-from cpa.words.nouns import noun_bases
 
 if TYPE_CHECKING:
     import numpy as np

@@ -6,9 +6,9 @@ import math
 import re
 from functools import cache, lru_cache
 
+from cpa.semantics.words.nouns import noun_bases, noun_table
 from cpa.support.errors import CpaError
 from cpa.support.resources import wordnet_lines, wordnet_table
-from cpa.words.nouns import noun_bases, noun_table
 
 Senses = tuple[tuple[int, float], ...]  # synsets, each with its share of the word's uses
 

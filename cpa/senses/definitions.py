@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from cpa.corpus.targets import form_finder
-from cpa.encoder.vectors import Encoder, Request
+from cpa.senses.encoder import Encoder, Request
 from cpa.senses.glosses import Gloss, glosses
 from cpa.senses.paraphrases import glossed
 from cpa.senses.space import sense_space, unit

@@ -6,8 +6,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from cpa.semantics.words.spelling import spellings
 from cpa.support.resources import resource_text
-from cpa.words.spelling import spellings
 
 MARK = "(WordNet)"  # ends an implicature that is one of these
 

@@ -6,14 +6,14 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
-from cpa.encoder.vectors import Request
 from cpa.patterns.model import Function, Option, Pattern, Slot
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.verbs import inflection, verb_forms
+from cpa.senses.encoder import Request
 from cpa.senses.glosses import MARK
 from cpa.support.resources import resource_rows
 from cpa.syntax.clause import Span
-from cpa.words.lists import word_list
-from cpa.words.verbs import inflection, verb_forms
 
 EXAMPLES = 6
 ROLES = ("target", "subject", "object", "satellite")

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from cpa.encoder.vectors import Encoder, Request
+from cpa.senses.encoder import Encoder, Request
 from cpa.support.defaults import DEFAULT_ENCODER, DEFINITION_ENCODER
 from cpa.support.resources import resource
 

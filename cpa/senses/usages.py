@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cpa.encoder.vectors import Encoder, Request
 from cpa.semantics.lexicon import content_of
+from cpa.senses.encoder import Encoder, Request
 from cpa.syntax.clause import Clause, Phrase, Span
 
 VECTOR_BLOCKS = ("target", "object", "satellite", "sentence")

@@ -49,3 +49,15 @@ def some(items: Iterable[object], shown: int = 5) -> str:
     names = [str(item) for item in items]
     rest = f" and {len(names) - shown} more" if len(names) > shown else ""
     return ", ".join(names[:shown]) + rest
+
+
+def write_failure(error: OSError, path: Path) -> CpaError:
+    """The error to show when `path` cannot be written."""
+    cause = (
+        "Close it in Excel or any other program, and check its permissions"
+        if isinstance(error, PermissionError)
+        else "Check the free space and the permissions"
+    )
+    return CpaError(
+        f"cannot write it ({error.strerror or error})", f"{cause}; nothing was changed.", path
+    )

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from cpa.support.cache import cache_folder
-from cpa.support.writing import write_failure
+from cpa.support.errors import write_failure
 
 _SUFFIX = ".sealed"
 _ABANDONED_AFTER = 7 * 24 * 3600  # seconds

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from cpa.words.verbs import usual_spelling, verb_bases
+from cpa.semantics.words.verbs import usual_spelling, verb_bases
 
 Span = tuple[int, int]
 

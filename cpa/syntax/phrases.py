@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.nouns import noun_bases
 from cpa.syntax.clause import Phrase, Span
 from cpa.syntax.tree import Tree
-from cpa.words.lists import word_list
-from cpa.words.nouns import noun_bases
 
 _PREMODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod")
 _STARTS_PHRASE = ("DT", "PDT", "PRP", "JJ", "NN", "CD", "$")

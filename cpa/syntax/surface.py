@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from cpa.semantics.words.lists import is_preposition
 from cpa.syntax.clause import Surface
 from cpa.syntax.phrases import is_temporal_modifier, phrase
 from cpa.syntax.repair.subclauses import is_purpose_clause
 from cpa.syntax.tree import Tree
-from cpa.words.lists import is_preposition
 
 WINDOW = (-3, -2, -1, 1, 2, 3)
 _RELATIONS = {

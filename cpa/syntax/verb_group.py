@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from cpa.semantics.words.verbs import inflection
 from cpa.syntax.clause import Use, is_other_verb
 from cpa.syntax.repair.homographs import lemma_and_tag
 from cpa.syntax.repair.uses import modified_noun, other_half, use_of
 from cpa.syntax.repair.voice import auxiliaries_of, is_passive
 from cpa.syntax.tree import Tree
-from cpa.words.verbs import inflection
 
 _VERB_TAGS = {"base": "VB", "s": "VBZ", "ing": "VBG", "past": "VBN"}
 _CONTRACTED = {"'d": "would", "'ll": "will", "wo": "will", "ca": "can", "sha": "shall"}

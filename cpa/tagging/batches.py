@@ -8,15 +8,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from cpa.classifiers.model import Prediction
 from cpa.corpus.labels import NOT_A_VERB, pattern_of
 from cpa.corpus.lines import Line
-from cpa.corpus.sources import Sentence
-from cpa.encoder.vectors import Encoder
-from cpa.learning.model import Prediction
+from cpa.corpus.texts import Sentence
 from cpa.matching.hearing import cases_of
 from cpa.matching.matcher import Matcher
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.senses.encoder import Encoder
 from cpa.senses.usages import usages_of
 from cpa.syntax.building import clause_at
 from cpa.syntax.clause import Clause

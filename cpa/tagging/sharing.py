@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass, field
 import numpy as np
 
 from cpa.corpus.lines import Line
-from cpa.encoder.vectors import Encoder, Request
+from cpa.senses.encoder import Encoder, Request
 from cpa.senses.usages import encoded_together
 from cpa.syntax.clause import Clause
 from cpa.syntax.parser import Parser

@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from cpa.corpus.sources import Sentence
+from cpa.corpus.texts import Sentence
 from cpa.syntax.tree import Tree
 from cpa.tagging.tags import Tag
 

@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
+from cpa.classifiers.context.classifier import LeastSquaresClassifier
+from cpa.classifiers.model import Prediction, ranked
+from cpa.commands.predictors import prediction_of
 from cpa.coverage.matched import MatchedSample
 from cpa.features.description import Describing, Description, described
-from cpa.learning.context.classifier import LeastSquaresClassifier
-from cpa.learning.model import Prediction, ranked
 from cpa.support.parallel import batched
 from cpa.support.progress import track
-from cpa.tasks.predictors import prediction_of
 
 _LEAST_LABELS = 5
 _TRAINING_LINES = 2_000  # more would make retraining lag behind the annotator

@@ -17,7 +17,6 @@ from cpa.coverage.matched import MatchedSample, facets
 from cpa.coverage.revisions import splits
 from cpa.coverage.statistics import covered_share
 from cpa.coverage.suggestions import MOST_DRAFTS
-from cpa.encoder.vectors import Encoder, Request
 from cpa.matching.hearing import Case
 from cpa.matching.matcher import Matcher
 from cpa.matching.memory import Memory
@@ -27,6 +26,7 @@ from cpa.patterns.model import Entry
 from cpa.reports.concordance import deviations, highlighted
 from cpa.reports.data import plain
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.senses.encoder import Encoder, Request
 from cpa.senses.groups import Kinship
 from cpa.senses.neighbours import reference_sample
 from cpa.senses.space import encoders_with

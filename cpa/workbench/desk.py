@@ -6,7 +6,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 
-from cpa.encoder.vectors import Encoder
+from cpa.senses.encoder import Encoder
 from cpa.support.errors import CpaError
 from cpa.workbench.session import Session
 from cpa.workspace.folder import CONCORDANCES, ENTRIES

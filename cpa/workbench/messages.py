@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cpa.corpus.lines import Line
-from cpa.encoder.vectors import Encoder
 from cpa.patterns.model import Entry
+from cpa.senses.encoder import Encoder
 from cpa.support.errors import CpaError
 from cpa.workspace.inputs import Inputs
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from cpa.learning.model import Prediction
+from cpa.classifiers.model import Prediction
 
 _TURN, _MOST_TURNS = 0.05, 4  # what each earlier line of the same kind adds to a lead
 

@@ -11,10 +11,10 @@ from collections.abc import Callable
 
 import uvicorn
 
+from cpa.commands.judging import encoder_named
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
-from cpa.tasks.judging import encoder_named
 from cpa.workbench.analyst import spare_cores
 from cpa.workbench.app import make_app
 from cpa.workbench.desk import Desk

@@ -10,12 +10,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from cpa.commands.judging import prepare
 from cpa.corpus.lines import Line
-from cpa.encoder.vectors import Encoder
 from cpa.patterns.model import Entry
 from cpa.reports.data import plain
+from cpa.senses.encoder import Encoder
 from cpa.support.cache import digest, fingerprint
-from cpa.tasks.judging import prepare
 from cpa.workbench.analyst import Analyst
 from cpa.workbench.messages import Assignment, Situation
 from cpa.workbench.wording import described_patterns

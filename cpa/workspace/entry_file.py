@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cpa.corpus.labels import label_order
+from cpa.io.tables.documents import Document
 from cpa.patterns.entries import read_entry
 from cpa.patterns.layouts import table
 from cpa.patterns.model import Entry, PatternText
 from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
-from cpa.tables.documents import Document
 from cpa.workspace.folder import EDITED, ENTRIES, Workspace
 from cpa.workspace.transaction import Conflict, content
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from cpa.corpus.lines import Line
 from cpa.coverage.examples import MARK, Mark
+from cpa.io.tables.reading import column_key
 from cpa.patterns.model import Problem
-from cpa.tables.reading import column_key
 from cpa.workspace.labels import EXAMPLE, PINNED, REJECTED
 from cpa.workspace.verb_files import VerbFiles
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from cpa.support.errors import CpaError, some
-from cpa.support.writing import replacing, write_failure
+from cpa.io.writing import replacing
+from cpa.support.errors import CpaError, some, write_failure
 from cpa.workspace import ledger
 from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, LEXICONS, MODELS, OWN, Workspace
 from cpa.workspace.transaction import content

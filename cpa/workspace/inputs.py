@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cpa.corpus.layouts import ReadOptions
+from cpa.corpus.concordances import ReadOptions
 from cpa.corpus.lines import Line
 from cpa.patterns.entries import read_entry
 from cpa.patterns.model import Entry

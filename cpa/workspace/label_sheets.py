@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from cpa.corpus.layouts import ReadOptions
+from cpa.corpus.concordances import ReadOptions
 from cpa.corpus.lines import Line
+from cpa.io.tables.reading import column_key, find_table
 from cpa.support.errors import CpaError, some
-from cpa.tables.reading import column_key, find_table
 from cpa.workspace.folder import CONCORDANCES, LABELS, Workspace, annotator_of, verb_of
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels import LabelFile

@@ -13,11 +13,11 @@ from types import MappingProxyType
 from cpa.corpus.labels import clean_label
 from cpa.corpus.lines import COLUMNS, Line
 from cpa.corpus.targets import Hit, locate
+from cpa.io.tables.delimited import DELIMITERS
+from cpa.io.tables.documents import Document
+from cpa.io.tables.reading import column_key, find_column, find_table
 from cpa.patterns.model import Problem
 from cpa.support.errors import CpaError
-from cpa.tables.delimited import DELIMITERS
-from cpa.tables.documents import Document
-from cpa.tables.reading import column_key, find_column, find_table
 from cpa.workspace.folder import verb_of
 from cpa.workspace.transaction import content
 

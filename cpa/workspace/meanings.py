@@ -9,8 +9,8 @@ from pathlib import Path
 
 from cpa.corpus.labels import pattern_of
 from cpa.patterns.model import Entry, PatternText, Problem
+from cpa.semantics.words.lists import word_list
 from cpa.support.errors import some
-from cpa.words.lists import word_list
 
 Wording = dict[str, list[str]]  # for each number, its pattern and its implicature
 _KEPT_WORDS = 0.5  # an edit keeps at least this share of the pattern's or the implicature's words

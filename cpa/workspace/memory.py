@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
 from cpa.corpus.labels import pattern_of
+from cpa.io.writing import write_text
 from cpa.support.errors import CpaError
-from cpa.support.writing import write_text
 from cpa.workspace.folder import Workspace
 from cpa.workspace.meanings import Shift, Wording, number_of, relabelled
 from cpa.workspace.transaction import content, locked
@@ -119,7 +119,7 @@ def memory_path(workspace: Workspace, verb: str) -> Path:
 
 def _from_model(path: Path | None) -> Memory:
     """Where nothing has been recorded yet, a model knows the wording that it was trained with."""
-    from cpa.support.archives import read_document
+    from cpa.io.archives import read_document
 
     with suppress(CpaError, KeyError, TypeError):
         document = read_document(path) if path else {}

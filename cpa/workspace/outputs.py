@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from cpa.support.errors import CpaError
-from cpa.support.writing import replacing, write_failure
-from cpa.tables.writing import send_table, table_suffix
+from cpa.io.tables.writing import send_table, table_suffix
+from cpa.io.writing import replacing
+from cpa.support.errors import CpaError, write_failure
 from cpa.workspace import ledger
 from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, Workspace, verb_of
 from cpa.workspace.history import Step

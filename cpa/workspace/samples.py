@@ -11,14 +11,14 @@ from pathlib import Path
 
 from cpa.corpus.lines import Line
 from cpa.corpus.reading import read_lines
+from cpa.io.tables.delimited import DELIMITERS
+from cpa.io.tables.documents import Document
+from cpa.io.tables.reading import Table, column_key, find_table
+from cpa.io.tables.workbook_rows import with_rows_added
+from cpa.io.tables.writing import TABLE_SUFFIXES
+from cpa.io.writing import replacing
 from cpa.support.cache import cache_folder, digest
 from cpa.support.errors import CpaError
-from cpa.support.writing import replacing
-from cpa.tables.delimited import DELIMITERS
-from cpa.tables.documents import Document
-from cpa.tables.reading import Table, column_key, find_table
-from cpa.tables.workbook_rows import with_rows_added
-from cpa.tables.writing import TABLE_SUFFIXES
 from cpa.workspace.folder import CONCORDANCES, Workspace
 from cpa.workspace.transaction import Conflict, holding, locked
 

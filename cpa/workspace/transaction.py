@@ -15,9 +15,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cpa.support.errors import CpaError, some
+from cpa.io.writing import sync_file, sync_folder, write_text
+from cpa.support.errors import CpaError, some, write_failure
 from cpa.support.progress import log
-from cpa.support.writing import sync_file, sync_folder, write_failure, write_text
 from cpa.workspace.folder import OWN
 
 _JOURNAL = "pending.json"

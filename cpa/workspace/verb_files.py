@@ -9,12 +9,12 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from cpa.corpus.layouts import ReadOptions
+from cpa.corpus.concordances import ReadOptions
 from cpa.corpus.lines import Line, label_like_column
+from cpa.io.files import state_encoding
 from cpa.patterns.model import Problem
 from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError, some
-from cpa.support.files import state_encoding
 from cpa.support.progress import log
 from cpa.workspace.folder import (
     CONCORDANCES,

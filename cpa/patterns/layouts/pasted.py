@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field
 
 from cpa.patterns.model import PatternText
+from cpa.semantics.words.lists import is_preposition
 from cpa.support import limits
-from cpa.words.lists import is_preposition
 
 _NUMBER = re.compile(
     r"(?:pattern\s*)?#?(\d+(?:\.\d+)?[a-z]?)(?:[.):]\s*|\s+|$)(?:<?\s*[\d.]+\s*%\s*)?", re.I

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from cpa.io.tables.reading import Table, find_column, find_table
 from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
-from cpa.tables.reading import Table, find_column, find_table
 
 _NUMBER = ("number", "no", "nr", "num", "#", "pattern number", "pattern no", "n", "id", "label")
 _PATTERN = ("pattern", "patterns", "pattern text", "pattern string")

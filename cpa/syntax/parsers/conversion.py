@@ -20,9 +20,9 @@ import srsly
 from thinc.api import Config
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
-from cpa.encoder.conversion import Tensor, write_model
-from cpa.encoder.hub import TOKENIZER
 from cpa.support.progress import stage
+from cpa.syntax.transformers.conversion import Tensor, write_model
+from cpa.syntax.transformers.hub import TOKENIZER
 
 _LISTENING = ("tagger", "parser", "ner")
 _POOLING_LAYERS = ("with_ragged_last_layer", "reduce_mean")

@@ -10,9 +10,9 @@ from importlib import metadata, util
 from pathlib import Path
 from typing import Any
 
+from cpa.io.downloads import Package, fetch
 from cpa.support.cache import cache_folder, digest, fingerprint
 from cpa.support.defaults import ACCURATE_PARSER, FAST_PARSER
-from cpa.support.downloads import Package, fetch
 from cpa.support.errors import CpaError
 from cpa.syntax.parsers.schemes import tree_reader
 from cpa.syntax.tree import Tree

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from cpa.corpus.lines import Line, RecordParse
-from cpa.corpus.sources import TreebankWord
 from cpa.corpus.text import normalise
+from cpa.corpus.texts import TreebankWord
 from cpa.syntax.parsers.universal import tree_from_universal
 from cpa.syntax.tree import Tree
 

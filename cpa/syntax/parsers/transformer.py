@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cpa.encoder.network import Network
+from cpa.syntax.transformers.network import Network
 
 WINDOW, STRIDE = 144, 104  # in word pieces, as the model was trained
 _OPENING, _CLOSING = 0, 2  # RoBERTa's <s> and </s>

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cpa.corpus.sources import TreebankWord
+from cpa.corpus.texts import TreebankWord
+from cpa.semantics.words.lists import is_preposition, word_list
 from cpa.syntax.tree import Tree, without_cycles
-from cpa.words.lists import is_preposition, word_list
 
 _LABELS = {
     "root": "ROOT", "obj": "dobj", "iobj": "dative", "nsubj:pass": "nsubjpass",

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from cpa.semantics.words.lists import is_preposition, word_list
+from cpa.semantics.words.verbs import is_mostly_transitive
 from cpa.syntax.phrases import is_relative_pronoun, is_temporal_modifier, is_time, noun_after
 from cpa.syntax.repair.voice import first_conjunct
 from cpa.syntax.tree import SUBJECTS, Tree
-from cpa.words.lists import is_preposition, word_list
-from cpa.words.verbs import is_mostly_transitive
 
 _ADVERBIAL_NOUNS = {"way", "reason", "place", "manner"}
 _NOMINAL = ("NN", "PRP", "CD", "DT", "WP")

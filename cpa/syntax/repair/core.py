@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+from cpa.semantics.words.lists import class_counts, word_list
+from cpa.semantics.words.verbs import is_mostly_transitive
 from cpa.syntax.clause import Subclause
 from cpa.syntax.phrases import noun_after
 from cpa.syntax.repair import arguments
 from cpa.syntax.repair.satellites import Satellites
 from cpa.syntax.repair.subclauses import subclauses_of
 from cpa.syntax.tree import SUBJECTS, Tree
-from cpa.words.lists import class_counts, word_list
-from cpa.words.verbs import is_mostly_transitive
 
 
 @dataclass(slots=True)

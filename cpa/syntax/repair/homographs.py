@@ -6,10 +6,10 @@ so the auxiliary, agreement and the object have their say.
 
 from __future__ import annotations
 
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.verbs import is_mostly_transitive, verb_bases, verb_lemma
 from cpa.syntax.phrases import is_time
 from cpa.syntax.tree import Tree
-from cpa.words.lists import word_list
-from cpa.words.verbs import is_mostly_transitive, verb_bases, verb_lemma
 
 
 def lemma_and_tag(tree: Tree, verb: int, word: str) -> tuple[str, str]:

@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cpa.semantics.words.lists import word_list
 from cpa.syntax.clause import Clause, Prepositional, Reading, Rereading, Use, Word
 from cpa.syntax.phrases import noun_after, phrase
 from cpa.syntax.tree import Tree
-from cpa.words.lists import word_list
 
 
 def rereadings(tree: Tree, clause: Clause) -> tuple[Reading, ...]:

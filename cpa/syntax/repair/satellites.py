@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from cpa.semantics.words.lists import is_preposition, word_list
 from cpa.syntax.clause import Prepositional
 from cpa.syntax.phrases import is_relative_pronoun, is_time, noun_after, phrases
 from cpa.syntax.repair.subclauses import is_purpose_clause, subclause
 from cpa.syntax.tree import Tree
-from cpa.words.lists import is_preposition, word_list
 
 _OBJECTS = ("pobj", "pcomp")
 _DEEPEST = 2  # prepositional phrases between the object and one that may yet be the verb's

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from cpa.semantics.words.lists import word_list
 from cpa.syntax.clause import Subclause
 from cpa.syntax.phrases import phrase, whole_span
 from cpa.syntax.tree import QUOTES, SUBJECTS, Tree
-from cpa.words.lists import word_list
 
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _OBJECT_FORMS = {"me", "him", "her", "us", "them"}

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from cpa.semantics.words.lists import is_preposition, word_list
+from cpa.semantics.words.nouns import noun_bases
+from cpa.semantics.words.verbs import could_be_participle, inflection
 from cpa.syntax.clause import Use
 from cpa.syntax.tree import QUOTES, SUBJECTS, Tree
-from cpa.words.lists import is_preposition, word_list
-from cpa.words.nouns import noun_bases
-from cpa.words.verbs import could_be_participle, inflection
 
 _ATTRIBUTES = ("amod", "compound", "nmod")
 _NOMINAL_LABELS = ("dobj", "pobj", "attr", "compound", "nmod", "nsubj", "nsubjpass", "appos")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.verbs import could_be_participle, is_mostly_transitive
 from cpa.syntax.tree import SUBJECTS, Tree
-from cpa.words.lists import word_list
-from cpa.words.verbs import could_be_participle, is_mostly_transitive
 
 
 def first_conjunct(tree: Tree, verb: int) -> int | None:

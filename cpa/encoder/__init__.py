@@ -1,1 +1,0 @@
-"""Contextual vectors from a Hugging Face encoder, run by CTranslate2."""

@@ -1,0 +1,1 @@
+"""Finding, converting and running the transformers of the parser and the encoder."""
