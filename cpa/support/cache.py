@@ -5,27 +5,32 @@ from __future__ import annotations
 import hashlib
 import os
 import sqlite3
-import stat
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from cpa.support.errors import CpaError
 
-_PRIVATE = 0o700
+PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
 
 
 def cache_folder() -> Path:
-    """Parses hold the text of licensed corpora, so only its owner may look inside."""
+    """The folder for models and stored results, which is made private if it is new.
+
+    One that exists may hold the user's own files, and is left as it is. So whatever holds
+    corpus text must be a private file.
+    """
     from platformdirs import user_cache_path
 
     folder = Path(os.environ.get("CPA_CACHE") or user_cache_path("cpa"))
     with suppress(OSError):  # whoever writes there reports it
-        folder.mkdir(_PRIVATE, parents=True, exist_ok=True)
-        mode = folder.stat().st_mode
-        if mode & ~_PRIVATE & 0o777 and not mode & stat.S_ISVTX:  # a sticky folder is everyone's
-            folder.chmod(_PRIVATE)
+        folder.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
     return folder
+
+
+def open_private(path: str, flags: int) -> int:
+    """An `opener` for `open`, with which a new file can be read by its owner only."""
+    return os.open(path, flags, PRIVATE_FILE)
 
 
 def digest(*parts: object, size: int = 16) -> str:
@@ -51,13 +56,23 @@ class Store:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
-                self.path.touch(0o600)
+                self.path.touch(PRIVATE_FILE)
             with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
+                self._require_ours(database)
+                with suppress(OSError):  # release 0.1.0 let others read it
+                    self.path.chmod(PRIVATE_FILE)
                 database.execute("CREATE TABLE IF NOT EXISTS store (key PRIMARY KEY, value)")
                 yield database
         except (sqlite3.Error, OSError) as error:
-            fix = "Delete that file, or set CPA_CACHE to a writable folder."
+            fix = "Move that file away, or set CPA_CACHE to another, writable folder."
             raise CpaError(f"cannot use the cache ({error})", fix, self.path) from None
+
+    def _require_ours(self, database: sqlite3.Connection) -> None:
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        columns = database.execute("SELECT name FROM pragma_table_info('store')").fetchall()
+        if tables and (tables != [("store",)] or columns != [("key",), ("value",)]):
+            problem = "the cache needs this name, but cpa did not make this database"
+            raise CpaError(problem, "Set CPA_CACHE to a folder of its own.", self.path)
 
     def get(self, keys: Iterable[str]) -> dict[str, bytes]:
         query = "SELECT key, value FROM store WHERE key = ?"

@@ -1,59 +1,58 @@
 """The results of a long job so far, from which it resumes after a kill.
 
-Results quote the corpus, and a killed job cannot clear up. So each is sealed with a key made from
-its own chunk of input: without the corpus, what is left in the cache cannot be read.
+Results quote the corpus, so only its owner may read the file. Each record in it is a length,
+a checksum and a compressed result. The checksum covers the chunk of input too, so a record is
+used only if it is whole and its chunk is unchanged.
 """
 
 from __future__ import annotations
 
 import hashlib
 import json
-import os
+import re
 import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from cpa.support.cache import cache_folder
+from cpa.support.cache import PRIVATE_FOLDER, cache_folder, digest, open_private
 from cpa.support.errors import write_failure
 
-_SUFFIX = ".sealed"
+_SUFFIX = ".cpa-journal"
+# Release 0.2.0 wrote `.sealed`, and release 0.1.0 `.sqlite`.
+_OUR_NAME = re.compile(r"[0-9a-f]{32}\.(cpa-journal|sealed|sqlite)")
 _ABANDONED_AFTER = 7 * 24 * 3600  # seconds
-_NONCE, _LENGTH = 12, 4  # bytes
+_LENGTH_BYTES, _CHECKSUM_BYTES = 4, 32
 
 
 class Journal:
-    """Read it from the start with `recall`; once that has failed, go on with `add`."""
+    """One job's results. Read it from the start with `recall`; once that fails, go on with `add`."""
 
     def __init__(self, job: str) -> None:
-        self.path = cache_folder() / "jobs" / f"{job}{_SUFFIX}"
+        self.path = cache_folder() / "jobs" / f"{digest(job)}{_SUFFIX}"
         try:
-            self.path.parent.mkdir(exist_ok=True)
-            _sweep(self.path.parent)
-            self._file: IO[bytes] = self.path.open("a+b", buffering=0)
+            self.path.parent.mkdir(PRIVATE_FOLDER, exist_ok=True)
+            _remove_abandoned(self.path.parent)
+            self._file: IO[bytes] = open(self.path, "a+b", 0, opener=open_private)  # noqa: SIM115
         except OSError as error:
             raise write_failure(error, self.path) from None
         self._file.seek(0)
 
     def recall(self, chunk: object) -> list[Any]:
         """The chunk's result in a list; an empty list if the earlier run did not get so far."""
-        from cryptography.exceptions import InvalidTag
-
         start = self._file.tell()
-        record = self._file.read(int.from_bytes(self._file.read(_LENGTH)))
-        with suppress(InvalidTag, ValueError):
-            opened = _cipher(chunk).decrypt(record[:_NONCE], record[_NONCE:], None)
-            return [json.loads(zlib.decompress(opened))]
+        length = int.from_bytes(self._file.read(_LENGTH_BYTES))
+        checksum = self._file.read(_CHECKSUM_BYTES)
+        data = self._file.read(length)
+        if checksum == _checksum(chunk, data):
+            return [json.loads(zlib.decompress(data))]
         self._file.truncate(start)
         return []
 
     def add(self, chunk: object, result: Any) -> None:
-        nonce = os.urandom(_NONCE)
-        record = nonce + _cipher(chunk).encrypt(
-            nonce, zlib.compress(json.dumps(result).encode(), 1), None
-        )
-        self._file.write(len(record).to_bytes(_LENGTH) + record)
+        data = zlib.compress(json.dumps(result).encode(), 1)
+        self._file.write(len(data).to_bytes(_LENGTH_BYTES) + _checksum(chunk, data) + data)
 
     def close(self, keep: bool) -> None:
         self._file.close()
@@ -62,14 +61,14 @@ class Journal:
                 self.path.unlink()
 
 
-def _cipher(chunk: object) -> Any:
-    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-
-    return AESGCM(hashlib.sha256(repr(chunk).encode()).digest())
+def _checksum(chunk: object, data: bytes) -> bytes:
+    return hashlib.sha256(repr(chunk).encode() + data).digest()
 
 
-def _sweep(folder: Path) -> None:
+def _remove_abandoned(folder: Path) -> None:
+    """Remove our old journals. The folder may be the user's own, so nothing else is touched."""
     for path in folder.iterdir():
-        with suppress(OSError):
-            if path.suffix != _SUFFIX or time.time() - path.stat().st_mtime > _ABANDONED_AFTER:
-                path.unlink()
+        if _OUR_NAME.fullmatch(path.name):
+            with suppress(OSError):
+                if time.time() - path.stat().st_mtime > _ABANDONED_AFTER:
+                    path.unlink()
