@@ -15,6 +15,7 @@ from typing import IO, Any, cast
 
 from cpa.io.encodings import SAMPLE_BYTES
 from cpa.io.files import DAMAGED_ARCHIVE, decompressed
+from cpa.io.office import word_parts, workbook_part
 from cpa.support import limits
 from cpa.support.errors import CpaError
 from cpa.support.signatures import ZIP, seems
@@ -22,7 +23,6 @@ from cpa.support.signatures import ZIP, seems
 DAMAGE = (*DAMAGED_ARCHIVE, zipfile.BadZipFile, tarfile.TarError, UnicodeError)
 Member = tuple[str, io.BufferedReader | Exception]  # a file's name; its content, or why it has none
 _TAR = re.compile(rb"(?s).{257}ustar")
-_WORD_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
 
 
 def files_in(path: Path) -> Iterator[tuple[Path, str]]:
@@ -149,12 +149,12 @@ def _document_parts(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     if "mimetype" in names:
         with archive.open("mimetype") as file:
             kind = file.readline(limits.LINE_CHARACTERS)
-    if b"spreadsheet" in kind or any(name.startswith("xl/workbook.") for name in names):
+    if b"spreadsheet" in kind or workbook_part(archive) or "xl/workbook.bin" in names:
         raise seems(
             "a workbook", "Save the sheet as CSV; or, for a concordance, use `cpa convert`."
         )
     if b"epub" in kind:
         wanted = [name for name in names if name.endswith(("html", ".htm"))]
     else:
-        wanted = ["content.xml"] if b"opendocument" in kind else list(_WORD_PARTS)
+        wanted = ["content.xml"] if b"opendocument" in kind else word_parts(archive)
     return [archive.getinfo(name) for name in wanted if name in names]

@@ -6,18 +6,17 @@ A library that loads and saves the whole workbook drops rich text, shapes and co
 from __future__ import annotations
 
 import io
-import posixpath
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cpa.io.tables.workbooks import cell_text
+from cpa.io.office import sheet_parts, workbook_part
+from cpa.io.tables.workbook_writing import cell_text
 from cpa.support.errors import CpaError
 
 _WAY_ROUND = "Make a plain copy with `cpa convert`, and add to that."
-_INDEXES = ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -27,9 +26,9 @@ def with_rows_added(path: Path, sheet: str, rows: Sequence[Mapping[int, str]]) -
 
     parser, output = etree.XMLParser(resolve_entities=False, no_network=True), io.BytesIO()
     with zipfile.ZipFile(path) as book, zipfile.ZipFile(output, "w") as copy:
-        if "xl/workbook.xml" not in book.namelist():
+        if not (workbook := workbook_part(book)):
             raise CpaError("rows can be added only to an .xlsx workbook", _WAY_ROUND, path)
-        parts = _sheet_parts(*(etree.fromstring(book.read(name), parser) for name in _INDEXES))
+        parts = sheet_parts(book, workbook)
         if any(re.search(rb"<(\w+:)?f[ >/]", book.read(part)) for part in parts.values()):
             problem = "the workbook has formulas, whose stored values new rows could make wrong"
             raise CpaError(problem, _WAY_ROUND, path)
@@ -39,16 +38,6 @@ def with_rows_added(path: Path, sheet: str, rows: Sequence[Mapping[int, str]]) -
         for part in book.infolist():
             copy.writestr(part, changed if part.filename == parts[sheet] else book.read(part))
     return output.getvalue()
-
-
-def _sheet_parts(workbook: Any, relations: Any) -> dict[str, str]:
-    targets = {r.get("Id"): posixpath.join("/xl", r.get("Target")) for r in relations}
-    return {
-        sheet.get("name"): posixpath.normpath(targets[value]).lstrip("/")
-        for sheet in workbook.iter("{*}sheet")
-        for key, value in sheet.items()
-        if key.endswith("}id")
-    }
 
 
 def _add_rows(root: Any, rows: Sequence[Mapping[int, str]], path: Path) -> None:

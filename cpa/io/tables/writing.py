@@ -9,7 +9,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from cpa.io.tables.delimited import row_text
-from cpa.io.tables.workbooks import write_workbook
+from cpa.io.tables.workbook_writing import write_workbook
 from cpa.io.writing import replacing
 from cpa.support.errors import CpaError
 
