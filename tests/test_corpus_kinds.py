@@ -161,7 +161,7 @@ def test_a_folder_that_cannot_be_listed_is_counted(monkeypatch):
     scandir = os.scandir
 
     def refusing(path):  # permissions do not stop root
-        if Path(path).name == "shut":
+        if Path(str(path)).name == "shut":  # it may be given a descriptor too
             raise PermissionError(13, "Permission denied", path)
         return scandir(path)
 

@@ -7,15 +7,18 @@ import gzip
 import io
 import lzma
 import re
+import shutil
 import tempfile
+import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any, cast
 
 from cpa.io.encodings import SAMPLE_BYTES, codec_for, codec_named, guess_notice, is_unicode
+from cpa.io.scratch import scratch_folder
 from cpa.support import limits
 from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError
@@ -27,6 +30,7 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ\0": lzma.open,
 }
 _SIGNATURE_BYTES = 10
+_DAY = 24 * 3600  # seconds
 _stated_encodings: dict[Path, str | None] = {}
 DAMAGED_ARCHIVE = (EOFError, OSError, zlib.error, lzma.LZMAError)
 
@@ -121,8 +125,8 @@ def read_text(path: Path) -> str:
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """A temporary folder that becomes `path` if the block succeeds; a rival's copy may win."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as scratch:
+    _remove_old_partial_folders(path.parent)
+    with scratch_folder(path.parent) as shared, tempfile.TemporaryDirectory(dir=shared) as scratch:
         folder = Path(scratch) / "folder"
         folder.mkdir()
         yield folder
@@ -131,3 +135,11 @@ def new_folder(path: Path) -> Iterator[Path]:
         except OSError:
             if not path.is_dir():
                 raise
+
+
+def _remove_old_partial_folders(parent: Path) -> None:
+    """Remove what killed runs of release 0.2.0 left. They held no lock, so age must tell."""
+    for folder in list(parent.glob(".partial-????????/folder")):
+        with suppress(OSError):
+            if time.time() - folder.parent.stat().st_mtime > _DAY:
+                shutil.rmtree(folder.parent)

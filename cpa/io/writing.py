@@ -3,32 +3,60 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
+from cpa.io.scratch import scratch_folder
 from cpa.support.errors import write_failure
+
+_OLD_TEMPORARY = re.compile(r"(?:\.[0-9a-f]{8}\.tmp\.)+(.+)")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` only if the block succeeds."""
+    """A temporary path that takes the place of `path` only if the block succeeds.
+
+    If the process is killed, the next write into the same folder removes the temporary file.
+    """
     target = path.resolve()
-    temporary = target.with_name(f".{uuid.uuid4().hex[:8]}.tmp.{target.name}")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        yield temporary
-        if temporary.exists():
-            sync_file(temporary, like=target)
-            temporary.replace(target)
-            sync_folder(target.parent)
+        with scratch_folder(target.parent) as scratch:
+            temporary = scratch / f".{uuid.uuid4().hex[:8]}.tmp.{target.name}"
+            try:
+                yield temporary
+                # A block may write nothing. But if its folder is gone too, its work was lost.
+                scratch.stat()
+                if temporary.exists():
+                    sync_file(temporary, like=target)
+                    temporary.replace(target)
+                    sync_folder(target.parent)
+                    _remove_old_temporaries(target, scratch)
+            finally:
+                with suppress(OSError):
+                    temporary.unlink()
     except OSError as error:
         raise write_failure(error, path) from error
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
+
+
+def _remove_old_temporaries(target: Path, scratch: Path) -> None:
+    """Remove what a killed run of release 0.2.0, which wrote beside the target, left of it."""
+    if target.name.startswith("."):
+        return  # the target is itself a temporary file
+    with suppress(OSError):
+        for leftover, target_name in _old_temporaries_beside(scratch):
+            if target_name == target.name:
+                leftover.unlink(missing_ok=True)
+
+
+@lru_cache(maxsize=8)  # so that a site's folder is not listed again for each page
+def _old_temporaries_beside(scratch: Path) -> list[tuple[Path, str]]:
+    matches = map(_OLD_TEMPORARY.fullmatch, os.listdir(scratch.parent))
+    return [(scratch.parent / match[0], match[1]) for match in matches if match]
 
 
 def sync_file(path: Path, like: Path) -> None:
