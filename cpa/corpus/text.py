@@ -8,7 +8,11 @@ import unicodedata
 from cpa.semantics.words.lists import word_list
 
 TARGET = "\ue000"  # stands in for the target word, so that its offset survives every repair
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\x00-\x08\x0e-\x1b\x7f]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\x00-\x08\x0e-\x1b\x7f]")
+# Zero-width joiners and non-joiners are part of emoji and of Persian or Indic spelling. Beside
+# Latin letters, spaces and punctuation they only hide a word or a sentence's end, and are removed.
+_LATIN = rf"\s\x00-\u036f\u1e00-\u1eff\u2000-\u206f€{TARGET}"
+_STRAY_JOINER = re.compile(rf"(?<![^{_LATIN}])[\u200c\u200d]|(?<=\w)[\u200c\u200d](?![^{_LATIN}])")
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _PENN = re.compile(r"-[LR][RSC]B-|``|(?<!\S)''(?!\S)|(?<=\w)''(?=\w)")
 _LOOSE_SPACE = re.compile(
@@ -31,7 +35,10 @@ def normalise(text: str) -> str:
         from ftfy import fix_encoding  # "cafÃ©", as Excel and web crawls leave it
 
         text = unicodedata.normalize("NFC", fix_encoding(text))
-    text = " ".join(_INVISIBLE.sub("", text).split())
+    text = _INVISIBLE.sub("", text)
+    if "\u200c" in text or "\u200d" in text:
+        text = _STRAY_JOINER.sub("", text)
+    text = " ".join(text.split())
     text = _LOOSE_SPACE.sub("", _PENN.sub(_from_penn, text))
     if _FREE_QUOTE.search(text):
         text = _attach_quotes(text)
