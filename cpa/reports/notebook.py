@@ -7,6 +7,7 @@ from html import escape
 
 from cpa.patterns.model import Entry
 from cpa.reports.layout import Example, Grid, Paragraph, Report, counted, grid
+from cpa.support.display import without_controls
 
 _CELL = ' style="text-align: {}; vertical-align: top; white-space: pre-line"'
 
@@ -14,7 +15,7 @@ _CELL = ' style="text-align: {}; vertical-align: top; white-space: pre-line"'
 def html_of(result: object) -> str:
     # The classes keep Jupyter from reading what stands between two dollar signs as a formula.
     parts = "\n".join(html for part in _report(result) for html in _part(part))
-    return f'<div class="tex2jax_ignore mathjax_ignore">\n{parts}\n</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">\n{without_controls(parts)}\n</div>'
 
 
 def _report(result: object) -> Report:

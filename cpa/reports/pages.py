@@ -14,6 +14,7 @@ from cpa.reports.concordance import deviations, highlighted
 from cpa.reports.layout import Report, percent, shortened, tally
 from cpa.reports.suggestions import gap_advice
 from cpa.reports.workspace import workspace_report
+from cpa.support.display import without_controls
 
 if TYPE_CHECKING:
     from cpa.classifiers.metrics import ClassScore, Confusion
@@ -41,12 +42,10 @@ def _write(
     loader = FileSystemLoader(Path(__file__).parent / "templates")
     environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters.update(percent=percent, tally=tally, shortened=shortened)
-    write_text(
-        path,
-        environment.get_template(template).render(
-            title=title, figures=figures, report=report, **more
-        ),
+    page = environment.get_template(template).render(
+        title=title, figures=figures, report=report, **more
     )
+    write_text(path, without_controls(page))
 
 
 def coverage_page(found: Coverage, path: Path) -> None:
