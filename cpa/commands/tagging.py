@@ -9,13 +9,14 @@ from dataclasses import asdict, dataclass
 from itertools import tee
 from pathlib import Path
 from textwrap import shorten
-from typing import Any
+from typing import Any, NamedTuple
 
 from cpa.commands.tagger import SENTENCES_AT_ONCE, Tagger
 from cpa.corpus.corpora import Corpus, Skipped, sentences_of
 from cpa.corpus.labels import label_order
 from cpa.corpus.lines import COLUMNS, Line
 from cpa.corpus.reading import with_ids
+from cpa.corpus.texts import Passage, Sentence
 from cpa.io.tables.writing import TABLE_SUFFIXES
 from cpa.support.cache import digest
 from cpa.support.defaults import DEFAULT_ENCODER, DEFAULT_PARSER
@@ -44,7 +45,15 @@ class Tagging:
 @dataclass(frozen=True, slots=True)
 class _Chunk:
     batch: Batch
-    blocks: Sequence[str] | None  # for CoNLL-U output: each sentence's own block, if it has one
+    blocks: Sequence[Passage | None] | None  # for CoNLL-U output: each sentence's own block, if any
+    verbs: Sequence[str]  # all that are looked for
+
+
+class _Result(NamedTuple):
+    sentence: Sentence
+    tags: list[Tag]
+    conllu: str
+    is_from_conllu: bool
 
 
 def tag(
@@ -108,32 +117,37 @@ class _Run:
         self.skipped, self.sentences, self.parsed = Skipped(), 0, 0
         self.counts: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def results(self, workers: Workers) -> Iterator[tuple[Found, list[Tag], str]]:
+    def results(self, workers: Workers) -> Iterator[_Result]:
         """Each sentence that was looked at, with its tags and its CoNLL-U."""
         job = digest("tag", self.corpus.key, self.tagger.key, self.as_conllu)
         for chunk, results in map_chunks(_tag_chunk, self._chunks(), workers, job):
-            for found, (data, block) in zip(chunk.batch.found, results, strict=True):
+            for at, (data, block) in enumerate(results):
                 tags = list(map(Tag.from_data, data))
                 for own in tags:
                     self.counts[own.verb][own.pattern] += 1
-                yield found, tags, block
+                is_from_conllu = bool(chunk.blocks and chunk.blocks[at])
+                yield _Result(chunk.batch.found[at].sentence, tags, block, is_from_conllu)
 
     def _chunks(self) -> Iterator[_Chunk]:
         for wanted in batched(self._wanted(), SENTENCES_AT_ONCE):
             found, blocks = zip(*wanted, strict=True)
-            yield _Chunk(self.tagger.batch(found), blocks if self.as_conllu else None)
+            batch = self.tagger.batch(found)
+            yield _Chunk(batch, blocks if self.as_conllu else None, self.tagger.verbs)
 
-    def _wanted(self) -> Iterator[tuple[Found, str]]:
-        """A treebank is written back whole, so all its sentences go along."""
+    def _wanted(self) -> Iterator[tuple[Found, Passage | None]]:
+        """The sentences to tag. A CoNLL-U file is written back whole, so all its blocks go along."""
         for passage in self.corpus.passages("Tagging"):
             pieces: list[tuple[str, str]] = []
-            for sentence in sentences_of(passage, pieces):
+            sentences = sentences_of(passage, pieces)
+            is_written_back = self.as_conllu and passage.kind in ("conllu", "verbatim")
+            if is_written_back and not sentences:
+                yield Found(Sentence("", passage.source), ()), passage._replace(kind="verbatim")
+            for sentence in sentences:
                 found = self.tagger.find(sentence)
                 self.sentences += 1
                 self.parsed += bool(found.forms)
-                block = passage.text if self.as_conllu and sentence.words else ""
-                if found.forms or block:
-                    yield found, block
+                if found.forms or is_written_back:
+                    yield found, passage if is_written_back else None
             self.skipped.add(pieces)
 
 
@@ -141,18 +155,16 @@ def _tag_chunk(chunk: _Chunk) -> list[tuple[list[dict[str, Any]], str]]:
     results = []
     for at, (tags, tree) in enumerate(chunk.batch.tagged()):
         sentence, block = chunk.batch.found[at].sentence, ""
-        if chunk.blocks and chunk.blocks[at]:
-            block = own_block(chunk.blocks[at], sentence, tags)
+        if chunk.blocks and (passage := chunk.blocks[at]):
+            block = own_block(passage, sentence, tags, chunk.verbs)
         elif chunk.blocks and tags and tree:
             block = parsed_block(sentence, tree, tags)
         results.append((list(map(asdict, tags)), block))
     return results
 
 
-def _rows(
-    results: Iterable[tuple[Found, list[Tag], str]], columns: Sequence[str]
-) -> Iterator[list[object]]:
-    uses, again = tee((found.sentence, own) for found, tags, _ in results for own in tags)
+def _rows(results: Iterable[_Result], columns: Sequence[str]) -> Iterator[list[object]]:
+    uses, again = tee((result.sentence, tag) for result in results for tag in result.tags)
     lines = with_ids(Line(sentence.text, own.start, own.end) for sentence, own in again)
     for (sentence, own), line in zip(uses, lines, strict=True):
         cells = own.cells()
@@ -160,7 +172,9 @@ def _rows(
         yield [line.id, "", own.left, own.node, own.right, sentence.source, *added]
 
 
-def _write_conllu(target: Output, results: Iterable[tuple[Found, list[Tag], str]]) -> None:
+def _write_conllu(target: Output, results: Iterable[_Result]) -> None:
     with target.writing() as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        for number, (found, _, block) in enumerate((own for own in results if own[2]), 1):
-            file.write(block if found.sentence.words else f"# sent_id = cpa-{number}\n{block}")
+        for number, result in enumerate((result for result in results if result.conllu), 1):
+            if not result.is_from_conllu:
+                file.write(f"# sent_id = cpa-{number}\n")
+            file.write(result.conllu)

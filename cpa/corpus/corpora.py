@@ -78,9 +78,10 @@ class Corpus:
                         failure = failure or found
                         yield _skipped(found)
                         continue
-                    if found and not has_text:
-                        has_text = any(passage.kind != "skipped" for passage in found)
-                        failure = failure or CpaError(found[0].text, "Check it.", found[0].source)
+                    if not has_text:
+                        has_text = any(p.kind not in ("skipped", "verbatim") for p in found)
+                        if skipped := next((p for p in found if p.kind == "skipped"), None):
+                            failure = failure or CpaError(skipped.text, "Check it.", skipped.source)
                     yield from found
                     advance(max(0, position - done))
                     done = max(done, position)
@@ -161,7 +162,7 @@ def sentences_of(passage: Passage, skipped: list[tuple[str, str]]) -> list[Sente
             skipped.append((passage.text, passage.source))
         elif passage.kind == "conllu":
             found = [treebank.sentence(passage)]
-        else:
+        elif passage.kind != "verbatim":
             found = [Sentence(text, passage.source) for text in _texts(passage) if text]
     except ValueError:
         fault = "malformed CoNLL-U" if passage.kind == "conllu" else "unbalanced brackets"

@@ -38,7 +38,7 @@ FORMATS: dict[str, Callable[[Text], Iterator[Passage]]] = {
     **dict.fromkeys(("xml", "html", "bnc"), markup.passages),
 }
 # Vertical files and tagged text may have structure tags, so they are tried before markup.
-_READERS = (records, treebank, brackets, tagged, columns, markup, delimited, plain)
+_READERS = (records, brackets, tagged, columns, markup, delimited, plain)
 _IF_PROSE = "If it is prose, give --format text."
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x1a\ufffd]")
 _GLIMPSE = 500
@@ -74,6 +74,8 @@ def passages_of(text: Text, layout: str | None) -> Iterator[Passage]:
         return plain.passages(text)
     if markup.is_page(text):
         return markup.passages(text)
+    if treebank.recognises(text):  # first, since its MISC column may hold anything
+        return treebank.passages(text)
     for shape, what, fix in _OTHER_TEXTS:
         if re.search(shape, sample, re.M):
             raise seems(what, fix)

@@ -21,9 +21,13 @@ _CLOSED_CLASSES = (
 
 
 class Passage(NamedTuple):
-    """A piece of a corpus. A `skipped` passage holds only the reason why it could not be read."""
+    """A piece of a corpus. A `skipped` passage holds only the reason why it could not be read.
 
-    kind: str  # text (still to be cut into sentences), sentence, conllu, brackets or skipped
+    A `verbatim` passage is a part of a CoNLL-U file that gives no sentence, but is written back.
+    """
+
+    # text (still to be cut into sentences), sentence, conllu, brackets, verbatim or skipped
+    kind: str
     text: str
     source: str
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import chain, dropwhile
 
 from cpa.corpus.text import normalise
 from cpa.corpus.texts import Passage, Sentence, Text, TreebankWord, share
+from cpa.corpus.texts.plain import TOO_LONG
 from cpa.support import limits
 
 _WORD_LINE = re.compile(
@@ -20,32 +22,54 @@ def recognises(text: Text) -> bool:
 
 
 def passages(text: Text) -> Iterator[Passage]:
+    """Each block of lines, with the empty line that ends it."""
     block: list[str] = []
-    start, name = 1, text.name
-    for number, line in enumerate(text.pieces(), 1):
+    source, is_overlong = text.name, False
+    for number, line in enumerate(chain(text.pieces(), ["\n"]), 1):
         if not line.isspace():
-            start = start if block else number
-            if len(block) <= limits.SENTENCE_CHARACTERS:
-                block.append(line)
+            if not (block or is_overlong):
+                source = f"{text.name}:{number}"
+            if len(block) > limits.SENTENCE_CHARACTERS:  # passed on in parts, to bound memory
+                if not is_overlong:
+                    yield Passage("skipped", TOO_LONG, source)
+                yield Passage("verbatim", "".join(block), source)
+                block, is_overlong = [], True
+            block.append(line)
         elif block:
-            yield from _passage(block, f"{name}:{start}")
-            block = []
+            yield from _passage(block, source, is_overlong)
+            block, is_overlong = [], False
+
+
+def _passage(block: list[str], source: str, is_overlong: bool) -> Iterator[Passage]:
+    if not is_overlong:
+        block = list(dropwhile(_is_title, block))
     if block:
-        yield from _passage(block, f"{name}:{start}")
+        is_sentence = not is_overlong and any(map(_is_word_line, block))
+        text = "".join(block).removesuffix("\n") + "\n\n"
+        yield Passage("conllu" if is_sentence else "verbatim", text, source)
 
 
-def _passage(block: list[str], source: str) -> Iterator[Passage]:
-    if any("\t" in line or line[0].isdigit() for line in block):  # not just comments or a title
-        first = next(
-            at
-            for at, line in enumerate(block)
-            if "\t" in line or line[0] == "#" or line[0].isdigit()
-        )
-        yield Passage("conllu", "".join(block[first:]), source)
+def _is_word_line(line: str) -> bool:
+    return line[0] != "#" and ("\t" in line or line[0].isdigit())
+
+
+def _is_title(line: str) -> bool:
+    return line[0] != "#" and not _is_word_line(line)
 
 
 def sentence(passage: Passage) -> Sentence:
-    """Raises ValueError if the block is no well-formed sentence."""
+    """The sentence of a block. One with no tree is tidied, as all text is before it is parsed.
+
+    Raises ValueError if the block is no well-formed sentence.
+    """
+    written = sentence_as_written(passage)
+    if any(re.match(r"\w\w", word.relation) for word in written.words):
+        return written
+    return Sentence(normalise(written.text), written.source)
+
+
+def sentence_as_written(passage: Passage) -> Sentence:
+    """The sentence of a block with all its words, even if they have no tree."""
     from conllu import parse
     from conllu.exceptions import ParseException
 
@@ -76,9 +100,6 @@ def sentence(passage: Passage) -> Sentence:
         text += form + ("" if no_space or within else " ")
     if any(not -1 <= word.head < len(words) for word in words):
         raise ValueError("a head is outside the sentence")
-    has_tree = any(re.match(r"\w\w", word.relation) for word in words)
     identifier = tokens.metadata.get("sent_id")
     source = f"{passage.source.rpartition(':')[0]}:{identifier}" if identifier else passage.source
-    if not has_tree:
-        return Sentence(normalise(text), source)
     return Sentence(text.rstrip(), source, tuple(words))
