@@ -53,11 +53,16 @@ def tarred(name, text):
 
 
 def xlsx(rows):
+    """The same rows give the same bytes, so that a property test can cut them at a drawn place."""
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(row)
     book.save(data := io.BytesIO())
-    return data.getvalue()
+    with zipfile.ZipFile(data) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    dates = "docProps/core.xml"  # openpyxl writes the time of saving here
+    parts[dates] = re.sub(rb"\d{4}-[\d-]+T[\d:]+Z", b"2020-01-01T00:00:00Z", parts[dates])
+    return zipped(parts)
 
 
 def ods(rows):
