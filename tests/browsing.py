@@ -2,22 +2,39 @@
 
 import os
 import shutil
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 expect.set_options(timeout=30_000)
+
+# Playwright knows where each system keeps Chrome and Edge; "chromium" is the one that it downloads.
+CHANNELS = "chrome", "msedge", "chromium"
+COMMANDS = "chromium", "chromium-browser", "google-chrome"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    names = os.environ.get("CPA_BROWSER", "chromium"), "chromium-browser", "google-chrome"
-    path = next(filter(None, map(shutil.which, names)), None)
-    if not path and not os.environ.get("CI"):
-        pytest.skip("needs Chromium on the PATH, or its path in CPA_BROWSER")
+    """The browser that CPA_BROWSER names, which must start; or else any that does, or a skip."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        if named := os.environ.get("CPA_BROWSER"):
+            yield playwright.chromium.launch(executable_path=shutil.which(named) or named)
+        else:
+            yield any_browser(playwright.chromium)
+
+
+def any_browser(chromium):
+    places = [{"executable_path": path} for path in map(shutil.which, COMMANDS) if path]
+    places += [{"channel": channel} for channel in CHANNELS]
+    for place in places:
+        with suppress(Error):
+            return chromium.launch(**place)
+    pytest.skip(
+        "found no Chrome, Edge or Chromium that starts: "
+        "run `python -m playwright install chromium`, or put a browser's path in CPA_BROWSER"
+    )
 
 
 @pytest.fixture
