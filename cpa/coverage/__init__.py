@@ -1,1 +1,1 @@
-"""What an entry explains, what it misses, and how far annotators agree."""
+"""How much of a verb's use its entry explains: the estimate, and the statistics behind it."""

@@ -1,39 +1,46 @@
-"""All that is published of a verb. The writers see nothing else, so nothing else can leak."""
+"""The dictionary's article on a verb.
+
+It holds all that is published. The writers see nothing else, so nothing else can leak.
+"""
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from cpa.corpus.labels import UNCLASSIFIED
-from cpa.coverage.examples import Standing, published_examples, standing_of
-from cpa.coverage.fillers import share_of
-from cpa.coverage.matched import MatchedLine, MatchedSample
+from cpa.dictionary.wording import flags_of, implicatures_of, printable, wording_of
+from cpa.dictionary.wording import printable as as_text  # noqa  # FORWARD
+from cpa.drafting.fillers import type_share
+from cpa.good_examples.ranks import ExampleRank, example_rank
+from cpa.good_examples.selection import published_examples
+from cpa.matched_sample import MatchedLine, MatchedSample
 from cpa.matching.evidence import Status
 from cpa.matching.readings import Filler
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Pattern, Slot
-from cpa.patterns.notation import parse_pattern
-from cpa.patterns.type_names import TypeNames
-from cpa.patterns.written import REMARK
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.lexicon import Kind, content_of
 from cpa.semantics.words.nouns import noun_bases
 from cpa.syntax.clause import Phrase
 
-_NOUNS_SHOWN = 15
-_MUCH_RARER = 1.5  # in powers of ten
-_HAS_THE_TYPE = 0.5  # of a noun's meaning
-_IN_THE_WORDING = frozenset({"no object", "no adverbial"})  # these flags read as part of a pattern
-_FOR_THE_EDITOR = frozenset({"see comment"})
-_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_LEADING_BRACKET = re.compile(r"\s*(\[[^\[\]{}]*\]|(pv|idiom|see comment)\b)", re.I)
+_MOST_NOUNS_SHOWN = 15  # for each slot
+_LEAST_TYPE_SHARE = 0.5  # of a noun's meaning, for it to be listed under a type
+_MUCH_RARER = 1.5  # a difference in word frequency, in powers of ten
 
 
 @dataclass(frozen=True, slots=True)
-class Collocate:
+class CitedFiller:
+    """The word that fills a slot in a citation.
+
+    Attributes:
+        function: The slot's function, such as `object`.
+        lemma: The word's headword.
+        start: Where the word starts in the citation's text.
+        end: Where it ends.
+    """
+
     function: str
     lemma: str
     start: int
@@ -42,30 +49,63 @@ class Collocate:
 
 @dataclass(frozen=True, slots=True)
 class Citation:
+    """An example sentence.
+
+    Attributes:
+        text: The sentence.
+        start: Where the verb starts in it.
+        end: Where the verb ends.
+        fillers: The words that fill the pattern's slots, from left to right.
+    """
+
     text: str
     start: int
     end: int
-    collocates: tuple[Collocate, ...]
+    fillers: tuple[CitedFiller, ...]
 
     def parts(self) -> tuple[str, str, str]:
+        """The text before the verb, the verb, and the text after it."""
         return self.text[: self.start], self.text[self.start : self.end], self.text[self.end :]
 
 
 @dataclass(frozen=True, slots=True)
 class SlotNouns:
+    """The common nouns that fill one slot in a pattern's norms.
+
+    Attributes:
+        function: The slot's function, such as `object`.
+        text: The slot in the pattern notation.
+        nouns: The number of lines for each of the commonest nouns, the commonest first.
+        of_type: For each of the slot's types, those of the nouns that have it.
+    """
+
     function: str
     text: str
     nouns: dict[str, int]
-    of_type: dict[str, list[str]]  # for each of the types, the nouns that have it
+    of_type: dict[str, list[str]]
 
 
 @dataclass(frozen=True, slots=True)
 class Sense:
+    """One pattern, as readers see it.
+
+    Attributes:
+        number: The pattern's number.
+        wording: The pattern, without the flags at its start.
+        implicatures: Its implicatures, the main one first.
+        flags: Its flags and notes, such as `idiom` or `register: informal`.
+        types: The ontology's name for each type, under the name that the pattern writes.
+        share: Its share of the verb uses in words, such as `about 12%`; empty with no lines.
+        fraction: The same share as a number.
+        examples: Its examples, the best first.
+        slots: The nouns of each slot, in the pattern's order.
+    """
+
     number: str
     wording: str
-    implicatures: tuple[str, ...]  # the main one first
+    implicatures: tuple[str, ...]
     flags: tuple[str, ...]
-    types: dict[str, str]  # as written, and by the ontology's own name
+    types: dict[str, str]
     share: str
     fraction: float
     examples: tuple[Citation, ...]
@@ -74,28 +114,71 @@ class Sense:
 
 @dataclass(frozen=True, slots=True)
 class Article:
+    """All that is published of one verb.
+
+    Attributes:
+        verb: The headword.
+        basis: A sentence or two on what the shares rest on.
+        senses: A sense for each pattern, in the entry's order.
+    """
+
     verb: str
-    basis: str  # what the shares rest on
+    basis: str
     senses: tuple[Sense, ...]
-
-
-def as_text(text: str) -> str:
-    """Of the same length, without what XML forbids or what would turn the reading direction."""
-    return _NOT_TEXT.sub(" ", text)
 
 
 def article_of(
     entry: Entry, sample: MatchedSample | None, ontology: Hierarchy, examples: int
 ) -> Article:
-    senses = (_sense(pattern, sample, ontology, examples) for pattern in entry.patterns)
-    return Article(entry.verb, _basis(sample), tuple(senses))
+    """The article for an entry, with up to so many `examples` for each pattern.
+
+    `sample` is None for a verb with no lines.
+    """
+    senses = [_sense(pattern, sample, ontology, examples) for pattern in entry.patterns]
+    return Article(verb=entry.verb, basis=_basis(sample), senses=tuple(senses))
+
+
+def _sense(
+    pattern: Pattern, sample: MatchedSample | None, ontology: Hierarchy, example_count: int
+) -> Sense:
+    share, fraction = "", 0.0
+    norms: list[MatchedLine] = []
+    examples: list[MatchedLine] = []
+    if sample and sample.uses:
+        rows = sample.by_label[pattern.number]
+        share = _share_in_words(len(rows), sample)
+        fraction = len(rows) / len(sample.uses)
+        lines = [sample.lines[row] for row in rows]
+        norms = [matched for matched in lines if example_rank(matched) <= ExampleRank.SURE_NORM]
+        examples = published_examples(sample, rows, example_count)
+
+    types = {}
+    slots = []
+    for index, slot in enumerate(pattern.slots):
+        slot_types = _known_types(slot, ontology)
+        types.update(slot_types)
+        slots.append(_slot_nouns(slot, slot_types.values(), list(_common_nouns(norms, index))))
+
+    return Sense(
+        number=printable(pattern.number),
+        wording=wording_of(pattern),
+        implicatures=implicatures_of(pattern, ontology),
+        flags=flags_of(pattern),
+        types=types,
+        share=share,
+        fraction=fraction,
+        examples=tuple(_citation(matched) for matched in examples),
+        slots=tuple(slots),
+    )
 
 
 def _basis(sample: MatchedSample | None) -> str:
+    """What the shares rest on, for readers."""
     if not (sample and sample.uses):
         return "There are no corpus lines for this verb, and so no shares or examples."
-    uses, labelled = len(sample.uses), _labelled(sample)
-    lines, lacking = f"{uses:,} corpus line{'s' * (uses > 1)}", len(sample.by_label[UNCLASSIFIED])
+    uses = len(sample.uses)
+    labelled = _count_labelled_uses(sample)
+    lines = "1 corpus line" if uses == 1 else f"{uses:,} corpus lines"
     if labelled == uses:
         basis = f"Shares rest on the labels of {lines}."
     elif labelled:
@@ -106,121 +189,96 @@ def _basis(sample: MatchedSample | None) -> str:
     else:
         basis = f"Shares are estimates from {lines}, matched automatically."
     # A count of lines and no more: the matcher's doubtful lines often do have a pattern.
-    return basis + f" No pattern was found for {lacking:,} of them." * bool(lacking)
+    if uncovered := len(sample.by_label[UNCLASSIFIED]):
+        basis += f" No pattern was found for {uncovered:,} of them."
+    return basis
 
 
-def _labelled(sample: MatchedSample) -> int:
-    return sum(bool(sample.lines[row].given) for row in sample.uses)
+def _count_labelled_uses(sample: MatchedSample) -> int:
+    return sum(1 for row in sample.uses if sample.lines[row].given)
 
 
-def _percent(count: int, sample: MatchedSample) -> str:
+def _share_in_words(count: int, sample: MatchedSample) -> str:
+    """So many lines as a percentage of the verb uses, which is never rounded to none or to all."""
     uses = len(sample.uses)
-    rounded = f"{count / uses:.0%}"
-    if 0 < count < uses and rounded in ("0%", "100%"):
-        return "under 1%" if rounded == "0%" else "over 99%"
-    return "about " * (_labelled(sample) < uses) + rounded
+    percent = round(count / uses * 100)
+    if percent == 0 and count > 0:
+        return "under 1%"
+    if percent == 100 and count < uses:
+        return "over 99%"
+    is_estimate = _count_labelled_uses(sample) < uses
+    return f"about {percent}%" if is_estimate else f"{percent}%"
 
 
-def _sense(
-    pattern: Pattern, sample: MatchedSample | None, ontology: Hierarchy, examples: int
-) -> Sense:
-    rows = sample.by_label[pattern.number] if sample else []
-    lines = [sample.lines[row] for row in rows] if sample else []
-    norms = [line for line in lines if standing_of(line) <= Standing.SURE_NORM]
-    written = (name for slot in pattern.slots for name in slot.types)
-    types = {name: own for name in written if (own := ontology.resolve(name))}
-    flags = (
-        *sorted(pattern.flags - _IN_THE_WORDING - _FOR_THE_EDITOR),
-        *(f"{key}: {value}" for key, value in pattern.notes),
+def _known_types(slot: Slot, ontology: Hierarchy) -> dict[str, str]:
+    """The ontology's name for each of the slot's types that it knows, under the written name."""
+    types = {}
+    for written in slot.types:
+        if name := ontology.resolve(written):
+            types[written] = name
+    return types
+
+
+def _common_nouns(norms: Sequence[MatchedLine], slot_index: int) -> Iterator[Filler]:
+    """The common nouns in one slot. A name says nothing of the pattern, and may be somebody's."""
+    for matched in norms:
+        if matched.fit is None:
+            continue
+        fit = matched.fit.slots[slot_index].fit
+        if fit.status is Status.OUTSIDE:  # in a norm, that is mostly a slip of the parser
+            continue
+        filler = matched.case.filler(fit.phrase)
+        if filler is None or filler.phrase.inferred:
+            continue
+        if filler.meaning.kind is Kind.NOUN and content_of(filler.phrase).tag in ("NN", "NNS"):
+            yield filler
+
+
+def _slot_nouns(slot: Slot, types: Iterable[str], fillers: Sequence[Filler]) -> SlotNouns:
+    """The commonest nouns among a slot's fillers, and those of them that have each type."""
+    headwords = [_headword(content_of(filler.phrase)).lower() for filler in fillers]
+    counts = Counter(sorted(headwords))  # sorted, so that ties fall in alphabetical order
+    nouns = dict(counts.most_common(_MOST_NOUNS_SHOWN))
+    of_type = {}
+    for name in types:
+        members = {
+            headword
+            for headword, filler in zip(headwords, fillers, strict=True)
+            if headword in nouns and type_share(filler, name) >= _LEAST_TYPE_SHARE
+        }
+        of_type[name] = sorted(members)
+    return SlotNouns(
+        function=str(slot.function), text=printable(format_slot(slot)), nouns=nouns, of_type=of_type
     )
-    slots = (
-        _slot_nouns(slot, types, list(_nouns(norms, at))) for at, slot in enumerate(pattern.slots)
-    )
-    names = TypeNames.with_own(ontology.parents)
-    meanings = (
-        names.spelt_out(REMARK.sub("", own)) for own in (pattern.implicature, *pattern.secondary)
-    )
-    return Sense(
-        as_text(pattern.number),
-        as_text(_wording(pattern)),
-        _filled(map(as_text, meanings)),
-        _filled(map(as_text, flags)),
-        types,
-        _percent(len(rows), sample) if sample and sample.uses else "",
-        len(rows) / len(sample.uses) if sample and rows else 0.0,
-        tuple(map(_citation, published_examples(sample, rows, examples) if sample else ())),
-        tuple(slots),
-    )
-
-
-def _filled(texts: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(text.strip() for text in texts if text.strip()))
-
-
-def _wording(pattern: Pattern) -> str:
-    """As its author wrote it, less the flags at its start, which are shown apart."""
-    text, kept, verb = REMARK.sub("", pattern.text_in_full), "", pattern.verb.lemma
-    while bracket := _LEADING_BRACKET.match(text):
-        alone = parse_pattern(f"{bracket[0]} {verb}", verb)
-        if not (alone.flags or alone.notes):
-            break
-        kept += bracket[0] * bool(alone.flags & _IN_THE_WORDING)
-        text = text[bracket.end() :]
-    return (kept + text).strip()
-
-
-def _nouns(lines: Sequence[MatchedLine], at: int) -> Iterator[Filler]:
-    """Common nouns only: a name says nothing of the pattern, and may be somebody's.
-
-    In a norm, a noun that is far outside the slot's types is mostly a slip of the parser.
-    """
-    for item in lines:
-        fit = item.fit.slots[at].fit if item.fit else None
-        if fit and fit.status is not Status.OUTSIDE and (filler := item.case.filler(fit.phrase)):
-            is_common = content_of(filler.phrase).tag in ("NN", "NNS")
-            if is_common and filler.meaning.kind is Kind.NOUN and not filler.phrase.inferred:
-                yield filler
 
 
 def _headword(phrase: Phrase) -> str:
-    """A parser's rules make `specie` of `species`."""
+    """The phrase's lemma, unless the parser's rules made a rare word of a plural.
+
+    They make `specie` of `species`, which is a noun's base form too and is far commoner.
+    """
     from wordfreq import zipf_frequency
 
     word, lemma = phrase.word.lower(), phrase.lemma
-    if phrase.tag == "NNS" and lemma in (bases := noun_bases(word)):
-        if word in bases and zipf_frequency(word, "en") - zipf_frequency(lemma, "en") > _MUCH_RARER:
-            lemma = word
-    return as_text(lemma)
+    if phrase.tag == "NNS" and {word, lemma}.issubset(noun_bases(word)):
+        if zipf_frequency(word, "en") - zipf_frequency(lemma, "en") > _MUCH_RARER:
+            return printable(word)
+    return printable(lemma)
 
 
-def _noun_of(filler: Filler) -> str:
-    return _headword(content_of(filler.phrase)).lower()
-
-
-def _slot_nouns(slot: Slot, types: dict[str, str], fillers: Sequence[Filler]) -> SlotNouns:
-    counts = Counter(sorted(_noun_of(filler) for filler in fillers))
-    nouns = dict(counts.most_common(_NOUNS_SHOWN))
-    of_type = {
-        name: sorted(
-            {_noun_of(f) for f in fillers if share_of(f, name) >= _HAS_THE_TYPE} & {*nouns}
-        )
-        for name in (types[written] for written in slot.types if written in types)
-    }
-    return SlotNouns(str(slot.function), as_text(format_slot(slot)), nouns, of_type)
-
-
-def _citation(item: MatchedLine) -> Citation:
-    filled = (
-        (own.slot.function, own.fit.phrase)
-        for own in (item.fit.slots if item.fit else ())
-        if own.slot and own.fit.status is not Status.MISSING
-    )
-    collocates = {
-        phrase.head: Collocate(str(function), _headword(phrase), *phrase.head)
-        for function, phrase in filled
-        if phrase
-    }
-    line = item.line
+def _citation(matched: MatchedLine) -> Citation:
+    """A line as an example, with the place of each slot's filler."""
+    fillers = {}
+    for slot_fit in matched.fit.slots if matched.fit else ():
+        slot, phrase = slot_fit.slot, slot_fit.fit.phrase
+        if slot and phrase and slot_fit.fit.status is not Status.MISSING:
+            start, end = phrase.head
+            fillers[start, end] = CitedFiller(
+                function=str(slot.function), lemma=_headword(phrase), start=start, end=end
+            )
     return Citation(
-        as_text(line.text), line.start, line.end, tuple(collocates[at] for at in sorted(collocates))
+        text=printable(matched.line.text),
+        start=matched.line.start,
+        end=matched.line.end,
+        fillers=tuple(fillers[span] for span in sorted(fillers)),
     )

@@ -1,0 +1,1 @@
+"""What `cpa check` finds wrong with an entry and with its labels."""

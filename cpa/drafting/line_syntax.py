@@ -1,0 +1,47 @@
+"""The facts of a line's syntax that set one pattern apart from another."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from cpa.matched_sample import MatchedSample
+from cpa.matching.readings import Reading
+from cpa.senses.likeness import shape_of
+
+# The kinds of complement clause that a draft can have a slot for.
+CLAUSE_KINDS = ("that", "wh", "quote", "infinitive", "ing")
+
+# Equal for two lines if their syntax allows them one pattern.
+SyntaxKey = tuple[str, ...]
+
+
+def is_transitive(reading: Reading) -> bool:
+    """Whether the verb has an object, or is a passive predicate."""
+    _use, transitive, _particle, _clause, _preposition = shape_of(reading.clause)
+    return bool(transitive)
+
+
+def clause_kind(reading: Reading) -> str:
+    """The kind of the verb's complement clause, among `CLAUSE_KINDS`; or nothing."""
+    _use, _transitive, _particle, clause, _preposition = shape_of(reading.clause)
+    return clause if clause in CLAUSE_KINDS else ""
+
+
+def syntax_key(reading: Reading) -> SyntaxKey:
+    """What no one pattern has both ways: the verb's use, an object, a particle and a clause."""
+    if reading.modified:
+        return ("before a noun",)
+    use, transitive, particle, clause, _preposition = shape_of(reading.clause)
+    is_adjunct = clause == "ing" and bool(transitive)  # as an -ing clause after an object mostly is
+    if is_adjunct or clause not in CLAUSE_KINDS:
+        clause = ""
+    elif clause in ("quote", "wh"):  # these alternate with a that-clause within one pattern
+        clause = "that"
+    return use, transitive, particle, clause
+
+
+def commonest_syntax(sample: MatchedSample, rows: Sequence[int]) -> SyntaxKey:
+    """The syntax that most of the rows have."""
+    counts = Counter(syntax_key(sample.lines[row].reading) for row in rows)
+    return counts.most_common(1)[0][0]

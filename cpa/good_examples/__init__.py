@@ -1,0 +1,1 @@
+"""Choosing the lines that make good examples, for coverage, drafts and the dictionary alike."""

@@ -1,0 +1,249 @@
+"""A verb's lines, each with its label and with what the matcher makes of it.
+
+Coverage, drafting, the choice of examples and the dictionary all start from a `MatchedSample`.
+They refer to a line by its row, which is its position in `MatchedSample.lines`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, names_pattern, pattern_of
+from cpa.corpus.lines import Line
+from cpa.matching.hearing import Case
+from cpa.matching.matcher import Matcher
+from cpa.matching.readings import Reading
+from cpa.matching.verdict import Certainty, Match, PatternFit, Verdict
+from cpa.matching.weights import Question
+from cpa.senses.groups import Kinship
+from cpa.senses.neighbours import reference_sample
+from cpa.support.parallel import batched
+from cpa.support.progress import track
+from cpa.syntax.clause import Clause
+
+_BATCH = 200  # lines between two reports of progress
+
+
+@dataclass(frozen=True, slots=True)
+class MatchedLine:
+    """A line with its match. Where the line has a label, the label wins over the matcher.
+
+    Attributes:
+        line: The line as it was read.
+        case: The line's clause and vectors, prepared for the matcher.
+        match: What the matcher says from the entry alone, without seeing the label.
+        given: The pattern that the line's label names, or `u` or `x`; empty with no label.
+            A number that the entry lacks counts as `u`.
+        row: The line's position in its sample.
+    """
+
+    line: Line
+    case: Case
+    match: Match
+    given: str
+    row: int
+    _fits: _LazyFits = field(repr=False, compare=False)
+
+    @property
+    def fit(self) -> PatternFit | None:
+        """How the line fills the slots of its pattern, or of the nearest if it has none.
+
+        It is None if the entry has no patterns.
+        """
+        return self._fits.for_row(self.row)
+
+    @property
+    def clause(self) -> Clause:
+        """The clause of the line's target verb."""
+        return self.case.clause
+
+    @property
+    def reading(self) -> Reading:
+        """The clause as it was parsed, with the semantic types of its nouns."""
+        return self.case.readings[0]
+
+    @property
+    def label(self) -> str:
+        """The line's pattern number, `u` or `x`: by its label, or else by the matcher."""
+        return self.given or self.match.label
+
+    @property
+    def verdict(self) -> Verdict:
+        """Whether the line is a norm, an exploitation, a use with no pattern or no verb use."""
+        if not self.given:
+            return self.match.verdict
+        if self.given == NOT_A_VERB:
+            return Verdict.NOT_A_VERB
+        if self.given == UNCLASSIFIED:
+            return Verdict.UNCLASSIFIED
+        has_suffix = self.line.label != self.given
+        return Verdict.EXPLOITATION if has_suffix else Verdict.NORM
+
+    @property
+    def certainty(self) -> Certainty:
+        """Whether the line is labelled, or else how sure the matcher is."""
+        return Certainty.LABELLED if self.given else self.match.certainty
+
+    @property
+    def confidence(self) -> float:
+        """The probability of `label`, which is 1 for a labelled line."""
+        return 1.0 if self.given else self.match.confidence
+
+    @property
+    def no_pattern(self) -> float:
+        """The probability that the line has no pattern, which is 0 or 1 for a labelled line."""
+        if not self.given:
+            return self.match.no_pattern
+        return 1.0 if self.given == UNCLASSIFIED else 0.0
+
+
+@dataclass(frozen=True)
+class MatchedSample:
+    """A verb's lines, matched against its entry.
+
+    Attributes:
+        matcher: The matcher, which holds the entry and the lexicon.
+        lines: The lines, in the order in which they were given.
+    """
+
+    matcher: Matcher
+    lines: list[MatchedLine]
+
+    @classmethod
+    def of(
+        cls,
+        matcher: Matcher,
+        lines: Sequence[Line],
+        cases: Sequence[Case],
+        matches: Sequence[Match] = (),
+        refit: bool = True,  # TEMPORARY: ignored, since fits are found when they are first read
+    ) -> MatchedSample:
+        """Match some lines against the matcher's entry.
+
+        Args:
+            matcher: The matcher for the verb's entry.
+            lines: The lines, with or without labels.
+            cases: The same lines, as the matcher has prepared them.
+            matches: Their matches, if those are known already. Labels do not change them.
+
+        Returns:
+            The sample, with its lines in the same order.
+        """
+        matches = matches or matcher.judge(cases, matcher.reference(cases))
+        numbers = set(matcher.entry.numbers)
+        given = [_given_pattern(line.label, numbers) for line in lines]
+        fits = _LazyFits(matcher, cases, matches, given)
+        matched_lines = [
+            MatchedLine(
+                line=line,
+                case=cases[row],
+                match=matches[row],
+                given=given[row],
+                row=row,
+                _fits=fits,
+            )
+            for row, line in enumerate(lines)
+        ]
+        return cls(matcher, matched_lines)
+
+    @cached_property
+    def uses(self) -> list[int]:
+        """The rows of the verb uses, which are all the lines but those that count as `x`."""
+        return [row for row, matched in enumerate(self.lines) if matched.label != NOT_A_VERB]
+
+    @cached_property
+    def contrast_rows(self) -> list[int]:
+        """A bounded sample of `uses`, large enough to show what is usual for the verb."""
+        return reference_sample(
+            self.uses, lambda row: (self.lines[row].line.text, self.lines[row].line.start)
+        )
+
+    @cached_property
+    def by_label(self) -> dict[str, list[int]]:
+        """The rows of each pattern of the entry, and of `u` and `x`."""
+        labels = (*self.matcher.entry.numbers, UNCLASSIFIED, NOT_A_VERB)
+        rows: dict[str, list[int]] = {label: [] for label in labels}
+        for row, matched in enumerate(self.lines):
+            rows[matched.label].append(row)
+        return rows
+
+    @cached_property
+    def pair_scores(self) -> Kinship:
+        """For any two lines, the log odds that they have the same pattern."""
+        return Kinship.of(
+            [matched.case.usage for matched in self.lines],
+            [_grouping_label(matched.line.label) for matched in self.lines],
+            self.matcher.lexicon,
+            self.matcher.has_space,
+            self.matcher.weights[Question.SAME_PATTERN],
+        )
+
+    @property
+    def kinship(self) -> Kinship:  # TEMPORARY
+        return self.pair_scores
+
+
+class _LazyFits:
+    """Each line's fit to its own pattern, found for all the lines when the first is asked for.
+
+    A match holds only the fit to the pattern that the matcher chose, so a line that is labelled
+    with another must be fitted again. That takes time, which a preview of an edit need not spend.
+    """
+
+    def __init__(
+        self,
+        matcher: Matcher,
+        cases: Sequence[Case],
+        matches: Sequence[Match],
+        given: Sequence[str],
+    ) -> None:
+        self._matcher = matcher
+        self._cases = cases
+        self._matches = matches
+        self._given = given
+        # Not a `cached_property`: in Python 3.11 that holds one lock for all instances, and the
+        # workbench pauses this work in one thread while another thread answers a question.
+        self._fits: list[PatternFit | None] | None = None
+
+    def for_row(self, row: int) -> PatternFit | None:
+        """The fit of the line in that row."""
+        if self._fits is None:
+            self._fits = self._fit_all()
+        return self._fits[row]
+
+    def _fit_all(self) -> list[PatternFit | None]:
+        numbers = set(self._matcher.entry.numbers)
+        fits = [match.best for match in self._matches]
+        labelled_otherwise = [
+            row
+            for row, (fit, given) in enumerate(zip(fits, self._given, strict=True))
+            if fit and given in numbers and given != fit.pattern.number
+        ]
+        for rows in track(list(batched(labelled_otherwise, _BATCH)), "Matching"):
+            new_fits = self._matcher.fits_to(
+                [self._cases[row] for row in rows], [self._given[row] for row in rows]
+            )
+            for row, fit in zip(rows, new_fits, strict=True):
+                fits[row] = fit
+        return fits
+
+
+def _given_pattern(label: str, numbers: set[str]) -> str:
+    """The pattern among `numbers` that a label names, or `u` or `x`; empty for no label."""
+    pattern = label if label in numbers else pattern_of(label)
+    if pattern in numbers or pattern in (UNCLASSIFIED, NOT_A_VERB):
+        return pattern
+    return UNCLASSIFIED if _is_answer(pattern) else ""
+
+
+def _grouping_label(label: str) -> str:
+    """The pattern that a label names, whether or not the entry has it; empty if it names none."""
+    pattern = pattern_of(label)
+    return pattern if _is_answer(pattern) and names_pattern(pattern) else ""
+
+
+def _is_answer(label: str) -> bool:
+    """Whether the annotator decided anything. An empty cell or a sign such as `?` does not."""
+    return label[:1].isalnum()
