@@ -7,7 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
 from cpa.dictionary.articles import Article, Sense, SlotNouns
@@ -15,49 +15,77 @@ from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.words.verbs import verb_forms
 from cpa.support.cache import digest
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
 _TEMPLATES = Path(__file__).parent / "templates"
-_ASSETS = ("dictionary.css", "search.js")
+_ASSETS = ("dictionary.css", "search.js")  # copied as they are
 _SEARCH_INDEX = "search-index.js"
 # All the names that a site can have in its folder.
 SITE_FILES = ("index.html", "types.html", "verb-*.html", "type-*.html", _SEARCH_INDEX, *_ASSETS)
-SIGNATURE = b'<meta name="generator" content="cpa">'
+SIGNATURE = b'<meta name="generator" content="cpa">'  # by which a page is known as ours
+
 _PLAIN_NAME = re.compile(r"[a-z\d]+( [a-z\d]+)*", re.ASCII)
-_LONGEST_NAME = 60
-_NOUNS_OF_A_TYPE = 60
+_LONGEST_NAME = 60  # characters of a verb or type that go into a file's name
+_MOST_NOUNS_OF_A_TYPE = 60
 
 
 class TypeUse(NamedTuple):
+    """A pattern that uses a semantic type, with the slots in which it does."""
+
     article: Article
     sense: Sense
     slots: list[SlotNouns]
 
 
-def page_name(kind: str, name: str) -> str:
-    """Safe on any file system, and different for different names."""
-    slug = re.sub(r"[^a-z0-9]+", "-", name.lower())[:_LONGEST_NAME].strip("-")
-    is_plain = _PLAIN_NAME.fullmatch(name.lower()) and len(name) <= _LONGEST_NAME
-    return f"{kind}-{slug}{'' if is_plain else '--' + digest(name, size=4)}.html"
-
-
-def _anchor(sense: Sense) -> str:
-    return "p" + quote(sense.number, safe="").replace("%", "_")
-
-
-def _link(article: Article, sense: Sense) -> str:
-    return f"{page_name('verb', article.verb)}#{_anchor(sense)}"
-
-
-def _with_types(text: str, sense: Sense) -> list[tuple[str, str]]:
-    """The text in pieces, each with the type that it names, if any."""
-    names = "|".join(map(re.escape, sorted(sense.types, key=len, reverse=True)))
-    pieces = re.split(rf"(?<!\w)({names})(?![^\W\d])", text) if names else [text]
-    return [(piece, sense.types[piece] if at % 2 else "") for at, piece in enumerate(pieces)]
-
-
 def site_files(
     title: str, articles: Sequence[Article], ontology: Hierarchy
 ) -> Iterator[tuple[str, str]]:
-    """Each file's name and text."""
+    """The name and text of each file of the site."""
+    uses_by_type = _uses_by_type(articles)
+    # A type has a page if a pattern uses it, or uses a narrower one.
+    types_with_pages = {wider for name in uses_by_type for wider in ontology.lineage[name]}
+    templates = _templates(
+        title=title,
+        uses_by_type=uses_by_type,
+        types_with_pages=types_with_pages,
+        narrower_types=_narrower_types(ontology),
+    )
+
+    def render(template: str, **values: object) -> str:
+        return templates.get_template(template).render(values)
+
+    yield "index.html", render("index.html", articles=articles, by_initial=_by_initial(articles))
+    yield "types.html", render("types.html")
+    for index, article in enumerate(articles):
+        previous = articles[index - 1] if index > 0 else None
+        following = articles[index + 1] if index + 1 < len(articles) else None
+        page = render("verb.html", article=article, previous=previous, following=following)
+        yield page_name("verb", article.verb), page
+    for name in sorted(types_with_pages):
+        nouns = _nouns_of_type(name, uses_by_type.get(name, []))
+        page = render("type.html", name=name, wider_types=_wider_types(name, ontology), nouns=nouns)
+        yield page_name("type", name), page
+    for name in _ASSETS:
+        yield name, (_TEMPLATES / name).read_text(encoding="utf-8")
+    yield _SEARCH_INDEX, _search_index(articles, sorted(types_with_pages))
+
+
+def page_name(kind: str, name: str) -> str:
+    """The file name for a `verb` or a `type`: safe on any file system, and unique to the name.
+
+    Example:
+        >>> page_name("type", "Physical Object")
+        'type-physical-object.html'
+    """
+    slug = re.sub(r"[^a-z0-9]+", "-", name.lower())[:_LONGEST_NAME].strip("-")
+    if not _PLAIN_NAME.fullmatch(name.lower()) or len(name) > _LONGEST_NAME:
+        slug += "--" + digest(name, size=4)  # the slug alone has lost something of the name
+    return f"{kind}-{slug}.html"
+
+
+def _templates(**shared_values: object) -> Environment:
+    """The templates, each of which can use the functions below and the `shared_values`."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     environment = Environment(
@@ -67,39 +95,61 @@ def site_files(
         lstrip_blocks=True,
         undefined=StrictUndefined,
     )
-    uses = _uses_by_type(articles)
-    shown = {above for name in uses for above in ontology.lineage[name]}
-    below = defaultdict(list)
-    for name in sorted(ontology.parents):
-        for parent in dict.fromkeys(ontology.parents[name]) or [""]:
-            below[parent].append(name)
     environment.globals.update(
-        title=title, page_name=page_name, anchor=_anchor, link=_link, with_types=_with_types,
-        uses=uses, shown=shown, below=below,
-    )  # fmt: skip
+        page_name=page_name,
+        sense_anchor=_sense_anchor,
+        sense_link=_sense_link,
+        split_at_types=_split_at_types,
+        **shared_values,
+    )
+    return environment
 
-    def page(template: str, **values: object) -> str:
-        return environment.get_template(template).render(values)
 
-    initials = defaultdict(list)
+def _sense_anchor(sense: Sense) -> str:
+    """The id of a sense within its verb's page."""
+    return "p" + quote(sense.number, safe="").replace("%", "_")
+
+
+def _sense_link(article: Article, sense: Sense) -> str:
+    return f"{page_name('verb', article.verb)}#{_sense_anchor(sense)}"
+
+
+def _split_at_types(sense: Sense) -> list[tuple[str, str]]:
+    """The sense's wording in pieces, each with the type that it names, or with nothing."""
+    if not sense.types:
+        return [(sense.wording, "")]
+    longest_first = sorted(sense.types, key=len, reverse=True)
+    names = "|".join(re.escape(name) for name in longest_first)
+    # A digit may follow a name, as in `Human1`, but a letter may not.
+    pieces = re.split(rf"(?<!\w)({names})(?![^\W\d])", sense.wording)
+    # `re.split` puts the names at the odd positions.
+    return [(piece, sense.types[piece] if index % 2 else "") for index, piece in enumerate(pieces)]
+
+
+def _by_initial(articles: Sequence[Article]) -> dict[str, list[Article]]:
+    by_initial = defaultdict(list)
     for article in articles:
-        initials[article.verb[0].upper()].append(article)
-    yield "index.html", page("index.html", articles=articles, initials=initials)
-    yield "types.html", page("types.html")
-    for at, article in enumerate(articles):
-        beside = {"previous": articles[at - 1 : at], "following": articles[at + 1 : at + 2]}
-        yield page_name("verb", article.verb), page("verb.html", article=article, **beside)
-    for name in sorted(shown):
-        above = sorted(ontology.lineage[name] - {name}, key=lambda n: (len(ontology.lineage[n]), n))
-        yield (
-            page_name("type", name),
-            page("type.html", name=name, above=above, nouns=_nouns(name, uses)),
-        )
-    yield from ((name, (_TEMPLATES / name).read_text(encoding="utf-8")) for name in _ASSETS)
-    yield _SEARCH_INDEX, _search_index(articles, sorted(shown))
+        by_initial[article.verb[0].upper()].append(article)
+    return by_initial
+
+
+def _narrower_types(ontology: Hierarchy) -> dict[str, list[str]]:
+    """The types directly below each type. Those at the top are under the empty name."""
+    narrower = defaultdict(list)
+    for name in sorted(ontology.parents):
+        for parent in set(ontology.parents[name]) or {""}:
+            narrower[parent].append(name)
+    return narrower
+
+
+def _wider_types(name: str, ontology: Hierarchy) -> list[str]:
+    """All the types above a type, the widest first."""
+    wider = ontology.lineage[name] - {name}
+    return sorted(wider, key=lambda other: (len(ontology.lineage[other]), other))
 
 
 def _uses_by_type(articles: Sequence[Article]) -> dict[str, list[TypeUse]]:
+    """For each type that any pattern lists, the patterns that do."""
     uses = defaultdict(list)
     for article in articles:
         for sense in article.senses:
@@ -109,37 +159,41 @@ def _uses_by_type(articles: Sequence[Article]) -> dict[str, list[TypeUse]]:
     return dict(uses)
 
 
-def _nouns(name: str, uses: dict[str, list[TypeUse]]) -> dict[str, int]:
+def _nouns_of_type(name: str, uses: Sequence[TypeUse]) -> dict[str, int]:
+    """The commonest nouns of a type in all the slots that list it, with their numbers of lines."""
     counts: Counter[str] = Counter()
-    for slot in (slot for use in uses.get(name, ()) for slot in use.slots):
-        counts.update({noun: slot.nouns[noun] for noun in slot.of_type[name]})
-    return dict(counts.most_common(_NOUNS_OF_A_TYPE))
+    for use in uses:
+        for slot in use.slots:
+            for noun in slot.of_type[name]:
+                counts[noun] += slot.nouns[noun]
+    return dict(counts.most_common(_MOST_NOUNS_OF_A_TYPE))
 
 
 def _search_index(articles: Sequence[Article], types: Sequence[str]) -> str:
-    """A script, since a page that is opened from a file may not fetch JSON."""
+    """The data for `search.js`, as a script, since a page opened from a file may not fetch JSON."""
     index = {
-        "verbs": [
-            {
-                "name": article.verb,
-                "link": page_name("verb", article.verb),
-                "forms": sorted(verb_forms(article.verb)),
-                "senses": [
-                    {
-                        "number": sense.number,
-                        "link": _link(article, sense),
-                        "wording": sense.wording,
-                        "meaning": "; ".join(sense.implicatures),
-                        "words": " ".join(
-                            [*sense.flags, *(n for s in sense.slots for n in s.nouns)]
-                        ),
-                    }
-                    for sense in article.senses
-                ],
-            }
-            for article in articles
-        ],
+        "verbs": [_indexed_verb(article) for article in articles],
         "types": [{"name": name, "link": page_name("type", name)} for name in types],
     }
     data = json.dumps(index, separators=(",", ":")).replace("<", "\\u003c")
     return f"const DICTIONARY = {data};\n"
+
+
+def _indexed_verb(article: Article) -> dict[str, Any]:
+    return {
+        "name": article.verb,
+        "link": page_name("verb", article.verb),
+        "forms": sorted(verb_forms(article.verb)),
+        "senses": [_indexed_sense(article, sense) for sense in article.senses],
+    }
+
+
+def _indexed_sense(article: Article, sense: Sense) -> dict[str, str]:
+    nouns = [noun for slot in sense.slots for noun in slot.nouns]
+    return {
+        "number": sense.number,
+        "link": _sense_link(article, sense),
+        "wording": sense.wording,
+        "meaning": "; ".join(sense.implicatures),
+        "words": " ".join([*sense.flags, *nouns]),
+    }

@@ -1,67 +1,126 @@
 "use strict";
-// A classic script: browsers refuse modules on a page that is opened from a file.
+// The search on the front page. Its data is DICTIONARY, which search-index.js defines.
+// This is a classic script, since browsers refuse modules on a page that is opened from a file.
 
 const MOST_RESULTS = 200;
-const query = document.getElementById("query");
-const results = document.getElementById("results");
+const searchBox = document.getElementById("query");
+const resultsSection = document.getElementById("results");
+const indexSection = document.getElementById("index");
+const statusLine = document.getElementById("found");
 
+/** The words of a text, in lower case and without accents. */
 function wordsOf(text) {
   const plain = text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-// Each word stands between spaces, so that whole words and their starts can be looked for.
-const searchable = (...texts) => ` ${wordsOf(texts.join(" ")).join(" ")} `;
+/** The texts' words, each between spaces, so that whole words and their starts can be looked for. */
+function searchable(...texts) {
+  return ` ${wordsOf(texts.join(" ")).join(" ")} `;
+}
+
+function hasWholeWords(text, words) {
+  return words.every((word) => text.includes(` ${word} `));
+}
+
+function hasWordStarts(text, words) {
+  return words.every((word) => text.includes(` ${word}`));
+}
+
+// An item is something that can be found. It shows its `name`, `description` and `meaning`, and is
+// found by `allWords`. A verb or a type has a page of its own. A sense also has `patternWords`.
+
+function verbItem(verb) {
+  return {
+    name: verb.name,
+    link: verb.link,
+    description: "verb",
+    meaning: "",
+    allWords: searchable(...verb.forms),
+    hasOwnPage: true,
+  };
+}
+
+function typeItem(type) {
+  return {
+    name: type.name,
+    link: type.link,
+    description: "semantic type",
+    meaning: "",
+    allWords: searchable(type.name),
+    hasOwnPage: true,
+  };
+}
+
+function senseItem(verb, sense) {
+  return {
+    name: `${verb.name} ${sense.number}`,
+    link: sense.link,
+    description: sense.wording,
+    meaning: sense.meaning,
+    allWords: searchable(...verb.forms, sense.wording, sense.meaning, sense.words),
+    patternWords: searchable(...verb.forms, sense.wording),
+    hasOwnPage: false,
+  };
+}
 
 const items = [
-  ...DICTIONARY.verbs.map(({ name, link, forms }) => ({
-    name, link, wording: "verb", keys: searchable(...forms), isHeading: true,
-  })),
-  ...DICTIONARY.types.map(({ name, link }) => ({
-    name, link, wording: "semantic type", keys: searchable(name), isHeading: true,
-  })),
-  ...DICTIONARY.verbs.flatMap(({ name, forms, senses }) => senses.map((sense) => ({
-    ...sense,
-    name: `${name} ${sense.number}`,
-    own: searchable(...forms, sense.wording),
-    keys: searchable(...forms, sense.wording, sense.meaning, sense.words),
-  }))),
+  ...DICTIONARY.verbs.map(verbItem),
+  ...DICTIONARY.types.map(typeItem),
+  ...DICTIONARY.verbs.flatMap((verb) => verb.senses.map((sense) => senseItem(verb, sense))),
 ];
 
+/** A lower rank comes first: pages before senses, and whole words before the starts of words. */
+function rankOf(item, words) {
+  if (item.hasOwnPage) return hasWholeWords(item.allWords, words) ? 0 : 1;
+  if (hasWholeWords(item.patternWords, words)) return 2;
+  if (hasWholeWords(item.allWords, words)) return 3;
+  return 4;
+}
+
+/** The items in which each of the words starts a word, the best first. */
 function search(words) {
-  const whole = (keys) => words.every((word) => keys.includes(` ${word} `));
-  const rank = (item) => {
-    if (item.isHeading) return whole(item.keys) ? 0 : 1;
-    return whole(item.own) ? 2 : whole(item.keys) ? 3 : 4;
-  };
   return items
-    .filter((item) => words.every((word) => item.keys.includes(` ${word}`)))
-    .map((item) => [rank(item), item])
-    .sort(([a], [b]) => a - b)
-    .map(([, item]) => item);
+    .filter((item) => hasWordStarts(item.allWords, words))
+    .map((item) => ({ item, rank: rankOf(item, words) }))
+    .sort((first, second) => first.rank - second.rank)
+    .map((ranked) => ranked.item);
 }
 
-function element(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children);
-  return made;
+function countInWords(count) {
+  if (count === 0) return "No results";
+  if (count === 1) return "1 result";
+  if (count > MOST_RESULTS) return `The first ${MOST_RESULTS} of ${count} results`;
+  return `${count} results`;
 }
 
-function show() {
-  const words = wordsOf(query.value);
-  const found = words.length ? search(words) : [];
-  results.hidden = !words.length;
-  document.getElementById("index").hidden = words.length > 0;
-  document.getElementById("found").textContent =
-    found.length > MOST_RESULTS ? `The first ${MOST_RESULTS} of ${found.length} results`
-      : found.length === 1 ? "1 result" : `${found.length || "No"} results`;
-  results.querySelector("ul").replaceChildren(...found.slice(0, MOST_RESULTS).map((item) =>
-    element("li", {}, element("a", { href: item.link }, item.name), item.wording,
-      element("p", {}, item.meaning ?? ""))));
+/** An item as a row of the results. Its texts are set as text, so that no markup in them runs. */
+function resultRow(item) {
+  const link = document.createElement("a");
+  link.href = item.link;
+  link.textContent = item.name;
+  const meaning = document.createElement("p");
+  meaning.textContent = item.meaning;
+  const row = document.createElement("li");
+  row.append(link, item.description, meaning);
+  return row;
 }
 
-query.value = new URLSearchParams(location.search).get("q") ?? query.value;
-query.addEventListener("input", show);
-addEventListener("pageshow", show); // going back restores the words, after this script has run
-if (query.value) query.focus();
-show();
+/** Shows the results for what is in the search box; or the index, if it holds no word. */
+function showResults() {
+  const words = wordsOf(searchBox.value);
+  const isSearching = words.length > 0;
+  const results = isSearching ? search(words) : [];
+  resultsSection.hidden = !isSearching;
+  indexSection.hidden = isSearching;
+  statusLine.textContent = countInWords(results.length);
+  const rows = results.slice(0, MOST_RESULTS).map(resultRow);
+  resultsSection.querySelector("ul").replaceChildren(...rows);
+}
+
+// A search that was typed on another page arrives in the address.
+searchBox.value = new URLSearchParams(location.search).get("q") ?? searchBox.value;
+searchBox.addEventListener("input", showResults);
+addEventListener("pageshow", showResults); // going back restores the words, after this script has run
+if (searchBox.value) searchBox.focus();
+showResults();
