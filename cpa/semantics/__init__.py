@@ -1,1 +1,1 @@
-"""What kind of thing a noun names."""
+"""Words and their meanings: inflection, word lists, and the semantic types of nouns."""

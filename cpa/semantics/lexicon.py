@@ -1,40 +1,35 @@
-"""From a noun phrase to its semantic types and umbrellas."""
+"""The semantic lexicon, which gives a noun phrase its semantic types."""
 
 from __future__ import annotations
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cpa.io.tables.reading import read_records
-from cpa.semantics import wordnet
-from cpa.semantics.hierarchy import Hierarchy, listed
-from cpa.semantics.wordnet import Senses, noun_senses, synset_named
-from cpa.semantics.words.lists import word_list
+from cpa.semantics.heads import PhraseHead, kind_and_senses
+from cpa.semantics.hierarchy import Hierarchy, cell_items
+from cpa.semantics.meaning import HeadKind, Meaning
+from cpa.semantics.phrase import Phrase, content_of
 from cpa.semantics.words.nouns import noun_bases
 from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.support.resources import resource, resource_rows
-from cpa.syntax.clause import Phrase
 
 if TYPE_CHECKING:
     import numpy as np
 
+from cpa.semantics.meaning import HeadKind as Kind  # noqa  # FORWARD
+from cpa.semantics.meaning import Meaning as Meaning  # noqa  # FORWARD
+from cpa.semantics.meaning import umbrellas as umbrellas  # FORWARD
+from cpa.semantics.phrase import content_of as content_of  # noqa  # FORWARD
+
 Rows = Sequence[Mapping[str, str]]
-_ENTITY_ANCHORS = {
-    "PERSON": "person", "NORP": "person", "ORG": "organization", "GPE": "district organization",
-    "LOC": "region.3", "FAC": "building", "PRODUCT": "artifact", "EVENT": "social_event",
-    "WORK_OF_ART": "writing.2", "LAW": "law.2", "LANGUAGE": "language", "DATE": "time_period",
-    "TIME": "time_period", "MONEY": "money", "PERCENT": "percentage",
-    "QUANTITY": "unit_of_measurement",
-}  # fmt: skip
-_ANY_NAME = "person person person organization district"
+
+# Each column of the user's tables, and the headings that it may have.
 _TYPE_COLUMNS = {
     "type": ("type", "name"),
     "parents": ("parents", "parent"),
@@ -42,215 +37,210 @@ _TYPE_COLUMNS = {
     "variants": ("variants",),
 }
 _NOUN_COLUMNS = {"noun": ("noun", "word"), "type": ("type", "types")}
-
-
-class Kind(StrEnum):
-    NOUN = "noun"
-    NAME = "name"
-    PERSONAL = "personal pronoun"
-    REFLEXIVE = "reflexive"
-    NEUTRAL = "pronoun"  # it, they, this: could be almost anything
-    UNKNOWN = "unknown word"
-
-
-@dataclass(frozen=True, eq=False)
-class Meaning:
-    """`types` gives each type the share of the word's uses that belong to it."""
-
-    kind: Kind
-    senses: Senses
-    types: dict[str, float]
-    is_own: bool = False  # from the user's table, which no context overrules
-
-    @cached_property
-    def hypernyms(self) -> dict[int, float]:
-        weights: dict[int, float] = {}
-        for synset, weight in self.senses:
-            for above in wordnet.lineage(synset):
-                weights[above] = weights.get(above, 0.0) + weight
-        return weights
-
-    @cached_property
-    def main_types(self) -> frozenset[str]:
-        return frozenset(name for name, share in self.types.items() if share >= 0.24)
-
-    @cached_property
-    def umbrellas(self) -> dict[str, float]:
-        return umbrellas().weigh(self.senses)
-
-
-@cache
-def umbrellas() -> Hierarchy:
-    return Hierarchy(resource_rows("lexicons", "umbrellas.tsv"))
-
-
-def _evenly(anchors: str) -> Senses:
-    names = anchors.split()
-    return tuple((synset_named(name), 1 / len(names)) for name in names)
-
-
-@cache
-def _closed_nouns() -> dict[str, str]:
-    rows = resource_rows("lexicons", "closed-nouns.tsv")
-    return {word: row["anchors"] for row in rows for word in row["words"].split()}
-
-
-def content_of(phrase: Phrase) -> Phrase:
-    """The phrase that carries the meaning: `stones` in `a handful of stones`."""
-    return phrase.of if phrase.of and phrase.lemma in word_list("transparent_nouns") else phrase
+_SHIPPED_TABLES = ("ontology.tsv", "umbrellas.tsv", "closed-nouns.tsv", "wordnet/nouns.tsv.gz")
+_COMPOUND_MODIFIERS = 2  # a compound is looked up with at most so many words before its head
 
 
 class SemanticLexicon:
-    """The shipped ontology and noun table, with a user's own types and nouns laid over them."""
+    """The shipped ontology and noun table, with a user's types and nouns added.
+
+    Args:
+        types: Rows of further types. Each has the keys `type`, `parents`, `anchors` and `variants`.
+        nouns: Rows that each give a `noun`, in lower case, one `type`. They replace what WordNet
+            says of that noun.
+
+    Attributes:
+        user_tables: Those rows, under `types` and `nouns`, as a model file stores them.
+
+    Example:
+        >>> lexicon = SemanticLexicon(nouns=[{"noun": "spurtle", "type": "Device"}])
+        >>> "Animal" in lexicon.word_meaning("spaniels").main_types
+        True
+        >>> lexicon.word_meaning("spurtle").types["Artifact"]
+        1.0
+    """
 
     def __init__(self, types: Rows = (), nouns: Rows = ()) -> None:
-        self.own = {"types": list(types), "nouns": list(nouns)}
-        self._meaning = lru_cache(maxsize=100_000)(self._look_up)
+        self.user_tables = {"types": list(types), "nouns": list(nouns)}
+        self._cached_look_up = lru_cache(maxsize=100_000)(self._look_up)
 
     @classmethod
     def from_folder(cls, folder: Path) -> SemanticLexicon:
-        """Reads `types.*` and `nouns.*` in `folder`, where they exist."""
-        types, nouns = [], []
+        """The lexicon with the user's tables from a folder.
+
+        Args:
+            folder: Where the tables `types.*` and `nouns.*` are. Either may be absent.
+
+        Returns:
+            The shipped lexicon, with those types and nouns added.
+
+        Raises:
+            CpaError: If a table cannot be read, names an unknown type or synset, or makes a type
+                its own ancestor.
+        """
+        types: list[Mapping[str, str]] = []
         for path in sorted(folder.glob("types.*")):
             types += [row for _, row in read_records(path, _TYPE_COLUMNS, ["type"])]
             try:
-                Hierarchy([*resource_rows("lexicons", "ontology.tsv"), *types])
+                _ontology_with(types)
             except CpaError as error:
                 raise error.at(path) from None
+        nouns: list[Mapping[str, str]] = []
         for path in sorted(folder.glob("nouns.*")):
-            ontology = cls(types).ontology
-            for line, row in read_records(path, _NOUN_COLUMNS, ["noun", "type"]):
-                if not (row["noun"] and listed(row["type"])):
-                    raise CpaError("the row lacks a noun or a type", "Fill in both.", path, line)
-                try:
-                    names = [ontology.require(name) for name in listed(row["type"])]
-                except CpaError as error:
-                    raise error.at(path, line) from None
-                nouns += [{"noun": row["noun"].lower(), "type": name} for name in names]
+            nouns += _read_nouns(path, _ontology_with(types))
         return cls(types, nouns)
 
     @cached_property
     def ontology(self) -> Hierarchy:
-        return Hierarchy([*resource_rows("lexicons", "ontology.tsv"), *self.own["types"]])
+        """The hierarchy of semantic types, the user's among them."""
+        return _ontology_with(self.user_tables["types"])
 
     @property
-    def own_type_names(self) -> list[str]:
-        return [
-            name for row in self.own["types"] for name in (row["type"], *listed(row["variants"]))
-        ]
+    def user_type_names(self) -> list[str]:
+        """The names of the user's types, and their variant names."""
+        names = []
+        for row in self.user_tables["types"]:
+            names += [row["type"], *cell_items(row["variants"])]
+        return names
+
+    @property
+    def own(self) -> dict[str, list[Mapping[str, str]]]:  # TEMPORARY
+        return self.user_tables
+
+    @property
+    def own_type_names(self) -> list[str]:  # TEMPORARY
+        return self.user_type_names
 
     @property
     def table_digest(self) -> str:
-        """Changes when the shipped tables do."""
-        names = "ontology.tsv", "umbrellas.tsv", "closed-nouns.tsv", "wordnet/nouns.tsv.gz"
-        return digest(*(resource("lexicons", name).read_bytes().hex() for name in names), size=8)
-
-    @cached_property
-    def _own_nouns(self) -> dict[str, list[str]]:
-        nouns = defaultdict(list)
-        for row in self.own["nouns"]:
-            nouns[row["noun"]].append(row["type"])
-        return dict(nouns)
+        """A digest of the shipped tables, by which a model notices that they have changed."""
+        contents = [resource("lexicons", name).read_bytes().hex() for name in _SHIPPED_TABLES]
+        return digest(*contents, size=8)
 
     def meaning(self, phrase: Phrase) -> Meaning:
+        """The usual meaning of a noun phrase, whatever its context.
+
+        Args:
+            phrase: A phrase of a clause, such as `clause.objects[0]`.
+
+        Returns:
+            Its senses and types, weighed by their frequency. For `a pile of shirts` they are
+            those of `shirts`.
+        """
         phrase = content_of(phrase)
         is_number = phrase.tag == "CD"
-        entity = phrase.entity if phrase.is_name or is_number else ""
-        return self._meaning(
-            phrase.word.lower(), phrase.modifiers[-2:], phrase.is_name, is_number, entity
+        head = PhraseHead(
+            word=phrase.word.lower(),
+            modifiers=phrase.modifiers[-_COMPOUND_MODIFIERS:],
+            is_name=phrase.is_name,
+            is_number=is_number,
+            entity=phrase.entity if phrase.is_name or is_number else "",
         )
-
-    def in_context(self, usual: Meaning, vector: np.ndarray) -> tuple[Meaning, dict[str, float]]:
-        """A word's meaning here, and the types that its vector alone suggest."""
-        from cpa.semantics.context import noun_kinds
-
-        if usual.is_own or usual.kind in (Kind.PERSONAL, Kind.REFLEXIVE):
-            return usual, usual.types
-        scores = noun_kinds().scores(vector)
-        senses = noun_kinds().choose(usual.senses, scores)
-        guess = self.ontology.weigh(noun_kinds().guess(scores))
-        return (
-            usual
-            if senses is usual.senses
-            else Meaning(usual.kind, senses, self.ontology.weigh(senses))
-        ), guess
+        return self._cached_look_up(head)
 
     def word_meaning(self, word: str) -> Meaning:
-        return self._meaning(word.lower(), (), False, False, "")
+        """The usual meaning of a word by itself.
 
-    def _look_up(
-        self, word: str, modifiers: tuple[str, ...], is_name: bool, is_number: bool, entity: str
-    ) -> Meaning:
-        compounds = [" ".join((*modifiers[at:], word)) for at in range(len(modifiers))]
-        for form in (*compounds, word):
-            for base in (form, *noun_bases(form), form.removesuffix("s")):
-                if base in self._own_nouns:
-                    return self._own_meaning(self._own_nouns[base])
-        kind, senses = _senses_of(word, compounds, modifiers, is_name, is_number, entity)
+        Args:
+            word: A common noun, singular or plural, or a pronoun.
+
+        Returns:
+            Its senses and types, weighed by their frequency. An unknown word has none.
+        """
+        return self._cached_look_up(PhraseHead(word.lower()))
+
+    def in_context(self, usual: Meaning, vector: np.ndarray) -> tuple[Meaning, dict[str, float]]:
+        """A word's meaning in one context.
+
+        Args:
+            usual: What `meaning` gives for its phrase.
+            vector: The default encoder's vector for the word in that context.
+
+        Returns:
+            The meaning with its senses weighed for this context, and the share of each type that
+            the vector alone suggests.
+        """
+        from cpa.semantics.noun_classifier import noun_classifier  # NumPy is slow to import
+
+        if usual.is_user_defined or usual.kind in (HeadKind.PERSONAL, HeadKind.REFLEXIVE):
+            return usual, usual.types
+        classifier = noun_classifier()
+        scores = classifier.scores(vector)
+        senses = classifier.choose(usual.senses, scores)
+        guessed_types = self.ontology.weigh(classifier.guess(scores))
+        if senses is usual.senses:  # there was nothing to choose between
+            return usual, guessed_types
+        return Meaning(usual.kind, senses, self.ontology.weigh(senses)), guessed_types
+
+    def _look_up(self, head: PhraseHead) -> Meaning:
+        if type_names := self._user_types_of(head):
+            return self._user_defined_meaning(type_names)
+        kind, senses = kind_and_senses(head)
         types = self.ontology.weigh(senses)
-        return Meaning(kind, senses, types | {"Self": 1.0} if kind is Kind.REFLEXIVE else types)
+        if kind is HeadKind.REFLEXIVE:
+            types["Self"] = 1.0
+        return Meaning(kind, senses, types)
 
-    def _own_meaning(self, names: list[str]) -> Meaning:
+    @cached_property
+    def _user_types_by_noun(self) -> dict[str, list[str]]:
+        types = defaultdict(list)
+        for row in self.user_tables["nouns"]:
+            types[row["noun"]].append(row["type"])
+        return dict(types)
+
+    def _user_types_of(self, head: PhraseHead) -> list[str]:
+        """The types that the user's table gives to a head or to its singular, if any."""
+        for form in head.forms():
+            for noun in (form, *noun_bases(form), form.removesuffix("s")):
+                if noun in self._user_types_by_noun:
+                    return self._user_types_by_noun[noun]
+        return []
+
+    def _user_defined_meaning(self, type_names: list[str]) -> Meaning:
+        """The meaning of a noun that belongs wholly to each of these types."""
         senses = []
-        for name in names:
-            above = sorted(
-                self.ontology.lineage[name], key=lambda n: (-len(self.ontology.lineage[n]), n)
-            )
-            anchors = [synset for ancestor in above for synset in self.ontology.anchors[ancestor]]
-            senses += [(synset, 1 / len(names)) for synset in anchors[:1]]
-        types = {above: 1.0 for name in names for above in self.ontology.lineage[name]}
-        return Meaning(Kind.NOUN, tuple(senses), types, is_own=True)
+        types: dict[str, float] = {}
+        for name in type_names:
+            types |= dict.fromkeys(self.ontology.lineage[name], 1.0)
+            anchor = self._nearest_anchor(name)
+            if anchor is not None:
+                senses.append((anchor, 1 / len(type_names)))
+        return Meaning(HeadKind.NOUN, tuple(senses), types, is_user_defined=True)
+
+    def _nearest_anchor(self, type_name: str) -> int | None:
+        """A synset to stand for a type: its first anchor, or that of its nearest anchored ancestor."""
+        lineage = self.ontology.lineage
+        deepest_first = sorted(lineage[type_name], key=lambda name: (-len(lineage[name]), name))
+        for name in deepest_first:
+            if anchors := self.ontology.anchors[name]:
+                return anchors[0]
+        return None
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _shared_lexicon, (json.dumps(self.own),)
+        """Pickle the user's tables alone, without the hierarchy or the cache."""
+        return _shared_lexicon, (json.dumps(self.user_tables),)
 
 
 @lru_cache(maxsize=4)
-def _shared_lexicon(own: str) -> SemanticLexicon:
-    """One lexicon for each worker process, however many chunks bring it along."""
-    return SemanticLexicon(**json.loads(own))
+def _shared_lexicon(user_tables: str) -> SemanticLexicon:
+    """One lexicon for each worker process, however many times it is sent there."""
+    return SemanticLexicon(**json.loads(user_tables))
 
 
-def _senses_of(
-    word: str,
-    compounds: list[str],
-    modifiers: tuple[str, ...],
-    is_name: bool,
-    is_number: bool,
-    entity: str,
-) -> tuple[Kind, Senses]:
-    closed = _evenly(
-        _closed_nouns().get(word)
-        or _closed_nouns().get(word.removesuffix("s"), "") * (len(word) > 4)
-    )
-    if word in word_list("reflexives"):
-        return Kind.REFLEXIVE, closed
-    if word in word_list("personal_pronouns") and not is_name:
-        return (Kind.PERSONAL, closed) if closed else (Kind.NEUTRAL, ())
-    if word in word_list("neutral_pronouns"):
-        return Kind.NEUTRAL, ()
-    if is_number or re.fullmatch(r"[\d.,]+", word):
-        has_currency = set(modifiers) & set("$£€¥")
-        return Kind.NOUN, _evenly(
-            "money" if has_currency else _ENTITY_ANCHORS.get(entity, "number.2")
-        )
-    if is_name:
-        return Kind.NAME, _name_senses(word, compounds, modifiers, entity)
-    for form in (*compounds, word, word.rpartition("-")[2]):
-        if senses := (closed if form == word else ()) or noun_senses(form):
-            return Kind.NOUN, senses
-    return Kind.UNKNOWN, ()
+def _ontology_with(user_types: Rows) -> Hierarchy:
+    return Hierarchy([*resource_rows("lexicons", "ontology.tsv"), *user_types])
 
 
-def _name_senses(
-    word: str, compounds: list[str], modifiers: tuple[str, ...], entity: str
-) -> Senses:
-    """The entity tagger and the table are each often wrong about a name, so both have a say."""
-    if {modifier.rstrip(".") for modifier in modifiers} & word_list("titles"):
-        return _evenly("person")
-    known = next(filter(None, map(wordnet.name_senses, (*compounds, word))), ())
-    tagged = _evenly(_ENTITY_ANCHORS.get(entity, ""))
-    common = () if known or entity == "PERSON" else noun_senses(word)
-    sources = [(tagged, 3.0), (known, 1.0), (common, 2.0), (_evenly(_ANY_NAME), 1.0)]
-    total = sum(weight for senses, weight in sources if senses)
-    return tuple((s, part * weight / total) for senses, weight in sources for s, part in senses)
+def _read_nouns(path: Path, ontology: Hierarchy) -> list[dict[str, str]]:
+    """The user's table of nouns, with one row for each type of each noun."""
+    nouns = []
+    for line, row in read_records(path, _NOUN_COLUMNS, ["noun", "type"]):
+        written_types = cell_items(row["type"])
+        if not (row["noun"] and written_types):
+            raise CpaError("the row lacks a noun or a type", "Fill in both.", path, line)
+        try:
+            type_names = [ontology.require(name) for name in written_types]
+        except CpaError as error:
+            raise error.at(path, line) from None
+        nouns += [{"noun": row["noun"].lower(), "type": name} for name in type_names]
+    return nouns

@@ -1,1 +1,1 @@
-"""The parser, its cache, and the Clause that every higher layer works with."""
+"""From sentences to dependency trees, and from trees to the clauses that all higher layers use."""

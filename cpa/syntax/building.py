@@ -1,19 +1,20 @@
-"""From a tree and a target to a Clause. All linguistic repair ends here."""
+"""Building a Clause from a tree and a target word. Every repair of the parse is applied here."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cpa.syntax.clause import Clause, Phrase, Span, Token, Use, Word
-from cpa.syntax.phrases import phrase, phrases
-from cpa.syntax.repair.arguments import is_clausal_subject
-from cpa.syntax.repair.core import nominal_core, satellites_of, verbal_core
-from cpa.syntax.repair.rereadings import rereadings
-from cpa.syntax.repair.subclauses import subclause
+from cpa.semantics.phrase import Phrase
+from cpa.syntax.clause import Clause, Span, Subclause, Token, Word
+from cpa.syntax.phrases import conjoined_phrases, phrase_at
+from cpa.syntax.repair.alternatives import alternative_readings
+from cpa.syntax.repair.arguments import Arguments, arguments_and_adverbials
+from cpa.syntax.repair.subclauses import subclause_at
+from cpa.syntax.repair.subjects import is_clausal_subject
+from cpa.syntax.repair.verb_group import verb_group
 from cpa.syntax.surface import surface_of
 from cpa.syntax.tree import Tree
-from cpa.syntax.verb_group import verb_group
 
 
 def clause_at(
@@ -21,50 +22,47 @@ def clause_at(
 ) -> Clause:
     """The clause of the word at `token`, which counts as the target whatever its tag.
 
-    Without `with_surface`, it has no surface view, tokens or other readings.
+    Args:
+        tree: The parse of `text`.
+        token: The index of the target word.
+        text: The sentence.
+        span: The target as a concordance line marks it, if that is not the whole token.
+        with_surface: False leaves out the surface view, the tokens and the other readings, which
+            a pass over a corpus does not need.
     """
     span = span or tree.span(token)
     word = text[span[0] : span[1]]
     verb = verb_group(tree, token, word)
-    if verb.use is Use.VERB or (
-        verb.use is Use.ADJECTIVE and verb.passive and verb.modified is None
-    ):
-        core = verbal_core(tree, token, verb.passive, verb.lemma)
-    else:
-        core = nominal_core(tree, token, verb.modified, verb.passive)
-    satellites = satellites_of(tree, token, core, verb.passive, verb.lemma)
-    clausal = [subject for subject in core.subjects if is_clausal_subject(tree, subject)]
-
-    def filled(tokens: list[int]) -> tuple[Phrase, ...]:
-        return phrases(tree, tokens, inferred=core.inferred in tokens) if tokens else ()
-
+    arguments, adverbials = arguments_and_adverbials(tree, token, verb)
+    nominal_subjects, clausal_subject = _split_subjects(tree, arguments.subjects)
+    prepositionals = adverbials.prepositionals
     clause = Clause(
-        text,
-        word,
-        verb.lemma,
-        verb.tag,
-        span,
-        verb.use,
-        verb.passive,
-        verb.negated,
-        verb.auxiliaries,
-        filled([subject for subject in core.subjects if subject not in clausal]),
-        filled(core.objects),
-        filled(core.indirect),
-        filled(core.complements),
-        _words(tree, satellites.particles),
-        _words(tree, satellites.adverbs),
-        tuple(satellites.prepositionals[at] for at in sorted(satellites.prepositionals)),
-        tuple(core.subclauses),
-        subclause(tree, clausal[0]) if clausal else None,
-        None if verb.modified is None else phrase(tree, verb.modified),
-        None if verb.other_half is None else _words(tree, [verb.other_half])[0],
-        _partners(tree, token),
+        text=text,
+        word=word,
+        lemma=verb.lemma,
+        tag=verb.tag,
+        span=span,
+        use=verb.use,
+        passive=verb.passive,
+        negated=verb.negated,
+        auxiliaries=verb.auxiliaries,
+        subjects=_slot_phrases(tree, nominal_subjects, arguments),
+        objects=_slot_phrases(tree, arguments.objects, arguments),
+        indirect_objects=_slot_phrases(tree, arguments.indirect_objects, arguments),
+        complements=_slot_phrases(tree, arguments.complements, arguments),
+        particles=_words(tree, adverbials.particles),
+        adverbs=_words(tree, adverbials.adverbs),
+        prepositionals=tuple([prepositionals[first] for first in sorted(prepositionals)]),
+        subclauses=tuple(arguments.subclauses),
+        clausal_subject=clausal_subject,
+        modified=None if verb.modified is None else phrase_at(tree, verb.modified),
+        compound=None if verb.other_half is None else _word(tree, verb.other_half),
+        partners=_coordinated_verbs(tree, token),
     )
     if not with_surface:
         return clause
     clause = replace(clause, surface=surface_of(tree, token), tokens=_tokens(tree), position=token)
-    return replace(clause, readings=rereadings(tree, clause))
+    return replace(clause, readings=alternative_readings(tree, clause))
 
 
 def verb_tokens(tree: Tree) -> Iterator[int]:
@@ -74,19 +72,46 @@ def verb_tokens(tree: Tree) -> Iterator[int]:
             yield token
 
 
+def _split_subjects(tree: Tree, subjects: list[int]) -> tuple[list[int], Subclause | None]:
+    """The subjects that are noun phrases, and the first one that is a clause."""
+    nominal = []
+    clausal = None
+    for subject in subjects:
+        if not is_clausal_subject(tree, subject):
+            nominal.append(subject)
+        elif clausal is None:
+            clausal = subclause_at(tree, subject)
+    return nominal, clausal
+
+
+def _slot_phrases(tree: Tree, heads: list[int], arguments: Arguments) -> tuple[Phrase, ...]:
+    if not heads:  # most slots are empty
+        return ()
+    return conjoined_phrases(tree, heads, inferred=arguments.inferred in heads)
+
+
+def _word(tree: Tree, token: int) -> Word:
+    return Word(tree.lower[token], tree.span(token))
+
+
 def _words(tree: Tree, tokens: list[int]) -> tuple[Word, ...]:
-    return tuple(Word(tree.lower[t], tree.span(t)) for t in sorted(tokens)) if tokens else ()
+    if not tokens:
+        return ()
+    return tuple(_word(tree, token) for token in sorted(tokens))
 
 
 def _tokens(tree: Tree) -> tuple[Token, ...]:
+    lemmas = map(str.lower, tree.lemmas)
     spans = map(tree.span, range(len(tree)))
-    return tuple(map(Token, tree.lower, map(str.lower, tree.lemmas), tree.tags, spans))
+    return tuple(map(Token, tree.lower, lemmas, tree.tags, spans))
 
 
-def _partners(tree: Tree, verb: int) -> tuple[str, ...]:
-    joined = tree.children(verb, "conj")
-    if not joined and tree.labels[verb] != "conj":
-        return ()
+def _coordinated_verbs(tree: Tree, verb: int) -> tuple[str, ...]:
+    """The lemmas of the verbs that `and` or `or` joins to this one."""
+    conjuncts = tree.children(verb, "conj")
     if tree.labels[verb] == "conj":
-        joined = [tree.heads[verb], *joined]
-    return tuple(tree.lemmas[token].lower() for token in joined if tree.tags[token][:2] == "VB")
+        conjuncts = [tree.heads[verb], *conjuncts]
+    if not conjuncts:
+        return ()
+    verbs = [token for token in conjuncts if tree.tags[token].startswith("VB")]
+    return tuple(tree.lemmas[token].lower() for token in verbs)

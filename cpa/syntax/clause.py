@@ -1,17 +1,22 @@
-"""One use of a verb, with its logical arguments. Spans are character offsets in the sentence."""
+"""One use of a verb with its logical arguments, and the parts that it is made of."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from cpa.semantics.phrase import Phrase
+from cpa.semantics.phrase import Phrase as Phrase  # noqa  # FORWARD
 from cpa.semantics.words.verbs import usual_spelling, verb_bases
 
-Span = tuple[int, int]
+Span = tuple[int, int]  # the character offsets of a start and an end in the sentence
 
 
 class Use(StrEnum):
+    """What a word that has the form of a verb is doing in its sentence."""
+
     VERB = "verb"
     MODIFIER = "modifier"  # a participle before a noun: "the sinking ship"
     GERUND = "gerund"  # an -ing form used as a noun: "the cooling of it", "cooling costs"
@@ -21,7 +26,9 @@ class Use(StrEnum):
     HOMOGRAPH = "another verb"  # "lay" as the past of "lie"; only `Clause.use_as` says this
 
 
-class Rereading(StrEnum):
+class ReadingName(StrEnum):
+    """The ways in which a clause may be read otherwise than it was parsed."""
+
     PREPOSITION_AS_PARTICLE = "preposition as particle"  # "ran up a bill": its noun is the object
     PHRASE_AS_PARTICLE = "phrase as particle"  # "threw him off the team": the noun is dropped
     PARTICLE_BEFORE_OF = "particle before of"  # "out of" as "out" and "of"
@@ -32,33 +39,27 @@ class Rereading(StrEnum):
     ACTIVE_PARTICIPLE = "active participle"  # "a swollen river" has swollen
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
-    word: str
-    lemma: str
-    tag: str
-    span: Span  # from the determiner or first modifier to the head
-    modifiers: tuple[str, ...] = ()  # the nouns, adjectives and numbers before the head
-    determiner: str = ""
-    possessed: bool = False
-    plural: bool = False
-    entity: str = ""
-    of: Phrase | None = None
-    inferred: bool = False  # supplied from outside the clause, so less certain
-
-    @property
-    def head(self) -> Span:
-        """The span of the head word alone."""
-        return max(self.span[0], self.span[1] - len(self.word)), self.span[1]
-
-    @property
-    def is_name(self) -> bool:
-        return self.tag.startswith("NNP")
+Rereading = ReadingName  # FORWARD
 
 
 @dataclass(frozen=True, slots=True)
 class Subclause:
-    kind: str  # that, finite, quote, wh, infinitive, for, bare, ing, participle or as-if
+    """A clause that depends on a verb or a preposition, or is a verb's subject.
+
+    Attributes:
+        kind: One of `that`, `finite` (with no `that`), `quote`, `wh`, `infinitive`, `for`
+            (`for him to go`), `bare` (an infinitive without `to`), `ing`, `participle` and `as-if`.
+        verb: The lemma of its head.
+        span: The whole clause.
+        wh: The word that opens a `wh` clause, which may also be `whether` or `if`.
+        finite: Whether it has a tense.
+        subject: Its subject, unless it has none or that is the object of the governing verb.
+        passive: Whether it has a passive auxiliary.
+        subjunctive: Whether it is a `that` clause with a base form: `that he leave`.
+        adjunct: Whether the parser took it for a purpose clause or a free participle.
+    """
+
+    kind: str
     verb: str
     span: Span
     wh: str = ""
@@ -66,28 +67,54 @@ class Subclause:
     subject: Phrase | None = None
     passive: bool = False
     subjunctive: bool = False
-    adjunct: bool = False  # the parser took it for a purpose clause or a free participle
+    adjunct: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Prepositional:
+    """A prepositional phrase that belongs to the verb, or may do so.
+
+    Attributes:
+        preposition: The preposition in lower case. It may be several words, as `out of` is.
+        objects: The noun phrase that it governs, or one for each conjunct.
+        span: From the preposition to the head of what it governs.
+        clause: The clause that it governs, as in `by opening the gate`.
+        on_verb: False when the parser attached it to the object, which is often wrong.
+        adjacent: Whether only objects, particles and adverbs stand between it and the verb.
+        temporal: Whether its object names a time.
+    """
+
     preposition: str
     objects: tuple[Phrase, ...]
     span: Span
     clause: Subclause | None = None
-    on_verb: bool = True  # False when the parser hung it on the object, often wrongly
-    adjacent: bool = False  # nothing but objects and particles stands between it and the verb
+    on_verb: bool = True
+    adjacent: bool = False
     temporal: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    """A part of a clause that is a single word, such as a particle.
+
+    Attributes:
+        text: The word in lower case.
+        span: Where it is in the sentence.
+    """
+
     text: str
     span: Span
 
 
 class Token(NamedTuple):
-    """A word or punctuation mark of the sentence, with its text and lemma in lower case."""
+    """A word or punctuation mark of the sentence.
+
+    Attributes:
+        text: The word in lower case.
+        lemma: The parser's lemma, in lower case.
+        tag: Its Penn Treebank tag.
+        span: Where it is in the sentence.
+    """
 
     text: str
     lemma: str
@@ -95,25 +122,85 @@ class Token(NamedTuple):
     span: Span
 
 
-class Reading(NamedTuple):
-    """Another way to read a clause. `word` is the particle or preposition that it supplies."""
+class AlternativeReading(NamedTuple):
+    """Another way to read a clause.
 
-    name: Rereading
+    Attributes:
+        name: How it differs.
+        clause: The whole clause as it is then read.
+        word: The particle or preposition that this reading supplies, if any.
+    """
+
+    name: ReadingName
     clause: Clause
     word: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Surface:
-    """What the sentence shows before any repair."""
+    """What the parse shows round the verb before any repair, for the features of Holub et al.
 
-    window: tuple[tuple[str, str], ...]  # tag and lemma from three before to three after the verb
+    Attributes:
+        window: The tag and lemma of the three tokens before the verb and the three after it.
+            Both are empty beyond either end of the sentence.
+        relations: The relations that the verb has, such as `direct object` or `purpose clause`.
+        markers: The subordinating conjunctions that open its clause, such as `because`.
+    """
+
+    window: tuple[tuple[str, str], ...]
     relations: frozenset[str]
     markers: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Clause:
+    """One use of a verb in a sentence, with its logical arguments.
+
+    Patterns, frames and features are all computed from clauses, and `Parser.clauses` makes them.
+    Whatever the parse got wrong or left unsaid has been repaired already. So the arguments are
+    those of the plain active sentence: in `The gate was opened by a guard` the subject is `guard`
+    and the object is `gate`. A slot holds one phrase for each conjunct, and none if it is empty.
+
+    A span is the start and end of something in `text`, counted in characters. A pass over a corpus
+    needs neither `surface`, `tokens`, `position` nor `readings`, and leaves them empty.
+
+    Attributes:
+        text: The sentence.
+        word: The target word as it is written.
+        lemma: The verb that the word is a form of.
+        tag: The word's Penn Treebank tag, corrected where the tagger was wrong.
+        span: The span of the word.
+        use: Whether the word is used as a verb, a modifier, a gerund and so on.
+        passive: Whether it is passive, with an auxiliary or without.
+        negated: Whether it has `not` or `never`.
+        auxiliaries: The lemmas of its auxiliaries, the modals and `to` among them.
+        subjects: The logical subject.
+        objects: The logical direct object.
+        indirect_objects: The indirect object without a preposition: `gave the guard a key`.
+        complements: Adjectives and nouns said of the subject or object: `painted the gate green`.
+        particles: Its particles, in the order of the sentence.
+        adverbs: Its adverbs, in the order of the sentence.
+        prepositionals: Its prepositional phrases, in the order of the sentence.
+        subclauses: The clauses that it governs, direct speech among them.
+        clausal_subject: The subject, if that is a clause.
+        modified: The noun that a participle stands before, whatever its use.
+        compound: The other half of a compound: `water` in `water-cooled`.
+        partners: The lemmas of the verbs that it is coordinated with.
+        surface: What the parse showed before any repair.
+        tokens: Every token of the sentence.
+        position: The index of the word in `tokens`.
+        readings: Other ways to read the clause, between which only a pattern can decide.
+
+    Example:
+        This needs the parser, which is downloaded on first use.
+
+        >>> import cpa
+        >>> line = cpa.make_line("The gate was ", "opened", " by a guard.")
+        >>> (clause,) = cpa.Parser().clauses([line])  # doctest: +SKIP
+        >>> clause.passive, clause.subjects[0].word, clause.objects[0].word  # doctest: +SKIP
+        (True, 'guard', 'gate')
+    """
+
     text: str
     word: str
     lemma: str
@@ -122,7 +209,7 @@ class Clause:
     use: Use
     passive: bool
     negated: bool
-    auxiliaries: tuple[str, ...]  # lemmas, the modals and `to` among them
+    auxiliaries: tuple[str, ...]
     subjects: tuple[Phrase, ...]
     objects: tuple[Phrase, ...]
     indirect_objects: tuple[Phrase, ...]
@@ -132,14 +219,13 @@ class Clause:
     prepositionals: tuple[Prepositional, ...]
     subclauses: tuple[Subclause, ...]
     clausal_subject: Subclause | None
-    modified: Phrase | None  # the noun that a participle stands before, whatever its use
-    compound: Word | None  # the other half of a compound
-    partners: tuple[str, ...]  # the verbs that it is coordinated with
-    # A pass over a corpus needs none of these, and leaves them empty.
+    modified: Phrase | None
+    compound: Word | None
+    partners: tuple[str, ...]
     surface: Surface | None = None
     tokens: tuple[Token, ...] = field(default=(), repr=False)
-    position: int = 0  # of the verb in `tokens`
-    readings: tuple[Reading, ...] = field(default=(), repr=False)
+    position: int = 0
+    readings: tuple[AlternativeReading, ...] = field(default=(), repr=False)
 
     @property
     def is_participle(self) -> bool:
@@ -148,28 +234,50 @@ class Clause:
 
     @property
     def is_predicate(self) -> bool:
-        """Whether it is said of something as a verb is, as in `his mind was troubled`."""
+        """Whether the word is a verb, or is said of something as in `his mind was troubled`."""
         is_stative = self.use is Use.ADJECTIVE and self.passive and not self.modified
         return self.use is Use.VERB or is_stative
 
     def use_as(self, verb: str) -> Use:
-        """The use as an instance of this verb: `use`, unless the form belongs to another here."""
+        """The word's use as an instance of a given verb.
+
+        Args:
+            verb: The base form of the verb that is being studied.
+
+        Returns:
+            `Use.HOMOGRAPH` if the word is here a form of another verb, as `lay` in `They lay the
+            table` is no form of `lie`. Otherwise it is `use`.
+        """
         is_verbal = self.use is Use.VERB or self.is_participle
-        return (
-            Use.HOMOGRAPH if is_verbal and is_other_verb(self.word, self.lemma, verb) else self.use
-        )
+        if is_verbal and is_other_verb(self.word, self.lemma, verb):
+            return Use.HOMOGRAPH
+        return self.use
 
     def words_near(self, span: Span, before: int, after: int) -> list[Token]:
-        """The words of a span, and up to so many on either side, without punctuation."""
+        """The words of a span and those round it, without punctuation.
+
+        Args:
+            span: Any span of the sentence.
+            before: The most words to take before it.
+            after: The most words to take after it.
+
+        Returns:
+            The words in the order of the sentence.
+        """
+        start, end = span
         words = [token for token in self.tokens if any(map(str.isalnum, token.text))]
-        first = sum(word.span[1] <= span[0] for word in words)
-        last = sum(word.span[0] < span[1] for word in words)
-        return words[max(0, first - before) : last + after]
+        words_before_start = sum(word.span[1] <= start for word in words)
+        words_before_end = sum(word.span[0] < end for word in words)
+        return words[max(0, words_before_start - before) : words_before_end + after]
 
     def parts(self) -> list[tuple[str, Span]]:
-        """Each part's function and span, for display."""
-        groups = {
-            "subject": (*self.subjects, *filter(None, [self.clausal_subject])),
+        """The parts of the clause, for display.
+
+        Returns:
+            Each part's function, such as `subject` or `prepositional phrase`, and its span.
+        """
+        by_function: dict[str, Sequence[Phrase | Word | Prepositional | Subclause | None]] = {
+            "subject": [*self.subjects, self.clausal_subject],
             "object": self.objects,
             "indirect object": self.indirect_objects,
             "complement": self.complements,
@@ -177,12 +285,15 @@ class Clause:
             "adverbial": self.adverbs,
             "prepositional phrase": self.prepositionals,
             "clause": self.subclauses,
-            "modified noun": tuple(filter(None, [self.modified])),
+            "modified noun": [self.modified],
         }
-        return [(name, part.span) for name, parts in groups.items() for part in parts]  # type: ignore[attr-defined]
+        spans = []
+        for function, parts in by_function.items():
+            spans += [(function, part.span) for part in parts if part is not None]
+        return spans
 
 
 def is_other_verb(word: str, lemma: str, verb: str) -> bool:
-    """Whether a word that was read as `lemma` only looks like a form of `verb`."""
+    """Whether a word that was read as a form of `lemma` only looks like a form of `verb`."""
     verb = usual_spelling(verb.lower())
     return lemma != verb and verb in verb_bases(word) and lemma in verb_bases(word)

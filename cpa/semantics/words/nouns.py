@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from cpa.semantics.words.spelling import spellings
 from cpa.support.resources import wordnet_table
 
+# Each plural ending, and what the singular has in its place.
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
+_SHORT_NOUN = 3  # letters; a known noun this short, such as "gas", is not taken for a plural
 
 
 @cache
 def noun_table() -> dict[str, str]:
+    """WordNet's common nouns, each with its senses written as `synset:percent`."""
     return wordnet_table("nouns")
 
 
 @cache
-def _plurals() -> dict[str, str]:
+def _irregular_plurals() -> dict[str, str]:
     return wordnet_table("plurals")
 
 
@@ -24,17 +28,34 @@ def _plurals() -> dict[str, str]:
 def noun_bases(word: str) -> tuple[str, ...]:
     """The known nouns that `word` may be, singular first: `eyes` gives `eye`, then `eyes`."""
     word = word.lower()
-    guesses = []
-    if not word.endswith("ss") and (len(word) > 3 or word not in noun_table()):
-        guesses += [word.removesuffix(end) + new for end, new in _ENDINGS if word.endswith(end)]
-    irregular = [base for base in _plurals().get(word, "").split() if base in noun_table()]
-    singulars = irregular or [guess for guess in guesses if guess in noun_table()][:1]
-    own = next((variant for variant in spellings(word) if variant in noun_table()), "")
-    return tuple(dict.fromkeys(filter(None, (*singulars, own))))
+    singulars = _known_nouns(_irregular_plurals().get(word, "").split())
+    if not singulars:
+        singulars = _known_nouns(_regular_singulars(word))[:1]
+    as_written = _known_nouns(spellings(word))[:1]
+    return tuple(dict.fromkeys(singulars + as_written))
+
+
+def _known_nouns(words: Iterable[str]) -> list[str]:
+    return [word for word in words if word in noun_table()]
+
+
+def _regular_singulars(word: str) -> list[str]:
+    """What the singular would be, for each plural ending that the word has."""
+    if word.endswith("ss") or (len(word) <= _SHORT_NOUN and word in noun_table()):
+        return []
+    return [
+        word.removesuffix(plural) + singular
+        for plural, singular in _ENDINGS
+        if word.endswith(plural)
+    ]
 
 
 @lru_cache(maxsize=100_000)
 def word_keys(word: str) -> frozenset[str]:
-    """Two words count as the same noun when their keys meet."""
+    """Every spelling of a word and of its singular.
+
+    Two words count as the same noun when they have a key in common.
+    """
     word = word.lower()
-    return frozenset(v for base in (word, *noun_bases(word)) for v in spellings(base))
+    forms = (word, *noun_bases(word))
+    return frozenset(spelling for form in forms for spelling in spellings(form))

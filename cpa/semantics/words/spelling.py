@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from functools import cache, lru_cache
 
-from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.lists import word_pairs
 
+# Each rule is a regular expression, and what replaces it.
 _TO_AMERICAN = (
     (r"(?<=\w{3})ise$", "ize"),
     (r"yse$", "yze"),
@@ -25,13 +26,15 @@ _TO_BRITISH = (
 
 
 @cache
-def _pairs() -> dict[str, str]:
-    pairs = [pair.partition("/")[::2] for pair in word_list("spellings")]
-    return dict(pairs) | {b: a for a, b in pairs}
+def _listed_spellings() -> dict[str, str]:
+    """The other spelling of each word that no rule covers, in both directions."""
+    pairs = word_pairs("spellings")
+    return dict(pairs) | {american: british for british, american in pairs}
 
 
 @lru_cache(maxsize=50_000)
 def spellings(word: str) -> tuple[str, ...]:
-    """`word`, then each way in which the other side of the Atlantic might spell it."""
-    guesses = (re.sub(old, new, word) for old, new in (*_TO_AMERICAN, *_TO_BRITISH))
-    return tuple(dict.fromkeys((word, _pairs().get(word, word), *guesses)))
+    """`word`, then each British or American spelling that it might have. Some will be no words."""
+    listed = _listed_spellings().get(word, word)
+    guesses = [re.sub(old, new, word) for old, new in (*_TO_AMERICAN, *_TO_BRITISH)]
+    return tuple(dict.fromkeys([word, listed, *guesses]))

@@ -1,10 +1,12 @@
-"""Finding, fetching and loading spaCy pipelines."""
+"""Finding, fetching and loading spaCy pipelines.
+
+A pipeline's `name` is a folder, an installed package, or one of the two that `cpa` downloads.
+"""
 
 from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Sequence
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
@@ -14,9 +16,8 @@ from cpa.io.downloads import Package, fetch
 from cpa.support.cache import cache_folder, digest, fingerprint
 from cpa.support.defaults import ACCURATE_PARSER, FAST_PARSER
 from cpa.support.errors import CpaError
-from cpa.syntax.parsers.schemes import tree_reader
-from cpa.syntax.tree import Tree
 
+# The pipelines that `cpa` downloads from conda-forge, each pinned by its checksum and size.
 PACKAGES = {
     FAST_PARSER: Package(
         "spacy-model-en_core_web_md",
@@ -31,9 +32,89 @@ PACKAGES = {
         450_929_867,
     ),
 }
-NETWORK = "network"  # the subfolder in which a converted pipeline keeps its transformer
-_NEW_STRINGS_BEFORE_RELOAD = 500_000  # spaCy's vocabulary only grows
-_STRAIGHT = str.maketrans("’‘", "''")
+NETWORK_FOLDER = "network"  # the subfolder in which a converted pipeline keeps its transformer
+
+
+def version_of(name: str) -> str:
+    """The pipeline's version, found without loading it.
+
+    Raises:
+        CpaError: If there is no such pipeline.
+    """
+    if package := _pinned_package(name):
+        return package.version
+    if _is_pipeline_folder(name):
+        meta = json.loads((Path(name) / "meta.json").read_text(encoding="utf-8"))
+        return meta.get("version", "")
+    if version := _installed_version(name):
+        return version
+    raise _unknown_pipeline(name)
+
+
+def identity(name: str) -> str:
+    """A digest of the pipeline's content, since a retrained one may keep its name and version."""
+    if package := _pinned_package(name):
+        return package.sha256
+    version = version_of(name)
+    folder = Path(name) if _is_pipeline_folder(name) else _installed_folder(name)
+    if folder is None:
+        return digest(name, version)
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return digest(*(_checksum(path, fingerprint(path)) for path in files))
+
+
+def bytes_to_fetch(name: str) -> int:
+    """The size of the download that the pipeline's first use will need; 0 if there is none."""
+    package = _pinned_package(name)
+    if package and not _download_folder(name, package).is_dir():
+        return package.size
+    return 0
+
+
+def locate(name: str) -> str | Path:
+    """The name or folder that `spacy.load` takes. A pinned package is fetched if need be."""
+    package = _pinned_package(name)
+    if not package:
+        version_of(name)  # raises if there is no such pipeline
+        return name
+    folder = _download_folder(name, package)
+    is_converted = name == ACCURATE_PARSER
+    if not folder.is_dir():
+        fetch(package, folder, _convert_accurate_parser if is_converted else None)
+    return folder if is_converted else unpacked_pipeline(folder, name)
+
+
+def load(name: str, entities: bool) -> Any:
+    """The pipeline as a spaCy `Language`, with or without its entity finder."""
+    source = locate(name)
+    import spacy
+
+    excluded = ["senter"] if entities else ["senter", "ner"]
+    try:
+        return spacy.load(source, exclude=excluded)
+    except (OSError, ValueError, ImportError) as error:
+        cause = str(error).partition("\n")[0]
+        fix = "Reinstall it, or delete it from the cache folder and run `cpa download`."
+        raise CpaError(f"cannot load the spaCy model ({cause})", fix, source) from None
+
+
+def unpacked_pipeline(folder: Path, name: str) -> Path:
+    """Where the pipeline lies in its unpacked conda package."""
+    return folder / "site-packages" / name / f"{name}-{PACKAGES[name].version}"
+
+
+def _pinned_package(name: str) -> Package | None:
+    """The package to download for a name, unless the user has that pipeline already."""
+    if _is_pipeline_folder(name):
+        return None
+    # An installed copy of the accurate parser is passed over, as it would need PyTorch.
+    if name != ACCURATE_PARSER and _installed_version(name):
+        return None
+    return PACKAGES.get(name)
+
+
+def _is_pipeline_folder(name: str) -> bool:
+    return (Path(name) / "meta.json").is_file()
 
 
 @cache
@@ -44,113 +125,38 @@ def _installed_version(name: str) -> str | None:
         return None
 
 
-def _package(name: str) -> Package | None:
-    """The pinned package that stands for a name. An installed accurate parser needs PyTorch."""
-    is_own = (Path(name) / "meta.json").is_file() or (
-        name != ACCURATE_PARSER and _installed_version(name)
-    )
-    return None if is_own else PACKAGES.get(name)
+def _installed_folder(name: str) -> Path | None:
+    module = util.find_spec(name.replace("-", "_"))
+    if module and module.origin:
+        return Path(module.origin).parent
+    return None
 
 
-def _folder(name: str, package: Package) -> Path:
+def _download_folder(name: str, package: Package) -> Path:
     return cache_folder() / "parsers" / f"{name}-{package.version}"
 
 
-def unpacked_pipeline(folder: Path, name: str) -> Path:
-    """Where the pipeline lies in its unpacked conda package."""
-    return folder / "site-packages" / name / f"{name}-{PACKAGES[name].version}"
-
-
-def version_of(name: str) -> str:
-    """The pipeline's version, found without loading it."""
-    if package := _package(name):
-        return package.version
-    if (meta := Path(name) / "meta.json").is_file():
-        return json.loads(meta.read_text(encoding="utf-8")).get("version", "")
-    if version := _installed_version(name):
-        return version
-    ours = f"choose {ACCURATE_PARSER} or {FAST_PARSER}"
-    if Path(name).is_dir() and name:
-        problem = f"the folder '{name}' holds no spaCy model"
-        raise CpaError(problem, f"Name the folder that has its meta.json, or {ours}.")
-    if not name.startswith("en_") or not name.isidentifier():
-        problem = f"'{name}' is neither a folder nor an installed English spaCy model"
-        raise CpaError(problem, f"Check the name, or {ours}.")
-    fix = f"Install it (`python -m spacy download {name}`), name its folder, or {ours}."
-    raise CpaError(f"the spaCy model '{name}' is not installed", fix)
-
-
-def identity(name: str) -> str:
-    """A digest of the pipeline's content: a retrained one may keep its name and version."""
-    if package := _package(name):
-        return package.sha256
-    version, folder = version_of(name), Path(name)
-    if not (folder / "meta.json").is_file():
-        module = util.find_spec(name.replace("-", "_"))
-        if not (module and module.origin):
-            return digest(name, version)
-        folder = Path(module.origin).parent
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
-    return digest(*(_content(path, fingerprint(path)) for path in files))
-
-
 @cache
-def _content(path: Path, state: str) -> str:
+def _checksum(path: Path, file_fingerprint: str) -> str:
+    """A file's SHA-256. The fingerprint is only a cache key, so that a changed file is reread."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def bytes_to_fetch(name: str) -> int:
-    package = _package(name)
-    return package.size if package and not _folder(name, package).is_dir() else 0
+def _convert_accurate_parser(unpacked: Path, folder: Path) -> None:
+    from cpa.syntax.parsers.trf_conversion import convert_pipeline
+
+    convert_pipeline(unpacked_pipeline(unpacked, ACCURATE_PARSER), folder, folder / NETWORK_FOLDER)
 
 
-def locate(name: str) -> str | Path:
-    """What `spacy.load` takes. A pinned package is fetched, once."""
-    if not (package := _package(name)):
-        version_of(name)
-        return name
-    folder, is_converted = _folder(name, package), name == ACCURATE_PARSER
-    if not folder.is_dir():
-        fetch(package, folder, _convert if is_converted else None)
-    return folder if is_converted else unpacked_pipeline(folder, name)
-
-
-def _convert(unpacked: Path, folder: Path) -> None:
-    from cpa.syntax.parsers.conversion import convert
-
-    convert(unpacked_pipeline(unpacked, ACCURATE_PARSER), folder, folder / NETWORK)
-
-
-def load(name: str, entities: bool) -> Any:
-    source = locate(name)
-    import spacy
-
-    try:
-        return spacy.load(source, exclude=["senter", *["ner"] * (not entities)])
-    except (OSError, ValueError, ImportError) as error:
-        cause = str(error).partition("\n")[0]
-        fix = "Reinstall it, or delete it from the cache folder and run `cpa download`."
-        raise CpaError(f"cannot load the spaCy model ({cause})", fix, source) from None
-
-
-class Running:
-    """A loaded pipeline, as a function from texts to trees."""
-
-    def __init__(self, name: str, entities: bool, device: str, threads: int) -> None:
-        from cpa.syntax.parsers.speedups.pipeline import FastPipeline
-        from cpa.syntax.parsers.transformer import TokenVectors
-
-        nlp, network = load(name, entities), Path(locate(name)) / NETWORK
-        self._tree = tree_reader(nlp, name)
-        first = [TokenVectors(network, device, threads)] if network.is_dir() else []
-        self._docs = FastPipeline(nlp, *first)
-        self._strings = nlp.vocab.strings
-        self._most_strings = len(self._strings) + _NEW_STRINGS_BEFORE_RELOAD
-
-    def __call__(self, texts: Sequence[str]) -> list[Tree]:
-        return list(map(self._tree, self._docs([text.translate(_STRAIGHT) for text in texts])))
-
-    @property
-    def is_overgrown(self) -> bool:
-        return len(self._strings) > self._most_strings
+def _unknown_pipeline(name: str) -> CpaError:
+    """The error for a name that is no pipeline, according to what it was probably meant to be."""
+    alternative = f"choose {ACCURATE_PARSER} or {FAST_PARSER}"
+    if name and Path(name).is_dir():
+        problem = f"the folder '{name}' holds no spaCy model"
+        return CpaError(problem, f"Name the folder that has its meta.json, or {alternative}.")
+    if not name.startswith("en_") or not name.isidentifier():
+        problem = f"'{name}' is neither a folder nor an installed English spaCy model"
+        return CpaError(problem, f"Check the name, or {alternative}.")
+    fix = f"Install it (`python -m spacy download {name}`), name its folder, or {alternative}."
+    return CpaError(f"the spaCy model '{name}' is not installed", fix)

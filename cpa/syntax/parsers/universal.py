@@ -1,4 +1,8 @@
-"""Universal Dependencies trees, relabelled and rehung as spaCy's English models would have them."""
+"""Universal Dependencies trees, converted to the scheme of spaCy's English models.
+
+The labels differ, and so do some heads. In Universal Dependencies a copula or a preposition depends
+on its content word; in spaCy's scheme it is the head.
+"""
 
 from __future__ import annotations
 
@@ -6,79 +10,129 @@ from collections.abc import Sequence
 
 from cpa.corpus.texts import TreebankWord
 from cpa.semantics.words.lists import is_preposition, word_list
+from cpa.syntax.parsers.penn_tags import penn_tag
 from cpa.syntax.tree import Tree, without_cycles
 
+# spaCy's label for each relation that it names otherwise.
 _LABELS = {
     "root": "ROOT", "obj": "dobj", "iobj": "dative", "nsubj:pass": "nsubjpass",
     "csubj:pass": "csubjpass", "aux:pass": "auxpass", "compound:prt": "prt", "acl:relcl": "relcl",
     "advcl:relcl": "relcl", "nmod:poss": "poss", "obl": "npadvmod", "flat": "compound",
     "discourse": "intj", "nsubj:outer": "nsubj",
 }  # fmt: skip
-_PENN = {
-    "ADJ": "JJ", "ADP": "IN", "ADV": "RB", "CCONJ": "CC", "DET": "DT", "INTJ": "UH", "NOUN": "NN",
-    "NUM": "CD", "PART": "RP", "PRON": "PRP", "PROPN": "NNP", "PUNCT": ".", "SCONJ": "IN",
-}  # fmt: skip
-_OF_CLAUSE = {
+# A predicate's dependents with these labels belong to its clause, and so move to the copula.
+_CLAUSE_LEVEL_LABELS = {
     "nsubj", "csubj", "aux", "auxpass", "mark", "neg", "expl", "advcl", "punct", "parataxis", "ccomp",
 }  # fmt: skip
+_GOVERNED_LABELS = ("pobj", "pcomp")  # a preposition's noun or clause
 
 
 def tree_from_universal(words: Sequence[TreebankWord], entities: Sequence[str] = ()) -> Tree:
-    heads = without_cycles([at if word.head < 0 else word.head for at, word in enumerate(words)])
-    tags = [_penn_tag(word) for word in words]
-    labels = [_label(word, tag) for word, tag in zip(words, tags, strict=True)]
-
-    def promote(function_word: int, label: str, below: str) -> int:
-        content = heads[function_word]
-        heads[function_word] = function_word if heads[content] == content else heads[content]
-        labels[function_word], heads[content], labels[content] = label, function_word, below
-        return content
-
-    for at, word in enumerate(words):
-        if word.relation == "cop" and heads[at] != at:
-            content = heads[at]
-            has_case = any(
-                h == content and w.relation == "case" for h, w in zip(heads, words, strict=True)
-            )
-            below = "acomp" if tags[content].startswith("JJ") and not has_case else "attr"
-            promote(at, labels[content], below)
-            for child, head in enumerate(heads):
-                if head == content and labels[child] in _OF_CLAUSE:
-                    heads[child] = at
-    for at, word in enumerate(words):
-        content = heads[at]
-        marks_gerund = (
-            labels[at] == "mark" and tags[content] == "VBG" and is_preposition(word.form.lower())
-        )
-        if content != at and (marks_gerund or (word.relation == "case" and tags[at] != "POS")):
-            if labels[content] in ("pobj", "pcomp"):  # the second word of "out of"
-                promote(at, "prep", labels[content])
-                continue
-            is_agent = words[content].relation == "obl:agent"
-            label = "agent" if is_agent else "conj" if labels[content] == "conj" else "prep"
-            promote(at, label, "pcomp" if marks_gerund else "pobj")
-    for at, word in enumerate(words):
-        if word.relation == "fixed" and labels[heads[at]] == "prep":
-            for child, head in enumerate(heads):
-                if head == heads[at] and labels[child] in ("pobj", "pcomp"):
-                    heads[child] = at
-    for at, head in enumerate(heads):  # "did what he could": the clause, not "what", is governed
-        is_free = words[head].form.lower() in ("what", "whatever") and head != at
-        if is_free and labels[at] == "relcl" and labels[head] in ("dobj", "pobj"):
-            promote(at, "ccomp" if labels[head] == "dobj" else "pcomp", "dobj")
+    """The tree of a sentence from a treebank. `entities` has each word's label, if it is known."""
+    converter = _SchemeConverter(words)
+    converter.promote_copulas()
+    converter.promote_prepositions()
+    converter.attach_to_last_word_of_preposition()
+    converter.promote_free_relatives()
     return Tree(
-        [word.form for word in words],
-        [word.start for word in words],
-        [word.form if word.lemma in ("", "_") else word.lemma for word in words],
-        tags,
-        without_cycles(heads),
-        labels,
-        entities or [""] * len(words),
+        words=[word.form for word in words],
+        starts=[word.start for word in words],
+        lemmas=[word.form if word.lemma in ("", "_") else word.lemma for word in words],
+        tags=converter.tags,
+        heads=without_cycles(converter.heads),
+        labels=converter.labels,
+        entities=entities or [""] * len(words),
     )
 
 
+class _SchemeConverter:
+    """A sentence with Penn tags and spaCy's labels, whose heads are changed step by step."""
+
+    def __init__(self, words: Sequence[TreebankWord]) -> None:
+        self.words = words
+        heads = [token if word.head < 0 else word.head for token, word in enumerate(words)]
+        self.heads = without_cycles(heads)
+        self.tags = [penn_tag(word) for word in words]
+        self.labels = [_label(word, tag) for word, tag in zip(words, self.tags, strict=True)]
+
+    def promote_copulas(self) -> None:
+        """Make `was` the head of `it was wet`."""
+        for copula, word in enumerate(self.words):
+            predicate = self.heads[copula]
+            if word.relation != "cop" or predicate == copula:
+                continue
+            has_preposition = any(
+                self.words[child].relation == "case" for child in self._children(predicate)
+            )
+            is_adjective = self.tags[predicate].startswith("JJ") and not has_preposition
+            predicate_label = "acomp" if is_adjective else "attr"
+            self._promote(copula, self.labels[predicate], predicate_label)
+            for child in self._children(predicate):
+                if self.labels[child] in _CLAUSE_LEVEL_LABELS:
+                    self.heads[child] = copula
+
+    def promote_prepositions(self) -> None:
+        """Make `into` the head of `into boxes`, and `by` the head of `by opening it`."""
+        for token, word in enumerate(self.words):
+            governed = self.heads[token]
+            governs_noun = word.relation == "case" and self.tags[token] != "POS"
+            governs_gerund = (
+                self.labels[token] == "mark"
+                and self.tags[governed] == "VBG"
+                and is_preposition(word.form.lower())
+            )
+            if governed == token or not (governs_noun or governs_gerund):
+                continue
+            if self.labels[governed] in _GOVERNED_LABELS:  # the second word of "out of"
+                self._promote(token, "prep", self.labels[governed])
+            else:
+                governed_label = "pcomp" if governs_gerund else "pobj"
+                self._promote(token, self._preposition_label(governed), governed_label)
+
+    def attach_to_last_word_of_preposition(self) -> None:
+        """Make `of` the head of `rain` in the fixed expression `because of rain`."""
+        for token, word in enumerate(self.words):
+            first_word = self.heads[token]
+            if word.relation == "fixed" and self.labels[first_word] == "prep":
+                for child in self._children(first_word):
+                    if self.labels[child] in _GOVERNED_LABELS:
+                        self.heads[child] = token
+
+    def promote_free_relatives(self) -> None:
+        """Make `did` govern the clause in `did what he could`, and not the word `what`."""
+        for verb in range(len(self.words)):
+            pronoun = self.heads[verb]
+            if self.labels[verb] != "relcl" or pronoun == verb:
+                continue
+            if self.words[pronoun].form.lower() in ("what", "whatever"):
+                if self.labels[pronoun] == "dobj":
+                    self._promote(verb, "ccomp", "dobj")
+                elif self.labels[pronoun] == "pobj":
+                    self._promote(verb, "pcomp", "dobj")
+
+    def _promote(self, token: int, label: str, old_head_label: str) -> None:
+        """Put a token in the place of its head, which becomes its dependent."""
+        old_head = self.heads[token]
+        is_root = self.heads[old_head] == old_head
+        self.heads[token] = token if is_root else self.heads[old_head]
+        self.labels[token] = label
+        self.heads[old_head] = token
+        self.labels[old_head] = old_head_label
+
+    def _preposition_label(self, governed: int) -> str:
+        if self.words[governed].relation == "obl:agent":
+            return "agent"
+        return "conj" if self.labels[governed] == "conj" else "prep"
+
+    def _children(self, head: int) -> list[int]:
+        """The tokens whose head this now is. A root is among its own."""
+        return [token for token, its_head in enumerate(self.heads) if its_head == head]
+
+
 def _label(word: TreebankWord, tag: str) -> str:
-    relation, form = word.relation, word.form.lower()
+    """spaCy's label for a word's relation."""
+    relation = word.relation
+    form = word.form.lower()
     if relation == "mark" and tag == "TO":
         return "aux"
     if relation == "advmod" and form in word_list("negations"):
@@ -89,45 +143,5 @@ def _label(word: TreebankWord, tag: str) -> str:
         return "nsubj"
     if relation == "xcomp" and not tag.startswith("VB"):
         return "oprd"
-    general = relation.partition(":")[0]
-    return _LABELS.get(relation) or _LABELS.get(general, general)
-
-
-def _penn_tag(word: TreebankWord) -> str:
-    """The word's own Penn tag, or one made from its universal tag and features."""
-    if word.xpos.startswith(("VB", "NN", "JJ", "RB", "PRP", "W")) and word.xpos[-1] not in "012":
-        return word.xpos
-    if word.xpos in (
-        "MD",
-        "TO",
-        "POS",
-        "RP",
-        "DT",
-        "PDT",
-        "IN",
-        "CC",
-        "CD",
-        "EX",
-        "HYPH",
-        ",",
-        "``",
-        "''",
-    ):
-        return word.xpos
-    features, form = word.features, word.form.lower()
-    if word.upos in ("VERB", "AUX"):
-        if form in word_list("modals"):
-            return "MD"
-        if features.get("VerbForm") in ("Ger", "Part") or (not features and form.endswith("ing")):
-            return "VBG" if form.endswith("ing") else "VBN"
-        if features.get("Tense") == "Past" or (not features and form.endswith("ed")):
-            return "VBD"
-        if features.get("VerbForm") == "Inf":
-            return "VB"
-        return "VBZ" if form.endswith("s") and form != word.lemma else "VBP"
-    if word.upos == "PART":
-        return {"to": "TO", "'s": "POS", "not": "RB", "n't": "RB"}.get(form, "RP")
-    if word.upos == "PRON" and features.get("Poss") == "Yes":
-        return "PRP$"
-    tag = _PENN.get(word.upos, word.xpos or "X")
-    return tag + "S" if tag.startswith("NN") and features.get("Number") == "Plur" else tag
+    without_subtype = relation.partition(":")[0]
+    return _LABELS.get(relation) or _LABELS.get(without_subtype, without_subtype)

@@ -1,162 +1,237 @@
-"""Finding the subject and the objects, also where the sentence has moved or left them out."""
+"""Which tokens are a verb's logical arguments, once passives, raising and gaps are undone."""
 
 from __future__ import annotations
 
-from cpa.semantics.words.lists import is_preposition, word_list
+from dataclasses import dataclass, field, replace
+
+from cpa.semantics.words.lists import class_counts, word_list
 from cpa.semantics.words.verbs import is_mostly_transitive
-from cpa.syntax.phrases import is_relative_pronoun, is_temporal_modifier, is_time, noun_after
-from cpa.syntax.repair.voice import first_conjunct
+from cpa.syntax.clause import Subclause, Use
+from cpa.syntax.phrases import noun_starting_at
+from cpa.syntax.repair.adverbials import VerbAdverbials
+from cpa.syntax.repair.objects import direct_objects, indirect_objects, misparsed_object
+from cpa.syntax.repair.relatives import antecedent_of, relative_gap
+from cpa.syntax.repair.subclauses import subclauses_of
+from cpa.syntax.repair.subjects import is_tough_construction, subject_after_there, surface_subject
+from cpa.syntax.repair.verb_group import VerbGroup
 from cpa.syntax.tree import SUBJECTS, Tree
 
-_ADVERBIAL_NOUNS = {"way", "reason", "place", "manner"}
-_NOMINAL = ("NN", "PRP", "CD", "DT", "WP")
+_RAISING_KINDS = ("infinitive", "bare", "ing", "participle")  # "saw him leave": "him" is the object
+# The labels under which the parser may put an adjective or a noun that is a complement.
+_COMPLEMENT_LABELS = ("acomp", "oprd", "attr", "ccomp", "xcomp", "advcl", "advmod")
 
 
-def antecedent_of(tree: Tree, verb: int) -> int | None:
-    """The noun whose relative clause holds this verb, also through `and` and infinitives."""
-    while tree.labels[verb] == "xcomp" or first_conjunct(tree, verb) is not None:
-        if tree.heads[verb] == verb:
-            break
-        verb = tree.heads[verb]
-    return tree.heads[verb] if tree.labels[verb] == "relcl" else None
+@dataclass(slots=True)
+class Arguments:
+    """The head tokens that fill each of a verb's slots, and the clauses that it governs."""
+
+    subjects: list[int] = field(default_factory=list)
+    objects: list[int] = field(default_factory=list)
+    indirect_objects: list[int] = field(default_factory=list)
+    complements: list[int] = field(default_factory=list)
+    subclauses: list[Subclause] = field(default_factory=list)
+    inferred: int | None = None  # the one that was supplied from outside the clause, if any
+
+    def has_complement_clause(self) -> bool:
+        """Whether any of the subclauses is more than an adjunct."""
+        return any(not clause.adjunct for clause in self.subclauses)
 
 
-def resolved(tree: Tree, verb: int, token: int) -> int:
-    """The antecedent in place of `who`, `which` or `that`."""
-    if token < verb and is_relative_pronoun(tree, token):
-        antecedent = antecedent_of(tree, verb)
-        return token if antecedent is None else antecedent
-    return token
+def arguments_and_adverbials(
+    tree: Tree, verb: int, group: VerbGroup
+) -> tuple[Arguments, VerbAdverbials]:
+    """All that depends on a target word.
+
+    The two are found together, since a noun that is missing from the clause belongs to a stranded
+    preposition if there is one (`the bed she slept in`), and is otherwise the object.
+    """
+    is_stative_passive = group.use is Use.ADJECTIVE and group.passive and group.modified is None
+    if group.use is Use.VERB or is_stative_passive:
+        arguments = _arguments_of_predicate(tree, verb, group)
+    else:
+        arguments = _arguments_of_other_use(tree, verb, group)
+
+    may_take_gap = _may_take_gap_as_object(arguments, group)
+    antecedent = antecedent_of(tree, verb)
+    gap = relative_gap(tree, verb, antecedent)
+    if group.passive and arguments.objects and _has_stranded_preposition(tree, verb):
+        gap = arguments.objects[0]  # "the bed was slept in"
+        arguments.objects = []
+
+    nouns = [*arguments.indirect_objects, *arguments.objects, *arguments.complements]
+    adverbials = VerbAdverbials(tree, verb, nouns, antecedent=antecedent, gap=gap)
+    if gap is not None and not adverbials.has_taken_gap and may_take_gap:
+        arguments.objects = [gap]
+    if group.passive and not arguments.subjects:
+        arguments.subjects = adverbials.remove_agent()
+    return arguments, adverbials
 
 
-def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
-    """The token that the verb is said of, and whether it had to be inferred."""
-    inferred = False
-    while True:
-        if own := tree.children(verb, *SUBJECTS):
-            # Of two subjects, the first is a fronted object.
-            nearest = [token for token in own if token < verb][-1:] or own
-            return resolved(tree, verb, nearest[0]), inferred
-        head, label = tree.heads[verb], tree.labels[verb]
-        if head == verb:
-            return None, False
-        if label in ("acl", "relcl"):
-            is_infinitive = any(tree.lower[aux] == "to" for aux in tree.children(verb, "aux"))
-            if is_infinitive and not tree.children(verb, "auxpass"):
-                return None, False
-            return head, inferred
-        if label in ("xcomp", "oprd", "ccomp") or (
-            label == "advcl" and tree.word(verb - 1) == "to"
-        ):
-            objects = [token for token in tree.children(head, "dobj") if token < verb]
-            promises = tree.lemmas[head] in word_list("subject_control_with_object")
-            if objects and not promises and label != "advcl":
-                return resolved(tree, head, objects[-1]), inferred
-        if label == "pcomp":
-            governor = tree.heads[head]
-            objects = tree.children(governor, "dobj")
-            if objects and tree.lower[head] in ("from", "into", "of", "for"):
-                return objects[0], True
-            head = governor
-        elif label not in ("conj", "xcomp", "advcl", "acomp", "oprd", "dep", "ccomp"):
-            return None, False
-        if head == verb or not tree.tags[head].startswith(("VB", "JJ", "MD")):
-            return None, False
-        inferred |= label in ("advcl", "pcomp", "dep", "ccomp")
-        verb = head
+def _arguments_of_predicate(tree: Tree, verb: int, group: VerbGroup) -> Arguments:
+    """The arguments of a word that is used as a verb, or as in `his mind was troubled`."""
+    arguments = _objects_and_complements(tree, verb)
+    if not group.passive:
+        displaced = subject_after_there(tree, verb, group.lemma)
+        if displaced is not None:
+            return Arguments(subjects=[displaced], subclauses=arguments.subclauses)
+
+    subject, is_inferred = surface_subject(tree, verb)
+    if subject is None:
+        subject = _subject_of_mistagged_verb(tree, verb)
+    if is_inferred:
+        arguments.inferred = subject
+
+    if subject is not None and is_tough_construction(tree, verb):
+        # In "it is hard to sleep" and "she is easy to talk to", the subject is not the object.
+        may_be_no_object = tree.lower[subject] == "it" or tree.tag(verb + 1) == "IN"
+        has_no_object = may_be_no_object and not is_mostly_transitive(group.lemma)
+        arguments.objects = [] if has_no_object else [subject]
+    elif group.passive:
+        _fill_passive(tree, verb, arguments, subject)
+    else:
+        _fill_active(tree, verb, arguments, subject, group.lemma)
+    return arguments
 
 
-def presented(tree: Tree, verb: int, lemma: str) -> int | None:
-    """The subject that `there` has displaced: `there remain three questions`."""
-    opener = verb
-    while tree.labels[opener] == "xcomp" and tree.heads[opener] != opener:
-        opener = tree.heads[opener]
-    if tree.children(opener, "expl") and not tree.children(verb, *SUBJECTS):
-        labels = ("attr",) if is_mostly_transitive(lemma) else ("attr", "dobj")
-        return next((noun for noun in tree.children(verb, *labels) if noun > verb), None)
+def _subject_of_mistagged_verb(tree: Tree, verb: int) -> int | None:
+    """The noun just before a verb that was not tagged as one, and so was given no subject."""
+    if not tree.tags[verb].startswith("VB") and tree.tag(verb - 1).startswith(("NN", "PRP")):
+        return verb - 1
     return None
 
 
-def is_said_of_its_object(tree: Tree, verb: int) -> bool:
-    """Whether this is the infinitive of `the gate is hard to open`."""
-    adjective = verb - 2
+def _fill_active(
+    tree: Tree, verb: int, arguments: Arguments, subject: int | None, lemma: str
+) -> None:
+    """Give an active verb its subject, and an object that the parser missed."""
+    arguments.subjects = _as_list(subject)
+    if not arguments.objects and not arguments.has_complement_clause():
+        noun = misparsed_object(tree, verb, lemma)
+        if noun is not None and noun != subject:
+            arguments.objects = [noun]
+    if arguments.indirect_objects and not arguments.objects:  # a lone object is the direct one
+        arguments.objects = arguments.indirect_objects
+        arguments.indirect_objects = []
+
+
+def _fill_passive(tree: Tree, verb: int, arguments: Arguments, subject: int | None) -> None:
+    """Undo a passive: the agent becomes the subject, and the surface subject an object."""
+    for by in tree.children(verb, "agent"):
+        arguments.subjects += tree.children(by, "pobj")
+    if any(token > verb for token in arguments.objects):  # "she was thrown a rope"
+        arguments.indirect_objects = _as_list(subject)
+    else:
+        arguments.objects = _as_list(subject)
+
+
+def _objects_and_complements(tree: Tree, verb: int) -> Arguments:
+    """The objects, complements and subclauses that hang on a verb in the tree."""
+    arguments = Arguments(
+        objects=direct_objects(tree, verb), indirect_objects=indirect_objects(tree, verb)
+    )
+    has_two_objects = len(arguments.objects) == 2 and min(arguments.objects) > verb
+    if has_two_objects and not arguments.indirect_objects:
+        arguments.indirect_objects = [arguments.objects.pop(0)]
+    subclauses = subclauses_of(tree, verb)
+    for head, subclause in subclauses.items():
+        _add_subclause(tree, arguments, head, subclause)
+    for child in tree.children(verb, *_COMPLEMENT_LABELS):
+        if child not in subclauses and _is_complement(tree, verb, child):
+            _add_complement(tree, arguments, child)
+    for child in tree.children(verb, "prt"):
+        if _is_adjective_as_particle(tree.lower[child]):
+            arguments.complements.append(child)
+    return arguments
+
+
+def _add_subclause(tree: Tree, arguments: Arguments, head: int, subclause: Subclause) -> None:
+    """Add a subclause. The subject of a non-finite one is raised to be the verb's object."""
+    # A possessive is not raised: "I resent your asking".
+    subjects = [token for token in tree.children(head, *SUBJECTS) if tree.tags[token] != "PRP$"]
+    if subjects and subclause.kind in _RAISING_KINDS and not subclause.adjunct:
+        if not arguments.objects:
+            arguments.objects = subjects[:1]
+        subclause = replace(subclause, subject=None)
+    arguments.subclauses.append(subclause)
+
+
+def _is_complement(tree: Tree, verb: int, child: int) -> bool:
+    """Whether a dependent is an adjective or noun that is said of the subject or the object."""
+    label = tree.labels[child]
+    tag = tree.tags[child]
+    if tag.startswith(("VB", "MD")) or (child < verb and label != "attr"):
+        return False
+    if label in ("advcl", "advmod"):  # only a true adjective: "she arrived drunk"
+        counts = class_counts(tree.lower[child])
+        is_adjective = tag == "JJ" and counts.adjective >= counts.adverb
+        return is_adjective and tree.tags[child - 1] not in (",", "IN")
+    return True
+
+
+def _add_complement(tree: Tree, arguments: Arguments, complement: int) -> None:
+    """Add a complement. The subject of a small clause is the verb's object: `made her happy`."""
+    if not arguments.objects:
+        arguments.objects = tree.children(complement, "nsubj")[:1]
+    if tree.lower[complement] not in word_list("particles"):
+        arguments.complements.append(complement)
+
+
+def _is_adjective_as_particle(word: str) -> bool:
+    """Whether what the parser calls a particle is an adjective: `flung open the door`."""
+    if word in word_list("particles", "prepositions"):
+        return False
+    counts = class_counts(word)
+    return counts.adjective > counts.adverb
+
+
+def _arguments_of_other_use(tree: Tree, verb: int, group: VerbGroup) -> Arguments:
+    """The arguments of a modifier, a gerund, a compound or a noun."""
+    arguments = Arguments()
+    if group.passive and group.modified is not None:  # "the stolen car"
+        arguments.objects = [group.modified]
+    elif group.passive:  # "the engine is water-cooled"
+        subject, is_inferred = surface_subject(tree, verb)
+        arguments.objects = _as_list(subject)
+        if is_inferred:
+            arguments.inferred = subject
+    else:
+        if group.modified is not None:  # "the sinking ship"; but "heating bills" do not heat
+            arguments.subjects = [group.modified]
+            arguments.inferred = group.modified
+        if tree.lower[verb].endswith("ing"):
+            arguments.objects = _objects_of_gerund(tree, verb)
+    return arguments
+
+
+def _objects_of_gerund(tree: Tree, gerund: int) -> list[int]:
+    """The noun in `the cooling of the engine`, or else in `engine cooling` or `engine-cooling`."""
+    if tree.word(gerund + 1) == "of":
+        if nouns := tree.children(gerund + 1, "pobj"):
+            return nouns
+    before = gerund - 2 if tree.word(gerund - 1) == "-" else gerund - 1
+    return [before] if tree.tag(before).startswith("NN") else []
+
+
+def _may_take_gap_as_object(arguments: Arguments, group: VerbGroup) -> bool:
+    """Whether the object slot is free for the antecedent of a relative clause."""
+    if arguments.objects or group.passive or not is_mostly_transitive(group.lemma):
+        return False
+    if group.lemma in word_list("needs_object_to_control"):  # "the guests we invited to stay"
+        return all(clause.kind == "infinitive" or clause.adjunct for clause in arguments.subclauses)
+    return not arguments.has_complement_clause()
+
+
+def _has_stranded_preposition(tree: Tree, verb: int) -> bool:
+    """Whether the next word is a preposition with nothing to govern."""
+    following = verb + 1
     return (
-        tree.word(adjective) in word_list("tough_adjectives")
-        and tree.word(verb - 1) == "to"
-        and tree.labels[adjective] in ("acomp", "oprd", "conj")
-        and not tree.children(verb, "dobj", "ccomp", "xcomp", "acomp", "attr")
+        following in tree.children(verb, "prep")
+        and tree.lower[following] in word_list("prepositions")
+        and tree.lower[following] not in word_list("firm_particles")
+        and not tree.children(following)
+        and noun_starting_at(tree, following + 1) is None
     )
 
 
-def is_clausal_subject(tree: Tree, token: int) -> bool:
-    is_clause = tree.labels[token] == "csubj" or bool(tree.children(token, "mark"))
-    return is_clause and tree.tags[token].startswith("VB")
-
-
-def direct_objects(tree: Tree, verb: int) -> list[int]:
-    found = tree.children(verb, "dobj")
-    nouns = (token for token in found if not tree.tags[token].startswith(("VBD", "VBN", "RB")))
-    return [resolved(tree, verb, token) for token in nouns if not is_temporal_modifier(tree, token)]
-
-
-def indirect_objects(tree: Tree, verb: int) -> list[int]:
-    return [
-        token for token in tree.children(verb, "dative") if not is_preposition(tree.lower[token])
-    ]
-
-
-def relative_gap(tree: Tree, verb: int) -> int | None:
-    """The antecedent, if nothing in its clause stands for it: `the ball (that) she threw`."""
-    noun, top = antecedent_of(tree, verb), verb
-    if noun is None:
-        is_infinitive = tree.labels[verb] == "acl" and tree.word(verb - 1) == "to"
-        return None if not is_infinitive or tree.word(verb + 1) else tree.heads[verb]
-    if is_time(tree, noun) or tree.lemmas[noun] in _ADVERBIAL_NOUNS:
-        return None
-    while tree.labels[top] != "relcl":
-        top = tree.heads[top]
-    opener = tree.first(top)
-    subjects = tree.children(top, *SUBJECTS)
-    if tree.tags[opener] in ("WRB", "WP$") or tree.labels[opener] == "prep":
-        return None
-    if len(subjects) == 1 and tree.tags[tree.first(subjects[0])] in ("WDT", "WP", "WP$"):
-        return None
-    return noun if subjects or tree.lower[opener] == "to" else None
-
-
-def recovered_object(tree: Tree, verb: int, lemma: str) -> int | None:
-    """An object that the parser gave another label or another head."""
-    following = verb + 1 + (tree.word(verb + 1) in word_list("firm_particles"))
-    noun = noun_after(tree, following + (tree.tag(following) == "``"))
-    if noun is not None and not is_time(tree, noun):
-        is_mistagged = not tree.tags[verb].startswith("VB")
-        label, head = tree.labels[noun], tree.heads[noun]
-        is_subject = label in SUBJECTS and (head == verb or tree.heads[head] == verb)
-        is_loose = label not in ("attr", "oprd", "pobj", "dative", "npadvmod") and not is_subject
-        if is_mistagged or (is_loose and is_mostly_transitive(lemma)):
-            return noun
-    if not is_mostly_transitive(lemma):
-        return None
-    subjects = tree.children(verb, "nsubj")
-    for child in tree.children(verb, "npadvmod", "dep", "nsubj"):
-        is_fronted = subjects and child < tree.first(subjects[-1])
-        if is_fronted and tree.tags[child].startswith(_NOMINAL) and not is_time(tree, child):
-            # Before a comma, a bare noun or a name is likelier the person addressed.
-            is_set_off = tree.word(tree.first(subjects[-1]) - 1) == ","
-            is_topic = tree.labels[child] != "npadvmod" and tree.children(child, "det")
-            if is_topic or not is_set_off:
-                return child
-    return _shared_object(tree, verb)
-
-
-def _shared_object(tree: Tree, verb: int) -> int | None:
-    """The object in `caught and threw the ball`: the verbs touch, and it follows both."""
-    partners = tree.children(verb, "conj")
-    partners += [tree.heads[verb]] * (tree.labels[verb] == "conj")
-    for partner in partners:
-        first, second = sorted((verb, partner))
-        touching = all(tree.tags[between] in ("CC", ",") for between in range(first + 1, second))
-        objects = [token for token in tree.children(partner, "dobj") if token > second]
-        if touching and objects and not tree.children(second, *SUBJECTS):
-            return objects[0]
-    return None
+def _as_list(token: int | None) -> list[int]:
+    return [] if token is None else [token]

@@ -1,7 +1,7 @@
 """Which verb a form such as `lay`, `fell`, `bore` or `found` belongs to.
 
 Each is one verb's base form and another's past. Taggers lean heavily towards the commoner verb,
-so the auxiliary, agreement and the object have their say.
+so the auxiliary, agreement and the object are checked as well.
 """
 
 from __future__ import annotations
@@ -13,39 +13,44 @@ from cpa.syntax.tree import Tree
 
 
 def lemma_and_tag(tree: Tree, verb: int, word: str) -> tuple[str, str]:
+    """The verb that a word is a form of, and its tag, which is corrected for a homograph."""
     tag = tree.tags[verb]
     if not tag.startswith("VB"):
         return verb_lemma(word, "", tree.lemmas[verb]), tag
-    has_tense = tag in ("VB", "VBP", "VBD") or (tag == "VBN" and tree.tag(verb - 1) == "MD")
-    if has_tense and len(verb_bases(word)) > 1:
-        own, other = verb_lemma(word, "VB"), verb_lemma(word, "VBD")
-        if own != other:
-            tag = _tense(tree, verb, own, other)
+    is_base_or_past = tag in ("VB", "VBP", "VBD") or (tag == "VBN" and tree.tag(verb - 1) == "MD")
+    if is_base_or_past and len(verb_bases(word)) > 1:
+        lemma_if_base = verb_lemma(word, "VB")
+        lemma_if_past = verb_lemma(word, "VBD")
+        if lemma_if_base != lemma_if_past:
+            tag = _corrected_tag(tree, verb, lemma_if_base, lemma_if_past)
     return verb_lemma(word, tag, tree.lemmas[verb]), tag
 
 
-def _tense(tree: Tree, verb: int, own: str, other: str) -> str:
-    """`own` is the verb whose base form this is, and `other` the one whose past it is."""
+def _corrected_tag(tree: Tree, verb: int, lemma_if_base: str, lemma_if_past: str) -> str:
+    """The tag that the auxiliary, agreement or the object calls for; or else the tagger's."""
     tag = tree.tags[verb]
-    if helpers := tree.children(verb, "aux", "auxpass"):
-        takes_base = tree.tags[helpers[-1]] in ("MD", "TO") or tree.lemmas[helpers[-1]] == "do"
-        return "VB" if takes_base else "VBN"
+    if auxiliaries := tree.children(verb, "aux", "auxpass"):
+        last = auxiliaries[-1]
+        takes_base_form = tree.tags[last] in ("MD", "TO") or tree.lemmas[last] == "do"
+        return "VB" if takes_base_form else "VBN"
     subjects = tree.children(verb, "nsubj")
     if tag != "VB" and subjects and _is_third_singular(tree, subjects[0]):
-        return "VBD"
-    if tag == "VBD" and is_mostly_transitive(own) and not is_mostly_transitive(other):
-        if any(_is_affected(tree, noun) for noun in tree.children(verb, "dobj")):
-            return "VBP"
+        return "VBD"  # "the dog lay": a present tense would end in -s
+    if tag == "VBD" and is_mostly_transitive(lemma_if_base):
+        has_object = any(_is_true_object(tree, noun) for noun in tree.children(verb, "dobj"))
+        if has_object and not is_mostly_transitive(lemma_if_past):
+            return "VBP"  # "beavers fell trees": "fall" takes no object
     return tag
 
 
 def _is_third_singular(tree: Tree, subject: int) -> bool:
-    is_singular = tree.tags[subject] in ("NN", "NNP") or tree.lower[subject] in ("he", "she", "it")
-    return is_singular and not tree.children(subject, "conj")
+    is_singular_noun = tree.tags[subject] in ("NN", "NNP")
+    is_singular_pronoun = tree.lower[subject] in word_list("third_singular_pronouns")
+    return (is_singular_noun or is_singular_pronoun) and not tree.children(subject, "conj")
 
 
-def _is_affected(tree: Tree, noun: int) -> bool:
-    """A true object, unlike those of `fell victim` and `fell three points`."""
+def _is_true_object(tree: Tree, noun: int) -> bool:
+    """Whether a noun is affected by its verb, unlike those of `fell victim` and `fell ten points`."""
     is_bare = tree.tags[noun] == "NN" and tree.first(noun) == noun
     is_measure = tree.tags[noun] == "CD" or tree.lemmas[noun].lower() in word_list("measure_nouns")
     return not (is_bare or is_measure or is_time(tree, noun))

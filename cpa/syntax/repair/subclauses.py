@@ -1,4 +1,4 @@
-"""Clauses that depend on a verb or a preposition."""
+"""Finding the clauses that depend on a verb, and telling their kinds apart."""
 
 from __future__ import annotations
 
@@ -6,25 +6,93 @@ from dataclasses import replace
 
 from cpa.semantics.words.lists import word_list
 from cpa.syntax.clause import Subclause
-from cpa.syntax.phrases import phrase, whole_span
-from cpa.syntax.tree import QUOTES, SUBJECTS, Tree
+from cpa.syntax.phrases import phrase_at, whole_span
+from cpa.syntax.repair.quotations import is_quoted, quotation, unattached_quotation
+from cpa.syntax.tree import SUBJECTS, Tree
 
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
-_OBJECT_FORMS = {"me", "him", "her", "us", "them"}
-_COMPLEMENTS = ("dobj", "xcomp", "acomp", "attr", "oprd", "auxpass", "prt")
+# The labels under which the parser may put a clause that the verb governs.
+_CLAUSE_LABELS = ("ccomp", "xcomp", "advcl", "oprd", "dep", "intj", "acomp")
+_INFINITIVE_MARKERS = ("to", "na")  # "gonna" is cut into "gon" and "na"
+
+
+def subclauses_of(tree: Tree, verb: int) -> dict[int, Subclause]:
+    """The clauses that a verb governs or may govern, each by its head token."""
+    subclauses = {}
+    for child in tree.children(verb, *_CLAUSE_LABELS):
+        if subclause := _dependent_clause(tree, verb, child):
+            subclauses[child] = subclause
+    if not subclauses:
+        subclauses = _infinitives_on_the_object(tree, verb)
+    if not subclauses:
+        if speech := unattached_quotation(tree, verb):
+            subclauses[verb] = speech  # it has no head of its own under the verb
+    return subclauses
+
+
+def subclause_at(tree: Tree, head: int, adjunct: bool = False) -> Subclause:
+    """The clause that a token heads."""
+    auxiliaries = tree.children(head, "aux", "auxpass")
+    first_verb = auxiliaries[0] if auxiliaries else head
+    subjects = tree.children(head, *SUBJECTS, "poss", "expl")
+    subject = subjects[0] if subjects else None
+    has_to = any(tree.lower[token] in _INFINITIVE_MARKERS for token in auxiliaries)
+    wh_word = _wh_word(tree, head)
+    kind = _kind_by_opening(tree, head, wh_word, has_to) or _kind_by_form(tree, first_verb, subject)
+    has_base_form = tree.tags[first_verb] == "VB" or tree.lower[first_verb] == "be"
+    return Subclause(
+        kind=kind,
+        verb=tree.lemmas[head].lower(),
+        span=whole_span(tree, head),
+        wh=wh_word if kind == "wh" else "",
+        finite=kind in ("that", "finite", "as-if") or (kind == "wh" and not has_to),
+        subject=None if subject is None else phrase_at(tree, subject),
+        passive=any(tree.labels[token] == "auxpass" for token in auxiliaries),
+        subjunctive=kind == "that" and has_base_form,
+        adjunct=adjunct,
+    )
 
 
 def is_purpose_clause(tree: Tree, token: int) -> bool:
-    """An adverbial to-infinitive, or a clause that `in order to`, `so as to` or `so that` opens."""
+    """Whether this is an adverbial to-infinitive, or has `in order to`, `so as to` or `so that`."""
     if tree.lower[token] == "in":
         return tree.word(token + 1) == "order" and tree.word(token + 2) in ("to", "that", "not")
     if tree.labels[token] != "advcl":
         return False
-    openers = {tree.lower[child] for child in tree.children(token, "aux", "mark")}
-    return bool(openers & {"to", "so"}) and not _wh_word(tree, token)
+    openers = _words_of_children(tree, token, "aux", "mark")
+    return ("to" in openers or "so" in openers) and not _wh_word(tree, token)
+
+
+def _kind_by_opening(tree: Tree, head: int, wh_word: str, has_to: bool) -> str | None:
+    """The kind of a clause that a conjunction, a wh-word or `to` opens."""
+    markers = _words_of_children(tree, head, "mark")
+    if "as" in markers and ("if" in markers or "though" in markers):
+        return "as-if"
+    if wh_word:
+        return "wh"
+    if has_to:
+        return "for" if "for" in markers else "infinitive"
+    if "that" in markers:
+        return "that"
+    return None
+
+
+def _kind_by_form(tree: Tree, first_verb: int, subject: int | None) -> str:
+    """The kind of any other clause, by the form of its first verb."""
+    tag = tree.tags[first_verb]
+    if tag == "VBG":
+        return "ing"
+    if tag == "VBN":
+        return "participle"
+    if tag == "VB":
+        return "bare"
+    if tag == "VBP" and subject is not None:
+        if tree.lower[subject] in word_list("accusative_pronouns"):  # "saw them leave"
+            return "bare"
+    return "finite"
 
 
 def _wh_word(tree: Tree, head: int) -> str:
+    """The wh-word, `whether` or `if` that opens a clause; or an empty string."""
     first = tree.first(head)
     if first < tree.heads[head] < head:
         return ""  # "which we hope to sell": the word opens a clause further up
@@ -34,133 +102,60 @@ def _wh_word(tree: Tree, head: int) -> str:
     return ""
 
 
-def subclause(tree: Tree, head: int, adjunct: bool = False) -> Subclause:
-    helpers = tree.children(head, "aux", "auxpass")
-    opener = tree.tags[helpers[0] if helpers else head]
-    markers = [tree.lower[child] for child in tree.children(head, "mark")]
-    subjects = tree.children(head, *SUBJECTS, "poss", "expl")
-    has_to = any(tree.lower[helper] in ("to", "na") for helper in helpers)
-    wh = _wh_word(tree, head)
-    if "as" in markers and ("if" in markers or "though" in markers):
-        kind, wh = "as-if", ""
-    elif wh:
-        kind = "wh"
-    elif has_to:
-        kind = "for" if "for" in markers else "infinitive"
-    elif "that" in markers:
-        kind = "that"
-    elif opener == "VBG":
-        kind = "ing"
-    elif opener == "VBN":
-        kind = "participle"
-    elif opener == "VB" or (
-        subjects and tree.lower[subjects[0]] in _OBJECT_FORMS and opener == "VBP"
-    ):
-        kind = "bare"
-    else:
-        kind = "finite"
-    return Subclause(
-        kind,
-        tree.lemmas[head].lower(),
-        whole_span(tree, head),
-        wh,
-        kind in ("that", "finite", "as-if") or (kind == "wh" and not has_to),
-        phrase(tree, subjects[0]) if subjects else None,
-        any(tree.labels[helper] == "auxpass" for helper in helpers),
-        kind == "that" and (opener == "VB" or tree.lower[helpers[0] if helpers else head] == "be"),
-        adjunct,
-    )
-
-
-def _quotation(tree: Tree, head: int, start: int, end: int) -> Subclause:
-    return Subclause("quote", tree.lemmas[head].lower(), (tree.starts[start], tree.end(end)))
-
-
-def _may_report(tree: Tree, verb: int) -> bool:
-    """Without quotation marks, only a verb left bare at the end reports what precedes it."""
-    if tree.tags[verb] not in _FINITE or tree.children(verb, *_COMPLEMENTS, "expl", "mark"):
-        return False
-    is_inverted = any(subject > verb for subject in tree.children(verb, "nsubj"))
-    return is_inverted or tree.tag(_after_adverbs(tree, verb)) in (".", ",", ":", "-RRB-", "")
-
-
-def _after_adverbs(tree: Tree, verb: int) -> int:
-    token = verb + 1
-    while tree.tag(token) == "RB" or tree.word(token) in word_list("time_adverbs"):
-        token += 1
-    return token
-
-
-def _is_quoted(tree: Tree, verb: int, head: int) -> bool:
-    first, last = tree.first(head), tree.last(head)
-    if head < verb:
-        marks = {tree.word(last), tree.word(last + 1), tree.word(last + 2)}
-        if marks & QUOTES:
-            return True
-        return "," in marks and _may_report(tree, verb)
-    opening = {tree.word(first), tree.word(first - 1)}
-    return bool(opening & (QUOTES | {":"})) or (tree.word(first - 1) == "," and first - 2 == verb)
-
-
-def subclauses_of(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
-    """Each dependent clause with its head token."""
-    children = tree.children(verb, "ccomp", "xcomp", "advcl", "oprd", "dep", "intj", "acomp")
-    found = [(child, clause) for child in children if (clause := _dependent(tree, verb, child))]
-    found = found or _infinitives_on_the_object(tree, verb)
-    if not found and (quotation := _unattached_quotation(tree, verb)):
-        found.append((verb, quotation))
-    return found
-
-
-def _dependent(tree: Tree, verb: int, child: int) -> Subclause | None:
-    label, first = tree.labels[child], tree.first(child)
+def _dependent_clause(tree: Tree, verb: int, child: int) -> Subclause | None:
+    """The clause that a dependent of the verb heads, unless it is none or is surely an adjunct."""
+    label = tree.labels[child]
+    first = tree.first(child)
     is_verb = tree.tags[child].startswith(("VB", "MD")) or tree.children(child, "aux", "auxpass")
-    is_introduced = label == "xcomp" and child > verb and tree.word(first - 2) in (",", ":")
-    if (label in ("ccomp", "dep", "intj") or is_introduced) and _is_quoted(tree, verb, child):
+    if _may_be_speech(tree, verb, child) and is_quoted(tree, verb, child):
         is_speech = label == "ccomp" or is_verb or tree.tags[child] == "UH"
-        return _quotation(tree, child, first, tree.last(child)) if is_speech else None
+        return quotation(tree, child, first, tree.last(child)) if is_speech else None
     if child < verb or not is_verb or label == "dep":
         return None
-    openers = {tree.lower[mark] for mark in tree.children(child, "mark")}
-    clause = subclause(tree, child, adjunct=label == "advcl")
-    if first == verb + 1 and clause.kind in ("that", "finite") and openers <= {"that"}:
-        return replace(clause, adjunct=False)  # nothing marks it as an adverbial
+    subclause = subclause_at(tree, child, adjunct=label == "advcl")
+    if first == verb + 1 and subclause.kind in ("that", "finite"):
+        if _words_of_children(tree, child, "mark") <= {"that"}:
+            return replace(subclause, adjunct=False)  # nothing marks it as an adverbial
     is_set_off = tree.word(first - 1) in (",", ";", "--", "—")
     if label == "advcl":
-        return clause if not is_set_off and _may_be_complement(tree, verb, child, clause) else None
-    return None if is_set_off and clause.kind == "finite" else clause
-
-
-def _infinitives_on_the_object(tree: Tree, verb: int) -> list[tuple[int, Subclause]]:
-    """As in `urged the crowd to leave`, with `to leave` hung on `crowd`."""
-    nouns = (noun for noun in tree.children(verb, "dobj") if noun > verb)
-    heads = (head for noun in nouns for head in tree.children(noun, "relcl", "acl", "advcl"))
-    clauses = ((head, subclause(tree, head, adjunct=True)) for head in heads)
-    return [(head, clause) for head, clause in clauses if clause.kind == "infinitive"]
-
-
-def _may_be_complement(tree: Tree, verb: int, head: int, clause: Subclause) -> bool:
-    if clause.kind == "wh":
-        return clause.wh in ("whether", "how", "why", "what") or not clause.finite
-    markers = {tree.lower[child] for child in tree.children(head, "mark", "advmod") if child < head}
-    if clause.kind in ("participle", "bare"):
-        return head == verb + 1
-    return clause.kind in ("for", "as-if") or (clause.kind in ("infinitive", "ing") and not markers)
-
-
-def _unattached_quotation(tree: Tree, verb: int) -> Subclause | None:
-    """Direct speech that the parser made the verb's head, or a sentence of its own."""
-    if tree.children(verb, "auxpass") or any(c > verb for c in tree.children(verb, "dobj")):
+        if is_set_off or not _may_be_complement(tree, verb, child, subclause):
+            return None
+    elif is_set_off and subclause.kind == "finite":
         return None
-    if tree.labels[verb] == "parataxis" and _may_report(tree, verb):
-        return _quotation(tree, tree.heads[verb], 0, max(0, tree.first(verb) - 1))
-    following = _after_adverbs(tree, verb)
-    opening = following + (tree.word(following) in (",", ":"))
-    if tree.tag(opening) == "``" or (opening > following and tree.word(opening) in QUOTES):
-        if opening > following or tree.words[min(opening + 1, len(tree) - 1)][:1].isupper():
-            return _quotation(tree, opening, opening, len(tree) - 1)
-    start = min([verb, *(tree.first(subject) for subject in tree.children(verb, "nsubj"))])
-    for mark in (start - 1, verb - 1, verb - 2, verb - 3) if tree.tags[verb] in _FINITE else ():
-        if tree.word(mark) in QUOTES and tree.word(mark - 1) in (",", "?", "!"):
-            return _quotation(tree, mark - 1, 0, mark)
-    return None
+    return subclause
+
+
+def _may_be_speech(tree: Tree, verb: int, child: int) -> bool:
+    """Whether a dependent has a label that the parser gives to direct speech."""
+    label = tree.labels[child]
+    if label == "xcomp":  # an imperative, after a comma and a quotation mark
+        return child > verb and tree.word(tree.first(child) - 2) in (",", ":")
+    return label in ("ccomp", "dep", "intj")
+
+
+def _may_be_complement(tree: Tree, verb: int, head: int, subclause: Subclause) -> bool:
+    """Whether a clause that the parser calls adverbial could be one that the verb governs."""
+    if subclause.kind == "wh":
+        return subclause.wh in word_list("interrogatives") or not subclause.finite
+    if subclause.kind in ("participle", "bare"):
+        return head == verb + 1
+    if subclause.kind in ("infinitive", "ing"):  # but not "so as to go" or "while going"
+        return not any(child < head for child in tree.children(head, "mark", "advmod"))
+    return subclause.kind in ("for", "as-if")
+
+
+def _infinitives_on_the_object(tree: Tree, verb: int) -> dict[int, Subclause]:
+    """The infinitive of `urged the crowd to leave`, where the parser attached it to `crowd`."""
+    infinitives = {}
+    for noun in tree.children(verb, "dobj"):
+        if noun < verb:
+            continue
+        for head in tree.children(noun, "relcl", "acl", "advcl"):
+            subclause = subclause_at(tree, head, adjunct=True)
+            if subclause.kind == "infinitive":
+                infinitives[head] = subclause
+    return infinitives
+
+
+def _words_of_children(tree: Tree, head: int, *labels: str) -> set[str]:
+    return {tree.lower[child] for child in tree.children(head, *labels)}

@@ -1,8 +1,12 @@
-"""Finding an encoder's files: in a folder, in the Hugging Face cache, or on the hub."""
+"""Finding an encoder's files: in a folder, in the Hugging Face cache, or on the hub.
+
+An encoder's `name` is a folder, or a model's name on the hub. A `revision` is a commit there.
+"""
 
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,13 +18,17 @@ from cpa.support.defaults import DEFAULT_ENCODER, DEFINITION_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import Advance
 
-CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
-SHARD_INDEX = f"{WEIGHTS}.index.json"
-_DIGESTED_BYTES = 1 << 20
-_SHOWN_OF_A_CAUSE = 160
+CONFIG = "config.json"
+TOKENIZER = "tokenizer.json"
+WEIGHTS = "model.safetensors"
+SHARD_INDEX = f"{WEIGHTS}.index.json"  # lists the files, where the weights are cut into several
+_DIGESTED_BYTES = 1 << 20  # of the end of each file of weights; all of it would be slow
+_MAX_CAUSE_LENGTH = 160  # characters of the hub client's own message
 
 
-class Pin(NamedTuple):
+class PinnedEncoder(NamedTuple):
+    """What is known of a default encoder without asking the hub."""
+
     revision: str
     layers: int
     size: int  # of the weights, in bytes
@@ -28,60 +36,76 @@ class Pin(NamedTuple):
 
 # The shipped weights were fitted on these models' vectors, so an update on the hub must not count.
 PINS = {
-    DEFAULT_ENCODER: Pin("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 12, 498_818_054),
-    DEFINITION_ENCODER: Pin("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 6, 90_868_376),
+    DEFAULT_ENCODER: PinnedEncoder(
+        revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b", layers=12, size=498_818_054
+    ),
+    DEFINITION_ENCODER: PinnedEncoder(
+        revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41", layers=6, size=90_868_376
+    ),
 }
 
 
 def revision_of(name: str) -> str:
     """The hub's commit for a model by name, or a digest of a folder's files."""
-    if not Path(name).is_dir():
-        return PINS[name].revision if name in PINS else encoder_file(name, CONFIG).parent.name
-    ends = []
-    for path in weight_files(name):
-        with path.open("rb") as weights:
-            weights.seek(-min(_DIGESTED_BYTES, weights.seek(0, 2)), 2)
-            ends.append(weights.read().hex())
-    return digest(*ends, encoder_file(name, CONFIG).read_bytes().hex())
+    if Path(name).is_dir():
+        ends = [_last_bytes(path).hex() for path in weight_files(name)]
+        return digest(*ends, encoder_file(name, CONFIG).read_bytes().hex())
+    if name in PINS:
+        return PINS[name].revision
+    return encoder_file(name, CONFIG).parent.name  # the cache names each folder by its commit
 
 
 def weight_files(name: str, revision: str | None = None) -> list[Path]:
-    """The one file of weights, or the shards into which it was cut."""
-    return [encoder_file(name, file, revision) for file in _weight_names(name, revision)]
+    """Local copies of the one file of weights, or of the shards into which it was cut."""
+    return [encoder_file(name, file, revision) for file in _weight_filenames(name, revision)]
 
 
 def bytes_to_fetch(name: str, revision: str) -> int:
     """The size of the weights that are not on this machine yet."""
-    if Path(name).is_dir() or _local(name, WEIGHTS, revision):
+    if Path(name).is_dir() or _local_copy(name, WEIGHTS, revision):
         return 0
     if name in PINS and PINS[name].revision == revision:
         return PINS[name].size
-    lacking = [file for file in _weight_names(name, revision) if not _local(name, file, revision)]
-    with _explained(name, WEIGHTS):
-        return sum(_size(name, file, revision) for file in lacking)
+    filenames = _weight_filenames(name, revision)
+    lacking = [file for file in filenames if not _local_copy(name, file, revision)]
+    with _hub_errors_explained(name, WEIGHTS):
+        return sum(_size_on_hub(name, file, revision) for file in lacking)
 
 
 def encoder_file(name: str, filename: str, revision: str | None = None) -> Path:
-    """A local copy of one file; the network is used only if there is none."""
+    """A local copy of one of an encoder's files. The network is used only if there is none.
+
+    Raises:
+        CpaError: If a folder lacks the file, or it cannot be downloaded.
+    """
     if not revision and name in PINS:
         revision = PINS[name].revision
-    if path := _local(name, filename, revision):
+    if path := _local_copy(name, filename, revision):
         return path
     if Path(name).is_dir():
         fix = f"An encoder folder needs {CONFIG}, {TOKENIZER} and {WEIGHTS}."
         raise CpaError(f"{filename} is missing", fix, name)
     from huggingface_hub import hf_hub_download
 
-    with _explained(name, filename), downloading(name, _size(name, filename, revision)) as advance:
-        return Path(hf_hub_download(name, filename, revision=revision, tqdm_class=relay(advance)))
+    with _hub_errors_explained(name, filename):
+        size = _size_on_hub(name, filename, revision)
+        with downloading(name, size) as advance:
+            bar_class = progress_bar_class(advance)
+            return Path(hf_hub_download(name, filename, revision=revision, tqdm_class=bar_class))
 
 
-def relay(advance: Advance) -> Any:
-    """A progress bar class for the hub. Xet counts a file on two bars; the one ahead is passed on."""
+def progress_bar_class(advance: Advance) -> Any:
+    """A tqdm class for the hub client, which shows nothing and passes its progress to `advance`.
+
+    The client may count one file on two bars, as received and as written. Only the bar that is
+    ahead is passed on.
+    """
     from tqdm import tqdm
 
-    class Relay(tqdm):
-        furthest = 0.0
+    class ForwardingBar(tqdm):
+        """One bar of a download."""
+
+        reported = 0.0  # bytes, shared by all the bars
 
         def __init__(self, *args: Any, **kwargs: Any) -> None:
             super().__init__(disable=True)
@@ -89,35 +113,36 @@ def relay(advance: Advance) -> Any:
             self.update(kwargs.get("initial"))
 
         def update(self, n: float | None = 1) -> None:
+            """Count `n` more bytes."""
             self.done += n or 0
-            if self.done > Relay.furthest:
-                advance(self.done - Relay.furthest)
-                Relay.furthest = self.done
+            if self.done > ForwardingBar.reported:
+                advance(self.done - ForwardingBar.reported)
+                ForwardingBar.reported = self.done
 
-    return Relay
+    return ForwardingBar
 
 
-def _local(name: str, filename: str, revision: str | None) -> Path | None:
+def _last_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        file.seek(-min(_DIGESTED_BYTES, path.stat().st_size), os.SEEK_END)
+        return file.read()
+
+
+def _local_copy(name: str, filename: str, revision: str | None) -> Path | None:
+    """The file in the encoder's folder or in the hub's cache, if it is there."""
     if Path(name).is_dir():
-        return path if (path := Path(name) / filename).is_file() else None
+        path = Path(name) / filename
+        return path if path.is_file() else None
     from huggingface_hub import try_to_load_from_cache
 
-    with _explained(name, filename):
+    with _hub_errors_explained(name, filename):
         cached = try_to_load_from_cache(name, filename, revision=revision)
     return Path(cached) if isinstance(cached, str) else None
 
 
-def _weight_names(name: str, revision: str | None) -> list[str]:
-    if _local(name, WEIGHTS, revision) or name in PINS:
+def _weight_filenames(name: str, revision: str | None) -> list[str]:
+    if not _is_sharded(name, revision):
         return [WEIGHTS]
-    if not _local(name, SHARD_INDEX, revision):
-        from huggingface_hub import file_exists
-
-        with _explained(name, WEIGHTS):
-            if Path(name).is_dir() or file_exists(name, WEIGHTS, revision=revision):
-                return [WEIGHTS]
-            if not file_exists(name, SHARD_INDEX, revision=revision):
-                raise LookupError("it has no weights in the safetensors format")
     index = encoder_file(name, SHARD_INDEX, revision)
     try:
         shards = json.loads(index.read_text(encoding="utf-8"))["weight_map"].values()
@@ -127,18 +152,36 @@ def _weight_names(name: str, revision: str | None) -> list[str]:
     return sorted({Path(shard).name for shard in shards})
 
 
-def _size(name: str, filename: str, revision: str | None) -> int:
+def _is_sharded(name: str, revision: str | None) -> bool:
+    """Whether the weights are cut into several files. The hub is asked only as a last resort."""
+    if _local_copy(name, WEIGHTS, revision) or name in PINS:
+        return False
+    if _local_copy(name, SHARD_INDEX, revision):
+        return True
+    from huggingface_hub import file_exists
+
+    with _hub_errors_explained(name, WEIGHTS):
+        if Path(name).is_dir() or file_exists(name, WEIGHTS, revision=revision):
+            return False
+        if not file_exists(name, SHARD_INDEX, revision=revision):
+            raise LookupError("it has no weights in the safetensors format")
+    return True
+
+
+def _size_on_hub(name: str, filename: str, revision: str | None) -> int:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
     return get_hf_file_metadata(hf_hub_url(name, filename, revision=revision)).size or 0
 
 
 @contextmanager
-def _explained(name: str, filename: str) -> Iterator[None]:
+def _hub_errors_explained(name: str, filename: str) -> Iterator[None]:
+    """Turn any failure to get a file into a `CpaError` that says what to do."""
     try:
         yield
     except Exception as error:  # the hub client passes on its HTTP library's errors as they are
-        cause = str(error).strip().partition("\n")[0][:_SHOWN_OF_A_CAUSE] or type(error).__name__
+        first_line = str(error).strip().partition("\n")[0]
+        cause = first_line[:_MAX_CAUSE_LENGTH] or type(error).__name__
         raise CpaError(
             f"cannot get {filename} of the encoder '{name}' ({cause})",
             "Check the name and run `cpa download` with a network connection, "

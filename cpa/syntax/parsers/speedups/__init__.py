@@ -1,5 +1,6 @@
 """A spaCy pipeline run faster, with the same annotations.
 
-The speed-ups reach into spaCy, which may change. So each is used only where the pipeline has the
+Each speed-up is a class that replaces one or two of spaCy's components, and uses their weights or
+rules. The speed-ups reach into spaCy, which may change. So each is used only where `fits` finds the
 shape that it expects, and only if it annotates a few sentences as spaCy's own component does.
 """

@@ -1,98 +1,156 @@
-"""The attribute ruler and the lemmatiser, run once for each word, tag and label."""
+"""The attribute ruler and the lemmatiser, run once for each word, tag and label.
+
+Nearly all of the ruler's rules look at one token, so its result can be cached. The few rules over
+several tokens cannot be. For these, the cache records which tokens could be a rule's last and last
+but one, and a document that has such a pair goes through spaCy's own components.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.matcher import Matcher
 from spacy.tokens import Doc
 
-from cpa.syntax.parsers.speedups.columns import CACHED_TYPES, TypeTable, by_document
+from cpa.syntax.parsers.speedups.token_rows import CACHED_TYPES, RowsByType, by_document
 
-ASSIGNED = ["POS", "MORPH", "LEMMA"]
-# A token's further columns. The first two have a bit for the end of each rule over several tokens.
-_COULD_PRECEDE, _COULD_END, _IS_SPECIAL = range(len(ASSIGNED), len(ASSIGNED) + 3)
-_BITS = 64
+ASSIGNED = ["POS", "MORPH", "LEMMA"]  # the attributes that the two components set
+
+# The columns of a token's row.
+_ASSIGNED_COLUMNS = slice(0, len(ASSIGNED))
+_COULD_BE_LAST_BUT_ONE = 3  # has a bit set for each longer rule in which it could
+_COULD_BE_LAST = 4  # likewise
+_NEEDS_SPACY = 5  # is not 0 if its document must go through spaCy's own components
+_COLUMNS = 6
+_BITS = 64  # further rules share bits, which only sends more documents to spaCy
+_CACHED_LEMMAS = CACHED_TYPES // 2
+_ANY_WORD = "word"  # stands for every word that no rule names
+
+TokenPattern = dict[str, Any]  # what a rule asks of one token, as spaCy's Matcher writes it
 
 
-class Attributes:
+class _RulerInput(NamedTuple):
+    """All that the ruler can tell about a token. The tag and the label are spaCy's hashes."""
+
+    word: str
+    tag: int
+    label: int
+
+
+class CachedAttributes:
+    """A replacement for a pipeline's attribute ruler and lemmatiser together."""
+
     @staticmethod
     def fits(nlp: Any) -> bool:
-        tests = [token for pattern in _rule_patterns(nlp) for token in pattern]
-        words = [test["LOWER"] for test in tests if isinstance(test.get("LOWER"), dict)]
-        return (
-            getattr(nlp.get_pipe("lemmatizer"), "mode", "") == "rule"
-            and all(test.keys() <= {"TAG", "DEP", "LOWER", "IS_SPACE"} for test in tests)
-            and all(test.keys() <= {"IN", "REGEX"} for test in words)
-        )
+        """Whether lemmas come from rules, and the ruler asks only what the cache can answer."""
+        if getattr(nlp.get_pipe("lemmatizer"), "mode", "") != "rule":
+            return False
+        for token in _token_patterns(nlp):
+            if not token.keys() <= {"TAG", "DEP", "LOWER", "IS_SPACE"}:
+                return False
+            word_test = token.get("LOWER")
+            if isinstance(word_test, dict) and not word_test.keys() <= {"IN", "REGEX"}:
+                return False
+        return True
 
     def __init__(self, nlp: Any) -> None:
-        self.vocab, self.ruler = nlp.vocab, nlp.get_pipe("attribute_ruler")
-        self.lemmatizer = nlp.get_pipe("lemmatizer")
-        index = self.lemmatizer.lookups.get_table("lemma_index")
-        for part in list(index):
-            index[part] = frozenset(index[part])  # spaCy searches these as lists
-        patterns = _rule_patterns(nlp)
-        self.named = _word_test([token for pattern in patterns for token in pattern])
-        self.endings = Matcher(nlp.vocab)
-        for at, pattern in enumerate(pattern for pattern in patterns if len(pattern) > 1):
-            for column, token in zip((_COULD_PRECEDE, _COULD_END), pattern[-2:], strict=True):
-                self.endings.add(f"{column} {1 << at % _BITS}", [[token]])
-        self.ruled: dict[tuple[str, int, int], list[int]] = {}
-        self.table = TypeTable(["ORTH", "TAG", "DEP"], self._learnt)
+        self._vocab = nlp.vocab
+        self._ruler = nlp.get_pipe("attribute_ruler")
+        self._lemmatizer = nlp.get_pipe("lemmatizer")
+        lemma_index = self._lemmatizer.lookups.get_table("lemma_index")
+        for word_class in list(lemma_index):  # spaCy has lists here, which are slow to search
+            lemma_index[word_class] = frozenset(lemma_index[word_class])
+        self._is_named_by_a_rule = _named_word_test(_token_patterns(nlp))
+        self._rule_endings = _rule_ending_matcher(nlp)
+        self._ruler_rows: dict[_RulerInput, list[int]] = {}
+        self._rows = RowsByType(["ORTH", "TAG", "DEP"], self._compute_rows)
 
     def __call__(self, docs: list[Any]) -> None:
-        rows = self.table(docs)
-        # A document goes the stock way if it has a space token, or a longer rule may match.
-        rows[1:, _IS_SPECIAL] |= rows[:-1, _COULD_PRECEDE] & rows[1:, _COULD_END]
-        for doc, own in by_document(rows, docs):
-            if own[:, _IS_SPECIAL].any():
-                self.lemmatizer(self.ruler(doc))
+        """Give each token its universal tag, morphology and lemma."""
+        rows = self._rows(docs)
+        may_end_a_rule = rows[:-1, _COULD_BE_LAST_BUT_ONE] & rows[1:, _COULD_BE_LAST]
+        rows[1:, _NEEDS_SPACY] |= may_end_a_rule
+        for doc, doc_rows in by_document(rows, docs):
+            if doc_rows[:, _NEEDS_SPACY].any():
+                self._lemmatizer(self._ruler(doc))
             else:
-                doc.from_array(ASSIGNED, own[:, : len(ASSIGNED)])
+                doc.from_array(ASSIGNED, doc_rows[:, _ASSIGNED_COLUMNS])
 
-    def _learnt(self, columns: np.ndarray) -> np.ndarray:
-        if len(self.lemmatizer.cache) > CACHED_TYPES:
-            self.lemmatizer.cache.clear()
-        words = [self.vocab.strings[orth] for orth in columns[:, 0].tolist()]
-        # To the ruler, all the words that no rule names are alike.
-        kinds = [
-            (word if self.named(word.lower()) else "word", tag, label)
-            for word, (_, tag, label) in zip(words, columns.tolist(), strict=True)
+    def _compute_rows(self, types: np.ndarray) -> np.ndarray:
+        """The row for each new type, which is given as the hashes of a word, a tag and a label."""
+        if len(self._lemmatizer.cache) > _CACHED_LEMMAS:
+            self._lemmatizer.cache.clear()
+        words = []
+        inputs = []
+        for word_hash, tag, label in types.tolist():
+            word = self._vocab.strings[word_hash]
+            words.append(word)
+            is_named = self._is_named_by_a_rule(word.lower())
+            inputs.append(_RulerInput(word if is_named else _ANY_WORD, tag, label))
+        new_inputs = [token for token in dict.fromkeys(inputs) if token not in self._ruler_rows]
+        if new_inputs:
+            new_rows = self._apply_ruler(new_inputs).tolist()
+            self._ruler_rows.update(zip(new_inputs, new_rows, strict=True))
+        rows = np.array([self._ruler_rows[token] for token in inputs], dtype=np.uint64)
+        doc = Doc(self._vocab, words=words).from_array(ASSIGNED, rows[:, _ASSIGNED_COLUMNS])
+        rows[:, _ASSIGNED_COLUMNS] = self._lemmatizer(doc).to_array(ASSIGNED)
+        rows[:, _NEEDS_SPACY] = doc.to_array("IS_SPACE")  # `_ANY_WORD` hides white space
+        return rows
+
+    def _apply_ruler(self, inputs: list[_RulerInput]) -> np.ndarray:
+        """The rows that the ruler's one-token rules give, with the bits for its longer rules."""
+        doc = Doc(self._vocab, words=[token.word for token in inputs])
+        tags_and_labels = [(token.tag, token.label) for token in inputs]
+        doc.from_array(["TAG", "DEP"], np.array(tags_and_labels, dtype=np.uint64))
+        rows = np.zeros((len(inputs), _COLUMNS), dtype=np.uint64)
+        if len(self._rule_endings):  # an empty Matcher warns
+            for key, token, _ in self._rule_endings(doc):
+                column, bit = map(int, self._vocab.strings[key].split())
+                rows[token, column] |= np.uint64(bit)
+        one_token_matches = [
+            (rule, key, start, end)
+            for rule, key, start, end in self._ruler.match(doc)
+            if end - start == 1
         ]
-        if new := [kind for kind in dict.fromkeys(kinds) if kind not in self.ruled]:
-            self.ruled.update(zip(new, self._ruled(new).tolist(), strict=True))
-        rows = np.array([self.ruled[kind] for kind in kinds], dtype=np.uint64)
-        doc = Doc(self.vocab, words=words).from_array(ASSIGNED, rows[:, : len(ASSIGNED)])
-        rows[:, : len(ASSIGNED)] = self.lemmatizer(doc).to_array(ASSIGNED)
-        rows[:, _IS_SPECIAL] = doc.to_array("IS_SPACE")
-        return rows
-
-    def _ruled(self, kinds: list[tuple[str, int, int]]) -> np.ndarray:
-        doc = Doc(self.vocab, words=[word for word, _, _ in kinds])
-        doc.from_array(["TAG", "DEP"], np.array([kind[1:] for kind in kinds], dtype=np.uint64))
-        rows = np.zeros((len(kinds), _IS_SPECIAL + 1), dtype=np.uint64)
-        for key, token, _ in self.endings(doc) if len(self.endings) else ():
-            column, bit = map(int, self.vocab.strings[key].split())
-            rows[token, column] |= np.uint64(bit)
-        self.ruler.set_annotations(doc, [m for m in self.ruler.match(doc) if m[3] - m[2] == 1])
-        rows[:, : len(ASSIGNED)] = doc.to_array(ASSIGNED)
+        self._ruler.set_annotations(doc, one_token_matches)
+        rows[:, _ASSIGNED_COLUMNS] = doc.to_array(ASSIGNED)
         return rows
 
 
-def _rule_patterns(nlp: Any) -> list[list[dict[str, Any]]]:
-    return [
-        pattern for rule in nlp.get_pipe("attribute_ruler").patterns for pattern in rule["patterns"]
-    ]
+def _rule_patterns(nlp: Any) -> list[list[TokenPattern]]:
+    rules = nlp.get_pipe("attribute_ruler").patterns
+    return [pattern for rule in rules for pattern in rule["patterns"]]
 
 
-def _word_test(tokens: list[dict[str, Any]]) -> Callable[[str], object]:
-    """Whether any of these token patterns singles out a word."""
-    tests = [token["LOWER"] for token in tokens if "LOWER" in token]
-    tests = [test if isinstance(test, dict) else {"IN": [test]} for test in tests]
-    words = {word for test in tests for word in test.get("IN", ())}
-    shapes = re.compile("|".join(test["REGEX"] for test in tests if "REGEX" in test) or "$^")
-    return lambda word: word in words or shapes.search(word)
+def _token_patterns(nlp: Any) -> list[TokenPattern]:
+    return [token for pattern in _rule_patterns(nlp) for token in pattern]
+
+
+def _rule_ending_matcher(nlp: Any) -> Matcher:
+    """A matcher for the last two tokens of each longer rule. A match's key is a column and a bit."""
+    matcher = Matcher(nlp.vocab)
+    longer_patterns = [pattern for pattern in _rule_patterns(nlp) if len(pattern) > 1]
+    for number, pattern in enumerate(longer_patterns):
+        bit = 1 << (number % _BITS)
+        matcher.add(f"{_COULD_BE_LAST_BUT_ONE} {bit}", [[pattern[-2]]])
+        matcher.add(f"{_COULD_BE_LAST} {bit}", [[pattern[-1]]])
+    return matcher
+
+
+def _named_word_test(tokens: list[TokenPattern]) -> Callable[[str], bool]:
+    """A test of whether any of these token patterns singles out a lower-case word."""
+    words = set()
+    expressions = []
+    for token in tokens:
+        word_test = token.get("LOWER")
+        if isinstance(word_test, dict):
+            words.update(word_test.get("IN", ()))
+            if "REGEX" in word_test:
+                expressions.append(word_test["REGEX"])
+        elif word_test is not None:
+            words.add(word_test)
+    any_expression = re.compile("|".join(expressions) or "$^")  # "$^" matches no word
+    return lambda word: word in words or bool(any_expression.search(word))

@@ -1,0 +1,56 @@
+"""A noun phrase, as the syntax finds it and as the semantic lexicon takes it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from cpa.semantics.words.lists import word_list
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A noun phrase, known by its head. A complement, such as an adjective, is held in one too.
+
+    Attributes:
+        word: The head word as it is written.
+        lemma: The head word in lower case, and in the singular if it is a plural noun.
+        tag: The head's Penn Treebank tag.
+        span: Character offsets in the sentence, from the determiner or first modifier to the head.
+        modifiers: The nouns, adjectives and numbers before the head, in lower case.
+        determiner: The determiner or the possessor in lower case, if there is one.
+        possessed: Whether `determiner` is a possessor, as in `her coat`.
+        plural: Whether the head is plural, or has another conjoined to it.
+        entity: The head's named entity label, such as `PERSON`, if it has one.
+        of: The phrase after `of`, as in `a handful of stones`.
+        inferred: Whether it was supplied from outside the clause, and so is less certain.
+    """
+
+    word: str
+    lemma: str
+    tag: str
+    span: tuple[int, int]
+    modifiers: tuple[str, ...] = ()
+    determiner: str = ""
+    possessed: bool = False
+    plural: bool = False
+    entity: str = ""
+    of: Phrase | None = None
+    inferred: bool = False
+
+    @property
+    def head(self) -> tuple[int, int]:
+        """The span of the head word alone."""
+        start, end = self.span
+        return max(start, end - len(self.word)), end
+
+    @property
+    def is_name(self) -> bool:
+        """Whether the head is a proper noun."""
+        return self.tag.startswith("NNP")
+
+
+def content_of(phrase: Phrase) -> Phrase:
+    """The phrase that carries the meaning: `stones` in `a handful of stones`."""
+    if phrase.of and phrase.lemma in word_list("transparent_nouns"):
+        return phrase.of
+    return phrase

@@ -1,0 +1,100 @@
+"""Finding a verb's subject, also where the sentence has moved it or left it out."""
+
+from __future__ import annotations
+
+from cpa.semantics.words.lists import word_list
+from cpa.semantics.words.verbs import is_mostly_transitive
+from cpa.syntax.repair.relatives import resolve_relative
+from cpa.syntax.tree import SUBJECTS, Tree
+
+# With one of these labels, a verb that has no subject shares that of the verb above it.
+_SURE_SHARING_LABELS = ("conj", "xcomp", "acomp", "oprd")
+_UNSURE_SHARING_LABELS = ("advcl", "pcomp", "dep", "ccomp")
+
+
+def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
+    """The token that a verb is said of, and whether that is an inference which may be wrong.
+
+    In a passive, this is the logical object. Where the verb has no subject, the search goes up the
+    tree: `She tried to open it`, `She persuaded the guard to open it`.
+    """
+    inferred = False
+    while True:
+        if subjects := tree.children(verb, *SUBJECTS):
+            return resolve_relative(tree, verb, _nearest_subject(subjects, verb)), inferred
+        head = tree.heads[verb]
+        label = tree.labels[verb]
+        if head == verb:
+            return None, False
+        if label in ("acl", "relcl"):
+            if _is_active_infinitive(tree, verb):  # "a book to read"
+                return None, False
+            return head, inferred
+        if label in ("xcomp", "oprd", "ccomp"):
+            controller = _controlling_object(tree, verb, head)
+            if controller is not None:
+                return controller, inferred
+        if label == "pcomp":
+            preposition = head
+            head = tree.heads[preposition]
+            objects = tree.children(head, "dobj")
+            if objects and tree.lower[preposition] in word_list("object_control_prepositions"):
+                return objects[0], True
+        if label in _UNSURE_SHARING_LABELS:
+            inferred = True
+        elif label not in _SURE_SHARING_LABELS:
+            return None, False
+        if head == verb or not tree.tags[head].startswith(("VB", "JJ", "MD")):
+            return None, False
+        verb = head
+
+
+def _nearest_subject(subjects: list[int], verb: int) -> int:
+    """Of two subjects before a verb, the first is really a fronted object."""
+    before_verb = [subject for subject in subjects if subject < verb]
+    return before_verb[-1] if before_verb else subjects[0]
+
+
+def _is_active_infinitive(tree: Tree, verb: int) -> bool:
+    has_to = any(tree.lower[auxiliary] == "to" for auxiliary in tree.children(verb, "aux"))
+    return has_to and not tree.children(verb, "auxpass")
+
+
+def _controlling_object(tree: Tree, verb: int, governor: int) -> int | None:
+    """The governor's object as the verb's subject: `persuaded him to go`, but not `promised`."""
+    objects = [token for token in tree.children(governor, "dobj") if token < verb]
+    if objects and tree.lemmas[governor] not in word_list("subject_control_with_object"):
+        return resolve_relative(tree, governor, objects[-1])
+    return None
+
+
+def subject_after_there(tree: Tree, verb: int, lemma: str) -> int | None:
+    """The subject that `there` has displaced: `there (seem to) remain three questions`."""
+    first_verb = verb
+    while tree.labels[first_verb] == "xcomp" and tree.heads[first_verb] != first_verb:
+        first_verb = tree.heads[first_verb]
+    if not tree.children(first_verb, "expl") or tree.children(verb, *SUBJECTS):
+        return None
+    labels = ("attr",) if is_mostly_transitive(lemma) else ("attr", "dobj")
+    for noun in tree.children(verb, *labels):
+        if noun > verb:
+            return noun
+    return None
+
+
+def is_tough_construction(tree: Tree, verb: int) -> bool:
+    """Whether this is the infinitive of `the gate is hard to open`, which is said of its object."""
+    adjective = verb - 2
+    return (
+        tree.word(adjective) in word_list("tough_adjectives")
+        and tree.word(verb - 1) == "to"
+        and tree.labels[adjective] in ("acomp", "oprd", "conj")
+        and not tree.children(verb, "dobj", "ccomp", "xcomp", "acomp", "attr")
+    )
+
+
+def is_clausal_subject(tree: Tree, subject: int) -> bool:
+    """Whether a subject is a clause, as in `That she left surprised us`."""
+    if not tree.tags[subject].startswith("VB"):
+        return False
+    return tree.labels[subject] == "csubj" or bool(tree.children(subject, "mark"))
