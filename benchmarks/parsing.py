@@ -28,45 +28,72 @@ from cpa.syntax.parsers.pipelines import PACKAGES, unpacked_pipeline
 EVERY = 12  # of the BNC sentences, one in so many
 FIRST_RUN_LINES = 250
 # Stock spaCy pads each batch to its longest text, so it is also timed at its best: sorted by length.
-STOCK = """
+STOCK_PROGRAM = """
 import json, sys, time, spacy, torch
-torch.set_num_threads(1)
-nlp, texts, seconds = spacy.load(sys.argv[1]), json.load(sys.stdin), []
-nlp("Load the model.")
-for given, size in ((sorted(texts, key=len), 16), (texts, None)):
+
+def timed_parse(texts, batch_size):
     started = time.process_time()
-    docs = list(nlp.pipe(given, batch_size=size))
-    seconds.append(time.process_time() - started)
-json.dump([seconds, [[t.tag_, t.head.i, t.dep_] for doc in docs for t in doc]], sys.stdout)
+    docs = list(nlp.pipe(texts, batch_size=batch_size))
+    return docs, time.process_time() - started
+
+torch.set_num_threads(1)
+nlp = spacy.load(sys.argv[1])
+nlp("Load the model.")
+texts = json.load(sys.stdin)
+_, sorted_seconds = timed_parse(sorted(texts, key=len), 16)
+docs, seconds = timed_parse(texts, None)
+tokens = [[token.tag_, token.head.i, token.dep_] for doc in docs for token in doc]
+json.dump([{"stock": seconds, "stock, sorted by length": sorted_seconds}, tokens], sys.stdout)
 """
 
+Token = tuple[str, int, str]  # a tag, a head and a label
 
-def peer(data: Path) -> None:
-    python = os.environ.get("PEER_PYTHON") or sys.exit(__doc__)
-    lines = list(cpa.read_lines(data / "frames/gold.tsv"))[::EVERY]
-    texts = [line.text.replace("’", "'").replace("‘", "'") for line in lines]
+
+def parse_with_stock(python: str, texts: list[str]) -> tuple[dict[str, float], list[Token]]:
+    """The stock model's seconds on one core, for each way of running it, and its tokens."""
     with tempfile.TemporaryDirectory() as scratch:
-        fetch(PACKAGES[ACCURATE_PARSER], Path(scratch) / "stock")
-        command = python, "-c", STOCK, unpacked_pipeline(Path(scratch) / "stock", ACCURATE_PARSER)
+        package = Path(scratch) / "stock"
+        fetch(PACKAGES[ACCURATE_PARSER], package)
+        command = python, "-c", STOCK_PROGRAM, unpacked_pipeline(package, ACCURATE_PARSER)
         one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
         printed = subprocess.check_output(command, input=json.dumps(texts).encode(), env=one_thread)
-    (best, stock), theirs = json.loads(printed)
+    seconds, tokens = json.loads(printed)
+    return seconds, tokens
+
+
+def parse_with_ours(texts: list[str]) -> tuple[float, list[Token]]:
+    """The converted model's seconds on one core, and its tokens."""
     parser = cpa.Parser(ACCURATE_PARSER, threads=1)
     parser.parse(["Load the model."])
     with threadpool_limits(1):
         started = time.process_time()
         trees = parser.parse(texts)
-        own = time.process_time() - started
-    ours = [token for t in trees for token in zip(t.tags, t.heads, t.labels, strict=True)]
-    same = np.array(ours) == np.array(theirs)
-    print(f"{len(texts)} sentences, {len(ours):,} tokens; ours {len(ours) / own:,.0f} tokens/s")
-    for name, seconds in (("stock", stock), ("stock, sorted by length", best)):
-        print(
-            f"{name}: {len(ours) / seconds:,.0f} tokens/s; ours is {seconds / own:.1f} times as fast"
-        )
-    print(
-        f"the same tags {same[:, 0].mean():.2%}, labelled arcs {same[:, 1:].all(axis=1).mean():.2%}"
-    )
+        seconds = time.process_time() - started
+    tokens: list[Token] = []
+    for tree in trees:
+        tokens += zip(tree.tags, tree.heads, tree.labels, strict=True)
+    return seconds, tokens
+
+
+def peer(data: Path) -> None:
+    """The speed of the accurate parser and of the stock model, and how often they agree."""
+    python = os.environ.get("PEER_PYTHON")
+    if not python:
+        sys.exit(__doc__)
+    lines = list(cpa.read_lines(data / "frames/gold.tsv"))[::EVERY]
+    texts = [line.text.replace("’", "'").replace("‘", "'") for line in lines]
+    stock_seconds, stock_tokens = parse_with_stock(python, texts)
+    our_seconds, our_tokens = parse_with_ours(texts)
+
+    count = len(our_tokens)
+    print(f"{len(texts)} sentences, {count:,} tokens; ours {count / our_seconds:,.0f} tokens/s")
+    for name, seconds in stock_seconds.items():
+        times = seconds / our_seconds
+        print(f"{name}: {count / seconds:,.0f} tokens/s; ours is {times:.1f} times as fast")
+    same = np.array(our_tokens) == np.array(stock_tokens)
+    same_tags = same[:, 0].mean()
+    same_arcs = same[:, 1:].all(axis=1).mean()
+    print(f"the same tags {same_tags:.2%}, labelled arcs {same_arcs:.2%}")
 
 
 def first_run(data: Path) -> None:
@@ -74,8 +101,9 @@ def first_run(data: Path) -> None:
     cpa.download()
     header, *rows = (data / "throw/throw.tsv").read_text(encoding="utf-8").splitlines(keepends=True)
     with tempfile.TemporaryDirectory() as scratch:
-        lines, cache = Path(scratch) / "lines.tsv", Path(scratch) / "cache"
+        lines = Path(scratch) / "lines.tsv"
         lines.write_text("".join([header, *rows[-FIRST_RUN_LINES:]]), encoding="utf-8")
+        cache = Path(scratch) / "cache"
         cache.mkdir()
         for models in ("parsers", "encoders"):
             (cache / models).symlink_to(cache_folder() / models)

@@ -1,0 +1,68 @@
+"""The accurate parser, which is converted from the stock model."""
+
+import json
+import multiprocessing
+import pickle
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import example_lines
+
+import cpa
+from cpa.support.defaults import FAST_PARSER
+from cpa.syntax.parsers import pipelines, trf_conversion
+
+REFERENCE = Path(__file__).parent.parent / "reference"
+# What the stock model gives for ten sentences, and then for a text that needs several windows.
+STOCK = [json.loads(row) for row in (REFERENCE / "trees.jsonl").read_text("utf-8").splitlines()]
+
+
+def agreement(tree, stock_tokens):
+    """For each token, whether it has the stock model's tag, head, label and entity."""
+    tokens = zip(tree.tags, tree.heads, tree.labels, tree.entities, strict=True)
+    ours = [" ".join(map(str, token)) for token in tokens]
+    return [our == their for our, their in zip(ours, stock_tokens, strict=True)]
+
+
+@pytest.mark.slow
+def test_the_converted_parser_gives_the_stock_models_trees():
+    trees = cpa.Parser().parse([row["text"] for row in STOCK])
+    *sentences, long_text = (
+        agreement(tree, row["tokens"]) for tree, row in zip(trees, STOCK, strict=True)
+    )
+    assert np.concatenate(sentences).mean() > 0.97
+    assert np.mean(long_text) > 0.97
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [cpa.Parser().name, FAST_PARSER])
+def test_a_tree_does_not_depend_on_the_lines_beside_it(name):
+    texts = [line.text for line in example_lines(24)] + ["", " ", "Go.", STOCK[-1]["text"]]
+    parser = cpa.Parser(name)
+    assert parser.parse(texts) == [parser.parse([text])[0] for text in texts]
+
+
+@pytest.mark.slow
+def test_only_the_converted_parser_is_kept():
+    folder = Path(pipelines.locate(cpa.Parser().name))
+    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    assert 100e6 < size < 150e6
+
+
+def test_the_weights_index_can_name_no_code():
+    with pytest.raises(pickle.UnpicklingError, match="no place among weights"):
+        trf_conversion._TensorIndexUnpickler(BytesIO(pickle.dumps(Path("a")))).load()
+
+
+def verb_tags(text):
+    return [tag for tag in cpa.Parser(threads=2).parse([text])[0].tags if tag.startswith("VB")]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_a_parser_that_has_been_used_still_works_after_a_fork():
+    assert verb_tags("She threw it.") == ["VBD"]
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(verb_tags, ["She throws it."]).get(timeout=120) == ["VBZ"]

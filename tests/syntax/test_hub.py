@@ -1,0 +1,47 @@
+"""Fetching models from the Hugging Face hub, and telling the user of it."""
+
+import os
+
+import pytest
+from conftest import run_cpa
+
+import cpa
+from cpa.commands.setup import announce_downloads
+from cpa.syntax.transformers import hub
+
+
+@pytest.mark.slow
+def test_offline_with_no_encoder_names_the_model_that_needs_none(folder):
+    offline = {
+        "HF_HUB_OFFLINE": "1",
+        "HF_HUB_CACHE": str(folder / "empty"),
+        "CPA_CACHE": str(folder / "cache"),
+    }
+    run = run_cpa("train", "throw", env=os.environ | offline)
+    assert run.code == 2
+    assert "--model T1" in run.err
+    assert not (folder / "models").exists()
+
+
+def test_a_file_that_the_hub_counts_on_two_bars_is_counted_once():
+    steps = []
+    bar = hub.progress_bar_class(steps.append)
+    with bar(total=100) as received, bar(total=100, initial=10) as written:
+        for _ in range(3):
+            received.update(30)
+            written.update(30)
+    assert sum(steps) == 100
+
+
+@pytest.mark.slow
+def test_first_downloads_are_announced_with_their_total(folder, monkeypatch, caplog):
+    caplog.set_level("INFO", "cpa")
+    cpa.Parser().fetch()
+    announce_downloads(cpa.Parser(), None)
+    assert not caplog.messages
+    monkeypatch.setenv("CPA_CACHE", str(folder / "cache"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(folder / "hub"))
+    announce_downloads(cpa.Parser(), cpa.Encoder())
+    assert caplog.messages == [
+        "To be downloaded, this once: en_core_web_trf (451 MB), FacebookAI/roberta-base (499 MB); 950 MB in all."
+    ]
