@@ -1,1 +1,1 @@
-"""Feature selection, classifiers and their evaluation."""
+"""The classifiers that learn patterns from labelled lines, and their evaluation."""

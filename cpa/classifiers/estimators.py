@@ -1,6 +1,7 @@
-"""The features and classifiers as scikit-learn estimators.
+"""The features and classifiers as scikit-learn estimators, which check their arguments.
 
-The commands use the plain classes beneath, since importing scikit-learn takes over a second.
+The commands use the plain classes that these extend, since scikit-learn takes over a second to
+import.
 """
 
 from __future__ import annotations
@@ -13,10 +14,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from cpa.classifiers.classifier import Classifier
-from cpa.classifiers.context.classifier import LeastSquaresClassifier
+from cpa.classifiers.context.classifier import MATCHER_BLOCK, LeastSquaresClassifier
 from cpa.classifiers.paper.classifier import LEARNERS, SelectingClassifier
 from cpa.classifiers.paper.sets import PAPER_MODELS
-from cpa.features.description import Describing, Description
+from cpa.features.description import ClauseDescriber, Description
 from cpa.features.paper import PaperFeatures, binary_matrix
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
@@ -27,31 +28,103 @@ from cpa.syntax.clause import Clause
 
 
 class FeatureExtractor(PaperFeatures, TransformerMixin, BaseEstimator):
-    """Clauses to a binary matrix. A lexicalised feature must occur `min_count` times in `fit`."""
+    """A transformer from clauses to a matrix of the binary features of Holub et al. (2012).
+
+    Args:
+        entry: The verb's entry, whose patterns give rise to the tailored features. Without one
+            there are only the morpho-syntactic and semantic features.
+        lexicon: The semantic types of nouns. By default, the shipped lexicon.
+        min_count: How many of the clauses given to `fit` must have a lexicalised feature, such as
+            `particle: up`, for it to get a column.
+
+    Attributes:
+        names_: The name of each column, after `fit`.
+
+    Example:
+        The fixed features get a column whatever the clauses are.
+
+        >>> FeatureExtractor().fit([]).names_[:2]
+        ['verb: passive', 'verb: modality 1']
+    """
 
     def set_params(self, **params: Any) -> FeatureExtractor:
-        for derived in ("_lexicon", "tailored"):
-            self.__dict__.pop(derived, None)
+        """Change some of the constructor's arguments.
+
+        Args:
+            **params: The new values, by name.
+
+        Returns:
+            This extractor.
+        """
+        for cached in ("_lexicon", "tailored"):  # they were worked out from the old values
+            self.__dict__.pop(cached, None)
         return super().set_params(**params)
 
     def __getstate__(self) -> dict[str, Any]:
+        # The tailored features hold prepared tests, which are made again when they are needed.
         return {name: value for name, value in vars(self).items() if name != "tailored"}
 
     @checked
     def fit(self, clauses: Sequence[Clause], y: object = None) -> FeatureExtractor:
+        """Choose the columns.
+
+        Args:
+            clauses: Clauses from `Parser.clauses`.
+            y: Ignored. scikit-learn's pipelines pass the labels to every step.
+
+        Returns:
+            This extractor.
+
+        Raises:
+            CpaError: If `clauses` is not a list of clauses.
+        """
         self.names_ = self.vocabulary([self.features(clause) for clause in clauses])
         return self
 
     @checked
     def transform(self, clauses: Sequence[Clause]) -> np.ndarray:
+        """The feature matrix of some clauses.
+
+        Args:
+            clauses: Clauses from `Parser.clauses`.
+
+        Returns:
+            An array of zeros and ones, with a row for each clause and a column for each of
+            `names_`.
+
+        Raises:
+            CpaError: If `clauses` is not a list of clauses.
+        """
         return binary_matrix([self.features(clause) for clause in clauses], self.names_)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        """The names of the columns.
+
+        Args:
+            input_features: Ignored, since clauses have no columns.
+
+        Returns:
+            `names_`, as an array.
+        """
         return np.array(self.names_, dtype=object)
 
 
-class Describer(Describing, TransformerMixin, BaseEstimator):
-    """Clauses to descriptions. Give it `encoder=Encoder()` for the context model."""
+class Describer(ClauseDescriber, TransformerMixin, BaseEstimator):
+    """A transformer from clauses to the descriptions that the two classifiers take.
+
+    `transform` works without `fit`. With an entry and an encoder, `fit` gives the matcher other
+    lines of the verb to compare each line with, as `cpa train` does.
+
+    Args:
+        entry: The verb's entry. It adds the tailored features and, with an encoder, the matcher's
+            probability for each pattern.
+        lexicon: The semantic types of nouns. By default, the shipped lexicon.
+        encoder: The encoder that gives the vectors. `ContextClassifier` needs one, such as
+            `cpa.Encoder()`, and `PaperClassifier` does not.
+
+    Raises:
+        CpaError: If an argument is of the wrong kind.
+    """
 
     @checked
     def __init__(
@@ -64,56 +137,184 @@ class Describer(Describing, TransformerMixin, BaseEstimator):
 
     @checked
     def transform(self, clauses: Sequence[Clause]) -> list[Description]:
+        """The descriptions of some clauses.
+
+        Args:
+            clauses: Clauses from `Parser.clauses`.
+
+        Returns:
+            A description for each clause.
+
+        Raises:
+            CpaError: If `clauses` is not a list of clauses.
+        """
         return super().transform(clauses)
 
 
-class _Estimator(Classifier, ClassifierMixin, BaseEstimator):
-    """Names the slips that the commands cannot make."""
+class _CheckedClassifier(Classifier, ClassifierMixin, BaseEstimator):
+    """The checks for mistakes that a user's program can make, and the commands cannot."""
 
-    def _labels(self, X: Sequence[Description], y: Any, groups: Any) -> list[Any]:
+    def _checked_labels(self, X: Sequence[Description], y: Any, groups: Any) -> list[Any]:
+        """The labels as a list, once it is clear that there is one for each description."""
         labels = np.asarray(y).tolist()
-        if not len(X) or {len(labels), len(X if groups is None else groups)} != {len(X)}:
+        groups_fit = groups is None or len(groups) == len(X)
+        if len(X) == 0 or len(labels) != len(X) or not groups_fit:
             problem = f"there are {len(X)} descriptions and {len(labels)} labels"
             raise CpaError(problem, "Give each description one label, and one group or none.")
         return labels
 
-    def _scores(self, X: Sequence[Description], score: Callable[..., np.ndarray]) -> np.ndarray:
+    def _checked_scores(
+        self, X: Sequence[Description], decision_function: Callable[..., np.ndarray]
+    ) -> np.ndarray:
         check_is_fitted(self, "classes_")
-        return score(X) if len(X) else np.zeros((0, len(self.classes_)))
+        if len(X) == 0:
+            return np.zeros((0, len(self.classes_)))
+        return decision_function(X)
 
 
-class ContextClassifier(LeastSquaresClassifier, _Estimator):
-    """The default model, over the descriptions that a `Describer` with an encoder makes."""
+class ContextClassifier(LeastSquaresClassifier, _CheckedClassifier):
+    """The default classifier: a least-squares SVM over a line's vectors, words and types.
+
+    It takes the descriptions from a `Describer` that has an encoder. If the describer has an entry
+    too, the SVM learns only what the matcher leaves unexplained, so a pattern with no labelled line
+    can still be predicted. The probabilities are calibrated by `fit`.
+
+    Args:
+        blocks: The blocks of features to use. By default these are all eight: `target`,
+            `sentence`, `object`, `satellite`, `paper`, `words`, `types` and `matcher`.
+        tune: Whether to tune the blocks' weights. It is done only with 60 lines or more.
+        random_state: The seed for drawing the lines on which it tunes and calibrates.
+        calibration_lines: Calibrate on a sample of this many lines, and not on all. That saves up
+            to a third of the time, and `likeness` then has the training lines in another order.
+
+    Attributes:
+        classes_: The labels that it can predict, sorted as text. With an entry they include every
+            pattern, labelled or not.
+        parameters_: The weight of each block.
+        names_: The names of the columns of `features`.
+    """
 
     @checked
     def fit(self, X: Sequence[Description], y: Any, groups: Any = None) -> Self:
-        X, labels = list(X), self._labels(X, y, groups)
-        if X[0].vectors is None:
+        """Learn from labelled lines.
+
+        Args:
+            X: The lines' descriptions.
+            y: A label for each line. With an entry, labels are its pattern numbers, as strings.
+            groups: A group for each line. The lines of one group, such as copies of a sentence,
+                are held out together in tuning and calibration.
+
+        Returns:
+            This classifier.
+
+        Raises:
+            CpaError: If there are no descriptions, the arguments differ in length, the
+                descriptions have no vectors, or there is an entry and the labels are not strings.
+        """
+        labels = self._checked_labels(X, y, groups)
+        descriptions = list(X)
+        if descriptions[0].vectors is None:
             fix = "Make them with cpa.Describer(entry, encoder=cpa.Encoder())."
             raise CpaError("these descriptions have no vectors", fix)
-        if X[0].belief and "matcher" in self.blocks and not isinstance(labels[0], str):
-            fix = "Give strings. `cross_val_predict` renumbers labels for `predict_proba`, so there use no entry."
-            raise CpaError("beside an entry, labels must be its pattern numbers, as text", fix)
-        return super().fit(X, labels, groups)
+        uses_entry = bool(descriptions[0].pattern_probabilities) and MATCHER_BLOCK in self.blocks
+        if uses_entry and not isinstance(labels[0], str):
+            raise CpaError(
+                "beside an entry, labels must be its pattern numbers, as text",
+                "Give strings. `cross_val_predict` renumbers labels for `predict_proba`, "
+                "so there use no entry.",
+            )
+        return super().fit(descriptions, labels, groups)
 
     @checked
     def decision_function(self, X: Sequence[Description]) -> np.ndarray:
-        return self._scores(X, super().decision_function)
+        """The score of each class for each line.
+
+        Args:
+            X: The lines' descriptions.
+
+        Returns:
+            An array with a row for each line and a column for each of `classes_`.
+
+        Raises:
+            NotFittedError: If `fit` has not been called.
+            CpaError: If `X` is not a list of descriptions.
+        """
+        return self._checked_scores(X, super().decision_function)
 
 
-class PaperClassifier(SelectingClassifier, _Estimator):
-    """U1, U2, T1, T2 or T3, over the descriptions that a `Describer` makes."""
+class PaperClassifier(SelectingClassifier, _CheckedClassifier):
+    """One of the five models of Holub et al. (2012): a set of binary features and a learner.
+
+    It takes the descriptions from a `Describer`, and needs no encoder. Its probabilities are not
+    calibrated, unlike those of a model from `cpa.train`.
+
+    Args:
+        model: The feature set. `U1` and `U2` are the universal sets, `T1` is U2 and all tailored
+            features, `T2` is selected forwards from all features, and `T3` is selected backwards
+            from T1 and T2.
+        learner: `svm`, `knn`, `tree`, `adaboost` or `nb` (naive Bayes). `evidence` and `state`
+            are for the SVM alone.
+        search: How features are selected. By default it takes the shipped universal sets, and
+            searches as `cpa train` does without `--exact`.
+
+    Attributes:
+        classes_: The labels that it can predict, sorted.
+        names_: The selected features.
+        parameters_: The learner's tuned settings, such as the SVM's cost `C`.
+        trace_: The steps of the searches that selected the features.
+        selection_accuracy_: The accuracy on the folds that chose the features and the settings.
+            This is the figure that the paper reports, and it is optimistic.
+
+    Example:
+        A `Describer` would make these descriptions from parsed lines.
+
+        >>> from cpa.features.description import Description
+        >>> up, plain = Description({"particle: up": 1.0}), Description({"has direct object": 1.0})
+        >>> classifier = PaperClassifier("U1").fit([up, plain] * 10, ["2", "1"] * 10)
+        >>> classifier.predict([up]).tolist()
+        ['2']
+    """
 
     @checked
     def fit(self, X: Sequence[Description], y: Any, groups: Any = None, sets: Any = None) -> Self:
-        for name, given, known in (
-            ("model", self.model, PAPER_MODELS),
-            ("learner", self.learner, LEARNERS),
-        ):
-            if given not in known:
-                raise CpaError(f"there is no {name} '{given}'", f"Choose from {', '.join(known)}.")
-        return super().fit(list(X), self._labels(X, y, groups), groups, sets)
+        """Select the features, tune the learner, and train it.
+
+        Args:
+            X: The lines' descriptions.
+            y: A label for each line.
+            groups: A group for each line. The lines of one group, such as copies of a sentence,
+                are held out together in selection and tuning.
+            sets: The `FeatureSets` of these same lines, so that several models can share one
+                selection. By default they are made here.
+
+        Returns:
+            This classifier.
+
+        Raises:
+            CpaError: If the model or the learner is unknown, there are no descriptions, or the
+                arguments differ in length.
+        """
+        _require_one_of("model", self.model, PAPER_MODELS)
+        _require_one_of("learner", self.learner, LEARNERS)
+        return super().fit(list(X), self._checked_labels(X, y, groups), groups, sets)
 
     @checked
     def decision_function(self, X: Sequence[Description]) -> np.ndarray:
-        return self._scores(X, super().decision_function)
+        """The score of each class for each line.
+
+        Args:
+            X: The lines' descriptions.
+
+        Returns:
+            An array with a row for each line and a column for each of `classes_`.
+
+        Raises:
+            NotFittedError: If `fit` has not been called.
+            CpaError: If `X` is not a list of descriptions.
+        """
+        return self._checked_scores(X, super().decision_function)
+
+
+def _require_one_of(parameter: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise CpaError(f"there is no {parameter} '{value}'", f"Choose from {', '.join(choices)}.")

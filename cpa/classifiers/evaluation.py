@@ -1,4 +1,4 @@
-"""Nested evaluation: everything that is learnt, selected or tuned is redone in each fold."""
+"""Nested cross-validation: whatever is learnt, selected or tuned is done again in each fold."""
 
 from __future__ import annotations
 
@@ -10,19 +10,27 @@ import numpy as np
 
 from cpa.classifiers import calibration
 from cpa.classifiers.classifier import Classifier
-from cpa.classifiers.folds import assign_folds, splits
+from cpa.classifiers.folds import Split, assign_folds, fold_splits
 from cpa.features.description import Description
 from cpa.support.progress import reporting, silent, track
 
 _CURVE_SIZES = (5, 10, 25, 50, 100, 200, 400, 800, 1600, 3200, 6400)
 _CURVE_REACH = 0.8  # of a training fold; a size nearer to the whole adds nothing to the last point
-_UNSEEN = -1e9  # the score of a class that a training fold lacks
-_IMAGINED_LINES = 2
-_FIRMNESS = 0.1  # with which the temperature stays near 1
+_UNSEEN_SCORE = -1e9  # for a class that a training fold lacks
+_PSEUDO_COUNT = 2  # as in Laplace's rule of succession
+_TEMPERATURE_PENALTY = 0.1  # holds the temperature near 1 when there are few lines
 
 
 @dataclass(frozen=True, slots=True)
 class Examples:
+    """Labelled lines, ready for a classifier.
+
+    Attributes:
+        descriptions: Each line's description.
+        labels: Each line's class.
+        sentences: A key for each line's sentence. Lines with the same key share a fold.
+    """
+
     descriptions: Sequence[Description]
     labels: Sequence[str]
     sentences: Sequence[str]
@@ -31,23 +39,38 @@ class Examples:
         return len(self.labels)
 
     def take(self, rows: Sequence[int] | np.ndarray) -> Examples:
-        columns = self.descriptions, self.labels, self.sentences
-        return Examples(*([column[row] for row in rows] for column in columns))  # type: ignore[arg-type]
+        """The examples at these positions."""
+        return Examples(
+            descriptions=[self.descriptions[row] for row in rows],
+            labels=[self.labels[row] for row in rows],
+            sentences=[self.sentences[row] for row in rows],
+        )
 
     def fit(self, classifier: Classifier) -> Classifier:
+        """Fit a classifier to these examples, and return it."""
         return classifier.fit(self.descriptions, self.labels, self.sentences)
 
     def folds(self, seed: int) -> np.ndarray:
+        """The number of each example's fold."""
         return assign_folds(self.labels, self.sentences, seed=seed)
 
     @property
     def commonest(self) -> str:
+        """The most frequent label, which is what the baseline predicts."""
         return Counter(self.labels).most_common(1)[0][0]
 
 
 @dataclass(frozen=True, slots=True)
-class HeldOut:
-    """For each line, the scores that a classifier which never saw it gave to each class."""
+class HeldOutScores:
+    """For each line, the scores from a classifier that was trained without it.
+
+    Attributes:
+        classes: Every class that the classifier of some fold could predict, sorted.
+        scores: A row for each line, and a column for each class.
+        truth: Each line's true class.
+        folds: The number of each line's fold.
+        baseline: The accuracy of predicting the commonest class of each training fold.
+    """
 
     classes: np.ndarray
     scores: np.ndarray
@@ -57,71 +80,111 @@ class HeldOut:
 
     @property
     def predicted(self) -> list[str]:
+        """The class with the best score for each line."""
         return self.classes[self.scores.argmax(axis=1)].tolist()
 
     @property
     def right(self) -> np.ndarray:
+        """Whether each line's prediction is its true class."""
         return np.array(self.predicted) == self.truth
-
-    def temperature(self, rows: np.ndarray | slice = slice(None)) -> float:
-        """The temperature under which the scores of these lines are best calibrated."""
-        scores, is_true = self.scores[rows], self.truth[rows, None] == self.classes
-        is_known = scores > _UNSEEN
-        no_idea = is_known / is_known.sum(axis=1, keepdims=True)
-        # For a line whose class its training fold lacked, the best answer was to have no idea.
-        target = np.where((is_true & is_known).any(axis=1, keepdims=True), is_true, no_idea)
-        return calibration.temperature(scores, target, _FIRMNESS)
 
     @property
     def doubt(self) -> float:
-        """Laplace's rule, so that a few right answers do not make for certainty."""
-        return _IMAGINED_LINES / (len(self.truth) + _IMAGINED_LINES)
+        """The probability to spread evenly, so that a few right answers do not give certainty."""
+        return _PSEUDO_COUNT / (len(self.truth) + _PSEUDO_COUNT)
+
+    def temperature(self, rows: np.ndarray | slice = slice(None)) -> float:
+        """The temperature at which the scores of these lines are best calibrated."""
+        scores = self.scores[rows]
+        is_true = self.truth[rows, None] == self.classes
+        was_seen = scores > _UNSEEN_SCORE
+        # For a line whose class its training fold lacked, the best answer was to have no idea.
+        uniform = was_seen / was_seen.sum(axis=1, keepdims=True)
+        could_be_right = (is_true & was_seen).any(axis=1, keepdims=True)
+        target = np.where(could_be_right, is_true, uniform)
+        return calibration.temperature(scores, target, _TEMPERATURE_PENALTY)
 
     def probabilities(self, calibrate: bool = False) -> np.ndarray:
-        """With `calibrate`, each fold is tempered as the other folds suggest."""
+        """The scores as probabilities. With `calibrate`, each fold is calibrated on the others."""
+        if not calibrate:
+            return calibration.probabilities(self.scores, doubt=0.0)
         temperatures = np.ones(len(self.truth))
-        for train, test in splits(self.folds) if calibrate else ():
+        for train, test in fold_splits(self.folds):
             temperatures[test] = self.temperature(train)
-        return calibration.probabilities(
-            self.scores / temperatures[:, None], self.doubt * calibrate
-        )
+        return calibration.probabilities(self.scores / temperatures[:, None], self.doubt)
 
 
-def cross_validate(examples: Examples, make: Callable[[], Classifier], seed: int = 0) -> HeldOut:
-    folds, parts, baseline = examples.folds(seed), [], 0
-    for train, test in track(list(splits(folds)), "Cross-validating"):
-        known, asked = examples.take(train), examples.take(test)
+def cross_validate(
+    examples: Examples, make_classifier: Callable[[], Classifier], seed: int = 0
+) -> HeldOutScores:
+    """Score each fold of the examples with a new classifier that is trained on the other folds."""
+    folds = examples.folds(seed)
+    scored_folds = []
+    right_by_baseline = 0
+    for train, test in track(list(fold_splits(folds)), "Cross-validating"):
+        training, held_out = examples.take(train), examples.take(test)
         with reporting(silent):
-            classifier = known.fit(make())
-        parts.append((test, classifier.classes_, classifier.decision_function(asked.descriptions)))
+            classifier = training.fit(make_classifier())
+        fold_scores = classifier.decision_function(held_out.descriptions)
+        scored_folds.append((test, classifier.classes_, fold_scores))
         del classifier  # or two would be in memory at once
-        baseline += list(asked.labels).count(known.commonest)
-    classes = np.unique(np.concatenate([own for _, own, _ in parts]))
-    scores = np.full((len(examples), len(classes)), _UNSEEN)
-    for test, own, values in parts:
-        scores[np.ix_(test, np.searchsorted(classes, own))] = values
-    return HeldOut(classes, scores, np.asarray(examples.labels), folds, baseline / len(examples))
+        right_by_baseline += held_out.labels.count(training.commonest)
+
+    # A fold may lack a rare class, so each fold's columns are put in their places among all.
+    classes = np.unique(np.concatenate([fold_classes for _, fold_classes, _ in scored_folds]))
+    scores = np.full((len(examples), len(classes)), _UNSEEN_SCORE)
+    for test, fold_classes, fold_scores in scored_folds:
+        columns = np.searchsorted(classes, fold_classes)
+        scores[np.ix_(test, columns)] = fold_scores
+    return HeldOutScores(
+        classes=classes,
+        scores=scores,
+        truth=np.asarray(examples.labels),
+        folds=folds,
+        baseline=right_by_baseline / len(examples),
+    )
 
 
 def learning_curve(
-    examples: Examples, make: Callable[[], Classifier], seed: int = 0
+    examples: Examples, make_classifier: Callable[[], Classifier], seed: int = 0
 ) -> list[tuple[int, float]]:
-    """Held-out accuracy after training on random parts of each training fold."""
-    folds = list(splits(examples.folds(seed)))
-    smallest = min(len(train) for train, _ in folds)
+    """Pairs of a number of training lines and the held-out accuracy that they give.
+
+    Where there is an entry, the curve starts at no lines, with the matcher's accuracy.
+    """
     curve = []
-    if examples.descriptions[0].belief:
-        alone = [max(d.belief, key=d.belief.__getitem__) for d in examples.descriptions]
-        curve.append((0, float(np.mean(np.array(alone) == examples.labels))))
-    for size in track(
-        [size for size in _CURVE_SIZES if size < _CURVE_REACH * smallest], "Learning curve"
-    ):
-        right = 0
-        for number, (train, test) in enumerate(folds):
-            sample = np.random.default_rng([seed, number]).permutation(train)[:size]
-            asked = examples.take(test)
-            with reporting(silent):
-                predicted = examples.take(sample).fit(make()).predict(asked.descriptions)
-            right += int((predicted == asked.labels).sum())
-        curve.append((size, right / len(examples)))
+    if examples.descriptions[0].pattern_probabilities:
+        curve.append((0, _matcher_accuracy(examples)))
+    splits = list(fold_splits(examples.folds(seed)))
+    smallest_fold = min(len(train) for train, _ in splits)
+    sizes = [size for size in _CURVE_SIZES if size < _CURVE_REACH * smallest_fold]
+    for size in track(sizes, "Learning curve"):
+        curve.append((size, _accuracy_from_samples(examples, make_classifier, splits, size, seed)))
     return curve
+
+
+def _matcher_accuracy(examples: Examples) -> float:
+    predicted = []
+    for description in examples.descriptions:
+        probabilities = description.pattern_probabilities
+        predicted.append(max(probabilities, key=probabilities.__getitem__))
+    return float(np.mean(np.array(predicted) == examples.labels))
+
+
+def _accuracy_from_samples(
+    examples: Examples,
+    make_classifier: Callable[[], Classifier],
+    splits: Sequence[Split],
+    size: int,
+    seed: int,
+) -> float:
+    """The held-out accuracy after training on `size` random lines of each training fold."""
+    right = 0
+    for fold, (train, test) in enumerate(splits):
+        # The seed leaves out the size, so that each sample contains the smaller ones.
+        sample = np.random.default_rng([seed, fold]).permutation(train)[:size]
+        held_out = examples.take(test)
+        with reporting(silent):
+            predicted = examples.take(sample).fit(make_classifier()).predict(held_out.descriptions)
+        right += int((predicted == held_out.labels).sum())
+    return right / len(examples)

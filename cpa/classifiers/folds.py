@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-FOLDS = 9
+FOLDS = 9  # as in Holub et al. (2012)
+
+Split = tuple[np.ndarray, np.ndarray]  # the positions of the training rows, and of the test rows
 
 
 def assign_folds(
@@ -16,24 +18,45 @@ def assign_folds(
     count: int = FOLDS,
     seed: int = 0,
 ) -> np.ndarray:
-    """A fold for each line: groups are shuffled, sorted by label and dealt out in turn."""
-    members = np.arange(len(labels)) if groups is None else np.asarray(groups)
-    _, first, group = np.unique(members, return_index=True, return_inverse=True)
-    shuffled = np.random.default_rng(seed).permutation(len(first))
-    order = shuffled[np.argsort(np.asarray(labels)[first][shuffled], kind="stable")]
-    fold = np.empty(len(first), dtype=np.intp)
-    fold[order] = np.arange(len(first)) % count
-    return fold[group]
+    """The number of each line's fold, from 0 to `count` - 1.
+
+    The groups are shuffled, sorted by the label of their first line, and dealt out in turn. So a
+    group is never divided, and each label is spread evenly however few lines it has. Without
+    `groups`, each line is a group.
+    """
+    if groups is None:
+        groups = np.arange(len(labels))
+    _, first_lines, group_of_line = np.unique(
+        np.asarray(groups), return_index=True, return_inverse=True
+    )
+    group_labels = np.asarray(labels)[first_lines]
+    shuffled = np.random.default_rng(seed).permutation(len(group_labels))
+    dealing_order = shuffled[np.argsort(group_labels[shuffled], kind="stable")]
+    fold_of_group = np.empty(len(group_labels), dtype=np.intp)
+    fold_of_group[dealing_order] = np.arange(len(group_labels)) % count
+    return fold_of_group[group_of_line]
 
 
-def splits(folds: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Training and test rows for each fold that leaves something to train on."""
+def fold_splits(folds: np.ndarray) -> Iterator[Split]:
+    """The training and test rows for each fold that leaves something to train on."""
     for fold in np.unique(folds):
-        if (folds != fold).any():
-            yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        is_test = folds == fold
+        if not is_test.all():
+            yield np.flatnonzero(~is_test), np.flatnonzero(is_test)
 
 
-def numbered(known: np.ndarray, asked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The classes of `known`, and both sets of labels as their numbers; -1 for an unseen class."""
-    classes, numbers = np.unique(known, return_inverse=True)
-    return classes, numbers, np.where(np.isin(asked, classes), np.searchsorted(classes, asked), -1)
+def encode_labels(
+    train_labels: np.ndarray, test_labels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The training classes, and then the training and test labels as positions among them.
+
+    A test label that training lacks becomes -1, which no classifier predicts.
+    """
+    classes, train_numbers = np.unique(train_labels, return_inverse=True)
+    is_known = np.isin(test_labels, classes)
+    test_numbers = np.where(is_known, np.searchsorted(classes, test_labels), -1)
+    return classes, train_numbers, test_numbers
+
+
+splits = fold_splits  # FORWARD
+numbered = encode_labels  # FORWARD

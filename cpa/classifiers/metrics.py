@@ -1,4 +1,7 @@
-"""Scores for a set of held-out predictions."""
+"""Measures of how good a set of held-out predictions is.
+
+`confidence` holds the probability that each prediction was given, and `right` whether it was right.
+"""
 
 from __future__ import annotations
 
@@ -13,13 +16,26 @@ from cpa.corpus.labels import label_order
 from cpa.support.statistics import wilson_interval
 
 TARGET_PRECISION = 0.95
-_AIMS = TARGET_PRECISION, 0.96, 0.97, 0.98
+# A threshold that just reaches the target on some lines may miss it on others, so higher aims
+# are tried in turn.
+_AIMS = (TARGET_PRECISION, 0.96, 0.97, 0.98)
 _LEAST_ACCEPTED = 20  # fewer lines cannot show 95%
+_UNREACHABLE_THRESHOLD = 1.01
 _CALIBRATION_BINS = 10
 
 
 @dataclass(frozen=True, slots=True)
 class ClassScore:
+    """How well one class was predicted.
+
+    Attributes:
+        label: The class.
+        lines: How many lines truly have it.
+        precision: The share of the predictions of this class that were right.
+        recall: The share of its lines that were predicted rightly.
+        f1: The harmonic mean of precision and recall.
+    """
+
     label: str
     lines: int
     precision: float
@@ -29,23 +45,48 @@ class ClassScore:
 
 @dataclass(frozen=True, slots=True)
 class Confusion:
+    """How often one class was mistaken for another.
+
+    Attributes:
+        label: The true class.
+        predicted: The class that was predicted instead.
+        lines: How many lines that happened to.
+    """
+
     label: str
     predicted: str
     lines: int
 
 
 @dataclass(frozen=True, slots=True)
-class Scores:
+class ClassificationScores:
+    """How well a set of lines was classified.
+
+    Attributes:
+        accuracy: The share of the lines that were predicted rightly.
+        interval: The 95% Wilson interval of the accuracy.
+        macro_f1: The mean F1 of the true classes.
+        classes: The scores of each true class, in the order of the labels.
+        confusions: The mistakes, with the commonest first.
+    """
+
     accuracy: float
     interval: tuple[float, float]
     macro_f1: float
     classes: list[ClassScore]
-    confusions: list[Confusion]  # the commonest first
+    confusions: list[Confusion]
 
 
 @dataclass(frozen=True, slots=True)
 class Acceptance:
-    """What happens if only predictions of at least `threshold` confidence are accepted."""
+    """How many predictions can be accepted unchecked, if 95% of those must be right.
+
+    Attributes:
+        threshold: The least confidence to accept, or None if no threshold is safe.
+        lines: How many held-out lines were accepted.
+        share: Their share of all lines.
+        precision: The share of the accepted lines that were right, or None if there were none.
+    """
 
     threshold: float | None
     lines: int
@@ -53,65 +94,91 @@ class Acceptance:
     precision: float | None
 
 
-def score(truth: Sequence[str], predicted: Sequence[str]) -> Scores:
-    lines, guesses = Counter(truth), Counter(predicted)
-    pairs = Counter(zip(truth, predicted, strict=True))
-    right = {label: pairs.pop((label, label), 0) for label in sorted(lines, key=label_order)}
-    classes = [
-        ClassScore(
-            label,
-            lines[label],
-            precision=hits / max(1, guesses[label]),
-            recall=hits / lines[label],
-            f1=2 * hits / (lines[label] + guesses[label]),
+def score(truth: Sequence[str], predicted: Sequence[str]) -> ClassificationScores:
+    """The accuracy of some predictions, the scores of each class, and the confusions."""
+    true_counts = Counter(truth)
+    predicted_counts = Counter(predicted)
+    pair_counts = Counter(zip(truth, predicted, strict=True))
+
+    classes = []
+    total_right = 0
+    for label in sorted(true_counts, key=label_order):
+        right = pair_counts[label, label]
+        total_right += right
+        classes.append(
+            ClassScore(
+                label=label,
+                lines=true_counts[label],
+                precision=right / max(1, predicted_counts[label]),
+                recall=right / true_counts[label],
+                f1=2 * right / (true_counts[label] + predicted_counts[label]),
+            )
         )
-        for label, hits in right.items()
+    confusions = [
+        Confusion(label=label, predicted=prediction, lines=count)
+        for (label, prediction), count in pair_counts.most_common()
+        if label != prediction
     ]
-    return Scores(
-        sum(right.values()) / len(truth),
-        wilson_interval(sum(right.values()), len(truth)),
-        float(np.mean([own.f1 for own in classes])),
-        classes,
-        [Confusion(label, guess, count) for (label, guess), count in pairs.most_common()],
+    return ClassificationScores(
+        accuracy=total_right / len(truth),
+        interval=wilson_interval(total_right, len(truth)),
+        macro_f1=float(np.mean([class_score.f1 for class_score in classes])),
+        classes=classes,
+        confusions=confusions,
     )
 
 
 def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
-    """Expected calibration error over ten bins of equal width."""
+    """The expected calibration error, over ten bins of confidence that are equally wide."""
     bins = np.minimum((confidence * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)
-    return float(np.abs(np.bincount(bins, weights=confidence - right)).sum() / len(right))
-
-
-def _threshold(confidence: np.ndarray, right: np.ndarray, aim: float) -> float:
-    order = np.argsort(-confidence, kind="stable")
-    precision = np.cumsum(right[order]) / np.arange(1, len(order) + 1)
-    enough = np.flatnonzero(precision >= aim)
-    return float(confidence[order[enough[-1]]]) if len(enough) else 1.01
+    overconfidence = np.bincount(bins, weights=confidence - right)
+    return float(np.abs(overconfidence).sum() / len(right))
 
 
 def acceptance(confidence: np.ndarray, right: np.ndarray, folds: np.ndarray) -> Acceptance:
-    """A threshold is named only if its way of being set reached the target on held-out lines."""
-    tried = (_accepting(confidence, right, folds, aim) for aim in _AIMS)
-    return next(filter(None, tried), Acceptance(None, 0, 0.0, None))
+    """The confidence above which predictions reach the target precision, and what it accepts.
+
+    A threshold is named only if setting it in the same way reached the target on held-out lines.
+    """
+    for aim in _AIMS:
+        accepted = _accepted_by_other_folds(confidence, right, folds, aim)
+        if accepted.sum() < _LEAST_ACCEPTED or right[accepted].mean() < TARGET_PRECISION:
+            continue
+        # Rounded up to the two decimals with which it is printed.
+        threshold = math.ceil(100 * _lowest_threshold(confidence, right, aim)) / 100
+        if threshold < 1:
+            return Acceptance(
+                threshold=threshold,
+                lines=int(accepted.sum()),
+                share=float(accepted.mean()),
+                precision=float(right[accepted].mean()),
+            )
+    return Acceptance(threshold=None, lines=0, share=0.0, precision=None)
 
 
-def _accepting(
+def _accepted_by_other_folds(
     confidence: np.ndarray, right: np.ndarray, folds: np.ndarray, aim: float
-) -> Acceptance | None:
-    """Each fold is accepted by the threshold that the other folds set, so the precision is fair."""
+) -> np.ndarray:
+    """Whether each line reaches the threshold that the other folds set, which is a fair test."""
     accepted = np.zeros(len(right), dtype=bool)
     for fold in np.unique(folds):
-        own = folds == fold
-        accepted[own] = confidence[own] >= _threshold(confidence[~own], right[~own], aim)
-    if accepted.sum() < _LEAST_ACCEPTED or right[accepted].mean() < TARGET_PRECISION:
-        return None
-    threshold = math.ceil(100 * _threshold(confidence, right, aim)) / 100  # as it is printed
-    found = Acceptance(
-        threshold, int(accepted.sum()), float(accepted.mean()), float(right[accepted].mean())
-    )
-    return found if threshold < 1 else None
+        in_fold = folds == fold
+        threshold = _lowest_threshold(confidence[~in_fold], right[~in_fold], aim)
+        accepted[in_fold] = confidence[in_fold] >= threshold
+    return accepted
+
+
+def _lowest_threshold(confidence: np.ndarray, right: np.ndarray, aim: float) -> float:
+    """The lowest confidence from which upwards these predictions have the precision `aim`."""
+    surest_first = np.argsort(-confidence, kind="stable")
+    running_precision = np.cumsum(right[surest_first]) / np.arange(1, len(surest_first) + 1)
+    precise_enough = surest_first[running_precision >= aim]
+    if len(precise_enough) == 0:
+        return _UNREACHABLE_THRESHOLD
+    return float(confidence[precise_enough[-1]])
 
 
 def perplexity(labels: Sequence[str]) -> float:
+    """The perplexity of the labels: how many equally common ones would be as hard to guess."""
     shares = np.array(list(Counter(labels).values())) / len(labels)
     return float(np.exp(-(shares * np.log(shares)).sum()))

@@ -1,4 +1,4 @@
-"""A trained classifier with all that it needs to predict, and its file."""
+"""A trained model: a classifier with all that it needs to predict, and the file that holds it."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ import numpy as np
 from cpa.classifiers.classifier import Classifier
 from cpa.classifiers.context.classifier import LeastSquaresClassifier
 from cpa.classifiers.paper.classifier import SelectingClassifier
+from cpa.classifiers.stored_arrays import add_prefix, under_prefix
 from cpa.corpus.lines import Line
 from cpa.corpus.targets import form_finder
-from cpa.features.description import Describing, Description
+from cpa.features.description import ClauseDescriber, Description
 from cpa.io.archives import opened_archive, write_archive
 from cpa.matching.reference import Reference
 from cpa.patterns.entries import build_entry
@@ -26,30 +27,63 @@ from cpa.support.arguments import checked
 from cpa.support.errors import CpaError
 from cpa.syntax.parser import Parser
 
-CONTEXT = "context"
-_REFERENCE = "reference."
-FORMAT, VERSION = "cpa-model", 2
+CONTEXT_MODEL = "context"
+FORMAT = "cpa-model"
+VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
+    """The two likeliest labels for one line.
+
+    Attributes:
+        label: The likeliest label, which is usually a pattern's number.
+        confidence: Its probability, from 0 to 1.
+        runner_up: The next likeliest label, or an empty string if there is no other.
+        runner_up_confidence: Its probability.
+    """
+
     label: str
     confidence: float
     runner_up: str
     runner_up_confidence: float
 
 
-def ranked(classes: Sequence[str], probabilities: Sequence[float] | np.ndarray) -> Prediction:
-    order = np.argsort(-np.asarray(probabilities), kind="stable")
-    first, second = [
-        *((str(classes[at]), float(probabilities[at])) for at in order[:2]),
-        ("", 0.0),
-    ][:2]
-    return Prediction(*first, *second)
+def prediction_from(
+    classes: Sequence[str], probabilities: Sequence[float] | np.ndarray
+) -> Prediction:
+    """The prediction that one line's probabilities make. In a tie, the earlier class wins."""
+    best, *others = np.argsort(-np.asarray(probabilities), kind="stable")[:2]
+    return Prediction(
+        label=str(classes[best]),
+        confidence=float(probabilities[best]),
+        runner_up=str(classes[others[0]]) if others else "",
+        runner_up_confidence=float(probabilities[others[0]]) if others else 0.0,
+    )
 
 
 @dataclass(frozen=True)
 class Model:
+    """A trained classifier for one verb, with all that it needs to label new lines.
+
+    A model comes from `load_model`, or from the `trained` attribute of what `cpa.train` returns.
+    It keeps its own copy of the entry and the lexicon, so later edits to them do not change it.
+
+    Attributes:
+        verb: The verb whose lines it labels.
+        name: The kind of model: `context`, `U1`, `U2`, `T1`, `T2` or `T3`.
+        classifier: The fitted classifier.
+        entry: The entry that it was trained with, if there was one.
+        lexicon: The semantic types of nouns that it was trained with.
+        parser: The parser that it runs on new lines.
+        encoder: The encoder that it runs on new lines. Only the context model has one.
+        versions: The versions of the parser, the noun table and cpa when it was trained.
+        examples: A record of each training line: its `key`, its `label`, the label that it was
+            given when it was `held_out`, and the `confidence` of that prediction.
+        reference: The lines among which the matcher finds a new line's neighbours. Only a context
+            model with an entry has them.
+    """
+
     verb: str
     name: str
     classifier: Classifier
@@ -57,96 +91,185 @@ class Model:
     lexicon: SemanticLexicon
     parser: Parser
     encoder: Encoder | None
-    versions: dict[str, str]  # of the parser, the noun table and cpa, when it was trained
-    examples: list[dict[str, Any]] = field(default_factory=list)  # with held-out predictions
-    reference: Reference | None = None  # the lines among which the matcher finds neighbours
-
-    def describe(self, lines: Sequence[Line]) -> list[Description]:
-        describer = Describing(self.entry, self.lexicon, self.encoder)
-        describer.reference_ = self.reference
-        return describer.transform(self.parser.clauses(lines))
+    versions: dict[str, str]
+    examples: list[dict[str, Any]] = field(default_factory=list)
+    reference: Reference | None = None
 
     @checked
     def predict(self, lines: Sequence[Line]) -> list[Prediction]:
+        """Predict the label of each line.
+
+        Args:
+            lines: Lines of this model's verb, from `cpa.make_line` or `cpa.read_lines`.
+
+        Returns:
+            A prediction for each line, in the same order.
+
+        Raises:
+            CpaError: If a line's target is a form of another verb, or `lines` is not a list of
+                lines.
+        """
         for line in lines:
-            if verb_bases(line.node) and not form_finder(self.verb).search(line.node):
+            is_some_verb = bool(verb_bases(line.node))
+            if is_some_verb and not form_finder(self.verb).search(line.node):
                 problem = f"the target of '{line.marked()}' is no form of '{self.verb}'"
                 raise CpaError(problem, "Use the model of that verb.")
         return self.predictions(lines)
 
     def predictions(self, lines: Sequence[Line]) -> list[Prediction]:
-        """As `predict`, for lines whose targets a reader has checked."""
+        """Predict the label of each line, without checking the targets as `predict` does.
+
+        Args:
+            lines: Lines that are known to be of this model's verb.
+
+        Returns:
+            A prediction for each line, in the same order.
+        """
         if not lines:
             return []
-        rows = self.classifier.predict_proba(self.describe(lines))
-        return [ranked(self.classifier.classes_.tolist(), row) for row in rows]
+        probabilities = self.classifier.predict_proba(self.describe(lines))
+        classes = self.classifier.classes_.tolist()
+        return [prediction_from(classes, row) for row in probabilities]
 
-    def running(self, device: str = "cpu", threads: int = 0, cached: bool = True) -> Model:
-        """This model, set to run on a device and with or without the caches."""
-        encoder = self.encoder and replace(
-            self.encoder, device=device, threads=threads, cached=cached
-        )
-        return replace(
-            self,
-            parser=replace(self.parser, device=device, threads=threads, cached=cached),
-            encoder=encoder,
-        )
+    def describe(self, lines: Sequence[Line]) -> list[Description]:
+        """Parse some lines, and describe them as the training lines were described.
+
+        Args:
+            lines: Lines of this model's verb.
+
+        Returns:
+            A description for each line, which the methods of `classifier` take.
+        """
+        describer = ClauseDescriber(self.entry, self.lexicon, self.encoder)
+        describer.reference_ = self.reference
+        return describer.transform(self.parser.clauses(lines))
+
+    def running_on(self, device: str = "cpu", threads: int = 0, cached: bool = True) -> Model:
+        """A copy of this model whose parser and encoder run with other settings.
+
+        Args:
+            device: `cpu` or `cuda`.
+            threads: How many threads to use. 0 means one for each core.
+            cached: Whether parses and vectors are read from the cache and kept in it.
+
+        Returns:
+            The copy. This model is unchanged.
+        """
+        parser = replace(self.parser, device=device, threads=threads, cached=cached)
+        encoder = self.encoder
+        if encoder:
+            encoder = replace(encoder, device=device, threads=threads, cached=cached)
+        return replace(self, parser=parser, encoder=encoder)
+
+    running = running_on  # TEMPORARY
 
     def save(self, path: Path | str) -> None:
-        """The file names each training line by its key, and holds none of their text."""
-        facts, arrays = self.classifier.state()
-        crowd, held = self.reference.state() if self.reference else (None, {})
-        arrays |= {_REFERENCE + name: array for name, array in held.items()}
-        document = {
-            "format": FORMAT,
-            "version": VERSION,
-            "verb": self.verb,
-            "model": self.name,
-            "entry": self.entry
-            and [
-                {key: getattr(row, key) for key in ("number", "text", "implicature")}
-                for row in self.entry.rows
-            ],
-            "lexicon": self.lexicon.own,
-            "parser": self.parser.name,
-            "trees": "record" if self.parser.own_trees else "parser",
-            "encoder": self.encoder
-            and {key: getattr(self.encoder, key) for key in ("name", "revision", "layer")},
-            "versions": self.versions,
-            "classifier": facts,
-            "reference": crowd,
-            "examples": [{k: v for k, v in own.items() if k != "text"} for own in self.examples],
-        }
-        write_archive(Path(path), document, arrays)
+        """Write the model to a file that `load_model` reads.
+
+        The file holds a JSON document and numeric arrays, with nothing pickled. It has each
+        training line's key, label and features, but not its sentence.
+
+        Args:
+            path: The file, which by custom ends in `.npz`. An existing one is replaced.
+
+        Raises:
+            CpaError: If the file cannot be written.
+        """
+        write_archive(Path(path), *_to_archive(self))
 
 
 def load_model(path: Path | str) -> Model:
+    """Read a model that `cpa train` or `Model.save` wrote, in this release or an earlier one.
+
+    Args:
+        path: The model's file, such as `models/throw.context.npz`.
+
+    Returns:
+        The model. Its parser and encoder are loaded when they are first needed.
+
+    Raises:
+        CpaError: If the file is missing or damaged, is not a model, or is from a newer cpa.
+    """
     with opened_archive(Path(path)) as (document, arrays):
         if document["format"] != FORMAT:
-            raise ValueError(document["format"])
+            raise ValueError(document["format"])  # `opened_archive` reports it as not a model
         if document["version"] > VERSION:
             raise CpaError("the model was written by a newer cpa", "Upgrade cpa.", path)
-        return _model(document, dict(arrays))
+        return _from_archive(document, dict(arrays))
 
 
-def _model(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
-    name, lexicon = document["model"], SemanticLexicon(**document["lexicon"])
-    rows = [PatternText(r["number"], r["text"], r["implicature"]) for r in document["entry"] or ()]
-    held = {
-        key.removeprefix(_REFERENCE): arrays[key] for key in arrays if key.startswith(_REFERENCE)
+def _to_archive(model: Model) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """The JSON document and the arrays of a model's file."""
+    classifier_data, arrays = model.classifier.state()
+    reference_data = None
+    if model.reference:
+        reference_data, reference_arrays = model.reference.state()
+        arrays |= add_prefix("reference", reference_arrays)
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "verb": model.verb,
+        "model": model.name,
+        "entry": _entry_data(model.entry) if model.entry else None,
+        "lexicon": model.lexicon.own,
+        "parser": model.parser.name,
+        "trees": "record" if model.parser.own_trees else "parser",
+        "encoder": _encoder_data(model.encoder) if model.encoder else None,
+        "versions": model.versions,
+        "classifier": classifier_data,
+        "reference": reference_data,
+        "examples": [_without_text(example) for example in model.examples],
     }
-    classifier: Classifier = (
-        LeastSquaresClassifier() if name == CONTEXT else SelectingClassifier(name)
-    )
+    return document, arrays
+
+
+def _entry_data(entry: Entry) -> list[dict[str, str]]:
+    return [
+        {"number": row.number, "text": row.text, "implicature": row.implicature}
+        for row in entry.rows
+    ]
+
+
+def _encoder_data(encoder: Encoder) -> dict[str, Any]:
+    return {"name": encoder.name, "revision": encoder.revision, "layer": encoder.layer}
+
+
+def _without_text(example: dict[str, Any]) -> dict[str, Any]:
+    """The record of a training line, less the sentence that a model of format 1 held."""
+    return {key: value for key, value in example.items() if key != "text"}
+
+
+def _from_archive(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
+    """The model that a file's JSON document and arrays hold."""
+    verb, name = document["verb"], document["model"]
+    lexicon = SemanticLexicon(**document["lexicon"])
+
+    entry = None
+    if document["entry"]:
+        rows = [
+            PatternText(row["number"], row["text"], row["implicature"]) for row in document["entry"]
+        ]
+        entry = build_entry(verb, rows, lexicon.own_type_names)
+
+    reference = None
+    if document.get("reference"):  # format 1 has no such key
+        reference_arrays = under_prefix("reference", arrays)
+        reference = Reference.restore(document["reference"], reference_arrays)
+
+    classifier = LeastSquaresClassifier() if name == CONTEXT_MODEL else SelectingClassifier(name)
     return Model(
-        document["verb"],
-        name,
-        classifier.restore(document["classifier"], arrays),
-        build_entry(document["verb"], rows, lexicon.own_type_names) if rows else None,
-        lexicon,
-        Parser(document["parser"], own_trees=document["trees"] == "record"),
-        document["encoder"] and Encoder(**document["encoder"]),
-        document["versions"],
-        document["examples"],
-        Reference.restore(document["reference"], held) if document.get("reference") else None,
+        verb=verb,
+        name=name,
+        classifier=classifier.restore(document["classifier"], arrays),
+        entry=entry,
+        lexicon=lexicon,
+        parser=Parser(document["parser"], own_trees=document["trees"] == "record"),
+        encoder=Encoder(**document["encoder"]) if document["encoder"] else None,
+        versions=document["versions"],
+        examples=document["examples"],
+        reference=reference,
     )
+
+
+CONTEXT = CONTEXT_MODEL  # FORWARD
+ranked = prediction_from  # FORWARD

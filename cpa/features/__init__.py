@@ -1,1 +1,1 @@
-"""Named features of a clause."""
+"""The named features of a clause, from which the classifiers learn."""

@@ -1,4 +1,4 @@
-"""All that a classifier may know about a line."""
+"""The description of a line: everything that a classifier may know about it."""
 
 from __future__ import annotations
 
@@ -23,24 +23,43 @@ from cpa.syntax.clause import Clause
 
 @dataclass(frozen=True, slots=True)
 class Description:
+    """The features of one line, in blocks. A block of named features maps names to values.
+
+    A description that was made without an encoder has only `paper`.
+
+    Attributes:
+        paper: The binary features of Holub et al. (2012) that the line has, each with the value 1.
+        words: The words of the verb's arguments, and the words next to the verb.
+        types: The semantic types and hypernyms of the verb's arguments.
+        pattern_probabilities: The matcher's probability for each label. It is empty if there was
+            no entry.
+        vectors: The encoder's vectors, in four rows: for the verb, its object, its particle or
+            prepositional phrase, and the sentence.
+    """
+
     paper: dict[str, float]
     words: dict[str, float] = field(default_factory=dict)
     types: dict[str, float] = field(default_factory=dict)
-    belief: dict[str, float] = field(default_factory=dict)  # the matcher's, for each label
-    vectors: np.ndarray | None = None  # a row for each of VECTOR_BLOCKS
+    pattern_probabilities: dict[str, float] = field(default_factory=dict)
+    vectors: np.ndarray | None = None
 
     @property
     def matcher(self) -> dict[str, float]:
-        return {f"matcher: {label}": share**0.5 for label, share in self.belief.items()}
+        """The matcher's probabilities as named features. Square roots give them a length of 1."""
+        return {
+            f"matcher: {label}": probability**0.5
+            for label, probability in self.pattern_probabilities.items()
+        }
+
+    @property
+    def belief(self) -> dict[str, float]:  # TEMPORARY
+        return self.pattern_probabilities
 
 
-class Describing:
-    """Clauses to descriptions. With no `encoder`, these hold the paper's features alone.
+class ClauseDescriber:
+    """Makes the descriptions of clauses. `cpa.Describer` is its scikit-learn form."""
 
-    `fit` takes the clauses, labelled or not, among which the matcher is to find neighbours.
-    """
-
-    reference_: Reference | None = None
+    reference_: Reference | None = None  # the lines among which the matcher finds neighbours
 
     def __init__(
         self,
@@ -48,9 +67,22 @@ class Describing:
         lexicon: SemanticLexicon | None = None,
         encoder: Encoder | None = None,
     ) -> None:
-        self.entry, self.lexicon, self.encoder = entry, lexicon, encoder
+        self.entry = entry
+        self.lexicon = lexicon
+        self.encoder = encoder
 
     def fit(self, clauses: Sequence[Clause], y: object = None) -> Self:
+        """Keep a sample of the verb's clauses, among which the matcher will find neighbours.
+
+        This does nothing unless there is both an entry and an encoder.
+
+        Args:
+            clauses: Clauses of the verb, labelled or not.
+            y: Ignored. scikit-learn's pipelines pass the labels to every step.
+
+        Returns:
+            This describer.
+        """
         if self.entry and self.encoder:
             matcher = Matcher(self.entry, self.lexicon, self.encoder)
             sample = reference_sample(clauses, lambda clause: (clause.text, clause.span[0]))
@@ -58,21 +90,50 @@ class Describing:
         return self
 
     def transform(self, clauses: Sequence[Clause]) -> list[Description]:
+        """The description of each clause."""
         lexicon = self.lexicon or SemanticLexicon()
         extractor = PaperFeatures(self.entry, lexicon)
-        plain = [Description(dict.fromkeys(sorted(extractor.features(c)), 1.0)) for c in clauses]
+        descriptions = [
+            Description(paper=dict.fromkeys(sorted(extractor.features(clause)), 1.0))
+            for clause in clauses
+        ]
         if not self.encoder:
-            return plain
-        usages, beliefs = usages_of(clauses, self.encoder), [dict[str, float]()] * len(clauses)
-        if self.entry:
-            matcher = Matcher(self.entry, lexicon, self.encoder)
-            matches = matcher.judge(cases_of(usages, lexicon, matcher.has_space), self.reference_)
-            beliefs = [match.probabilities for match in matches]
-        return [described(*each, lexicon) for each in zip(plain, usages, beliefs, strict=True)]
+            return descriptions
+
+        usages = usages_of(clauses, self.encoder)
+        probabilities = self._pattern_probabilities(usages, lexicon)
+        return [
+            with_context_features(description, usage, by_label, lexicon)
+            for description, usage, by_label in zip(
+                descriptions, usages, probabilities, strict=True
+            )
+        ]
+
+    def _pattern_probabilities(
+        self, usages: Sequence[Usage], lexicon: SemanticLexicon
+    ) -> list[dict[str, float]]:
+        if not self.entry:
+            return [{} for _ in usages]
+        matcher = Matcher(self.entry, lexicon, self.encoder)
+        matches = matcher.judge(cases_of(usages, lexicon, matcher.has_space), self.reference_)
+        return [match.probabilities for match in matches]
 
 
-def described(
-    plain: Description, usage: Usage, belief: dict[str, float], lexicon: SemanticLexicon
+def with_context_features(
+    description: Description,
+    usage: Usage,
+    pattern_probabilities: dict[str, float],
+    lexicon: SemanticLexicon,
 ) -> Description:
-    words, types = word_features(usage.clause), type_features(usage.clause, lexicon)
-    return replace(plain, words=words, types=types, belief=belief, vectors=usage.vectors)
+    """The description, with the blocks added that only the context model reads."""
+    return replace(
+        description,
+        words=word_features(usage.clause),
+        types=type_features(usage.clause, lexicon),
+        pattern_probabilities=pattern_probabilities,
+        vectors=usage.vectors,
+    )
+
+
+Describing = ClauseDescriber  # FORWARD
+described = with_context_features  # FORWARD

@@ -1,10 +1,11 @@
-"""Writing a feature matrix in the formats that other tools read."""
+"""A feature matrix, and writing it in the formats that other tools read."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -15,85 +16,135 @@ from cpa.support.errors import CpaError
 from cpa.support.progress import track
 
 _DECIMALS = 6
-_SVMLIGHT = (".svmlight", ".svm", ".libsvm")
-MATRIX_SUFFIXES = (*TABLE_SUFFIXES, *_SVMLIGHT, ".arff", ".npz")
+_SVMLIGHT_SUFFIXES = (".svmlight", ".svm", ".libsvm")
+_MATRIX_SUFFIXES = (*TABLE_SUFFIXES, *_SVMLIGHT_SUFFIXES, ".arff", ".npz")
+_SVMLIGHT_UNLABELLED = 0
 
 
 @dataclass(frozen=True, slots=True)
 class FeatureMatrix:
+    """The values of named features, with a row for each line or verb.
+
+    Attributes:
+        ids: The id of each row.
+        labels: The label of each row, or an empty string where it has none.
+        names: The name of each feature.
+        values: An array with a row for each id and a column for each name.
+        origins: For each tailored feature, the numbers of the patterns that gave rise to it.
+    """
+
     ids: Sequence[str]
-    labels: Sequence[str]  # empty for an unlabelled row
+    labels: Sequence[str]
     names: Sequence[str]
     values: np.ndarray
-    origins: Mapping[str, Sequence[str]] = field(default_factory=dict)  # tailored name -> patterns
+    origins: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @property
     def classes(self) -> list[str]:
+        """The distinct labels, in order."""
         return sorted(set(self.labels) - {""}, key=label_order)
 
     def rows(self) -> Iterator[tuple[str, str, np.ndarray]]:
-        """Each id and label, with the row's numbers as they are to be written."""
-        rows = zip(self.ids, self.labels, map(_numbers, self.values), strict=True)
+        """The rows as they are written to a text file.
+
+        Returns:
+            Each row's id, its label, and its values rounded to six decimals.
+        """
+        rows = zip(self.ids, self.labels, map(_rounded, self.values), strict=True)
         return track(rows, "Writing", len(self.ids))
 
     def table(self) -> tuple[list[str], Iterator[list[object]]]:
-        return ["id", "label", *self.names], ([id, label, *row] for id, label, row in self.rows())
+        """The matrix as a table whose first two columns are `id` and `label`.
 
-
-def _numbers(row: np.ndarray) -> np.ndarray:
-    rounded = row.astype(float).round(_DECIMALS)
-    return np.where(rounded % 1, rounded, rounded.astype(int).astype(object))
+        Returns:
+            The header, and the rows.
+        """
+        header = ["id", "label", *self.names]
+        return header, ([row_id, label, *values] for row_id, label, values in self.rows())
 
 
 def matrix_suffix(path: Path) -> str:
-    if path.suffix.lower() not in MATRIX_SUFFIXES:
-        fix = f"End the name in one of {', '.join(MATRIX_SUFFIXES)}."
+    """The path's suffix in lower case. It is an error if no matrix can be written in that format."""
+    suffix = path.suffix.lower()
+    if suffix not in _MATRIX_SUFFIXES:
+        fix = f"End the name in one of {', '.join(_MATRIX_SUFFIXES)}."
         raise CpaError("cannot tell what kind of file to write", fix, path)
-    return path.suffix.lower()
+    return suffix
 
 
 def write_matrix(matrix: FeatureMatrix, path: Path) -> None:
+    """Write the matrix in the format that the path's suffix names."""
     suffix = matrix_suffix(path)
     if suffix in TABLE_SUFFIXES:
         write_table(path, *matrix.table())
         return
     with replacing(path) as temporary, temporary.open("wb") as file:
         if suffix == ".npz":
-            ids, labels, names = (
-                np.array(c, dtype=str) for c in (matrix.ids, matrix.labels, matrix.names)
-            )
-            np.savez_compressed(file, X=matrix.values, y=labels, ids=ids, features=names)
+            _write_npz(matrix, file)
         else:
-            lines = _arff(matrix) if suffix == ".arff" else _svmlight(matrix)
+            lines = _arff_lines(matrix) if suffix == ".arff" else _svmlight_lines(matrix)
             file.writelines(f"{line}\n".encode() for line in lines)
+
+
+def _rounded(values: np.ndarray) -> np.ndarray:
+    """The values rounded, with whole numbers as integers so that they print as `1` and not `1.0`."""
+    rounded = values.astype(float).round(_DECIMALS)
+    has_fraction = rounded % 1 != 0
+    return np.where(has_fraction, rounded, rounded.astype(int).astype(object))
+
+
+def _write_npz(matrix: FeatureMatrix, file: BinaryIO) -> None:
+    np.savez_compressed(
+        file,
+        X=matrix.values,
+        y=np.array(matrix.labels, dtype=str),
+        ids=np.array(matrix.ids, dtype=str),
+        features=np.array(matrix.names, dtype=str),
+    )
+
+
+def _svmlight_lines(matrix: FeatureMatrix) -> Iterator[str]:
+    """The lines of an SVMlight file. The format has only numbers, so comments hold the names."""
+    class_numbers = {label: number for number, label in enumerate(matrix.classes, 1)}
+    for label, number in class_numbers.items():
+        yield f"# class {number}: {_one_line(label)}"
+    for number, name in enumerate(matrix.names, 1):
+        yield f"# feature {number}: {_one_line(name)}"
+
+    prefixes = np.array([f"{number}:" for number in range(1, len(matrix.names) + 1)], dtype=object)
+    for row_id, label, values in matrix.rows():
+        is_written = values.astype(bool)
+        is_written[-1:] = True  # even a zero, so that a reader finds the full width
+        cells = zip(prefixes[is_written], values[is_written], strict=True)
+        features = " ".join([prefix + str(value) for prefix, value in cells])
+        class_number = class_numbers.get(label, _SVMLIGHT_UNLABELLED)
+        yield f"{class_number} {features} # {_one_line(row_id)} {_one_line(label)}"
+
+
+def _arff_lines(matrix: FeatureMatrix) -> Iterator[str]:
+    """The lines of a file in Weka's format."""
+    yield "@RELATION cpa"
+    # The id is nominal, not a string: most Weka classifiers and SciPy refuse string attributes.
+    yield f"@ATTRIBUTE id {_arff_nominal(matrix.ids)}"
+    for name in matrix.names:
+        yield f"@ATTRIBUTE {_arff_quoted(name)} NUMERIC"
+    yield f"@ATTRIBUTE label {_arff_nominal(matrix.classes or ['_'])}"
+    yield "@DATA"
+    for row_id, label, values in matrix.rows():
+        written_label = _arff_quoted(label) if label else "?"
+        yield ",".join([_arff_quoted(row_id), *map(str, values), written_label])
+
+
+def _arff_nominal(values: Sequence[str]) -> str:
+    """The type of an attribute that takes one of these values: `{'a','b'}`."""
+    distinct = dict.fromkeys(values)
+    return "{" + ",".join(map(_arff_quoted, distinct)) + "}"
+
+
+def _arff_quoted(text: str) -> str:
+    escaped = _one_line(text).replace("\\", "\\\\").replace("'", "\\'")
+    return f"'{escaped}'"
 
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
-
-
-def _svmlight(matrix: FeatureMatrix) -> Iterator[str]:
-    """The format has only numbers, so comments hold the names; class 0 is unlabelled."""
-    number = {label: at for at, label in enumerate(matrix.classes, 1)}
-    yield from (f"# class {at}: {_one_line(label)}" for label, at in number.items())
-    yield from (f"# feature {at}: {_one_line(name)}" for at, name in enumerate(matrix.names, 1))
-    places = np.array([f"{at}:" for at in range(1, len(matrix.names) + 1)], dtype=object)
-    for id, label, row in matrix.rows():
-        is_written = row.astype(bool)
-        is_written[-1:] = True  # so that a reader finds the full width
-        cells = map(str.__add__, places[is_written], map(str, row[is_written]))
-        yield f"{number.get(label, 0)} {' '.join(cells)} # {_one_line(id)} {_one_line(label)}"
-
-
-def _arff(matrix: FeatureMatrix) -> Iterator[str]:
-    def quoted(text: str) -> str:
-        return "'" + _one_line(text).replace("\\", "\\\\").replace("'", "\\'") + "'"
-
-    yield "@RELATION cpa"
-    # Nominal, not a string: most Weka classifiers and SciPy refuse string attributes.
-    yield f"@ATTRIBUTE id {{{','.join(map(quoted, dict.fromkeys(matrix.ids)))}}}"
-    yield from (f"@ATTRIBUTE {quoted(name)} NUMERIC" for name in matrix.names)
-    yield f"@ATTRIBUTE label {{{','.join(map(quoted, matrix.classes or ['_']))}}}"
-    yield "@DATA"
-    for id, label, row in matrix.rows():
-        yield ",".join([quoted(id), *map(str, row), quoted(label) if label else "?"])

@@ -1,10 +1,15 @@
-"""Section 4.5 of Holub et al. (2012): features that an entry's own patterns suggest."""
+"""The tailored features of Holub et al. (2012), section 4.5: those that an entry's patterns suggest.
+
+The pattern `[Human] shout [{abuse | insult}] ({at} Human)` gives rise to the two features
+`entry lexical set: object {abuse|insult}` and `entry preposition: at`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 from cpa.matching.evidence import Sign, Status
 from cpa.matching.readings import Reading, readings
@@ -15,81 +20,119 @@ from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.usages import Usage
 from cpa.syntax.clause import Clause, Rereading
 
-KINDS = ("lexical set", "verb form", "preposition", "particle", "clause", "no object")
+# The matcher can give a doubtful reading a low score. A binary feature cannot, so it ignores these.
 _UNLIKELY = (Rereading.PHRASE_AS_PARTICLE, Rereading.REDUCED_PASSIVE, Rereading.ACTIVE_PARTICIPLE)
-Test = Callable[[list[Reading]], bool]
+
+# Takes the readings of a clause, of which the first is the parser's.
+FeatureTest = Callable[[list[Reading]], bool]
 
 
 @dataclass(frozen=True, slots=True)
 class TailoredFeature:
+    """A binary feature that comes from one or more of an entry's patterns.
+
+    Attributes:
+        name: The feature's name, such as `entry preposition: at`.
+        kind: One of `lexical set`, `verb form`, `preposition`, `particle`, `clause` and
+            `no object`.
+        patterns: The numbers of the patterns that gave rise to it.
+        holds: Tells from the readings of a clause whether the clause has the feature.
+    """
+
     name: str
     kind: str
-    patterns: tuple[str, ...]  # the numbers of the patterns that gave rise to it
-    holds: Test
+    patterns: tuple[str, ...]
+    holds: FeatureTest
 
 
 def tailored_features(entry: Entry, lexicon: SemanticLexicon) -> list[TailoredFeature]:
-    found: dict[str, TailoredFeature] = {}
+    """The features that an entry's patterns give rise to, each listed once."""
+    features: dict[str, TailoredFeature] = {}
     for pattern in entry.patterns:
-        for kind, description, test in _from_pattern(pattern, lexicon):
-            name = f"entry {kind}: {description}"
-            known = found.get(name, TailoredFeature(name, kind, (), test))
-            found[name] = replace(
-                known, patterns=tuple(dict.fromkeys((*known.patterns, pattern.number)))
-            )
-    return list(found.values())
+        for kind, wording, test in _cues_of_pattern(pattern, lexicon):
+            name = f"entry {kind}: {wording}"
+            if name not in features:
+                features[name] = TailoredFeature(name=name, kind=kind, patterns=(), holds=test)
+            feature = features[name]
+            if pattern.number not in feature.patterns:
+                features[name] = replace(feature, patterns=(*feature.patterns, pattern.number))
+    return list(features.values())
 
 
-def present(features: list[TailoredFeature], clause: Clause, lexicon: SemanticLexicon) -> set[str]:
-    views = (
-        [v for v in readings(Usage(clause), lexicon) if v.name not in _UNLIKELY] if features else []
-    )
-    return {feature.name for feature in features if feature.holds(views)}
+def tailored_features_in(
+    clause: Clause, features: list[TailoredFeature], lexicon: SemanticLexicon
+) -> set[str]:
+    """The names of those `features` that a clause has."""
+    if not features:
+        return set()
+    likely = [
+        reading for reading in readings(Usage(clause), lexicon) if reading.name not in _UNLIKELY
+    ]
+    return {feature.name for feature in features if feature.holds(likely)}
 
 
-def _from_pattern(pattern: Pattern, lexicon: SemanticLexicon) -> Iterator[tuple[str, str, Test]]:
-    form = FormTest.of(pattern)
-    if form.form or pattern.exact_phrase:
-        written = pattern.exact_phrase or " ".join(
-            [*pattern.verb.auxiliaries, pattern.verb.written]
-        )
-        yield "verb form", written + " *" * pattern.verb.starred, partial(_has_form, form)
+def _cues_of_pattern(
+    pattern: Pattern, lexicon: SemanticLexicon
+) -> Iterator[tuple[str, str, FeatureTest]]:
+    """Each thing that a pattern asks of a clause, as a feature's kind, wording and test."""
+    form_test = FormTest.of(pattern)
+    if form_test.form or pattern.exact_phrase:
+        yield "verb form", _form_wording(pattern), partial(_has_form, form_test)
     if "passive" in pattern.flags:
-        yield "verb form", "passive", lambda views: views[0].clause.passive
+        yield "verb form", "passive", _is_passive
     if "no object" in pattern.flags:
-        yield "no object", "none", lambda views: not (views[0].objects or views[0].clause.passive)
+        yield "no object", "none", _has_no_object
+
+    # In a starred pattern such as `shouting *`, the slots are looked for after the verb.
+    side_of_verb = "after" if form_test.form == "ing" else ""
     for slot in pattern.slots:
         for option in slot.options:
-            for kind, description, bare in _from_option(option):
-                test = SlotTest(Slot((bare,)), lexicon, "after" * (form.form == "ing"))
-                yield kind, description, partial(_fills, test)
+            for kind, wording, cue in _cues_of_option(option):
+                slot_test = SlotTest(Slot((cue,)), lexicon, side_of_verb)
+                yield kind, wording, partial(_fills_slot, slot_test)
 
 
-def _from_option(option: Option) -> Iterator[tuple[str, str, Option]]:
-    """Each cue in an option, as an option that asks for that cue alone."""
+def _form_wording(pattern: Pattern) -> str:
+    verb = pattern.verb
+    wording = pattern.exact_phrase or " ".join([*verb.auxiliaries, verb.written])
+    return f"{wording} *" if verb.starred else wording
+
+
+def _cues_of_option(option: Option) -> Iterator[tuple[str, str, Option]]:
+    """Each cue in an option, as a feature's kind and wording, and an option with that cue alone."""
     for preposition in option.prepositions:
-        yield (
-            "preposition",
-            preposition,
-            Option(Function.PREPOSITIONAL, prepositions=(preposition,)),
-        )
-    place = "|".join(option.prepositions) or str(option.function)
+        cue = Option(Function.PREPOSITIONAL, prepositions=(preposition,))
+        yield "preposition", preposition, cue
+
+    position = "|".join(option.prepositions) or str(option.function)
     bare = replace(option, index="", role="", markers=())
     if option.function is Function.PARTICLE:
         for word in option.words:
             yield "particle", word, Option(Function.PARTICLE, words=(word,))
     elif option.clause:
-        yield "clause", f"{place} {option.clause}".removeprefix("clause "), bare
+        yield "clause", f"{position} {option.clause}".removeprefix("clause "), bare
     elif option.words:
-        members = "|".join(option.words) + "|..." * option.open
-        yield "lexical set", f"{place} {{{members}}}", replace(bare, type="")
+        members = "|".join(option.words)
+        if option.open:
+            members += "|..."
+        yield "lexical set", f"{position} {{{members}}}", replace(bare, type="")
     elif option.type == "Self":  # a closed set of pronouns, in effect
-        yield "lexical set", f"{place} reflexive", bare
+        yield "lexical set", f"{position} reflexive", bare
 
 
-def _fills(test: SlotTest, views: list[Reading]) -> bool:
-    return any(fit.status is Status.FITS for view in views for fit in test.fits(view))
+def _fills_slot(test: SlotTest, clause_readings: list[Reading]) -> bool:
+    fits = chain.from_iterable(map(test.fits, clause_readings))
+    return any(fit.status is Status.FITS for fit in fits)
 
 
-def _has_form(form: FormTest, views: list[Reading]) -> bool:
-    return form.fixed(views[0].clause) is Sign.FORM_KEPT
+def _has_form(test: FormTest, clause_readings: list[Reading]) -> bool:
+    return test.fixed(clause_readings[0].clause) is Sign.FORM_KEPT
+
+
+def _is_passive(clause_readings: list[Reading]) -> bool:
+    return clause_readings[0].clause.passive
+
+
+def _has_no_object(clause_readings: list[Reading]) -> bool:
+    as_parsed = clause_readings[0]
+    return not as_parsed.objects and not as_parsed.clause.passive

@@ -1,1 +1,1 @@
-"""The default model, which reads a line's vectors, words and fit to the entry."""
+"""The default model, `context`, which reads a line's vectors, words and fit to the entry."""

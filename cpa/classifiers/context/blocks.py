@@ -1,4 +1,8 @@
-"""The training lines of the context model, block by block, and a line's likeness to them."""
+"""The context model's blocks of features.
+
+A block holds one part of every training line's description, as a row of length 1. The likeness of
+two lines within a block is then the dot product of their rows.
+"""
 
 from __future__ import annotations
 
@@ -13,42 +17,58 @@ from cpa.features.description import Description
 from cpa.senses.likeness import steady_spread
 from cpa.senses.usages import VECTOR_BLOCKS
 
+_LEAST_LENGTH = 1e-6  # to divide by, so that a row of zeros stays so
+
 
 @dataclass(slots=True)
 class NamedBlock:
+    """A block of named features, such as the words round the verb.
+
+    Attributes:
+        name: The attribute of a `Description` that holds the features.
+        columns: The names of the features that the training lines have.
+        rows: The training lines, as a sparse matrix.
+    """
+
     name: str
     columns: list[str]
     rows: Any = None
 
     @classmethod
     def fit(cls, name: str, descriptions: Sequence[Description]) -> NamedBlock:
-        block = cls(name, sorted({key for d in descriptions for key in getattr(d, name)}))
+        """The block of this name for some training lines."""
+        features: set[str] = set()
+        for description in descriptions:
+            features.update(getattr(description, name))
+        block = cls(name, sorted(features))
         block.rows = block.transform(descriptions)
         return block
 
     def transform(self, descriptions: Sequence[Description]) -> Any:
-        """Rows of unit length. Unseen features count towards the length, and are then dropped."""
-        column = {key: at for at, key in enumerate(self.columns)}
+        """The lines as sparse rows. Unseen features count towards a row's length, and are dropped."""
+        column_of = {feature: column for column, feature in enumerate(self.columns)}
         values: list[float] = []
-        places: list[int] = []
-        ends = [0]
+        columns: list[int] = []
+        row_ends = [0]
         for description in descriptions:
             features = getattr(description, self.name)
             length = sum(value * value for value in features.values()) ** 0.5
-            known = [key for key in features if key in column]
-            places += map(column.__getitem__, known)
-            values += (features[key] / length for key in known)
-            ends.append(len(places))
+            for feature, value in features.items():
+                if feature in column_of:
+                    columns.append(column_of[feature])
+                    values.append(value / length)
+            row_ends.append(len(columns))
         shape = len(descriptions), len(self.columns)
-        return sparse.csr_array((values, places, ends), shape=shape, dtype=np.float32)
+        return sparse.csr_array((values, columns, row_ends), shape=shape, dtype=np.float32)
 
     def likeness(self, rows: Any, among: Any = slice(None)) -> np.ndarray:
+        """The likeness of each row to each training line, or to those at the positions `among`."""
         return (rows @ self.rows[among].T).toarray()
 
     def arrays(self) -> dict[str, np.ndarray]:
-        columns = np.array(self.columns, dtype=str)
+        """What a model file holds of this block."""
         return {
-            "columns": columns,
+            "columns": np.array(self.columns, dtype=str),
             "values": self.rows.data,
             "places": self.rows.indices,
             "ends": self.rows.indptr,
@@ -56,14 +76,26 @@ class NamedBlock:
 
     @classmethod
     def restore(cls, name: str, arrays: dict[str, np.ndarray]) -> NamedBlock:
+        """The block whose `arrays` these are."""
         shape = len(arrays["ends"]) - 1, len(arrays["columns"])
         rows = sparse.csr_array((arrays["values"], arrays["places"], arrays["ends"]), shape=shape)
-        rows.check_format(full_check=True)
+        rows.check_format(full_check=True)  # SciPy would trust the indices of a damaged file
         return cls(name, arrays["columns"].tolist(), rows)
 
 
 @dataclass(slots=True)
 class VectorBlock:
+    """A block that holds one of the encoder's vectors, such as the verb's.
+
+    A line that lacks the word, as when the verb has no object, has a vector of zeros.
+
+    Attributes:
+        name: One of `VECTOR_BLOCKS`.
+        centre: The mean of the training vectors that are not zero.
+        spread: Their standard deviation in each dimension.
+        rows: The training lines' vectors, standardised and then scaled to length 1.
+    """
+
     name: str
     centre: np.ndarray
     spread: np.ndarray
@@ -71,44 +103,59 @@ class VectorBlock:
 
     @classmethod
     def fit(cls, name: str, descriptions: Sequence[Description]) -> VectorBlock:
+        """The block of this name for some training lines."""
         vectors = _vectors(name, descriptions)
-        present = vectors[vectors.any(axis=1)] if vectors.any() else vectors
-        block = cls(name, present.mean(axis=0), steady_spread(present))
+        if vectors.any():
+            vectors = vectors[vectors.any(axis=1)]
+        block = cls(name=name, centre=vectors.mean(axis=0), spread=steady_spread(vectors))
         # Rounded as the model file stores them, so that a saved model predicts the same.
         block.rows = block.transform(descriptions).astype(np.float16).astype(np.float32)
         return block
 
     @property
     def columns(self) -> list[str]:
-        return [f"{self.name} vector {at}" for at in range(len(self.centre))]
+        """A name for each dimension."""
+        return [f"{self.name} vector {dimension}" for dimension in range(len(self.centre))]
 
     def transform(self, descriptions: Sequence[Description]) -> Any:
+        """The lines as rows."""
         vectors = _vectors(self.name, descriptions)
-        scaled = (vectors - self.centre) / self.spread * vectors.any(axis=1, keepdims=True)
-        return (scaled / np.maximum(np.linalg.norm(scaled, axis=1, keepdims=True), 1e-6)).astype(
-            np.float32
-        )
+        is_present = vectors.any(axis=1, keepdims=True)
+        standardised = (vectors - self.centre) / self.spread * is_present
+        lengths = np.linalg.norm(standardised, axis=1, keepdims=True)
+        return (standardised / np.maximum(lengths, _LEAST_LENGTH)).astype(np.float32)
 
     def likeness(self, rows: Any, among: Any = slice(None)) -> np.ndarray:
+        """The likeness of each row to each training line, or to those at the positions `among`."""
         return rows @ self.rows[among].T
 
     def arrays(self) -> dict[str, np.ndarray]:
+        """What a model file holds of this block."""
         return {"centre": self.centre, "spread": self.spread, "rows": self.rows.astype(np.float16)}
 
     @classmethod
     def restore(cls, name: str, arrays: dict[str, np.ndarray]) -> VectorBlock:
-        return cls(name, arrays["centre"], arrays["spread"], arrays["rows"].astype(np.float32))
+        """The block whose `arrays` these are."""
+        return cls(
+            name=name,
+            centre=arrays["centre"],
+            spread=arrays["spread"],
+            rows=arrays["rows"].astype(np.float32),
+        )
 
 
 Block = NamedBlock | VectorBlock
 
 
-def block_kind(name: str) -> type[Block]:
+def block_type(name: str) -> type[Block]:
+    """The class of the block with this name."""
     return VectorBlock if name in VECTOR_BLOCKS else NamedBlock
 
 
 def _vectors(name: str, descriptions: Sequence[Description]) -> np.ndarray:
-    at = VECTOR_BLOCKS.index(name)
-    return np.array(
-        [d.vectors[at] for d in descriptions if d.vectors is not None], dtype=np.float32
-    )
+    """Each description's vector for the block of this name."""
+    row = VECTOR_BLOCKS.index(name)
+    vectors = [
+        description.vectors[row] for description in descriptions if description.vectors is not None
+    ]
+    return np.array(vectors, dtype=np.float32)

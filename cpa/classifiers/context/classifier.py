@@ -1,8 +1,12 @@
-"""The default classifier: a least-squares SVM over feature blocks, on top of the matcher.
+"""The context model's classifier: a least-squares SVM over blocks of features, on top of the matcher.
 
-The SVM learns what the matcher's belief leaves unexplained, so a pattern with no labelled line
-can still win. Its least-squares form gives every line's left-out prediction from one inversion,
-and those predictions tune the block weights and calibrate the confidence.
+The likeness of two lines is a weighted mean of their likeness in each block, and the kernel is an
+RBF kernel of that. The matcher's probabilities serve as a prior. The SVM learns what the prior
+leaves unexplained, so a pattern with no labelled line can still win. A class's final score is a mix
+of the SVM's output and the logarithm of its prior.
+
+The least-squares form gives every line's left-out prediction from one inversion. Those predictions
+tune the blocks' weights, and set the mix so that the probabilities are calibrated.
 """
 
 from __future__ import annotations
@@ -15,45 +19,77 @@ from scipy import sparse
 
 from cpa.classifiers import calibration
 from cpa.classifiers.classifier import Classifier
-from cpa.classifiers.context.blocks import Block, NamedBlock, block_kind
-from cpa.classifiers.context.solving import lower_likeness, solve, threads_for
+from cpa.classifiers.context.blocks import Block, NamedBlock, block_type
+from cpa.classifiers.context.solving import blas_threads_for, solve, training_likeness
+from cpa.classifiers.stored_arrays import add_prefix, under_prefix
 from cpa.corpus.labels import UNCLASSIFIED, pattern_of
 from cpa.features.description import Description
 
-POOLED = "other"
+POOLED_LABEL = "other"  # the one class into which `--min-count` puts the rare labels
+MATCHER_BLOCK = "matcher"
 BLOCK_WEIGHTS = {
-    "target": 1.0, "sentence": 0.25, "object": 0.15, "satellite": 0.1,
-    "paper": 0.15, "words": 0.15, "types": 0.1, "matcher": 0.05,
-}  # fmt: skip
-_BELIEF_FLOOR = 0.003
-_USUAL_MIX = np.array([6.0, 0.6])  # the weights of the SVM's score and of the log belief
-_TUNING_LINES = range(60, 801)
+    "target": 1.0,
+    "sentence": 0.25,
+    "object": 0.15,
+    "satellite": 0.1,
+    "paper": 0.15,
+    "words": 0.15,
+    "types": 0.1,
+    MATCHER_BLOCK: 0.05,
+}
+
+_LEAST_TUNING_LINES = 60
+_MOST_TUNING_LINES = 800  # each trial of a weight costs an inversion
+_TUNING_FACTOR = 3.0  # by which a block's weight is raised or lowered
 _LEAST_GAIN = 1.0  # in log likelihood, for a block's weight to move
 
-
-class Footing(NamedTuple):
-    """How the SVM stands to the matcher. A model keeps the values that it was trained with."""
-
-    head_start: float = 0.7  # the part of each label that the matcher's belief is taken to explain
-    narrowing: float = 50  # of the kernel, while there are few lines
-    no_pattern: float = 0.5  # what belief in `u` counts for, as in the matcher's own verdict
+_USUAL_MIX = np.array([6.0, 0.6])  # the weights of the SVM's output and of the log prior
+_LINES_FOR_HALF_TRUST = 15  # with this many lines, the SVM's usual weight is halved
+_FEW_LINES = 40  # with this many lines, the narrowing of the kernel is halved
+_PRIOR_FLOOR = 0.003  # added before the logarithm, so that the matcher rules out no class
+_EXPLOITATION_SHARE = 0.15  # of its pattern's prior, since an exploitation is rarer than its norm
 
 
-_FOOTING_OF_FORMAT_1 = Footing(0.35, 100, 1.0)
-_FEW_LINES = 40
-_LINES_FOR_HALF_TRUST = 15  # few lines earn the SVM less trust
-_TUNING_FACTOR = 3.0
-_EXPLOITATION_SHARE = 0.15  # an exploitation is rarer than its norm
+class MatcherPrior(NamedTuple):
+    """How the SVM uses the matcher's probabilities. A model keeps the values it was trained with.
+
+    A model file holds the fields in this order, under the key `footing`.
+
+    Attributes:
+        weight: The part of each label that the prior is taken to explain.
+        kernel_narrowing: How much narrower the kernel is while there are few lines.
+        unclassified_weight: What the probability of `u` counts for, as in the matcher's verdict.
+    """
+
+    weight: float = 0.7
+    kernel_narrowing: float = 50
+    unclassified_weight: float = 0.5
+
+
+_PRIOR_OF_FORMAT_1 = MatcherPrior(weight=0.35, kernel_narrowing=100, unclassified_weight=1.0)
+
+
+class _Solution(NamedTuple):
+    """A solved SVM: its duals, the mix that best suits the left-out lines, and their loss."""
+
+    duals: np.ndarray
+    mix: np.ndarray
+    loss: float
 
 
 class LeastSquaresClassifier(Classifier):
-    """Classifies the descriptions that were made with an encoder.
+    """The context model's classifier. `cpa.ContextClassifier` extends it, and documents its options.
 
-    Calibrating on every line is a third of the work. With `calibration_lines`, a sample of that
-    size serves, and `likeness` then has the training lines in another order.
+    Attributes:
+        has_entry_: Whether the matcher's probabilities are used.
+        matcher_prior_: How they are used.
+        blocks_: The training lines, block by block.
+        weights_: The weight of each block.
+        duals_: A row for each training line, and a column for each class.
+        mix_: The weights of the SVM's output and of the log prior in a class's score.
     """
 
-    footing_ = Footing()
+    matcher_prior_ = MatcherPrior()
 
     def __init__(
         self,
@@ -62,172 +98,268 @@ class LeastSquaresClassifier(Classifier):
         random_state: int = 0,
         calibration_lines: int | None = None,
     ) -> None:
-        self.blocks, self.tune, self.random_state = blocks, tune, random_state
+        self.blocks = blocks
+        self.tune = tune
+        self.random_state = random_state
         self.calibration_lines = calibration_lines
 
     def fit(
         self, X: Sequence[Description], y: Sequence[str], groups: Sequence[str] | None = None
     ) -> Self:
-        sentences = np.unique(range(len(X)) if groups is None else groups, return_inverse=True)[1]
-        sampled = min(len(X), self.calibration_lines or len(X))
-        if sampled < len(X):  # the sample is the last lines, so whole sentences are shuffled
-            ranks = np.random.default_rng(self.random_state).permutation(len(X))
-            order = np.argsort(ranks[sentences], kind="stable")
-            X, y, sentences = [X[at] for at in order], [y[at] for at in order], sentences[order]
-        self.has_entry_ = bool(X[0].belief) and "matcher" in self.blocks
-        unlabelled = X[0].belief if self.has_entry_ and POOLED not in y else ()
-        self.classes_ = np.array(sorted({*y, *unlabelled}))  # as scikit-learn's scorers expect
-        names = [name for name in self.blocks if name != "matcher" or self.has_entry_]
-        self.blocks_: list[Block] = [block_kind(name).fit(name, X) for name in names]
+        """Build the blocks, tune their weights, and solve and calibrate the SVM."""
+        _, sentences = np.unique(range(len(X)) if groups is None else groups, return_inverse=True)
+        calibration_count = min(len(X), self.calibration_lines or len(X))
+        if calibration_count < len(X):
+            # It is the last lines that calibrate, so whole sentences are put in a random order.
+            order = np.argsort(self._permutation(len(X))[sentences], kind="stable")
+            X = [X[row] for row in order]
+            y = [y[row] for row in order]
+            sentences = sentences[order]
+
+        self.has_entry_ = bool(X[0].pattern_probabilities) and MATCHER_BLOCK in self.blocks
+        classes = set(y)
+        if self.has_entry_ and POOLED_LABEL not in classes:
+            classes.update(X[0].pattern_probabilities)  # so patterns with no labelled line too
+        self.classes_ = np.array(sorted(classes))  # sorted as scikit-learn's scorers expect
+
+        names = [name for name in self.blocks if name != MATCHER_BLOCK or self.has_entry_]
+        self.blocks_: list[Block] = [block_type(name).fit(name, X) for name in names]
         self.weights_ = np.array([BLOCK_WEIGHTS[name] for name in names], dtype=np.float32)
+
         truth = np.asarray(y)[:, None] == self.classes_
-        belief = self._belief(X)
-        if self.tune and len(X) >= _TUNING_LINES.start:
-            sample = np.random.default_rng(self.random_state).permutation(len(X))[
-                : _TUNING_LINES[-1]
-            ]
-            with threads_for(len(sample)):
-                self._tune(sample, truth[sample], belief[sample], sentences[sample])
-        with threads_for(len(X)):
-            likeness = lower_likeness(self.blocks_, self.weights_ / self.weights_.sum())
-            self.duals_, self.mix_, _ = self._solved(likeness, truth, belief, sentences[-sampled:])
+        prior = self._prior(X)
+        if self.tune and len(X) >= _LEAST_TUNING_LINES:
+            sample = self._permutation(len(X))[:_MOST_TUNING_LINES]
+            with blas_threads_for(len(sample)):
+                self._tune_weights(sample, truth[sample], prior[sample], sentences[sample])
+
+        with blas_threads_for(len(X)):
+            likeness = training_likeness(self.blocks_, self._block_shares)
+            solution = self._solve(likeness, truth, prior, sentences[-calibration_count:])
+        self.duals_ = solution.duals
+        self.mix_ = solution.mix
         return self
 
-    def _tune(
-        self, sample: np.ndarray, truth: np.ndarray, belief: np.ndarray, sentences: np.ndarray
+    def _permutation(self, count: int) -> np.ndarray:
+        return np.random.default_rng(self.random_state).permutation(count)
+
+    def _tune_weights(
+        self, sample: np.ndarray, truth: np.ndarray, prior: np.ndarray, sentences: np.ndarray
     ) -> None:
-        parts = np.array([block.likeness(block.rows[sample], sample) for block in self.blocks_])
+        """Raise or lower each block's weight once, where that clearly helps the sampled lines."""
+        by_block = np.array([block.likeness(block.rows[sample], sample) for block in self.blocks_])
 
-        def loss(weights: np.ndarray) -> float:
-            likeness = np.tensordot(weights / weights.sum(), parts, 1)
-            return self._solved(likeness, truth, belief, sentences)[2]
+        def loss_with(weights: np.ndarray) -> float:
+            likeness = np.tensordot(weights / weights.sum(), by_block, 1)
+            return self._solve(likeness, truth, prior, sentences).loss
 
-        least = loss(self.weights_)
-        for at in range(1, len(self.weights_)):
+        least_loss = loss_with(self.weights_)
+        for block in range(1, len(self.weights_)):  # only ratios matter, so the first stays
             for factor in (_TUNING_FACTOR, 1 / _TUNING_FACTOR):
                 trial = self.weights_.copy()
-                trial[at] *= factor
-                if (found := loss(trial)) < least - _LEAST_GAIN:
-                    self.weights_, least = trial, found
+                trial[block] *= factor
+                loss = loss_with(trial)
+                if loss < least_loss - _LEAST_GAIN:
+                    self.weights_ = trial
+                    least_loss = loss
                     break
 
-    def _solved(
-        self, likeness: np.ndarray, truth: np.ndarray, belief: np.ndarray, sentences: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, float]:
-        """The duals, the mix that suits the left-out lines best, and its loss."""
-        unexplained = truth - self.footing_.head_start * belief
-        duals, errors = solve(self._kernel(likeness), unexplained, sentences)
-        trust = self._focus * len(truth) / (len(truth) + _LINES_FOR_HALF_TRUST)
-        truth, belief = truth[-len(errors) :], belief[-len(errors) :]
-        left_out = np.stack([truth - errors, np.log(belief + _BELIEF_FLOOR)])
-        return duals, *calibration.mix(left_out, truth, _USUAL_MIX * [trust, 1])
+    def _solve(
+        self, likeness: np.ndarray, truth: np.ndarray, prior: np.ndarray, sentences: np.ndarray
+    ) -> _Solution:
+        """Solve the SVM, and calibrate it on the last lines: as many as there are `sentences`."""
+        unexplained = truth - self.matcher_prior_.weight * prior
+        duals, errors = solve(self._to_kernel(likeness), unexplained, sentences)
 
-    def _kernel(self, likeness: np.ndarray) -> np.ndarray:
-        """Overwrites `likeness`, which may take 400 MB."""
+        # A narrower kernel gives smaller outputs, which need more weight. Few lines earn less.
+        trust = self._gamma * len(truth) / (len(truth) + _LINES_FOR_HALF_TRUST)
+        last = slice(-len(errors), None)
+        left_out_output = truth[last] - errors
+        log_prior = np.log(prior[last] + _PRIOR_FLOOR)
+        mix, loss = calibration.mixing_weights(
+            np.stack([left_out_output, log_prior]), truth[last], usual=_USUAL_MIX * [trust, 1]
+        )
+        return _Solution(duals, mix, loss)
+
+    def _to_kernel(self, likeness: np.ndarray) -> np.ndarray:
+        """The kernel `exp(gamma * (likeness - 1))`. It overwrites `likeness`, which may be huge."""
         likeness -= 1
-        likeness *= self._focus
+        likeness *= self._gamma
         np.exp(likeness, out=likeness)
-        # The kernel's floor acts as a bias towards common labels. Beside a matcher, that would let
-        # a handful of lines shift every prediction, so it is taken out.
-        likeness -= np.float32(np.exp(-self._focus) * self.has_entry_)
+        if self.has_entry_:
+            # The kernel of two unlike lines acts as a bias towards common labels. Beside a matcher,
+            # that would let a handful of lines shift every prediction, so it is taken out.
+            likeness -= np.float32(np.exp(-self._gamma))
         return likeness
 
     @property
-    def _focus(self) -> float:
-        """Beside a matcher, a few lines speak only for their near neighbours, but firmly."""
-        return 1 + self.has_entry_ * self.footing_.narrowing / (
-            self.blocks_[0].rows.shape[0] + _FEW_LINES
-        )
+    def _gamma(self) -> float:
+        """How narrow the kernel is. Beside a matcher, a few lines affect only lines much like them."""
+        if not self.has_entry_:
+            return 1.0
+        return 1 + self.matcher_prior_.kernel_narrowing / (self._training_line_count + _FEW_LINES)
 
-    def _belief(self, X: Sequence[Description]) -> np.ndarray:
+    @property
+    def _training_line_count(self) -> int:
+        return self.blocks_[0].rows.shape[0]
+
+    @property
+    def _block_shares(self) -> np.ndarray:
+        """The blocks' weights, scaled to add up to 1."""
+        return self.weights_ / self.weights_.sum()
+
+    def _prior(self, X: Sequence[Description]) -> np.ndarray:
+        """The matcher's probability for each line and class, or zeros if there is no entry."""
         classes = self.classes_.tolist()
         if not self.has_entry_:
             return np.zeros((len(X), len(classes)))
-        shares = np.array([[_share(d.belief, label, classes) for label in classes] for d in X])
-        return shares * np.where(self.classes_ == UNCLASSIFIED, self.footing_.no_pattern, 1)
-
-    def likeness(self, X: Sequence[Description]) -> np.ndarray:
-        total = np.zeros((len(X), self.blocks_[0].rows.shape[0]), dtype=np.float32)
-        for block, weight in zip(self.blocks_, self.weights_ / self.weights_.sum(), strict=True):
-            total += weight * block.likeness(block.transform(X))
-        return total
+        prior = np.array([_class_priors(line.pattern_probabilities, classes) for line in X])
+        is_unclassified = self.classes_ == UNCLASSIFIED
+        return prior * np.where(is_unclassified, self.matcher_prior_.unclassified_weight, 1)
 
     def decision_function(self, X: Sequence[Description]) -> np.ndarray:
-        belief = self._belief(X)
-        scores = self._kernel(self.likeness(X)) @ self.duals_ + self.footing_.head_start * belief
-        return self.mix_[0] * scores + self.mix_[1] * np.log(belief + _BELIEF_FLOOR)
+        """The mix of the SVM's output and the log prior, for each line and class."""
+        prior = self._prior(X)
+        kernel = self._to_kernel(self.likeness(X))
+        output = kernel @ self.duals_ + self.matcher_prior_.weight * prior
+        output_weight, prior_weight = self.mix_
+        return output_weight * output + prior_weight * np.log(prior + _PRIOR_FLOOR)
 
     @property
     def names_(self) -> list[str]:
+        """The names of every block's columns."""
         return [column for block in self.blocks_ for column in block.columns]
-
-    def features(self, X: Sequence[Description]) -> np.ndarray:
-        parts = (block.transform(X) for block in self.blocks_)
-        return np.hstack([part.toarray() if sparse.issparse(part) else part for part in parts])
-
-    def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
-        """The kernel is not linear, so this holds to first order."""
-        slopes = (
-            np.exp(self._focus * (self.likeness([description])[0] - 1)) * self._focus * self.mix_[0]
-        )
-        pulls = slopes * (self.duals_[:, label] - self.duals_[:, rival])
-        found: dict[str, float] = {}
-        for block, weight in zip(self.blocks_, self.weights_ / self.weights_.sum(), strict=True):
-            row, towards = block.transform([description]), weight * (block.rows.T @ pulls)
-            if isinstance(block, NamedBlock):
-                cells = zip(row.indices, row.data, strict=True)
-                found |= {block.columns[at]: float(value * towards[at]) for at, value in cells}
-            else:
-                found[f"{block.name} vector"] = float(row[0] @ towards)
-        found = {name: value for name, value in found.items() if not name.startswith("matcher")}
-        if self.has_entry_:
-            own, other = self._belief([description])[0, [label, rival]]
-            odds = np.log((own + _BELIEF_FLOOR) / (other + _BELIEF_FLOOR))
-            found["fit to the entry"] = float(
-                self.mix_ @ [self.footing_.head_start * (own - other), odds]
-            )
-        return found
-
-    def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        facts = {
-            "classes": self.classes_.tolist(),
-            "parameters": self.parameters_,
-            "has_entry": self.has_entry_,
-            "footing": self.footing_,
-            "mix": self.mix_.tolist(),
-        }
-        arrays = {
-            f"{b.name}.{key}": value for b in self.blocks_ for key, value in b.arrays().items()
-        }
-        return facts, arrays | {"duals": self.duals_}
 
     @property
     def parameters_(self) -> dict[str, float]:
-        return {block.name: float(w) for block, w in zip(self.blocks_, self.weights_, strict=True)}
+        """The weight of each block, by name."""
+        return {
+            block.name: float(weight)
+            for block, weight in zip(self.blocks_, self.weights_, strict=True)
+        }
 
-    def restore(self, facts: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:
-        self.classes_, self.has_entry_ = np.array(facts["classes"]), facts["has_entry"]
-        self.footing_ = Footing(*facts.get("footing", _FOOTING_OF_FORMAT_1))
-        self.mix_ = np.array(facts["mix"], dtype=float).reshape(2)
-        self.weights_ = np.array(list(facts["parameters"].values()), dtype=np.float32)
+    def features(self, X: Sequence[Description]) -> np.ndarray:
+        """Every block's rows for these lines, side by side.
+
+        Args:
+            X: The lines' descriptions.
+
+        Returns:
+            An array with a row for each line and a column for each of `names_`.
+        """
+        parts = [block.transform(X) for block in self.blocks_]
+        return np.hstack([part.toarray() if sparse.issparse(part) else part for part in parts])
+
+    def likeness(self, X: Sequence[Description]) -> np.ndarray:
+        """The likeness of each line to each training line: a weighted mean of the blocks' cosines.
+
+        Args:
+            X: The lines' descriptions.
+
+        Returns:
+            An array with a row for each line and a column for each training line.
+        """
+        total = np.zeros((len(X), self._training_line_count), dtype=np.float32)
+        for block, share in zip(self.blocks_, self._block_shares, strict=True):
+            total += share * block.likeness(block.transform(X))
+        return total
+
+    def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
+        """What each of a line's features adds to the lead of one class over another.
+
+        The kernel is not linear, so this is only a first-order estimate. Each vector counts as one
+        feature, and so does the fit to the entry.
+
+        Args:
+            description: The line's description.
+            label: The position of one class in `classes_`.
+            rival: The position of the other.
+
+        Returns:
+            A number for each feature's name, which is positive if the feature favours `label`.
+        """
+        # How fast the lead grows with the line's likeness to each training line.
+        output_weight, _ = self.mix_
+        kernel = np.exp(self._gamma * (self.likeness([description])[0] - 1))
+        dual_leads = self.duals_[:, label] - self.duals_[:, rival]
+        slopes = kernel * self._gamma * output_weight * dual_leads
+
+        evidence: dict[str, float] = {}
+        for block, share in zip(self.blocks_, self._block_shares, strict=True):
+            if block.name == MATCHER_BLOCK:
+                continue  # the fit to the entry stands for it
+            row = block.transform([description])
+            gradient = share * (block.rows.T @ slopes)
+            if isinstance(block, NamedBlock):
+                for column, value in zip(row.indices, row.data, strict=True):
+                    evidence[block.columns[column]] = float(value * gradient[column])
+            else:
+                evidence[f"{block.name} vector"] = float(row[0] @ gradient)
+        if self.has_entry_:
+            evidence["fit to the entry"] = self._lead_from_prior(description, label, rival)
+        return evidence
+
+    def _lead_from_prior(self, description: Description, label: int, rival: int) -> float:
+        prior = self._prior([description])[0]
+        lead_in_output = self.matcher_prior_.weight * (prior[label] - prior[rival])
+        log_odds = np.log((prior[label] + _PRIOR_FLOOR) / (prior[rival] + _PRIOR_FLOOR))
+        return float(self.mix_ @ [lead_in_output, log_odds])
+
+    def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """What a model file holds of this classifier.
+
+        Returns:
+            The JSON data and the arrays that `restore` takes.
+        """
+        data = {
+            "classes": self.classes_.tolist(),
+            "parameters": self.parameters_,
+            "has_entry": self.has_entry_,
+            "footing": self.matcher_prior_,
+            "mix": self.mix_.tolist(),
+        }
+        arrays: dict[str, np.ndarray] = {}
+        for block in self.blocks_:
+            arrays |= add_prefix(block.name, block.arrays())
+        arrays["duals"] = self.duals_
+        return data, arrays
+
+    def restore(self, data: dict[str, Any], arrays: dict[str, np.ndarray]) -> Self:
+        """Take on a stored state, in place of being fitted.
+
+        Args:
+            data: The JSON data from `state`.
+            arrays: The arrays from `state`.
+
+        Returns:
+            This classifier.
+        """
+        self.classes_ = np.array(data["classes"])
+        self.has_entry_ = data["has_entry"]
+        self.matcher_prior_ = MatcherPrior(*data.get("footing", _PRIOR_OF_FORMAT_1))
+        block_weights = data["parameters"]
+        self.weights_ = np.array(list(block_weights.values()), dtype=np.float32)
         self.blocks_ = [
-            block_kind(name).restore(
-                name,
-                {
-                    key.partition(".")[2]: a
-                    for key, a in arrays.items()
-                    if key.startswith(f"{name}.")
-                },
-            )
-            for name in facts["parameters"]
+            block_type(name).restore(name, under_prefix(name, arrays)) for name in block_weights
         ]
-        self.duals_ = arrays["duals"].reshape(self.blocks_[0].rows.shape[0], len(self.classes_))
+        # The reshapes make a damaged file fail now, and not in the middle of predicting.
+        self.mix_ = np.array(data["mix"], dtype=float).reshape(2)
+        self.duals_ = arrays["duals"].reshape(self._training_line_count, len(self.classes_))
         return self
 
 
-def _share(belief: Mapping[str, float], label: str, classes: list[str]) -> float:
-    if label in belief:
-        return belief[label]
-    if label == POOLED:
-        return sum(share for other, share in belief.items() if other not in classes)
-    return _EXPLOITATION_SHARE * belief.get(pattern_of(label), 0.0)
+def _class_priors(probabilities: Mapping[str, float], classes: list[str]) -> list[float]:
+    """The prior of each class, from the matcher's probabilities for one line."""
+    priors = []
+    for label in classes:
+        if label in probabilities:
+            priors.append(probabilities[label])
+        elif label == POOLED_LABEL:
+            pooled = (other for other in probabilities if other not in classes)
+            priors.append(sum(probabilities[other] for other in pooled))
+        else:  # an exploitation such as `7.a`, which the matcher does not tell from its pattern
+            priors.append(_EXPLOITATION_SHARE * probabilities.get(pattern_of(label), 0.0))
+    return priors
+
+
+POOLED = POOLED_LABEL  # FORWARD

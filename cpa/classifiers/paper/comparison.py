@@ -9,43 +9,82 @@ from dataclasses import dataclass
 import numpy as np
 
 from cpa.classifiers.evaluation import Examples
-from cpa.classifiers.folds import splits
+from cpa.classifiers.folds import fold_splits
 from cpa.classifiers.metrics import perplexity
 from cpa.classifiers.paper.classifier import SelectingClassifier
-from cpa.classifiers.paper.sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, Search
-from cpa.features.paper import group_of
+from cpa.classifiers.paper.sets import PAPER_MODELS, TAILORED_MODELS, FeatureSets, SearchSettings
+from cpa.features.paper import feature_group
 from cpa.support.progress import reporting, silent, track
 
-BASELINE, UNIVERSAL, BEST = "MFC", "U2", "best"
-UNITED = "T1+T2"  # the set that T3 starts from
-_LEAST_WEIGHTS = {"A": 0.05, "B": 0.007, "C": 0.0}  # these part the paper's table 2
+BASELINE = "MFC"  # the most frequent class
+UNIVERSAL = "U2"
+BEST = "best"  # whichever tailored model scored best on the folds that chose its features
+T1_AND_T2 = "T1+T2"  # the set that T3 starts from
+
+_GROUP_MODELS = (BASELINE, UNIVERSAL, BEST)
+_ALL_VERBS = "All"
+# The least weights of a verb in the frequency groups of the paper's table 2.
+_LEAST_WEIGHT_IN_A = 0.05
+_LEAST_WEIGHT_IN_B = 0.007
 
 
 @dataclass(frozen=True, slots=True)
 class VerbComparison:
+    """How the models do on one verb.
+
+    The accuracies are given for `MFC` (the most frequent class), for each of the five models, and
+    for `best`, which is the tailored model that did best on the folds that chose its features.
+
+    Attributes:
+        verb: The verb.
+        labels_before_pooling: How many labels there were before the rare ones were pooled.
+        label_counts: The number of lines in each class, largest first.
+        perplexity: The perplexity of the classes.
+        accuracy: Each model's accuracy in nested cross-validation.
+        by_fold: Each model's accuracy in each fold.
+        test_accuracy: Each model's accuracy on the test lines. It is empty if there were none.
+        best_model: The best tailored model after training on all the lines.
+        best_features: That model's features.
+        sizes: The number of features of each model, and of `T1+T2`, from which T3 starts.
+    """
+
     verb: str
     labels_before_pooling: int
     label_counts: list[int]
     perplexity: float
-    accuracy: dict[str, float]  # of the baseline, each model, and the best tailored one
+    accuracy: dict[str, float]
     by_fold: dict[str, list[float]]
     test_accuracy: dict[str, float]
     best_model: str
     best_features: list[str]
-    sizes: dict[str, int]  # of each model's feature set
+    sizes: dict[str, int]
 
     @property
     def lines(self) -> int:
+        """The number of labelled lines."""
         return sum(self.label_counts)
 
 
 @dataclass(frozen=True, slots=True)
 class GroupComparison:
+    """How the models `MFC`, `U2` and `best` do on a group of verbs, in means weighted by verb.
+
+    Attributes:
+        group: The name of the frequency group, or `All`.
+        weight: The sum of its verbs' weights.
+        perplexity: The mean perplexity of its verbs' classes.
+        accuracy: Each model's accuracy in nested cross-validation.
+        margin: Half the width of each accuracy's 95% t interval over the folds.
+        improvement: Each model's gain over the baseline, as a share of the baseline's accuracy.
+        error_reduction: That gain as a share of the baseline's errors.
+        test_accuracy: Each model's accuracy on the test lines. It is empty if there were none.
+    """
+
     group: str
     weight: float
     perplexity: float
     accuracy: dict[str, float]
-    margin: dict[str, float]  # half of the 95% t interval over the folds
+    margin: dict[str, float]
     improvement: dict[str, float]
     error_reduction: dict[str, float]
     test_accuracy: dict[str, float]
@@ -53,6 +92,16 @@ class GroupComparison:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """The figures of the paper's tables, for a set of verbs.
+
+    Attributes:
+        verbs: The figures for each verb.
+        weights: Each verb's share of the total frequency.
+        group_of_verb: Each verb's frequency group.
+        groups: The figures for each group, and lastly for all the verbs.
+        feature_types: How many features of each type the verbs' best models have in all.
+    """
+
     verbs: list[VerbComparison]
     weights: dict[str, float]
     group_of_verb: dict[str, str]
@@ -61,96 +110,164 @@ class Comparison:
 
 
 def compare_models(
-    verb: str, examples: Examples, tags: int, search: Search, learner: str, test: Examples | None
+    verb: str,
+    examples: Examples,
+    labels_before_pooling: int,
+    search: SearchSettings,
+    learner: str,
+    test: Examples | None,
 ) -> VerbComparison:
-    def fitted(known: Examples) -> dict[str, SelectingClassifier]:
-        sets = FeatureSets(known.descriptions, known.labels, known.sentences, search)
-        with reporting(silent):
-            found = {
-                name: SelectingClassifier(name, learner).fit(
-                    known.descriptions, known.labels, sets=sets
-                )
-                for name in PAPER_MODELS
-            }
-        return found | {
-            BEST: max(map(found.__getitem__, TAILORED_MODELS), key=lambda c: c.selection_accuracy_)
-        }
+    """Cross-validate the five models on one verb, then train them on all its lines and test them."""
+    right_by_fold: dict[str, list[np.ndarray]] = {}
+    splits = list(fold_splits(examples.folds(search.seed)))
+    for train_rows, test_rows in track(splits, f"Comparing on {verb}"):
+        training = examples.take(train_rows)
+        models = _fit_models(training, search, learner)
+        for name, right in _right_answers(models, training, examples.take(test_rows)).items():
+            right_by_fold.setdefault(name, []).append(right)
 
-    def right(
-        known: Examples, models: dict[str, SelectingClassifier], asked: Examples
-    ) -> dict[str, np.ndarray]:
-        truth = np.asarray(asked.labels)
-        found = {name: model.predict(asked.descriptions) == truth for name, model in models.items()}
-        return {BASELINE: truth == known.commonest} | found
+    accuracy, by_fold = {}, {}
+    for name, folds in right_by_fold.items():
+        accuracy[name] = float(np.concatenate(folds).mean())
+        by_fold[name] = [float(right.mean()) for right in folds]
 
-    folds = []
-    for train, held_out in track(list(splits(examples.folds(search.seed))), f"Comparing on {verb}"):
-        known = examples.take(train)
-        folds.append(right(known, fitted(known), examples.take(held_out)))
-    final = fitted(examples)
-    sizes = {name: len(final[name].names_) for name in PAPER_MODELS}
-    sizes[UNITED] = len({*final["T1"].names_, *final["T2"].names_})
+    models = _fit_models(examples, search, learner)
+    test_accuracy = {}
+    if test:
+        for name, right in _right_answers(models, examples, test).items():
+            test_accuracy[name] = float(right.mean())
+    sizes = {name: len(models[name].names_) for name in PAPER_MODELS}
+    sizes[T1_AND_T2] = len({*models["T1"].names_, *models["T2"].names_})
+
     return VerbComparison(
-        verb,
-        tags,
-        sorted(Counter(examples.labels).values(), reverse=True),
-        perplexity(examples.labels),
-        {name: float(np.concatenate([fold[name] for fold in folds]).mean()) for name in folds[0]},
-        {name: [float(fold[name].mean()) for fold in folds] for name in folds[0]},
-        {name: float(hits.mean()) for name, hits in right(examples, final, test).items()}
-        if test
-        else {},
-        final[BEST].model,
-        final[BEST].names_,
-        sizes,
+        verb=verb,
+        labels_before_pooling=labels_before_pooling,
+        label_counts=sorted(Counter(examples.labels).values(), reverse=True),
+        perplexity=perplexity(examples.labels),
+        accuracy=accuracy,
+        by_fold=by_fold,
+        test_accuracy=test_accuracy,
+        best_model=models[BEST].model,
+        best_features=models[BEST].names_,
+        sizes=sizes,
     )
+
+
+def _fit_models(
+    training: Examples, search: SearchSettings, learner: str
+) -> dict[str, SelectingClassifier]:
+    """The five models, which share one selection of features, and the best tailored one again."""
+    sets = FeatureSets(training.descriptions, training.labels, training.sentences, search)
+    models = {}
+    with reporting(silent):
+        for name in PAPER_MODELS:
+            classifier = SelectingClassifier(name, learner)
+            models[name] = classifier.fit(training.descriptions, training.labels, sets=sets)
+    tailored = [models[name] for name in TAILORED_MODELS]
+    models[BEST] = max(tailored, key=lambda model: model.selection_accuracy_)
+    return models
+
+
+def _right_answers(
+    models: dict[str, SelectingClassifier], training: Examples, test: Examples
+) -> dict[str, np.ndarray]:
+    """For the baseline and each model, whether it gets each test line right."""
+    truth = np.asarray(test.labels)
+    right = {BASELINE: truth == training.commonest}
+    for name, model in models.items():
+        right[name] = model.predict(test.descriptions) == truth
+    return right
 
 
 def summarise(
     verbs: Sequence[VerbComparison], frequencies: Mapping[str, tuple[float, str]]
 ) -> Comparison:
-    """Weigh the verbs by frequency. Without a group, a verb's share decides: A, B or C."""
-    raw = {v.verb: frequencies[v.verb][0] if frequencies else v.lines for v in verbs}
-    weights = {verb: weight / sum(raw.values()) for verb, weight in raw.items()}
-    names = {
-        verb: frequencies.get(verb, (0, ""))[1]
-        or next(name for name, least in _LEAST_WEIGHTS.items() if w >= least)
-        for verb, w in weights.items()
-    }
+    """The figures for groups of verbs, in which each verb is weighted by its frequency.
+
+    `frequencies` has each verb's frequency and group. If it is empty, a verb's frequency is its
+    number of lines. A verb with no group goes into A, B or C, according to its weight.
+    """
+    if not frequencies:
+        frequencies = {result.verb: (result.lines, "") for result in verbs}
+    total = sum(frequencies[result.verb][0] for result in verbs)
+    weights, group_of_verb = {}, {}
+    for result in verbs:
+        frequency, group = frequencies[result.verb]
+        weights[result.verb] = frequency / total
+        group_of_verb[result.verb] = group or _frequency_group(weights[result.verb])
+
     members = {
-        name: [v for v in verbs if names[v.verb] == name] for name in sorted(set(names.values()))
+        group: [result for result in verbs if group_of_verb[result.verb] == group]
+        for group in sorted(set(group_of_verb.values()))
     }
-    groups = [_group(name, own, weights) for name, own in (members | {"All": list(verbs)}).items()]
-    kinds = Counter(group_of(name) for verb in verbs for name in verb.best_features)
+    members[_ALL_VERBS] = list(verbs)
+
+    feature_types: Counter[str] = Counter()
+    for result in verbs:
+        feature_types.update(map(feature_group, result.best_features))
+
     return Comparison(
-        list(verbs), weights, names, groups, dict(sorted(kinds.items(), reverse=True))
+        verbs=list(verbs),
+        weights=weights,
+        group_of_verb=group_of_verb,
+        groups=[_compare_group(group, results, weights) for group, results in members.items()],
+        feature_types=dict(sorted(feature_types.items(), reverse=True)),
     )
 
 
-def _group(name: str, verbs: list[VerbComparison], weights: dict[str, float]) -> GroupComparison:
+def _frequency_group(weight: float) -> str:
+    if weight >= _LEAST_WEIGHT_IN_A:
+        return "A"
+    if weight >= _LEAST_WEIGHT_IN_B:
+        return "B"
+    return "C"
+
+
+def _compare_group(
+    group: str, verbs: list[VerbComparison], weights: dict[str, float]
+) -> GroupComparison:
+    verb_weights = [weights[result.verb] for result in verbs]
+
+    def weighted_mean(values: list[float]) -> float:
+        return float(np.average(values, weights=verb_weights))
+
+    fold_count = min(len(result.by_fold[BASELINE]) for result in verbs)
+    were_tested = all(result.test_accuracy for result in verbs)
+    accuracy, margin, test_accuracy = {}, {}, {}
+    for model in _GROUP_MODELS:
+        accuracy[model] = weighted_mean([result.accuracy[model] for result in verbs])
+        by_fold = [
+            weighted_mean([result.by_fold[model][fold] for result in verbs])
+            for fold in range(fold_count)
+        ]
+        margin[model] = _margin_of_error(by_fold)
+        if were_tested:
+            test_accuracy[model] = weighted_mean([result.test_accuracy[model] for result in verbs])
+
+    baseline = accuracy[BASELINE]
+    improvement, error_reduction = {}, {}
+    for model in _GROUP_MODELS:
+        gain = accuracy[model] - baseline
+        improvement[model] = gain / baseline if baseline > 0 else 0.0
+        error_reduction[model] = gain / (1 - baseline) if baseline < 1 else 0.0
+
+    return GroupComparison(
+        group=group,
+        weight=sum(verb_weights),
+        perplexity=weighted_mean([result.perplexity for result in verbs]),
+        accuracy=accuracy,
+        margin=margin,
+        improvement=improvement,
+        error_reduction=error_reduction,
+        test_accuracy=test_accuracy,
+    )
+
+
+def _margin_of_error(values: list[float]) -> float:
+    """Half the width of the 95% t interval of the values' mean."""
     from scipy import stats  # slow to load, and plain training does without
 
-    def mean(values: list[float]) -> float:
-        return float(np.average(values, weights=[weights[verb.verb] for verb in verbs]))
+    return float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values))
 
-    models = BASELINE, UNIVERSAL, BEST
-    accuracy = {model: mean([verb.accuracy[model] for verb in verbs]) for model in models}
-    folds = min(len(verb.by_fold[BASELINE]) for verb in verbs)
-    by_fold = {
-        m: [mean([verb.by_fold[m][at] for verb in verbs]) for at in range(folds)] for m in models
-    }
-    base = accuracy[BASELINE]
-    tested = all(verb.test_accuracy for verb in verbs)
-    return GroupComparison(
-        name,
-        sum(weights[verb.verb] for verb in verbs),
-        mean([verb.perplexity for verb in verbs]),
-        accuracy,
-        {
-            model: float(stats.t.ppf(0.975, folds - 1) * stats.sem(by_fold[model]))
-            for model in models
-        },
-        {model: (accuracy[model] - base) / base if base else 0.0 for model in models},
-        {model: (accuracy[model] - base) / (1 - base) if base < 1 else 0.0 for model in models},
-        {model: mean([verb.test_accuracy[model] for verb in verbs]) for model in models if tested},
-    )
+
+UNITED = T1_AND_T2  # FORWARD

@@ -1,7 +1,7 @@
 """A compiled one-against-the-rest linear SVM on binary features, whose time is linear in the lines.
 
-It solves LIBLINEAR's problem (squared hinge loss) by the same dual coordinate descent, but for all
-classes in one pass over the lines, and each cost starts from the solution for the last.
+It solves LIBLINEAR's problem (squared hinge loss) by the same dual coordinate descent. But it does
+all the classes in one pass over the lines, and each cost starts from the solution for the last.
 """
 
 from __future__ import annotations
@@ -10,23 +10,32 @@ import numpy as np
 from numba import njit
 
 Array = np.ndarray
-_TOLERANCE = 0.05  # of the steepest slope that is left
+
+_TOLERANCE = 0.05  # of the largest projected gradient in a pass
 _MOST_PASSES = 1000
 
 
 class LinearSvm:
-    """`labels` are numbers below `classes`. The bias is the weight of a column of ones."""
+    """The SVM for one set of lines, which can be solved for one cost after another.
 
-    def __init__(self, matrix: Array, labels: Array, classes: int) -> None:
-        self._features = np.ascontiguousarray(np.nonzero(matrix)[1])
+    Args:
+        matrix: The lines' binary features. For a bias, it needs a column of ones.
+        labels: Each line's class, as a number below `class_count`.
+        class_count: The number of classes.
+    """
+
+    def __init__(self, matrix: Array, labels: Array, class_count: int) -> None:
+        # A line's features are `_features[_starts[line] : _starts[line + 1]]`.
+        _, features = np.nonzero(matrix)
+        self._features = np.ascontiguousarray(features)
         self._starts = np.r_[0, np.cumsum(np.count_nonzero(matrix, axis=1))]
-        self._signs = np.where(labels[:, None] == np.arange(classes), 1, -1).astype(np.float32)
+        self._signs = np.where(labels[:, None] == np.arange(class_count), 1, -1).astype(np.float32)
         self._duals = np.zeros_like(self._signs)
-        self._weights = np.zeros((matrix.shape[1], classes), dtype=np.float32)
+        self._weights = np.zeros((matrix.shape[1], class_count), dtype=np.float32)
 
     def weights(self, cost: float) -> Array:
-        """A row for each feature, and a column for each class."""
-        ridge = np.float32(1 / (2 * cost))
+        """The solution for this cost, with a row for each feature and a column for each class."""
+        ridge = np.float32(1 / (2 * cost))  # what the squared loss adds to the dual's diagonal
         _descend(self._features, self._starts, self._signs, ridge, self._duals, self._weights)
         return self._weights.copy()
 
@@ -35,32 +44,42 @@ class LinearSvm:
 def _descend(
     features: Array, starts: Array, signs: Array, ridge: float, duals: Array, weights: Array
 ) -> None:
-    lines, classes = signs.shape
-    order, values = np.arange(lines), np.empty(classes, np.float32)
-    np.random.seed(0)  # Numba's own generator, one for each thread
+    """Improve `duals` and `weights` in place, a line at a time, until a pass changes little."""
+    line_count, class_count = signs.shape
+    order = np.arange(line_count)
+    decisions = np.empty(class_count, np.float32)
+    weight_changes = np.empty(class_count, np.float32)
+    np.random.seed(0)  # Numba's own generator, of which each thread has one
     for _ in range(_MOST_PASSES):
-        steepest = np.float32(0)
-        for at in range(lines):
-            other = at + int(np.random.random() * (lines - at))
-            line, order[other] = order[other], order[at]
-            order[at] = line
-            first, last = starts[line], starts[line + 1]
-            for c in range(classes):
-                values[c] = 0
-            for place in range(first, last):
-                for c in range(classes):
-                    values[c] += weights[features[place], c]
-            curvature, moved = np.float32(last - first) + ridge, np.float32(0)
-            for c in range(classes):
-                slope = signs[line, c] * values[c] - np.float32(1) + ridge * duals[line, c]
-                step = max(-slope / curvature, -duals[line, c])
+        largest_gradient = np.float32(0)
+        for position in range(line_count):
+            # The order is shuffled as the pass goes, by the method of Fisher and Yates.
+            drawn = position + int(np.random.random() * (line_count - position))
+            order[position], order[drawn] = order[drawn], order[position]
+            line = order[position]
+            start, end = starts[line], starts[line + 1]
+
+            for c in range(class_count):
+                decisions[c] = 0
+            for cell in range(start, end):
+                for c in range(class_count):
+                    decisions[c] += weights[features[cell], c]
+
+            # Each class's dual takes Newton's step, but stays at 0 or above.
+            curvature = np.float32(end - start) + ridge
+            largest_step = np.float32(0)
+            for c in range(class_count):
+                gradient = signs[line, c] * decisions[c] - np.float32(1) + ridge * duals[line, c]
+                step = max(-gradient / curvature, -duals[line, c])
                 duals[line, c] += step
-                values[c], moved = step * signs[line, c], max(moved, abs(step))
-            if moved > 0:
-                for place in range(first, last):
-                    feature = features[place]
-                    for c in range(classes):
-                        weights[feature, c] += values[c]
-            steepest = max(steepest, moved * curvature)
-        if steepest < _TOLERANCE:
+                weight_changes[c] = step * signs[line, c]
+                largest_step = max(largest_step, abs(step))
+
+            if largest_step > 0:
+                for cell in range(start, end):
+                    feature = features[cell]
+                    for c in range(class_count):
+                        weights[feature, c] += weight_changes[c]
+            largest_gradient = max(largest_gradient, largest_step * curvature)
+        if largest_gradient < _TOLERANCE:
             return

@@ -6,29 +6,61 @@ from typing import Any
 
 import numpy as np
 from loky import cpu_count
+from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
-from cpa.classifiers.folds import FOLDS, assign_folds, splits
-from cpa.classifiers.paper.scorers import Scorer, SvmScorer, TreeScorer
-from cpa.classifiers.paper.steps import Step
+from cpa.classifiers.folds import FOLDS, assign_folds, fold_splits
+from cpa.classifiers.paper.scorers import FeatureSetScorer, SvmScorer, TreeScorer
+from cpa.classifiers.paper.steps import SelectionStep
 from cpa.support.errors import choose
 from cpa.support.progress import stage
 
-SCREEN = 12
+SCREENED_CANDIDATES = 12
+# Old estimates must not end a search, so all are renewed when it has this many steps left.
+_LAST_STEPS = 2
 
 
 class GreedySelector(SelectorMixin, BaseEstimator):
-    """Adds or removes one binary feature at a time to raise cross-validated accuracy.
+    """Selects binary features by adding or removing one at a time to raise held-out accuracy.
 
-    A run of steps is kept only once its net gain in lines exceeds `margin` standard errors of the
-    paired difference, or if it removes features and loses no line; the search ends after `patience`
-    steps that are not. With `screen`, only that many of the most promising candidates are rescored
-    at a step, and all of them every `refresh` steps; `screen=None` is the exact search. `trace_`
-    lists the steps tried.
+    Each step makes the change that gets the most lines right in cross-validation, even if that is
+    no gain. The steps since the last kept one are all kept as soon as their net gain is clear, or,
+    when removing features, as soon as they lose no line. The rest are undone when the search ends.
+
+    Args:
+        direction: `forward` starts with no features and adds them. `backward` starts with all and
+            removes them, leaving at least one.
+        learner: What scores a set of features: `svm`, a linear one-against-one SVM, or `tree`, a
+            decision tree.
+        C: The SVM's cost.
+        cv: The number of folds, or a scikit-learn splitter, or pairs of training and test rows. A
+            number gives folds that spread each label evenly, however rare it is.
+        screen: How many candidates to score at a step: those that gained most when they were last
+            scored. None scores all of them at every step, which is the exact search.
+        refresh: With `screen`, all candidates are scored again after this many steps.
+        patience: The search ends after this many steps in a row that are not kept.
+        margin: A gain is clear if it exceeds this many standard errors of the paired difference.
+        max_steps: The most steps to try. None sets no limit.
+        random_state: The seed for the folds, when `cv` is a number.
+        n_jobs: How many folds to score at once. None or -1 means one for each core.
+
+    Attributes:
+        support_: Whether each feature is selected.
+        trace_: The steps that were tried, each with its `feature`, the `accuracy` after it, and
+            whether it was `kept`.
+        score_: The accuracy of the selected features on the folds that chose them. It is
+            optimistic.
+
+    Example:
+        >>> import numpy as np
+        >>> X = np.random.default_rng(0).integers(2, size=(100, 8))
+        >>> y = 2 * X[:, 1] + X[:, 5]
+        >>> GreedySelector().fit(X, y).get_support(indices=True).tolist()
+        [1, 5]
     """
 
     def __init__(
@@ -37,7 +69,7 @@ class GreedySelector(SelectorMixin, BaseEstimator):
         learner: str = "svm",
         C: float = 1.0,
         cv: Any = FOLDS,
-        screen: int | None = SCREEN,
+        screen: int | None = SCREENED_CANDIDATES,
         refresh: int = 15,
         patience: int = 5,
         margin: float = 1.0,
@@ -45,70 +77,129 @@ class GreedySelector(SelectorMixin, BaseEstimator):
         random_state: int = 0,
         n_jobs: int | None = None,
     ) -> None:
-        self.direction, self.learner, self.C, self.cv = direction, learner, C, cv
-        self.screen, self.refresh, self.patience, self.margin = screen, refresh, patience, margin
-        self.max_steps, self.random_state, self.n_jobs = max_steps, random_state, n_jobs
+        self.direction = direction
+        self.learner = learner
+        self.C = C
+        self.cv = cv
+        self.screen = screen
+        self.refresh = refresh
+        self.patience = patience
+        self.margin = margin
+        self.max_steps = max_steps
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> GreedySelector:
+        """Select the features.
+
+        Args:
+            X: A dense or sparse matrix of zeros and ones, with a row for each line.
+            y: A label for each line.
+            groups: A group for each line. When `cv` is a number, the lines of one group share a
+                fold. A splitter is given the groups.
+
+        Returns:
+            This selector.
+
+        Raises:
+            ValueError: If `X` is not binary, or `X` and `y` differ in length.
+            CpaError: If the direction or the learner is unknown.
+        """
         X, y = validate_data(self, X, y, accept_sparse="csr")
-        X = X.toarray() if hasattr(X, "toarray") else X
+        if sparse.issparse(X):
+            X = X.toarray()
         if not np.isin(X, (0, 1)).all():
             raise ValueError("GreedySelector needs binary features; put a Binarizer before it.")
         forward = choose("direction", self.direction, ("forward", "backward")) == "forward"
-        with threadpool_limits(1, user_api="blas"):
-            self.trace_, self.score_ = self._search(self._scorer(X, y, groups), X.shape[1], forward)
-        changed = np.isin(
-            np.arange(X.shape[1]), [step.feature for step in self.trace_ if step.kept]
-        )
-        self.support_ = changed if forward else ~changed
+        feature_count = X.shape[1]
+
+        scorer = self._scorer(X, y, groups)
+        with threadpool_limits(1, user_api="blas"):  # the folds have the threads
+            self.trace_, self.score_ = self._search(scorer, feature_count, forward)
+
+        is_changed = np.zeros(feature_count, dtype=bool)
+        is_changed[[step.feature for step in self.trace_ if step.kept]] = True
+        self.support_ = is_changed if forward else ~is_changed
         return self
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)
         return self.support_
 
-    def _scorer(self, X: np.ndarray, y: np.ndarray, groups: Any) -> Scorer:
+    def _scorer(self, X: np.ndarray, y: np.ndarray, groups: Any) -> FeatureSetScorer:
         if isinstance(self.cv, int):
-            folds = splits(assign_folds(y, groups, self.cv, self.random_state))
+            splits = fold_splits(assign_folds(y, groups, self.cv, self.random_state))
         else:
-            folds = check_cv(self.cv).split(X, y, groups)
+            splits = check_cv(self.cv).split(X, y, groups)
         threads = self.n_jobs if self.n_jobs and self.n_jobs > 0 else cpu_count()
         if choose("learner", self.learner, ("svm", "tree")) == "tree":
-            return TreeScorer(X, y, folds, threads)
-        scorer = SvmScorer(X, y, folds, threads)
-        scorer.cost = self.C
-        return scorer
+            return TreeScorer(X, y, splits, threads)
+        return SvmScorer(X, y, splits, threads, cost=self.C)
 
-    def _search(self, scorer: Scorer, width: int, forward: bool) -> tuple[list[Step], float]:
-        chosen = [] if forward else list(range(width))
-        promise = dict.fromkeys(range(width), 0)
-        accepted = scorer.judge(chosen)[-1]
-        tried: list[tuple[int, float]] = []
-        kept = since_refresh = 0
-        limit = min(width - (not forward), self.max_steps or width)
+    def _search(
+        self, scorer: FeatureSetScorer, feature_count: int, forward: bool
+    ) -> tuple[list[SelectionStep], float]:
+        """The steps that were tried, and the accuracy after the last one that was kept."""
+        chosen = [] if forward else list(range(feature_count))
+        most_steps = feature_count if forward else feature_count - 1
+        if self.max_steps:
+            most_steps = min(most_steps, self.max_steps)
+
+        # For each feature that is still to try, the lines that it gained when it was last scored.
+        last_gains = dict.fromkeys(range(feature_count), 0)
+        right_when_kept = scorer.evaluate(chosen)[-1]
+        tried: list[tuple[int, float]] = []  # each step's feature, and the accuracy after it
+        kept_steps = 0
+        steps_since_refresh = 0
         with stage(f"Selecting features ({self.direction})") as advance:
-            while len(tried) < limit and len(tried) - kept < self.patience:
-                candidates = sorted(promise, key=lambda feature: (-promise[feature], feature))
-                # Stale estimates get one fresh look before they are allowed to end the search.
-                stalled = len(tried) - kept == self.patience - 2 and since_refresh > self.patience
-                if self.screen and tried and since_refresh < self.refresh and not stalled:
-                    candidates = candidates[: self.screen]
+            while len(tried) < most_steps and len(tried) - kept_steps < self.patience:
+                if not tried or self._must_score_all(len(tried) - kept_steps, steps_since_refresh):
+                    candidates = sorted(last_gains)
+                    steps_since_refresh = 0
                 else:
-                    since_refresh = 0
-                candidates.sort()
-                right = scorer.judge(chosen, candidates, forward)
+                    candidates = self._most_promising(last_gains)
+
+                right = scorer.evaluate(chosen, candidates, add=forward)
                 gains = right[:-1].sum(axis=1) - right[-1].sum()
-                promise.update(zip(candidates, gains.tolist(), strict=True))
+                last_gains.update(zip(candidates, gains.tolist(), strict=True))
                 best = int(gains.argmax())
+
                 feature = candidates[best]
-                del promise[feature]
-                chosen = [*chosen, feature] if forward else [f for f in chosen if f != feature]
+                del last_gains[feature]
+                if forward:
+                    chosen.append(feature)
+                else:
+                    chosen.remove(feature)
                 tried.append((feature, float(right[best].mean())))
-                gain = int(right[best].sum()) - int(accepted.sum())
-                is_clear = gain > self.margin * np.sqrt((right[best] != accepted).sum())
-                if is_clear or (gain >= 0 and not forward):
-                    accepted, kept = right[best], len(tried)
-                since_refresh += 1
+                if self._is_worth_keeping(right[best], right_when_kept, forward):
+                    right_when_kept = right[best]
+                    kept_steps = len(tried)
+                steps_since_refresh += 1
                 advance(1)
-        trace = [Step(feature, accuracy, at < kept) for at, (feature, accuracy) in enumerate(tried)]
-        return trace, float(accepted.mean())
+
+        trace = [
+            SelectionStep(feature=feature, accuracy=accuracy, kept=number < kept_steps)
+            for number, (feature, accuracy) in enumerate(tried)
+        ]
+        return trace, float(right_when_kept.mean())
+
+    def _must_score_all(self, unkept_steps: int, steps_since_refresh: int) -> bool:
+        if not self.screen or steps_since_refresh >= self.refresh:
+            return True
+        is_about_to_end = unkept_steps == self.patience - _LAST_STEPS
+        return is_about_to_end and steps_since_refresh > self.patience
+
+    def _most_promising(self, last_gains: dict[int, int]) -> list[int]:
+        """The `screen` features with the greatest gains, in the order of their columns."""
+        best_first = sorted(last_gains, key=lambda feature: (-last_gains[feature], feature))
+        return sorted(best_first[: self.screen])
+
+    def _is_worth_keeping(
+        self, right_now: np.ndarray, right_before: np.ndarray, forward: bool
+    ) -> bool:
+        """Whether a run of steps should be kept, given the lines that are right after and before."""
+        gain = int(right_now.sum()) - int(right_before.sum())
+        if not forward and gain >= 0:
+            return True
+        standard_error = np.sqrt((right_now != right_before).sum())  # as in McNemar's test
+        return bool(gain > self.margin * standard_error)
