@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from cpa.cli import corpus, dictionary, entries, frames, revising, training, verbs, workbench
+from cpa.cli import corpus, dictionary, entries, frames, revising, training, workbench
+from cpa.cli import verb_classes as verbs
 from cpa.cli.options import command_group, register
 from cpa.support.errors import CpaError
 

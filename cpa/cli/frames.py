@@ -1,4 +1,4 @@
-"""The `cpa frames` commands."""
+"""The `cpa frames` commands, and the options that `cpa verbs` shares with them."""
 
 from __future__ import annotations
 
@@ -28,8 +28,8 @@ from cpa.cli.options import (
 from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 
 if TYPE_CHECKING:
-    from cpa.commands.framing import Filtering
     from cpa.corpus.concordances import ReadOptions
+    from cpa.frames.filters import Filtering
     from cpa.support.parallel import Workers
 
 LEXICON_HELP = "A lexicon from `cpa frames build`, VALEX entries, or VALEX's CSV."
@@ -53,7 +53,8 @@ def filter_options(
         Path | None, Option(help="A VerbNet folder, for the last two filters.")
     ] = None,
 ) -> Filtering:
-    from cpa.commands.framing import Filtering
+    """The options that filter a lexicon's rare frames."""
+    from cpa.frames.filters import Filtering
 
     return Filtering(filter_name, threshold, dictionary)
 
@@ -69,11 +70,11 @@ def tag(
     as_json: Json = False,
 ) -> None:
     """Add a frame number to each line."""
-    from cpa.commands.framing import tag_frames
+    from cpa.commands.frames import tag_frames
 
     refuse_json_without_output(as_json, output)
-    lines = tag_frames(file, output, verb=verb, options=reading, parser=parser, force=force)
-    finish_table({"lines": lines}, f"{lines} lines", output, as_json)
+    line_count = tag_frames(file, output, verb=verb, options=reading, parser=parser, force=force)
+    finish_table({"lines": line_count}, f"{line_count} lines", output, as_json)
 
 
 @shared(workers=worker_options)
@@ -91,10 +92,10 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Count the frames of each verb in a corpus."""
-    from cpa.commands.framing import build_frames
+    from cpa.commands.frames import build_frames
     from cpa.reports.layout import counted
 
-    built = build_frames(
+    summary = build_frames(
         corpora,
         output,
         verbs=verbs or (),
@@ -104,9 +105,8 @@ def build(
         workers=workers,
         force=force,
     )
-    finish_table(
-        built, f"{counted(built.uses, 'use')} of {counted(built.verbs, 'verb')}", output, as_json
-    )
+    written = f"{counted(summary.uses, 'use')} of {counted(summary.verbs, 'verb')}"
+    finish_table(summary, written, output, as_json)
 
 
 @shared(filtering=filter_options)
@@ -118,10 +118,10 @@ def merge(
     as_json: Json = False,
 ) -> None:
     """Add up lexicons from parts of a corpus, or save one filtered."""
-    from cpa.commands.framing import merge_frames
+    from cpa.commands.frames import merge_frames
 
-    verbs = merge_frames(lexicons, output, filtering, force=force)
-    finish_table({"verbs": verbs}, f"{verbs:,} verbs", output, as_json)
+    verb_count = merge_frames(lexicons, output, filtering, force=force)
+    finish_table({"verbs": verb_count}, f"{verb_count:,} verbs", output, as_json)
 
 
 @shared(filtering=filter_options)
@@ -132,8 +132,8 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Print a verb's frames, with examples."""
-    from cpa.commands.framing import show_frames
-    from cpa.reports.verbs import profile_report
+    from cpa.commands.frames import show_frames
+    from cpa.reports.frames import profile_report
 
     finish(show_frames(verb, lexicon, filtering), profile_report, as_json)
 
@@ -154,16 +154,15 @@ def export(
     from cpa.io.tables.writing import send_table
 
     refuse_json_without_output(as_json, output)
-    matrix = export_verbs(
-        lexicon,
-        output,
-        VerbOptions(classes, features, filtering=filtering, min_uses=min_uses),
-        force=force,
+    options = VerbOptions(
+        classes=classes, features=features, filtering=filtering, min_uses=min_uses
     )
+    matrix = export_verbs(lexicon, output, options, force=force)
     if not output:
         send_table(None, *matrix.table())
     sizes = {"verbs": len(matrix.ids), "features": len(matrix.names)}
-    finish_table(sizes, "{verbs} verbs and {features} features".format(**sizes), output, as_json)
+    written = f"{sizes['verbs']} verbs and {sizes['features']} features"
+    finish_table(sizes, written, output, as_json)
 
 
 app = command_group("Subcategorization frames, and lexicons of them.")

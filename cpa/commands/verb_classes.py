@@ -1,37 +1,55 @@
-"""Evaluating verb classification, classifying new verbs, and clustering."""
+"""The `cpa verbs` commands, which classify and cluster whole verbs, and `cpa frames export`."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
-from cpa.commands.framing import Filtering, base_in, listed_as, open_lexicon
 from cpa.features.export import FeatureMatrix, matrix_suffix, write_matrix
+from cpa.frames.filters import Filtering, filter_lexicon
 from cpa.frames.lexicon import FrameLexicon
-from cpa.support.errors import CpaError, choose, some
-from cpa.support.progress import log, track
-from cpa.verb_classes import clustering
-from cpa.verb_classes.classes import VerbClasses, read_classes
-from cpa.verb_classes.evaluation import PROTOCOLS, Evaluation, Experiment
-from cpa.verb_classes.methods import AUTO
-from cpa.verb_classes.ranking import Ranking, rank_classes
-from cpa.verb_classes.thesis import ThesisTables, thesis_tables
-from cpa.verb_classes.unlisted import LEAST_USES
-from cpa.verb_classes.vectors import missing_for, verb_vectors
+from cpa.frames.reading import read_lexicon
+from cpa.support.errors import CpaError, choose
+from cpa.verb_classes.classes import read_classes
+from cpa.verb_classes.cluster_algorithms import CLUSTER_ALGORITHMS
+from cpa.verb_classes.clustering import VerbClustering, cluster_lexicon
+from cpa.verb_classes.evaluation import VerbClassEvaluation, VerbClassEvaluator
+from cpa.verb_classes.methods import AUTO, choose_method
+from cpa.verb_classes.protocols import PROTOCOLS
+from cpa.verb_classes.ranking import VerbClassification, rank_classes, verbs_to_classify
+from cpa.verb_classes.thesis import VerbClassComparison, run_thesis_experiments
+from cpa.verb_classes.usable_verbs import listed_in_lexicon, split_off_rare
+from cpa.verb_classes.vectors import choose_feature_set, verb_vectors
 from cpa.workspace.outputs import Output
-
-THIN_EVIDENCE = 100  # the thesis's own floor; verbs below it are named
-_LEAST_MEMBERS = 2
 
 
 @dataclass(frozen=True, slots=True)
 class VerbOptions:
-    classes: Path | str | None = None  # a table or a VerbNet folder; table 4.1 by default
-    features: str | None = None  # by default, the richest set that the lexicon can supply
+    """The options of the functions that classify, cluster and export whole verbs.
+
+    Attributes:
+        classes: A table of `verb` and `class`, or a VerbNet folder. Evaluation and classification
+            default to the 204 verbs in 17 classes of Sun (2007); clustering and export, to none.
+        features: `full`, or one of the thesis's sets: `1`, `2`, `3a`, `3b`, `3` or `3t`. By
+            default, the richest set that the lexicon can supply.
+        learner: `auto`, `semi`, `ridge`, `svm`, `maxent`, `gaussian`, `knn`, `knn-kl`,
+            `knn-euclidean` or `ensemble`.
+        reduction: `select` or `pca`, to reduce the features before learning.
+        filtering: How to filter the lexicon. By default it is not filtered.
+        min_uses: Verbs with fewer uses are left out. The default is 20 for the verbs to be
+            classified or clustered, and 0 in evaluation and export.
+        seed: The seed of all random choices.
+        jobs: How many cores an evaluation uses. By default, all.
+
+    Example:
+        >>> options = VerbOptions(features="3", learner="svm", filtering=Filtering("threshold"))
+        >>> options.filtering.threshold
+        0.01
+    """
+
+    classes: Path | str | None = None
+    features: str | None = None
     learner: str = AUTO
     reduction: str | None = None
     filtering: Filtering = field(default_factory=Filtering)
@@ -40,158 +58,99 @@ class VerbOptions:
     jobs: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Classified:
-    verbs: list[Ranking]
-    too_rare: dict[str, int]  # verb -> its uses; these are not classified
-
-
-@dataclass(frozen=True, slots=True)
-class Cluster:
-    verbs: list[str]
-    dominant_class: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class Clustered:
-    method: str
-    features: str
-    runs: int
-    unique_purity: float | None  # the mean over the runs
-    deviation: float | None
-    clusters: list[Cluster]  # of the first run
-    too_rare: dict[str, int]
-    verbs: list[str] = field(repr=False)
-    distance: np.ndarray = field(repr=False)
-
-
-def _feature_set(lexicon: FrameLexicon, options: VerbOptions) -> str:
-    chosen = options.features or next(
-        name for name in ("full", "3", "1") if not missing_for(lexicon, name)
-    )
-    if not options.features and chosen != "full":
-        log.info(f"The lexicon cannot supply the `full` features, so set {chosen} is used.")
-    return chosen
-
-
-def _listed(
-    lexicon: FrameLexicon, classes: VerbClasses, least_uses: int
-) -> tuple[dict[str, str], dict[str, list[str]]]:
-    """The usable verbs with their classes, and the others by the reason why not."""
-    usable: dict[str, str] = {}
-    left_out: dict[str, list[str]] = {}
-    for verb, labels in classes.of_verb.items():
-        name = listed_as(lexicon, verb)
-        if name is None or not lexicon.verbs[name].counts["frames"]:
-            left_out.setdefault("not in the lexicon", []).append(verb)
-        elif len(labels) > 1:
-            left_out.setdefault("in several classes", []).append(verb)
-        elif lexicon.verbs[name].uses < least_uses:
-            left_out.setdefault(f"under {least_uses} uses", []).append(verb)
-        else:
-            usable[name] = labels[0]
-    sizes = Counter(usable.values())
-    if alone := [verb for verb, label in usable.items() if sizes[label] < _LEAST_MEMBERS]:
-        left_out["alone in their class"] = alone
-    for reason, verbs in left_out.items():
-        log.warning(f"Left out, {reason}: {some(verbs, 12)}.")
-    usable = {verb: label for verb, label in usable.items() if verb not in alone}
-    if len(set(usable.values())) < 2:
-        raise CpaError(
-            "fewer than two classes have two verbs in the lexicon",
-            "Check --classes, or use a larger corpus.",
-        )
-    return usable, left_out
-
-
-def _experiment(path: Path | str, options: VerbOptions) -> Experiment:
-    lexicon, classes = open_lexicon(path, options.filtering), read_classes(options.classes)
-    if lexicon.settings.get("filter") in ("dictionary", "merge"):
-        log.warning("The dictionary lists verb classes, so these scores flatter the features.")
-    listed, left_out = _listed(lexicon, classes, options.min_uses or 0)
-    thin = {
-        verb: lexicon.verbs[verb].uses
-        for verb in listed
-        if lexicon.verbs[verb].uses < THIN_EVIDENCE
-    }
-    if thin:
-        log.warning(
-            f"Scored on under {THIN_EVIDENCE} uses: {some((f'{v} ({n})' for v, n in thin.items()), 20)}."
-        )
-    return Experiment(
-        str(path), lexicon, listed, classes.names, thin, left_out, options.seed, options.jobs
-    )
-
-
 def evaluate_verbs(
     lexicon: Path | str,
     options: VerbOptions | None = None,
     protocol: str | None = None,
     *,
     known: int | None = None,
-) -> Evaluation:
-    """Score a learner on verbs whose class it was not told: `loo` (the default) or `resample`.
+) -> VerbClassEvaluation:
+    """Score a learner on verbs whose class it was not told.
 
-    With `known`, each resampling trains on that many verbs of each class, and tests on the rest.
+    Args:
+        lexicon: A lexicon in any layout that `read_lexicon` reads.
+        options: The classes, the features and the learner.
+        protocol: `loo` classifies each verb by all the others. `resample` tests 30 times on a
+            quarter of each class. The default is `loo`, or `resample` if `known` is given.
+        known: Train each resampling on this many verbs of each class, and test on the rest.
+
+    Returns:
+        The scores, overall and by class.
+
+    Raises:
+        CpaError: If a file cannot be read, the options do not go together, or fewer than two
+            classes have two verbs in the lexicon.
     """
     options = options or VerbOptions()
-    protocol = choose("protocol", protocol or ("loo" if known is None else "resample"), PROTOCOLS)
+    default_protocol = "loo" if known is None else "resample"
+    protocol = choose("protocol", protocol or default_protocol, PROTOCOLS)
     if known is not None and protocol == "loo":
         raise CpaError("--known is for resampling", "Leave out --protocol.")
-    experiment = _experiment(lexicon, options)
-    sizes = Counter(experiment.listed.values())
-    largest = max(sizes.values())
-    if known is not None and not 0 < known < largest:
-        problem = f"--known {known} leaves nothing to {'test' if known > 0 else 'learn from'}"
-        raise CpaError(problem, f"The largest class has {largest} verbs; give 1 to {largest - 1}.")
-    if known and (untested := [f"{label} ({n})" for label, n in sizes.items() if n <= known]):
-        log.warning(
-            f"Learnt from but never tested, having no more than {known} verbs: "
-            f"{some(untested, 12)}. The scores are for the other classes."
-        )
-    features = _feature_set(experiment.lexicon, options)
-    return experiment.run(features, options.learner, protocol, options.reduction, known=known)
+    evaluator = _evaluator(lexicon, options)
+    if known is not None:
+        evaluator.check_known(known)
+    features = choose_feature_set(evaluator.lexicon, options.features)
+    return evaluator.evaluate(
+        features, options.learner, protocol, reduction=options.reduction, known=known
+    )
 
 
 def compare_verbs(
     lexicons: Sequence[Path | str], options: VerbOptions | None = None
-) -> ThesisTables:
-    """The result tables of Sun (2007), for each feature set that the lexicons can supply."""
-    return thesis_tables([_experiment(path, options or VerbOptions()) for path in lexicons])
+) -> VerbClassComparison:
+    """Run the experiments of Sun (2007), with each feature set that the lexicons can supply.
+
+    Args:
+        lexicons: Lexicons in any layout that `read_lexicon` reads.
+        options: The classes and the filtering. The experiments set the features and learners.
+
+    Returns:
+        The thesis's result tables and figures.
+
+    Raises:
+        CpaError: If a file cannot be read, or fewer than two classes have two verbs in a lexicon.
+    """
+    options = options or VerbOptions()
+    return run_thesis_experiments([_evaluator(lexicon, options) for lexicon in lexicons])
 
 
 def classify_verbs(
     lexicon: Path | str, verbs: Sequence[str] = (), options: VerbOptions | None = None
-) -> Classified:
-    """Rank classes for the given verbs, or else for all that the classes do not list."""
+) -> VerbClassification:
+    """Rank the classes that some verbs may belong to.
+
+    Args:
+        lexicon: A lexicon in any layout that `read_lexicon` reads.
+        verbs: The verbs' base forms. By default, all the lexicon's verbs that the classes do not
+            list. A listed verb is classified by all the others.
+        options: The classes, the features and the learner.
+
+    Returns:
+        The likeliest classes of each verb, and the verbs that are too rare to classify.
+
+    Raises:
+        CpaError: If a file cannot be read, there is no verb to classify, or fewer than two classes
+            have two verbs in the lexicon.
+    """
     options = options or VerbOptions()
-    opened, classes = open_lexicon(lexicon, options.filtering), read_classes(options.classes)
-    known = {listed_as(opened, verb) for verb in classes.of_verb}
-    asked = [listed_as(opened, v.lower()) or v for v in verbs] or sorted(
-        opened.verbs.keys() - known
+    frame_lexicon = _read_filtered(lexicon, options)
+    classes = read_classes(options.classes)
+    asked = verbs_to_classify(frame_lexicon, classes, verbs)
+    attested, too_rare = split_off_rare(frame_lexicon, asked, options.min_uses)
+    listed = listed_in_lexicon(frame_lexicon, classes)
+    features = choose_feature_set(frame_lexicon, options.features)
+    if not attested:
+        return VerbClassification([], too_rare)
+    rankings = rank_classes(
+        frame_lexicon,
+        attested,
+        class_of=listed.class_of,
+        class_names=classes.names,
+        features=features,
+        method=choose_method(options.learner, options.reduction),
+        seed=options.seed,
     )
-    if not asked:
-        raise CpaError("every verb of the lexicon is listed already", "Name the verbs to classify.")
-    enough, too_rare = _with_enough(opened, asked, options)
-    listed = _listed(opened, classes, 0)[0]
-    features = _feature_set(opened, options)
-    method = options.learner, options.reduction, options.seed
-    ranked = enough and rank_classes(opened, listed, enough, features, classes.names, *method)
-    return Classified(ranked or [], too_rare)
-
-
-def _with_enough(
-    lexicon: FrameLexicon, verbs: Sequence[str], options: VerbOptions
-) -> tuple[list[str], dict[str, int]]:
-    least = LEAST_USES if options.min_uses is None else max(1, options.min_uses)
-    uses = {verb: lexicon.verbs[verb].uses if verb in lexicon.verbs else 0 for verb in verbs}
-    too_rare = {verb: count for verb, count in uses.items() if count < least}
-    if too_rare:
-        log.warning(f"Too little evidence (under {least} uses) for {some(too_rare, 20)}.")
-    for word in too_rare:
-        if word not in lexicon.verbs and (base := base_in(lexicon, word)):
-            log.info(f"Verbs go by their base form: for '{word}', try '{base}'.")
-    return [verb for verb in uses if verb not in too_rare], too_rare
+    return VerbClassification(rankings, too_rare)
 
 
 def cluster_verbs(
@@ -201,50 +160,37 @@ def cluster_verbs(
     method: str = "spectral",
     clusters: int | None = None,
     runs: int = 50,
-) -> Clustered:
-    """Cluster a lexicon's verbs. With `options.classes`, only those verbs, which are then scored."""
-    options, method = options or VerbOptions(), choose("method", method, clustering.CLUSTERINGS)
-    opened = open_lexicon(lexicon, options.filtering)
-    listed = _listed(opened, read_classes(options.classes), 0)[0] if options.classes else {}
-    verbs, too_rare = _with_enough(opened, list(listed) or sorted(opened.verbs), options)
-    present = {listed[verb] for verb in verbs if listed}
-    if listed and len(present) < 2:
-        raise CpaError(
-            "fewer than two classes have a verb with enough uses",
-            "Lower --min-uses, or use a larger corpus.",
-        )
-    count = clusters or len(present) or max(2, round(len(verbs) / 12))
-    if not 2 <= count <= len(verbs) / 2:
-        raise CpaError(
-            f"{len(verbs)} verbs cannot make {count} clusters", "Lower --clusters or --min-uses."
-        )
-    features = _feature_set(opened, options)
-    distance = clustering.distances(verb_vectors(opened, verbs, features))
-    run = clustering.spectral if method == "spectral" else clustering.pairwise
-    found = [
-        run(distance, count, options.seed + at)
-        for at in track(range(runs if listed else 1), "Clustering")
-    ]
-    purity = [
-        clustering.unique_purity(own, [listed[verb] for verb in verbs]) for own in found if listed
-    ]
-    groups = (
-        [verb for verb, at in zip(verbs, found[0], strict=True) if at == number]
-        for number in range(count)
-    )
-    return Clustered(
-        method,
-        features,
-        len(found),
-        float(np.mean(purity)) if purity else None,
-        float(np.std(purity)) if purity else None,
-        [
-            Cluster(group, Counter(map(listed.get, group)).most_common(1)[0][0])
-            for group in sorted(filter(None, groups), key=len, reverse=True)
-        ],
-        too_rare,
-        verbs,
-        distance,
+) -> VerbClustering:
+    """Group the verbs of a lexicon by how they are used.
+
+    Args:
+        lexicon: A lexicon in any layout that `read_lexicon` reads.
+        options: The features. If it has `classes`, only their verbs are clustered, and the clusters
+            are scored against them.
+        method: `spectral`, or the thesis's `pairwise`.
+        clusters: How many clusters to make. By default, one for each class, or with no classes
+            one for every twelve verbs.
+        runs: With classes, how many runs the score is the mean of.
+
+    Returns:
+        The clusters, and their score if there are classes.
+
+    Raises:
+        CpaError: If a file cannot be read, or there are not two verbs for each cluster.
+    """
+    options = options or VerbOptions()
+    method = choose("method", method, CLUSTER_ALGORITHMS)
+    frame_lexicon = _read_filtered(lexicon, options)
+    classes = read_classes(options.classes) if options.classes else None
+    return cluster_lexicon(
+        frame_lexicon,
+        classes,
+        method=method,
+        cluster_count=clusters,
+        runs=runs,
+        features=options.features,
+        min_uses=options.min_uses,
+        seed=options.seed,
     )
 
 
@@ -255,21 +201,63 @@ def export_verbs(
     *,
     force: bool = False,
 ) -> FeatureMatrix:
-    """A vector for each verb, labelled with its class where `options.classes` gives one."""
+    r"""Make a vector of features for each verb of a lexicon.
+
+    Args:
+        lexicon: A lexicon in any layout that `read_lexicon` reads.
+        output: A file to write the vectors to, in any format that `extract` writes.
+        options: The features. If it has `classes`, each verb is labelled with its classes.
+        force: Replace an output file that cpa did not write, or that has changed.
+
+    Returns:
+        A matrix whose `ids` are the verbs, in alphabetical order.
+
+    Raises:
+        CpaError: If a file cannot be read or written, or the lexicon cannot supply the features.
+
+    Example:
+        >>> import cpa, pathlib, tempfile
+        >>> path = pathlib.Path(tempfile.mkdtemp(), "valex.csv")
+        >>> _ = path.write_text("verb,frame,freqcnt\nstir,24,3\nstir,22,1\n")
+        >>> matrix = cpa.export_verbs(path, options=cpa.VerbOptions(features="1"))
+        >>> matrix.ids, matrix.names, matrix.values.tolist()
+        (['stir'], ['frame 22', 'frame 24'], [[0.25, 0.75]])
+    """
     options = options or VerbOptions()
     if output:
-        matrix_suffix(Path(output))
+        matrix_suffix(Path(output))  # refuses an unknown format before the work is done
     target = Output.at(output, force, [lexicon, options.classes])
-    opened = open_lexicon(lexicon, options.filtering)
-    verbs = [
-        verb for verb in sorted(opened.verbs) if opened.verbs[verb].uses >= (options.min_uses or 0)
-    ]
-    vectors = verb_vectors(opened, verbs, _feature_set(opened, options))
-    classes = read_classes(options.classes).of_verb if options.classes else {}
+    frame_lexicon = _read_filtered(lexicon, options)
+    least_uses = options.min_uses or 0
+    verbs = sorted(verb for verb, entry in frame_lexicon.verbs.items() if entry.uses >= least_uses)
+    features = choose_feature_set(frame_lexicon, options.features)
+    vectors = verb_vectors(frame_lexicon, verbs, features)
+    classes_of_verb = read_classes(options.classes).of_verb if options.classes else {}
     matrix = FeatureMatrix(
-        verbs, [" ".join(classes.get(verb, ())) for verb in verbs], vectors.names, vectors.values
+        ids=verbs,
+        labels=[" ".join(classes_of_verb.get(verb, ())) for verb in verbs],
+        names=vectors.names,
+        values=vectors.values,
     )
     if output:
         with target.writing() as temporary:
             write_matrix(matrix, temporary)
     return matrix
+
+
+def _read_filtered(lexicon: Path | str, options: VerbOptions) -> FrameLexicon:
+    return filter_lexicon(read_lexicon(lexicon), options.filtering or Filtering())
+
+
+def _evaluator(lexicon: Path | str, options: VerbOptions) -> VerbClassEvaluator:
+    return VerbClassEvaluator(
+        str(lexicon),
+        _read_filtered(lexicon, options),
+        read_classes(options.classes),
+        least_uses=options.min_uses or 0,
+        seed=options.seed,
+        jobs=options.jobs,
+    )
+
+
+from cpa.verb_classes.clustering import VerbClustering as Clustered  # noqa  # FORWARD

@@ -1,4 +1,4 @@
-"""A list of verbs as a command line gives it."""
+"""A list of verbs as a command line gives it: `stir,mix`, or the name of a file."""
 
 from __future__ import annotations
 
@@ -6,20 +6,28 @@ from pathlib import Path
 
 from cpa.support.errors import CpaError
 
-_IN_PATHS = "./\\"
+_PATH_CHARACTERS = "./\\"  # no verb has any of these
 
 
-def is_list(given: str) -> bool:
-    return any(mark in given for mark in f",{_IN_PATHS}")
+def is_verb_list(argument: str) -> bool:
+    """Whether an argument stands for a list of verbs, and not for a single verb."""
+    return "," in argument or _is_path(argument)
 
 
-def listed_verbs(given: str) -> list[str]:
-    """Verbs with commas between them, or a file that lists them."""
-    if not any(mark in given for mark in _IN_PATHS):
-        return [verb.strip() for verb in given.split(",") if verb.strip()]
-    from cpa.commands.framing import read_verb_list
+def listed_verbs(argument: str) -> list[str]:
+    """The verbs that an argument lists with commas between them, or those of the file that it names."""
+    if not _is_path(argument):
+        return [verb.strip() for verb in argument.split(",") if verb.strip()]
+    from cpa.frames.verb_lists import read_verb_list  # slow to load, and only a file needs it
 
-    if not Path(given).exists():
+    if not Path(argument).exists():
         fix = "Give a verb, verbs with commas between them, or a file that lists them."
-        raise CpaError("no such list of verbs", fix, given)
-    return read_verb_list(Path(given))
+        raise CpaError("no such list of verbs", fix, argument)
+    return read_verb_list(Path(argument))
+
+
+def _is_path(argument: str) -> bool:
+    return any(character in argument for character in _PATH_CHARACTERS)
+
+
+is_list = is_verb_list  # FORWARD

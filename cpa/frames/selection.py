@@ -1,7 +1,8 @@
 """Whether a verb selects a prepositional phrase, or merely stands beside it.
 
-The evidence is how many of the verb's uses in a corpus have that preposition next. No list of verb
-classes is consulted, so classes that are learned from frames owe nothing to one.
+The evidence is how many of the verb's uses in a corpus have that preposition next, as counted in
+`lexicons/prepositions.tsv`. No list of verb classes is consulted, so classes that are learned from
+frames owe nothing to one.
 """
 
 from __future__ import annotations
@@ -12,76 +13,106 @@ from cpa.semantics.words.lists import word_list
 from cpa.support.resources import resource_rows
 from cpa.syntax.clause import Clause, Prepositional
 
-LEAST_USES = 3
-# The share of a verb's uses that a preposition needs, if it is...
-_USUALLY_SELECTED = 0.03  # of a kind with "about" and "on", and follows a bare verb
-_USUALLY_FREE = 0.18  # of a kind with "in"
-_HUNG_ON_THE_OBJECT = 0.3  # and the share with which the verb overrules the parser
+LEAST_USES = 3  # a verb and valency with fewer has no row in the table
+
+# The share of a verb's uses that a preposition must follow to count as selected.
+_SHARE_IF_USUALLY_SELECTED = 0.03  # for "about", "on" and the like, after a verb with no object
+_SHARE_IF_USUALLY_FREE = 0.18  # for "in" and the like
+_SHARE_TO_OVERRULE_PARSER = 0.3  # for a phrase that the parser hung on the object
 _PRIOR_USES = 8  # added to each verb's, so that a rare verb goes by the kind of preposition
-_PLACES = ("at", "in", "into", "on", "to")
-_TAKES_A_PLACE = 0.25
+
+_PLACE_PREPOSITIONS = ("at", "in", "into", "on", "to")
+_SHARE_TO_SELECT_A_PLACE = 0.25  # of a verb's uses, for those prepositions together
 
 
 def has_object(clause: Clause) -> bool:
-    """A passive has one even if unsaid, unless its subject is a preposition's: `was paid for`."""
-    if clause.objects or not clause.passive:
-        return bool(clause.objects)
-    return not any(_is_stranded(phrase) for phrase in clause.prepositionals)
+    """Whether the verb is used with a direct object.
 
-
-def _is_stranded(phrase: Prepositional) -> bool:
-    return bool(phrase.objects) and phrase.objects[0].span[0] < phrase.span[0]
+    A passive has one even if it is unsaid, unless its subject belongs to a preposition, as in
+    `the meal was paid for`.
+    """
+    if clause.objects:
+        return True
+    return clause.passive and not any(_is_stranded(phrase) for phrase in clause.prepositionals)
 
 
 def valency(clause: Clause) -> str:
-    """The uses among which a preposition is counted. Those with a clause or a particle are not."""
-    if clause.particles or clause.complements or any(not s.adjunct for s in clause.subclauses):
+    """The group of uses among which a preposition is counted: `object` or `bare`.
+
+    It is empty for a use with a particle, a predicate or a complement clause. Those are not counted.
+    """
+    has_complement_clause = any(not subclause.adjunct for subclause in clause.subclauses)
+    if clause.particles or clause.complements or has_complement_clause:
         return ""
     return "object" if has_object(clause) else "bare"
 
 
-@cache
-def _table() -> dict[tuple[str, str], dict[str, str]]:
-    return {(r["verb"], r["valency"]): r for r in resource_rows("lexicons", "prepositions.tsv")}
-
-
-@lru_cache(maxsize=50_000)
-def counts(verb: str, valency: str, preposition: str) -> tuple[int, int]:
-    """How many uses have the preposition next, and how many there are."""
-    row = _table().get((verb, valency), {"uses": "0", "prepositions": ""})
-    listed = dict(item.split(":") for item in row["prepositions"].split())
-    return int(listed.get(preposition.replace(" ", "_"), 0)), int(row["uses"])
-
-
 def is_selected(phrase: Prepositional, clause: Clause) -> bool:
-    word = phrase.preposition
-    if phrase.temporal or word in word_list("adjunct_prepositions"):
+    """Whether a prepositional phrase is a complement of the clause's verb, and not an adjunct."""
+    preposition = phrase.preposition
+    if phrase.temporal or preposition in word_list("adjunct_prepositions"):
         return False
-    if phrase.span[0] < clause.span[0] and not phrase.adjacent:
+    precedes_verb = phrase.span[0] < clause.span[0]
+    if precedes_verb and not phrase.adjacent:
         return False
-    if phrase.clause and phrase.adjacent and (phrase.on_verb or word != "for"):
-        return word != "by"
-    if phrase.on_verb and word in word_list("path_prepositions"):
+    if phrase.clause and phrase.adjacent and (phrase.on_verb or preposition != "for"):
+        return preposition != "by"  # "by doing it" gives the means, which any verb allows
+    if phrase.on_verb and preposition in word_list("path_prepositions"):
         return True
-    if phrase.adjacent and clause.passive and not has_object(clause):
-        return _is_stranded(phrase)
     if not phrase.adjacent:
-        return bool(phrase.on_verb and phrase.clause and phrase.clause.kind == "wh")
-    if word == "as":  # a noun seldom takes it, and it nearly always predicates
+        return phrase.on_verb and phrase.clause is not None and phrase.clause.kind == "wh"
+    if clause.passive and not has_object(clause):
+        return _is_stranded(phrase)
+    if preposition == "as":  # a noun seldom takes it, and it nearly always predicates
         return True
-    together, uses = counts(clause.lemma, valency(clause), word)
-    if not phrase.on_verb:
-        return together > _HUNG_ON_THE_OBJECT * (uses + _PRIOR_USES)
-    if has_object(clause):
-        if word in word_list("object_prepositions"):
-            return True
-    elif word in word_list("bare_prepositions"):
-        return together + 1 > _USUALLY_SELECTED * (uses + _PRIOR_USES)
-    is_predicate = word == "in" and clause.lemma in word_list("seeming")
-    return is_predicate or together > _USUALLY_FREE * (uses + _PRIOR_USES)
+    return _is_usual_after_verb(phrase, clause)
 
 
 def selects_a_place(clause: Clause) -> bool:
     """Whether `there` or `upstairs` completes this verb, going by the phrases that it takes."""
-    found = [counts(clause.lemma, valency(clause), word) for word in _PLACES]
-    return sum(together for together, _ in found) >= _TAKES_A_PLACE * found[0][1]
+    counts = [
+        _preposition_counts(clause.lemma, valency(clause), preposition)
+        for preposition in _PLACE_PREPOSITIONS
+    ]
+    uses_with_a_place = sum(with_preposition for with_preposition, _ in counts)
+    _, uses = counts[0]
+    return uses_with_a_place >= _SHARE_TO_SELECT_A_PLACE * uses
+
+
+def _is_stranded(phrase: Prepositional) -> bool:
+    """Whether the preposition's object stands before it."""
+    return bool(phrase.objects) and phrase.objects[0].span[0] < phrase.span[0]
+
+
+def _is_usual_after_verb(phrase: Prepositional, clause: Clause) -> bool:
+    """Whether the preposition follows this verb often enough, for a preposition of its kind."""
+    preposition = phrase.preposition
+    with_preposition, uses = _preposition_counts(clause.lemma, valency(clause), preposition)
+    uses += _PRIOR_USES
+    if not phrase.on_verb:
+        return with_preposition > _SHARE_TO_OVERRULE_PARSER * uses
+    if has_object(clause):
+        if preposition in word_list("object_prepositions"):
+            return True
+    elif preposition in word_list("bare_prepositions"):
+        # One use is added, so that an unknown verb selects these.
+        return with_preposition + 1 > _SHARE_IF_USUALLY_SELECTED * uses
+    if preposition == "in" and clause.lemma in word_list("seeming"):  # "seems in trouble"
+        return True
+    return with_preposition > _SHARE_IF_USUALLY_FREE * uses
+
+
+@lru_cache(maxsize=50_000)
+def _preposition_counts(verb: str, valency: str, preposition: str) -> tuple[int, int]:
+    """How many of a verb's uses have the preposition next, and how many uses there are."""
+    row = _rows_by_verb_and_valency().get((verb, valency))
+    if row is None:
+        return 0, 0
+    counts = dict(item.split(":") for item in row["prepositions"].split())
+    return int(counts.get(preposition.replace(" ", "_"), 0)), int(row["uses"])
+
+
+@cache
+def _rows_by_verb_and_valency() -> dict[tuple[str, str], dict[str, str]]:
+    rows = resource_rows("lexicons", "prepositions.tsv")
+    return {(row["verb"], row["valency"]): row for row in rows}

@@ -1,4 +1,7 @@
-"""A clause reduced to the complements that frames are made of."""
+"""The shape of a clause: the complements that frames are made of, each as a code such as `NP`.
+
+The head of `grammars/frames.tsv` lists the codes and their order.
+"""
 
 from __future__ import annotations
 
@@ -6,120 +9,187 @@ from typing import NamedTuple
 
 from cpa.frames.selection import has_object, is_selected, selects_a_place
 from cpa.semantics.words.lists import class_counts, word_list
-from cpa.syntax.clause import Clause, Prepositional, Subclause
+from cpa.syntax.clause import Clause, Phrase, Prepositional, Subclause
 
-_KINDS = {
-    "that": "THAT", "finite": "S", "quote": "S", "infinitive": "INF", "for": "FOR-INF",
-    "bare": "BARE", "participle": "VEN", "as-if": "AS-IF",
-}  # fmt: skip
-_MOSTLY = 3  # times as common as an adjective, for a word that was tagged as a noun
+_SUBCLAUSE_CODES = {
+    "that": "THAT",
+    "finite": "S",
+    "quote": "S",
+    "infinitive": "INF",
+    "for": "FOR-INF",
+    "bare": "BARE",
+    "participle": "VEN",
+    "as-if": "AS-IF",
+}
+_ADJECTIVAL_TAGS = ("JJ", "VB", "RB")  # a predicate with any other tag is a noun
+_MOST_PHRASES = 2  # no frame has more prepositional phrases
+_ADJECTIVE_ODDS = 3  # a word that is this much commoner as an adjective was tagged a noun in error
 
 
-class Shape(NamedTuple):
+class ClauseShape(NamedTuple):
+    """The complements of a clause.
+
+    Attributes:
+        parts: Their codes, such as `("NP", "PP")`.
+        phrases: The prepositional phrases that count as complements.
+        subclause: The subordinate clause that counts as a complement, if any does.
+        has_dummy_subject: Whether the clause is like `it is said that ...`.
+    """
+
     parts: tuple[str, ...]
-    phrases: tuple[Prepositional, ...]  # those that count as complements
+    phrases: tuple[Prepositional, ...]
     subclause: Subclause | None
     has_dummy_subject: bool
 
 
-def clause_code(subclause: Subclause) -> str:
-    if subclause.kind == "wh":
-        word = subclause.wh
-        group = (
-            "WH"
-            if word in ("whether", "if")
-            else "HOW"
-            if word in word_list("wh_adverbs")
-            else "WHAT"
-        )
-        return f"{group}-{'S' if subclause.finite else 'INF'}"
-    if subclause.kind == "ing":
-        if subclause.subject:
-            return "POSSING" if subclause.subject.tag == "PRP$" else "NP-ING"
-        return "ING"
-    return _KINDS[subclause.kind]
+def shape_of(clause: Clause, with_adjuncts: bool = False) -> ClauseShape:
+    """The shape of a clause.
 
+    `with_adjuncts` counts any phrase next to the verb as a complement, as raw VALEX does.
+    """
+    phrases = []
+    for phrase in clause.prepositionals:
+        is_counted_adjunct = with_adjuncts and phrase.adjacent and not phrase.temporal
+        if is_counted_adjunct or is_selected(phrase, clause):
+            phrases.append(phrase)
+    subclause = _complement_clause(clause)
+    has_dummy_subject = _has_dummy_subject(clause, subclause)
 
-def shape_of(clause: Clause, with_adjuncts: bool = False) -> Shape:
-    """`with_adjuncts` counts any phrase next to the verb as a complement, as raw VALEX does."""
-    phrases = [
-        phrase
-        for phrase in clause.prepositionals
-        if is_selected(phrase, clause)
-        or (with_adjuncts and phrase.adjacent and not phrase.temporal)
-    ]
-    complements = [s for s in clause.subclauses if _is_complement(s, clause)]
-    subclause = min(complements, key=lambda s: s.span[1] <= clause.span[0], default=None)
-    objects = has_object(clause) + bool(clause.indirect_objects)
-    dummy = clause.passive and subclause is not None and subclause.finite and _is_it(clause)
-    parts = ["PRT"] * bool(clause.particles) + ["NP"] * (objects - dummy)
+    parts = []
+    if clause.particles:
+        parts.append("PRT")
+    if has_object(clause) and not has_dummy_subject:
+        parts.append("NP")
+    if clause.indirect_objects:
+        parts.append("NP")
     if clause.complements:
-        parts.append("ADJ" if clause.complements[0].tag[:2] in ("JJ", "VB", "RB") else "PRED")
+        is_adjectival = clause.complements[0].tag.startswith(_ADJECTIVAL_TAGS)
+        parts.append("ADJ" if is_adjectival else "PRED")
     elif clause.adverbs and _has_selected_adverb(clause):
         parts.append("ADV")
-    codes = [_phrase_code(phrase) for phrase in phrases]
-    parts += ["PP"] * min(2, codes.count("PP"))
-    parts += (
-        [code for code in codes if code != "PP"][:1]
-        if not subclause or "P-NP-ING" in codes
-        else [clause_code(subclause)]
+    parts += _phrase_and_clause_codes(phrases, subclause)
+    return ClauseShape(
+        parts=tuple(parts),
+        phrases=tuple(phrases[:_MOST_PHRASES]),
+        subclause=subclause,
+        has_dummy_subject=has_dummy_subject,
     )
-    return Shape(tuple(parts), tuple(phrases[:2]), subclause, dummy)
 
 
-def _is_it(clause: Clause) -> bool:
-    return bool(clause.objects) and clause.objects[0].lemma == "it"
+def _complement_clause(clause: Clause) -> Subclause | None:
+    """The first complement clause after the verb, or else the first before it."""
+    complements = [
+        subclause for subclause in clause.subclauses if _is_complement(subclause, clause)
+    ]
+    for subclause in complements:
+        if subclause.span[1] > clause.span[0]:
+            return subclause
+    return complements[0] if complements else None
 
 
 def _is_complement(subclause: Subclause, clause: Clause) -> bool:
+    """Whether a subordinate clause completes the verb, whatever the parser took it for."""
     if not subclause.adjunct:
         return True
-    if subclause.kind == "infinitive":  # a purpose clause, unless the verb is known to take one
-        if clause.objects:
-            return clause.lemma in word_list("object_control") or bool(
-                clause.particles and subclause.verb == "be"
-            )
-        follows_person = any(
-            p.adjacent and p.objects and p.objects[0].tag == "PRP" for p in clause.prepositionals
-        )
-        return follows_person or clause.lemma in word_list("subject_raising")
+    if subclause.kind == "infinitive":
+        return _takes_infinitive(clause, subclause)
     if subclause.kind == "ing":
-        is_phrasal = bool(clause.particles) and subclause.span[0] == clause.particles[0].span[1] + 1
-        return is_phrasal or clause.lemma in word_list("perception", "causative", "spending")
+        if clause.particles and subclause.span[0] == clause.particles[0].span[1] + 1:
+            return True  # straight after the particle: "kept on talking"
+        return clause.lemma in word_list("perception", "causative", "spending")
     return True
 
 
+def _takes_infinitive(clause: Clause, infinitive: Subclause) -> bool:
+    """Whether what was parsed as a purpose clause is a complement after all."""
+    if clause.objects:
+        if clause.particles and infinitive.verb == "be":  # "made him out to be a fool"
+            return True
+        return clause.lemma in word_list("object_control")
+    follows_pronoun = any(  # "appealed to him to stay"
+        phrase.adjacent and phrase.objects and phrase.objects[0].tag == "PRP"
+        for phrase in clause.prepositionals
+    )
+    return follows_pronoun or clause.lemma in word_list("subject_raising")
+
+
+def _has_dummy_subject(clause: Clause, subclause: Subclause | None) -> bool:
+    """Whether this is `it is said that ...`, whose `it` became an object when the passive was undone."""
+    if not clause.passive or subclause is None or not subclause.finite:
+        return False
+    return bool(clause.objects) and clause.objects[0].lemma == "it"
+
+
 def _has_selected_adverb(clause: Clause) -> bool:
+    """Whether an adverb completes the verb: `put it there`, `behaved badly`."""
+    adverb = _adverb_after_objects(clause)
+    if adverb in word_list("location_adverbs"):
+        verbs_with_a_predicate = word_list("raising_copulas", "object_raising", "causative")
+        return selects_a_place(clause) or clause.lemma in verbs_with_a_predicate
+    if adverb in word_list("direction_adverbs"):
+        return True
+    return adverb in word_list("evaluative_adverbs") and not has_object(clause)
+
+
+def _adverb_after_objects(clause: Clause) -> str:
+    """The adverb that comes straight after the verb with its objects and particles, or nothing."""
     end = max(
-        clause.span[1],
-        *(o.span[1] for o in clause.objects),
-        *(p.span[1] for p in clause.particles),
-        0,
+        [
+            clause.span[1],
+            *(phrase.span[1] for phrase in clause.objects),
+            *(particle.span[1] for particle in clause.particles),
+        ]
     )
-    word = next((adverb.text for adverb in clause.adverbs if adverb.span[0] == end + 1), "")
-    if word in word_list("location_adverbs"):
-        return selects_a_place(clause) or clause.lemma in word_list(
-            "raising_copulas", "object_raising", "causative"
-        )
-    is_bare = not has_object(clause)
-    return word in word_list("direction_adverbs") or (
-        is_bare and word in word_list("evaluative_adverbs")
-    )
+    for adverb in clause.adverbs:
+        if adverb.span[0] == end + 1:
+            return adverb.text
+    return ""
+
+
+def _phrase_and_clause_codes(
+    phrases: list[Prepositional], subclause: Subclause | None
+) -> list[str]:
+    """The end of a shape: up to two plain prepositional phrases, then one clause or `as` predicate."""
+    codes = [_phrase_code(phrase) for phrase in phrases]
+    plain_phrases = ["PP"] * min(_MOST_PHRASES, codes.count("PP"))
+    if subclause and "P-NP-ING" not in codes:
+        return [*plain_phrases, _subclause_code(subclause)]
+    other_phrases = [code for code in codes if code != "PP"]
+    return plain_phrases + other_phrases[:1]
+
+
+def _subclause_code(subclause: Subclause) -> str:
+    if subclause.kind == "wh":
+        finiteness = "S" if subclause.finite else "INF"
+        return f"{_wh_code(subclause.wh)}-{finiteness}"
+    if subclause.kind == "ing":
+        if not subclause.subject:
+            return "ING"
+        return "POSSING" if subclause.subject.tag == "PRP$" else "NP-ING"
+    return _SUBCLAUSE_CODES[subclause.kind]
+
+
+def _wh_code(wh_word: str) -> str:
+    if wh_word in ("whether", "if"):
+        return "WH"
+    return "HOW" if wh_word in word_list("wh_adverbs") else "WHAT"
 
 
 def _phrase_code(phrase: Prepositional) -> str:
-    code = clause_code(phrase.clause) if phrase.clause else ""
+    """`PP`, unless the phrase is a predicate after `as` or holds an -ing or wh clause."""
+    clause_code = _subclause_code(phrase.clause) if phrase.clause else ""
     if phrase.preposition == "as":
-        if code in ("ING", "VEN"):
-            return f"AS-{code}"
-        head = phrase.objects[0] if phrase.objects else None
-        adjective, _, noun = class_counts(head.lemma) if head else (0, 0, 0)
-        is_adjective = head and (
-            head.tag == "JJ" or (not head.determiner and adjective > _MOSTLY * noun)
-        )
-        return "AS-ADJ" if is_adjective else "AS-NP"
-    return (
-        f"P-{code.replace('HOW', 'WHAT')}"
-        if "ING" in code or code.startswith(("WH", "HOW"))
-        else "PP"
-    )
+        if clause_code in ("ING", "VEN"):
+            return f"AS-{clause_code}"
+        return "AS-ADJ" if phrase.objects and _is_adjective(phrase.objects[0]) else "AS-NP"
+    if clause_code.endswith("ING") or clause_code.startswith(("WH", "HOW")):
+        # After a preposition, the inventory does not tell "how" from "what".
+        return f"P-{clause_code.replace('HOW', 'WHAT')}"
+    return "PP"
+
+
+def _is_adjective(phrase: Phrase) -> bool:
+    if phrase.tag == "JJ":
+        return True
+    as_adjective, _, as_noun = class_counts(phrase.lemma)
+    return not phrase.determiner and as_adjective > _ADJECTIVE_ODDS * as_noun

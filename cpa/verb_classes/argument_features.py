@@ -1,119 +1,180 @@
-"""What a verb's arguments are, and the alternations that they show."""
+"""Features from a verb's arguments: their words, what those mean, and the alternations that they show."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
-import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction import DictVectorizer
 
-from cpa.frames.counting import NAME
-from cpa.frames.lexicon import VerbFrames
+from cpa.frames.lexicon import ANY_NAME, VerbFrames
 from cpa.semantics import wordnet
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.semantics.words.verbs import verb_forms
+from cpa.verb_classes.blocks import SparseBlock, block_of
 
-_CORE = ("subject", "sole subject", "object", "indirect object", "complement")
-_OBLIQUE = "oblique"
-_LEAST_SHARE = 0.15
+_CORE_SLOTS = ("subject", "sole subject", "object", "indirect object", "complement")
+_OBLIQUE = "oblique"  # the objects of all prepositions together
+_SLOTS = (*_CORE_SLOTS, _OBLIQUE)
+_LEAST_SENSE_SHARE = 0.15  # of a word's uses, for a type or hypernym to count
 _LEAST_INFORMATION = 3.0  # commoner hypernyms say no more than the types do
-_EVEN_SPLIT = 4  # scales up alternations, whose two sides are seldom common together
+_ALTERNATION_SCALE = 4  # the two sides of an alternation are seldom both common
+
+# The frames that make up the sides of alternations.
+_INTRANSITIVE = ("22",)
+_TRANSITIVE = ("24",)
+_PREPOSITIONAL = ("87",)
+_OBJECT_AND_PREPOSITION = ("49",)
+_DOUBLE_OBJECT = ("37",)
+_DATIVE_WITH_TO_OR_FOR = ("56", "31")
+
+_Fillers = dict[str, Counter[str]]  # the words in each of one verb's slots
 
 
-class Block(NamedTuple):
-    """Named columns, and a sparse row for each verb or word."""
+def argument_blocks(verbs: Sequence[str], entries: Sequence[VerbFrames]) -> dict[str, SparseBlock]:
+    """The blocks `word`, `type`, `hypernym` and `alternation`, with a row for each verb."""
+    word_rows = []
+    alternation_rows = []
+    fillers_by_verb = []
+    for verb, entry in zip(verbs, entries, strict=True):
+        words, fillers = _arguments(verb, entry)
+        word_rows.append(words)
+        alternation_rows.append(_grammatical_shares(entry) | _alternations(entry, fillers))
+        fillers_by_verb.append(fillers)
+    types, hypernyms = _meaning_blocks(fillers_by_verb)
+    return {
+        "word": block_of(word_rows),
+        "type": types,
+        "hypernym": hypernyms,
+        "alternation": block_of(alternation_rows),
+    }
 
-    names: list[str]
-    rows: Any
 
-
-def block_of(rows: Iterable[Mapping[str, float]]) -> Block:
-    columns = DictVectorizer(dtype=np.float32, sort=False)
-    values = columns.fit_transform(rows)
-    return Block(columns.feature_names_, values)
-
-
-def argument_blocks(verbs: Sequence[str], entries: Sequence[VerbFrames]) -> dict[str, Block]:
-    words, fillers = zip(*map(_arguments, verbs, entries), strict=True)
-    alternations = block_of(map(_alternations, entries, fillers))
-    return {"word": block_of(words), **_kinds_of(fillers), "alternation": alternations}
-
-
-def _arguments(verb: str, entry: VerbFrames) -> tuple[dict[str, float], dict[str, Counter[str]]]:
-    """A feature for each argument word, and the words of each slot."""
-    words, own_forms = {}, verb_forms(verb)
-    slots: dict[str, Counter[str]] = {slot: Counter() for slot in (*_CORE, _OBLIQUE)}
+def _arguments(verb: str, entry: VerbFrames) -> tuple[dict[str, float], _Fillers]:
+    """A feature for each argument word of a verb, and the words of each slot."""
+    forms_of_verb = verb_forms(verb)
+    features = {}
+    fillers: _Fillers = {slot: Counter() for slot in _SLOTS}
     for key, count in entry.counts["arguments"].items():
         slot, _, word = key.partition("|")
-        if word not in own_forms:  # "smile a smile" would give the verb away
-            slots[slot if slot in _CORE else _OBLIQUE][word] += count
-            words[f"{slot} word {word}"] = _damped(count)
-    return words, slots
+        if word in forms_of_verb:
+            continue  # "smile a smile" would give the verb away
+        features[f"{slot} word {word}"] = _damped(count)
+        fillers[slot if slot in _CORE_SLOTS else _OBLIQUE][word] += count
+    return features, fillers
 
 
 def _damped(count: float) -> float:
-    """One set phrase should not speak for the whole verb."""
+    """A count on a log scale, so that one set phrase does not speak for the whole verb."""
     return 1 + math.log(count)
 
 
-def _kinds_of(fillers: Sequence[dict[str, Counter[str]]]) -> dict[str, Block]:
-    """Each slot's types and hypernyms: verbs by words, times words by kinds."""
-    slots, lexicon = (*_CORE, _OBLIQUE), SemanticLexicon()
-    filled = block_of(
-        {word: _damped(count) for word, count in own[slot].items()}
-        for slot in slots
-        for own in fillers
+def _meaning_blocks(fillers_by_verb: Sequence[_Fillers]) -> tuple[SparseBlock, SparseBlock]:
+    """The semantic types of each verb's slots, and their hypernyms.
+
+    Each word is looked up just once. A product of matrices then adds up the words of each slot.
+    """
+    slot_words = block_of(  # all the verbs' rows for the first slot, then for the second, and so on
+        {word: _damped(count) for word, count in fillers[slot].items()}
+        for slot in _SLOTS
+        for fillers in fillers_by_verb
     )
-    kinds = [_word_kinds(word, lexicon) for word in filled.names]
-    blocks = {}
-    for at, name in enumerate(("type", "hypernym")):
-        of_words = block_of([*(own[at] for own in kinds), {}])  # a block needs a row
-        product, verbs = filled.rows @ of_words.rows[:-1], len(fillers)
-        by_slot = [product[start : start + verbs] for start in range(0, product.shape[0], verbs)]
-        names = [f"{slot} {name} {kind}" for slot in slots for kind in of_words.names]
-        blocks[name] = Block(names, sparse.hstack(by_slot, format="csr"))
-    return blocks
+    lexicon = SemanticLexicon()
+    word_types = []
+    word_hypernyms = []
+    for word in slot_words.names:
+        types, hypernyms = _types_and_hypernyms(word, lexicon)
+        word_types.append(types)
+        word_hypernyms.append(hypernyms)
+    return (
+        _sum_by_slot(slot_words, word_types, "type"),
+        _sum_by_slot(slot_words, word_hypernyms, "hypernym"),
+    )
 
 
-def _word_kinds(word: str, lexicon: SemanticLexicon) -> tuple[dict[str, float], dict[str, float]]:
-    if word == NAME:
+def _sum_by_slot(
+    slot_words: SparseBlock, word_meanings: list[dict[str, float]], kind: str
+) -> SparseBlock:
+    """A row for each verb, with a column for each slot and meaning, such as `object type Food`."""
+    # `block_of` needs a row even if there are no words, so an empty one is added and then dropped.
+    meanings = block_of([*word_meanings, {}])
+    slot_meanings = slot_words.rows @ meanings.rows[:-1]
+    verb_count = slot_meanings.shape[0] // len(_SLOTS)
+    names = []
+    matrices = []
+    for position, slot in enumerate(_SLOTS):
+        names += [f"{slot} {kind} {meaning}" for meaning in meanings.names]
+        matrices.append(slot_meanings[position * verb_count : (position + 1) * verb_count])
+    return SparseBlock(names, sparse.hstack(matrices, format="csr"))
+
+
+def _types_and_hypernyms(
+    word: str, lexicon: SemanticLexicon
+) -> tuple[dict[str, float], dict[str, float]]:
+    """A word's semantic types and its WordNet hypernyms, each with its share of the word's uses."""
+    if word == ANY_NAME:
         return {"name": 1.0}, {}
     meaning = lexicon.word_meaning(word)
+    types = {name: share for name, share in meaning.types.items() if share >= _LEAST_SENSE_SHARE}
     hypernyms: dict[str, float] = defaultdict(float)
     for synset, share in meaning.hypernyms.items():
-        if share >= _LEAST_SHARE and wordnet.information(synset) >= _LEAST_INFORMATION:
+        if share >= _LEAST_SENSE_SHARE and wordnet.information(synset) >= _LEAST_INFORMATION:
             hypernyms[wordnet.name_of(synset)] += share
+    return types, hypernyms
+
+
+def _grammatical_shares(entry: VerbFrames) -> dict[str, float]:
+    """The shares of a verb's uses that are passive, negated and so on, and that have each tense."""
+    uses = max(1, entry.uses)
+    marks = {mark: count / uses for mark, count in entry.counts["marks"].items()}
+    tenses = {f"tense {tag}": count / uses for tag, count in entry.counts["tenses"].items()}
+    return marks | tenses
+
+
+def _alternations(entry: VerbFrames, fillers: _Fillers) -> dict[str, float]:
+    """The evidence for each alternation: the verb has both its frames, and words move between slots."""
+    optional_object = _has_both(entry, _TRANSITIVE, _INTRANSITIVE)
+    object_or_oblique = _has_both(entry, _TRANSITIVE + _OBJECT_AND_PREPOSITION, _PREPOSITIONAL)
+    optional_oblique = _has_both(entry, _TRANSITIVE, _OBJECT_AND_PREPOSITION)
     return {
-        name: share for name, share in meaning.types.items() if share >= _LEAST_SHARE
-    }, hypernyms
-
-
-def _alternations(entry: VerbFrames, slots: dict[str, Counter[str]]) -> dict[str, float]:
-    def overlap(first: str, second: str) -> float:
-        """How far two slots hold the same words, which is what an alternation leaves behind."""
-        a, b = slots[first], slots[second]
-        all_a, all_b = a.total(), b.total()
-        return sum(min(count / all_a, b[word] / all_b) for word, count in a.items() if word in b)
-
-    uses, frames = max(1, entry.uses), entry.counts["frames"]
-
-    def both(first: Sequence[str], second: Sequence[str]) -> float:
-        rarer = min(sum(frames[frame] for frame in side) for side in (first, second))
-        return _EVEN_SPLIT * rarer / uses
-
-    marks = {
-        **entry.counts["marks"],
-        **{f"tense {tag}": n for tag, n in entry.counts["tenses"].items()},
+        # She broke the cup; the cup broke.
+        "alternation causative": (
+            _overlap(fillers["object"], fillers["sole subject"]) * optional_object
+        ),
+        # She ate the soup; she ate.
+        "alternation object drop": (
+            _overlap(fillers["subject"], fillers["sole subject"]) * optional_object
+        ),
+        # She cut the bread; she cut at the bread.
+        "alternation conative or locative": (
+            _overlap(fillers["object"], fillers[_OBLIQUE]) * object_or_oblique
+        ),
+        # She broke it with a hammer; the hammer broke it.
+        "alternation instrument subject": (
+            _overlap(fillers["subject"], fillers[_OBLIQUE]) * optional_oblique
+        ),
+        # She gave him a key; she gave a key to him.
+        "alternation dative": _has_both(entry, _DOUBLE_OBJECT, _DATIVE_WITH_TO_OR_FOR),
     }
-    return {name: count / uses for name, count in marks.items()} | {
-        "alternation causative": overlap("object", "sole subject") * both(["24"], ["22"]),
-        "alternation object drop": overlap("subject", "sole subject") * both(["24"], ["22"]),
-        "alternation conative or locative": overlap("object", _OBLIQUE)
-        * both(["24", "49"], ["87"]),
-        "alternation instrument subject": overlap("subject", _OBLIQUE) * both(["24"], ["49"]),
-        "alternation dative": both(["37"], ["56", "31"]),
-    }
+
+
+def _has_both(entry: VerbFrames, one_side: Sequence[str], other_side: Sequence[str]) -> float:
+    """How far a verb has both of two groups of frames: the share of the rarer group, scaled up."""
+    frame_counts = entry.counts["frames"]
+    rarer_count = min(
+        sum(frame_counts[frame] for frame in one_side),
+        sum(frame_counts[frame] for frame in other_side),
+    )
+    return _ALTERNATION_SCALE * rarer_count / max(1, entry.uses)
+
+
+def _overlap(first: Counter[str], second: Counter[str]) -> float:
+    """How far two slots hold the same words, from 0 to 1."""
+    first_total = first.total()
+    second_total = second.total()
+    return sum(
+        min(count / first_total, second[word] / second_total)
+        for word, count in first.items()
+        if word in second
+    )

@@ -1,86 +1,169 @@
-"""Clustering verbs: pairwise (section 4.7.2 of Sun 2007) and spectral."""
+"""Clustering the verbs of a lexicon, and scoring the clusters against known classes."""
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.manifold import TSNE, spectral_embedding
-from sklearn.preprocessing import normalize
+from sklearn.manifold import TSNE
 
-from cpa.verb_classes.learners import Array, divergences
-from cpa.verb_classes.vectors import VerbVectors
+from cpa.frames.lexicon import FrameLexicon
+from cpa.support.errors import CpaError
+from cpa.support.progress import track
+from cpa.verb_classes.classes import VerbClasses
+from cpa.verb_classes.cluster_algorithms import CLUSTER_ALGORITHMS
+from cpa.verb_classes.distances import verb_distances
+from cpa.verb_classes.usable_verbs import listed_in_lexicon, split_off_rare
+from cpa.verb_classes.vectors import choose_feature_set, verb_vectors
 
-CLUSTERINGS = ("spectral", "pairwise")
-_NEIGHBOURS = 7
-
-
-def distances(vectors: VerbVectors) -> Array:
-    if vectors.are_shares:
-        return divergences(vectors.values, vectors.values, "js")
-    centred = vectors.values - vectors.values.mean(axis=0)
-    unit = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
-    return np.maximum(1 - unit @ unit.T, 0)
+_USUAL_CLUSTER_SIZE = 12  # the size of the thesis's classes
+_MAP_PERPLEXITY = 15  # roughly, how many neighbours of a verb the map keeps near it
 
 
-def pairwise(distance: Array, count: int, seed: int) -> Array:
-    """From a random start, move verbs while that lowers the sum of size times mean distance."""
-    random = np.random.default_rng(seed)
-    distance = distance * (1 - np.eye(len(distance)))
-    cluster = random.permutation(len(distance)) % count
-    to_cluster = distance @ np.eye(count)[cluster]
-    sizes = np.bincount(cluster, minlength=count).astype(float)
-    within = np.bincount(cluster, to_cluster[np.arange(len(cluster)), cluster], count)
-    moved = True
-    while moved:
-        moved = False
-        for verb in random.permutation(len(cluster)):
-            own = cluster[verb]
-            if sizes[own] <= 2:
-                continue
-            step = np.where(np.arange(count) == own, -1, 1)
-            change = (within + 2 * step * to_cluster[verb]) / (
-                sizes + step - 1
-            ) - within / np.maximum(sizes - 1, 1)
-            total = np.where(step > 0, change + change[own], 0)
-            if total[target := total.argmin()] < -1e-12:
-                for changed in (own, target):
-                    within[changed] += 2 * step[changed] * to_cluster[verb, changed]
-                    sizes[changed] += step[changed]
-                    to_cluster[:, changed] += step[changed] * distance[verb]
-                cluster[verb], moved = target, True
-    return cluster
+@dataclass(frozen=True, slots=True)
+class VerbCluster:
+    """A group of verbs that are used alike.
+
+    Attributes:
+        verbs: Its verbs.
+        dominant_class: The label of their commonest class, or None if no classes were given.
+    """
+
+    verbs: list[str]
+    dominant_class: str | None
 
 
-def spectral(distance: Array, count: int, seed: int) -> Array:
-    # Each verb's own neighbourhood sets its scale, since classes differ in how tight they are.
-    scale = np.sqrt(np.sort(distance, axis=1)[:, min(_NEIGHBOURS, len(distance) - 1)]) + 1e-9
-    affinity = np.exp(-4 * distance / np.outer(scale, scale))
-    with warnings.catch_warnings(action="ignore"):  # about a graph that is not fully connected
-        points = spectral_embedding(
-            (affinity + affinity.T) / 2, n_components=count, random_state=seed, drop_first=False
-        )
-        # On the unit sphere, an outlying verb no longer takes a cluster for itself.
-        return KMeans(count, n_init=10, random_state=seed).fit_predict(normalize(points))
+@dataclass(frozen=True, slots=True)
+class VerbClustering:
+    """The clusters that `cluster_verbs` finds, and their score if classes were given.
+
+    Attributes:
+        method: `spectral` or `pairwise`.
+        features: The feature set.
+        runs: How many times the verbs were clustered. With no classes, it is once.
+        unique_purity: The share of verbs in their cluster's dominant class, each class counting in
+            one cluster only. It is the mean of the runs, or None if no classes were given.
+        deviation: The standard deviation of the unique purity over the runs, or None.
+        clusters: The clusters of the first run, the largest first.
+        too_rare: The verbs with too few uses to be clustered, with their uses.
+        verbs: The verbs that were clustered. `--json` leaves this out.
+        distance: The distance between each two of `verbs`. `--json` leaves this out.
+    """
+
+    method: str
+    features: str
+    runs: int
+    unique_purity: float | None
+    deviation: float | None
+    clusters: list[VerbCluster]
+    too_rare: dict[str, int]
+    verbs: list[str] = field(repr=False)
+    distance: np.ndarray = field(repr=False)
 
 
-def unique_purity(clusters: Sequence[int] | Array, labels: Sequence[str]) -> float:
-    """The share of verbs in their cluster's dominant class, each class counting in one cluster."""
-    dominant: dict[int, tuple[str, int]] = {}
-    for (cluster, label), members in Counter(zip(clusters, labels, strict=True)).most_common():
-        dominant.setdefault(cluster, (label, members))
-    best: dict[str, int] = {}
-    for label, members in dominant.values():
-        best[label] = max(members, best.get(label, 0))
-    return sum(best.values()) / len(labels)
+def cluster_lexicon(
+    lexicon: FrameLexicon,
+    classes: VerbClasses | None,
+    *,
+    method: str,
+    cluster_count: int | None,
+    runs: int,
+    features: str | None,
+    min_uses: int | None,
+    seed: int,
+) -> VerbClustering:
+    """Cluster a lexicon's verbs once. With `classes`, cluster their verbs `runs` times and score them."""
+    class_of = listed_in_lexicon(lexicon, classes).class_of if classes else {}
+    candidates = list(class_of) if classes else sorted(lexicon.verbs)
+    verbs, too_rare = split_off_rare(lexicon, candidates, min_uses)
+    count = _cluster_count(cluster_count, verbs, class_of)
+    feature_set = choose_feature_set(lexicon, features)
+    distances = verb_distances(verb_vectors(lexicon, verbs, feature_set))
+
+    algorithm = CLUSTER_ALGORITHMS[method]
+    run_count = runs if classes else 1
+    assignments = [
+        algorithm(distances, count, seed + run) for run in track(range(run_count), "Clustering")
+    ]
+    clusters = _clusters(verbs, assignments[0], class_of)
+    mean_purity = None
+    deviation = None
+    if classes:
+        labels = [class_of[verb] for verb in verbs]
+        purities = [unique_purity(assignment, labels) for assignment in assignments]
+        mean_purity = float(np.mean(purities))
+        deviation = float(np.std(purities))
+    return VerbClustering(
+        method=method,
+        features=feature_set,
+        runs=run_count,
+        unique_purity=mean_purity,
+        deviation=deviation,
+        clusters=clusters,
+        too_rare=too_rare,
+        verbs=verbs,
+        distance=distances,
+    )
 
 
-def plane(distance: Array, seed: int) -> Array:
-    """Two coordinates for each verb, for a map."""
-    perplexity = min(15, (len(distance) - 1) / 3)
-    return TSNE(
-        perplexity=perplexity, metric="precomputed", init="random", random_state=seed
-    ).fit_transform(distance)
+def unique_purity(assignment: Sequence[int] | np.ndarray, labels: Sequence[str]) -> float:
+    """The share of verbs in their cluster's dominant class, each class counting in one cluster only.
+
+    `assignment` has each verb's cluster, and `labels` its class.
+
+    >>> unique_purity([0, 0, 1, 2], ["put", "put", "put", "say"])
+    0.75
+    """
+    overlaps = Counter(zip(assignment, labels, strict=True))
+    clusters_seen = set()
+    credit_by_class: dict[str, int] = {}
+    # The largest overlaps come first, so a cluster is first seen with its dominant class.
+    for (cluster, label), verb_count in overlaps.most_common():
+        if cluster not in clusters_seen:
+            clusters_seen.add(cluster)
+            credit_by_class.setdefault(label, verb_count)
+    return sum(credit_by_class.values()) / len(labels)
+
+
+def map_coordinates(distances: np.ndarray, seed: int) -> np.ndarray:
+    """Two coordinates for each verb, by t-SNE, so that verbs that are alike lie close on a map."""
+    perplexity = min(_MAP_PERPLEXITY, (len(distances) - 1) / 3)  # t-SNE looks at thrice as many
+    projection = TSNE(perplexity=perplexity, metric="precomputed", init="random", random_state=seed)
+    return projection.fit_transform(distances)
+
+
+def _cluster_count(wanted: int | None, verbs: Sequence[str], class_of: Mapping[str, str]) -> int:
+    """The number of clusters wanted, or else one for each class, or else one for a dozen verbs."""
+    if class_of:
+        default = len({class_of[verb] for verb in verbs})
+        if default < 2:
+            raise CpaError(
+                "fewer than two classes have a verb with enough uses",
+                "Lower --min-uses, or use a larger corpus.",
+            )
+    else:
+        default = max(2, round(len(verbs) / _USUAL_CLUSTER_SIZE))
+    count = wanted or default
+    if not 2 <= count <= len(verbs) / 2:
+        fix = "Lower --clusters or --min-uses."
+        raise CpaError(f"{len(verbs)} verbs cannot make {count} clusters", fix)
+    return count
+
+
+def _clusters(
+    verbs: Sequence[str], assignment: np.ndarray, class_of: Mapping[str, str]
+) -> list[VerbCluster]:
+    """The clusters of one run, the largest first."""
+    clusters = []
+    for number in np.unique(assignment):
+        members = [verbs[row] for row in np.flatnonzero(assignment == number).tolist()]
+        dominant_class = None
+        if class_of:
+            dominant_class, _ = Counter(class_of[verb] for verb in members).most_common(1)[0]
+        clusters.append(VerbCluster(members, dominant_class))
+    return sorted(clusters, key=lambda cluster: len(cluster.verbs), reverse=True)
+
+
+plane = map_coordinates  # FORWARD

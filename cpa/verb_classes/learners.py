@@ -1,15 +1,14 @@
-"""The four learners of Sun (2007), with the parameter ranges of its section 4.3, and a fifth."""
+"""The four learners of the thesis, with the parameter ranges of its section 4.3, and ridge regression."""
 
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from scipy.special import rel_entr
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import normalize
@@ -17,58 +16,67 @@ from sklearn.svm import SVC
 
 from cpa.classifiers.duels import class_scores
 from cpa.classifiers.smo import judge_changes
+from cpa.verb_classes.distances import jensen_shannon, kullback_leibler
 
-Array = np.ndarray
-_SMOOTHING = 1e-4
+_LEAST_PROBABILITY = 1e-300  # keeps a logarithm finite
+_SVM_GAMMAS = tuple(2.0**exponent for exponent in range(-17, 4, 2))
+_SVM_COSTS = tuple(2.0**exponent for exponent in range(-5, 18, 2))
+_SVM_SCALED_COST_RANGE = (0.05, 2000)  # beyond these, the solution no longer changes
 
 
-class Learner:
-    """Classes are numbered from 0, and every class has a training verb."""
+class VerbLearner(ABC):
+    """A way of learning the classes of verbs from their vectors.
+
+    A learner keeps nothing that it has learnt: each call trains and then tests. `train` and `test`
+    have a row for each verb. `labels` numbers the classes of the training verbs from 0, and every
+    class has a training verb.
+
+    Attributes:
+        grid: The settings of the learner's parameters among which tuning chooses.
+    """
 
     grid: Sequence[Any] = ()
 
+    @abstractmethod
     def scores(
-        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
-    ) -> list[Array]:
-        """For each setting, a score for each test verb and class."""
-        raise NotImplementedError
+        self, train: np.ndarray, labels: np.ndarray, test: np.ndarray, settings: Sequence[Any]
+    ) -> list[np.ndarray]:
+        """For each setting, a matrix of scores with a row for each test verb and a column for each class."""
 
-    def right(self, train: Array, labels: Array, test: Array, truth: Array) -> Array:
-        """For each setting of the grid, how many test verbs come out right."""
-        found = self.scores(train, labels, test, self.grid)
-        return np.array([(scores.argmax(axis=1) == truth).sum() for scores in found])
-
-
-def divergences(first: Array, second: Array, metric: str) -> Array:
-    if metric == "euclidean":
-        return euclidean_distances(first, second)
-    p, q = (rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-12) for rows in (first, second))
-    if metric == "js":
-        return np.nan_to_num(cdist(p, q, "jensenshannon") ** 2, nan=np.log(2))
-    q = (q + _SMOOTHING) / (
-        1 + _SMOOTHING * q.shape[1]
-    )  # or one unseen frame would be infinitely far
-    return rel_entr(p, 1).sum(axis=1, keepdims=True) - p @ np.log(q).T
+    def count_correct(
+        self, train: np.ndarray, labels: np.ndarray, test: np.ndarray, test_labels: np.ndarray
+    ) -> np.ndarray:
+        """For each setting of the grid, how many test verbs get their true class."""
+        all_scores = self.scores(train, labels, test, self.grid)
+        return np.array([(scores.argmax(axis=1) == test_labels).sum() for scores in all_scores])
 
 
-class Neighbours(Learner):
+class NearestNeighbours(VerbLearner):
+    """The k nearest training verbs vote. A setting is k."""
+
     grid = range(2, 21)
 
-    def __init__(self, metric: str) -> None:
-        self.metric = metric
+    def __init__(self, distance: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> None:
+        self.distance = distance
 
     def scores(
-        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
-    ) -> list[Array]:
-        nearest = labels[np.argsort(divergences(test, train, self.metric), axis=1, kind="stable")]
-        nearest = nearest[:, : max(self.grid)]
-        worth = 1 + 0.5 ** np.arange(2, nearest.shape[1] + 2)  # the nearer neighbour breaks a tie
-        votes = np.cumsum(np.eye(labels.max() + 1)[nearest] * worth[:, None], axis=1)
-        return [votes[:, min(k, nearest.shape[1]) - 1] for k in settings]
+        self, train: np.ndarray, labels: np.ndarray, test: np.ndarray, settings: Sequence[Any]
+    ) -> list[np.ndarray]:
+        """The votes for each class."""
+        nearest_first = np.argsort(self.distance(test, train), axis=1, kind="stable")
+        neighbour_labels = labels[nearest_first[:, : max(self.grid)]]
+        neighbour_count = neighbour_labels.shape[1]
+        # A nearer neighbour's vote weighs slightly more, which breaks ties.
+        vote_weights = 1 + 0.5 ** np.arange(2, neighbour_count + 2)
+        votes = np.eye(labels.max() + 1)[neighbour_labels] * vote_weights[:, None]
+        running_totals = np.cumsum(votes, axis=1)  # by test verb, number of neighbours and class
+        return [running_totals[:, min(k, neighbour_count) - 1] for k in settings]
 
 
-class MaximumEntropy(Learner):
-    """Unpenalised, as in the thesis: stopping L-BFGS early is the only guard against overfitting.
+class MaximumEntropy(VerbLearner):
+    """Logistic regression. A setting is the number of steps of L-BFGS.
+
+    It is unpenalised, as in the thesis: stopping early is the only guard against overfitting.
 
     It has no intercept. With more features than verbs, one favours the smaller classes; and in
     leave-one-out the smaller class is the left-out verb's, so it would give the answer away.
@@ -77,132 +85,184 @@ class MaximumEntropy(Learner):
     grid = (5, 10, 20, 30, 50)
 
     def scores(
-        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
-    ) -> list[Array]:
-        train, test = train - train.mean(axis=0), test - train.mean(axis=0)
-        if train.shape[1] > len(train):  # the weights stay in the training verbs' span
-            basis = np.linalg.qr(train.T)[0]
-            train, test = train @ basis, test @ basis
-        with warnings.catch_warnings(action="ignore"):
+        self, train: np.ndarray, labels: np.ndarray, test: np.ndarray, settings: Sequence[Any]
+    ) -> list[np.ndarray]:
+        """The log probability of each class."""
+        mean = train.mean(axis=0)
+        train = train - mean
+        test = test - mean
+        if train.shape[1] > len(train):
+            # The weights stay in the span of the training verbs, so fewer columns do as well.
+            basis = np.linalg.qr(train.T).Q
+            train = train @ basis
+            test = test @ basis
+        with warnings.catch_warnings(action="ignore"):  # about stopping early
             models = [
                 LogisticRegression(C=np.inf, max_iter=steps, fit_intercept=False).fit(train, labels)
                 for steps in settings
             ]
-        return [np.log(model.predict_proba(test) + 1e-300) for model in models]
+        return [np.log(model.predict_proba(test) + _LEAST_PROBABILITY) for model in models]
 
 
-class Gaussian(Learner):
-    """The thesis's floors suit VALEX's thousands of uses; smaller counts need the larger ones."""
+class DiagonalGaussian(VerbLearner):
+    """A Gaussian for each class, with independent features. A setting is the least variance.
+
+    The thesis's floors suit VALEX's thousands of uses of a verb. Smaller counts need the larger ones.
+    """
 
     grid = (1e-8, 3e-8, 1e-7, 1e-6, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2)
 
     def scores(
-        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
-    ) -> list[Array]:
-        members = [train[labels == label] for label in range(labels.max() + 1)]
-        means = np.array([rows.mean(axis=0) for rows in members])
-        variances = np.array([rows.var(axis=0) for rows in members])
-        found = []
-        for floor in settings:
-            precision = 1 / np.maximum(variances, floor)
+        self, train: np.ndarray, labels: np.ndarray, test: np.ndarray, settings: Sequence[Any]
+    ) -> list[np.ndarray]:
+        """The log density of each class, but for a constant."""
+        class_rows = [train[labels == label] for label in range(labels.max() + 1)]
+        means = np.array([rows.mean(axis=0) for rows in class_rows])
+        variances = np.array([rows.var(axis=0) for rows in class_rows])
+        all_scores = []
+        for variance_floor in settings:
+            precision = 1 / np.maximum(variances, variance_floor)
+            # (test - mean)² is multiplied out, so that all verbs and classes are done at once.
+            quadratic = test**2 @ precision.T
+            linear = 2 * test @ (means * precision).T
             constant = (means**2 * precision - np.log(precision)).sum(axis=1)
-            found.append(
-                -0.5 * (test**2 @ precision.T - 2 * test @ (means * precision).T + constant)
-            )
-        return found
+            all_scores.append(-0.5 * (quadratic - linear + constant))
+        return all_scores
 
 
-class SupportVectors(Learner):
-    grid = tuple(
-        product((2.0**e for e in range(-17, 4, 2)), (2.0**e for e in range(-5, 18, 2)))
-    )  # gamma, C
+class RadialSvm(VerbLearner):
+    """A one-against-one support vector machine with a radial kernel. A setting is gamma and C."""
+
+    grid = tuple(product(_SVM_GAMMAS, _SVM_COSTS))
 
     def scores(
-        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
-    ) -> list[Array]:
-        within, across = (euclidean_distances(rows, train, squared=True) for rows in (train, test))
-        found = []
+        self, train: np.ndarray, labels: np.ndarray, test: np.ndarray, settings: Sequence[Any]
+    ) -> list[np.ndarray]:
+        """A score for each class, from the decisions between each two classes."""
+        train_distances = euclidean_distances(train, train, squared=True)
+        test_distances = euclidean_distances(test, train, squared=True)
+        all_scores = []
         for gamma, cost in settings:
+            model = SVC(C=cost, kernel="precomputed", decision_function_shape="ovo")
             with warnings.catch_warnings(action="ignore"):  # about classes with few members
-                model = SVC(C=cost, kernel="precomputed", decision_function_shape="ovo").fit(
-                    np.exp(-gamma * within), labels
-                )
-            duels = model.decision_function(np.exp(-gamma * across))
-            duels = -duels[:, None] if duels.ndim == 1 else duels  # scikit-learn flips two classes
-            found.append(class_scores(duels, labels.max() + 1))
-        return found
+                model.fit(np.exp(-gamma * train_distances), labels)
+            decisions = model.decision_function(np.exp(-gamma * test_distances))
+            if decisions.ndim == 1:  # with just two classes, scikit-learn flips the sign
+                decisions = -decisions[:, None]
+            all_scores.append(class_scores(decisions, labels.max() + 1))
+        return all_scores
 
-    def right(self, train: Array, labels: Array, test: Array, truth: Array) -> Array:
-        """The whole grid on the compiled solver, which is several times faster than refitting."""
-        order = np.argsort(labels, kind="stable")
-        within, across = (
-            euclidean_distances(train[order], rows, squared=True) for rows in (train[order], test)
+    def count_correct(
+        self, train: np.ndarray, labels: np.ndarray, test: np.ndarray, test_labels: np.ndarray
+    ) -> np.ndarray:
+        """For each setting of the grid, how many test verbs get their true class.
+
+        This uses cpa's compiled solver, which is several times faster than refitting.
+        """
+        by_class = np.argsort(labels, kind="stable")
+        class_starts = np.searchsorted(labels[by_class], np.arange(labels.max() + 2))
+        train_distances = euclidean_distances(train[by_class], train[by_class], squared=True)
+        test_distances = euclidean_distances(train[by_class], test, squared=True)
+        counts = []
+        for gamma in _SVM_GAMMAS:
+            # Shifting and scaling the kernel leaves the SVM the same, and suits 32-bit floats.
+            shifted_kernel = np.expm1(-gamma * train_distances)
+            scale = -shifted_kernel.mean() or 1.0
+            costs = [float(np.clip(cost * scale, *_SVM_SCALED_COST_RANGE)) for cost in _SVM_COSTS]
+            counts += _count_correct_by_cost(
+                kernel=(shifted_kernel / scale).astype(np.float32),
+                test_kernel=(np.expm1(-gamma * test_distances) / scale).astype(np.float32),
+                costs=costs,
+                class_starts=class_starts,
+                test_labels=test_labels,
+            )
+        return np.array(counts)
+
+
+def _count_correct_by_cost(
+    *,
+    kernel: np.ndarray,
+    test_kernel: np.ndarray,
+    costs: Sequence[float],
+    class_starts: np.ndarray,
+    test_labels: np.ndarray,
+) -> list[int]:
+    """How many test verbs an SVM gets right at each cost. Each solution is the start of the next."""
+    train_count, test_count = test_kernel.shape
+    duals = np.zeros((train_count, len(class_starts) - 1))
+    # The solver can also weigh its rows and try out extra features, neither of which is wanted here.
+    row_weights = np.ones(train_count)
+    no_train_features = np.zeros((0, train_count), np.float32)
+    no_test_features = np.zeros((0, test_count), np.float32)
+    counts: list[int] = []
+    previous_cost = 0.0
+    for cost in costs:
+        if cost == previous_cost:
+            counts.append(counts[-1])
+            continue
+        duals *= previous_cost / cost  # they are kept as shares of the cost
+        is_correct = judge_changes(
+            kernel,
+            test_kernel,
+            class_starts,
+            row_weights,
+            duals,
+            no_train_features,
+            no_test_features,
+            1.0,
+            cost,
+            test_labels,
         )
-        starts = np.searchsorted(labels[order], np.arange(labels.max() + 2))
-        nothing = np.zeros((0, len(train)), np.float32), np.zeros((0, len(test)), np.float32)
-        found, last_gamma = [], None
-        for gamma, cost in self.grid:
-            if gamma != last_gamma:
-                # Shifting and scaling the kernel leaves the SVM the same, and suits 32-bit floats.
-                scale = -np.expm1(-gamma * within).mean() or 1.0
-                kernel, test_kernel = (
-                    (np.expm1(-gamma * d) / scale).astype(np.float32) for d in (within, across)
-                )
-                duals, last_gamma, last_cost = np.zeros((len(train), len(starts) - 1)), gamma, 0.0
-            bounded = float(np.clip(cost * scale, 0.05, 2000))  # beyond these, nothing changes
-            if bounded != last_cost:
-                duals *= last_cost / bounded
-                right = judge_changes(
-                    kernel,
-                    test_kernel,
-                    starts,
-                    np.ones(len(train)),
-                    duals,
-                    *nothing,
-                    1.0,
-                    bounded,
-                    truth,
-                )
-            found.append(right.sum())
-            last_cost = bounded
-        return np.array(found)
+        counts.append(is_correct.sum())
+        previous_cost = cost
+    return counts
 
 
-class Ridge(Learner):
-    """Least squares, each class against the rest. Large and small classes weigh the same."""
+class BalancedRidge(VerbLearner):
+    """Least squares, each class against the rest. A setting is the penalty.
+
+    Large and small classes weigh the same.
+    """
 
     grid = (0.3, 1.0, 3.0)
 
     def scores(
-        self, train: Array, labels: Array, test: Array, settings: Sequence[Any]
-    ) -> list[Array]:
-        train, test = centred_units(train, train), centred_units(test, train)
-        within, across = train @ train.T, test @ train.T
-        return [across @ ridge_duals(within, labels, own / balanced(labels)) for own in settings]
+        self, train: np.ndarray, labels: np.ndarray, test: np.ndarray, settings: Sequence[Any]
+    ) -> list[np.ndarray]:
+        """The fitted value for each class."""
+        mean = train.mean(axis=0)
+        train = normalize(train - mean)
+        test = normalize(test - mean)
+        kernel = train @ train.T
+        test_kernel = test @ train.T
+        weights = balanced_weights(labels)
+        return [
+            test_kernel @ ridge_duals(kernel, labels, penalty / weights) for penalty in settings
+        ]
 
 
-def centred_units(rows: Array, about: Array | None = None) -> Array:
-    """Rows of unit length, measured from the mean of `about`."""
-    return normalize(rows if about is None else rows - about.mean(axis=0))
-
-
-def balanced(labels: Array) -> Array:
+def balanced_weights(labels: np.ndarray) -> np.ndarray:
     """A weight for each verb, 1 on average, with the same total for every class."""
-    sizes = np.bincount(labels)
-    return (sizes.mean() / sizes)[labels]
+    class_sizes = np.bincount(labels)
+    return (class_sizes.mean() / class_sizes)[labels]
 
 
-def ridge_duals(likeness: Array, labels: Array, ridges: Array) -> Array:
-    classes = labels.max() + 1
-    return np.linalg.solve(likeness + np.diag(ridges), np.eye(classes)[labels] - 1 / classes)
+def ridge_duals(kernel: np.ndarray, labels: np.ndarray, penalties: np.ndarray) -> np.ndarray:
+    """The solution of kernel ridge regression: a coefficient for each training verb and class.
+
+    Each verb has a penalty. The larger it is, the less that verb counts.
+    """
+    class_count = labels.max() + 1
+    targets = np.eye(class_count)[labels] - 1 / class_count
+    return np.linalg.solve(kernel + np.diag(penalties), targets)
 
 
-LEARNERS: dict[str, Learner] = {
-    "knn": Neighbours("js"),
-    "knn-kl": Neighbours("kl"),
-    "knn-euclidean": Neighbours("euclidean"),
+LEARNERS: dict[str, VerbLearner] = {
+    "knn": NearestNeighbours(jensen_shannon),
+    "knn-kl": NearestNeighbours(kullback_leibler),
+    "knn-euclidean": NearestNeighbours(euclidean_distances),
     "maxent": MaximumEntropy(),
-    "svm": SupportVectors(),
-    "gaussian": Gaussian(),
-    "ridge": Ridge(),
+    "svm": RadialSvm(),
+    "gaussian": DiagonalGaussian(),
+    "ridge": BalancedRidge(),
 }

@@ -1,172 +1,86 @@
-"""Feature vectors for verbs: the three sets of Sun (2007), and `full`."""
+"""A vector for each verb, in one of the thesis's feature sets or in `full`."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 
-from cpa.frames.lexicon import SURROUNDINGS, FrameLexicon, VerbFrames
-from cpa.semantics.words.verbs import verb_forms
+from cpa.frames.lexicon import FrameLexicon
 from cpa.support.errors import CpaError, choose
-from cpa.verb_classes.argument_features import argument_blocks, block_of
+from cpa.support.progress import log
+from cpa.verb_classes.blocks import dense_matrix
+from cpa.verb_classes.frame_features import frame_shares, frames_to_split, tense_shares
+from cpa.verb_classes.full_features import full_features
 
-TABLE_3_1 = ("49", "87", "31", "56", "147", "14", "162", "122", "43", "75", "67", "85", "156", "69")
-SPLIT_FRAMES = {"1": 0, "2": 2, "3a": 5, "3b": 10, "3": 15, "3t": 15}  # how many, from table 3.1
-FEATURE_SETS = (*SPLIT_FRAMES, "full")
-_BLOCK_WEIGHTS = {
-    "frame": 0.3, "split": 1.0, "adjunct": 1.0, "partner": 1.0,
-    "alternation": 0.4, "word": 4.0, "type": 1.0, "hypernym": 2.0,
-    "modifiers": 2.0, "neighbours": 2.0, "tags": 2.0, "links": 2.0,
-}  # fmt: skip
-_LEAST_VERBS, _LEAST_VERBS_FOR_A_HYPERNYM, _VERBS_A_FEATURE = 2, 3, 100
+# How many frames of table 3.1 each of the thesis's sets splits by preposition. `3t` adds tenses.
+_SPLIT_FRAME_COUNTS = {"1": 0, "2": 2, "3a": 5, "3b": 10, "3": 15, "3t": 15}
+THESIS_FEATURE_SETS = tuple(_SPLIT_FRAME_COUNTS)
+_FEATURE_SETS = (*THESIS_FEATURE_SETS, "full")
 
 
 @dataclass(frozen=True, slots=True)
 class VerbVectors:
+    """A matrix with a row for each verb and a column for each feature."""
+
     verbs: list[str]
-    names: list[str]
+    names: list[str]  # of the features
     values: np.ndarray
     feature_set: str
 
     @property
     def are_shares(self) -> bool:
+        """Whether the values are shares of a verb's uses. Those of `full` may be negative."""
         return self.feature_set != "full"
 
 
-def missing_for(lexicon: FrameLexicon, feature_set: str) -> str | None:
-    """What the lexicon lacks for a feature set, if anything."""
-    needs = {
-        "prepositions": feature_set != "1",
-        "tenses": feature_set == "3t",
-        "arguments": feature_set == "full",
-    }
-    return next(
-        (table for table, needed in needs.items() if needed and not lexicon.has(table)), None
-    )
-
-
 def verb_vectors(
-    lexicon: FrameLexicon, verbs: Sequence[str], feature_set: str = "full", basis: int | None = None
+    lexicon: FrameLexicon,
+    verbs: Sequence[str],
+    feature_set: str = "full",
+    reference_count: int | None = None,
 ) -> VerbVectors:
-    """No class plays any part here, and a verb's own name is never among its features.
+    """The vectors of some verbs. No class plays any part, and a verb's name is never its feature.
 
-    With `basis`, only that many of the first verbs decide the columns of `full` and their scale.
+    With `reference_count`, only that many of the first verbs decide the columns of `full` and their
+    scale, so that their vectors do not depend on which verbs follow.
     """
-    feature_set = choose("feature set", feature_set, FEATURE_SETS)
-    if lacking := missing_for(lexicon, feature_set):
-        problem = f"the lexicon has no {lacking}, which feature set {feature_set} needs"
+    feature_set = choose("feature set", feature_set, _FEATURE_SETS)
+    if table := missing_table(lexicon, feature_set):
+        problem = f"the lexicon has no {table}, which feature set {feature_set} needs"
         raise CpaError(problem, "Use `--features 1`, or build a lexicon with `cpa frames build`.")
     entries = [lexicon.verbs[verb] for verb in verbs]
     if feature_set == "full":
-        names, values = _full(verbs, entries, basis or len(verbs))
+        names, values = full_features(verbs, entries, reference_count or len(verbs))
     else:
-        split = _frames_to_split(lexicon, SPLIT_FRAMES[feature_set])
-        rows = [frame_shares(entry, split) for entry in entries]
+        split = frames_to_split(lexicon, _SPLIT_FRAME_COUNTS[feature_set])
+        rows = [frame_shares(entry, split=split) for entry in entries]
         if feature_set == "3t":
-            rows = [
-                row | _shares(e.counts["tenses"], "tense ")
-                for row, e in zip(rows, entries, strict=True)
-            ]
-        names, values = share_matrix(rows)
+            for row, entry in zip(rows, entries, strict=True):
+                row.update(tense_shares(entry))
+        names, values = dense_matrix(rows)
         values = values.astype(float)
-    return VerbVectors(list(verbs), names, values, feature_set)
+    return VerbVectors(verbs=list(verbs), names=names, values=values, feature_set=feature_set)
 
 
-def _frames_to_split(lexicon: FrameLexicon, count: int) -> set[str]:
-    """Table 3.1 lists only 14 of its 15 frames; the last is the commonest other with a preposition."""
-    others: Counter[str] = Counter()
-    for verb in lexicon.verbs.values() if count > len(TABLE_3_1) else ():
-        for key, uses in verb.counts["prepositions"].items():
-            others[key.partition("|")[0]] += uses
-    last = max(sorted(others.keys() - set(TABLE_3_1)), key=others.__getitem__, default="")
-    return set((*TABLE_3_1, last)[:count])
+def missing_table(lexicon: FrameLexicon, feature_set: str) -> str | None:
+    """A table that the feature set needs and the lexicon lacks, if there is one."""
+    if feature_set != "1" and not lexicon.has("prepositions"):
+        return "prepositions"
+    if feature_set == "3t" and not lexicon.has("tenses"):
+        return "tenses"
+    if feature_set == "full" and not lexicon.has("arguments"):
+        return "arguments"
+    return None
 
 
-def frame_shares(verb: VerbFrames, split: set[str] | None) -> dict[str, float]:
-    """A split frame replaces the whole one. With `split=None`, every frame is split."""
-    counts: dict[str, float] = defaultdict(float)
-    if raw := verb.counts["raw"]:
-        for key, uses in raw.items():
-            frame, _, preposition = key.partition("|")
-            is_split = preposition and (split is None or frame in split)
-            counts[f"{frame} {preposition.partition('+')[0]}" if is_split else frame] += uses
-        return _shares(counts, "frame ")
-    for frame, uses in verb.counts["frames"].items():
-        seen = {
-            k.partition("|")[2]: n
-            for k, n in verb.counts["prepositions"].items()
-            if k.startswith(f"{frame}|")
-        }
-        if seen and (split is None or frame in split):
-            for preposition, share in _shares(seen, "").items():
-                counts[f"{frame} {preposition.partition('+')[0]}"] += uses * share
-        else:
-            counts[frame] += uses
-    return _shares(counts, "frame ")
-
-
-def _shares(counts: Mapping[str, float], prefix: str) -> dict[str, float]:
-    total = sum(counts.values())
-    return {prefix + key: count / total for key, count in counts.items() if count}
-
-
-def share_matrix(rows: Sequence[Mapping[str, float]]) -> tuple[list[str], np.ndarray]:
-    names, values = block_of(rows)
-    return sorted(names), values[:, np.argsort(names)].toarray()
-
-
-def _full(
-    verbs: Sequence[str], entries: Sequence[VerbFrames], basis: int
-) -> tuple[list[str], np.ndarray]:
-    def per_use(entry: VerbFrames, table: str) -> dict[str, float]:
-        counts = entry.counts[table].items()
-        return {
-            f"{table} {key.replace('|', ' ')}": count / max(1, entry.uses) for key, count in counts
-        }
-
-    blocks = {
-        "frame": block_of(frame_shares(entry, set()) for entry in entries),
-        "split": block_of(
-            {f"split {name}": share for name, share in frame_shares(entry, None).items()}
-            | per_use(entry, "particles")
-            for entry in entries
-        ),
-        "adjunct": block_of(per_use(entry, "adjuncts") for entry in entries),
-        "partner": block_of(per_use(entry, "partners") for entry in entries),
-        **argument_blocks(verbs, entries),
-    }
-    for table in SURROUNDINGS:
-        if any(entry.counts[table] for entry in entries[:basis]):
-            blocks[table] = block_of(map(_surroundings, repeat(table), verbs, entries))
-    names: list[str] = []
-    all_weights = sum(map(_BLOCK_WEIGHTS.__getitem__, blocks))
-    parts = []
-    for name, (columns, rows) in blocks.items():
-        spread = np.bincount(rows[:basis].indices, minlength=len(columns))
-        least = _LEAST_VERBS_FOR_A_HYPERNYM if name == "hypernym" else _LEAST_VERBS
-        common = np.flatnonzero(spread >= max(least, basis // _VERBS_A_FEATURE))
-        kept = sorted(common.tolist(), key=columns.__getitem__)
-        # A feature that few verbs have says more; and each block has its weight whatever its size.
-        rarity = np.log1p(basis / spread[kept].astype(np.float32))
-        values = _unit(rows[:, kept].sqrt().toarray() * rarity)
-        values = _unit(values - values[:basis].mean(axis=0)) * values.any(axis=1, keepdims=True)
-        names += map(columns.__getitem__, kept)
-        parts.append(values * (_BLOCK_WEIGHTS[name] / all_weights) ** 0.5)
-    return names, np.hstack(parts)
-
-
-def _surroundings(table: str, verb: str, entry: VerbFrames) -> dict[str, float]:
-    own_forms = verb_forms(verb)
-    return {
-        f"{table} {key.replace('|', ' ')}".rstrip(): count
-        for key, count in entry.counts[table].items()
-        if key.rpartition("|")[2] not in own_forms
-    }
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+def choose_feature_set(lexicon: FrameLexicon, wanted: str | None) -> str:
+    """The set that is wanted, or else the richest that the lexicon can supply."""
+    if wanted:
+        return wanted
+    if not missing_table(lexicon, "full"):
+        return "full"
+    richest = "1" if missing_table(lexicon, "3") else "3"
+    log.info(f"The lexicon cannot supply the `full` features, so set {richest} is used.")
+    return richest

@@ -1,4 +1,4 @@
-"""The `cpa verbs` commands."""
+"""The `cpa verbs` commands, which classify and cluster whole verbs."""
 
 from __future__ import annotations
 
@@ -23,8 +23,8 @@ from cpa.cli.options import (
 from cpa.support.errors import CpaError
 
 if TYPE_CHECKING:
-    from cpa.commands.framing import Filtering
     from cpa.commands.verb_classes import VerbOptions
+    from cpa.frames.filters import Filtering
 
 
 @shared(filtering=filter_options)
@@ -43,9 +43,19 @@ def _verb_options(
     seed: Seed = 0,
     jobs: Jobs = None,
 ) -> VerbOptions:
+    """The options that all these commands share."""
     from cpa.commands.verb_classes import VerbOptions
 
-    return VerbOptions(classes, features, learner, reduce, filtering, min_uses, seed, jobs)
+    return VerbOptions(
+        classes=classes,
+        features=features,
+        learner=learner,
+        reduction=reduce,
+        filtering=filtering,
+        min_uses=min_uses,
+        seed=seed,
+        jobs=jobs,
+    )
 
 
 @shared(options=_verb_options)
@@ -67,20 +77,24 @@ def evaluate(
 ) -> None:
     """Score verb classification. The classes default to the thesis's 17."""
     from cpa.commands.verb_classes import compare_verbs, evaluate_verbs
-    from cpa.reports import pages, verbs
+    from cpa.reports import pages
+    from cpa.reports.verb_classes import evaluation_report, thesis_report
 
     write_page = page_writer(html, force)
     if compare and known:
         raise CpaError("--compare runs the thesis's own protocols", "Leave out --known.")
     if compare:
-        tables = compare_verbs(lexicons, options)
-        write_page(pages.thesis_page, tables)
-        finish(tables, verbs.thesis_report, as_json)
+        comparison = compare_verbs(lexicons, options)
+        write_page(pages.thesis_page, comparison)
+        finish(comparison, thesis_report, as_json)
         return
-    results = [evaluate_verbs(lexicon, options, protocol, known=known) for lexicon in lexicons]
-    report = [part for result in results for part in verbs.evaluation_report(result)]
-    write_page(pages.evaluation_page, results)
-    finish(results[0] if len(results) == 1 else {"lexicons": results}, lambda _: report, as_json)
+    evaluations = [evaluate_verbs(lexicon, options, protocol, known=known) for lexicon in lexicons]
+    write_page(pages.evaluation_page, evaluations)
+    report = []
+    for evaluation in evaluations:
+        report += evaluation_report(evaluation)
+    result = evaluations[0] if len(evaluations) == 1 else {"lexicons": evaluations}
+    finish(result, lambda _: report, as_json)
 
 
 @shared(options=_verb_options)
@@ -94,9 +108,9 @@ def classify(
 ) -> None:
     """Rank classes for new verbs."""
     from cpa.commands.verb_classes import classify_verbs
-    from cpa.reports.verbs import classified_report
+    from cpa.reports.verb_classes import classification_report
 
-    finish(classify_verbs(lexicon, verbs or (), options), classified_report, as_json)
+    finish(classify_verbs(lexicon, verbs or (), options), classification_report, as_json)
 
 
 @shared(options=_verb_options)
@@ -116,12 +130,12 @@ def cluster(
     """Cluster verbs; with --classes, score the clusters by unique purity."""
     from cpa.commands.verb_classes import cluster_verbs
     from cpa.reports import pages
-    from cpa.reports.verbs import clusters_report
+    from cpa.reports.verb_classes import clusters_report
 
     write_page = page_writer(html, force)
-    found = cluster_verbs(lexicon, options, method=method, clusters=clusters, runs=runs)
-    write_page(pages.clusters_page, found)
-    finish(found, clusters_report, as_json)
+    clustering = cluster_verbs(lexicon, options, method=method, clusters=clusters, runs=runs)
+    write_page(pages.clusters_page, clustering)
+    finish(clustering, clusters_report, as_json)
 
 
 app = command_group("Classify and cluster whole verbs.")
