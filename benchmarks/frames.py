@@ -1,4 +1,4 @@
-"""Clauses and frame tagging."""
+"""The accuracy of frame tagging, and of the clauses that it rests on."""
 
 from __future__ import annotations
 
@@ -19,81 +19,147 @@ from common import run_parts
 import cpa
 from cpa.corpus.corpora import Corpus, sentences_of
 from cpa.corpus.labels import pattern_of
+from cpa.corpus.texts import Sentence
 from cpa.frames.selection import is_selected
 from cpa.support.defaults import FAST_PARSER
 from cpa.support.resources import resource
 from cpa.syntax.building import clause_at, verb_tokens
 from cpa.syntax.clause import Use
 from cpa.syntax.parsers.universal import tree_from_universal
+from cpa.syntax.tree import Tree
 
+GOLD_FRAMES = "frames/gold.tsv"
 DEVELOPMENT_VERBS = ("allow", "continue", "find", "happen", "make", "provide", "say", "take")
 TREEBANK_BLOCK = 50  # sentences; the first block and every other one served for development
 DEVELOPMENT_LINES = 100  # of each verb with an entry
-VERB_LISTS = "# Verb lists"
-
-
-def _parsers() -> list[cpa.Parser]:
-    return [cpa.Parser(), cpa.Parser(FAST_PARSER)]
-
-
-def _shares(right: list[bool], developed: list[bool]) -> str:
-    found, seen = np.array(right), np.array(developed)
-    return (
-        f"all {found.mean():.1%} of {len(found):,}; development {found[seen].mean():.1%}; "
-        f"the rest {found[~seen].mean():.1%} of {(~seen).sum():,}"
-    )
+VERB_LISTS_HEADING = "# Verb lists"  # in words.toml, every list below this one is of verbs
 
 
 def tagging(data: Path) -> None:
-    lines = list(cpa.read_lines(data / "frames/gold.tsv"))
-    accepted = [re.findall(r"\d+", f"{line.extra['scf']} {line.extra['also']}") for line in lines]
+    """How many sentences get the frame that they are labelled with, or a listed alternative."""
+    lines = list(cpa.read_lines(data / GOLD_FRAMES))
+    in_development = [line.extra["verb"] in DEVELOPMENT_VERBS for line in lines]
     for parser in _parsers():
         with tempfile.TemporaryDirectory() as scratch:
-            cpa.tag_frames(
-                data / "frames/gold.tsv", tagged := Path(scratch, "t.tsv"), parser=parser.name
-            )
+            tagged = Path(scratch, "tagged.tsv")
+            cpa.tag_frames(data / GOLD_FRAMES, tagged, parser=parser.name)
             frames = [line.extra["predicted"] for line in cpa.read_lines(tagged)]
-        right = [frame in own for frame, own in zip(frames, accepted, strict=True)]
-        developed = [line.extra["verb"] in DEVELOPMENT_VERBS for line in lines]
-        print(f"{parser.name}: {_shares(right, developed)}", flush=True)
+        correct = [
+            frame in _accepted_frames(line) for frame, line in zip(frames, lines, strict=True)
+        ]
+        _print_accuracy(parser, correct, in_development)
+
+
+def _accepted_frames(line: cpa.Line) -> list[str]:
+    return re.findall(r"\d+", f"{line.extra['scf']} {line.extra['also']}")
 
 
 def unlisted(data: Path) -> None:
     """Tagging again, with the measured verbs struck from the verb lists."""
-    verbs = {line.extra["verb"] for line in cpa.read_lines(data / "frames/gold.tsv")}
+    verbs = {line.extra["verb"] for line in cpa.read_lines(data / GOLD_FRAMES)}
     text = resource("lexicons", "words.toml").read_text(encoding="utf-8")
-    closed, heading, verb_lists = text.partition(VERB_LISTS)
-    named = {
-        word for words in tomllib.loads(heading + verb_lists).values() for word in words.split()
-    }
-    print("named in a list:", *sorted(verbs & named), flush=True)
+    other_lists, heading, verb_lists = text.partition(VERB_LISTS_HEADING)
+    listed_verbs = set()
+    for words in tomllib.loads(heading + verb_lists).values():
+        listed_verbs.update(words.split())
+    print("named in a list:", *sorted(verbs & listed_verbs), flush=True)
+
+    shorter_lists = re.sub(rf"\b({'|'.join(verbs)})\b", "", verb_lists)
     with tempfile.TemporaryDirectory() as scratch:
-        (Path(scratch) / "lexicons").mkdir()
-        struck = re.sub(rf"\b({'|'.join(verbs)})\b", "", verb_lists)
-        (Path(scratch) / "lexicons/words.toml").write_text(closed + heading + struck, "utf-8")
+        words_file = Path(scratch, "lexicons/words.toml")
+        words_file.parent.mkdir()
+        words_file.write_text(other_lists + heading + shorter_lists, encoding="utf-8")
+        # A process reads the word lists only once, so this needs a new one.
         command = [sys.executable, __file__, data, "tagging"]
         subprocess.run(command, env=os.environ | {"CPA_DATA": scratch}, check=True)
 
 
 def treebank(data: Path) -> None:
-    passages = Corpus([data / "treebank/en_ewt-ud-dev.conllu"]).passages("Reading")
-    sentences = [sentence for passage in passages for sentence in sentences_of(passage, [])]
+    """How many verbs get the same frame from a parser's tree as from the treebank's."""
+    sentences = []
+    for passage in Corpus([data / "treebank/en_ewt-ud-dev.conllu"]).passages("Reading"):
+        sentences += sentences_of(passage, [])
     for parser in _parsers():
-        parsed = replace(parser, entities=False).trees([sentence.text for sentence in sentences])
-        same, developed = [], []
-        for at, (sentence, tree) in enumerate(zip(sentences, parsed, strict=True)):
-            gold = tree_from_universal(sentence.words)
-            for token in verb_tokens(gold):
-                frame = cpa.frame_of(clause_at(gold, token, sentence.text))
-                if frame and sentence.words[token].upos == "VERB":
-                    own = tree.token_at(gold.starts[token])
-                    other = cpa.frame_of(clause_at(tree, own, sentence.text))
-                    same.append(bool(other) and other.number == frame.number)
-                    developed.append(at // TREEBANK_BLOCK % 2 == 0)
-        print(f"{parser.name}: {_shares(same, developed)}", flush=True)
+        trees = replace(parser, entities=False).trees([sentence.text for sentence in sentences])
+        correct = []
+        in_development = []
+        for number, (sentence, tree) in enumerate(zip(sentences, trees, strict=True)):
+            for is_same in _frames_agree(sentence, tree):
+                correct.append(is_same)
+                in_development.append(number // TREEBANK_BLOCK % 2 == 0)
+        _print_accuracy(parser, correct, in_development)
 
 
-def _later_lines(data: Path) -> Iterator[tuple[cpa.Entry, cpa.Line, cpa.Clause]]:
+def _frames_agree(sentence: Sentence, parsed_tree: Tree) -> Iterator[bool]:
+    """For each main verb of a treebank's sentence, whether the parsed tree gives it the same frame."""
+    gold_tree = tree_from_universal(sentence.words)
+    for gold_token in verb_tokens(gold_tree):
+        gold_frame = cpa.frame_of(clause_at(gold_tree, gold_token, sentence.text))
+        if gold_frame and sentence.words[gold_token].upos == "VERB":
+            token = parsed_tree.token_at(gold_tree.starts[gold_token])
+            frame = cpa.frame_of(clause_at(parsed_tree, token, sentence.text))
+            yield frame is not None and frame.number == gold_frame.number
+
+
+def uses(data: Path) -> None:
+    """How well the clause alone finds the lines labelled `x`, in which the word is not the verb."""
+    x_by_use = Counter()
+    others_by_use = Counter()
+    hits = false_alarms = misses = 0
+    for entry, line, clause in _held_out_lines(data):
+        use = clause.use_as(entry.verb)
+        looks_like_x = _looks_like_x(entry, clause)
+        if line.label == "x":
+            x_by_use[use] += 1
+            if looks_like_x:
+                hits += 1
+            else:
+                misses += 1
+        else:
+            others_by_use[use] += 1
+            if looks_like_x:
+                false_alarms += 1
+    print(*(f"{use}: {x_by_use[use]} x, {others_by_use[use]} not;" for use in Use))
+    precision = hits / (hits + false_alarms)
+    recall = hits / (hits + misses)
+    f_score = 2 * hits / (2 * hits + false_alarms + misses)
+    print(f"precision {precision:.1%}, recall {recall:.1%}, F {f_score:.2f}")
+
+
+def _looks_like_x(entry: cpa.Entry, clause: cpa.Clause) -> bool:
+    """Whether the word is no verb. Of participles, only compounds and gerunds that no pattern stars count."""
+    use = clause.use_as(entry.verb)
+    if not clause.is_participle or use is Use.HOMOGRAPH:
+        return use is not Use.VERB
+    starred_forms = {pattern.verb.written for pattern in entry.patterns if pattern.verb.starred}
+    return use in (Use.COMPOUND, Use.GERUND) and clause.word.lower() not in starred_forms
+
+
+def prepositions(data: Path) -> None:
+    """How often a phrase is taken as selected just when the line's pattern names its preposition."""
+    agreements = []
+    for entry, line, clause in _held_out_lines(data):
+        pattern = _labelled_pattern(entry, line)
+        if not pattern or clause.use is not Use.VERB:
+            continue
+        options = [option for slot in pattern.slots for option in slot.options]
+        if any(part.adverbial for part in (*pattern.slots, *options)):
+            continue  # an adverbial allows prepositions that it does not name
+        named = {preposition for option in options for preposition in option.prepositions}
+        for phrase in clause.prepositionals:
+            agreements.append(is_selected(phrase, clause) == (phrase.preposition in named))
+    print(f"agreement on {np.mean(agreements):.1%} of {len(agreements):,} phrases")
+
+
+def _labelled_pattern(entry: cpa.Entry, line: cpa.Line) -> cpa.Pattern | None:
+    for pattern in entry.patterns:
+        if pattern.number == pattern_of(line.label):
+            return pattern
+    return None
+
+
+def _held_out_lines(data: Path) -> Iterator[tuple[cpa.Entry, cpa.Line, cpa.Clause]]:
+    """The lines that each verb's entry was not written from, with the entry and their clauses."""
     for path in sorted((data / "verbs/concordances").glob("*.tsv")):
         entry = cpa.read_entry(data / "verbs/entries" / path.name)
         lines = list(cpa.read_lines(path))[DEVELOPMENT_LINES:]
@@ -101,40 +167,19 @@ def _later_lines(data: Path) -> Iterator[tuple[cpa.Entry, cpa.Line, cpa.Clause]]
             yield entry, line, clause
 
 
-def uses(data: Path) -> None:
-    """`x` from the clause alone: any noun, and a compound or gerund whose form no pattern stars."""
-    table, outcomes = Counter(), Counter()
-    for entry, line, clause in _later_lines(data):
-        use, is_x = clause.use_as(entry.verb), line.label == "x"
-        starred = {p.verb.written for p in entry.patterns if p.verb.starred}
-        if clause.is_participle and use is not Use.HOMOGRAPH:
-            called = use in (Use.COMPOUND, Use.GERUND) and clause.word.lower() not in starred
-        else:
-            called = use is not Use.VERB
-        table[use, is_x] += 1
-        outcomes[called, is_x] += 1
-    print(*(f"{use}: {table[use, True]} x, {table[use, False]} not;" for use in Use))
-    found, false, missed = outcomes[True, True], outcomes[True, False], outcomes[False, True]
+def _parsers() -> list[cpa.Parser]:
+    return [cpa.Parser(), cpa.Parser(FAST_PARSER)]
+
+
+def _print_accuracy(parser: cpa.Parser, correct: list[bool], in_development: list[bool]) -> None:
+    everything = np.array(correct)
+    development = everything[np.array(in_development)]
+    rest = everything[~np.array(in_development)]
     print(
-        f"precision {found / (found + false):.1%}, recall {found / (found + missed):.1%}, "
-        f"F {2 * found / (2 * found + false + missed):.2f}"
+        f"{parser.name}: all {everything.mean():.1%} of {len(everything):,}; "
+        f"development {development.mean():.1%}; the rest {rest.mean():.1%} of {len(rest):,}",
+        flush=True,
     )
-
-
-def prepositions(data: Path) -> None:
-    """A phrase counts as selected if the line's pattern names its preposition."""
-    agree = []
-    for entry, line, clause in _later_lines(data):
-        pattern = next((p for p in entry.patterns if p.number == pattern_of(line.label)), None)
-        if not pattern or clause.use is not Use.VERB:
-            continue
-        options = [option for slot in pattern.slots for option in slot.options]
-        if not any(part.adverbial for part in (*pattern.slots, *options)):
-            named = {word for option in options for word in option.prepositions}
-            agree += (
-                is_selected(p, clause) == (p.preposition in named) for p in clause.prepositionals
-            )
-    print(f"agreement on {np.mean(agree):.1%} of {len(agree):,} phrases")
 
 
 if __name__ == "__main__":

@@ -15,34 +15,53 @@ import cpa
 from cpa.verb_classes.classes import read_classes
 
 LEAST_USES = 20
-DEVELOPMENT, SECOND = "development", "second"
-# The fewest and the most verbs of a class. Design needs many verbs to tell small gains from noise.
-MEMBERS = {DEVELOPMENT: (4, 14), SECOND: (6, 12)}
+# The verbs of a class, in each set. Design needs many verbs, to tell small gains from noise.
+FEWEST_VERBS = {"development": 4, "second": 6}
+MOST_VERBS = {"development": 14, "second": 12}
 
 
 def write_sets(lexicon: Path, verbnet: Path, folder: Path) -> dict[str, Path]:
-    """The sets share no class. Each class has its commonest verbs that no other class lists."""
-    uses = {verb: entry.uses for verb, entry in cpa.read_lexicon(lexicon).verbs.items()}
-    thesis, members = read_classes(), defaultdict(list)
-    for verb, labels in read_classes(verbnet).of_verb.items():
-        if len(labels) == 1 and verb not in thesis.of_verb and uses.get(verb, 0) >= LEAST_USES:
-            members[labels[0]].append(verb)
-    by_size = sorted(members, key=lambda label: (-len(members[label]), label))
-    large = {name: [c for c in by_size if len(members[c]) >= MEMBERS[name][0]] for name in MEMBERS}
-    # The second set has every other class by size, and none of the thesis's.
-    second = [label for label in large[SECOND] if label not in thesis.names][::2]
-    sets = {DEVELOPMENT: [c for c in large[DEVELOPMENT] if c not in second], SECOND: second}
-    paths = {name: folder / f"{name}.tsv" for name in sets}
-    for name, labels in sets.items():
-        rows = (
-            f"{verb}\t{label}\n"
-            for label in labels
-            for verb in sorted(members[label], key=lambda verb: (-uses[verb], verb))[
-                : MEMBERS[name][1]
-            ]
-        )
-        paths[name].write_text("verb\tclass\n" + "".join(rows), encoding="utf-8")
+    """Write the two sets, which share no class, and return their paths by name."""
+    members = _members_by_class(lexicon, verbnet)
+    paths = {}
+    for name, labels in _classes_by_set(members).items():
+        rows = ["verb\tclass\n"]
+        for label in labels:
+            rows += [f"{verb}\t{label}\n" for verb in members[label][: MOST_VERBS[name]]]
+        paths[name] = folder / f"{name}.tsv"
+        paths[name].write_text("".join(rows), encoding="utf-8")
     return paths
+
+
+def _members_by_class(lexicon: Path, verbnet: Path) -> dict[str, list[str]]:
+    """Each class's verbs that no other class lists and the thesis lacks, the commonest first."""
+    uses = {verb: entry.uses for verb, entry in cpa.read_lexicon(lexicon).verbs.items()}
+    thesis_verbs = read_classes().of_verb
+    members = defaultdict(list)
+    for verb, labels in read_classes(verbnet).of_verb.items():
+        if len(labels) == 1 and verb not in thesis_verbs and uses.get(verb, 0) >= LEAST_USES:
+            members[labels[0]].append(verb)
+    for verbs in members.values():
+        verbs.sort(key=lambda verb: (-uses[verb], verb))
+    return members
+
+
+def _classes_by_set(members: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The second set has every other large class, and none of the thesis's. Development has the rest."""
+    largest_first = sorted(members, key=lambda label: (-len(members[label]), label))
+    thesis_classes = read_classes().names
+    candidates = [
+        label
+        for label in largest_first
+        if len(members[label]) >= FEWEST_VERBS["second"] and label not in thesis_classes
+    ]
+    second = candidates[::2]
+    development = [
+        label
+        for label in largest_first
+        if len(members[label]) >= FEWEST_VERBS["development"] and label not in second
+    ]
+    return {"development": development, "second": second}
 
 
 if __name__ == "__main__":
