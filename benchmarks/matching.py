@@ -10,7 +10,6 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -28,70 +27,83 @@ from cpa.matching.weights import Weights
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons"))
-import fit_weights
+sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons"))  # TEMPORARY: for fit_senses
+sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
 from fit_senses import held_out, verb_of
-from fit_weights import LARGE, SEEN_BY_WRITER, b_cubed, lent
+from matcher_weights.evidence_tables import tables_for
+from matcher_weights.fitting import fit_tables, slot_filling_weights
+from matcher_weights.labelled_verbs import LEXICON, SEEN_LINES, read_workspace, with_other_verb
+from matcher_weights.same_pattern import b_cubed
+from matcher_weights.trials import LARGE_GAP_LINES
 
-FIRST_GAPS = 3
-Figures = Mapping[str, Sequence[float]]
+FIRST_GAPS = 3  # as many as a user is taken to read
+Figures = Mapping[str, Sequence[float]]  # by name: the values whose mean is shown
 
 
 @dataclass(frozen=True)
-class Trial:
-    """A verb's lines, whose labels are hidden from the matcher."""
+class BenchmarkVerb:
+    """A verb's entry and lines, whose labels are hidden from the matcher."""
 
     entry: cpa.Entry
     lines: list[cpa.Line]
     encoder: cpa.Encoder | None
-    weights: Weights | None = None
+    weights: Weights | None = None  # by default, the shipped ones
 
     @property
     def truth(self) -> np.ndarray:
+        """Each line's label, without its suffix."""
         return np.array([pattern_of(line.label) for line in self.lines])
 
-    def judged(self, entry: cpa.Entry | None = None) -> MatchedSample:
-        matcher = cpa.Matcher(entry or self.entry, fit_weights.LEXICON, self.encoder, self.weights)
-        cases = matcher.cases(cpa.Parser().clauses(self.lines))
-        return MatchedSample.of(matcher, [replace(x, label="") for x in self.lines], cases)
+    def matched(self, entry: cpa.Entry | None = None) -> MatchedSample:
+        """The lines, matched with this verb's entry or with another."""
+        matcher = cpa.Matcher(entry or self.entry, LEXICON, self.encoder, self.weights)
+        prepared = matcher.prepare(cpa.Parser().clauses(self.lines))
+        unlabelled = [replace(line, label="") for line in self.lines]
+        return MatchedSample.of(matcher, unlabelled, prepared)
 
-    def after(self, lines: int) -> Trial:
-        return replace(self, lines=self.lines[lines:])
+    def after(self, count: int) -> BenchmarkVerb:
+        """This verb without its first lines."""
+        return replace(self, lines=self.lines[count:])
 
 
-@cache
-def left_out(data: Path, encoder: cpa.Encoder | None) -> list[Trial]:
-    verbs = fit_weights.read_workspace(data / "verbs", encoder)
+def left_out_verbs(data: Path, encoder: cpa.Encoder | None) -> list[BenchmarkVerb]:
+    """Each verb of the workspace, with weights that were fitted on all the others."""
+    labelled = read_workspace(data / "verbs", encoder)
     # Even the weights by which slots are first filled come from the half that lacks the verb.
-    halves = [
-        fit_weights.designs_of(verbs, fit_weights.first_weights(verbs[1 - half :: 2]))
-        for half in (0, 1)
-    ]
-    return [
-        Trial(
-            verb.entry,
-            list(cpa.read_lines(data / f"verbs/concordances/{verb.entry.verb}.tsv")),
-            encoder,
-            fit_weights.fit([own for other, own in enumerate(halves[at % 2]) if other != at]),
+    tables_for_even = tables_for(labelled, slot_filling_weights(labelled[1::2]))
+    tables_for_odd = tables_for(labelled, slot_filling_weights(labelled[0::2]))
+
+    left_out = []
+    for position, verb in enumerate(labelled):
+        tables = tables_for_even if position % 2 == 0 else tables_for_odd
+        weights = fit_tables(tables[:position] + tables[position + 1 :])
+        lines = list(cpa.read_lines(data / f"verbs/concordances/{verb.entry.verb}.tsv"))
+        left_out.append(
+            BenchmarkVerb(entry=verb.entry, lines=lines, encoder=encoder, weights=weights)
         )
-        for at, verb in enumerate(verbs)
-    ]
+    return left_out
 
 
-def _lines(trial: Trial, sample: MatchedSample) -> Figures:
-    truth, said = trial.truth, np.array([item.label for item in sample.lines])
-    is_sure = np.array([item.certainty is Certainty.SURE for item in sample.lines])
+def _label_figures(sample: MatchedSample, truth: np.ndarray) -> Figures:
+    """How often the matcher's labels are right."""
+    labels = np.array([line.label for line in sample.lines])
+    is_right = labels == truth
+    is_sure = np.array([line.certainty is Certainty.SURE for line in sample.lines])
+    has_pattern = [names_pattern(label) for label in truth]
     return {
-        "agreement": [(said == truth)[list(map(names_pattern, truth))].mean()],
+        "agreement": [is_right[has_pattern].mean()],
         "sure, of all lines": is_sure,
-        "right, of the sure lines": (said == truth)[is_sure],
-        "x precision": (said == truth)[said == NOT_A_VERB],
-        "x recall": (said == truth)[truth == NOT_A_VERB],
+        "right, of the sure lines": is_right[is_sure],
+        "x precision": is_right[labels == NOT_A_VERB],
+        "x recall": is_right[truth == NOT_A_VERB],
     }
 
 
-def _estimate(kind: str, sample: MatchedSample, truth: np.ndarray, missing: list[str]) -> Figures:
-    true_share = 1 - np.isin(truth[truth != NOT_A_VERB], missing).mean()
+def _estimate_figures(
+    kind: str, sample: MatchedSample, truth: np.ndarray, uncovered_labels: list[str]
+) -> Figures:
+    """How near the estimate of `covered` comes to the true share."""
+    true_share = 1 - np.isin(truth[truth != NOT_A_VERB], uncovered_labels).mean()
     covered, (low, high) = covered_share(sample, sample.lines)
     return {
         f"error of covered, {kind}": [abs(covered - true_share)],
@@ -100,132 +112,167 @@ def _estimate(kind: str, sample: MatchedSample, truth: np.ndarray, missing: list
     }
 
 
-def _coverage(trial: Trial, other: cpa.Entry) -> Iterator[Figures]:
-    entry, truth, sample = trial.entry, trial.truth, trial.judged()
-    yield _lines(trial, sample)
-    yield _estimate("whole", sample, truth, [UNCLASSIFIED])
-    yield {"likely gaps in 100 whole entries": [sum(g.is_likely for g in find_gaps(sample))]}
-    swapped = trial.judged(lent(other, entry.verb))
+def _coverage_figures(verb: BenchmarkVerb, other_entry: cpa.Entry) -> Iterator[Figures]:
+    """The figures for the whole entry, for another verb's, and with each large pattern removed."""
+    truth = verb.truth
+    sample = verb.matched()
+    yield _label_figures(sample, truth)
+    yield _estimate_figures("whole", sample, truth, [UNCLASSIFIED])
+    yield {"likely gaps in 100 whole entries": [sum(gap.is_likely for gap in find_gaps(sample))]}
+
+    swapped = verb.matched(with_other_verb(other_entry, verb.entry.verb))
     yield {"covered by another verb's entry": [covered_share(swapped, swapped.lines).covered]}
-    label_of = dict(zip((line.id for line in trial.lines), truth, strict=True))
+
     for number, count in sorted(Counter(truth).items()):
-        if count >= LARGE and names_pattern(number):
-            kept = tuple(pattern for pattern in entry.patterns if pattern.number != number)
-            sample = trial.judged(replace(entry, patterns=kept))
-            yield _estimate("one removed", sample, truth, [UNCLASSIFIED, number])
-            shares = [
-                np.mean([label_of[own] == number for own in gap.ids])
-                for gap in find_gaps(sample)[:FIRST_GAPS]
-            ]
-            yield {"removed pattern is half of a first gap": [max(shares, default=0) >= 1 / 2]}
+        if count >= LARGE_GAP_LINES and names_pattern(number):
+            yield from _removal_figures(verb, number)
 
 
-def _drafts(trial: Trial) -> Figures:
-    verb, truth = trial.entry.verb, trial.truth
-    sample, rows = trial.judged(cpa.Entry(verb, ())), np.flatnonzero(truth != NOT_A_VERB)
-    drafts = find_gaps(sample)[:MOST_DRAFTS]
-    texts = [PatternText(str(n), own.text, own.implicature) for n, own in enumerate(drafts, 1)]
-    said = np.array([item.label for item in trial.judged(build_entry(verb, texts)).lines])
-    ids = np.array([line.id for line in trial.lines])
+def _removal_figures(verb: BenchmarkVerb, number: str) -> Iterator[Figures]:
+    """How well coverage notices that one pattern has been removed."""
+    kept = tuple(pattern for pattern in verb.entry.patterns if pattern.number != number)
+    sample = verb.matched(replace(verb.entry, patterns=kept))
+    yield _estimate_figures("one removed", sample, verb.truth, [UNCLASSIFIED, number])
+
+    its_ids = [line.id for line in verb.lines if pattern_of(line.label) == number]
+    shares = [np.isin(gap.ids, its_ids).mean() for gap in find_gaps(sample)[:FIRST_GAPS]]
+    yield {"removed pattern is half of a first gap": [max(shares, default=0) >= 1 / 2]}
+
+
+def _draft_figures(verb: BenchmarkVerb) -> Figures:
+    """How well the drafts, made with no entry, group the lines."""
+    name = verb.entry.verb
+    drafts = find_gaps(verb.matched(cpa.Entry(name, ())))[:MOST_DRAFTS]
+    texts = [
+        PatternText(str(number), draft.text, draft.implicature)
+        for number, draft in enumerate(drafts, 1)
+    ]
+    read_back = np.array([line.label for line in verb.matched(build_entry(name, texts)).lines])
+
+    ids = np.array([line.id for line in verb.lines])
+    rows = np.flatnonzero(verb.truth != NOT_A_VERB)
     groupings = {
         "groups": [np.flatnonzero(np.isin(ids, draft.ids)) for draft in drafts],
-        "drafts read back": [np.flatnonzero(said == label) for label in set(said)],
+        "drafts read back": [np.flatnonzero(read_back == label) for label in set(read_back)],
         "one heap": [rows],
     }
-    return {f"B-cubed, {name}": [b_cubed(own, truth, rows)] for name, own in groupings.items()}
+    return {
+        f"B-cubed, {kind}": [b_cubed(groups, verb.truth, rows)]
+        for kind, groups in groupings.items()
+    }
 
 
 def _show(columns: Mapping[str, Sequence[Figures]]) -> None:
+    """Print a line for each figure, with its mean in each column as a percentage."""
     table: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for column, found in columns.items():
-        for name, values in (item for figures in found for item in figures.items()):
-            table[name][column].extend(values)
+    for column, all_figures in columns.items():
+        for figures in all_figures:
+            for name, values in figures.items():
+                table[name][column].extend(values)
     for name, row in table.items():
-        cells = (f"{c} {100 * np.mean(own):.1f} (n={len(own)})" for c, own in row.items() if own)
+        cells = [
+            f"{column} {100 * np.mean(values):.1f} (n={len(values)})"
+            for column, values in row.items()
+            if values
+        ]
         print(f"{name}:", "; ".join(cells), flush=True)
 
 
-def _by_half(found: Sequence[Sequence[Figures]]) -> None:
-    """The design was chosen on the first verb of each pair, in alphabetical order."""
-    parts = {"all": found, "the rest": found[1::2]}
-    _show({name: [own for verb in verbs for own in verb] for name, verbs in parts.items()})
-
-
-def _left_out_verbs(data: Path, encoder: cpa.Encoder | None) -> None:
-    trials = left_out(data, encoder)
-    _by_half(
-        [
-            [*_coverage(trial.after(SEEN_BY_WRITER), trials[at - 1].entry), _drafts(trial)]
-            for at, trial in enumerate(trials)
-        ]
-    )
+def _show_left_out_verbs(data: Path, encoder: cpa.Encoder | None) -> None:
+    left_out = left_out_verbs(data, encoder)
+    columns: dict[str, list[Figures]] = {"all": [], "the rest": []}
+    for position, verb in enumerate(left_out):
+        other_entry = left_out[position - 1].entry
+        figures = [*_coverage_figures(verb.after(SEEN_LINES), other_entry), _draft_figures(verb)]
+        columns["all"] += figures
+        # The design was chosen on the first verb of each pair, in alphabetical order.
+        if position % 2 == 1:
+            columns["the rest"] += figures
+    _show(columns)
 
 
 def verbs(data: Path) -> None:
-    _left_out_verbs(data, cpa.Encoder())
+    """Each verb of the workspace, with the default encoder."""
+    _show_left_out_verbs(data, cpa.Encoder())
 
 
 def form_only(data: Path) -> None:
-    _left_out_verbs(data, None)
+    """Each verb of the workspace, with no encoder."""
+    _show_left_out_verbs(data, None)
 
 
 def entries(data: Path) -> None:
     """The shipped weights, on three verbs that they were not fitted on."""
     columns = {}
-    for verb in ENTRY_VERBS:
-        inputs = inputs_for(data, verb)
-        whole = Trial(
-            cpa.read_entry(inputs.entry), list(cpa.read_lines(inputs.lines)), cpa.Encoder()
-        )
-        trial = whole.after(DEVELOPMENT_LINES if verb == "throw" else 0)
-        sample = trial.judged()
-        columns[verb] = [
-            _lines(trial, sample),
-            _estimate("whole", sample, trial.truth, [UNCLASSIFIED]),
-            _drafts(trial),
+    for name in ENTRY_VERBS:
+        inputs = inputs_for(data, name)
+        lines = list(cpa.read_lines(inputs.lines))
+        verb = BenchmarkVerb(cpa.read_entry(inputs.entry), lines, cpa.Encoder())
+        if name == "throw":
+            verb = verb.after(DEVELOPMENT_LINES)
+        sample = verb.matched()
+        columns[name] = [
+            _label_figures(sample, verb.truth),
+            _estimate_figures("whole", sample, verb.truth, [UNCLASSIFIED]),
+            _draft_figures(verb),
         ]
     _show(columns)
 
 
+def _semcor_lines(data: Path) -> dict[str, list[cpa.Line]]:
+    """For each verb that the sense space never saw, its uses with their sense keys as labels."""
+    uses = []
+    with gzip.open(data / "semcor/semcor.jsonl.gz", "rt", encoding="utf-8") as file:
+        for sentence in map(json.loads, file):
+            uses += [(sentence["text"], start, end, key) for start, end, key in sentence["senses"]]
+
+    lines_by_verb: dict[str, list[cpa.Line]] = {
+        verb: [] for verb in held_out(key for _, _, _, key in uses)
+    }
+    for text, start, end, key in uses:
+        is_verb = "%2" in key
+        if is_verb and verb_of(key) in lines_by_verb:
+            lines = lines_by_verb[verb_of(key)]
+            first_word = text[start:end].split()[0]  # of a phrasal verb
+            line = cpa.Line(text, start, start + len(first_word), label=key, id=str(len(lines)))
+            lines.append(line)
+    return lines_by_verb
+
+
 def semcor(data: Path) -> None:
     """Groups against people's WordNet senses, for the verbs that the sense space never saw."""
-    with gzip.open(data / "semcor/semcor.jsonl.gz", "rt", encoding="utf-8") as file:
-        uses = [(r["text"], *sense) for r in map(json.loads, file) for sense in r["senses"]]
-    found = []
-    for verb in held_out(key for *_, key in uses):
-        own = [use for use in uses if "%2" in use[-1] and verb_of(use[-1]) == verb]
-        lines = [
-            cpa.Line(text, start, start + len(text[start:end].split()[0]), label=key, id=str(at))
-            for at, (text, start, end, key) in enumerate(own)
-        ]
-        sample = Trial(cpa.Entry(verb, ()), lines, cpa.Encoder()).judged()
-        truth, rows = np.array([line.label for line in lines]), np.arange(len(lines))
+    figures = []
+    for name, lines in _semcor_lines(data).items():
+        sample = BenchmarkVerb(cpa.Entry(name, ()), lines, cpa.Encoder()).matched()
         groups = groups_of(sample, sample.uses)[:MOST_DRAFTS]
-        found.append(
+        truth = np.array([line.label for line in lines])
+        rows = np.arange(len(lines))
+        figures.append(
             {"groups": [b_cubed(groups, truth, rows)], "one heap": [b_cubed([rows], truth, rows)]}
         )
-    _show({"B-cubed": found})
+    _show({"B-cubed": figures})
 
 
 def speed(data: Path) -> None:
     """Lines of `say` that are parsed and encoded already. The fast parser only shortens the setting up."""
+    entry_text = (data / "verbs/entries/say.tsv").read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory() as scratch:
-        lines, entry = Path(scratch) / "lines.tsv", Path(scratch) / "entry.tsv"
-        text = (data / "verbs/entries/say.tsv").read_text(encoding="utf-8")
+        lines = Path(scratch) / "lines.tsv"
+        entry = Path(scratch) / "entry.tsv"
         inputs = "--lines", lines, "--parser", "en_core_web_md", "--workspace", scratch
+        coverage = "-m", "cpa", "coverage", "say", *inputs, "--entry", entry
         for size in (1_000, 10_000):
             drawing = "concordance", "say", data / "corpus", "--sample", size, "--force"
             cost_of("-m", "cpa", *drawing, "-o", lines)
-            entry.write_text(text, encoding="utf-8")
-            cost_of("-m", "cpa", "coverage", "say", *inputs, "--entry", entry)
-            edited = text + f"99\t[[Human]] say {{grace}}\tprays before meal {time.time_ns()}\n"
-            entry.write_text(edited, encoding="utf-8")
-            after = cost_of("-m", "cpa", "coverage", "say", *inputs, "--entry", entry)
-            print(f"{size} lines, coverage after an edit: {after}")
-            print(
-                f"{size} lines, suggest: {cost_of('-m', 'cpa', 'suggest', 'say', *inputs)}",
-                flush=True,
-            )
+            entry.write_text(entry_text, encoding="utf-8")
+            cost_of(*coverage)  # fills the caches
+
+            # The time makes an implicature that no cache holds.
+            new_pattern = f"99\t[[Human]] say {{grace}}\tprays before meal {time.time_ns()}\n"
+            entry.write_text(entry_text + new_pattern, encoding="utf-8")
+            print(f"{size} lines, coverage after an edit: {cost_of(*coverage)}")
+            suggesting = cost_of("-m", "cpa", "suggest", "say", *inputs)
+            print(f"{size} lines, suggest: {suggesting}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,19 @@
-"""Holding patterns against clauses, with no labels."""
+"""Matching lines with an entry's patterns, with no labels. docs/matching.md tells it in full.
+
+The modules, in the order in which a line passes through them:
+
+    readings        a clause and its other readings, with their nouns typed
+    form            how well each reading fills each pattern's slots
+    meaning         how near the line's meaning is to each pattern's
+    scores          the two together: every pattern's score for each line
+    neighbours      the lines of a reference sample that are most like the line
+    choice          which pattern the line has, if it has one
+    facts           what is known of the line and its best pattern
+    probabilities   the probabilities of no pattern, of no verb use and of an exploitation
+    verdict         the label and the verdict
+
+`matcher` runs these steps. `evidence` names all that they can find, `weights` says what each
+finding is worth, `fits` records findings slot by slot, and `reference` stores a reference sample.
+"""
+
+from cpa.matching.evidence import Sign as Sign  # FORWARD (so that its forwards load first)

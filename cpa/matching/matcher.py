@@ -1,4 +1,4 @@
-"""The one judge: coverage, drafts, prediction, explanation and the workbench all ask it."""
+"""The matcher, which every command and the workbench use to match lines with an entry."""
 
 from __future__ import annotations
 
@@ -7,20 +7,24 @@ from functools import cached_property
 
 import numpy as np
 
-from cpa.matching.beliefs import Weighing
-from cpa.matching.hearing import Case, Hearing, cases_of
-from cpa.matching.meaning import Meanings
-from cpa.matching.memory import Memory
-from cpa.matching.reference import Reference, company
-from cpa.matching.scoring import Scorer
-from cpa.matching.verdict import Match, PatternFit, passed
-from cpa.matching.weights import FORM_ONLY, WITH_MEANING, Question, Weights, shipped_weights
+from cpa.matching.fits import PatternFit
+from cpa.matching.form.score_cache import ScoreCache
+from cpa.matching.form.scorer import FormScorer
+from cpa.matching.meaning import PatternMeanings
+from cpa.matching.neighbours import find_neighbours
+from cpa.matching.probabilities import line_probabilities, sample_statistics
+from cpa.matching.readings import PreparedLine, prepare_lines
+from cpa.matching.reference import Reference
+from cpa.matching.scores import ScoredLines
+from cpa.matching.verdict import Match, decide
+from cpa.matching.weight_table import WeightColumn, shipped_weights
+from cpa.matching.weights import Question, Weights
 from cpa.patterns.formatting import format_pattern
 from cpa.patterns.model import Entry, Pattern, VerbForm
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder
 from cpa.senses.likeness import Likeness
-from cpa.senses.neighbours import reference_sample
+from cpa.senses.reference_sample import reference_sample
 from cpa.senses.space import has_sense_space
 from cpa.senses.usages import usages_of
 from cpa.support.arguments import checked
@@ -29,13 +33,39 @@ from cpa.support.progress import stage
 from cpa.syntax.clause import Clause
 
 _DEFAULT_ENCODER = Encoder()
-_BATCH = 1_000
+_BATCH = 1_000  # lines that are scored at once, which bounds the size of the arrays
 
 
 class Matcher:
-    """Judges clauses by their form and, with the default `encoder`, by their meaning.
+    """Says which pattern of an entry each use of its verb has, with no labels and no training.
 
-    With another encoder, its vectors only find each line's neighbours; with None, words do.
+    A clause is compared with each pattern by its form and, with the default encoder, by its
+    meaning. Use `match_all` for the lines of a concordance, and `match` for a single line. The
+    other methods are the steps of those two, for a caller that wants to keep what they make.
+
+    Args:
+        entry: The patterns. It may have none, and then every verb use gets the label `u`.
+        lexicon: The semantic types of nouns. By default, the shipped ones.
+        encoder: With the default one, meanings are compared in the sense space. Another one only
+            finds each line's neighbours. With None, words and syntax find them.
+        weights: What each piece of evidence is worth. By default, `lexicons/fitted/weights.tsv`.
+        score_cache: Lets the matchers for successive edits of an entry share their work.
+
+    Attributes:
+        entry: As it was given, and so are `encoder`, `lexicon` and `weights`, or their defaults.
+        patterns: The entry's patterns, in the order of the columns of `score`.
+        has_sense_space: Whether meanings are compared.
+
+    Raises:
+        CpaError: An argument is of the wrong kind, or the table of weights is faulty.
+
+    Example:
+        >>> import cpa
+        >>> entry = cpa.read_entry("entries/throw.tsv")  # doctest: +SKIP
+        >>> line = cpa.make_line("She ", "threw", " the receipt away.")
+        >>> (clause,) = cpa.Parser().clauses([line])  # doctest: +SKIP
+        >>> cpa.Matcher(entry).match(clause).label  # doctest: +SKIP
+        '6'
     """
 
     @checked
@@ -46,107 +76,200 @@ class Matcher:
         encoder: Encoder | None = _DEFAULT_ENCODER,
         weights: Weights | None = None,
         *,
-        memory: Memory | None = None,
+        score_cache: ScoreCache | None = None,
+        memory: ScoreCache | None = None,  # TEMPORARY
     ) -> None:
-        self.entry, self.lexicon, self.encoder = entry, lexicon or SemanticLexicon(), encoder
-        self.has_space = has_sense_space(encoder)
-        self.weights = weights or shipped_weights(WITH_MEANING if self.has_space else FORM_ONLY)
+        score_cache = score_cache or memory  # TEMPORARY
+        self.entry = entry
+        self.lexicon = lexicon or SemanticLexicon()
+        self.encoder = encoder
+        self.has_sense_space = has_sense_space(encoder)
+        self.has_space = self.has_sense_space  # TEMPORARY
+        column = WeightColumn.WITH_MEANING if self.has_sense_space else WeightColumn.FORM_ONLY
+        self.weights = weights or shipped_weights(column)
         # In an order of their own, so that the entry's order and numbers cannot break a tie.
-        self.patterns = sorted(entry.patterns, key=lambda p: (format_pattern(p), p.implicature))
-        # An empty entry is judged as one that fits nothing, so that non-verbs are still found.
-        columns = self.patterns or [Pattern(VerbForm(entry.verb, entry.verb), (), 0)]
-        self._scorer = Scorer(
-            columns, self.lexicon, self.weights[Question.PATTERN], memory or Memory()
+        self.patterns = sorted(
+            entry.patterns, key=lambda pattern: (format_pattern(pattern), pattern.implicature)
         )
-
-    @cached_property
-    def _meanings(self) -> Meanings | None:
-        if not (self.has_space and self.encoder):
-            return None
-        return Meanings(self._scorer.patterns, self.lexicon, self.encoder)
+        # An empty entry is scored as if it had the bare verb, so that non-verbs are still found.
+        bare_verb = Pattern(VerbForm(entry.verb, entry.verb), slots=(), verb_position=0)
+        self._scorer = FormScorer(
+            patterns=self.patterns or [bare_verb],
+            lexicon=self.lexicon,
+            weights=self.weights[Question.PATTERN],
+            cache=score_cache or ScoreCache(),
+        )
 
     @checked
     def match(self, clause: Clause, reference: Reference | None = None) -> Match:
-        """One line, alone or among the lines of a `reference`."""
-        return self.judge(self.cases([clause]), reference)[0]
+        """The match of one line.
+
+        Args:
+            clause: The line's clause, from `Parser.clauses`.
+            reference: A sample of the verb's lines, from this matcher's `reference`, among which
+                the line finds its neighbours. Without one, the line is taken alone.
+
+        Returns:
+            Its label, verdict and probabilities, and its fit to the likeliest pattern.
+
+        Raises:
+            CpaError: `clause` is no clause, or the encoder cannot be fetched or run.
+        """
+        (match,) = self.match_prepared(self.prepare([clause]), reference)
+        return match
 
     @checked
     def match_all(self, clauses: Sequence[Clause]) -> list[Match]:
-        """Lines of one verb, among which like lines inform each other."""
-        cases = self.cases(clauses)
-        return self.judge(cases, self.reference(cases))
+        """The matches of some lines of the verb, among which like lines inform each other.
 
-    def cases(self, clauses: Sequence[Clause]) -> list[Case]:
-        return cases_of(usages_of(clauses, self.encoder), self.lexicon, self.has_space)
+        Args:
+            clauses: The lines' clauses, from `Parser.clauses`. Their order makes no difference.
 
-    def reference(self, cases: Sequence[Case]) -> Reference | None:
-        """From a bounded sample of the cases, which does not depend on their order."""
-        sample = reference_sample(cases, lambda case: (case.clause.text, case.clause.span[0]))
-        usages, sentences = (
-            [case.usage for case in sample],
-            np.array([case.sentence for case in sample]),
-        )
-        if len(set(sentences.tolist())) < 2:
+        Returns:
+            A match for each clause.
+
+        Raises:
+            CpaError: `clauses` is no list of clauses, or the encoder cannot be fetched or run.
+        """
+        lines = self.prepare(clauses)
+        return self.match_prepared(lines, self.reference(lines))
+
+    def prepare(self, clauses: Sequence[Clause]) -> list[PreparedLine]:
+        """The clauses with their vectors, and with their nouns typed.
+
+        Args:
+            clauses: Uses of the verb.
+
+        Returns:
+            A line for each clause. It serves any matcher with the same lexicon and encoder.
+
+        Raises:
+            CpaError: The encoder cannot be fetched or run.
+        """
+        return prepare_lines(usages_of(clauses, self.encoder), self.lexicon)
+
+    def reference(self, lines: Sequence[PreparedLine]) -> Reference | None:
+        """A sample of the lines, among which any line can then find its neighbours.
+
+        Args:
+            lines: From `prepare`. Up to 400 are taken, and the same ones in whatever order.
+
+        Returns:
+            A reference that holds for this entry alone, or None if there are not two sentences.
+        """
+        sample = reference_sample(lines, lambda line: (line.clause.text, line.clause.span[0]))
+        if len({line.sentence_hash for line in sample}) < 2:
             return None
-        likeness = Likeness.fit(usages, self.lexicon, self.has_space)
+        usages = [line.usage for line in sample]
+        hashes = np.array([line.sentence_hash for line in sample])
+        likeness = Likeness.fit(usages, self.lexicon)
         points = likeness.points(usages, self.lexicon)
-        weighing = Weighing(
-            self.hear(sample).measures, self.weights, company(points, sentences, points, sentences)
+        neighbours = find_neighbours(points, hashes, points, hashes)
+        return Reference(
+            likeness=likeness,
+            points=points,
+            sentence_hashes=hashes,
+            statistics=sample_statistics(self.score(sample).scores, self.weights, neighbours),
         )
-        return Reference(likeness, points, sentences, weighing.crowd)
 
-    def judge(self, cases: Sequence[Case], reference: Reference | None = None) -> list[Match]:
+    def match_prepared(
+        self, lines: Sequence[PreparedLine], reference: Reference | None = None
+    ) -> list[Match]:
+        """The matches of some lines, each of which is as `match` would give it.
+
+        Args:
+            lines: From `prepare`.
+            reference: As for `match`.
+
+        Returns:
+            A match for each line.
+        """
         matches: list[Match] = []
-        with stage("Matching", len(cases)) as advance:
-            for batch in batched(cases, _BATCH):
-                matches += self._judged(batch, reference)
+        with stage("Matching", len(lines)) as advance:
+            for batch in batched(lines, _BATCH):
+                matches += self._match_batch(batch, reference)
                 advance(len(batch))
         return matches
 
-    def _judged(self, cases: Sequence[Case], reference: Reference | None) -> list[Match]:
-        hearing, among = self.hear(cases), None
-        if reference:
-            points = reference.likeness.points([case.usage for case in cases], self.lexicon)
-            among = company(
-                points,
-                np.array([case.sentence for case in cases]),
-                reference.points,
-                reference.sentences,
-            )
-        weighing = Weighing(
-            hearing.measures, self.weights, among, reference.crowd if reference else None
-        )
-        beliefs, numbers = weighing.beliefs(), [pattern.number for pattern in self.patterns]
-        no_pattern = beliefs.no_pattern if self.patterns else np.ones(len(cases))
-        doubts = np.array([no_pattern, beliefs.not_a_verb, beliefs.exploitation]).T.tolist()
-        return [
-            passed(
-                hearing.fit(row, best, beliefs.scores[row, best]) if self.patterns else None,
-                list(zip(numbers, shares, strict=False)),
-                doubts[row],
-                self.weights[Question.THRESHOLD],
-            )
-            for row, (best, shares) in enumerate(
-                zip(weighing.best.tolist(), beliefs.patterns.tolist(), strict=True)
-            )
-        ]
+    def fits(self, line: PreparedLine) -> list[PatternFit]:
+        """One line's fit to every pattern, slot by slot.
 
-    def fits(self, case: Case) -> list[PatternFit]:
-        """Every pattern's fit to one line, slot by slot, the best first."""
-        hearing = self.hear([case])
-        scores = (hearing.measures.form + hearing.measures.meaning(self.weights))[0]
-        found = (hearing.fit(0, at, scores[at]) for at in range(len(self.patterns)))
-        return sorted(found, key=lambda fit: -fit.score)
+        Args:
+            line: From `prepare`.
 
-    def fits_to(self, cases: Sequence[Case], numbers: Sequence[str]) -> list[PatternFit]:
-        """Each line's fit to the pattern with the given number."""
-        if not cases:
+        Returns:
+            A fit for each pattern, with the highest score first.
+        """
+        scored = self.score([line])
+        fits = [scored.fit(0, column) for column in range(len(self.patterns))]
+        return sorted(fits, key=lambda fit: -fit.score)
+
+    def fits_to(self, lines: Sequence[PreparedLine], numbers: Sequence[str]) -> list[PatternFit]:
+        """Each line's fit to a given pattern, slot by slot.
+
+        Args:
+            lines: From `prepare`.
+            numbers: For each line, the number of a pattern of the entry.
+
+        Returns:
+            A fit for each line.
+
+        Raises:
+            KeyError: The entry has no pattern with one of the numbers.
+        """
+        if not lines:
             return []
-        hearing, column = self.hear(cases), {p.number: at for at, p in enumerate(self.patterns)}
-        scores = hearing.measures.form + hearing.measures.meaning(self.weights)
-        return [
-            hearing.fit(row, column[n], scores[row, column[n]]) for row, n in enumerate(numbers)
-        ]
+        scored = self.score(lines)
+        column_of = {pattern.number: column for column, pattern in enumerate(self.patterns)}
+        return [scored.fit(row, column_of[number]) for row, number in enumerate(numbers)]
 
-    def hear(self, cases: Sequence[Case]) -> Hearing:
-        return Hearing(self.entry.verb, self._scorer, self._meanings, cases)
+    def score(self, lines: Sequence[PreparedLine]) -> ScoredLines:
+        """Every pattern's score for each line, with each line taken alone.
+
+        Args:
+            lines: From `prepare`; at least one.
+
+        Returns:
+            The scores, with a row for each line and a column for each of `patterns`.
+        """
+        return ScoredLines(self.entry.verb, lines, self._scorer, self._meanings)
+
+    cases = prepare  # TEMPORARY
+    judge = match_prepared  # TEMPORARY
+
+    @cached_property
+    def _meanings(self) -> PatternMeanings | None:
+        """Made on first use, since it runs the encoders, which `prepare` alone may not need."""
+        if self.encoder is None or not self.has_sense_space:
+            return None
+        return PatternMeanings(self._scorer.patterns, self.lexicon, self.encoder)
+
+    def _match_batch(
+        self, lines: Sequence[PreparedLine], reference: Reference | None
+    ) -> list[Match]:
+        scored = self.score(lines)
+        context = reference.context_for(lines, self.lexicon) if reference else None
+        probabilities = line_probabilities(scored.scores, self.weights, context)
+        choice = probabilities.choice
+        numbers = [pattern.number for pattern in self.patterns]
+
+        matches = []
+        for row, best_column in enumerate(choice.best.tolist()):
+            if self.patterns:
+                best = scored.fit(row, best_column)
+                shares = list(zip(numbers, choice.shares[row].tolist(), strict=True))
+                no_pattern = float(probabilities.no_pattern[row])
+            else:  # the bare verb that was scored is no pattern
+                best = None
+                shares = []
+                no_pattern = 1.0
+            match = decide(
+                best=best,
+                shares=shares,
+                no_pattern=no_pattern,
+                not_a_verb=float(probabilities.not_a_verb[row]),
+                exploitation=float(probabilities.exploitation[row]),
+                thresholds=self.weights[Question.THRESHOLD],
+            )
+            matches.append(match)
+        return matches

@@ -1,114 +1,169 @@
-"""How near each line's meaning is to each pattern's, by named cosines."""
+"""How near each line's meaning is to each pattern's, in the sense space."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cpa.matching.evidence import Cosine, WordNetFact
+from cpa.matching.weights import QuestionWeights
 from cpa.patterns.model import Pattern
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.senses.definitions import WordNetSenses, wordnet_senses
 from cpa.senses.encoder import Encoder
 from cpa.senses.glosses import Gloss
-from cpa.senses.paraphrases import ROLES, examples, plain_implicature, plain_wording
+from cpa.senses.made_up_examples import made_up_examples
+from cpa.senses.paraphrases import plain_implicature, plain_wording
 from cpa.senses.space import sense_space
-from cpa.senses.usages import Usage, role_vectors, targets
-
-MEANING = "meaning"
-COSINES = (
-    "is near the implicature",
-    "is near the wording and implicature",
-    "is near a made-up example",
-    "contrasts like a made-up example",
-    "has a subject like an example's",
-    "has an object like the examples'",
-    "has a prepositional object like an example's",
-    "is a pattern with no implicature",  # no cosine: it makes up for the others' scale
-)
-# WordNet's senses are the rivals of the entry's: a line near one that no pattern is near has none.
-RIVALS = (
-    "is near some WordNet definition",
-    "is near some WordNet example",
-    "has WordNet definitions near the implicature",
-    "has WordNet examples near the made-up ones",
-    "has the WordNet senses of the made-up examples",
-)
+from cpa.senses.usages import RoleRow, Usage, role_vectors
+from cpa.senses.wordnet_senses import WordNetSenses, start_rows, wordnet_senses
 
 
-class Meanings:
-    """An entry's patterns in the sense space."""
+@dataclass(frozen=True, slots=True)
+class MeaningMeasures:
+    """All that is measured of the meaning of some lines against some patterns."""
+
+    cosines: np.ndarray  # by line, pattern and `Cosine`
+    wordnet_facts: np.ndarray  # by line, pattern and `WordNetFact`
+
+    def scores(self, weights: QuestionWeights) -> np.ndarray:
+        """The score for meaning, by line and pattern."""
+        return self.cosines @ np.array([weights[cosine] for cosine in Cosine])
+
+
+@dataclass(frozen=True, slots=True)
+class _SensePoints:
+    """Some sentences in the sense space. Each array has a row for each sentence."""
+
+    uses: np.ndarray
+    contrasted: np.ndarray
+    subjects: np.ndarray
+    objects: np.ndarray
+    prepositional_objects: np.ndarray
+
+    @classmethod
+    def of(cls, vectors: np.ndarray) -> _SensePoints:
+        """The points for vectors that come by sentence and `RoleRow`."""
+        space = sense_space()
+        return cls(
+            uses=space.uses(vectors[:, RoleRow.VERB]),
+            contrasted=space.contrasted(vectors[:, RoleRow.VERB]),
+            subjects=space.nouns(vectors[:, RoleRow.SUBJECT]),
+            objects=space.nouns(vectors[:, RoleRow.OBJECT]),
+            prepositional_objects=space.nouns(vectors[:, RoleRow.PREPOSITIONAL_OBJECT]),
+        )
+
+
+class PatternMeanings:
+    """An entry's patterns in the sense space: their implicatures, wordings and made-up examples."""
 
     def __init__(
         self, patterns: Sequence[Pattern], lexicon: SemanticLexicon, encoder: Encoder
     ) -> None:
         encoder = replace(encoder, cached=True)  # these are no corpus text, and are asked for again
-        space, meant = sense_space(), [plain_implicature(pattern) for pattern in patterns]
-        headed = [
-            f"{plain_wording(p)}: {gloss}".strip(": ")
-            for p, gloss in zip(patterns, meant, strict=True)
+
+        definitions = []
+        wordings = []
+        lacks_implicature = []
+        for pattern in patterns:
+            implicature = plain_implicature(pattern)
+            wording = f"{plain_wording(pattern)}: {implicature}".strip(": ")
+            # With no implicature, the wording has to say what the pattern means.
+            definitions.append(implicature or wording)
+            wordings.append(wording)
+            lacks_implicature.append(not implicature)
+        points = sense_space().definitions([*definitions, *wordings], encoder)
+        self._implicatures = points[: len(patterns)]
+        self._wordings = points[len(patterns) :]
+        self._lacks_implicature = np.array(lacks_implicature, np.float32)
+
+        senses = wordnet_senses(patterns[0].verb.lemma, encoder)
+
+        examples_by_pattern = [made_up_examples(pattern, lexicon) for pattern in patterns]
+        requests = [request for examples in examples_by_pattern for request in examples]
+        self._examples = _SensePoints.of(np.array(encoder.encode(requests), np.float32))
+        self._example_starts = start_rows(examples_by_pattern)
+
+        self._senses = senses or self._patterns_as_senses(definitions)
+
+    def measure(self, usages: Sequence[Usage]) -> MeaningMeasures:
+        """Every measure of these lines against every pattern."""
+        lines = _SensePoints.of(role_vectors(usages))
+        cosines = self._cosines(lines)
+        wordnet_facts = self._wordnet_facts(lines)
+        return MeaningMeasures(
+            cosines=np.stack([cosines[cosine] for cosine in Cosine], axis=-1),
+            wordnet_facts=np.stack([wordnet_facts[fact] for fact in WordNetFact], axis=-1),
+        )
+
+    def _cosines(self, lines: _SensePoints) -> dict[Cosine, np.ndarray]:
+        """Each cosine, by line and pattern."""
+        examples = self._examples
+        nearest = self._of_nearest_example
+        return {
+            Cosine.NEAR_IMPLICATURE: lines.uses @ self._implicatures.T,
+            Cosine.NEAR_WORDING: lines.uses @ self._wordings.T,
+            Cosine.NEAR_EXAMPLE: nearest(lines.uses @ examples.uses.T),
+            Cosine.CONTRASTS_LIKE_EXAMPLE: nearest(lines.contrasted @ examples.contrasted.T),
+            Cosine.SUBJECT_LIKE_EXAMPLE: nearest(lines.subjects @ examples.subjects.T),
+            Cosine.OBJECT_LIKE_EXAMPLES: self._mean_object_cosines(lines),
+            Cosine.PREPOSITIONAL_OBJECT_LIKE_EXAMPLE: nearest(
+                lines.prepositional_objects @ examples.prepositional_objects.T
+            ),
+            Cosine.NO_IMPLICATURE: np.tile(self._lacks_implicature, (len(lines.uses), 1)),
+        }
+
+    def _mean_object_cosines(self, lines: _SensePoints) -> np.ndarray:
+        """The mean cosine of a line's object with the objects of a pattern's examples."""
+        objects = self._examples.objects
+        sums = np.add.reduceat(lines.objects @ objects.T, self._example_starts, axis=1)
+        counts = np.add.reduceat(objects.any(axis=1), self._example_starts, dtype=np.float32)
+        return sums / np.maximum(counts, 1)
+
+    def _wordnet_facts(self, lines: _SensePoints) -> dict[WordNetFact, np.ndarray]:
+        """Each fact, by line and pattern."""
+        senses = self._senses
+        examples = self._examples
+        # The probability of each WordNet sense, for each line and for each made-up example.
+        line_senses = senses.probabilities(lines.uses, lines.contrasted)
+        example_senses = senses.probabilities(examples.uses, examples.contrasted)
+        overlaps = np.sqrt(line_senses) @ np.sqrt(example_senses).T  # Bhattacharyya coefficients
+        # By sense and pattern: the cosine of the nearest pair of their examples.
+        example_cosines = self._of_nearest_example(senses.example_cosines(examples.contrasted).T)
+        return {
+            WordNetFact.NEAR_SOME_DEFINITION: self._of_nearest_sense(
+                senses.definition_cosines(lines.uses)
+            ),
+            WordNetFact.NEAR_SOME_WORDNET_EXAMPLE: self._of_nearest_sense(
+                senses.example_cosines(lines.contrasted)
+            ),
+            WordNetFact.DEFINITIONS_NEAR_IMPLICATURE: (
+                line_senses @ senses.definitions @ self._implicatures.T
+            ),
+            WordNetFact.WORDNET_EXAMPLES_NEAR_MADE_UP: line_senses @ example_cosines,
+            WordNetFact.SAME_SENSES_AS_MADE_UP: self._of_nearest_example(overlaps),
+        }
+
+    def _of_nearest_example(self, by_example: np.ndarray) -> np.ndarray:
+        """From a column for each made-up example, the largest value for each pattern."""
+        return np.maximum.reduceat(by_example, self._example_starts, axis=1)
+
+    def _of_nearest_sense(self, by_sense: np.ndarray) -> np.ndarray:
+        """From a column for each WordNet sense, the largest value, repeated for each pattern."""
+        shape = len(by_sense), len(self._implicatures)
+        return np.broadcast_to(by_sense.max(axis=1, keepdims=True), shape)
+
+    def _patterns_as_senses(self, definitions: Sequence[str]) -> WordNetSenses:
+        """The patterns themselves, to stand in for the senses of a verb that WordNet lacks."""
+        # Each gets a lemma of its own, so that none ranks below another.
+        glosses = [
+            Gloss(lemma=str(column), valency="", definition=definition, examples=())
+            for column, definition in enumerate(definitions)
         ]
-        # With no implicature, the wording has to say what the pattern means.
-        texts = [gloss or whole for gloss, whole in zip(meant, headed, strict=True)]
-        self.implicatures, self.wordings = np.split(
-            space.definitions([*texts, *headed], encoder), 2
+        return WordNetSenses(
+            glosses=glosses,
+            definitions=self._implicatures,
+            examples=self._examples.contrasted,
+            example_starts=self._example_starts,
         )
-        self._senses = wordnet_senses(patterns[0].verb.lemma, encoder)
-        self._stand_ins = [Gloss(str(at), "", text, ()) for at, text in enumerate(texts)]
-        self._is_bare = np.array([not gloss for gloss in meant], np.float32)
-        requests = [examples(pattern, lexicon) for pattern in patterns]
-        vectors = np.array(
-            encoder.encode([request for own in requests for request in own]), np.float32
-        )
-        self._starts = np.cumsum([0, *map(len, requests[:-1])])
-        self._uses, self._contrasted = space.uses(vectors[:, 0]), space.contrasted(vectors[:, 0])
-        self._nouns = space.nouns(vectors[:, 1:])
-
-    def cosines(self, usages: Sequence[Usage]) -> np.ndarray:
-        """By line, pattern and name in COSINES."""
-        space, vectors = (
-            sense_space(),
-            np.array([role_vectors(usage) for usage in usages], np.float32),
-        )
-        uses, nouns = space.uses(vectors[:, 0]), space.nouns(vectors[:, 1:])
-        subject, thing, satellite = (
-            nouns[:, at] @ self._nouns[:, at].T for at in range(len(ROLES) - 1)
-        )
-        with_object = np.add.reduceat(self._nouns[:, 1].any(axis=1), self._starts, dtype=np.float32)
-        found = (
-            uses @ self.implicatures.T,
-            uses @ self.wordings.T,
-            self._nearest(uses @ self._uses.T),
-            self._nearest(space.contrasted(vectors[:, 0]) @ self._contrasted.T),
-            self._nearest(subject),
-            np.add.reduceat(thing, self._starts, axis=1) / np.maximum(with_object, 1),
-            self._nearest(satellite),
-            np.tile(self._is_bare, (len(usages), 1)),
-        )
-        return np.stack(found, axis=-1)
-
-    def rivals(self, usages: Sequence[Usage]) -> np.ndarray:
-        """By line, pattern and name in RIVALS. For a verb that WordNet lacks, its patterns stand in."""
-        space, vectors = sense_space(), targets(usages)
-        uses, contrasted = space.uses(vectors), space.contrasted(vectors)
-        senses = self._senses or WordNetSenses(
-            self._stand_ins, self.implicatures, self._contrasted, self._starts
-        )
-        chances, shape = senses.chances(uses, contrasted), (len(usages), len(self._starts))
-        between = self._nearest(senses.cosines(self._uses, self._contrasted)[1].T)
-        found = (
-            *(
-                np.broadcast_to(own.max(axis=1, keepdims=True), shape)
-                for own in senses.cosines(uses, contrasted)
-            ),
-            chances @ senses.definitions @ self.implicatures.T,
-            chances @ between,
-            self._nearest(
-                np.sqrt(chances) @ np.sqrt(senses.chances(self._uses, self._contrasted)).T
-            ),
-        )
-        return np.stack(found, axis=-1)
-
-    def _nearest(self, to_examples: np.ndarray) -> np.ndarray:
-        return np.maximum.reduceat(to_examples, self._starts, axis=1)

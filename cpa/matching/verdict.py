@@ -1,121 +1,157 @@
-"""What is said of a line: its pattern, how sure that is, and whether it is a norm."""
+"""What is said of a line: its label, how sure that is, and whether the line is a norm."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import StrEnum
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
-from cpa.matching.evidence import DEVIATIONS, Sign, Status
-from cpa.matching.scoring import SlotFit
-from cpa.matching.weights import Name
-from cpa.patterns.model import Function, Pattern
+from cpa.matching.evidence import Sign
+from cpa.matching.fits import FitStatus, PatternFit, SlotFit
+from cpa.matching.weights import QuestionWeights, Threshold
+from cpa.patterns.model import Function
 
-SURE, EXPLOITED = ("sure", "least probability"), ("exploitation", "least probability")
-ERROR = ("no pattern", "spread of a sample's error, in log odds")
-_UNCOVERED = 2 / 3  # twice as likely as not; below that, the line keeps its likeliest pattern
+ERROR = Threshold.SAMPLE_ERROR  # TEMPORARY
+_LEAST_NOT_A_VERB = 1 / 2  # the probability from which a line is `x`
+_LEAST_NO_PATTERN = 2 / 3  # and `u`: twice as likely as not. Below it, the best pattern stands
 
 
 class Verdict(StrEnum):
-    NORM = "norm"
-    EXPLOITATION = "exploitation"
+    """How a line stands to the entry."""
+
+    NORM = "norm"  # there is evidence for its pattern, and no slot is broken
+    EXPLOITATION = "exploitation"  # it has a pattern, and departs from it in some slot
     POSSIBLE = "possible"  # nothing speaks against the pattern, and nothing for it
     UNCLASSIFIED = "no pattern"
     NOT_A_VERB = "not a verb use"
 
 
 class Certainty(StrEnum):
-    LABELLED = "labelled"
-    SURE = "sure"
+    """How far a line's label can be relied on."""
+
+    LABELLED = "labelled"  # a person gave it; the matcher itself never says this
+    SURE = "sure"  # so likely that 19 such labels in 20 are right
     DOUBTFUL = "doubtful"
-    UNCOVERED = "uncovered"
-
-
-@dataclass(frozen=True, slots=True)
-class PatternFit:
-    pattern: Pattern
-    score: float
-    slots: tuple[SlotFit, ...]
-    meaning: Mapping[str, float] = field(default_factory=dict)  # what each cosine adds to the score
-
-    @property
-    def deviations(self) -> list[SlotFit]:
-        return [slot for slot in self.slots if slot.fit.status in DEVIATIONS]
-
-    @property
-    def has_support(self) -> bool:
-        """Whether a slot is filled in a way that could have failed."""
-        fits = (
-            slot.fit
-            for slot in self.slots
-            if slot.fit.status is Status.FITS
-            and (slot.slot or slot.fit.signs[0][0] is Sign.FORM_KEPT)
-        )
-        return any(fit.signs[0][0] is not Sign.ANY_TYPE for fit in fits)
+    UNCOVERED = "uncovered"  # the label is `u`
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    label: str  # the pattern's number, or `u` or `x`
+    """What a `Matcher` says of one line.
+
+    Attributes:
+        label: The number of the line's pattern, or `u` if it has none, or `x` if it is no verb use.
+        verdict: `norm`, `exploitation`, `possible`, `no pattern` or `not a verb use`.
+        certainty: `sure`, `doubtful` or `uncovered`.
+        best: The line's fit to the likeliest pattern, slot by slot, even if the label is `u` or
+            `x`. It is None only if the entry has no patterns.
+        probabilities: The probability of each pattern's number, of `u` and of `x`. They add up to
+            1. The label need not be the likeliest: a line keeps its best pattern unless `x` is as
+            likely as not, or no pattern is twice as likely as some pattern.
+    """
+
+    label: str
     verdict: Verdict
     certainty: Certainty
-    best: PatternFit | None  # the nearest pattern, for an uncovered line too
-    probabilities: dict[str, float]  # of each number, `u` and `x`
+    best: PatternFit | None
+    probabilities: dict[str, float]
 
     @property
     def covered(self) -> bool:
+        """Whether the label is the number of a pattern."""
         return self.verdict not in (Verdict.UNCLASSIFIED, Verdict.NOT_A_VERB)
 
     @property
     def confidence(self) -> float:
+        """The probability of the label."""
         return self.probabilities.get(self.label, 0.0)
 
     @property
     def runner_up(self) -> str:
-        own = self.probabilities
-        others = (label for label in own if label != self.label and own[label] <= self.confidence)
-        return max(others, key=own.__getitem__, default="")
+        """The likeliest of the other labels that are no likelier than this one, or else ""."""
+        confidence = self.confidence
+        others = [
+            label
+            for label, probability in self.probabilities.items()
+            if label != self.label and probability <= confidence
+        ]
+        return max(others, key=self.probabilities.__getitem__, default="")
 
     @property
     def no_pattern(self) -> float:
         """The probability that no pattern fits, if this is a verb use at all."""
-        return self.probabilities[UNCLASSIFIED] / max(1e-9, 1 - self.probabilities[NOT_A_VERB])
+        verb_use = 1 - self.probabilities[NOT_A_VERB]
+        return self.probabilities[UNCLASSIFIED] / max(1e-9, verb_use)
 
 
-def passed(
+def decide(
+    *,
     best: PatternFit | None,
-    shares: Sequence[tuple[str, float]],
-    doubts: Sequence[float],
-    thresholds: Mapping[Name, float],
+    shares: Iterable[tuple[str, float]],
+    no_pattern: float,
+    not_a_verb: float,
+    exploitation: float,
+    thresholds: QuestionWeights,
 ) -> Match:
-    """`doubts` are the chances of no pattern, of no verb use and of an exploitation."""
-    no_pattern, not_a_verb, exploitation = doubts
-    found = {UNCLASSIFIED: (1 - not_a_verb) * no_pattern, NOT_A_VERB: not_a_verb}
-    for number, share in shares:
-        found[number] = found.get(number, 0.0) + (1 - not_a_verb) * (1 - no_pattern) * share
-    if not_a_verb < 1 / 2 and (best is None or no_pattern >= _UNCOVERED):
-        return Match(UNCLASSIFIED, Verdict.UNCLASSIFIED, Certainty.UNCOVERED, best, found)
-    label = best.pattern.number if best and not_a_verb < 1 / 2 else NOT_A_VERB
-    certainty = Certainty.SURE if found[label] >= thresholds[SURE] else Certainty.DOUBTFUL
-    if best is None or label == NOT_A_VERB:
+    """One line's label and verdict, from its part of the `LineProbabilities`.
+
+    `best` is its fit to the likeliest pattern, and `shares` has each pattern's number and share.
+    """
+    probabilities = _label_probabilities(shares, no_pattern, not_a_verb)
+
+    def certainty_of(label: str) -> Certainty:
+        is_sure = probabilities[label] >= thresholds[Threshold.SURE]
+        return Certainty.SURE if is_sure else Certainty.DOUBTFUL
+
+    if not_a_verb >= _LEAST_NOT_A_VERB:
+        label = NOT_A_VERB
+        certainty = certainty_of(label)
         verdict = Verdict.NOT_A_VERB
-    elif best.deviations and (exploitation >= thresholds[EXPLOITED] or _is_broken(best)):
-        verdict = Verdict.EXPLOITATION
+    elif best is None or no_pattern >= _LEAST_NO_PATTERN:
+        label = UNCLASSIFIED
+        certainty = Certainty.UNCOVERED
+        verdict = Verdict.UNCLASSIFIED
     else:
-        verdict = (
-            Verdict.NORM if best.has_support or certainty is Certainty.SURE else Verdict.POSSIBLE
-        )
-    return Match(label, verdict, certainty, best, found)
-
-
-def _is_broken(fit: PatternFit) -> bool:
-    """A near miss, or a phrase left over, may still be a norm. Anything else is not."""
-    return any(
-        (Sign.NOT_FIXED_WORD, 1.0) in own.fit.signs
-        or (
-            own.fit.status not in (Status.NEAR, Status.COERCED)
-            and (own.slot or own.name != Function.PREPOSITIONAL)
-        )
-        for own in fit.deviations
+        label = best.pattern.number
+        certainty = certainty_of(label)
+        seems_exploited = exploitation >= thresholds[Threshold.EXPLOITATION]
+        verdict = _verdict_on_fit(best, certainty, seems_exploited)
+    return Match(
+        label=label, verdict=verdict, certainty=certainty, best=best, probabilities=probabilities
     )
+
+
+def _label_probabilities(
+    shares: Iterable[tuple[str, float]], no_pattern: float, not_a_verb: float
+) -> dict[str, float]:
+    """The probability of `u`, of `x` and of each number, which several patterns may have."""
+    verb_use = 1 - not_a_verb
+    some_pattern = verb_use * (1 - no_pattern)
+    probabilities = {UNCLASSIFIED: verb_use * no_pattern, NOT_A_VERB: not_a_verb}
+    for number, share in shares:
+        probabilities[number] = probabilities.get(number, 0.0) + some_pattern * share
+    return probabilities
+
+
+def _verdict_on_fit(fit: PatternFit, certainty: Certainty, seems_exploited: bool) -> Verdict:
+    """The verdict on a line that has this pattern."""
+    deviations = fit.deviations
+    if deviations and (seems_exploited or any(map(_rules_out_a_norm, deviations))):
+        return Verdict.EXPLOITATION
+    if fit.has_support or certainty is Certainty.SURE:
+        return Verdict.NORM
+    return Verdict.POSSIBLE
+
+
+def _rules_out_a_norm(deviation: SlotFit) -> bool:
+    """Whether it is worse than a near miss in type, or than a prepositional phrase left over."""
+    fit = deviation.fit
+    if any(sign is Sign.NOT_FIXED_WORD for sign, _ in fit.signs):
+        return True
+    is_near_miss = fit.status in (FitStatus.NEAR, FitStatus.COERCED)
+    is_extra_phrase = deviation.slot is None and fit.part is Function.PREPOSITIONAL
+    return not (is_near_miss or is_extra_phrase)
+
+
+from cpa.matching.fits import PatternFit as PatternFit  # noqa # FORWARD

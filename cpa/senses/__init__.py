@@ -1,1 +1,1 @@
-"""What a use of a verb means: the sense space, neighbours and groups."""
+"""What a use of a verb means: the encoder, the sense space, and groups of like lines."""

@@ -1,9 +1,9 @@
-"""Vectors for spans of a sentence."""
+"""The encoder: a transformer that gives a vector for each span of a sentence."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -22,20 +22,53 @@ from cpa.syntax.transformers import conversion, hub
 from cpa.syntax.transformers.network import Network
 
 WINDOW = 48  # word pieces kept on either side of the target
-_STORED_AT_ONCE = 256
-_LOADED_AT_ONCE = 2  # one for lines and one for definitions
+_MOST_PIECES = 4 * WINDOW  # in all, for a target that is itself long
+_STORED_AT_ONCE = 256  # so that an interrupted run keeps most of its work
+_LOADED_AT_ONCE = 2  # networks: one for lines and one for definitions
+
+_loaded_network = lru_cache(maxsize=_LOADED_AT_ONCE)(Network)
 
 
-class Request(NamedTuple):
-    """A vector is wanted for each span. The first is the target; an empty one gives zeros."""
+class EncodingRequest(NamedTuple):
+    """A text, and the spans in it for which vectors are wanted.
+
+    Attributes:
+        text: A sentence.
+        spans: Pairs of character offsets. The first is the target, and only the words round it
+            are read. An empty span gives a vector of zeros.
+    """
 
     text: str
     spans: tuple[tuple[int, int], ...]
 
 
+Request = EncodingRequest  # FORWARD
+
+
 @dataclass(frozen=True, slots=True)
 class Encoder:
-    """A model by name or folder, cut after `layer`: by default, the last but one."""
+    """A transformer model that gives vectors for words in their context.
+
+    Making one costs nothing: the model is downloaded, converted and loaded when a vector is first
+    needed. `Matcher` compares meanings only with the default name, revision and layer, since the
+    sense space was fitted to those.
+
+    Attributes:
+        name: The name on the Hugging Face hub, or the folder, of a BERT, RoBERTa, XLM-RoBERTa,
+            CamemBERT or DistilBERT model with safetensors weights.
+        revision: The model's commit on the hub. If it is empty, `pinned` chooses one.
+        layer: The layer whose output is used, counting from 1. With 0, it is the last but one.
+        device: Where the model runs: `cpu` or `cuda`.
+        threads: How many threads it may use. With 0, it uses every core, or as many as
+            `OMP_NUM_THREADS` allows.
+        cached: Whether vectors are looked up in the cache folder, and stored there.
+
+    Example:
+        >>> import cpa
+        >>> encoder = cpa.Encoder(threads=2)
+        >>> encoder.name
+        'FacebookAI/roberta-base'
+    """
 
     name: str = DEFAULT_ENCODER
     revision: str = ""
@@ -45,16 +78,93 @@ class Encoder:
     cached: bool = True
 
     def pinned(self) -> Encoder:
-        """This encoder with its revision and layer filled in, as a model file records them."""
-        name = str(Path(self.name).resolve()) if Path(self.name).is_dir() else self.name
-        pinned = replace(self, name=name, revision=self.revision or hub.revision_of(name))
-        return replace(pinned, layer=self.layer or max(1, pinned._depth() - 1))
+        """This encoder with its revision and layer filled in, as a model file records them.
 
-    def _depth(self) -> int:
+        Returns:
+            An encoder that names one exact model. A folder's name is made absolute.
+
+        Raises:
+            CpaError: The model cannot be found, or is of a kind that cannot be converted.
+        """
+        name = self.name
+        if Path(name).is_dir():
+            name = str(Path(name).resolve())
+        pinned = replace(self, name=name, revision=self.revision or hub.revision_of(name))
+        return replace(pinned, layer=self.layer or max(1, pinned._layer_count() - 1))
+
+    def bytes_to_fetch(self) -> int:
+        """How much the first use of this encoder will download.
+
+        Returns:
+            A number of bytes, which is 0 once the model has been converted.
+
+        Raises:
+            CpaError: As for `pinned`.
+        """
+        pinned = self.pinned()
+        if pinned._converted_folder().is_dir():
+            return 0
+        return hub.bytes_to_fetch(pinned.name, pinned.revision)
+
+    def converted(self) -> Path:
+        """The folder of the converted model, which is downloaded and converted if need be.
+
+        Returns:
+            A folder inside the cache folder.
+
+        Raises:
+            CpaError: The model cannot be found, downloaded or converted.
+        """
+        pinned = self.pinned()
+        folder = pinned._converted_folder()
+        if not folder.is_dir():
+            config = pinned._config()
+            tokenizer = hub.encoder_file(pinned.name, hub.TOKENIZER, pinned.revision)
+            weights = hub.weight_files(pinned.name, pinned.revision)
+            with stage("Converting the encoder"), new_folder(folder) as scratch:
+                conversion.convert(config, weights, pinned.layer, scratch)
+                (scratch / hub.TOKENIZER).write_bytes(tokenizer.read_bytes())
+        return folder
+
+    def encode(self, requests: Sequence[EncodingRequest]) -> list[np.ndarray]:
+        """The vectors of some spans. A span's vector is the mean over its word pieces.
+
+        Args:
+            requests: The texts, each with its spans.
+
+        Returns:
+            For each request, an array of 16-bit floats with a row for each span.
+
+        Raises:
+            CpaError: The model cannot be fetched or run on `device`, or the cache cannot be used.
+        """
+        pinned = self.pinned()
+        store = Store("vectors")
+        setting = digest(pinned.name, pinned.revision, pinned.layer, WINDOW)
+        keys = {request: digest(setting, *request) for request in requests}
+        bytes_by_key = store.get(keys.values()) if self.cached else {}
+
+        missing = [request for request, key in keys.items() if key not in bytes_by_key]
+        if missing:
+            network = _loaded_network(pinned.converted(), self.device, self.threads)
+            encoded = track(_run_network(network, missing), "Encoding", len(missing))
+            for batch in batched(encoded, _STORED_AT_ONCE):
+                fresh = {keys[request]: vectors.tobytes() for request, vectors in batch}
+                bytes_by_key.update(fresh)
+                if self.cached:
+                    store.put(fresh)
+
+        return [
+            np.frombuffer(bytes_by_key[keys[request]], np.float16).reshape(len(request.spans), -1)
+            for request in requests
+        ]
+
+    def _layer_count(self) -> int:
         pin = hub.PINS.get(self.name)
         return pin.layers if pin else conversion.depth(self._config())
 
     def _config(self) -> dict[str, Any]:
+        """The model's configuration file, if the model is of a kind that can be converted."""
         path = hub.encoder_file(self.name, hub.CONFIG, self.revision)
         config = json.loads(path.read_text(encoding="utf-8"))
         if config.get("model_type") not in conversion.FAMILIES:
@@ -62,74 +172,60 @@ class Encoder:
             raise CpaError(problem, f"Name one of these kinds: {', '.join(conversion.FAMILIES)}.")
         return config
 
-    def _folder(self) -> Path:
+    def _converted_folder(self) -> Path:
         return cache_folder() / "encoders" / digest(self.name, self.revision, self.layer)
 
-    def bytes_to_fetch(self) -> int:
-        """How much its first use will download."""
-        own = self.pinned()
-        return 0 if own._folder().is_dir() else hub.bytes_to_fetch(own.name, own.revision)
 
-    def converted(self) -> Path:
-        """The folder of the converted model, which is fetched and converted on first use."""
-        own = self.pinned()
-        if not (folder := own._folder()).is_dir():
-            config = own._config()
-            tokenizer = hub.encoder_file(own.name, hub.TOKENIZER, own.revision)
-            weights = hub.weight_files(own.name, own.revision)
-            with stage("Converting the encoder"), new_folder(folder) as scratch:
-                conversion.convert(config, weights, own.layer, scratch)
-                (scratch / hub.TOKENIZER).write_bytes(tokenizer.read_bytes())
-        return folder
+class _NetworkInput(NamedTuple):
+    """A request as word pieces."""
 
-    def encode(self, requests: Sequence[Request]) -> list[np.ndarray]:
-        """For each request, a row for each span."""
-        own, store = self.pinned(), Store("vectors")
-        setting = digest(own.name, own.revision, own.layer, WINDOW)
-        keys = {request: digest(setting, *request) for request in requests}
-        found = store.get(keys.values()) if self.cached else {}
-        if missing := [request for request, key in keys.items() if key not in found]:
-            network = _network(own.converted(), self.device, self.threads)
-            inputs, covered = zip(*(_pieces(network, r) for r in missing), strict=True)
-            vectors = (
-                (keys[missing[at]], _pooled(states, covered[at]).tobytes())
-                for at, states in network.states(inputs)
-            )
-            for fresh in batched(track(vectors, "Encoding", len(missing)), _STORED_AT_ONCE):
-                found.update(fresh)
-                if self.cached:
-                    store.put(dict(fresh))
-        return [
-            np.frombuffer(found[keys[request]], dtype=np.float16).reshape(len(request.spans), -1)
-            for request in requests
+    piece_ids: list[int]
+    span_pieces: list[range]  # for each span, its positions in `piece_ids`
+
+
+def _run_network(
+    network: Network, requests: Sequence[EncodingRequest]
+) -> Iterator[tuple[EncodingRequest, np.ndarray]]:
+    """Each request with its vectors, in the order in which the network finishes them."""
+    inputs = [_network_input(network, request) for request in requests]
+    for index, piece_vectors in network.states([each.piece_ids for each in inputs]):
+        means = [
+            piece_vectors[list(positions)].sum(axis=0) / max(1, len(positions))
+            for positions in inputs[index].span_pieces
         ]
+        yield requests[index], np.array(means, dtype=np.float16)
 
 
-_network = lru_cache(maxsize=_LOADED_AT_ONCE)(Network)
-
-
-def _pieces(network: Network, request: Request) -> tuple[list[int], list[range]]:
-    """The ids of the pieces round the target, and the places that each span covers."""
-    # The tokenizer gives no offsets, so the text is encoded in stretches between span edges.
+def _network_input(network: Network, request: EncodingRequest) -> _NetworkInput:
+    """The word pieces within the window round the target."""
     text = request.text
-    spans = [
-        (start - (start < end and text[start - 1 : start] == " "), end)
-        for start, end in request.spans
-    ]
-    edges = sorted({0, len(text), *(edge for span in spans for edge in span)})
-    ids, place = [], {0: 0}
-    for start, end in pairwise(edges):
-        ids += network.pieces(" " * (not start) + text[start:end])
-        place[end] = len(ids)
-    first = max(0, place[spans[0][0]] - WINDOW)
-    last = min(len(ids), place[spans[0][1]] + WINDOW, first + 4 * WINDOW)
-    covered = [
-        range(max(first, place[a]) - first + 1, min(last, place[b]) - first + 1) for a, b in spans
+    spans = [_with_leading_space(text, start, end) for start, end in request.spans]
+
+    # The tokenizer gives no offsets, so the text is encoded in stretches between span edges.
+    edges = {0, len(text)}.union(*spans)
+    piece_ids: list[int] = []
+    pieces_before = {0: 0}  # by character offset
+    for start, end in pairwise(sorted(edges)):
+        stretch = text[start:end]
+        if start == 0:
+            stretch = " " + stretch  # so that the first word has the same pieces as elsewhere
+        piece_ids += network.pieces(stretch)
+        pieces_before[end] = len(piece_ids)
+
+    target_start, target_end = spans[0]
+    first = max(0, pieces_before[target_start] - WINDOW)
+    last = min(len(piece_ids), pieces_before[target_end] + WINDOW, first + _MOST_PIECES)
+    shift = 1 - first  # the window starts after the opening token
+    span_pieces = [
+        range(max(first, pieces_before[start]) + shift, min(last, pieces_before[end]) + shift)
+        for start, end in spans
     ]
     opening, closing = network.tokenizer.encode("", padding=None).ids
-    return [opening, *ids[first:last], closing], covered
+    return _NetworkInput([opening, *piece_ids[first:last], closing], span_pieces)
 
 
-def _pooled(states: np.ndarray, covered: list[range]) -> np.ndarray:
-    means = [states[list(places)].sum(axis=0) / max(1, len(places)) for places in covered]
-    return np.array(means, dtype=np.float16)
+def _with_leading_space(text: str, start: int, end: int) -> tuple[int, int]:
+    """A span with the space before it, which a tokenizer takes as part of the first word."""
+    if start < end and text[start - 1 : start] == " ":
+        return start - 1, end
+    return start, end

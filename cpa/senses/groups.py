@@ -1,160 +1,195 @@
-"""Grouping uses of a verb by meaning: lines that probably share a pattern go together."""
+"""Grouping uses of a verb by meaning: lines that probably share a pattern go together.
+
+A line is known here by its row, which is its position among the lines that were given.
+"""
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.senses.likeness import block_of, hashed, shape_of, steady_spread
-from cpa.senses.space import sense_space, unit
-from cpa.senses.usages import Usage, role_vectors
-from cpa.syntax.clause import Clause
+from cpa.senses.pairs import PairConstant, pair_vectors
+from cpa.senses.usages import Usage
 
-PAIR = "two lines"
-CONSTANT, LEAST_ODDS = ("", "in any case"), ("group", "least mean log odds")
-LEAST_LINES = 3  # a smaller group is left over
-_SHAPES = ("are both verbs, or participles", "are alike in having an object", "have the same particle",
-           "have the same kind of clause", "have the same preposition")  # fmt: skip
-_SHAPE_SIZE = 64
-_CLUSTERED = 1_500  # lines; any others join the nearest group
-_PASSES, _PULL_OF_SIZE = 3, 0.15
-_LABEL_ODDS = 8.0  # what two labels add, or take away
-_ECHO = 5  # words on either side of the verb, which a near-duplicate shares
-
-
-def pair_blocks(
-    usages: Sequence[Usage], lexicon: SemanticLexicon, has_space: bool
-) -> Iterator[tuple[str, np.ndarray]]:
-    """Vectors whose products are the evidence that two lines have one pattern."""
-    shapes = [shape_of(usage.clause) for usage in usages]
-    for at, name in enumerate(_SHAPES):
-        yield name, np.array([hashed([(shape[at], 1)], _SHAPE_SIZE) for shape in shapes])
-    if not has_space:
-        yield "have like words and types", unit(block_of("words", usages, lexicon))
-        return
-    yield "are near in the sense space", block_of("sense", usages, lexicon)
-    yield "contrast alike", block_of("contrast", usages, lexicon)
-    for at, name in ((2, "have like objects"), (3, "have like prepositional objects")):
-        yield name, sense_space().nouns(np.array([role_vectors(u)[at] for u in usages], np.float32))
-    sentences = block_of("sentence", usages, lexicon)
-    yield (
-        "have like sentences",
-        unit((sentences - sentences.mean(axis=0)) / steady_spread(sentences)),
-    )
-
-
-def echo_key(clause: Clause) -> Hashable:
-    return tuple(word.text for word in clause.words_near(clause.span, _ECHO, _ECHO)) or clause.text
+LEAST_LINES = 3  # in a group; the lines of a smaller one are left over
+_MOST_CLUSTERED = 1_500  # lines, since clustering compares every pair; others join a group after
+_REASSIGNING_PASSES = 3
+_SIZE_WEIGHT = 0.15  # of the log of a group's size: in doubt, a line joins the larger group
+_LABEL_ODDS = 8.0  # what two labels add to a pair's log odds if they agree, or else take away
+_DUPLICATE_WORDS = 5  # on either side of the verb, which near-duplicates have in common
 
 
 @dataclass(frozen=True, slots=True)
-class Kinship:
-    """The log odds that two of some lines have one pattern, beyond what a group asks for."""
+class PairScores:
+    """For any two of a verb's lines, how likely it is that they have the same pattern.
 
-    points: np.ndarray
-    weights: np.ndarray
+    The score of rows `a` and `b` is `(points[a] * weights) @ points[b] + offset`. It is in log
+    odds, less the odds that a group asks for, so that lines belong together above 0.
+    """
+
+    points: np.ndarray  # for each line, its vectors for all the `PairEvidence`, end to end
+    weights: np.ndarray  # for each dimension, the weight of the evidence that it belongs to
     offset: float
-    originals: np.ndarray  # for each line, the first of its near-duplicates
-    labels: np.ndarray
+    originals: np.ndarray  # for each line, the row of the first of its near-duplicates
+    labels: np.ndarray  # for each line, the number of its pattern, or "" if that is not known
 
     @classmethod
-    def of(
-        cls, usages: Sequence[Usage], labels: Sequence[str], lexicon: SemanticLexicon, has_space: bool,
-        table: Mapping[tuple[str, str], float],
-    ) -> Kinship:  # fmt: skip
-        blocks = {
-            name: block.astype(np.float16)
-            for name, block in pair_blocks(usages, lexicon, has_space)
-        }
-        weights = [
-            np.full(block.shape[1], table[PAIR, name], np.float32) for name, block in blocks.items()
-        ]
-        first: dict[Hashable, int] = {}
-        originals = [
-            first.setdefault((echo_key(u.clause), labels[at]), at) for at, u in enumerate(usages)
-        ]
-        offset = table[CONSTANT] - table[LEAST_ODDS]
+    def from_usages(
+        cls,
+        usages: Sequence[Usage],
+        labels: Sequence[str],
+        lexicon: SemanticLexicon,
+        weights: Mapping[Any, float],
+    ) -> PairScores:
+        """The scores of these lines, by the `weights` of each `PairEvidence` and `PairConstant`."""
+        blocks = []
+        block_weights = []
+        for evidence, vectors in pair_vectors(usages, lexicon):
+            blocks.append(vectors.astype(np.float16))
+            block_weights.append(np.full(vectors.shape[1], weights[evidence], np.float32))
         return cls(
-            np.hstack(list(blocks.values())),
-            np.hstack(weights),
-            offset,
-            np.array(originals),
-            np.array(labels),
+            points=np.hstack(blocks),
+            weights=np.hstack(block_weights),
+            offset=weights[PairConstant.INTERCEPT] - weights[PairConstant.LEAST_GROUP_ODDS],
+            originals=_original_rows(usages, labels),
+            labels=np.array(labels),
         )
 
+    @classmethod
+    def of(  # TEMPORARY
+        cls,
+        usages: Sequence[Usage],
+        labels: Sequence[str],
+        lexicon: SemanticLexicon,
+        has_space: bool,
+        table: Mapping[Any, float],
+    ) -> PairScores:
+        return cls.from_usages(usages, labels, lexicon, table)
+
     def centre(self, rows: Sequence[int]) -> np.ndarray:
+        """The mean point of some lines."""
         return self.points[list(rows)].mean(axis=0, dtype=np.float32)
 
     def between(self, first: Sequence[int], second: Sequence[int]) -> float:
-        """The mean over pairs. Above 0, the two sets of lines would be joined."""
-        return float(self.centre(first) * self.weights @ self.centre(second)) + self.offset
+        """The mean score of a line from one set with a line from the other."""
+        return float((self.centre(first) * self.weights) @ self.centre(second)) + self.offset
 
     def share_a_label(self, first: list[int], second: list[int]) -> bool:
-        return bool(set(self.labels[first]) & set(self.labels[second]) - {""})
+        """Whether some label is found in both sets of lines."""
+        shared = set(self.labels[first]) & set(self.labels[second])
+        return bool(shared - {""})
 
     def typicality(self, rows: Sequence[int]) -> np.ndarray:
+        """For each of the lines, a number that is higher the more it is like the rest."""
         return self.points[list(rows)].astype(np.float32) @ (self.centre(rows) * self.weights)
 
     def distinct(self, rows: Sequence[int]) -> list[int]:
-        return list({int(self.originals[row]): row for row in reversed(rows)}.values())[::-1]
+        """The rows with only the first of each set of near-duplicates, in the last one's place."""
+        first_rows: dict[int, int] = {}
+        for row in reversed(rows):
+            first_rows[int(self.originals[row])] = row
+        return list(reversed(first_rows.values()))
 
     def groups(self, rows: Sequence[int]) -> list[list[int]]:
-        """The largest first. Lines that belong nowhere are in none."""
+        """The rows in groups, the largest first. A line that belongs nowhere is in none."""
         distinct = self.distinct(rows)
         if len(distinct) < LEAST_LINES:
             return []
-        sample = distinct[:: -(-len(distinct) // _CLUSTERED)]
-        found = dict(zip(sample, self._clusters(sample).tolist(), strict=True))
+        step = math.ceil(len(distinct) / _MOST_CLUSTERED)
+        groups = self._clustered(distinct[::step])
+        if groups and step > 1:
+            unclustered = [row for position, row in enumerate(distinct) if position % step != 0]
+            self._add_to_nearest(groups, unclustered)
+        return sorted(self._with_duplicates(groups, rows), key=len, reverse=True)
+
+    def _clustered(self, rows: list[int]) -> list[list[int]]:
+        """The clusters of the rows that are large enough to be groups."""
+        scores = self._score_matrix(rows)
+        clusters = _average_linkage(scores)
+        for _ in range(_REASSIGNING_PASSES):
+            clusters = _reassigned(clusters, scores)
         members = defaultdict(list)
-        for row, cluster in found.items():
+        for row, cluster in zip(rows, clusters.tolist(), strict=True):
             members[cluster].append(row)
-        groups = [own for own in members.values() if len(own) >= LEAST_LINES]
-        if groups and (rest := [row for row in distinct if row not in found]):
-            odds = (
-                self.points[rest].astype(np.float32)
-                @ (np.array(list(map(self.centre, groups))) * self.weights).T
-            )
-            for row, own in zip(
-                rest, odds + self.offset + _pull(np.array(list(map(len, groups)))), strict=True
-            ):
-                groups[own.argmax()] += [row] * bool(own.max() > 0)
-        home = {int(self.originals[row]): at for at, own in enumerate(groups) for row in own}
-        whole = [
-            [row for row in rows if home.get(self.originals[row]) == at]
-            for at in range(len(groups))
-        ]
-        return sorted(whole, key=lambda own: -len(own))
+        return [group for group in members.values() if len(group) >= LEAST_LINES]
 
-    def _clusters(self, rows: list[int]) -> np.ndarray:
-        """Average linkage, after which each line may move to the group that suits it best."""
-        from scipy.cluster.hierarchy import fcluster, linkage
+    def _score_matrix(self, rows: list[int]) -> np.ndarray:
+        """The score of every pair of the rows, with what their labels say added."""
+        points = self.points[rows].astype(np.float32)
+        scores = (points * self.weights) @ points.T + self.offset
 
-        points, labels = self.points[rows].astype(np.float32), self.labels[rows]
-        odds = points * self.weights @ points.T + self.offset
-        odds += (
-            _LABEL_ODDS
-            * np.outer(labels != "", labels != "")
-            * np.where(labels[:, None] == labels, 1, -1)
-        )
-        np.fill_diagonal(odds, 0)
-        top = odds.max() + 1
-        clusters = fcluster(
-            linkage(top - odds[np.triu_indices(len(rows), 1)], "average"), top, "distance"
-        )
-        for _ in range(_PASSES):
-            clusters = np.unique(clusters, return_inverse=True)[1]
-            member = np.eye(clusters.max() + 1, dtype=np.float32)[clusters]
-            others = np.maximum(member.sum(axis=0) - member, 1)
-            suits = np.where(
-                others >= LEAST_LINES - 1, odds @ member / others + _pull(others), -np.inf
-            )
-            clusters = np.where(suits.max(axis=1) > 0, suits.argmax(axis=1), clusters)
-        return clusters
+        labels = self.labels[rows]
+        both_labelled = np.outer(labels != "", labels != "")
+        label_odds = np.where(labels[:, None] == labels, _LABEL_ODDS, -_LABEL_ODDS)
+        scores += np.where(both_labelled, label_odds, 0.0)
+        np.fill_diagonal(scores, 0)
+        return scores
+
+    def _add_to_nearest(self, groups: list[list[int]], rows: list[int]) -> None:
+        """Append each row to the group that suits it best, if any suits it."""
+        centres = np.array([self.centre(group) for group in groups])
+        sizes = np.array([len(group) for group in groups])
+        products = self.points[rows].astype(np.float32) @ (centres * self.weights).T
+        scores = products + self.offset + _size_bonus(sizes)
+        for row, by_group in zip(rows, scores, strict=True):
+            if by_group.max() > 0:
+                groups[by_group.argmax()].append(row)
+
+    def _with_duplicates(self, groups: list[list[int]], rows: Sequence[int]) -> list[list[int]]:
+        """The groups with their lines' near-duplicates put back, in the order of `rows`."""
+        group_of_original = {}
+        for number, group in enumerate(groups):
+            for row in group:
+                group_of_original[int(self.originals[row])] = number
+        whole_groups: list[list[int]] = [[] for _ in groups]
+        for row in rows:
+            original = int(self.originals[row])
+            if original in group_of_original:
+                whole_groups[group_of_original[original]].append(row)
+        return whole_groups
 
 
-def _pull(sizes: np.ndarray) -> np.ndarray:
-    return _PULL_OF_SIZE * np.log(sizes)
+Kinship = PairScores  # FORWARD
+
+
+def _original_rows(usages: Sequence[Usage], labels: Sequence[str]) -> np.ndarray:
+    """For each line, the first row with the same words round the verb and the same label."""
+    first_rows: dict[Hashable, int] = {}
+    originals = []
+    for row, usage in enumerate(usages):
+        clause = usage.clause
+        near_verb = clause.words_near(clause.span, _DUPLICATE_WORDS, _DUPLICATE_WORDS)
+        words = tuple(word.text for word in near_verb) or clause.text
+        originals.append(first_rows.setdefault((words, labels[row]), row))
+    return np.array(originals)
+
+
+def _average_linkage(scores: np.ndarray) -> np.ndarray:
+    """Each line's cluster, when clusters are joined as long as their mean score is not below 0."""
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import
+
+    # SciPy wants distances, which must be positive. This one stands for a score of 0.
+    zero_distance = scores.max() + 1
+    distances = zero_distance - scores[np.triu_indices(len(scores), 1)]
+    return fcluster(linkage(distances, "average"), zero_distance, "distance")
+
+
+def _reassigned(clusters: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each line's cluster, after it has moved to the one that suits it best, if any suits it."""
+    _, clusters = np.unique(clusters, return_inverse=True)  # numbered from 0, with no gaps
+    # These arrays are by line and cluster.
+    is_member = np.eye(clusters.max() + 1, dtype=np.float32)[clusters]
+    other_members = np.maximum(is_member.sum(axis=0) - is_member, 1)
+    suitability = scores @ is_member / other_members + _size_bonus(other_members)
+    suitability[other_members < LEAST_LINES - 1] = -np.inf
+    return np.where(suitability.max(axis=1) > 0, suitability.argmax(axis=1), clusters)
+
+
+def _size_bonus(sizes: np.ndarray) -> np.ndarray:
+    return _SIZE_WEIGHT * np.log(sizes)

@@ -1,128 +1,184 @@
-"""Lines as points, so placed that the product of two says how alike their uses of the verb are."""
+"""Lines as points, so placed that the product of two says how alike their uses of the verb are.
+
+A point is several blocks of numbers end to end, each of which describes one side of the line.
+"""
 
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 
 from cpa.semantics.lexicon import SemanticLexicon, content_of
 from cpa.senses.space import sense_space, unit
-from cpa.senses.usages import VECTOR_BLOCKS, Usage, role_vectors
+from cpa.senses.syntactic_shape import shape_of
+from cpa.senses.usages import (
+    RoleRow,
+    Usage,
+    adjacent_prepositional_objects,
+    block_vectors,
+    role_vectors,
+    verb_vectors,
+)
 from cpa.syntax.clause import Clause
 
-WITH_SPACE = {
-    "sense": 0.5,
-    "contrast": 0.7,
-    "subject": 0.15,
-    "object": 0.3,
-    "sentence": 0.3,
-    "shape": 0.4,
+
+class LikenessBlock(StrEnum):
+    """One block of a line's point. The values are the names that model files store."""
+
+    SENSE = "sense"  # the verb, as `SenseSpace.uses` places it
+    CONTRAST = "contrast"  # the verb, as `SenseSpace.contrasted` places it
+    VERB = "target"  # this and the next three are the encoder's vectors as they come
+    SUBJECT = "subject"
+    OBJECT = "object"
+    SENTENCE = "sentence"
+    SHAPE = "shape"  # the clause's shape, hashed
+    WORDS = "words"  # the arguments' lemmas and semantic types, hashed
+
+
+# The blocks that are used, and how much each counts, by what is known of the lines.
+_WITH_SENSE_SPACE = {
+    LikenessBlock.SENSE: 0.5,
+    LikenessBlock.CONTRAST: 0.7,
+    LikenessBlock.SUBJECT: 0.15,
+    LikenessBlock.OBJECT: 0.3,
+    LikenessBlock.SENTENCE: 0.3,
+    LikenessBlock.SHAPE: 0.4,
 }
-WITH_VECTORS = {
-    "target": 1.0,
-    "subject": 0.15,
-    "object": 0.3,
-    "sentence": 0.3,
-    "shape": 0.4,
-    "words": 0.3,
+_WITH_OTHER_VECTORS = {
+    LikenessBlock.VERB: 1.0,
+    LikenessBlock.SUBJECT: 0.15,
+    LikenessBlock.OBJECT: 0.3,
+    LikenessBlock.SENTENCE: 0.3,
+    LikenessBlock.SHAPE: 0.4,
+    LikenessBlock.WORDS: 0.3,
 }
-WITH_WORDS = {"shape": 0.6, "words": 1.0}
-_HASHED = {"shape": 256, "words": 1024}  # dimensions
-_PRIOR_LINES = 10  # with few lines, each dimension's spread is drawn towards the usual one
+_WITHOUT_VECTORS = {LikenessBlock.SHAPE: 0.6, LikenessBlock.WORDS: 1.0}
 
-
-def shape_of(clause: Clause) -> tuple[str, ...]:
-    """The syntax that sets patterns apart, ending with the preposition, which does so least."""
-    complement = next((own.kind for own in clause.subclauses if not own.adjunct), "")
-    return (
-        "verb" if clause.is_predicate else "participle" if clause.is_participle else "other",
-        "object" * bool(clause.objects or (clause.passive and clause.is_predicate)),
-        " ".join(particle.text for particle in clause.particles),
-        {"finite": "that"}.get(complement, complement),
-        next((own.preposition for own in clause.prepositionals if own.adjacent), ""),
-    )
-
-
-def _words(clause: Clause, lexicon: SemanticLexicon) -> Iterable[tuple[str, float]]:
-    adjacent = [own for own in clause.prepositionals if own.adjacent]
-    for role, phrases, weight in (
-        ("subject", clause.subjects, 0.5),
-        ("object", (*clause.objects, *clause.complements), 1.0),
-        ("satellite", [phrase for own in adjacent for phrase in own.objects], 0.5),
-    ):
-        for phrase in phrases[:1]:
-            types = lexicon.meaning(phrase).types
-            length = sum(share**2 for share in types.values()) ** 0.5
-            yield f"{role} {content_of(phrase).lemma}", weight
-            yield from (
-                (f"{role}: {name}", weight * share / length) for name, share in types.items()
-            )
-
-
-def hashed(features: Iterable[tuple[str, float]], size: int) -> np.ndarray:
-    vector = np.zeros(size, np.float32)
-    for name, value in features:
-        code = zlib.crc32(name.encode())
-        vector[code % size] += value if code >> 31 else -value
-    return vector
-
-
-def block_of(name: str, usages: Sequence[Usage], lexicon: SemanticLexicon) -> np.ndarray:
-    if name == "shape":
-        shapes = (shape_of(usage.clause) for usage in usages)
-        return np.array([hashed([(str(s), 1), (str(s[:-1]), 1)], _HASHED[name]) for s in shapes])
-    if name == "words":
-        return np.array([hashed(_words(usage.clause, lexicon), _HASHED[name]) for usage in usages])
-    if name == "subject":
-        return np.array([role_vectors(usage)[1] for usage in usages], np.float32)
-    row = VECTOR_BLOCKS.index(name) if name in VECTOR_BLOCKS else 0
-    vectors = np.array([u.vectors[row] for u in usages if u.vectors is not None], np.float32)
-    if name in VECTOR_BLOCKS:
-        return vectors
-    return sense_space().uses(vectors) if name == "sense" else sense_space().contrasted(vectors)
+# A few of an encoder's dimensions are far larger than the rest, so these blocks are standardised.
+_STANDARDISED = (
+    LikenessBlock.VERB,
+    LikenessBlock.SUBJECT,
+    LikenessBlock.OBJECT,
+    LikenessBlock.SENTENCE,
+)
+_SHAPE_DIMENSIONS = 256
+_WORD_DIMENSIONS = 1024
+_PRIOR_LINES = 10  # how many lines the usual spread counts as, in `steady_spread`
 
 
 @dataclass(frozen=True, slots=True)
 class Likeness:
-    """What all of one verb's lines have in common is taken out first."""
+    """The way to turn one verb's lines into points.
 
-    weights: Mapping[str, float]
-    centres: Mapping[str, np.ndarray]
-    spreads: Mapping[str, np.ndarray]
+    Each block is centred on the verb's lines, so that what they all share makes no two alike.
+    """
+
+    weights: Mapping[LikenessBlock, float]
+    centres: Mapping[LikenessBlock, np.ndarray]
+    spreads: Mapping[LikenessBlock, np.ndarray]
 
     @classmethod
-    def fit(cls, usages: Sequence[Usage], lexicon: SemanticLexicon, has_space: bool) -> Likeness:
-        weights = (
-            WITH_SPACE if has_space else WITH_WORDS if usages[0].vectors is None else WITH_VECTORS
-        )
-        centres, spreads = {}, {}
-        for name in weights:
-            block = block_of(name, usages, lexicon)
-            present = block[block.any(axis=1)] if block.any() else block
-            centres[name], spreads[name] = (
-                present.mean(axis=0) * (name != "shape"),
-                np.ones_like(block[0]),
+    def fit(cls, usages: Sequence[Usage], lexicon: SemanticLexicon) -> Likeness:
+        """The centres and spreads of these lines, for the blocks that their vectors allow."""
+        weights = _block_weights(usages[0])
+        centres: dict[LikenessBlock, np.ndarray] = {}
+        spreads: dict[LikenessBlock, np.ndarray] = {}
+        for block in weights:
+            rows = block_rows(block, usages, lexicon)
+            if rows.any():
+                rows = rows[rows.any(axis=1)]  # without the lines that have no object, say
+            if block is LikenessBlock.SHAPE:
+                centres[block] = np.zeros_like(rows[0])
+            else:
+                centres[block] = rows.mean(axis=0)
+            spreads[block] = (
+                steady_spread(rows) if block in _STANDARDISED else np.ones_like(rows[0])
             )
-            if name in (*VECTOR_BLOCKS, "subject"):
-                spreads[name] = steady_spread(present)
         return cls(weights, centres, spreads)
 
     def points(self, usages: Sequence[Usage], lexicon: SemanticLexicon) -> np.ndarray:
-        parts, total = [], sum(self.weights.values())
-        for name, weight in self.weights.items():
-            block = block_of(name, usages, lexicon)
-            scaled = (
-                (block - self.centres[name]) / self.spreads[name] * block.any(axis=1, keepdims=True)
-            )
-            # Rounded as a model file stores them, so that a saved model judges the same.
-            parts.append((unit(scaled) * (weight / total) ** 0.5).astype(np.float16))
+        """A point for each line. The product of two is the weighted mean of their blocks' cosines."""
+        total_weight = sum(self.weights.values())
+        parts = []
+        for block, weight in self.weights.items():
+            rows = block_rows(block, usages, lexicon)
+            is_present = rows.any(axis=1, keepdims=True)
+            scaled = (rows - self.centres[block]) / self.spreads[block] * is_present
+            weighted = unit(scaled) * (weight / total_weight) ** 0.5
+            # Rounded as a model file stores them, so that a saved model gives the same matches.
+            parts.append(weighted.astype(np.float16))
         return np.hstack(parts)
 
 
+def _block_weights(usage: Usage) -> Mapping[LikenessBlock, float]:
+    if usage.has_sense_space:
+        return _WITH_SENSE_SPACE
+    return _WITHOUT_VECTORS if usage.vectors is None else _WITH_OTHER_VECTORS
+
+
+def block_rows(
+    block: LikenessBlock, usages: Sequence[Usage], lexicon: SemanticLexicon
+) -> np.ndarray:
+    """One block of each line, not yet centred. A line that lacks the part has zeros."""
+    match block:
+        case LikenessBlock.SENSE:
+            return sense_space().uses(verb_vectors(usages))
+        case LikenessBlock.CONTRAST:
+            return sense_space().contrasted(verb_vectors(usages))
+        case LikenessBlock.VERB | LikenessBlock.OBJECT | LikenessBlock.SENTENCE:
+            return block_vectors(usages, block)
+        case LikenessBlock.SUBJECT:
+            return role_vectors(usages)[:, RoleRow.SUBJECT]
+        case LikenessBlock.SHAPE:
+            return np.array([_hashed_shape(usage.clause) for usage in usages])
+        case LikenessBlock.WORDS:
+            features = (_word_features(usage.clause, lexicon) for usage in usages)
+            return np.array([hashed(each, _WORD_DIMENSIONS) for each in features])
+
+
+def _hashed_shape(clause: Clause) -> np.ndarray:
+    """Two shapes that differ only in their prepositions are half alike."""
+    shape = tuple(shape_of(clause))
+    without_preposition = shape[:-1]
+    return hashed([(str(shape), 1), (str(without_preposition), 1)], _SHAPE_DIMENSIONS)
+
+
+def _word_features(clause: Clause, lexicon: SemanticLexicon) -> Iterator[tuple[str, float]]:
+    """The lemma and the semantic types of each main argument, with how much each counts."""
+    for role, phrases, weight in (
+        ("subject", clause.subjects, 0.5),
+        ("object", (*clause.objects, *clause.complements), 1.0),
+        ("satellite", adjacent_prepositional_objects(clause), 0.5),
+    ):
+        if not phrases:
+            continue
+        yield f"{role} {content_of(phrases[0]).lemma}", weight
+        types = lexicon.meaning(phrases[0]).types
+        length = sum(share**2 for share in types.values()) ** 0.5
+        for name, share in types.items():
+            yield f"{role}: {name}", weight * share / length
+
+
+def hashed(features: Iterable[tuple[str, float]], dimensions: int) -> np.ndarray:
+    """Named values as a vector of a fixed size, by feature hashing."""
+    vector = np.zeros(dimensions, np.float32)
+    for name, value in features:
+        code = zlib.crc32(name.encode())
+        # The top bit gives the sign, so that features which collide cancel out on average.
+        vector[code % dimensions] += value if code >> 31 else -value
+    return vector
+
+
 def steady_spread(vectors: np.ndarray) -> np.ndarray:
-    variance, count = vectors.var(axis=0), len(vectors)
-    usual = np.median(variance) or 1.0
-    return np.sqrt((variance * count + usual * _PRIOR_LINES) / (count + _PRIOR_LINES))
+    """Each dimension's standard deviation, drawn towards the usual one when there are few rows."""
+    count = len(vectors)
+    variance = vectors.var(axis=0)
+    usual_variance = np.median(variance) or 1.0
+    return np.sqrt((variance * count + usual_variance * _PRIOR_LINES) / (count + _PRIOR_LINES))
+
+
+from cpa.senses.syntactic_shape import shape_of as shape_of  # noqa # FORWARD

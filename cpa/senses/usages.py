@@ -1,105 +1,182 @@
-"""A clause with the vectors of its words in context."""
+"""A clause together with the vectors of its words in context."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 import numpy as np
 
 from cpa.semantics.lexicon import content_of
-from cpa.senses.encoder import Encoder, Request
+from cpa.senses.encoder import Encoder, EncodingRequest
+from cpa.senses.space import has_sense_space
 from cpa.syntax.clause import Clause, Phrase, Span
 
+# The rows of `Usage.vectors`. The satellite is the first particle or prepositional phrase.
 VECTOR_BLOCKS = ("target", "object", "satellite", "sentence")
-_TOGETHER = 400  # characters from a sentence's first target to its last, which one window holds
+NO_SPAN = (0, 0)  # for which an encoder gives zeros
+_SHARED_WINDOW = 400  # characters from a sentence's first target to its last that one window holds
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Usage:
+    """One use of a verb: its clause and, if there is an encoder, its vectors."""
+
     clause: Clause
     vectors: np.ndarray | None = None  # a row for each of VECTOR_BLOCKS
-    heads: Mapping[Span, np.ndarray] = field(default_factory=dict)  # of its noun phrases
+    head_vectors: Mapping[Span, np.ndarray] = field(default_factory=dict)  # of its noun phrases
+    has_sense_space: bool = False  # whether the sense space fits these vectors
+
+
+class RoleRow(IntEnum):
+    """The rows of `role_vectors`: the words by which a line and a made-up example are compared."""
+
+    VERB = 0
+    SUBJECT = 1
+    OBJECT = 2
+    PREPOSITIONAL_OBJECT = 3
 
 
 def usages_of(clauses: Sequence[Clause], encoder: Encoder | None) -> list[Usage]:
+    """The clauses with their vectors, or without any if there is no encoder."""
     if encoder is None:
         return [Usage(clause) for clause in clauses]
-    requests, blocks = [_request(clause) for clause in clauses], len(VECTOR_BLOCKS)
+    requests = [_request_for(clause) for clause in clauses]
+    encoded = encoder.encode(requests)
+    fits_space = has_sense_space(encoder)
+    first_head = len(VECTOR_BLOCKS)
     return [
-        Usage(clause, rows[:blocks], dict(zip(request.spans[blocks:], rows[blocks:], strict=True)))
-        for clause, request, rows in zip(clauses, requests, encoder.encode(requests), strict=True)
+        Usage(
+            clause=clause,
+            vectors=rows[:first_head],
+            head_vectors=dict(zip(request.spans[first_head:], rows[first_head:], strict=True)),
+            has_sense_space=fits_space,
+        )
+        for clause, request, rows in zip(clauses, requests, encoded, strict=True)
     ]
 
 
-def encoded_together(clauses: Sequence[Clause], encoder: Encoder) -> dict[Request, np.ndarray]:
-    """What `usages_of` will ask the encoder, answered with one pass over each sentence.
+def block_vectors(usages: Sequence[Usage], block: str) -> np.ndarray:
+    """Each usage's vector for one of VECTOR_BLOCKS."""
+    row = VECTOR_BLOCKS.index(block)
+    vectors = [usage.vectors[row] for usage in usages if usage.vectors is not None]
+    return np.array(vectors, np.float32)
+
+
+def verb_vectors(usages: Sequence[Usage]) -> np.ndarray:
+    """Each usage's vector for the verb itself."""
+    return block_vectors(usages, "target")
+
+
+targets = verb_vectors  # FORWARD
+
+
+def role_vectors(usages: Sequence[Usage]) -> np.ndarray:
+    """An array by usage, `RoleRow` and dimension. A role that nothing plays has zeros."""
+    return np.array([_role_vectors_of(usage) for usage in usages], np.float32)
+
+
+def _role_vectors_of(usage: Usage) -> list[np.ndarray]:
+    assert usage.vectors is not None
+    clause = usage.clause
+    subjects = clause.subjects
+    objects = (*clause.objects, *clause.complements)
+    if clause.modified:  # the noun after a participle counts as its object
+        subjects = ()
+        objects = (clause.modified,)
+
+    rows = [usage.vectors[0]]
+    for phrases in (subjects, objects, adjacent_prepositional_objects(clause)):
+        if phrases:
+            rows.append(usage.head_vectors[content_of(phrases[0]).head])
+        else:
+            rows.append(np.zeros_like(usage.vectors[0]))
+    return rows
+
+
+def adjacent_prepositional_objects(clause: Clause) -> list[Phrase]:
+    """The noun phrases of the prepositional phrases that stand next to the verb."""
+    phrases: list[Phrase] = []
+    for prepositional in clause.prepositionals:
+        if prepositional.adjacent:
+            phrases += prepositional.objects
+    return phrases
+
+
+def _noun_phrases(clause: Clause) -> Iterator[Phrase]:
+    yield from (*clause.subjects, *clause.objects, *clause.indirect_objects, *clause.complements)
+    for prepositional in clause.prepositionals:
+        yield from prepositional.objects
+    if clause.modified:
+        yield clause.modified
+
+
+def _request_for(clause: Clause) -> EncodingRequest:
+    """A span for each of VECTOR_BLOCKS, and then one for the head of each noun phrase."""
+    length = len(clause.text)
+    satellites = [particle.span for particle in clause.particles]
+    satellites += [phrase.span for phrase in clause.prepositionals if phrase.adjacent]
+    heads = {content_of(phrase).head for phrase in _noun_phrases(clause)}
+    spans = (
+        clause.span,
+        clause.objects[0].head if clause.objects else NO_SPAN,
+        min(satellites, default=NO_SPAN),
+        (0, length),
+        *sorted(heads),
+    )
+    within_text = tuple((min(start, length), min(end, length)) for start, end in spans)
+    return EncodingRequest(clause.text, within_text)
+
+
+def encoded_together(
+    clauses: Sequence[Clause], encoder: Encoder
+) -> dict[EncodingRequest, np.ndarray]:
+    """The answers to what `usages_of` will ask the encoder, from one pass over each sentence.
 
     The window then reaches round all of a sentence's targets. Only in a long sentence with
     several is that more than a target alone would see.
     """
-    groups: list[list[Request]] = []
-    for request in sorted(set(map(_request, clauses))):
-        first = groups[-1][0] if groups else None
-        if first and first.text == request.text:
-            if request.spans[0][1] - first.spans[0][0] <= _TOGETHER:
-                groups[-1].append(request)
-                continue
-        groups.append([request])
-    merged, found = [_merged(group) for group in groups], dict[Request, np.ndarray]()
-    for group, whole, rows in zip(groups, merged, encoder.encode(merged), strict=True):
-        found |= {own: rows[[whole.spans.index(span) for span in own.spans]] for own in group}
+    groups = _by_window(sorted({_request_for(clause) for clause in clauses}))
+    merged_requests = [_merged(group) for group in groups]
+    encoded = encoder.encode(merged_requests)
+
+    answers: dict[EncodingRequest, np.ndarray] = {}
+    for group, merged, rows in zip(groups, merged_requests, encoded, strict=True):
+        for request in group:
+            answers[request] = rows[[merged.spans.index(span) for span in request.spans]]
+
     # Text with a word piece to each letter can push a target out of the shared window.
-    if lost := [request for request, rows in found.items() if not rows[0].any()]:
-        found.update(zip(lost, encoder.encode(lost), strict=True))
-    return found
+    lost = [request for request, rows in answers.items() if not rows[0].any()]
+    if lost:
+        answers.update(zip(lost, encoder.encode(lost), strict=True))
+    return answers
 
 
-def _merged(group: Sequence[Request]) -> Request:
+def _by_window(requests: Sequence[EncodingRequest]) -> list[list[EncodingRequest]]:
+    """Sorted requests, in groups whose targets fit into one window on one text."""
+    groups: list[list[EncodingRequest]] = []
+    for request in requests:
+        if groups and _share_a_window(groups[-1][0], request):
+            groups[-1].append(request)
+        else:
+            groups.append([request])
+    return groups
+
+
+def _share_a_window(first: EncodingRequest, last: EncodingRequest) -> bool:
+    start, end = _across_targets(first, last)
+    return first.text == last.text and end - start <= _SHARED_WINDOW
+
+
+def _across_targets(first: EncodingRequest, last: EncodingRequest) -> Span:
+    """The span from the start of one request's target to the end of the other's."""
+    return first.spans[0][0], last.spans[0][1]
+
+
+def _merged(group: Sequence[EncodingRequest]) -> EncodingRequest:
+    """One request for every span of the group, whose target reaches across all of theirs."""
     if len(group) == 1:
         return group[0]
-    targets = group[0].spans[0][0], group[-1].spans[0][1]
-    return Request(group[0].text, (targets, *sorted({span for own in group for span in own.spans})))
-
-
-def noun_phrases(clause: Clause) -> Iterator[Phrase]:
-    yield from (*clause.subjects, *clause.objects, *clause.indirect_objects, *clause.complements)
-    yield from (phrase for attached in clause.prepositionals for phrase in attached.objects)
-    yield from filter(None, [clause.modified])
-
-
-def _request(clause: Clause) -> Request:
-    """The satellite is the first particle or prepositional phrase."""
-    satellites = [particle.span for particle in clause.particles]
-    satellites += [phrase.span for phrase in clause.prepositionals if phrase.adjacent]
-    spans = (
-        clause.span,
-        clause.objects[0].head if clause.objects else (0, 0),
-        min(satellites, default=(0, 0)),
-        (0, len(clause.text)),
-        *sorted({content_of(phrase).head for phrase in noun_phrases(clause)}),
-    )
-    end = len(clause.text)
-    return Request(clause.text, tuple((min(a, end), min(b, end)) for a, b in spans))
-
-
-def role_vectors(usage: Usage) -> np.ndarray:
-    """The verb's, the subject's, the object's and a prepositional object's; zeros for none."""
-    assert usage.vectors is not None
-    clause, nothing = usage.clause, np.zeros_like(usage.vectors[0])
-    players = (
-        () if clause.modified else clause.subjects,
-        (*filter(None, [clause.modified]), *clause.objects, *clause.complements),
-        [
-            phrase
-            for attached in clause.prepositionals
-            if attached.adjacent
-            for phrase in attached.objects
-        ],
-    )
-    heads = (usage.heads[content_of(own[0]).head] if own else nothing for own in players)
-    return np.array([usage.vectors[0], *heads])
-
-
-def targets(usages: Sequence[Usage]) -> np.ndarray:
-    return np.array([usage.vectors[0] for usage in usages if usage.vectors is not None], np.float32)
+    spans = {span for request in group for span in request.spans}
+    return EncodingRequest(group[0].text, (_across_targets(group[0], group[-1]), *sorted(spans)))

@@ -1,0 +1,147 @@
+"""The signs that a noun phrase is what a slot asks for, by its lexical sets and its types."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from cpa.matching.evidence import Sign
+from cpa.matching.fits import Fit, FitStatus, Signs, signs_of
+from cpa.matching.form.lexical_sets import LEAST_SHARE, LexicalSet
+from cpa.matching.form.wanted_types import WantedTypes
+from cpa.matching.readings import Filler, NounFit, PreparedReading
+from cpa.patterns.model import Function, Option
+from cpa.semantics.lexicon import Kind, SemanticLexicon
+from cpa.syntax.clause import Clause
+
+_BAD_FITS = (FitStatus.NEAR, FitStatus.OUTSIDE, FitStatus.FAILS)
+
+
+class NounTest:
+    """The alternatives of a slot that takes a noun phrase, prepared for testing many phrases.
+
+    Attributes:
+        is_open: Whether a lexical set ends in `...`, so that its words are only examples.
+        is_lexical: Whether it asks for words alone, and for no type.
+    """
+
+    def __init__(self, options: Sequence[Option], lexicon: SemanticLexicon) -> None:
+        self._types = WantedTypes(options, lexicon)
+        self._words = LexicalSet(options, lexicon)
+        self.is_open = any(option.open for option in options)
+        self.is_lexical = not self._types.are_given
+        self._is_fixed = are_fixed(options)
+        self._all_list_words = all(option.words for option in options)
+        self._wants_possessive = all(_has_possessive(option) for option in options)
+
+    def fits(
+        self,
+        fillers: Iterable[Filler],
+        reading: PreparedReading,
+        part: Function,
+        used: int = 0,
+        more_signs: Signs = (),
+    ) -> list[Fit]:
+        """Each filler's fit as the given `part`, which accounts for the bits in `used`."""
+        fits = []
+        for filler in fillers:
+            if self not in filler.known_fits:
+                filler.known_fits[self] = self._phrase_fit(filler, reading.clause)
+            status, signs = filler.known_fits[self]
+            phrase = filler.phrase
+            fits.append(
+                Fit(status, part, signs + more_signs, span=phrase.span, phrase=phrase, used=used)
+            )
+        return fits
+
+    def _phrase_fit(self, filler: Filler, clause: Clause) -> NounFit:
+        """The fit of the head noun, and the signs about the rest of the phrase."""
+        status, signs = self._head_fit(filler, clause)
+        if self._wants_possessive and filler.meaning.kind is Kind.NOUN:
+            signs += signs_of(Sign.POSSESSED if filler.phrase.possessed else Sign.NOT_POSSESSED)
+        if filler.phrase.inferred and status in _BAD_FITS:  # it may be the wrong phrase
+            return NounFit(FitStatus.WEAK, signs + signs_of(Sign.INFERRED))
+        return NounFit(status, signs)
+
+    def _head_fit(self, filler: Filler, clause: Clause) -> NounFit:
+        other_words = self._words.find(filler, clause)
+        if other_words is not None:
+            signs = [Sign.IN_SET]
+            if self._is_fixed:
+                signs.append(Sign.IN_FIXED_SET)
+            if other_words:
+                signs.append(Sign.WHOLE_ITEM)
+            return NounFit(FitStatus.FITS, signs_of(*signs))
+
+        if filler.meaning.kind is Kind.REFLEXIVE:
+            if self._types.takes_self:
+                return NounFit(FitStatus.FITS, signs_of(Sign.REFLEXIVE, Sign.IN_SET))
+            status = FitStatus.FAILS if self._is_fixed else FitStatus.NEAR
+            return NounFit(status, signs_of(Sign.UNWANTED_REFLEXIVE))
+        if self._types.takes_self and self._is_fixed:
+            return NounFit(
+                FitStatus.FAILS, signs_of(Sign.NOT_REFLEXIVE, Sign.MISSING, Sign.FIXED_MISSING)
+            )
+
+        nearness = self._words.nearness(filler.meaning)
+        if self.is_lexical:
+            return self._fit_by_words(filler, nearness)
+        return self._fit_by_types(filler, nearness)
+
+    def _fit_by_words(self, filler: Filler, nearness: float) -> NounFit:
+        """The fit of a word that is not listed, where no type is asked for."""
+        unlisted = signs_of(Sign.NOT_IN_OPEN_SET if self.is_open else Sign.NOT_FIXED_WORD)
+        if filler.meaning.kind is Kind.NEUTRAL:
+            return NounFit(FitStatus.WEAK, signs_of(Sign.PRONOUN_FOR_WORD) + unlisted)
+        if nearness >= LEAST_SHARE:
+            status = FitStatus.FITS if self.is_open else FitStatus.NEAR
+            return NounFit(status, _near_set(nearness) + unlisted)
+        status = FitStatus.OUTSIDE if self.is_open else FitStatus.FAILS
+        return NounFit(status, unlisted + _near_set(nearness))
+
+    def _fit_by_types(self, filler: Filler, nearness: float) -> NounFit:
+        """The fit of a word that is not listed, where a type is asked for."""
+        status, signs = self._types.fit(filler)
+        if self._all_list_words and filler.meaning.types:
+            if self.is_open:
+                signs += signs_of(Sign.NOT_IN_TYPED_EXAMPLES)
+            elif status is FitStatus.FITS:  # it has the type, but the list is meant to be whole
+                status = FitStatus.NEAR
+                signs = signs_of(Sign.NOT_IN_TYPED_SET) + signs
+            else:
+                signs += signs_of(Sign.NOT_IN_TYPED_SET)
+        if self.is_open and nearness >= LEAST_SHARE and status is not FitStatus.FITS:
+            return NounFit(FitStatus.FITS, _near_set(nearness) + signs)
+        return NounFit(status, signs + _near_set(nearness))
+
+
+_shared_test = lru_cache(maxsize=1_000)(NounTest)
+
+
+def noun_test(options: Sequence[Option], lexicon: SemanticLexicon) -> NounTest:
+    """The test for these options, which is shared by all slots that ask the same of a noun.
+
+    A filler remembers its fit to each test, so sharing the tests spares most of the work.
+    """
+    without_position = [
+        replace(option, function=Function.OBJECT, index="", prepositions=()) for option in options
+    ]
+    return _shared_test(tuple(dict.fromkeys(without_position)), lexicon)
+
+
+def are_fixed(options: Iterable[Option]) -> bool:
+    """Whether the options allow certain words and no others, as in an idiom."""
+    return all(option.type == "Self" or _is_closed_set(option) for option in options)
+
+
+def _is_closed_set(option: Option) -> bool:
+    return bool(option.words) and not option.type and not option.open
+
+
+def _has_possessive(option: Option) -> bool:
+    return any(marker in ("POSS", "REFLDET") or marker.endswith("'s") for marker in option.markers)
+
+
+def _near_set(nearness: float) -> Signs:
+    return ((Sign.NEAR_SET, nearness),) if nearness else ()

@@ -1,0 +1,232 @@
+"""The signs that a noun phrase has one of the semantic types that a slot asks for, or lacks them."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from cpa.matching.evidence import Sign
+from cpa.matching.fits import FitStatus, Signs, signs_of
+from cpa.matching.form.lexical_sets import LEAST_SHARE, split_item
+from cpa.matching.readings import Filler, NounFit
+from cpa.patterns.model import Option
+from cpa.semantics import wordnet
+from cpa.semantics.lexicon import Kind, Meaning, SemanticLexicon
+from cpa.semantics.words.lists import word_list
+from cpa.support.resources import resource_rows
+
+# These numbers define the signs; what each sign is worth is fitted.
+_IMPLIED_TYPE = 0.35  # of a listed word's uses, for an open set to stand for that type
+_BROAD_TYPE = 0.2  # of all noun uses: a type that covers so many says little
+_RARE_TYPE = 0.02  # of all noun uses: what a type that the ontology lacks is taken to cover
+_CONCRETE_TYPES = frozenset({"Physical Object", "Location", "Group"})
+
+
+class WantedTypes:
+    """The semantic types and roles that some options ask for, prepared for testing many phrases.
+
+    Attributes:
+        names: The ontology's types among them, without `Self` and `Anything`.
+        takes_self: Whether `Self` is one.
+        are_given: Whether any type is asked for, by name or by the words of an open set.
+    """
+
+    def __init__(self, options: Sequence[Option], lexicon: SemanticLexicon) -> None:
+        ontology = lexicon.ontology
+        written = [option.type for option in options if option.type]
+        resolved = {ontology.resolve(name) or "" for name in written}
+        unknown = [name for name in written if not ontology.resolve(name)]
+
+        self.names = sorted(resolved - {"", "Self", "Anything"})
+        if not written and any(option.open for option in options):
+            self.names = _implied_types(options, lexicon)  # `{oak | elm | ...}` asks for a tree
+        self.are_given = bool(written or self.names)
+        self.takes_self = "Self" in resolved
+        self._written_names = frozenset(name.lower() for name in written)
+
+        # A type that the ontology lacks, or a role, may still be a noun that WordNet knows.
+        self._type_synsets = _synsets(unknown)
+        self._role_synsets = _synsets("|".join(option.role for option in options).split("|"))
+        self._takes_anything = "Anything" in resolved or bool(unknown and not self._type_synsets)
+
+        # A type's breadth is the share of all noun uses that it covers.
+        self._breadths = {name: ontology.share(name) for name in self.names}
+        breadth = sum(self._breadths.values())
+        if self._type_synsets:
+            breadth += _RARE_TYPE
+        self._breadth = min(1.0, breadth)
+
+        lineages = [ontology.lineage[name] for name in self.names]
+        ancestors = frozenset().union(*lineages)
+        self._narrow_ancestors = [name for name in ancestors if ontology.share(name) < _BROAD_TYPE]
+        self._coercible_types = _types_that_stand_for(self.names)
+        self._wanted_concreteness = _shared_concreteness(lineages)
+        self._wants_person = bool(lineages) and all("Human" in lineage for lineage in lineages)
+        self._wants_thing = "Physical Object" in self.names and "Human" not in self.names
+
+    def fit(self, filler: Filler) -> NounFit:
+        """How well the phrase suits the types."""
+        meaning = filler.meaning
+        if self._takes_anything:
+            has_named_type = self.names and self._share_in(meaning) >= LEAST_SHARE
+            if not has_named_type:
+                return NounFit(FitStatus.FITS, signs_of(Sign.ANY_TYPE))
+        if not meaning.types:
+            return self._untyped_fit(filler)
+
+        share = 1.0 if filler.keys & self._written_names else self._share_in(meaning)
+        hits: Signs = (
+            (Sign.OF_TYPE, share),
+            (Sign.NARROW_TYPE, share * _narrowness(self._breadth_for(meaning))),
+        )
+        misses = self._misses(filler, 1 - share)
+        hints = self._hints(filler)
+
+        if self._wants_thing and meaning.types.get("Human", 0) > 1 - LEAST_SHARE:
+            signs = signs_of(Sign.PERSON_FOR_THING) + hits + misses + hints
+            return NounFit(FitStatus.COERCED, signs)
+        if share >= LEAST_SHARE:
+            return NounFit(FitStatus.FITS, hits + misses + hints)
+        status, misses = _explain_miss(misses)
+        return NounFit(status, misses + hits + hints)
+
+    def _untyped_fit(self, filler: Filler) -> NounFit:
+        """The fit of a pronoun or an unknown word."""
+        signs: Signs = (
+            (Sign.UNTYPED, 1.0),
+            (Sign.UNTYPED_FOR_NARROW, _narrowness(self._breadth)),
+            *self._hints(filler),
+        )
+        if self._wants_person and filler.keys & word_list("inanimate_pronouns"):
+            return NounFit(FitStatus.NEAR, signs_of(Sign.THING_FOR_PERSON) + signs)
+        return NounFit(FitStatus.WEAK, signs)
+
+    def _share_in(self, meaning: Meaning) -> float:
+        """The share of a word's uses that have one of the types."""
+        by_wordnet = sum(meaning.hypernyms.get(synset, 0.0) for synset in self._type_synsets)
+        by_ontology = sum(meaning.types.get(name, 0.0) for name in self.names)
+        return min(1.0, by_wordnet + by_ontology)
+
+    def _breadth_for(self, meaning: Meaning) -> float:
+        """The breadth of the narrowest of the types that the word has, or else of them all."""
+        breadths = [
+            breadth
+            for name, breadth in self._breadths.items()
+            if meaning.types.get(name, 0) >= LEAST_SHARE
+        ]
+        return min(breadths, default=self._breadth)
+
+    def _misses(self, filler: Filler, share_outside: float) -> Signs:
+        """The signs about those uses of the word that lack the types, the best excuses first."""
+        meaning = filler.meaning
+        strengths = {
+            Sign.COERCED: _largest_share(meaning, self._coercible_types),
+            Sign.OTHER_SENSE: self._share_in(filler.usual_meaning),
+            Sign.NOT_OF_TYPE: 1.0,
+            Sign.SISTER_TYPE: _largest_share(meaning, self._narrow_ancestors),
+        }
+        if meaning.kind is Kind.NAME:
+            strengths[Sign.DOUBTFUL_NAME] = 1.0
+        if self._wanted_concreteness is not None:
+            strengths[Sign.OTHER_REALM] = abs(self._wanted_concreteness - _concreteness(meaning))
+        return tuple(
+            (sign, strength * share_outside) for sign, strength in strengths.items() if strength
+        )
+
+    def _hints(self, filler: Filler) -> Signs:
+        """The signs that hold whether or not the word has the types."""
+        hints = []
+        if filler.expected_types and self.names:
+            expected = min(1.0, sum(filler.expected_types.get(name, 0.0) for name in self.names))
+            # Above 0 if the types are likelier in this context than in any.
+            hints.append((Sign.TYPE_BY_CONTEXT, _narrowness(self._breadth) - _narrowness(expected)))
+        if filler.keys & self._written_names:
+            hints.append((Sign.NAMES_TYPE, 1.0))
+        if self._role_synsets and filler.meaning.kind is Kind.NOUN:
+            in_role = sum(filler.meaning.hypernyms.get(role, 0.0) for role in self._role_synsets)
+            hints.append((Sign.HAS_ROLE, min(1.0, in_role)))
+        return tuple(hints)
+
+
+def _explain_miss(misses: Signs) -> tuple[FitStatus, Signs]:
+    """The status of a word that lacks the types, and its signs with the main one moved first."""
+    strong = [sign for sign, strength in misses if strength >= LEAST_SHARE]
+    main_sign = strong[0]  # NOT_OF_TYPE is strong, if no other is
+    if main_sign in (Sign.COERCED, Sign.OTHER_SENSE):
+        status = FitStatus.COERCED
+    elif Sign.OTHER_REALM in strong:
+        status = FitStatus.OUTSIDE
+    else:
+        status = FitStatus.NEAR
+    strengths = dict(misses)
+    main_strength = strengths.pop(main_sign)
+    return status, ((main_sign, main_strength), *strengths.items())
+
+
+def is_place(filler: Filler) -> bool:
+    """Whether the phrase may name a place or a thing, where something can be or go."""
+    return not filler.meaning.types or _concreteness(filler.meaning) >= LEAST_SHARE
+
+
+def _concreteness(meaning: Meaning) -> float:
+    return _largest_share(meaning, _CONCRETE_TYPES)
+
+
+def _shared_concreteness(lineages: Sequence[Iterable[str]]) -> float | None:
+    """1 if the types are all concrete, 0 if they are all abstract, and otherwise None."""
+    is_concrete = {not _CONCRETE_TYPES.isdisjoint(lineage) for lineage in lineages}
+    return float(is_concrete.pop()) if len(is_concrete) == 1 else None
+
+
+def _largest_share(meaning: Meaning, type_names: Iterable[str]) -> float:
+    """The largest share of a word's uses that any one of the types has."""
+    return min(1.0, max((meaning.types.get(name, 0.0) for name in type_names), default=0.0))
+
+
+def _narrowness(breadth: float) -> float:
+    """From about 0 for a type that every noun has, to 1 for one that none has."""
+    return math.log(breadth + _RARE_TYPE) / math.log(_RARE_TYPE)
+
+
+def _synsets(nouns: Iterable[str]) -> list[int]:
+    """All the WordNet senses of the nouns."""
+    synsets = set()
+    for noun in nouns:
+        for synset, _ in wordnet.noun_senses(noun.strip().lower()):
+            synsets.add(synset)
+    return sorted(synsets)
+
+
+def _implied_types(options: Sequence[Option], lexicon: SemanticLexicon) -> list[str]:
+    """For each listed word, the narrowest type that it often has."""
+    breadth_of = lexicon.ontology.share
+    implied = set()
+    for option in options:
+        for item in option.words:
+            types = lexicon.word_meaning(split_item(item).head).types
+            candidates = [
+                name
+                for name, share in types.items()
+                if share >= _IMPLIED_TYPE and breadth_of(name) < _BROAD_TYPE
+            ]
+            if candidates:
+                implied.add(min(sorted(candidates), key=breadth_of))
+    return sorted(implied)
+
+
+def _types_that_stand_for(type_names: Iterable[str]) -> set[str]:
+    """The types that regularly stand for any of these, as a country does for its government."""
+    sources: set[str] = set()
+    for name in type_names:
+        sources.update(_coercions().get(name, ()))
+    return sources
+
+
+@cache
+def _coercions() -> dict[str, list[str]]:
+    sources = defaultdict(list)
+    for row in resource_rows("lexicons", "coercions.tsv"):
+        sources[row["stands for"]].append(row["type"])
+    return sources

@@ -1,0 +1,81 @@
+"""The evidence that two lines have the same pattern."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+
+import numpy as np
+
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.senses.likeness import LikenessBlock, block_rows, hashed, steady_spread
+from cpa.senses.space import sense_space, unit
+from cpa.senses.syntactic_shape import shape_of
+from cpa.senses.usages import RoleRow, Usage, role_vectors
+
+_DIMENSIONS_A_WORD = 64  # enough that two of a verb's particles or prepositions seldom collide
+
+
+class PairEvidence(Enum):
+    """What may be true of two lines. `pair_vectors` computes it."""
+
+    SAME_USE = auto()  # both are verbs, or both participles
+    SAME_TRANSITIVITY = auto()
+    SAME_PARTICLE = auto()
+    SAME_KIND_OF_CLAUSE = auto()
+    SAME_PREPOSITION = auto()
+    # With a sense space
+    NEAR_IN_SENSE_SPACE = auto()
+    NEAR_IN_CONTRASTS = auto()
+    LIKE_OBJECTS = auto()
+    LIKE_PREPOSITIONAL_OBJECTS = auto()
+    LIKE_SENTENCES = auto()
+    # Without one
+    LIKE_WORDS_AND_TYPES = auto()
+
+
+class PairConstant(Enum):
+    """The numbers that are fitted together with the weights of `PairEvidence`."""
+
+    INTERCEPT = auto()  # the log odds before any evidence
+    LEAST_GROUP_ODDS = auto()  # the least mean log odds at which two sets of lines are joined
+
+
+def pair_vectors(
+    usages: Sequence[Usage], lexicon: SemanticLexicon
+) -> Iterator[tuple[PairEvidence, np.ndarray]]:
+    """Each piece of evidence, as a vector for each line. Its value for two lines is their product.
+
+    In this form, the mean over all the pairs from two sets of lines is the product of two means.
+    """
+    shapes = [shape_of(usage.clause) for usage in usages]
+    yield PairEvidence.SAME_USE, _one_hot(shape.use for shape in shapes)
+    yield PairEvidence.SAME_TRANSITIVITY, _one_hot(shape.object for shape in shapes)
+    yield PairEvidence.SAME_PARTICLE, _one_hot(shape.particles for shape in shapes)
+    yield PairEvidence.SAME_KIND_OF_CLAUSE, _one_hot(shape.subclause for shape in shapes)
+    yield PairEvidence.SAME_PREPOSITION, _one_hot(shape.preposition for shape in shapes)
+
+    if not usages[0].has_sense_space:
+        words = block_rows(LikenessBlock.WORDS, usages, lexicon)
+        yield PairEvidence.LIKE_WORDS_AND_TYPES, unit(words)
+        return
+
+    yield PairEvidence.NEAR_IN_SENSE_SPACE, block_rows(LikenessBlock.SENSE, usages, lexicon)
+    yield PairEvidence.NEAR_IN_CONTRASTS, block_rows(LikenessBlock.CONTRAST, usages, lexicon)
+
+    space = sense_space()
+    roles = role_vectors(usages)
+    yield PairEvidence.LIKE_OBJECTS, space.nouns(roles[:, RoleRow.OBJECT])
+    yield (
+        PairEvidence.LIKE_PREPOSITIONAL_OBJECTS,
+        space.nouns(roles[:, RoleRow.PREPOSITIONAL_OBJECT]),
+    )
+
+    sentences = block_rows(LikenessBlock.SENTENCE, usages, lexicon)
+    standardised = (sentences - sentences.mean(axis=0)) / steady_spread(sentences)
+    yield PairEvidence.LIKE_SENTENCES, unit(standardised)
+
+
+def _one_hot(words: Iterable[str]) -> np.ndarray:
+    """Vectors whose product is 1 for equal words, and nearly always 0 for others."""
+    return np.array([hashed([(word, 1)], _DIMENSIONS_A_WORD) for word in words])

@@ -1,0 +1,69 @@
+"""Fit the matcher's weights on a workspace of labelled verbs, and write them as `weights.tsv`.
+
+    python lexicons/fitting/fit_weights.py WORKSPACE
+
+The workspace needs two verbs or more, each with `entries/VERB.tsv` and with its labels in
+`concordances/VERB.tsv`. docs/matching.md describes the method.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from matcher_weights.fitting import fit_verbs
+from matcher_weights.labelled_verbs import SEEN_LINES, read_workspace
+from matcher_weights.writing import write_weights
+
+import cpa
+from cpa.cli.console import talking
+from cpa.matching.weight_table import WeightColumn
+from cpa.support.defaults import DEFAULT_PARSER
+
+FITTED = Path(__file__).resolve().parents[1] / "fitted"
+ENCODERS = {WeightColumn.WITH_MEANING: cpa.Encoder(), WeightColumn.FORM_ONLY: None}
+
+
+def parse_arguments() -> argparse.Namespace:
+    """The command line."""
+    options = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    options.add_argument("workspace", type=Path)
+    options.add_argument(
+        "--output",
+        type=Path,
+        default=FITTED,
+        metavar="FOLDER",
+        help="where to write weights.tsv (default: over the shipped table)",
+    )
+    options.add_argument(
+        "--seen-lines",
+        type=int,
+        default=SEEN_LINES,
+        metavar="N",
+        help="each entry was written from its first N lines (default: %(default)s)",
+    )
+    options.add_argument("--parser", default=DEFAULT_PARSER, help="(default: %(default)s)")
+    return options.parse_args()
+
+
+def main() -> None:
+    """Fit each column of the table, and write it."""
+    arguments = parse_arguments()
+    parser = cpa.Parser(arguments.parser)
+    columns = {}
+    for column, encoder in ENCODERS.items():
+        verbs = read_workspace(arguments.workspace, encoder, parser, arguments.seen_lines)
+        columns[column] = fit_verbs(verbs)
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    write_weights(arguments.output / "weights.tsv", columns)
+
+
+if __name__ == "__main__":
+    try:
+        with talking():
+            main()
+    except cpa.CpaError as error:
+        sys.exit(str(error))
