@@ -32,6 +32,7 @@ from .commands.revising import history as history
 from .commands.revising import keep_labels as keep_labels
 from .commands.revising import redo as redo
 from .commands.revising import renumber as renumber
+from .commands.revising import restore as restore
 from .commands.revising import undo as undo
 from .commands.setup import download as download
 from .commands.setup import init as init

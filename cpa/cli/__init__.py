@@ -28,7 +28,7 @@ register(
     entries.agree,
     entries.adopt,
 )
-register(app, revising.renumber, revising.history, revising.undo, revising.redo)
+register(app, revising.renumber, revising.restore, revising.history, revising.undo, revising.redo)
 register(app, training.extract, training.train, training.predict, training.explain)
 register(app, dictionary.publish, dictionary.tag)
 app.add_typer(frames.app, name="frames")

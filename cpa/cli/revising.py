@@ -24,7 +24,7 @@ def renumber(
     new: Annotated[str | None, Argument(help="The number that it is to have.")] = None,
     merge: Annotated[bool, Option("--merge", help="Join it with NEW, which is in use.")] = False,
     follow: Annotated[
-        bool, Option("--follow", help="After numbers were changed by hand: move the labels too.")
+        bool, Option("--follow", help="Give the labels their patterns' numbers of today.")
     ] = False,
     recent: Annotated[
         str | None,
@@ -51,6 +51,22 @@ def renumber(
     else:
         done = revising.keep_labels(verb, inputs)
     finish(done, revision_report, as_json)
+
+
+@shared(inputs=inputs_group)
+def restore(
+    inputs: Inputs,
+    verb: Verb,
+    dismiss: Annotated[
+        bool, Option("--dismiss", help="They were taken out on purpose: report them no more.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Bring back labels, notes and marks that a label file has lost."""
+    from cpa.commands.revising import restore
+    from cpa.reports.revising import revision_report
+
+    finish(restore(verb, inputs, dismiss=dismiss), revision_report, as_json)
 
 
 @shared(inputs=inputs_group)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,11 +12,19 @@ from cpa.corpus.lines import line_table
 from cpa.coverage.agreement import Agreement, measure_agreement
 from cpa.coverage.checks import is_class
 from cpa.support.errors import CpaError
+from cpa.support.progress import log
+from cpa.workspace.commit import changing, commit
+from cpa.workspace.findings import require_no_doubt
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.label_sheets import by_annotator, home_of, labelled_lines, sheet_lines
-from cpa.workspace.labelling import Change, LabelStore
+from cpa.workspace.label_file import GIVEN_AS, LABEL
+from cpa.workspace.labelling import set_values
+from cpa.workspace.labels import reconcile
+from cpa.workspace.other_files import home_of, labelled_lines, sheet_lines
 from cpa.workspace.outputs import Output
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.relabelling import given_as_cell
+from cpa.workspace.snapshot import Snapshot
+from cpa.workspace.team import lines_by_annotator
+from cpa.workspace.unused_files import unused_files
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +57,35 @@ def agree(
     names = [Path(path).stem for path in paths]
     if len(set(names)) < len(names):
         names = [f"{at}: {path}" for at, path in enumerate(paths, 1)]
-    home = home_of(map(Path, paths), verb, Inputs(workspace))
-    files = {
+    home = home_of([Path(path) for path in paths], verb, Inputs(workspace))
+    lines = {
         name: labelled_lines(Path(path), home, verb, options)
         for name, path in zip(names, paths, strict=True)
     }
     found = measure_agreement(
-        files, labelled_lines(Path(adjudicated), home, verb, options) if adjudicated else ()
+        lines, labelled_lines(Path(adjudicated), home, verb, options) if adjudicated else ()
     )
-    if output:  # `label` and `also` are left for the adjudicator
-        rows = ((replace(d.line, label="", extra={}), ["", *d.labels]) for d in found.disagreements)
-        target.send(*line_table(rows, ["also", *(f"by {name}" for name in names)]))
+    if output:
+        target.send(*_sheet_to_adjudicate(found, names, home))
     return found
+
+
+def _sheet_to_adjudicate(
+    agreement: Agreement, names: Sequence[str], home: Snapshot | None
+) -> tuple[list[str], Iterator[list[object]]]:
+    """The disputed lines. `label` and `also` are left for the adjudicator.
+
+    Each row records the patterns that were proposed, in case they are renumbered before it is adopted.
+    """
+    header = ["also", *(f"by {name}" for name in names)]
+    rows = []
+    for dispute in agreement.disagreements:
+        cells = ["", *dispute.labels]
+        if home and home.entry:
+            proposed = (given_as_cell(label, home.numbering) for label in dispute.labels)
+            cells.append(" ".join(dict.fromkeys(filter(None, proposed))))
+        rows.append((replace(dispute.line, label="", extra={}), cells))
+    return line_table(rows, [*header, GIVEN_AS] if home and home.entry else header)
 
 
 def adopt(verb: str, sheet: Path | str, inputs: Inputs | None = None) -> Adopted:
@@ -68,40 +93,51 @@ def adopt(verb: str, sheet: Path | str, inputs: Inputs | None = None) -> Adopted
 
     The sheet has only the disputes, so unlabelled lines get the label that their annotators agree on.
     """
-    files = VerbFiles(verb, inputs)
-    store, rows = LabelStore(files), sheet_lines(Path(sheet), files)
+    with changing(verb, inputs) as snapshot:
+        return _adopt(snapshot, Path(sheet))
+
+
+def _adopt(snapshot: Snapshot, sheet: Path) -> Adopted:
+    require_no_doubt(snapshot)
+    for unused in unused_files(snapshot.workspace, snapshot.verb):
+        log.warning(f"{unused.path}: {unused.message}.")
+    rows = sheet_lines(sheet, snapshot)
+    labels = reconcile(snapshot).current
+    present = labels.values(LABEL)
     decided = {line.id: line.label for line in rows if line.label}
     for own, label in decided.items():
-        if not is_class(label, files.entry):
-            problem = f"the label '{label}' of id {own} names no pattern of '{files.verb}'"
+        if not is_class(label, snapshot.entry):
+            problem = f"the label '{label}' of id {own} names no pattern of '{snapshot.verb}'"
             raise CpaError(problem, "Give one label; others may go in `also`.", sheet)
     if rows and not decided:
         raise CpaError("no row has a label", "Fill in the `label` column, and save.", sheet)
     disputed = {line.id for line in rows}
     agreed = {
         own: label
-        for own, label in _unanimous(files).items()
-        if own not in disputed and not store.get(own)
+        for own, label in _unanimous(snapshot).items()
+        if own not in disputed and own not in present
     }
-    changes = [
-        Change(own, label, store.get(own))
-        for own, label in (decided | agreed).items()
-        if label != store.get(own)
-    ]
+    changes = {
+        line_id: label
+        for line_id, label in (decided | agreed).items()
+        if label != present.get(line_id)
+    }
     if changes:
-        store.apply(changes)
+        commit(snapshot, set_values(snapshot, changes))
     undecided = [line.id for line in rows if not line.label]
     return Adopted(
-        files.verb, files.labels_path, len(decided), len(agreed), len(changes), undecided
+        snapshot.verb, labels.file.path, len(decided), len(agreed), len(changes), undecided
     )
 
 
-def _unanimous(files: VerbFiles) -> dict[str, str]:
+def _unanimous(snapshot: Snapshot) -> dict[str, str]:
     given = defaultdict(list)
-    for line in (line for lines in by_annotator(files).values() for line in lines if line.label):
+    for line in (
+        line for lines in lines_by_annotator(snapshot).values() for line in lines if line.label
+    ):
         given[line.id].append(line.label)
     return {
         own: labels[0]
         for own, labels in given.items()
-        if len(labels) > 1 and len(set(labels)) == 1 and is_class(labels[0], files.entry)
+        if len(labels) > 1 and len(set(labels)) == 1 and is_class(labels[0], snapshot.entry)
     }

@@ -22,14 +22,15 @@ from cpa.support.errors import CpaError
 from cpa.support.progress import log
 from cpa.workspace.example_marks import with_marks
 from cpa.workspace.inputs import Inputs
+from cpa.workspace.labels import reconcile
 from cpa.workspace.outputs import ENTRY, Output
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.snapshot import Snapshot, read
 
 
-def marked_sample(files: VerbFiles, entry: Entry, encoder: str | None) -> MatchedSample:
+def marked_sample(snapshot: Snapshot, entry: Entry, encoder: str | None) -> MatchedSample:
     """The verb's lines, judged, and with the examples that were pinned or rejected."""
-    sample = matched_sample(files, entry, encoder_named(encoder))
-    lines = with_marks(files, [item.line for item in sample.lines])
+    sample = matched_sample(snapshot, entry, encoder_named(encoder))
+    lines = with_marks(snapshot, [item.line for item in sample.lines])
     marked = (replace(item, line=line) for item, line in zip(sample.lines, lines, strict=True))
     return replace(sample, lines=list(marked))
 
@@ -42,13 +43,13 @@ def cover(
     encoder: str | None = DEFAULT_ENCODER,
 ) -> Coverage:
     """How much of a verb's lines its entry explains. `by` names a column to break that down by."""
-    files = VerbFiles(verb, inputs)
-    entry = files.required_entry()
+    snapshot = read(verb, inputs)
+    entry = snapshot.required_entry()
     if entry.problems:
         log.warning(
-            f"The entry has {len(entry.problems)} notation slip(s); see `cpa check {files.verb}`."
+            f"The entry has {len(entry.problems)} notation slip(s); see `cpa check {snapshot.verb}`."
         )
-    return measure_coverage(marked_sample(files, entry, encoder), by)
+    return measure_coverage(marked_sample(snapshot, entry, encoder), by)
 
 
 def suggest(
@@ -64,17 +65,19 @@ def suggest(
 
     `output` gets the entry's patterns and then the drafts, as an entry to edit.
     """
-    files = VerbFiles(verb, inputs)
+    snapshot = read(verb, inputs)
     if output and Path(output).suffix.lower() != ".json":
         table_suffix(Path(output))
-    target = Output.at(output, force, files.paths, ENTRY)
-    entry = files.entry or Entry(files.verb, ())
-    found = suggest_patterns(marked_sample(files, entry, encoder), limit)
+    target = Output.at(output, force, snapshot.input_paths, ENTRY)
+    entry = snapshot.entry or Entry(snapshot.verb, ())
+    found = suggest_patterns(marked_sample(snapshot, entry, encoder), limit)
     if output:
-        if not (rows := [*entry.rows, *_numbered(found, entry, files.lines)]):
+        if not (rows := [*entry.rows, *_numbered(found, entry, reconcile(snapshot).lines)]):
             raise CpaError("nothing recurs often enough to draft", "Draw more lines.")
         with target.writing() as temporary:
-            write_entry(build_entry(files.verb, rows, files.lexicon.own_type_names), temporary)
+            write_entry(
+                build_entry(snapshot.verb, rows, snapshot.lexicon.own_type_names), temporary
+            )
     return found
 
 

@@ -10,11 +10,14 @@ from cpa.patterns.entries import read_entry
 from cpa.patterns.model import Entry, Problem
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
+from cpa.workspace.findings import findings
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
-from cpa.workspace.inputs import Inputs, own_lexicon
-from cpa.workspace.verb_files import VerbFiles
-
-_STRAY = "unused-file"
+from cpa.workspace.inputs import Inputs, lexicon_of, workspace_of
+from cpa.workspace.labels import reconcile
+from cpa.workspace.losses import loss_findings
+from cpa.workspace.models import model_in_use
+from cpa.workspace.snapshot import Snapshot, read, read_entry_alone
+from cpa.workspace.unused_files import UNUSED_FILE, unused_files
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,23 +47,23 @@ def show(source: Path | str, inputs: Inputs | None = None, verb: str | None = No
     """The entry of a verb, or the entry in a file."""
     inputs = inputs or Inputs()
     if isinstance(source, Path) or is_file_name(source):
-        types = own_lexicon(inputs.folder).own_type_names
+        types = lexicon_of(workspace_of(inputs)).own_type_names
         return read_entry(source, verb, types, inputs.reading.sheet, inputs.reading.encoding)
-    return VerbFiles(source, inputs).required_entry()
+    return read_entry_alone(source, inputs).required_entry()
 
 
 def check(verb: str, inputs: Inputs | None = None, cross_validate: bool = False) -> Findings:
     """Lint an entry and its labels.
 
-    Doubtful labels are found from the newest model's held-out predictions, or from fresh ones with
+    Doubtful labels are found from the verb's model's held-out predictions, or from fresh ones with
     `cross_validate`.
     """
     if is_file_name(verb):
         verb, inputs = show(verb, inputs).verb, replace(inputs or Inputs(), entry=verb)
-    files = VerbFiles(verb, inputs)
-    found = _findings(files, cross_validate)
-    if not (cross_validate or files.workspace.newest_model(files.verb)):
-        if any(line.label for line in files.labelled_sample):
+    snapshot = read(verb, inputs)
+    found = _findings(snapshot, cross_validate)
+    if not (cross_validate or model_in_use(snapshot.workspace, snapshot.verb)):
+        if any(line.label for line in reconcile(snapshot).lines):
             log.info("To find doubtful labels too, run `cpa train` first or add --cross-validate.")
     return found
 
@@ -73,15 +76,17 @@ def check_workspace(
     strays: set[str] = set()  # every verb would report these
     for verb in track(workspace_verbs(inputs), "Verbs"):
         own = findings_for(verb, inputs, cross_validate).problems
-        found.append(Findings(verb, [p for p in own if p.code != _STRAY or p.path not in strays]))
-        strays.update(problem.path for problem in own if problem.code == _STRAY)
+        found.append(
+            Findings(verb, [p for p in own if p.code != UNUSED_FILE or p.path not in strays])
+        )
+        strays.update(problem.path for problem in own if problem.code == UNUSED_FILE)
     return WorkspaceFindings(found)
 
 
 def workspace_verbs(inputs: Inputs) -> list[str]:
     if inputs.lines or inputs.entry:
         raise CpaError("--lines and --entry are for one verb", "Name the verb.")
-    if not (verbs := inputs.folder.verbs(ENTRIES, CONCORDANCES)):
+    if not (verbs := workspace_of(inputs).verbs(ENTRIES, CONCORDANCES)):
         fix = "Name a verb, or run `cpa init --example`."
         raise CpaError("this folder has no entries or concordances", fix)
     return verbs
@@ -89,38 +94,39 @@ def workspace_verbs(inputs: Inputs) -> list[str]:
 
 def findings_for(verb: str, inputs: Inputs, cross_validate: bool = False) -> Findings:
     try:
-        files = VerbFiles(verb, inputs)
-        labels = (
-            {pattern_of(x.label) for x in files.joined[0] if x.label} if files.lines_path else ()
-        )
-        return _findings(files, cross_validate and len(labels) > 1)
+        snapshot = read(verb, inputs)
+        labels = {pattern_of(line.label) for line in reconcile(snapshot).lines if line.label}
+        return _findings(snapshot, cross_validate and len(labels) > 1)
     except CpaError as error:
-        message, path = f"{error.problem}. {error.fix}".strip(), str(error.path or verb)
-        return Findings(verb, [Problem("unreadable", message, path=path, line=error.line)])
+        return Findings(verb, [_unreadable(error, verb)])
 
 
-def _findings(files: VerbFiles, cross_validate: bool) -> Findings:
+def _findings(snapshot: Snapshot, cross_validate: bool) -> Findings:
     from cpa.coverage.checks import check_entry, check_labels, doubtful_labels
     from cpa.workspace.example_marks import unknown_marks
 
-    entry = files.entry if files.lines_path else files.required_entry()
-    problems = check_entry(entry, files.lexicon.ontology) if entry else []
-    if files.lines_path:
-        lines, unjoined = files.joined
-        path = str(files.lines_path)
-        problems += [*unjoined, *check_labels(lines, entry, path), *unknown_marks(files)]
-        problems += doubtful_labels(lines, _held_out(files, cross_validate), path)
-    else:
-        problems += files.shift_problems
-    return Findings(files.verb, [*problems, *files.unused_files()])
+    entry = snapshot.entry if snapshot.concordance else snapshot.required_entry()
+    problems = check_entry(entry, snapshot.lexicon.ontology) if entry else []
+    problems += [*findings(snapshot), *loss_findings(snapshot)]
+    problems += [_unreadable(error, snapshot.verb) for error in snapshot.unreadable.values()]
+    if snapshot.concordance:
+        lines, path = reconcile(snapshot).lines, str(snapshot.concordance.path)
+        problems += [*check_labels(lines, entry, path), *unknown_marks(snapshot)]
+        problems += doubtful_labels(lines, _held_out(snapshot, cross_validate), path)
+    return Findings(snapshot.verb, [*problems, *unused_files(snapshot.workspace, snapshot.verb)])
 
 
-def _held_out(files: VerbFiles, fresh: bool) -> dict[str, tuple[str, float]]:
-    saved = files.workspace.newest_model(files.verb)
+def _unreadable(error: CpaError, verb: str) -> Problem:
+    message = f"{error.problem}. {error.fix}".strip()
+    return Problem("unreadable", message, path=str(error.path or verb), line=error.line)
+
+
+def _held_out(snapshot: Snapshot, fresh: bool) -> dict[str, tuple[str, float]]:
+    saved = model_in_use(snapshot.workspace, snapshot.verb)
     if fresh:
         from cpa.commands.training import train
 
-        examples = train(files.verb, files.inputs, save=False).trained.examples
+        examples = train(snapshot.verb, snapshot.inputs, save=False).trained.examples
     elif saved:
         from cpa.classifiers.model import load_model
 

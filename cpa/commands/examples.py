@@ -31,7 +31,9 @@ from cpa.support import limits
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError, choose, some
 from cpa.support.progress import log
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.findings import announced_lines, require_no_doubt
+from cpa.workspace.other_files import lines_with_labels
+from cpa.workspace.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +71,7 @@ class TrainingOptions:
 class Material:
     """What one verb is trained on."""
 
-    files: VerbFiles
+    snapshot: Snapshot
     options: TrainingOptions
     encoder: Encoder | None = field(init=False)
     describer: Describing = field(init=False)
@@ -78,15 +80,16 @@ class Material:
     tags: Counter[str] = field(init=False)
 
     def __post_init__(self) -> None:
-        files, options = self.files, self.options
-        files.require_same_meanings()
-        self.lines = self._usable(files.lines)
+        snapshot, options = self.snapshot, self.options
+        require_no_doubt(snapshot)
+        all_lines = announced_lines(snapshot)
+        self.lines = self._usable(all_lines)
         self.tags = Counter(map(self._tag, self.lines))
         self._require_enough()
-        if unlabelled := sum(not line.label for line in files.lines):
-            log.info(f"{files.verb}: {unlabelled} unlabelled line(s) play no part.")
-        if not files.entry and options.model in TAILORED_MODELS:
-            log.info(f"{files.verb} has no entry, so {options.model} has no tailored features.")
+        if unlabelled := sum(not line.label for line in all_lines):
+            log.info(f"{snapshot.verb}: {unlabelled} unlabelled line(s) play no part.")
+        if not snapshot.entry and options.model in TAILORED_MODELS:
+            log.info(f"{snapshot.verb} has no entry, so {options.model} has no tailored features.")
         self.encoder = None
         if options.model == CONTEXT:
             if not (encoder := encoder_named(options.encoder, options.device, options.jobs or 0)):
@@ -95,28 +98,28 @@ class Material:
                 )
             self.encoder = encoder.pinned()
         announce_downloads(
-            files.parser, *(encoders_with(self.encoder) if files.entry else [self.encoder])
+            snapshot.parser, *(encoders_with(self.encoder) if snapshot.entry else [self.encoder])
         )
-        self.describer = Describing(files.entry, files.lexicon, self.encoder)
+        self.describer = Describing(snapshot.entry, snapshot.lexicon, self.encoder)
         if self.encoder:
             self.encoder.converted()  # fail before parsing, not after
-            if files.entry:
-                self.describer.fit(files.parser.clauses(reference_lines(files)))
+            if snapshot.entry:
+                self.describer.fit(snapshot.parser.clauses(reference_lines(snapshot)))
         self.examples = self._examples(self.lines)
 
     def _usable(self, lines: Iterable[Line]) -> list[Line]:
         labelled = [line for line in lines if line.label]
-        strays = Counter(x.label for x in labelled if not is_class(x.label, self.files.entry))
+        strays = Counter(x.label for x in labelled if not is_class(x.label, self.snapshot.entry))
         if strays:
             listed = some((f"'{label}' ({count})" for label, count in strays.items()), 20)
             log.warning(
-                f"{self.files.verb}: these labels name no pattern, so their lines play no part: {listed}. "
+                f"{self.snapshot.verb}: these labels name no pattern, so their lines play no part: {listed}. "
                 "Correct them, or add the patterns."
             )
         return [line for line in labelled if line.label not in strays]
 
     def _tag(self, line: Line) -> str:
-        is_pattern = self.files.entry and line.label in self.files.entry.numbers
+        is_pattern = self.snapshot.entry and line.label in self.snapshot.entry.numbers
         return line.label if self.options.keep_suffixes or is_pattern else pattern_of(line.label)
 
     def _class(self, line: Line) -> str:
@@ -124,11 +127,11 @@ class Material:
         return POOLED if is_rare else self._tag(line)
 
     def _require_enough(self) -> None:
-        path, classes = self.files.lines_path, set(map(self._class, self.lines))
+        path, classes = self.snapshot.required_concordance().path, set(map(self._class, self.lines))
         if not self.lines:
             raise CpaError(
                 "no line has a label",
-                f"Label some, as with `cpa annotate {self.files.verb}`.",
+                f"Label some, as with `cpa annotate {self.snapshot.verb}`.",
                 path,
             )
         if len(classes) < 2:
@@ -147,7 +150,7 @@ class Material:
             raise CpaError(problem, "Train on a sample of them.", path)
 
     def _examples(self, lines: list[Line]) -> Examples:
-        descriptions = self.describer.transform(self.files.parser.clauses(lines))
+        descriptions = self.describer.transform(self.snapshot.parser.clauses(lines))
         return Examples(
             descriptions, list(map(self._class, lines)), [line.sentence_key for line in lines]
         )
@@ -157,9 +160,10 @@ class Material:
         path = Path(path)
         if path.is_dir():
             path = next(
-                iter(sorted(path.glob(f"{self.files.verb}.*"))), path / f"{self.files.verb}.tsv"
+                iter(sorted(path.glob(f"{self.snapshot.verb}.*"))),
+                path / f"{self.snapshot.verb}.tsv",
             )
-        labelled = self._usable(self.files.with_lines(path).stream())
+        labelled = self._usable(lines_with_labels(self.snapshot, path))
         seen = set(self.examples.sentences)
         unseen = [line for line in labelled if line.sentence_key not in seen]
         if not unseen:
@@ -177,7 +181,7 @@ def selected_anew(materials: list[Material]) -> UniversalSets:
     """U1 and U2 as these verbs select them."""
     options = materials[0].options
     search = Search(options.exact, options.seed, options.jobs, NO_SETS)
-    examples = {material.files.verb: material.examples for material in materials}
+    examples = {material.snapshot.verb: material.examples for material in materials}
     return select_universal(
         {v: FeatureSets(e.descriptions, e.labels, e.sentences, search) for v, e in examples.items()}
     )
@@ -198,7 +202,7 @@ def searches(materials: list[Material]) -> list[Search]:
             options.exact,
             options.seed,
             options.jobs,
-            universal.without(material.files.verb),
+            universal.without(material.snapshot.verb),
             options.reselect,
         )
         for material in materials

@@ -14,7 +14,9 @@ from cpa.patterns.formatting import format_slot
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.progress import log
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.labels import reconcile
+from cpa.workspace.models import model_in_use
+from cpa.workspace.snapshot import Snapshot, read_for_reference
 
 if TYPE_CHECKING:
     from cpa.classifiers.model import Model
@@ -87,32 +89,32 @@ def explain(
     encoder: str | None = DEFAULT_ENCODER,
 ) -> Explanation:
     """The clause, the best patterns slot by slot, and a trained model's reasons if there is one."""
-    files = VerbFiles(verb, inputs)
-    line, candidates = locate(Hit(sentence), files.verb)
+    snapshot = read_for_reference(verb, inputs)
+    line, candidates = locate(Hit(sentence), snapshot.verb)
     if candidates > 1:
         log.warning(
-            f"The sentence has {candidates} forms of '{files.verb}'; mark another as in <{line.node}>."
+            f"The sentence has {candidates} forms of '{snapshot.verb}'; mark another as in <{line.node}>."
         )
     trained = None
-    if model or files.workspace.newest_model(files.verb):
+    if model or model_in_use(snapshot.workspace, snapshot.verb):
         from cpa.commands.predictors import checked_model, model_path
 
-        trained = checked_model(files, model_path(files, model) or Path())
-    entry = (files.entry or trained.entry) if trained else files.required_entry()
-    if entry and not files.entry:
-        log.info(f"'{files.verb}' has no entry here, so the model's copy of it is used.")
-    (clause,) = files.parser.clauses([line])
+        trained = checked_model(snapshot, model_path(snapshot, model) or Path())
+    entry = (snapshot.entry or trained.entry) if trained else snapshot.required_entry()
+    if entry and not snapshot.entry:
+        log.info(f"'{snapshot.verb}' has no entry here, so the model's copy of it is used.")
+    (clause,) = snapshot.parser.clauses([line])
     match, accounts = None, []
     if entry:
-        matcher = matcher_for(files, entry, encoder_named(encoder))
+        matcher = matcher_for(snapshot, entry, encoder_named(encoder))
         (case,) = matcher.cases([clause])
-        kept = trained and kept_reference(files, matcher, trained)
-        (match,) = matcher.judge([case], kept or reference_for(files, matcher))
+        kept = trained and kept_reference(snapshot, matcher, trained)
+        (match,) = matcher.judge([case], kept or reference_for(snapshot, matcher))
         chances = match.probabilities
         fits = sorted(matcher.fits(case), key=lambda fit: -chances[fit.pattern.number])
         accounts = [_account(fit, chances[fit.pattern.number], line) for fit in fits[:_SHOWN]]
     return Explanation(
-        files.verb,
+        snapshot.verb,
         line.marked(),
         clause.use,
         clause.passive,
@@ -123,7 +125,7 @@ def explain(
         match.certainty if match else None,
         match.no_pattern if match else None,
         accounts,
-        _model_account(files, trained, line) if trained else None,
+        _model_account(snapshot, trained, line) if trained else None,
     )
 
 
@@ -154,7 +156,7 @@ def _account(found: PatternFit, probability: float, line: Line) -> PatternAccoun
     )
 
 
-def _model_account(files: VerbFiles, model: Model, line: Line) -> ModelAccount:
+def _model_account(snapshot: Snapshot, model: Model, line: Line) -> ModelAccount:
     from cpa.classifiers.model import ranked
 
     classifier, descriptions = model.classifier, model.describe([line])
@@ -165,7 +167,7 @@ def _model_account(files: VerbFiles, model: Model, line: Line) -> ModelAccount:
     )
     deciding = sorted(evidence.items(), key=lambda item: -abs(item[1]))[:_FEATURES]
     likeness = classifier.likeness(descriptions)[0]
-    present = {own.key: own for own in files.labelled_sample}
+    present = {own.key: own for own in reconcile(snapshot).lines}
     nearest = []
     for at in (-likeness).argsort(kind="stable") if classifier.names_ else ():
         example, alike = model.examples[at], round(float(likeness[at]), 2)

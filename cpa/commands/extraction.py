@@ -7,9 +7,10 @@ from pathlib import Path
 from cpa.commands.predictors import checked_model, model_path
 from cpa.features.export import FeatureMatrix, matrix_suffix, write_matrix
 from cpa.features.paper import PaperFeatures, binary_matrix
+from cpa.workspace.findings import announced_lines
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.outputs import Output
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.snapshot import read
 
 
 def extract(
@@ -21,22 +22,22 @@ def extract(
     force: bool = False,
 ) -> FeatureMatrix:
     """The paper's features for every line, or exactly the columns of a saved `model`."""
-    files, output = VerbFiles(verb, inputs), Path(output) if output else None
-    source = model_path(files, model) if model else None
+    snapshot, output = read(verb, inputs), Path(output) if output else None
+    source = model_path(snapshot, model) if model else None
     if output:
         matrix_suffix(output)
-    target = Output.at(output, force, [*files.paths, source])
-    lines = files.lines
+    target = Output.at(output, force, [*snapshot.input_paths, source])
+    lines = announced_lines(snapshot)
     if source:
-        trained = checked_model(files, source)
+        trained = checked_model(snapshot, source)
         names, values = (
             trained.classifier.names_,
             trained.classifier.features(trained.describe(lines)),
         )
         extractor = PaperFeatures(trained.entry, trained.lexicon)
     else:
-        extractor = PaperFeatures(files.entry, files.lexicon)
-        rows = [extractor.features(clause) for clause in files.parser.clauses(lines)]
+        extractor = PaperFeatures(snapshot.entry, snapshot.lexicon)
+        rows = [extractor.features(clause) for clause in snapshot.parser.clauses(lines)]
         names = extractor.vocabulary(rows)
         values = binary_matrix(rows, names)
     origins = {

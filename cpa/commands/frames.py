@@ -28,7 +28,7 @@ from cpa.support.parallel import Workers, map_chunks
 from cpa.support.progress import log, track
 from cpa.syntax.parser import Parser
 from cpa.workspace.outputs import Output
-from cpa.workspace.verb_files import current_lines
+from cpa.workspace.other_files import current_lines
 
 _FRAME_COLUMNS = ("predicted", "frame_name", "preposition", "particle")
 

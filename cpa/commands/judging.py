@@ -17,7 +17,10 @@ from cpa.senses.encoder import Encoder
 from cpa.senses.neighbours import reference_sample, sentence_hash
 from cpa.senses.space import encoders_with, has_sense_space
 from cpa.support.progress import log
-from cpa.workspace.verb_files import VerbFiles
+from cpa.syntax.parser import Parser
+from cpa.workspace.findings import announced_lines
+from cpa.workspace.labels import reconcile
+from cpa.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from cpa.classifiers.model import Model
@@ -31,55 +34,57 @@ def encoder_named(name: str | None, device: str = "cpu", threads: int = 0) -> En
     return None if is_none else Encoder(str(name), device=device, threads=threads)
 
 
-def prepare(files: VerbFiles, encoder: Encoder | None) -> None:
+def prepare(snapshot: Snapshot, encoder: Encoder | None) -> None:
     """Say what will be downloaded, and what the matcher will have to do without."""
-    announce_downloads(files.parser, *encoders_with(encoder))
+    announce_downloads(snapshot.parser, *encoders_with(encoder))
     if not has_sense_space(encoder):
         why = f"the sense space does not fit {encoder.name}" if encoder else "there is no encoder"
         log.info(f"Lines are judged by their syntax and nouns, not by their meaning: {why}.")
 
 
-def matcher_for(files: VerbFiles, entry: Entry, encoder: Encoder | None) -> Matcher:
-    prepare(files, encoder)
-    return Matcher(entry, files.lexicon, encoder)
+def matcher_for(snapshot: Snapshot, entry: Entry, encoder: Encoder | None) -> Matcher:
+    prepare(snapshot, encoder)
+    return Matcher(entry, snapshot.lexicon, encoder)
 
 
-def matched_sample(files: VerbFiles, entry: Entry, encoder: Encoder | None) -> MatchedSample:
-    lines = files.sound_lines
-    matcher = matcher_for(files, entry, encoder)
-    return MatchedSample.of(matcher, lines, matcher.cases(files.parser.clauses(lines)))
+def matched_sample(snapshot: Snapshot, entry: Entry, encoder: Encoder | None) -> MatchedSample:
+    lines = announced_lines(snapshot)
+    matcher = matcher_for(snapshot, entry, encoder)
+    return MatchedSample.of(matcher, lines, matcher.cases(snapshot.parser.clauses(lines)))
 
 
-def reference_lines(files: VerbFiles, more: Iterable[Line] = ()) -> list[Line]:
+def reference_lines(snapshot: Snapshot, more: Iterable[Line] = ()) -> list[Line]:
     """A sample of the verb's concordance; and of `more` lines too, if that has few."""
-    own = files.labelled_sample
+    own = reconcile(snapshot).lines
     lines = own if len(own) >= _ENOUGH_LINES else chain(own, more)
     return reference_sample(lines, lambda line: (line.text, line.start))
 
 
 def reference_for(
-    files: VerbFiles, matcher: Matcher, more: Iterable[Line] = ()
+    snapshot: Snapshot, matcher: Matcher, more: Iterable[Line] = (), parser: Parser | None = None
 ) -> Reference | None:
-    return matcher.reference(matcher.cases(files.parser.clauses(reference_lines(files, more))))
+    parser = parser or snapshot.parser
+    return matcher.reference(matcher.cases(parser.clauses(reference_lines(snapshot, more))))
 
 
-def kept_reference(files: VerbFiles, matcher: Matcher, model: Model) -> Reference | None:
+def kept_reference(snapshot: Snapshot, matcher: Matcher, model: Model) -> Reference | None:
     """The model's own reference, if `reference_for` would only make it again."""
     if not (model.reference and model.entry and matcher.encoder):
         return None
     is_same = (
-        model.versions == versions_for(files)
-        and (model.parser, model.encoder) == (files.parser, matcher.encoder.pinned())
-        and (model.entry.content, model.lexicon.own) == (matcher.entry.content, files.lexicon.own)
+        model.versions == versions_for(snapshot)
+        and (model.parser, model.encoder) == (snapshot.parser, matcher.encoder.pinned())
+        and (model.entry.content, model.lexicon.own)
+        == (matcher.entry.content, snapshot.lexicon.own)
         and model.reference.sentences.tolist()
-        == [sentence_hash(line.text) for line in reference_lines(files)]
+        == [sentence_hash(line.text) for line in reference_lines(snapshot)]
     )
     return model.reference if is_same else None
 
 
-def versions_for(files: VerbFiles) -> dict[str, str]:
+def versions_for(snapshot: Snapshot) -> dict[str, str]:
     """What a model notes about the tools that trained it."""
-    parser, nouns = files.parser.version, files.lexicon.table_digest
+    parser, nouns = snapshot.parser.version, snapshot.lexicon.table_digest
     return {
         "parser": parser,
         "noun table": nouns,

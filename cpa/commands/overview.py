@@ -15,9 +15,11 @@ from cpa.coverage.statistics import Coverage
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
-from cpa.workspace.inputs import Inputs
-from cpa.workspace.label_sheets import by_annotator
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.inputs import Inputs, VerbPaths
+from cpa.workspace.labels import reconcile
+from cpa.workspace.models import model_in_use
+from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.team import lines_by_annotator
 
 
 class ModelState(StrEnum):
@@ -51,32 +53,32 @@ def cover_workspace(
     inputs, found = inputs or Inputs(), WorkspaceCoverage([], {}, {})
     for verb in track(workspace_verbs(inputs), "Verbs"):
         try:
-            if lack := _what_is_lacking(VerbFiles(verb, inputs)):
+            if lack := _what_is_lacking(VerbPaths.of(verb, inputs)):
                 found.skipped[verb] = lack
             else:
                 found.verbs.append(cover(verb, inputs, by, encoder=encoder))
         except CpaError as error:
             found.skipped[verb] = str(error)
         with suppress(CpaError):  # its lines cannot be read, which `skipped` has said
-            found.status[verb] = _status(VerbFiles(verb, inputs))
+            found.status[verb] = _status(read(verb, inputs))
     return found
 
 
-def _what_is_lacking(files: VerbFiles) -> str:
+def _what_is_lacking(paths: VerbPaths) -> str:
     """An unfinished verb is no misspelt one, and --lines or --entry would not help."""
-    if not files.entry_path:
-        return f"it has no entry yet. `cpa suggest {files.verb}` drafts one from its lines."
-    if not files.lines_path:
+    if not paths.entry():
+        return f"it has no entry yet. `cpa suggest {paths.verb}` drafts one from its lines."
+    if not paths.lines():
         return "it has no lines yet. Draw some with `cpa concordance`."
     return ""
 
 
-def _status(files: VerbFiles) -> Status:
-    lines = files.joined[0] if files.lines_path else []
-    problems = findings_for(files.verb, files.inputs).problems
+def _status(snapshot: Snapshot) -> Status:
+    lines = reconcile(snapshot).lines
+    problems = findings_for(snapshot.verb, snapshot.inputs).problems
     warnings, annotators = sum(problem.warning for problem in problems), None
     try:
-        annotators = concord(by_annotator(files)) if lines else None
+        annotators = concord(lines_by_annotator(snapshot)) if lines else None
     except CpaError as error:
         log.warning(f"An annotator's labels cannot be read: {error}")
     return Status(
@@ -85,15 +87,15 @@ def _status(files: VerbFiles) -> Status:
         len(problems) - warnings,
         warnings,
         annotators,
-        _model_state(files),
+        _model_state(snapshot),
     )
 
 
-def _model_state(files: VerbFiles) -> ModelState:
-    if not (path := files.workspace.newest_model(files.verb)):
+def _model_state(snapshot: Snapshot) -> ModelState:
+    if not (path := model_in_use(snapshot.workspace, snapshot.verb)):
         return ModelState.NONE
     try:
-        changes = changes_since_training(files, load_model(path))
+        changes = changes_since_training(snapshot, load_model(path))
     except CpaError:
         return ModelState.UNUSABLE
     return ModelState.OUT_OF_DATE if changes else ModelState.CURRENT

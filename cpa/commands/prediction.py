@@ -23,8 +23,9 @@ from cpa.support.errors import CpaError
 from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log, track
 from cpa.workspace.inputs import Inputs
+from cpa.workspace.other_files import lines_with_labels
 from cpa.workspace.outputs import Output
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.snapshot import read_for_reference
 
 ADDED = ("predicted", "confidence", "runner_up", "runner_up_confidence")
 _CHUNK = 500
@@ -54,10 +55,11 @@ def predict(
     force: bool = False,
 ) -> Predictions:
     """Write the lines of `path` with a predicted pattern for each, as a stream."""
-    path, files = Path(path), VerbFiles(verb, inputs)
-    source, workers = model_path(files, model), workers or Workers()
-    target = Output.for_table(output, force, [path, source, files.entry_path])
-    lines = files.with_lines(path).stream()
+    path, snapshot = Path(path), read_for_reference(verb, inputs)
+    source, workers = model_path(snapshot, model), workers or Workers()
+    entry_path = snapshot.entry_file.path if snapshot.entry_file else None
+    target = Output.for_table(output, force, [path, source, entry_path])
+    lines = lines_with_labels(snapshot, path)
     first = list(islice(lines, _CACHED_LINES + 1))
     is_short = len(first) <= _CACHED_LINES
     if is_short and not workers.scheduler:
@@ -65,39 +67,41 @@ def predict(
     predictor: Model | EntryPredictor
     threads = 0 if workers.count == 1 and not workers.scheduler else 1
     if source:
-        predictor = checked_model(files, source).running(device, threads, is_short)
+        predictor = checked_model(snapshot, source).running(device, threads, is_short)
         announce_downloads(predictor.parser, *encoders_with(predictor.encoder))
-    elif files.entry:
-        log.info(f"No trained model for '{files.verb}', so the entry is matched against the lines.")
-        matcher = matcher_for(files, files.entry, encoder_named(encoder, device))
+    elif snapshot.entry:
+        log.info(
+            f"No trained model for '{snapshot.verb}', so the entry is matched against the lines."
+        )
+        matcher = matcher_for(snapshot, snapshot.entry, encoder_named(encoder, device))
         reference = reference_for(
-            files,
+            snapshot,
             matcher,
-            first if is_short else read_lines(path, files.verb, files.inputs.reading),
+            first if is_short else read_lines(path, snapshot.verb, snapshot.inputs.reading),
         )
         predictor = EntryPredictor(
-            files.entry,
-            files.lexicon,
-            replace(files.parser, cached=is_short, device=device, threads=threads),
+            snapshot.entry,
+            snapshot.lexicon,
+            replace(snapshot.parser, cached=is_short, device=device, threads=threads),
             matcher.encoder and replace(matcher.encoder, cached=is_short, threads=threads),
             reference,
         )
     else:
-        fix = f"Run `cpa train {files.verb}`, or name a model with --from or an entry with --entry."
-        raise CpaError(f"there is no model and no entry for '{files.verb}'", fix)
+        fix = f"Run `cpa train {snapshot.verb}`, or name a model with --from or an entry with --entry."
+        raise CpaError(f"there is no model and no entry for '{snapshot.verb}'", fix)
     predictor.parser.fetch()
     for own in encoders_with(predictor.encoder):
         own.converted()
-    basis = source or files.entry_path
+    basis = source or entry_path
     job = digest(
         "predict",
         fingerprint(path),
         basis and fingerprint(basis),
-        files.inputs,
-        files.lexicon.own,
+        snapshot.inputs,
+        snapshot.lexicon.own,
         device,
         encoder,
-        files.lines_path and fingerprint(files.lines_path),
+        snapshot.concordance and snapshot.concordance.checksum,
     )
     results = map_chunks(
         partial(_predict_chunk, predictor), batched(chain(first, lines), _CHUNK), workers, job
@@ -115,7 +119,11 @@ def predict(
     total = len(first) if is_short else count_lines(path)
     written = target.send(*line_table(track(rows(), "Predicting", total), ADDED))
     return Predictions(
-        files.verb, str(source or "entry"), written, counts.pop("", 0), dict(counts.most_common())
+        snapshot.verb,
+        str(source or "entry"),
+        written,
+        counts.pop("", 0),
+        dict(counts.most_common()),
     )
 
 

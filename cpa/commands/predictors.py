@@ -20,7 +20,10 @@ from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.syntax.parser import Parser
 from cpa.syntax.transformers.hub import revision_of
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.findings import doubts
+from cpa.workspace.labels import reconcile
+from cpa.workspace.models import model_file, model_in_use
+from cpa.workspace.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -46,37 +49,40 @@ def prediction_of(match: Match) -> Prediction:
     return Prediction(match.label, match.confidence, second, match.probabilities.get(second, 0.0))
 
 
-def model_path(files: VerbFiles, given: Path | str | None) -> Path | None:
-    """The named file, the workspace's model of that name, or else its newest."""
+def model_path(snapshot: Snapshot, given: Path | str | None) -> Path | None:
+    """The named file, the workspace's model of that name, or else the one in use."""
     names = {name.lower(): name for name in (CONTEXT, *PAPER_MODELS)}
     if given and str(given).lower() in names and not Path(given).exists():
-        return files.workspace.model_file(files.verb, names[str(given).lower()])
-    return Path(given) if given else files.workspace.newest_model(files.verb)
+        return model_file(snapshot.workspace, snapshot.verb, names[str(given).lower()])
+    return Path(given) if given else model_in_use(snapshot.workspace, snapshot.verb)
 
 
-def checked_model(files: VerbFiles, path: Path, announce: bool = True) -> Model:
+def checked_model(snapshot: Snapshot, path: Path, announce: bool = True) -> Model:
     """The model at `path`, if the verb's files have not moved away from it."""
     model = load_model(path)
-    if model.verb != files.verb:
+    if model.verb != snapshot.verb:
         raise CpaError(
-            f"the model is for '{model.verb}', not '{files.verb}'", "Name another.", path
+            f"the model is for '{model.verb}', not '{snapshot.verb}'", "Name another.", path
         )
-    for problem in files.shift_problems:
+    for problem in doubts(snapshot):
         raise CpaError(problem.message, "Then train again.", problem.path)
     if announce:
         log.info(f"Using the {model.name} model in {path}.")
-    if drift := changes_since_training(files, model, path):
+    if drift := changes_since_training(snapshot, model, path):
         log.warning(
             f"The model is out of date. Changed since it was trained: {', '.join(drift)}. "
-            f"Run `cpa train {files.verb}` again."
+            f"Run `cpa train {snapshot.verb}` again."
         )
     return model
 
 
-def changes_since_training(files: VerbFiles, model: Model, path: Path | None = None) -> list[str]:
+def changes_since_training(snapshot: Snapshot, model: Model, path: Path | None = None) -> list[str]:
     """What has changed. Renumbered patterns are an error, since its labels would then mislead."""
-    current, fix = None if files.is_example else files.entry, f"Run `cpa train {files.verb}` again."
-    drift = [] if files.is_example else _label_changes(files, model)
+    current, fix = (
+        None if snapshot.paths.is_example else snapshot.entry,
+        f"Run `cpa train {snapshot.verb}` again.",
+    )
+    drift = [] if snapshot.paths.is_example else _label_changes(snapshot, model)
     if current and model.entry:
         if changed := _renumbered(model.entry, current):
             raise CpaError(
@@ -88,7 +94,7 @@ def changes_since_training(files: VerbFiles, model: Model, path: Path | None = N
             drift.append("entry")
     drift += ["entry"] * bool(current and not model.entry)
     drift += ["parser version"] * (model.parser.version != model.versions["parser"])
-    own_changed = files.workspace.exists and files.lexicon.own != model.lexicon.own
+    own_changed = snapshot.workspace.exists and snapshot.lexicon.own != model.lexicon.own
     drift += ["noun table"] * (
         own_changed or model.lexicon.table_digest != model.versions["noun table"]
     )
@@ -97,14 +103,14 @@ def changes_since_training(files: VerbFiles, model: Model, path: Path | None = N
     return drift
 
 
-def _label_changes(files: VerbFiles, model: Model) -> list[str]:
+def _label_changes(snapshot: Snapshot, model: Model) -> list[str]:
     """How the workspace's labels differ from those that the model learnt."""
     learnt = {(example["key"], example["label"]) for example in model.examples}
     keys = {key for key, _ in learnt}
-    lines = files.labelled_sample
+    lines = reconcile(snapshot).lines
     if keys.isdisjoint(line.key for line in lines):
         return []  # it was trained on other lines
-    now = {(x.key, x.label) for x in lines if x.label and is_class(x.label, files.entry)}
+    now = {(x.key, x.label) for x in lines if x.label and is_class(x.label, snapshot.entry)}
     present = {line.key for line in lines}
     changed = {key for key, _ in learnt ^ now if key in present}
     return [f"the labels of {len(changed)} line(s)"] * bool(changed)

@@ -14,15 +14,20 @@ from cpa.dictionary.articles import Article, article_of, as_text
 from cpa.dictionary.dmlex import write_dmlex
 from cpa.dictionary.site import SIGNATURE, SITE_FILES, site_files
 from cpa.dictionary.word import write_word
+from cpa.patterns.layouts import table
+from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log, track
 from cpa.workspace.example_marks import unknown_marks
+from cpa.workspace.findings import require_no_doubt
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.folder_outputs import FolderOutput
-from cpa.workspace.inputs import Inputs
+from cpa.workspace.inputs import Inputs, workspace_of
+from cpa.workspace.labels import reconcile
+from cpa.workspace.losses import loss_findings
 from cpa.workspace.outputs import Output
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.snapshot import Snapshot, read
 
 _WRITERS = {".docx": write_word, ".json": write_dmlex}
 _NO_FOLDERS = (
@@ -60,59 +65,72 @@ def publish(
         raise CpaError("the title is empty", "Give one, or leave out --title.")
     if examples < 0:
         raise CpaError(f"`examples` is {examples}", "Give 0 or more.")
-    files = _files(verbs, inputs)
+    snapshots = _snapshots(verbs, inputs)
     site = FolderOutput(path, force, SITE_FILES, SIGNATURE)
     if suffix in _WRITERS:
-        target = Output.at(path, force, [source for own in files for source in own.paths])
+        target = Output.at(path, force, [source for own in snapshots for source in own.input_paths])
     else:
         site.require_free()
-    for own in files:
+    for own in snapshots:
         _require_sound(own)
-    articles = [_article(own, examples, encoder) for own in track(files, "Verbs")]
+    articles = [_article(own, examples, encoder) for own in track(snapshots, "Verbs")]
     if suffix in _WRITERS:
         with target.writing() as temporary:
             _WRITERS[suffix](title, articles, temporary)
     else:
-        site.write(site_files(title, articles, files[0].lexicon.ontology))
+        site.write(site_files(title, articles, snapshots[0].lexicon.ontology))
     return _summary(path, articles, examples)
 
 
-def _files(verbs: Sequence[str], inputs: Inputs) -> list[VerbFiles]:
+def _snapshots(verbs: Sequence[str], inputs: Inputs) -> list[Snapshot]:
     if (inputs.lines or inputs.entry) and len(verbs) != 1:
         raise CpaError("--lines and --entry are for one verb", "Name the verb.")
-    names = verbs or inputs.folder.verbs(ENTRIES)
+    names = verbs or workspace_of(inputs).verbs(ENTRIES)
     if not names:
         raise CpaError("this folder has no entries", "Name a verb, or run `cpa init --example`.")
-    if not verbs and (bare := sorted(set(inputs.folder.verbs(CONCORDANCES)) - set(names))):
+    if not verbs and (bare := sorted(set(workspace_of(inputs).verbs(CONCORDANCES)) - set(names))):
         log.info(f"Left out, since they have no entry yet: {some(bare)}.")
-    found = {own.verb: own for own in (VerbFiles(name, inputs) for name in names)}
+    found = {own.verb: own for own in (read(name, inputs) for name in names)}
     return [found[verb] for verb in sorted(found)]
 
 
-def _require_sound(files: VerbFiles) -> None:
+def _require_sound(snapshot: Snapshot) -> None:
     """Whatever would make the dictionary wrong stops it, before any of the slow work."""
-    entry = files.required_entry()
+    entry = snapshot.required_entry()
     numbers = Counter(pattern.number for pattern in entry.patterns)
     if repeated := [number for number, times in numbers.items() if times > 1]:
         problem = f"two patterns have the number {repeated[0]}"
-        raise CpaError(problem, "Give each its own.", files.entry_path)
-    lines = files.joined[0] if files.lines_path else []
-    found = *check_entry(entry, files.lexicon.ontology), *check_labels(lines, entry, "")
+        raise CpaError(problem, "Give each its own.", entry.path)
+    lines = reconcile(snapshot).lines
+    found = *check_entry(entry, snapshot.lexicon.ontology), *check_labels(lines, entry, "")
     if errors := [own.message for own in found if not own.warning]:
         log.warning(
-            f"'{files.verb}' is published, but has errors: {some(errors)}. "
-            f"See `cpa check {files.verb}`."
+            f"'{snapshot.verb}' is published, but has errors: {some(errors)}. "
+            f"See `cpa check {snapshot.verb}`."
         )
-    if files.lines_path:
-        files.require_same_meanings()
-        for mark in unknown_marks(files):
+    _announce_unmarked(entry)
+    if snapshot.concordance:
+        require_no_doubt(snapshot)
+        for loss in loss_findings(snapshot):
+            log.warning(f"{loss.path}: {loss.message}.")
+        for mark in unknown_marks(snapshot):
             raise CpaError(mark.message, "Correct it, or rename the column.", mark.path)
 
 
-def _article(files: VerbFiles, examples: int, encoder: str | None) -> Article:
-    entry = files.required_entry()
-    sample = marked_sample(files, entry, encoder) if files.lines_path else None
-    return article_of(entry, sample, files.lexicon.ontology, examples)
+def _announce_unmarked(entry: Entry) -> None:
+    if numbers := [row.number for row in entry.rows if row.unmarked]:
+        log.warning(
+            f"{entry.path}: the text in the column `{table.UNMARKED}` of pattern {some(numbers)} is "
+            "held back, since it may be a private note. To publish it, move it to a column named "
+            f"`{table.SECONDARY}`, or to that box in the workbench; if it is all implicatures, "
+            f"just rename the column. Text in a column named `{table.NOTES}` stays private."
+        )
+
+
+def _article(snapshot: Snapshot, examples: int, encoder: str | None) -> Article:
+    entry = snapshot.required_entry()
+    sample = marked_sample(snapshot, entry, encoder) if snapshot.concordance else None
+    return article_of(entry, sample, snapshot.lexicon.ontology, examples)
 
 
 def _summary(path: Path, articles: Sequence[Article], wanted: int) -> Published:

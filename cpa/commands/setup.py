@@ -13,6 +13,7 @@ from cpa.support.progress import log
 from cpa.syntax.parsers.pipelines import locate
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.inputs import example_workspace
+from cpa.workspace.transaction import keep_out_of_git
 
 if TYPE_CHECKING:
     from cpa.senses.encoder import Encoder
@@ -36,6 +37,7 @@ def init(folder: Path | str = ".", example: bool = False) -> list[Path]:
                 log.info(f"Kept {existing}, which was there already.")
             else:
                 created.append(Path(shutil.copyfile(file, root / name / file.name)))
+    keep_out_of_git(root)
     return created
 
 

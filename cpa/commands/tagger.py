@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cpa.classifiers.model import Model
 from cpa.commands.judging import encoder_named, prepare, reference_for
-from cpa.commands.predictors import EntryPredictor, checked_model, model_path
+from cpa.commands.predictors import EntryPredictor, checked_model
 from cpa.commands.setup import announce_downloads
 from cpa.corpus.corpora import Skipped, sentences_of
 from cpa.corpus.texts import Sentence
@@ -28,15 +28,16 @@ from cpa.tagging.batches import Batch, Found, VerbTagger
 from cpa.tagging.offsets import Alignment
 from cpa.tagging.tags import Tag, table_columns
 from cpa.workspace.folder import ENTRIES, MODELS
-from cpa.workspace.inputs import Inputs
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.inputs import Inputs, VerbPaths, workspace_of
+from cpa.workspace.models import model_in_use
+from cpa.workspace.snapshot import read_entry_alone, read_for_reference
 
 SENTENCES_AT_ONCE = 256
 _TEXTS_AT_ONCE = 512
 
 
 class Tagger:
-    """Tags the uses of a workspace's verbs, each by its newest model or else by its entry.
+    """Tags the uses of a workspace's verbs, each by its trained model or else by its entry.
 
     Entries and models are read now. A verb's concordance is analysed when the verb is first met.
     """
@@ -57,42 +58,45 @@ class Tagger:
         self._all_forms, self._threads = all_forms, threads
         self._device = choose("device", device, ("cpu", "cuda"))
         self._encoder = encoder_named(encoder, self._device, threads)
-        names = list(verbs) or self.inputs.folder.verbs(ENTRIES, MODELS)
+        names = list(verbs) or workspace_of(self.inputs).verbs(ENTRIES, MODELS)
         if not names:
             fix = "Name a workspace, or make one with `cpa init --example`."
             raise CpaError("this folder has no entries or models", fix, workspace)
-        self._files = {own.verb: own for own in (VerbFiles(name, self.inputs) for name in names)}
+        self._paths = {
+            paths.verb: paths for paths in (VerbPaths.of(name, self.inputs) for name in names)
+        }
         self._models: dict[str, Model] = {}
         self.entries: dict[str, Entry] = {}
         self.sources: list[Path] = []  # every file that the tags depend on
         self._ready: dict[str, VerbTagger] = {}
-        for files in track(self._files.values(), "Opening the workspace"):
-            self._open(files)
-        self._forms = FormIndex(self._files)
+        for paths in track(self._paths.values(), "Opening the workspace"):
+            self._open(paths)
+        self._forms = FormIndex(self._paths)
         if self._models:
             used = (f"{verb} ({model.name})" for verb, model in self._models.items())
             log.info(f"Using the trained models of {some(used)}.")
-        if bare := [
-            v for v, f in self._files.items() if v not in self._models and not f.lines_path
-        ]:
+        if bare := [v for v, f in self._paths.items() if v not in self._models and not f.lines()]:
             log.info(
                 f"There are no lines for {some(bare)}. Tags are better with some, even "
                 "unlabelled: draw them with `cpa concordance`."
             )
 
-    def _open(self, files: VerbFiles) -> None:
-        if path := model_path(files, None):
-            model = self._models[files.verb] = checked_model(files, path, announce=False)
-            entry = files.entry or model.entry
+    def _open(self, paths: VerbPaths) -> None:
+        if path := model_in_use(paths.workspace, paths.verb):
+            snapshot = read_for_reference(paths.verb, self.inputs)
+            model = self._models[snapshot.verb] = checked_model(snapshot, path, announce=False)
+            entry = snapshot.entry or model.entry
         else:
-            entry = files.required_entry()
+            snapshot = read_entry_alone(paths.verb, self.inputs)
+            entry = snapshot.required_entry()
+        self._lexicon = snapshot.lexicon
         if entry:
-            self.entries[files.verb] = entry
-        self.sources += filter(None, [path, *files.paths])
+            self.entries[snapshot.verb] = entry
+        self.sources += filter(None, [path, paths.entry(), paths.lines(), paths.labels()])
 
     @property
     def verbs(self) -> list[str]:
-        return list(self._files)
+        return list(self._paths)
 
     @cached_property
     def columns(self) -> list[str]:
@@ -103,7 +107,7 @@ class Tagger:
     def key(self) -> str:
         """Changes with anything that could change a tag."""
         settings = self.inputs, self._encoder and self._encoder.name, self._device, self._all_forms
-        own_nouns = next(iter(self._files.values())).lexicon.own
+        own_nouns = self._lexicon.own
         return digest(*settings, own_nouns, *self.verbs, *map(fingerprint, self.sources))
 
     @checked
@@ -154,7 +158,7 @@ class Tagger:
         return Batch(found, {verb: self._ready[verb] for verb in verbs}, self._all_forms)
 
     def _prepared(self, verb: str) -> VerbTagger:
-        files, predictor = self._files[verb], self._predictor(verb)
+        predictor = self._predictor(verb)
         # Set alike, so that verbs share them; and past the caches, which a corpus would only swell.
         parser = replace(
             predictor.parser,
@@ -168,20 +172,20 @@ class Tagger:
         for own in encoders_with(encoder):
             own.converted()
         predictor = replace(predictor, parser=parser, encoder=encoder)
-        return VerbTagger(verb, predictor, self.entries.get(verb), files.lexicon)
+        return VerbTagger(verb, predictor, self.entries.get(verb), self._lexicon)
 
     def _predictor(self, verb: str) -> Model | EntryPredictor:
-        files = self._files[verb]
         if verb in self._models:
             model = self._models[verb].running(self._device, self._threads)
             announce_downloads(model.parser, *encoders_with(model.encoder))
             return model
+        snapshot = read_for_reference(verb, self.inputs)
         if self._ready.keys() <= self._models.keys():
-            prepare(files, self._encoder)
-        files.parser = replace(files.parser, device=self._device, threads=self._threads)
-        matcher = Matcher(self.entries[verb], files.lexicon, self._encoder)
-        reference = reference_for(files, matcher)
-        return EntryPredictor(matcher.entry, files.lexicon, files.parser, self._encoder, reference)
+            prepare(snapshot, self._encoder)
+        parser = replace(snapshot.parser, device=self._device, threads=self._threads)
+        matcher = Matcher(self.entries[verb], self._lexicon, self._encoder)
+        reference = reference_for(snapshot, matcher, parser=parser)
+        return EntryPredictor(matcher.entry, self._lexicon, parser, self._encoder, reference)
 
 
 def _sentences(number: int, text: str, skipped: Skipped) -> list[Sentence]:

@@ -23,8 +23,9 @@ from cpa.io.tables.reading import positive_number, read_records
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.workspace.inputs import Inputs
+from cpa.workspace.models import model_file, put_in_use
 from cpa.workspace.outputs import Output
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.snapshot import Snapshot, read
 
 _FOLD_CALIBRATION_LINES = 2500  # enough to fit two numbers; the saved model uses every line
 _WEIGHT_COLUMNS = {
@@ -93,51 +94,55 @@ def train_verbs(
 ) -> list[Training]:
     """As `train`. With `options.reselect`, the universal features are selected over these verbs."""
     options = (options or TrainingOptions()).checked()
-    files = _files(verbs, inputs, test)
-    if output and (len(files) > 1 or options.learner != "svm"):
+    snapshots = _snapshots(verbs, inputs, test)
+    if output and (len(snapshots) > 1 or options.learner != "svm"):
         raise CpaError(
             "-o saves one verb's SVM", "Leave it out, or name one verb and no --learner."
         )
-    target = Output.at(output, force, [*files[0].paths, test])
-    materials = [Material(own, options) for own in files]
+    target = Output.at(output, force, [*snapshots[0].input_paths, test])
+    materials = [Material(own, options) for own in snapshots]
     results = []
     for material, search in zip(materials, searches(materials), strict=True):
         result = _train(material, search, test, curve)
-        path = output or (save and _default_path(material.files, options))
+        path = output or (save and _default_path(material.snapshot, options))
         if output:
             with target.writing() as temporary:
                 result.trained.save(temporary)
         elif path:
             result.trained.save(path)
+        if path:
+            put_in_use(material.snapshot.workspace, material.snapshot.verb, Path(path))
         results.append(replace(result, saved=str(path) if path else None))
     return results
 
 
-def _files(verbs: Sequence[str], inputs: Inputs | None, test: Path | str | None) -> list[VerbFiles]:
-    files = [VerbFiles(verb, inputs) for verb in dict.fromkeys(verbs)]
-    if len(files) > 1 and (files[0].inputs.lines or files[0].inputs.entry):
+def _snapshots(
+    verbs: Sequence[str], inputs: Inputs | None, test: Path | str | None
+) -> list[Snapshot]:
+    snapshots = [read(verb, inputs) for verb in dict.fromkeys(verbs)]
+    if len(snapshots) > 1 and (snapshots[0].inputs.lines or snapshots[0].inputs.entry):
         raise CpaError("--lines and --entry are for one verb", "Put several verbs in a workspace.")
-    if len(files) > 1 and test and not Path(test).is_dir():
+    if len(snapshots) > 1 and test and not Path(test).is_dir():
         raise CpaError(
             "several verbs need a test file each", "Give --test a folder of VERB.* files."
         )
-    return files
+    return snapshots
 
 
-def _default_path(files: VerbFiles, options: TrainingOptions) -> Path | None:
+def _default_path(snapshot: Snapshot, options: TrainingOptions) -> Path | None:
     if options.learner != "svm":
         log.info(f"The {options.learner} learner is for evaluation only, so no model is saved.")
-    elif files.inputs.lines:
+    elif snapshot.inputs.lines:
         log.info("With --lines, a model is saved only with -o.")
     else:
-        return files.workspace.model_file(files.verb, options.model)
+        return model_file(snapshot.workspace, snapshot.verb, options.model)
     return None
 
 
 def _train(
     material: Material, search: Search, test: Path | str | None, with_curve: bool
 ) -> Training:
-    files, options, examples = material.files, material.options, material.examples
+    snapshot, options, examples = material.snapshot, material.options, material.examples
 
     def make(calibration_lines: int | None = _FOLD_CALIBRATION_LINES) -> Classifier:
         if options.model == CONTEXT:
@@ -177,7 +182,7 @@ def _train(
     scores, cv_accuracy = metrics.score(truth, predicted), float(held_out.right.mean())
     curve = learning_curve(examples, make, options.seed) if with_curve else []
     return Training(
-        files.verb,
+        snapshot.verb,
         options.model,
         options.learner,
         len(examples),
@@ -201,14 +206,14 @@ def _train(
         * with_curve,
         None,
         Model(
-            files.verb,
+            snapshot.verb,
             options.model,
             classifier,
-            files.entry,
-            files.lexicon,
-            files.parser,
+            snapshot.entry,
+            snapshot.lexicon,
+            snapshot.parser,
             material.encoder,
-            versions_for(files),
+            versions_for(snapshot),
             remembered,
             material.describer.reference_,
         ),
@@ -225,12 +230,12 @@ def compare(
 ) -> Comparison:
     """The paper's tables for these verbs. `weights` is a table of verb, weight and group."""
     options = replace(options or TrainingOptions(), model="T3").checked()
-    files = _files(verbs, inputs, test)
-    frequencies = _read_weights(Path(weights), [own.verb for own in files]) if weights else {}
-    materials = [Material(own, options) for own in files]
+    snapshots = _snapshots(verbs, inputs, test)
+    frequencies = _read_weights(Path(weights), [own.verb for own in snapshots]) if weights else {}
+    materials = [Material(own, options) for own in snapshots]
     compared = [
         compare_models(
-            m.files.verb,
+            m.snapshot.verb,
             m.examples,
             len(m.tags),
             search,

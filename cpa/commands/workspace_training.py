@@ -12,7 +12,8 @@ from cpa.corpus.labels import pattern_of
 from cpa.support.errors import CpaError
 from cpa.support.progress import track
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.labels import reconcile
+from cpa.workspace.snapshot import Snapshot, read
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,13 +38,13 @@ def train_workspace(
     found, together = WorkspaceTraining([], {}, {}), []
     for verb in track(workspace_verbs(inputs), "Verbs"):
         try:
-            files = VerbFiles(verb, inputs)
-            if reason := _why_not_yet(files):
+            snapshot = read(verb, inputs)
+            if reason := _why_not_yet(snapshot):
                 found.skipped[verb] = reason
             elif not options.reselect:
                 found.verbs.extend(train_verbs([verb], inputs, options, test=test, curve=curve))
             else:  # features are then selected over all the verbs that can be trained
-                material = Material(files, options)
+                material = Material(snapshot, options)
                 if test:
                     material.test_examples(test)
                 together.append(verb)
@@ -54,10 +55,10 @@ def train_workspace(
     return found
 
 
-def _why_not_yet(files: VerbFiles) -> str:
-    if not files.lines_path:
+def _why_not_yet(snapshot: Snapshot) -> str:
+    if not snapshot.concordance:
         return "it has no lines"
-    labels = {pattern_of(line.label) for line in files.joined[0] if line.label}
+    labels = {pattern_of(line.label) for line in reconcile(snapshot).lines if line.label}
     if len(labels) > 1:
         return ""
     return "all its labels are the same" if labels else "no line has a label"

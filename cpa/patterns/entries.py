@@ -26,6 +26,7 @@ _QUERY = re.compile(r"""\w\s*=\s*["']""")
 _NOTATION = re.compile(
     r"(?i)\s*(?:\d+\W|PATTERN\b|\[(?![^\]]*\d\]))(?!.*(?:<\s*\w+\s*>|\t.*\t.*\.\w+\s*$)).*[\[{]"
 )
+_MERGE_NOTE = re.compile(r"merged from \S+:")
 _HOW = "Use a table with the columns number, pattern and implicature, or numbered lines of text."
 
 
@@ -85,8 +86,19 @@ def build_entry(
     verb: str, rows: Sequence[PatternText], types: Iterable[str] = (), path: Path | None = None
 ) -> Entry:
     names = tuple(types)
-    rows = tuple(replace(row, number=_number(row)) for row in rows)
+    rows = tuple(with_merge_notes_apart(replace(row, number=_number(row))) for row in rows)
     return Entry(verb, tuple(_pattern(row, verb, names, path) for row in rows), rows, path)
+
+
+def with_merge_notes_apart(row: PatternText) -> PatternText:
+    """The row with any record of a merge among its notes, wherever release 0.2.0 put it."""
+    merge_notes = [text for text in (*row.secondary, *row.unmarked) if _MERGE_NOTE.match(text)]
+    return replace(
+        row,
+        secondary=tuple(text for text in row.secondary if text not in merge_notes),
+        unmarked=tuple(text for text in row.unmarked if text not in merge_notes),
+        notes=(*row.notes, *merge_notes),
+    )
 
 
 def write_entry(entry: Entry, path: Path) -> None:
@@ -154,6 +166,7 @@ def _pattern(row: PatternText, verb: str, types: Sequence[str], path: Path | Non
         number=row.number,
         implicature=row.implicature,
         secondary=row.secondary,
+        private_notes=(*row.unmarked, *row.notes),
         problems=tuple(problems),
         line=row.line,
     )

@@ -100,6 +100,7 @@ def describe_pattern(pattern: Pattern) -> dict[str, Any]:
         "text": pattern.text,
         "implicature": pattern.implicature,
         "secondary": list(pattern.secondary),
+        "private_notes": list(pattern.private_notes),
         "flags": sorted(pattern.flags),
         "notes": dict(pattern.notes),
         "verb_form": asdict(pattern.verb),

@@ -116,6 +116,7 @@ class Pattern:
     text: str = field(default="", compare=False)
     implicature: str = field(default="", compare=False)
     secondary: tuple[str, ...] = field(default=(), compare=False)
+    private_notes: tuple[str, ...] = field(default=(), compare=False)
     problems: tuple[Problem, ...] = field(default=(), compare=False)
     line: int | None = field(default=None, compare=False)
     respelt: tuple[tuple[tuple[int, int], str], ...] = field(default=(), compare=False)
@@ -135,14 +136,30 @@ class Pattern:
 
 @dataclass(frozen=True, slots=True)
 class PatternText:
-    """A pattern as an entry file holds it, not yet parsed."""
+    """A pattern as an entry file holds it, not yet parsed.
+
+    Attributes:
+        number: The number that labels use.
+        text: The pattern in its notation.
+        implicature: What the pattern means.
+        secondary: The secondary implicatures, which are published.
+        extra: The user's own columns, as pairs of a name and a cell.
+        line: Where the pattern starts in its file.
+        notes: The lexicographer's notes, which are never published.
+        unmarked: The text of a column named `secondary`, where release 0.2.0 stored both notes
+            and secondary implicatures. It is kept as private as the notes.
+        key: The cell by which labels know the pattern, whatever its number and wording.
+    """
 
     number: str
     text: str
     implicature: str = ""
     secondary: tuple[str, ...] = ()
-    extra: tuple[tuple[str, str], ...] = ()  # the user's own columns
+    extra: tuple[tuple[str, str], ...] = ()
     line: int | None = field(default=None, compare=False)
+    notes: tuple[str, ...] = ()
+    unmarked: tuple[str, ...] = ()
+    key: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,6 +42,7 @@ def entry_report(entry: Entry) -> Report:
         rows += [
             *pattern.notes,
             *(("means", text) for text in (pattern.implicature, *pattern.secondary) if text),
+            *(("note", text) for text in pattern.private_notes),
         ]
         report.append(
             "\n".join([f"{pattern.number}  {pattern.text}", *(f"    {a:<32}{b}" for a, b in rows)])

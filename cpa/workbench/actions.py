@@ -50,11 +50,13 @@ class Wording(BaseModel):
     text: Text
     implicature: Text = ""
     secondary: list[Text] = []
+    notes: list[Text] = []
 
     @property
     def row(self) -> PatternText:
         secondary = tuple(filter(None, self.secondary))
-        return PatternText(self.number, self.text, self.implicature, secondary)
+        notes = tuple(filter(None, self.notes))
+        return PatternText(self.number, self.text, self.implicature, secondary, notes=notes)
 
 
 class Saving(BaseModel):

@@ -38,7 +38,7 @@ from cpa.workbench.messages import Situation
 from cpa.workbench.preview import Preview, compare
 from cpa.workbench.queue import informative_order
 from cpa.workbench.wording import meanings
-from cpa.workspace.meanings import number_of
+from cpa.workspace.numbering import number_of
 
 _QUICK_FITS, _QUICK_LINES = 6_000, (100, 600)
 _BATCH = 200  # lines between two chances to give way to a question

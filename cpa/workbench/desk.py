@@ -10,7 +10,7 @@ from cpa.senses.encoder import Encoder
 from cpa.support.errors import CpaError
 from cpa.workbench.session import Session
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
-from cpa.workspace.inputs import Inputs
+from cpa.workspace.inputs import Inputs, workspace_of
 from cpa.workspace.team import Progress, workspace_progress
 
 _KEPT_OPEN = 2  # verbs that nobody is looking at; each holds a process with the models in it
@@ -34,7 +34,7 @@ class Desk:
             self.session(self.first)
         elif self.inputs.lines or self.inputs.entry:
             raise CpaError("--lines and --entry are for one verb", "Name the verb.")
-        elif not self.inputs.folder.verbs(ENTRIES, CONCORDANCES):
+        elif not workspace_of(self.inputs).verbs(ENTRIES, CONCORDANCES):
             fix = "Put lines in `concordances/`, or run `cpa init --example`."
             raise CpaError("this folder has no entries or concordances", fix)
 

@@ -11,33 +11,27 @@ from cpa.support.errors import CpaError, some
 from cpa.workbench.actions import Marking, Refusal, SeenLine
 from cpa.workbench.session import Session, described_step
 from cpa.workbench.wording import meanings
-from cpa.workspace.labelling import Change
-from cpa.workspace.labels import EXAMPLE, PINNED, REJECTED
-from cpa.workspace.meanings import number_of
+from cpa.workspace.example_marks import PINNED, REJECTED
+from cpa.workspace.label_file import EXAMPLE, LABEL
+from cpa.workspace.labelling import set_values
+from cpa.workspace.numbering import number_of
 
 
 def mark(session: Session, action: Marking) -> dict[str, Any]:
     """Returns once the change is on disk."""
-    if action.column == "label":
+    if action.column == LABEL:
         action = action.model_copy(update={"value": clean_label(action.value)})
     if action.column == EXAMPLE and action.value not in ("", PINNED, REJECTED):
         raise CpaError(f"'{action.value}' is no mark for an example")
-    with session.current():
-        store, before, step = session.store, session.labels_revision, None
+    with session.changing() as snapshot:
+        before = session.labels_revision
         require_same_sentences(session, action.lines)
-        if action.column == "label":
+        if action.column == LABEL:
             _require_meant(session, action)
-        _require_as_seen(session, action)
-        now = {line.id: store.get(line.id, action.column) for line in action.lines}
-        changes = [
-            Change(own, action.value, previous, action.column)
-            for own, previous in now.items()
-            if previous != action.value
-        ]
-        if changes:
-            step = store.apply(changes)
-            session.labels.update({own: store.get(own) for own in now})
-            session.announce()
+        now = {line.id: session.value(line.id, action.column) for line in action.lines}
+        _require_as_seen(action, now)
+        values = {line_id: action.value for line_id, value in now.items() if value != action.value}
+        step = session.commit(set_values(snapshot, values, action.column)) if values else None
         return {
             "value": action.value,
             "before": before,
@@ -75,8 +69,7 @@ def _require_meant(session: Session, action: Marking) -> None:
         raise Refusal(doubt, action.model_copy(update={"anyway": True}))
 
 
-def _require_as_seen(session: Session, action: Marking) -> None:
-    now = {line.id: session.store.get(line.id, action.column) for line in action.lines}
+def _require_as_seen(action: Marking, now: dict[str, str]) -> None:
     changed = [
         line.id for line in action.lines if now[line.id] not in (line.previous, action.value)
     ]

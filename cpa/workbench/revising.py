@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from cpa.corpus.labels import label_order
 from cpa.patterns.model import Pattern
 from cpa.support.errors import CpaError
 from cpa.workbench import actions
@@ -15,11 +14,11 @@ from cpa.workbench.actions import Refusal, Wording
 from cpa.workbench.marking import require_same_sentences
 from cpa.workbench.session import Session, described_step
 from cpa.workbench.wording import described_patterns, meanings
-from cpa.workspace import editing, repairs, splitting, undoing
-from cpa.workspace.entry_file import editable_path
-from cpa.workspace.history import Step
-from cpa.workspace.store import changing, history_of
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace import pattern_changes, repairs, undoing
+from cpa.workspace.history import History
+from cpa.workspace.label_file import LABEL
+from cpa.workspace.snapshot import Snapshot
+from cpa.workspace.steps import Step
 
 Answer = dict[str, Any]
 
@@ -30,24 +29,26 @@ def _require_sight(session: Session) -> None:
 
 
 @contextmanager
-def _editing(session: Session, seen: Wording | None = None) -> Iterator[VerbFiles]:
+def _editing(session: Session, seen: Wording | None = None) -> Iterator[Snapshot]:
     _require_sight(session)
-    with session.current(), changing(session.verb, session.inputs) as files:
+    with session.changing() as snapshot:
         if seen:
-            _require_as_seen(files, seen)
-        files.file_lines = session.lines
-        path = editable_path(files.workspace, files.verb, files.entry_path)
-        yield files
-        if session.inputs.entry and path.exists():  # an entry that was named outright is now there
-            session.inputs = replace(session.inputs, entry=path)
+            _require_as_seen(snapshot, seen)
+        yield snapshot
 
 
-def _require_as_seen(files: VerbFiles, seen: Wording) -> None:
-    patterns = (p for p in (files.entry.patterns if files.entry else ()) if p.number == seen.number)
+def _require_as_seen(snapshot: Snapshot, seen: Wording) -> None:
+    patterns = (
+        p for p in (snapshot.entry.patterns if snapshot.entry else ()) if p.number == seen.number
+    )
     if not (own := next(patterns, None)):
         raise Refusal(f"The entry no longer has a pattern {seen.number}.", gone=True)
     now = Wording(
-        number=own.number, text=own.text, implicature=own.implicature, secondary=[*own.secondary]
+        number=own.number,
+        text=own.text,
+        implicature=own.implicature,
+        secondary=[*own.secondary],
+        notes=[*own.private_notes],
     )
     if now.row != seen.row:
         raise Refusal(f"Pattern {seen.number} was changed elsewhere.", theirs=now.model_dump())
@@ -55,19 +56,19 @@ def _require_as_seen(files: VerbFiles, seen: Wording) -> None:
 
 def _done(step: Step, number: str = "") -> Answer:
     return {
-        "step": described_step(step) if step.files or step.moves_numbers else None,
+        "step": None if step.is_empty else described_step(step),
         "number": number,
     }
 
 
-def _require_no_twin(files: VerbFiles, action: actions.Saving) -> None:
+def _require_no_twin(snapshot: Snapshot, action: actions.Saving) -> None:
     """Neither a reader nor the matcher can tell apart two patterns that are worded alike."""
 
     def words(own: Wording | Pattern) -> tuple[str, ...]:
         return tuple(" ".join(text.split()) for text in (own.text, own.implicature))
 
     number = action.seen.number if action.seen else ""
-    patterns = files.entry.patterns if files.entry else ()
+    patterns = snapshot.entry.patterns if snapshot.entry else ()
     taken = {words(own): own.number for own in patterns if own.number != number}
     is_reworded = not action.seen or words(action.seen) != words(action.pattern)
     twin = taken.get(words(action.pattern)) if is_reworded else None
@@ -82,22 +83,26 @@ def _require_no_twin(files: VerbFiles, action: actions.Saving) -> None:
 
 def save(session: Session, action: actions.Saving) -> Answer:
     row = replace(action.pattern.row, number=action.seen.number if action.seen else "")
-    moves = {line.id: line.previous for line in action.moves}
-    with _editing(session, action.seen) as files:
+    line_ids = [line.id for line in action.moves]
+    with _editing(session, action.seen) as snapshot:
         require_same_sentences(session, action.moves)
-        _require_no_twin(files, action)
+        for line in action.moves:
+            if session.value(line.id, LABEL) != line.previous:
+                problem = f"the label of line {line.id} was changed elsewhere"
+                raise CpaError(problem, "Nothing was saved; choose the lines again.")
+        _require_no_twin(snapshot, action)
         if action.part and action.seen:
-            number, step = splitting.split(files, row, action.part.row, moves)
+            number, change = pattern_changes.split(snapshot, row, action.part.row, line_ids)
         else:
-            number, step = splitting.save_and_move(files, row, moves)
-    return _done(step, number)
+            number, change = pattern_changes.save(snapshot, row, line_ids)
+        return _done(session.commit(change), number)
 
 
 def renumber(session: Session, action: actions.Renumbering) -> Answer:
     """A number that is in use is first refused with a question, whose retry names what it joins."""
-    old, new = action.seen.number, editing.pattern_number(action.to)
-    with _editing(session, action.seen) as files:
-        entry, strays = files.required_entry(), editing.numbers_in_use(files)[new]
+    old, new = action.seen.number, pattern_changes.pattern_number(action.to)
+    with _editing(session, action.seen) as snapshot:
+        entry, strays = snapshot.required_entry(), pattern_changes.numbers_in_use(snapshot)[new]
         joins = meanings(entry).get(new) or f"{strays} labels" * bool(strays)
         if new != old and joins not in ("", action.joins):
             texts = [pattern.text for pattern in entry.patterns if pattern.number == new]
@@ -108,40 +113,45 @@ def renumber(session: Session, action: actions.Renumbering) -> Answer:
                 f"number. Merge them with the lines of pattern {old}?"
             )
             raise Refusal(question, action.model_copy(update={"joins": joins}))
-        return _done(editing.renumber(files, old, new, merge=bool(joins)), new)
+        return _done(
+            session.commit(pattern_changes.renumber(snapshot, old, new, merge=bool(joins))), new
+        )
 
 
 def delete(session: Session, action: actions.Deleting) -> Answer:
-    with _editing(session, action.seen) as files:
-        return _done(editing.delete_pattern(files, action.seen.number))
+    with _editing(session, action.seen) as snapshot:
+        return _done(session.commit(pattern_changes.delete(snapshot, action.seen.number)))
 
 
 def repair(session: Session, action: actions.Repairing) -> Answer:
-    with _editing(session) as files:
+    with _editing(session) as snapshot:
         if action.revision != session.entry_revision:
             raise Refusal("The entry has been changed again. Look at it first.")
-        return _done((repairs.follow_patterns if action.follow else repairs.keep_labels)(files))
+        # The page shows the finding, whose two choices say which numbers the typed labels use.
+        if action.follow:
+            change = repairs.follow_patterns(snapshot, repairs.OLD)
+        else:
+            change = repairs.keep_doubtful_labels(snapshot)
+        return _done(session.commit(change))
 
 
 def reverse(session: Session, action: actions.Reversing) -> Answer:
-    with session.current(), changing(session.verb, session.inputs) as files:
-        step = history_of(files.workspace, files.verb).step(action.step)
-        if step.annotator != session.inputs.annotator or step.numbers:
+    with session.changing() as snapshot:
+        step = History.of(snapshot.workspace, snapshot.verb).step(action.step)
+        if step.annotator != session.inputs.annotator or step.changes_entry:
             _require_sight(session)
-        files.file_lines = session.lines
-        return _done((undoing.redo if action.redo else undoing.undo)(files, action.step))
+        undo_or_redo = undoing.redo if action.redo else undoing.undo
+        return _done(session.catch_up_with(undo_or_redo(snapshot, action.step)))
 
 
 def preview(session: Session, action: actions.Previewing) -> Answer:
     """The pattern's slips at once; and its effect, unless the lines are not ready for that."""
     _require_sight(session)
-    with session.current():
-        entry, lexicon = session.entry, session.store.files.lexicon
-        taken = (label_order(own)[1] for own in {*entry.numbers, *session.labels.values()})
-    row = replace(
-        action.pattern.row, number=action.pattern.number or str(max(taken, default=0) + 1)
-    )
-    changed = editing.with_pattern(entry, row, lexicon.own_type_names)
+    with session.current() as snapshot:
+        entry, lexicon = session.entry, snapshot.lexicon
+        number = action.pattern.number or pattern_changes.free_number(snapshot)
+    row = replace(action.pattern.row, number=number)
+    changed = pattern_changes.with_pattern(entry, row, lexicon.own_type_names)
     (own, *_) = (p for p in described_patterns(changed, lexicon) if p["number"] == row.number)
     try:
         return own | {"effect": session.analyst.ask("preview", changed, row.number, action.exact)}

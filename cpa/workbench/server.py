@@ -19,7 +19,7 @@ from cpa.workbench.analyst import spare_cores
 from cpa.workbench.app import make_app
 from cpa.workbench.desk import Desk
 from cpa.workspace.folder import LABELS
-from cpa.workspace.inputs import Inputs
+from cpa.workspace.inputs import Inputs, workspace_of
 
 _KEEP_ALIVE_SECONDS, _STOPPING_SECONDS = 600, 3
 
@@ -51,7 +51,7 @@ def serve(
     gc.freeze()  # a label must not wait for a sweep of the loaded lines
     token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
     address = f"http://127.0.0.1:{port}/?token={token}"
-    where = desk.session(first).store.file.path if first else inputs.folder.root / LABELS
+    where = desk.session(first).labels_path if first else workspace_of(inputs).root / LABELS
     log.info(f"Labels are saved to {where} as you go. Stop with Ctrl+C.")
     announce(address)
     if open_browser:

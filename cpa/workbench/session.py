@@ -6,6 +6,7 @@ import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,62 +16,85 @@ from cpa.corpus.lines import Line
 from cpa.patterns.model import Entry
 from cpa.reports.data import plain
 from cpa.senses.encoder import Encoder
-from cpa.support.cache import digest, fingerprint
+from cpa.support.cache import digest
+from cpa.support.progress import log
 from cpa.workbench.analyst import Analyst
 from cpa.workbench.messages import Assignment, Situation
 from cpa.workbench.wording import described_patterns
 from cpa.workspace import team, undoing
+from cpa.workspace.change import Change
+from cpa.workspace.commit import Committed, commit, require_changeable
 from cpa.workspace.entry_file import editable_path
-from cpa.workspace.folder import LEXICONS
-from cpa.workspace.history import Step
+from cpa.workspace.findings import doubts
+from cpa.workspace.folder import MAIN
+from cpa.workspace.history import History
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.labelling import LabelStore
-from cpa.workspace.labels import EXAMPLE
-from cpa.workspace.store import history_of, require_own
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.label_file import EXAMPLE, LABEL, NOTE
+from cpa.workspace.labels import reconcile
+from cpa.workspace.losses import loss_findings
+from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.steps import Step
+from cpa.workspace.transaction import locked
 
 _LISTED_STEPS = 100
 
 
 class Session:
-    def __init__(self, verb: str, inputs: Inputs, blind: bool, encoder: Encoder | None) -> None:
-        self.inputs, self.blind, self.encoder = inputs, blind, None if blind else encoder
-        files = VerbFiles(verb, inputs)
-        require_own(files)
-        editable_path(files.workspace, files.verb, files.entry_path)
-        self.verb, self._lock = files.verb, threading.RLock()
-        self._history_length, self._steps = 0, dict[str, Any]()
-        self._load(files)
+    """The latest snapshot of one verb, what the page is told of it, and the process that analyses it."""
 
-    def _load(self, files: VerbFiles) -> None:
-        stamp, store = _lines_stamp(files), LabelStore(files)
-        self._read_entry(files, store)
-        self.store, self.lines, self._lines_stamp = store, files.file_lines, stamp
-        self.keys = {line.id: line.key for line in self.lines}
-        self._edition = digest(*self.keys.items())
-        self.labels = {line.id: store.get(line.id) for line in self.lines}
-        self.labels_revision = secrets.token_hex()
-        prepare(files, self.encoder)
+    def __init__(self, verb: str, inputs: Inputs, blind: bool, encoder: Encoder | None) -> None:
+        self.inputs = inputs
+        self.blind = blind
+        self.encoder = None if blind else encoder
+        self._lock = threading.RLock()
+        self._history_length = 0
+        self._steps: dict[str, Any] = {}
+        snapshot = read(verb, inputs)
+        require_changeable(snapshot.paths)
+        editable_path(snapshot.workspace, snapshot.verb, snapshot.entry_file)
+        for problem in [] if blind else loss_findings(snapshot):
+            log.warning(f"{problem.path}: {problem.message}.")
+        self.verb = snapshot.verb
+        self.labels: dict[str, str] = {}
+        self._snapshot = snapshot
+        self._take_lines(snapshot)
+        self._take_entry(snapshot)
+        self._take_labels(snapshot)
         self.analyst = self._new_analyst()
 
-    def _read_entry(self, files: VerbFiles, store: LabelStore) -> None:
-        stamp, files.file_lines = files.meanings_stamp, store.files.file_lines
-        entry, shifts = files.entry or Entry(files.verb, ()), files.shift_problems
-        if not shifts:
-            files.require_same_meanings()  # which remembers the wording
-        sound = files.sound_lines if shifts else []
-        self._set_aside = {line.id for line in sound if not line.label}
-        self.entry, self._entry_stamp = entry, stamp
-        self.described_entry = {
-            "patterns": described_patterns(entry, files.lexicon),
-            "types": sorted(files.lexicon.ontology.parents),
-            "shifts": [problem.message for problem in shifts],
+    @property
+    def labels_path(self) -> Path:
+        return self._snapshot.label_files[self._snapshot.annotator].path
+
+    def _take_lines(self, snapshot: Snapshot) -> None:
+        concordance = snapshot.required_concordance()
+        concordance.require_unique_ids()
+        prepare(snapshot, self.encoder)
+        self.lines = concordance.lines
+        if snapshot.annotator != MAIN:  # an annotator starts with no labels
+            self.lines = [replace(line, label="") for line in self.lines]
+        self.keys = {line.id: line.key for line in self.lines}
+        self._edition = digest(*self.keys.items())
+
+    def _take_entry(self, snapshot: Snapshot) -> None:
+        self.entry = snapshot.entry or Entry(snapshot.verb, ())
+        self._described_entry = {
+            "patterns": described_patterns(self.entry, snapshot.lexicon),
+            "types": sorted(snapshot.lexicon.ontology.parents),
         }
-        self.entry_revision = digest(self.described_entry)
+        self._entry_digest = digest(self._described_entry)
+
+    def _take_labels(self, snapshot: Snapshot) -> None:
+        self.labels = dict.fromkeys(self.keys, "") | reconcile(snapshot).current.values(LABEL)
+        self.labels_revision = secrets.token_hex()
+        self._doubts = [problem.message for problem in doubts(snapshot)]
+
+    @property
+    def entry_revision(self) -> str:
+        return digest(self._entry_digest, self._doubts)
 
     def _situation(self) -> Situation:
-        aside, labels = self._set_aside, self.labels.items()
-        return Situation(self.entry, ["" if own in aside else label for own, label in labels])
+        return Situation(self.entry, list(self.labels.values()))
 
     def _new_analyst(self) -> Analyst:
         work = Assignment(self.verb, self.inputs, self.lines, self.encoder, self.blind)
@@ -81,60 +105,91 @@ class Session:
             self.analyst.close()
             self.analyst = self._new_analyst()
 
-    def announce(self) -> None:
-        """The labels have changed."""
-        self.labels_revision = secrets.token_hex()
-        self.analyst.update(self._situation())
+    @contextmanager
+    def current(self) -> Iterator[Snapshot]:
+        """The files as they are now. Other requests wait until the block ends."""
+        with self._lock:
+            self._catch_up(read(self.verb, self.inputs, self._snapshot))
+            yield self._snapshot
 
     @contextmanager
-    def current(self) -> Iterator[VerbFiles]:
-        """Holds the lock, having caught up with whatever other programs have written."""
-        with self._lock:
-            files = VerbFiles(self.verb, self.inputs)
-            if _lines_stamp(files) != self._lines_stamp:
-                earlier = self.analyst
-                self._load(files)
-                earlier.close()
-            is_relabelled, revision = self.store.refresh(), self.entry_revision
-            if is_relabelled:
-                self.labels = {line.id: self.store.get(line.id) for line in self.lines}
-                self.announce()
-            # Labels that were put back from an old copy may have other numbers than the entry.
-            if is_relabelled or files.meanings_stamp != self._entry_stamp:
-                self._read_entry(files, self.store)
-            if self.entry_revision != revision:
-                self.analyst.update(self._situation())
-            yield files
+    def changing(self) -> Iterator[Snapshot]:
+        """As `current`, and no other `cpa` can change the files until the block ends."""
+        with self._lock, locked(self._snapshot.workspace.root), self.current() as snapshot:
+            yield snapshot
+
+    def commit(self, change: Change) -> Step:
+        """Make a change within `changing`."""
+        path = editable_path(self._snapshot.workspace, self.verb, self._snapshot.entry_file)
+        done = commit(self._snapshot, change)
+        if (
+            self.inputs.entry and change.patterns
+        ):  # an entry that was named outright may have a copy
+            self.inputs = replace(self.inputs, entry=path)
+        return self.catch_up_with(done)
+
+    def catch_up_with(self, done: Committed) -> Step:
+        """Take in a step that has just been made."""
+        self._catch_up(read(self.verb, self.inputs, done.written))
+        return done.step
+
+    def _catch_up(self, snapshot: Snapshot) -> None:
+        earlier = self._snapshot
+        if snapshot is earlier:
+            return
+        has_new_lines = snapshot.concordance is not earlier.concordance
+        if has_new_lines:
+            self._take_lines(snapshot)
+        if has_new_lines or snapshot.entry_file is not earlier.entry_file:
+            self._take_entry(snapshot)
+        labels, revision = self.labels, self.labels_revision
+        self._take_labels(snapshot)
+        self._snapshot = snapshot
+        own_file = snapshot.label_files[snapshot.annotator]
+        if labels == self.labels and own_file is earlier.label_files.get(snapshot.annotator):
+            self.labels_revision = revision
+        if has_new_lines:
+            self.restart_analyst()
+        elif labels != self.labels or snapshot.entry_file is not earlier.entry_file:
+            self.analyst.update(self._situation())
+
+    def value(self, line_id: str, column: str) -> str:
+        """A line's label, note or example mark."""
+        line = self._snapshot.required_concordance().by_id[line_id]
+        return reconcile(self._snapshot).current.value(line, column)
 
     def status(self) -> dict[str, Any]:
         """A revision for each thing that the page shows, so that it fetches only what changed."""
-        with self.current() as files:
+        with self.current() as snapshot:
             analyst, may_adjudicate = self.analyst, not self.inputs.annotator
             return {
                 "lines": self._edition,
                 "entry": self.entry_revision,
                 "labels": self.labels_revision,
                 "reports": {name: own for name, (own, _) in analyst.reports.items()},
-                "team": team.team_stamp(files) if may_adjudicate else "",
+                "team": _team_revision(snapshot) if may_adjudicate else "",
                 "activity": analyst.activity,
                 "trouble": analyst.trouble,
-            } | self._reversible(files)
+            } | self._reversible(snapshot)
 
-    def _reversible(self, files: VerbFiles) -> dict[str, Any]:
+    def _reversible(self, snapshot: Snapshot) -> dict[str, Any]:
         """Finding them can mean reading the whole history, as for an annotator who is new."""
-        length = history_of(files.workspace, self.verb).next_number()
+        history = History.of(snapshot.workspace, self.verb)
+        length = history.next_number()
         if length != self._history_length:
-            steps = {"undo": undoing.undoable(files), "redo": undoing.redoable(files)}
-            self._steps = {name: described_step(step) for name, step in steps.items()}
+            self._steps = {
+                "undo": described_step(undoing.undoable(history, self.inputs.annotator)),
+                "redo": described_step(undoing.redoable(history, self.inputs.annotator)),
+            }
             self._history_length = length
         return self._steps
 
     def describe_lines(self) -> dict[str, Any]:
-        with self.current() as files:
+        with self.current():
             lines, keys = self.lines, self.keys
             found = {
                 "revision": self._edition,
-                "place": digest(files.labels_path.resolve(), self.blind),
+                "place": digest(self.labels_path.resolve(), self.blind),
                 "verb": self.verb,
                 "annotator": self.inputs.annotator or "",
                 "blind": self.blind,
@@ -157,20 +212,22 @@ class Session:
 
     def describe_entry(self) -> dict[str, Any]:
         with self.current():
-            return self.described_entry | {"revision": self.entry_revision}
+            return self._described_entry | {"doubts": self._doubts, "revision": self.entry_revision}
 
     def describe_labels(self) -> dict[str, Any]:
-        with self.current():
-            others = {column: team.filled(self.store, column) for column in ("note", EXAMPLE)}
+        with self.current() as snapshot:
+            others = {
+                column: reconcile(snapshot).current.values(column) for column in (NOTE, EXAMPLE)
+            }
             return {"revision": self.labels_revision, "label": dict(self.labels)} | others
 
     def describe_team(self) -> dict[str, Any]:
-        files = VerbFiles(self.verb, self.inputs)
-        opinions = [] if self.inputs.annotator else team.opinions(files)
+        with self.current() as snapshot:
+            opinions = [] if self.inputs.annotator else team.opinions(snapshot)
         return {"opinions": plain(opinions)}
 
     def describe_history(self) -> list[dict[str, Any] | None]:
-        steps = undoing.latest_states(VerbFiles(self.verb, self.inputs))
+        steps = History.of(self._snapshot.workspace, self.verb).latest_states()
         visible = (s for s in steps if not self.blind or s.annotator == self.inputs.annotator)
         listed = sorted(islice(visible, _LISTED_STEPS), key=lambda step: -step.origin)
         return list(map(described_step, listed))
@@ -183,13 +240,16 @@ def described_step(step: Step | None) -> dict[str, Any] | None:
         "step": step.origin,
         "summary": step.summary,
         "undone": step.undoes,
-        "line": step.lines[0] if step.lines else None,
+        "line": step.line_ids[0] if step.line_ids else None,
         "annotator": step.annotator or "",
         "time": step.time,
     }
 
 
-def _lines_stamp(files: VerbFiles) -> str:
-    """The user's nouns and types bear on how every line is read."""
-    own: list[Path] = sorted((files.workspace.root / LEXICONS).glob("*"))
-    return digest(*map(fingerprint, [files.required_lines_path(), *own]))
+def _team_revision(snapshot: Snapshot) -> str:
+    """Changes with any annotator's labels, and with the numbers; empty if there are only the main ones."""
+    paths = [file.path for annotator, file in snapshot.label_files.items() if annotator != MAIN]
+    if not paths:
+        return ""
+    numbers = [pattern.numbered_key for pattern in snapshot.numbering.patterns]
+    return digest(numbers, *(snapshot.versions.get(path) for path in paths))

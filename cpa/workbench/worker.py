@@ -20,7 +20,7 @@ from cpa.support.parallel import collect_seldom
 from cpa.support.progress import Advance, reporting
 from cpa.workbench.analysis import Analysis, reading
 from cpa.workbench.messages import Assignment, Situation, in_words
-from cpa.workspace.inputs import Sources
+from cpa.workspace.inputs import lexicon_of, parser_of, workspace_of
 
 _SWITCH_SECONDS = 0.0005  # a question must not wait for the interpreter after each NumPy call
 _NEWS_SECONDS = 0.3
@@ -117,16 +117,16 @@ class Worker:
 
     def _parse_only(self) -> None:
         work = self._assignment
-        clauses = Sources(work.verb, work.inputs).parser.clauses(work.lines)
+        clauses = parser_of(work.inputs).clauses(work.lines)
         lines = [reading(*pair, None) for pair in zip(work.lines, clauses, strict=True)]
         self._report("readings", {"meanings": {}, "lines": lines})
         self._send("activity", "")
 
     def _prepared(self) -> Analysis:
         work = self._assignment
-        files = Sources(work.verb, work.inputs)
-        clauses = files.parser.clauses(work.lines)
-        analysis = Analysis(work.verb, work.lines, clauses, files.lexicon, work.encoder)
+        lexicon = lexicon_of(workspace_of(work.inputs))
+        clauses = parser_of(work.inputs).clauses(work.lines)
+        analysis = Analysis(work.verb, work.lines, clauses, lexicon, work.encoder)
         gc.freeze()  # or each collection would sweep all the lines
         return analysis
 

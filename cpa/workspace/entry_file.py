@@ -1,153 +1,188 @@
-"""The file that holds a verb's entry: changing its rows, and the original that it may be a copy of."""
+"""The file that holds a verb's entry: reading it, and what it becomes with other patterns."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from cpa.corpus.labels import label_order
+from cpa.io.files import require_file
 from cpa.io.tables.documents import Document
 from cpa.patterns.entries import read_entry
 from cpa.patterns.layouts import table
 from cpa.patterns.model import Entry, PatternText
+from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
 from cpa.workspace.folder import EDITED, ENTRIES, Workspace
-from cpa.workspace.transaction import Conflict, content
+from cpa.workspace.inputs import VerbPaths
+from cpa.workspace.merge_conflicts import require_merged
+from cpa.workspace.numbering import KeyedPattern, Numbering
+from cpa.workspace.released_memory import original_digest, read_memory
 
+ORIGINAL = "copied_from"  # a column of an edited copy: the name and digest of its original
 _COPYING_TIME = 2  # seconds by which the times of files that were copied together may differ
+_NOTE_COLUMNS = (table.SECONDARY, table.UNMARKED, table.NOTES)
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True)
 class EntryFile:
-    """Our own table is changed in place, cell by cell. Any other layout gets a copy."""
+    """An entry file as it was read.
+
+    Attributes:
+        document: Its cells, if it is our own tab-separated table. No other layout is ever rewritten.
+        users_columns: The positions of the columns that `PatternText.extra` names.
+    """
 
     path: Path
-    data: bytes | None
-    document: Document
-    base: bytes  # the table before any row was changed
-    rows: list[PatternText]
+    data: bytes
+    entry: Entry
+    document: Document | None
+    users_columns: dict[str, int]
 
-    @classmethod
-    def open(
-        cls, workspace: Workspace, entry: Entry, text: str = "", secondary: bool = False
-    ) -> EntryFile:
-        """Ready to hold `text`, and a `secondary` implicature if that is asked for."""
-        path = editable_path(workspace, entry.verb, entry.path)
-        data, found = content(path), table.find(path) if path == entry.path else None
-        document = (
-            Document.read(found, data)
-            if found and data
-            else Document.new(*table.as_table(entry.rows))
-        )
-        columns = table.columns(document.header)
-        wanted = ["implicature", *["secondary"] * secondary]
-        document = document.standard([name for name in wanted if columns[name] is None], text)
-        return cls(path, data, document, document.data(), list(entry.rows))
+    @cached_property
+    def numbering(self) -> Numbering:
+        return Numbering.of(self.entry.rows)
 
-    def position(self, number: str) -> int:
-        places = [at for at, row in enumerate(self.rows) if row.number == number]
-        if len(places) != 1:
-            problem = f"the entry has {len(places) or 'no'} patterns numbered {number}"
-            raise Conflict(problem, "Correct that in its file.", self.path)
-        return places[0]
+    def with_patterns(self, patterns: Sequence[KeyedPattern]) -> bytes:
+        """Our table's content with these patterns. Rows that do not change keep their bytes."""
+        assert self.document is not None
+        wanted = {pattern.key: pattern.row for pattern in patterns}
+        document = self._with_columns_for(self.document, list(wanted.values()))
+        positions = list(document.body())
+        numbers = [pattern.number for pattern in self.numbering.patterns]
+        to_insert = []
+        for index, old in reversed(list(enumerate(self.numbering.patterns))):
+            row = wanted.pop(old.key, None)
+            if row and (cells := self._changed_cells(document, old.row, row)):
+                document.set(positions[index], cells)
+            if not row or row.number != old.number:
+                removed = document.remove(positions[index])
+                del numbers[index]
+                if row:
+                    to_insert.append((row.number, removed))
+        to_insert += [(row.number, self._cells(document, row)) for row in wanted.values()]
+        for number, cells in to_insert:
+            _insert_in_order(document, numbers, number, cells)
+        return document.data()
 
-    def rewrite(self, at: int, row: PatternText) -> None:
-        old, new = self._cells(self.rows[at]), self._cells(row)
-        if changed := {column: text for column, text in new.items() if text != old[column]}:
-            self.document.set(list(self.document.body())[at], changed)
-        self.rows[at] = row
+    @staticmethod
+    def _with_columns_for(document: Document, rows: Sequence[PatternText]) -> Document:
+        records = [table.cells(row) for row in rows]
+        missing = [
+            name
+            for name, position in table.columns(document.header).items()
+            if position is None and any(record[name] for record in records)
+        ]
+        text = "".join(cell for record in records for cell in record.values())
+        return document.standard(missing, text)
 
-    def add(self, row: PatternText, cells: Mapping[int, str] | None = None) -> None:
-        """Before the first pattern with a higher number."""
-        later = (
-            at
-            for at, own in enumerate(self.rows)
-            if label_order(own.number) > label_order(row.number)
-        )
-        at, places = next(later, len(self.rows)), list(self.document.body())
-        end = max(places, default=self.document.header_at) + 1
-        self.document.insert([*places, end][at], cells or self._cells(row))
-        self.rows.insert(at, row)
+    def _cells(self, document: Document, row: PatternText) -> dict[int, str]:
+        """A pattern's cells by position."""
+        positions = self.users_columns | table.columns(document.header)
+        cells = dict(row.extra) | table.cells(row)
+        return {at: cells.get(name, "") for name, at in positions.items() if at is not None}
 
-    def remove(self, at: int) -> tuple[PatternText, dict[int, str]]:
-        return self.rows.pop(at), self.document.remove(list(self.document.body())[at])
-
-    def renumber(self, old: str, new: str) -> None:
-        self.rewrite(at := self.position(old), replace(self.rows[at], number=new))
-        self.add(*self.remove(at))
-
-    def merge(self, old: str, new: str) -> None:
-        """The wording of `old` and the user's own cells are kept, for the lexicographer to fold in."""
-        moved, cells = self.remove(self.position(old))
-        note = f"merged from {old}: {moved.text} ({moved.implicature})".removesuffix(" ()")
-        row = self.rows[at := self.position(new)]
-        self.rewrite(at, replace(row, secondary=(*row.secondary, note, *moved.secondary)))
-        place, ours = list(self.document.body())[at], self._cells(row)
-        for column, text in cells.items():
-            kept = self.document.cell(place, column)
-            if column not in ours and text.strip() and text != kept:
-                self.document.set(place, {column: f"{kept} // {text}" if kept.strip() else text})
-
-    def follow_groups(self, old: str, new: str) -> None:
-        """A pattern may cite others by number, as in `[group: 1, 4]`."""
-
-        def cited(group: re.Match[str]) -> str:
-            return re.sub(rf"(?<![\w.]){re.escape(old)}(?![\w.])", new, group[0])
-
-        for at, row in enumerate(self.rows):
-            self.rewrite(
-                at, replace(row, text=re.sub(r"(?i)\[\s*group\s*:[^\]]*", cited, row.text))
-            )
-
-    def _cells(self, row: PatternText) -> dict[int, str]:
-        columns = table.columns(self.document.header).items()
-        return {at: table.cells(row)[name] for name, at in columns if at is not None}
+    def _changed_cells(
+        self, document: Document, old: PatternText, new: PatternText
+    ) -> dict[int, str]:
+        before, after = self._cells(document, old), self._cells(document, new)
+        changed = {position for position in after if after[position] != before[position]}
+        # Reading moves a record of a merge from one of these to another, so they are written together.
+        positions = table.columns(document.header)
+        note_positions = {positions[name] for name in _NOTE_COLUMNS} & after.keys()
+        if changed & note_positions:
+            changed |= {position for position in note_positions if position is not None}
+        return {position: after[position] for position in changed}
 
 
-def editable_path(workspace: Workspace, verb: str, path: Path | None) -> Path:
-    found = table.find(path) if path and path.suffix.lower() == ".tsv" else None
-    if path and found and found.kind == "\t" and table.columns(found.header)["number"] is not None:
-        return path
-    own = workspace.entry_file(verb)
-    if own and path and not own.samefile(path):
-        problem = f"edits would go to the workspace, which has {own} already"
-        raise CpaError(problem, "Leave out --entry.", path)
-    if own and own.name.endswith(EDITED):
-        fix = "Save it as tab-separated text, with the columns number, pattern and implicature."
-        raise CpaError("this copy of the entry is no longer our table", fix, own)
-    return workspace.root / ENTRIES / f"{verb}{EDITED if own else '.tsv'}"
-
-
-def entry_digest(entry: Entry) -> str:
-    return digest(*(replace(row, line=None) for row in entry.rows))
-
-
-def require_originals_unchanged(
-    workspace: Workspace, entry: Entry, seen: Mapping[str, str]
+def _insert_in_order(
+    document: Document, numbers: list[str], number: str, cells: dict[int, str]
 ) -> None:
+    """Insert a row before the first with a higher number. `numbers` is kept in step with the rows."""
+    index = len(numbers)
+    for other_index, other in enumerate(numbers):
+        if label_order(other) > label_order(number):
+            index = other_index
+            break
+    positions = list(document.body())
+    end = max(positions, default=document.header_at) + 1
+    document.insert([*positions, end][index], cells)
+    numbers.insert(index, number)
+
+
+def read_entry_file(paths: VerbPaths, lexicon: SemanticLexicon) -> EntryFile | None:
+    """The verb's entry file; None if it has none."""
+    path = paths.entry()
+    if path is None:
+        return None
+    require_file(path)
+    data = path.read_bytes()
+    require_merged(path, data, is_table=False)
+    encoding = paths.inputs.reading.encoding
+    entry = read_entry(path, paths.verb, lexicon.own_type_names, encoding=encoding)
+    if path.name.endswith(EDITED) and not paths.inputs.entry:
+        _require_originals_unchanged(paths.workspace, entry, path)
+    found = table.find(path) if path.suffix.lower() == ".tsv" else None
+    if not found or found.kind != "\t" or table.columns(found.header)["number"] is None:
+        return EntryFile(path, data, entry, document=None, users_columns={})
+    users_columns = {name: position for position, name in table.other_columns(found).items()}
+    return EntryFile(path, data, entry, Document.read(found, data), users_columns)
+
+
+def editable_path(workspace: Workspace, verb: str, file: EntryFile | None) -> Path:
+    """Where changes to an entry go: to its own file if that is our table, and else to a new one."""
+    if file and file.document:
+        return file.path
+    in_workspace = workspace.entry_file(verb)
+    if in_workspace is None:
+        return workspace.root / ENTRIES / f"{verb}.tsv"
+    if file and not in_workspace.samefile(file.path):
+        problem = f"edits would go to the workspace, which has {in_workspace} already"
+        raise CpaError(problem, "Leave out --entry.", file.path)
+    if in_workspace.name.endswith(EDITED):
+        fix = "Save it as tab-separated text, with the columns number, pattern and implicature."
+        raise CpaError("this copy of the entry is no longer our table", fix, in_workspace)
+    return workspace.root / ENTRIES / f"{verb}{EDITED}"
+
+
+def new_table(patterns: Sequence[KeyedPattern], original: EntryFile | None) -> bytes:
+    """Our table for these patterns. A copy names its `original`, so that a change to that is noticed."""
+    rows = [pattern.row for pattern in patterns]
+    if original:
+        source = (ORIGINAL, _source_cell(original.path, original.entry))
+        rows = [replace(row, extra=(*row.extra, source)) for row in rows]
+    return Document.new(*table.as_table(rows)).data()
+
+
+def _source_cell(path: Path, entry: Entry) -> str:
+    wordings = [
+        (row.number, row.text, row.implicature, *row.secondary, *row.unmarked, *row.notes)
+        for row in entry.rows
+    ]
+    return f"{path.name} {digest(*wordings, size=4)}"
+
+
+def _require_originals_unchanged(workspace: Workspace, edited: Entry, copy: Path) -> None:
     """Once there is an edited copy, a change to the original would otherwise go unused."""
-    copy = entry.path
-    if not (copy and copy.name.endswith(EDITED)):
-        return
-    for path in (path for path in workspace.files(ENTRIES, entry.verb) if path != copy):
-        original = read_entry(path, entry.verb)
-        if path.name in seen:
-            is_changed = entry_digest(original) != seen[path.name]
-        else:  # the copy was made before such things were recorded
-            age, texts = path.stat().st_mtime - copy.stat().st_mtime, str(entry.rows)
-            is_fuller = any(
-                r.number not in entry.numbers and r.text not in texts for r in original.rows
-            )
-            is_changed = age > _COPYING_TIME or (age >= 0 and is_fuller)
+    recorded = {dict(row.extra).get(ORIGINAL) for row in edited.rows} - {None, ""}
+    for path in workspace.files(ENTRIES, edited.verb):
+        if path == copy:
+            continue
+        original = read_entry(path, edited.verb)
+        if recorded:
+            is_changed = _source_cell(path, original) not in recorded
+        elif remembered := read_memory(workspace, edited.verb).originals.get(path.name):
+            is_changed = remembered != original_digest(original, path)
+        else:  # a copy that release 0.1.0 made
+            is_changed = path.stat().st_mtime - copy.stat().st_mtime > _COPYING_TIME
+            log.info(f"{copy} is used in place of {path}.")
         if is_changed:
             raise CpaError(
                 f"this file has changed since edits began to go to {copy}, which is the one in use",
                 "Bring what you want into one of the two, and move the other out of `entries/`.",
                 path,
             )
-        if path.name not in seen:
-            log.info(f"{copy} is used in place of {path}.")

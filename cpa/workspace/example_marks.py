@@ -9,9 +9,11 @@ from cpa.corpus.lines import Line
 from cpa.coverage.examples import MARK, Mark
 from cpa.io.tables.reading import column_key
 from cpa.patterns.model import Problem
-from cpa.workspace.labels import EXAMPLE, PINNED, REJECTED
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.label_file import EXAMPLE
+from cpa.workspace.labels import reconcile
+from cpa.workspace.snapshot import Snapshot
 
+PINNED, REJECTED = "pin", "reject"
 _SPELLINGS = {
     PINNED: Mark.PINNED,
     "pinned": Mark.PINNED,
@@ -20,47 +22,43 @@ _SPELLINGS = {
 }
 
 
-def with_marks(files: VerbFiles, lines: Sequence[Line]) -> list[Line]:
-    """The verb's lines, as the ranking of examples wants them."""
-    marks = {own: _SPELLINGS.get(cell.lower()) for own, cell in _cells(files).items()}
-    # A sentence that was rejected must not come back under another id.
+def with_marks(snapshot: Snapshot, lines: Sequence[Line]) -> list[Line]:
+    """The verb's lines, each with its mark among its `extra` cells, where the choice of examples looks."""
+    marks = {line_id: _SPELLINGS.get(cell.lower()) for line_id, cell in _cells(snapshot).items()}
+    # A sentence that was rejected must not come back under another id, or with a word corrected.
     rejected = {line.key for line in lines if marks.get(line.id) is Mark.REJECTED}
-    marks |= {line.id: Mark.REJECTED for line in lines if rejected and line.key in rejected}
-    return [
-        replace(line, extra={**line.extra, MARK: mark}) if (mark := marks.get(line.id)) else line
-        for line in lines
-    ]
+    changed = reconcile(snapshot).current.join.changed
+    marked = []
+    for line in lines:
+        mark = marks.get(line.id)
+        earlier_marks = [_SPELLINGS.get(row.example.lower()) for row in changed.get(line.id, ())]
+        if line.key in rejected or Mark.REJECTED in earlier_marks:
+            mark = Mark.REJECTED
+        marked.append(replace(line, extra={**line.extra, MARK: mark}) if mark else line)
+    return marked
 
 
-def unknown_marks(files: VerbFiles) -> list[Problem]:
+def unknown_marks(snapshot: Snapshot) -> list[Problem]:
+    """A finding for each mark in the label file that is neither `pin` nor `reject`."""
+    labels = reconcile(snapshot).current
     return [
         Problem(
             "unknown-example-mark",
-            f"the `{EXAMPLE}` of id {own} is '{cell}', which is neither {PINNED} nor {REJECTED}",
-            path=str(files.labels_path),
+            f"the `{EXAMPLE}` of id {line_id} is '{cell}', which is neither {PINNED} nor {REJECTED}",
+            path=str(labels.file.path),
             warning=True,
         )
-        for own, cell in _label_cells(files).items()
+        for line_id, cell in labels.values(EXAMPLE).items()
         if cell.lower() not in _SPELLINGS
     ]
 
 
-def _cells(files: VerbFiles) -> dict[str, str]:
-    """A concordance that holds its own labels may hold the marks too."""
-    own = {
+def _cells(snapshot: Snapshot) -> dict[str, str]:
+    """The marks by line id. A concordance that holds its own labels may hold the marks too."""
+    in_concordance = {
         line.id: cell.strip()
-        for line in files.file_lines
+        for line in snapshot.required_concordance().lines
         for name, cell in line.extra.items()
         if cell and column_key(name) == EXAMPLE
     }
-    return own | _label_cells(files)
-
-
-def _label_cells(files: VerbFiles) -> dict[str, str]:
-    file = files.label_file
-    if files.is_example or file.columns[EXAMPLE] is None:
-        return {}
-    owners = file.owners(files.file_lines, files.known_keys(file))
-    return {
-        own: cell for own, rows in owners.items() if (cell := file.value(rows, EXAMPLE).strip())
-    }
+    return in_concordance | reconcile(snapshot).current.values(EXAMPLE)

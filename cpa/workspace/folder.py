@@ -1,131 +1,151 @@
-"""The layout of a workspace folder."""
+"""The layout of a workspace folder: which file is whose."""
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
-from cpa.support.errors import CpaError, nearest
+from cpa.support.errors import CpaError
 
 ENTRIES, CONCORDANCES, LABELS = "entries", "concordances", "labels"
 MODELS, LEXICONS = "models", "lexicons"
-OWN = ".cpa"  # the history, the lock, and what the labels meant
+LOCAL = ".cpa"  # the history and the lock, which belong to one copy of the workspace
 EDITED = ".edited.tsv"  # our copy of an entry that came in another tool's layout
+MAIN = ""  # stands for the annotator of the main labels, who has no name
 _NAME = re.compile(r"\w[\w' -]*")
 _BACKUPS = (".bak", ".orig", ".old")
 _LEFTOVERS = ("~", ".tmp", ".swp", ".lock", "#", "thumbs.db", "desktop.ini")
+# What file managers and sync clients add to the name of a copy.
+_COPY_SUFFIX = re.compile(
+    r"""
+    \ -\ .*                                                  # Explorer: "ann - Copy"
+    | [ -]\d+ | \ ?\(.*                                      # Finder, browsers and Dropbox
+    | [ _-][^.]*(?i:copy|conflict|laptop|desktop|macbook|imac).*
+    | -[^.]*[A-Z]{2}[^.]*                                    # OneDrive adds the computer's name
+    | \.sync-conflict-.*                                     # Syncthing
+    """,
+    re.VERBOSE,
+)
+
+
+def is_name(name: str) -> bool:
+    """Whether a verb or an annotator can be called this, as part of a file name."""
+    return bool(_NAME.fullmatch(name))
 
 
 def checked_name(what: str, name: str) -> str:
-    """A verb or annotator's name, which becomes part of a file name."""
-    if not _NAME.fullmatch(name):
+    """A verb or annotator's name, with its accents in one form, since macOS uses the other."""
+    name = normalize("NFC", name)
+    if not is_name(name):
         raise CpaError(f"'{name}' cannot be the name of {what}", "Use letters, digits and hyphens.")
     return name
 
 
+def verb_of(path: Path) -> str:
+    """The verb that a file of the workspace is named for."""
+    return normalize("NFC", path.name.partition(".")[0].lower())
+
+
+def annotator_of(label_file: Path) -> str:
+    """The annotator that a label file is named for, or `MAIN`."""
+    return normalize("NFC", label_file.stem.partition(".")[2])
+
+
 @dataclass(frozen=True, slots=True)
 class Workspace:
+    """A folder with `entries/`, `concordances/` and `labels/`."""
+
     root: Path
 
     @classmethod
     def holding(cls, path: Path, *folders: str) -> Workspace | None:
         """The workspace that has `path` in one of its `folders`."""
-        for own in (path, path.absolute(), path.resolve()):
-            if own.parent.name.lower() in folders:
-                return cls(own.parent.parent)
+        for spelling in (path, path.absolute(), path.resolve()):
+            if spelling.parent.name.lower() in folders:
+                return cls(spelling.parent.parent)
         return None
 
     @property
     def exists(self) -> bool:
         return (self.root / ENTRIES).is_dir() or (self.root / CONCORDANCES).is_dir()
 
-    def _listed(self, folder: str) -> list[Path]:
-        """All but what editors and file managers leave behind."""
+    def listing(self, folder: str, verb: str | None = None) -> list[Path]:
+        """What a folder holds, less what editors and file managers leave behind."""
+        place = self.root / folder
+        names = sorted(os.listdir(place)) if place.is_dir() else []
         return [
-            path
-            for path in sorted((self.root / folder).glob("*"))
-            if not path.name.startswith((".", "~$")) and not path.name.lower().endswith(_LEFTOVERS)
+            place / name
+            for name in names
+            if (verb is None or normalize("NFC", name.partition(".")[0].lower()) == verb)
+            and not name.startswith((".", "~$"))
+            and not name.lower().endswith(_LEFTOVERS)
         ]
 
     def files(self, folder: str, verb: str | None = None) -> list[Path]:
-        return [
+        """The files in a folder that commands read: one verb's, or all. Copies are left out."""
+        paths = [
             path
-            for path in self._listed(folder)
-            if verb in (None, verb_of(path))
-            and path.name[0].isalnum()
-            and not path.name.endswith(_BACKUPS)
-            and path.is_file()
+            for path in self.listing(folder, verb)
+            if path.name[0].isalnum() and not path.name.endswith(_BACKUPS) and path.is_file()
         ]
+        copies = originals_of_copies(paths)
+        return [path for path in paths if path not in copies]
 
     def verbs(self, *folders: str) -> list[str]:
+        """The verbs that have a file in any of the `folders`."""
         return sorted({verb_of(path) for folder in folders for path in self.files(folder)})
 
     def entry_file(self, verb: str) -> Path | None:
-        found = self.files(ENTRIES, verb)
-        return _only(
-            [path for path in found if path.name.endswith(EDITED)] or found, verb, "--entry"
-        )
+        paths = self.files(ENTRIES, verb)
+        edited = [path for path in paths if path.name.endswith(EDITED)]
+        return _only(edited or paths, verb, "--entry")
 
     def lines_file(self, verb: str) -> Path | None:
         return _only(self.files(CONCORDANCES, verb), verb, "--lines")
 
-    def labels_file(self, verb: str, annotator: str | None = None) -> Path:
+    def labels_file(self, verb: str, annotator: str = MAIN) -> Path:
         """The label file that there is, or else the one to make."""
-        name = f"{verb}.{checked_name('an annotator', annotator)}" if annotator else verb
-        found = [path for path in self.files(LABELS, verb) if path.stem.lower() == name.lower()]
-        if len(found) > 1:
-            problem = f"both {' and '.join(map(str, found))} hold the labels of '{name}'"
+        stem = f"{verb}.{checked_name('an annotator', annotator)}" if annotator else verb
+        paths = [
+            path
+            for path in self.listing(LABELS, verb)
+            if normalize("NFC", path.stem).lower() == stem.lower()
+            and not path.name.endswith(_BACKUPS)
+            and path.is_file()
+        ]
+        if len(paths) > 1:
+            problem = f"both {' and '.join(map(str, paths))} hold the labels of '{stem}'"
             raise CpaError(problem, f"Keep one, or rename one as {verb}.NAME to compare them.")
-        return found[0] if found else self.root / LABELS / f"{name}.tsv"
+        return paths[0] if paths else self.root / LABELS / f"{stem}.tsv"
 
-    def model_file(self, verb: str, name: str) -> Path:
-        return self.root / MODELS / f"{verb}.{name}.npz"
+    def annotators(self, verb: str) -> list[str]:
+        """The names of those who have labels of their own, beside the main ones."""
+        names = {annotator_of(path) for path in self.files(LABELS, verb)}
+        return sorted(name for name in names if is_name(name))
 
-    def newest_model(self, verb: str) -> Path | None:
-        found = (path for path in self.files(MODELS, verb) if path.suffix == ".npz")
-        return max(found, key=lambda path: path.stat().st_mtime_ns, default=None)
-
-    def own_folder(self, verb: str) -> Path:
-        return self.root / OWN / "verbs" / verb
-
-    def strays(self, verb: str) -> Iterator[tuple[Path, str]]:
-        """The files of `entries/` and `labels/` that seem to be for `verb`, or for none, and
-        that no command would read; each with what to do about it."""
-        sampled = set(self.verbs(CONCORDANCES))
-        known = {ENTRIES: sampled | {verb}, LABELS: sampled | set(self.verbs(ENTRIES)) | {verb}}
-        for folder, verbs in known.items():
-            used = self.files(folder)
-            for path in self._listed(folder):
-                owner = verb_of(path)
-                if path in used and owner in verbs:
-                    if (
-                        folder == LABELS
-                        and owner == verb
-                        and not _NAME.fullmatch(annotator_of(path) or verb)
-                    ):
-                        yield path, f"Name it {verb}.NAME{path.suffix} for --annotator NAME"
-                    continue
-                named = {*re.split(r"[\W\d_]+", path.name.lower()), nearest(owner, verbs)} & verbs
-                is_other_entry = (
-                    folder == ENTRIES and path in used and owner.replace("-", "").isalpha()
-                )
-                if not is_other_entry and (verb in named or not named):
-                    suffix = path.suffix if path in used else ".tsv"
-                    yield path, f"If it is for '{verb}', it must be {folder}/{verb}{suffix}"
+    def local_folder(self, verb: str) -> Path:
+        """Where this copy of the workspace keeps a verb's history."""
+        return self.root / LOCAL / "verbs" / verb
 
 
-def verb_of(path: Path) -> str:
-    return path.name.partition(".")[0].lower()
+def originals_of_copies(paths: list[Path]) -> dict[Path, Path]:
+    """For each file that is named as a copy of another of `paths`, that other file."""
+    by_name = {path.name: path for path in paths}
+    originals = {}
+    for path in paths:
+        for separator in re.finditer(r"[ ._(-]", path.stem):
+            end = separator.start()
+            original = by_name.get(path.stem[:end] + path.suffix)
+            if original and _COPY_SUFFIX.fullmatch(path.stem, end):
+                originals[path] = original
+    return originals
 
 
-def annotator_of(label_file: Path) -> str | None:
-    return label_file.stem.partition(".")[2] or None
-
-
-def _only(found: list[Path], verb: str, option: str) -> Path | None:
-    if len(found) > 1:
-        problem = f"'{verb}' could mean {' or '.join(map(str, found))}"
+def _only(paths: list[Path], verb: str, option: str) -> Path | None:
+    if len(paths) > 1:
+        problem = f"'{verb}' could mean {' or '.join(map(str, paths))}"
         raise CpaError(problem, f"Move one away, or name the right one with {option}.")
-    return found[0] if found else None
+    return paths[0] if paths else None

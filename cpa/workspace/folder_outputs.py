@@ -7,10 +7,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from cpa.io.scratch import remove_abandoned
 from cpa.io.writing import replacing
 from cpa.support.errors import CpaError, some, write_failure
 from cpa.workspace import ledger
-from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, LEXICONS, MODELS, OWN, Workspace
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, LEXICONS, LOCAL, MODELS, Workspace
 from cpa.workspace.transaction import content
 
 _KIND = "a part of a site"
@@ -30,7 +31,7 @@ class FolderOutput:
         if self.path.exists() and not self.path.is_dir():
             raise CpaError("this is a file, and a site needs a folder", "Name another.", self.path)
         folder = self.path.resolve()
-        is_inside = folder.name.lower() in (ENTRIES, CONCORDANCES, LABELS, MODELS, LEXICONS, OWN)
+        is_inside = folder.name.lower() in (ENTRIES, CONCORDANCES, LABELS, MODELS, LEXICONS, LOCAL)
         if Workspace(folder).exists or (is_inside and Workspace(folder.parent).exists):
             problem = (
                 "this folder holds the workspace's own files, which would go out with the site"
@@ -70,6 +71,8 @@ class FolderOutput:
                 temporary = staged.enter_context(replacing(path))
                 temporary.write_bytes(data)
                 ledger.own(temporary, path.name, _KIND)
+        for folder in {path.parent for path in texts}:
+            remove_abandoned(folder)
         for path in stale:
             try:
                 path.unlink()

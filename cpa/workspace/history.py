@@ -1,127 +1,143 @@
-"""The steps that have changed a verb's entry and labels, each with the way back."""
+"""The steps that have changed a verb's entry and labels in this copy of the workspace."""
 
 from __future__ import annotations
 
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
+from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
-from cpa.workspace.patches import Hunk, hunks, reverted
-from cpa.workspace.transaction import Rewrite, checksum
+from cpa.support.progress import log
+from cpa.workspace.folder import Workspace
+from cpa.workspace.patches import Hunk
+from cpa.workspace.steps import CellChange, FileChange, OldFormat, PatternChange, Step, Value
+from cpa.workspace.transaction import Rewrite
 
-FORMAT, VERSION = "cpa-step", 1
-
-
-class Overtaken(Exception):
-    """What a step wrote is no longer there as it left it."""
-
-
-@dataclass(frozen=True, slots=True)
-class Reversal:
-    """How to take one file back.
-
-    A step may first create a file or bring it into standard form, which gives its `base`. That
-    is taken back only if nothing else has been put into the file since.
-    """
-
-    name: str
-    after: str
-    changes: list[Hunk]
-    base: str
-    preparations: list[Hunk] | None  # None if the file was created
-
-    @classmethod
-    def of(cls, name: str, before: bytes | None, base: bytes, after: bytes | None) -> Reversal:
-        preparations = None if before is None else hunks(before, base)
-        return cls(name, checksum(after), hunks(base, after or b""), checksum(base), preparations)
-
-    def applied_to(self, data: bytes | None) -> bytes | None:
-        """The content without the step, where None is no file."""
-        exact = checksum(data) == self.after
-        base = (
-            reverted(data or b"", self.changes, exact) if exact or (data and self.after) else None
-        )
-        if base is None:
-            raise Overtaken
-        if checksum(base) != self.base:
-            return base
-        return None if self.preparations is None else reverted(base, self.preparations, True)
+FORMAT, VERSION = "cpa-step", 2
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
-    summary: str
-    annotator: str | None = None
-    number: int = 0
-    time: str = ""
-    reverses: int | None = None  # for an undo or a redo: the step that it began with
-    undoes: bool = False
-    lines: list[str] = field(default_factory=list)  # the ids of the lines that were labelled
-    touches: list[str] = field(default_factory=list)  # the pattern numbers that it involves
-    moves_numbers: bool = False  # labels from before this step may have meant other patterns
-    numbers: tuple[list[str], list[str]] | None = None  # the entry's, before and after
-    wording: dict[str, list[str]] | None = None  # what it changed, as that was before
-    files: list[Reversal] = field(default_factory=list)
-
-    @property
-    def origin(self) -> int:
-        return self.reverses or self.number
+class DamagedStep(CpaError):
+    """A step's file cannot be read, as after git has tried to merge two histories."""
 
 
 @dataclass(frozen=True, slots=True)
 class History:
-    """A file for each step, so that recording one never rewrites another."""
+    """A folder with a file for each step, so that recording one never rewrites another."""
 
     folder: Path
 
+    @classmethod
+    def of(cls, workspace: Workspace, verb: str) -> History:
+        return cls(workspace.local_folder(verb) / "history")
+
     def _numbers(self) -> list[int]:
-        names = os.listdir(self.folder) if self.folder.is_dir() else ()
-        return sorted(
-            int(name[:-5]) for name in names if name[:-5].isdecimal() and name.endswith(".json")
-        )
+        names = os.listdir(self.folder) if self.folder.is_dir() else []
+        stems = (name.removesuffix(".json") for name in names if name.endswith(".json"))
+        return sorted(int(stem) for stem in stems if stem.isdecimal())
 
     def _path(self, number: int) -> Path:
         return self.folder / f"{number:06}.json"
 
+    def next_number(self) -> int:
+        return max(self._numbers(), default=0) + 1
+
     def newest_first(self) -> Iterator[Step]:
-        return map(self.step, reversed(self._numbers()))
+        """The steps. One that is damaged is named and passed over, since no label is in it alone."""
+        for number in reversed(self._numbers()):
+            try:
+                yield self.step(number)
+            except DamagedStep as error:
+                log.warning(str(error))
+
+    def latest_states(self) -> Iterator[Step]:
+        """Newest first, the last word on each step: itself, or its latest undo or redo."""
+        seen = set()
+        for step in self.newest_first():
+            if step.origin not in seen:
+                seen.add(step.origin)
+                yield step
 
     def step(self, number: int) -> Step:
         path = self._path(number)
         try:
             record = json.loads(path.read_bytes())
-            if record.pop("format") != FORMAT or record.pop("version") > VERSION:
+            version = record.pop("version")
+            if record.pop("format") != FORMAT or version > VERSION:
                 raise CpaError("the history was written by a newer cpa", "Upgrade cpa.", path)
-            return Step(**record | {"files": [_reversal(*own) for own in record["files"]]})
+            return _step_from(record) if version == VERSION else _step_from_version_1(record)
         except FileNotFoundError:
             raise CpaError(f"there is no step {number}", "See `cpa history`.") from None
         except (ValueError, KeyError, TypeError, AttributeError):
-            raise CpaError(
-                "this step is damaged", "Delete it; no label is in it alone.", path
-            ) from None
-
-    def next_number(self) -> int:
-        return max(self._numbers(), default=0) + 1
+            fix = "Delete it; no label is in it alone."
+            raise DamagedStep("this step is damaged", fix, path) from None
 
     def recording(self, step: Step) -> Rewrite:
-        record = {name: getattr(step, name) for name in Step.__slots__}
-        record["files"] = [
-            [getattr(own, name) for name in Reversal.__slots__] for own in step.files
-        ]
-        text = json.dumps({"format": FORMAT, "version": VERSION} | record)
-        return Rewrite(self._path(step.number), None, text.encode())
+        """The file that adds a step to the history."""
+        record = {"format": FORMAT, "version": VERSION} | _fields(step)
+        return Rewrite(self._path(step.number), None, json.dumps(record, default=_fields).encode())
 
 
 def now() -> str:
+    """The time of a step."""
     return datetime.now().astimezone().isoformat(" ", "seconds")
 
 
-def _reversal(
-    name: str, after: str, changes: list[Hunk], base: str, first: list[Hunk] | None
-) -> Reversal:
-    preparations = None if first is None else [Hunk(*hunk) for hunk in first]
-    return Reversal(name, after, [Hunk(*hunk) for hunk in changes], base, preparations)
+def _fields(value: Any) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+def _step_from(record: dict[str, Any]) -> Step:
+    for name in ("edited", "merged", "retyped"):
+        record[name] = [_cell_change(**change) for change in record[name]]
+    record["patterns"] = [
+        PatternChange(change["key"], _pattern(change["before"]), _pattern(change["after"]))
+        for change in record["patterns"]
+    ]
+    for change in record["files"]:
+        change["patches"] = [[Hunk(*hunk) for hunk in patch] for patch in change["patches"]]
+    record["files"] = [FileChange(**change) for change in record["files"]]
+    record["states"] = tuple(record["states"])
+    if record["old_format"]:
+        record["old_format"] = OldFormat(**record["old_format"])
+    return Step(**record)
+
+
+def _cell_change(
+    sentence: list[str], before: list[str], after: list[str], **rest: str
+) -> CellChange:
+    return CellChange(sentence=tuple(sentence), before=Value(*before), after=Value(*after), **rest)
+
+
+def _pattern(record: dict[str, Any] | None) -> PatternText | None:
+    if record is None:
+        return None
+    record["extra"] = [tuple(pair) for pair in record["extra"]]
+    for name in ("secondary", "extra", "notes", "unmarked"):
+        record[name] = tuple(record[name])
+    return PatternText(**record)
+
+
+def _step_from_version_1(record: dict[str, Any]) -> Step:
+    """Release 0.2.0 patched each file twice: into a standard form, and then with the change itself."""
+    files = []
+    for name, checksum, change, _, preparation in record["files"]:
+        patches = [
+            [Hunk(start, now, was) for start, _, now, was in patch]
+            for patch in (change, preparation or [])
+        ]
+        files.append(FileChange(name, checksum, patches, is_new=preparation is None))
+    return Step(
+        summary=record["summary"],
+        annotator=record["annotator"],
+        number=record["number"],
+        time=record["time"],
+        reverses=record["reverses"],
+        undoes=record["undoes"],
+        files=files,
+        old_format=OldFormat(record["lines"], bool(record["numbers"]), record["moves_numbers"]),
+    )

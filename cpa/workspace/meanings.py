@@ -1,129 +1,299 @@
-"""What each pattern number meant to the labels, so that a change made by hand is noticed."""
+"""Which pattern a label means today.
+
+A label that still has the number that it was given as follows that pattern's key. Any other label
+was typed by a person, and means the pattern that has its number today. Where the files show that
+the number has been another pattern's, and not when the label was typed, it is in doubt.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from enum import Enum, auto
+from functools import cached_property
 
-from cpa.corpus.labels import pattern_of
-from cpa.patterns.model import Entry, PatternText, Problem
-from cpa.semantics.words.lists import word_list
-from cpa.support.errors import some
+from cpa.corpus.labels import names_pattern
+from cpa.patterns.model import PatternText
+from cpa.workspace.folder import MAIN
+from cpa.workspace.keys import NumberedKey, parse_given_as, share_half, wording_key
+from cpa.workspace.label_file import CLEARED, LabelFile
+from cpa.workspace.numbering import KeyedPattern, Numbering, number_of
+from cpa.workspace.snapshot import Snapshot
 
-Wording = dict[str, list[str]]  # for each number, its pattern and its implicature
-_KEPT_WORDS = 0.5  # an edit keeps at least this share of the pattern's or the implicature's words
-_NEARLY_SAME = 0.75  # with this share of its words, a pattern may get any new implicature
-_NO_OBJECT = frozenset({"no", "obj"})
-_EMPTY_WORDS = frozenset(
-    {"human", "something", "someone", "somebody", "was", "has", "it", "is", "be", "or", "and"}
-)
+
+class Cause(Enum):
+    """Why a label is in doubt."""
+
+    PATTERN_CHANGED = auto()  # its pattern is gone or wholly reworded, and another has its number
+    ROUNDED = auto()  # it was 1.10 and is 1.1, and both are patterns
+    SHARED_NUMBER = auto()  # its pattern now has the same number as another
+    NOT_RECORDED = auto()  # its file records no pattern, and its number has changed hands
+    TYPED_SINCE = auto()  # the same, but it was typed after `cpa` recorded the rest of the file
 
 
 @dataclass(frozen=True, slots=True)
-class Shift:
-    """A number that no longer means what it did. `now` is where its pattern went, if anywhere."""
+class Doubt:
+    """A label that could mean either of two patterns.
 
+    Attributes:
+        number: The label's number as it is written.
+        moved_to: The pattern that the label means if that is an old number; None if it is gone.
+        key: The key that the label was given with, if it has one.
+    """
+
+    cause: Cause
     number: str
-    was: str
-    now: str | None
+    moved_to: KeyedPattern | None
+    key: str = ""
 
-    def problem(self, entry: Entry, labelled: int) -> Problem:
-        repair, lines = (
-            f"`cpa renumber {entry.verb}",
-            f"{labelled} line(s) were labelled {self.number}",
-        )
-        if self.now:
-            message = (
-                f"{lines} when that was the number of what is now pattern {self.now}. To move the labels "
-                f"with their patterns, run {repair} --follow`; if they are right as they are, {repair} --keep`"
-            )
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """What a label means today.
+
+    Attributes:
+        label: In today's numbers. It is empty if the label is in doubt.
+        pattern: None for `u`, `x` and a number that the entry lacks.
+    """
+
+    label: str
+    pattern: KeyedPattern | None = None
+    doubt: Doubt | None = None
+
+    @property
+    def suffix(self) -> str:
+        """What follows the pattern's number, such as `.f`."""
+        return self.label.removeprefix(self.pattern.number) if self.pattern else ""
+
+
+class RecordedLabels:
+    """Finds the pattern of a label that has a `given_as` cell."""
+
+    def __init__(self, numbering: Numbering, files: Iterable[LabelFile]) -> None:
+        self.numbering = numbering
+        self._all_keys = {numbered for file in files for numbered in recorded_keys(file)}
+
+    def pattern_of(self, given: NumberedKey) -> KeyedPattern | None:
+        """The pattern with that key; or the one with that number, if it is just reworded."""
+        if pattern := self.numbering.with_key(given.key):
+            return pattern
+        holder = self.numbering.with_number(given.number)
+        if holder and _is_like(holder, given.key) and not self._has_had_another_number(holder):
+            return holder
+        return None
+
+    def reworded_and_moved(self, given: NumberedKey) -> KeyedPattern | None:
+        """The one pattern that could be this one, reworded and under another number."""
+        alike = [pattern for pattern in self.numbering.patterns if _is_like(pattern, given.key)]
+        return alike[0] if len(alike) == 1 and alike[0].number != given.number else None
+
+    def _has_had_another_number(self, pattern: KeyedPattern) -> bool:
+        numbers = {
+            old.number for old in (*pattern.earlier, *self._all_keys) if old.key == pattern.key
+        }
+        return pattern.is_renumbered_by_hand or bool(numbers - {pattern.number})
+
+    @cached_property
+    def moved_by_hand(self) -> dict[str, KeyedPattern]:
+        """The patterns that were renumbered in an editor, by the number that they had.
+
+        The entry shows that where it has keys. Where it has none, only the labels do.
+        """
+        moved = {}
+        for given in sorted(self._all_keys):
+            pattern = self.numbering.with_key(given.key)
+            if pattern and pattern.recorded_number is None and pattern.number != given.number:
+                moved[given.number] = pattern
+        for pattern in self.numbering.patterns:
+            if pattern.recorded_number and pattern.is_renumbered_by_hand:
+                moved[pattern.recorded_number] = pattern
+        return moved
+
+
+def _is_like(pattern: KeyedPattern, key: str) -> bool:
+    return share_half(pattern.key, key) or share_half(wording_key(pattern.row), key)
+
+
+def recorded_keys(file: LabelFile) -> set[NumberedKey]:
+    """The patterns that a file's labels were given as."""
+    cells = {given_as for _, given_as in file.given}
+    return {numbered for cell in cells for numbered in parse_given_as(cell).keys if numbered.key}
+
+
+class FileMeanings:
+    """The meanings of the labels in one annotator's file, and of a concordance's under it."""
+
+    def __init__(
+        self, snapshot: Snapshot, recorded: RecordedLabels, annotator: str, file: LabelFile
+    ) -> None:
+        self._numbering = snapshot.numbering
+        self._recorded = recorded
+        self._file = file
+        # An entry named with --entry may be any draft. What does not fit it goes by its number.
+        self._may_doubt = not snapshot.has_outside_entry
+        self._earlier_numbers, self._earlier_labels = _earlier_state(snapshot, annotator, recorded)
+        self._known: dict[tuple[str, str, bool, str | None], Meaning] = {}
+
+    def meaning(
+        self, label: str, given_as: str = "", line_key: str = "", in_concordance: bool = False
+    ) -> Meaning:
+        """What a label means. `given_as` is its cell, and `line_key` its sentence's `Line.key`."""
+        earlier_label = self._earlier_labels.get(line_key)
+        question = (label, given_as, in_concordance, earlier_label)
+        if question not in self._known:
+            self._known[question] = self._meaning(*question)
+        return self._known[question]
+
+    def _meaning(
+        self, label: str, given_as: str, in_concordance: bool, earlier_label: str | None
+    ) -> Meaning:
+        if label == CLEARED:
+            return Meaning("")
+        if not names_pattern(label):
+            return Meaning(label)
+        recorded = parse_given_as(given_as)
+        given = recorded.naming(label)
+        if given and label != given.number and label in self._numbering.numbers:
+            given = None  # 1.2 is a pattern, and so no exploitation of 1
+        if given and given.key:
+            meaning = self._recorded_meaning(label, given)
+        elif rounded := [old for old in recorded.keys if old.key and _rounded(old.number) == label]:
+            meaning = self._rounded_meaning(label, rounded[0])
         else:
-            message = (
-                f"{lines} when that number was another pattern's. If it has only been reworded, run "
-                f"{repair} --keep`; if not, "
-                f"{repair} --follow` gives those labels a number of their own"
+            number = number_of(label, self._numbering.numbers)
+            doubt = self._doubt_about_number(number, in_concordance, had_no_pattern=bool(given))
+            doubt = doubt or self._doubt_from_earlier_state(label, number, earlier_label)
+            meaning = Meaning("", doubt=doubt) if doubt else self.as_typed(label)
+        return self.as_typed(label) if meaning.doubt and not self._may_doubt else meaning
+
+    def as_typed(self, label: str) -> Meaning:
+        """The label read in today's numbers."""
+        return Meaning(
+            label, self._numbering.with_number(number_of(label, self._numbering.numbers))
+        )
+
+    def _recorded_meaning(self, label: str, given: NumberedKey) -> Meaning:
+        pattern = self._recorded.pattern_of(given)
+        if pattern is None:
+            moved_to = self._recorded.reworded_and_moved(given)
+            if (
+                number_of(label, self._numbering.numbers) not in self._numbering.numbers
+                and not moved_to
+            ):
+                return Meaning(label)
+            return Meaning(
+                "", doubt=Doubt(Cause.PATTERN_CHANGED, given.number, moved_to, given.key)
             )
-        code = "number-moved" if self.now else "number-reused"
-        return Problem(code, message, self.number, f"was: {self.was}", path=str(entry.path or ""))
+        if pattern.number != given.number and self._numbering.numbers[pattern.number] > 1:
+            return Meaning("", doubt=Doubt(Cause.SHARED_NUMBER, given.number, pattern, given.key))
+        return Meaning(pattern.number + label.removeprefix(given.number), pattern)
+
+    def _rounded_meaning(self, label: str, given: NumberedKey) -> Meaning:
+        """A spreadsheet saves 1.10 as 1.1; but a person may have typed that, if it is a pattern."""
+        meaning = self._recorded_meaning(given.number, given)
+        if label in self._numbering.numbers and meaning.label != label and not meaning.doubt:
+            return Meaning("", doubt=Doubt(Cause.ROUNDED, label, meaning.pattern, given.key))
+        return meaning
+
+    @cached_property
+    def _patterns_in_file(self) -> dict[str, list[KeyedPattern | None]]:
+        """For each number that the file records, its patterns today; None for one that is gone."""
+        patterns = defaultdict(list)
+        for given in sorted(recorded_keys(self._file)):
+            patterns[given.number].append(self._recorded.pattern_of(given))
+        return dict(patterns)
+
+    @cached_property
+    def _replaced_numbers(self) -> set[str]:
+        """The numbers of the concordance's labels that this file has renumbered."""
+        replaced = {parse_given_as(given_as).replaces for _, given_as in self._file.given}
+        return {number_of(label, self._numbering.numbers) for label in replaced if label}
+
+    def _doubt_about_number(
+        self, number: str, in_concordance: bool, had_no_pattern: bool
+    ) -> Doubt | None:
+        """Whether a typed number may stand for another pattern than the one that has it today."""
+        holder = self._numbering.with_number(number)
+        is_typed_since = bool(self._patterns_in_file) and not in_concordance
+        cause = Cause.TYPED_SINCE if is_typed_since else Cause.NOT_RECORDED
+        in_file = self._patterns_in_file.get(number, [])
+        for pattern in in_file:
+            if pattern is not holder and (pattern or holder):
+                return Doubt(cause, number, pattern)
+
+        moved_by_hand = self._recorded.moved_by_hand
+        if number in moved_by_hand:
+            return Doubt(cause, number, moved_by_hand[number])
+        if holder and (holder in moved_by_hand.values() or (had_no_pattern and holder.earlier)):
+            return Doubt(cause, number, None)
+
+        former = self._numbering.formerly(number)
+        if not former:
+            return None
+        is_in_old_numbers = in_concordance and number in self._replaced_numbers
+        if holder and self._is_in_todays_numbers([holder, *former]) and not is_in_old_numbers:
+            return None
+        return Doubt(cause, number, former[0] if len(former) == 1 else None)
+
+    def _is_in_todays_numbers(self, patterns: list[KeyedPattern]) -> bool:
+        """Whether the file records some of these patterns, and all under today's numbers."""
+        numbers_agree = [
+            number == pattern.number
+            for number, recorded in self._patterns_in_file.items()
+            for pattern in recorded
+            if pattern and pattern in patterns
+        ]
+        return bool(numbers_agree) and all(numbers_agree)
+
+    def _doubt_from_earlier_state(
+        self, label: str, number: str, earlier_label: str | None
+    ) -> Doubt | None:
+        """Whether the number was another pattern's when a model or release 0.2.0 last saw it."""
+        if number not in self._earlier_numbers:
+            return None
+        if earlier_label and earlier_label != label:
+            earlier_pattern = self._earlier_numbers.get(
+                number_of(earlier_label, self._earlier_numbers)
+            )
+            if earlier_pattern and earlier_pattern.number == number:
+                return None  # the label has moved with its pattern already
+        cause = Cause.NOT_RECORDED if earlier_label == label else Cause.TYPED_SINCE
+        return Doubt(cause, number, self._earlier_numbers[number])
 
 
-def outdated_copy(path: Path, verb: str, moves: Mapping[str, str]) -> Problem:
-    listed = some(f"{old} is now {new}" for old, new in moves.items())
-    message = (
-        f"these labels are again as they were before a renumbering ({listed}). "
-        f"To move them, run `cpa renumber {verb} --follow`; if they are right as they are, `cpa renumber {verb} --keep`"
-    )
-    return Problem("number-moved", message, path=str(path))
+def _rounded(number: str) -> str:
+    """A number as a spreadsheet saves it."""
+    return number.rstrip("0") if "." in number else number
 
 
-def wording_of(rows: Iterable[PatternText]) -> Wording:
-    return {row.number: [row.text, row.implicature] for row in reversed(list(rows))}
+def _earlier_state(
+    snapshot: Snapshot, annotator: str, recorded: RecordedLabels
+) -> tuple[dict[str, KeyedPattern | None], Mapping[str, str]]:
+    """The numbers that have changed hands in an entry with no keys, and the labels before that.
 
-
-def number_of(label: str, numbers: Collection[str]) -> str:
-    """The pattern that a label names: `1.2` may be a number of its own, or an exploitation of 1."""
-    return label if label in numbers else pattern_of(label)
-
-
-def relabelled(label: str, moves: Mapping[str, str], numbers: Collection[str]) -> str:
-    number = number_of(label, numbers)
-    return moves[number] + label[len(number) :] if number in moves else label
-
-
-def shifts(verb: str, before: Wording, after: Wording) -> list[Shift]:
-    """Each changed pattern is paired with the most like one; an edit in place is no shift."""
-    gone = [number for number in before if after.get(number) != before[number]]
-    come = [number for number in after if before.get(number) != after[number]]
-    pairs = [
-        (_likeness(verb, before[old], after[new]), old == new, old, new)
-        for old in gone
-        for new in come
-    ]
-    found: dict[str, str] = {}
-    for likeness, in_place, old, new in sorted(pairs, reverse=True):
-        is_free = old not in found and new not in found.values()
-        if is_free and (
-            _is_edit(verb, before[old], after[new]) if in_place else likeness >= _KEPT_WORDS
-        ):
-            found[old] = new
-    return [
-        Shift(old, before[old][0], found.get(old))
-        for old in gone
-        if found.get(old) != old and (old in found or old in after)
-    ]
-
-
-def _words(verb: str, text: str) -> set[str]:
-    return (
-        set(re.findall(r"[^\W\d]+", text.lower()))
-        - {verb}
-        - _EMPTY_WORDS
-        - word_list("determiners", "possessives", "auxiliaries")
-    )
-
-
-def _likeness(verb: str, old: list[str], new: list[str]) -> float:
-    """The share of words in common, in the pattern and in the implicature."""
-    sets = [(_words(verb, a), _words(verb, b)) for a, b in zip(old, new, strict=True)]
-    shares = [len(a & b) / len(a | b) for a, b in sets if a and b]
-    return sum(shares) / len(shares) if shares else float(old == new)
-
-
-def _is_edit(verb: str, old: list[str], new: list[str]) -> bool:
-    if old[0] == new[0] or (old[1] and old[1] == new[1]):
-        return True
-    was, now = _words(verb, old[0]), _words(verb, new[0])
-    if _NO_OBJECT & was != _NO_OBJECT & now:
-        return False
-    is_nested, is_close = was <= now or now <= was, len(was & now) >= _NEARLY_SAME * len(was | now)
-    if not (old[1] and new[1]):
-        return is_nested or is_close
-    # An implicature repeats its pattern's types, which prove little.
-    small = word_list("prepositions") | was | now
-    was_meant, is_meant = _words(verb, old[1]) - small, _words(verb, new[1]) - small
-    is_meant_alike = len(was_meant & is_meant) >= _KEPT_WORDS * min(len(was_meant), len(is_meant))
-    return is_meant_alike or (
-        is_close and (was ^ now).isdisjoint(word_list("particles", "prepositions"))
-    )
+    Labels that `cpa` has never written leave no record of their patterns. But the memory of release
+    0.2.0 holds one, and so does a trained model. Each number comes with the pattern that had it.
+    """
+    memory, trained_on = snapshot.memory, snapshot.trained_on
+    if memory.wording:
+        rows = [
+            PatternText(number, text, meaning) for number, (text, meaning) in memory.wording.items()
+        ]
+        labels = memory.labels.get(annotator, {})
+    elif trained_on and annotator == MAIN:
+        rows = list(trained_on.rows)
+        labels = trained_on.labels
+    else:
+        return {}, {}
+    numbering = snapshot.numbering
+    changed: dict[str, KeyedPattern | None] = {}
+    for earlier in Numbering.of(rows).patterns:
+        holder = numbering.with_number(earlier.number)
+        pattern = recorded.pattern_of(earlier.numbered_key)
+        involved = [today for today in (pattern, holder) if today]
+        if pattern is not holder and not all(today.recorded_number for today in involved):
+            changed[earlier.number] = pattern or recorded.reworded_and_moved(earlier.numbered_key)
+    if not memory.wording and not any(changed.values()):
+        return {}, {}  # a model is often older than a thorough rewording
+    return changed, labels if changed else {}

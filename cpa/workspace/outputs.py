@@ -12,11 +12,10 @@ from cpa.io.tables.writing import send_table, table_suffix
 from cpa.io.writing import replacing
 from cpa.support.errors import CpaError, write_failure
 from cpa.workspace import ledger
+from cpa.workspace.commit import record
 from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, Workspace, verb_of
-from cpa.workspace.history import Step
-from cpa.workspace.memory import Memory
-from cpa.workspace.store import Edit, record
-from cpa.workspace.transaction import content
+from cpa.workspace.steps import Step
+from cpa.workspace.transaction import Rewrite, content
 
 # The first two may be the only copy of someone's work, so only their like replaces them.
 ENTRY, LABELLED, RESULT = "an entry", "labelled lines", "a result"
@@ -116,16 +115,23 @@ def _built_on(path: Path, kind: str) -> str:
         )
     if workspace and kind == LABELLED:
         return "this file holds the workspace's labels"
-    if workspace and kind == ENTRY and any(Memory.read(workspace, verb).labels.values()):
+    if workspace and kind == ENTRY and _has_labelled_lines(workspace, verb):
         return "the concordance's labels rest on this file"
     if workspace and Workspace.holding(path, ENTRIES) and len(workspace.files(ENTRIES, verb)) > 1:
         return "this entry has an edited copy"
     return ""
 
 
+def _has_labelled_lines(workspace: Workspace, verb: str) -> bool:
+    from cpa.corpus.reading import read_lines
+
+    paths = workspace.files(CONCORDANCES, verb)
+    return any(line.label for path in paths for line in read_lines(path, verb))
+
+
 def _replace_in_history(workspace: Workspace, path: Path, written: Path) -> None:
     if max(path.stat().st_size, written.stat().st_size) <= _LARGEST_KEPT:
         before, after = content(path), content(written)
         step = Step(f"replaced {path.parent.name}/{path.name}")
-        record(workspace, verb_of(path), step, [Edit(path, before, before or b"", after)])
+        record(workspace, verb_of(path), step, [Rewrite(path, before, after)])
         written.unlink()

@@ -1,4 +1,4 @@
-"""The way back from one version of a file to the one before, line by line."""
+"""The way back from one version of a file to the one before, byte for byte."""
 
 from __future__ import annotations
 
@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 
 class Hunk(NamedTuple):
-    """At line `at`, after the line `anchor`, the lines `now` stand where `was` stood."""
+    """From line `start` on, the lines `now` stand where the lines `was` stood."""
 
-    at: int
-    anchor: str
+    start: int
     now: list[str]
     was: list[str]
 
@@ -21,59 +20,32 @@ def _lines(data: bytes) -> list[str]:
 
 
 def hunks(before: bytes, after: bytes) -> list[Hunk]:
-    """In linear time, which difflib would not keep when every other row changes."""
-    if before == after:
-        return []
+    """The differences, in linear time, which difflib would not keep when every other row changes."""
+    if after.startswith(before) and before.endswith(b"\n"):  # rows were added, as most steps do
+        return [Hunk(len(before.splitlines()), _lines(after[len(before) :]), [])]
     old, new = _lines(before), _lines(after)
-    in_old, in_new, found = set(old), set(new), []
-    i = j = 0
-    while i < len(old) or j < len(new):
-        if i < len(old) and j < len(new) and old[i] == new[j]:
-            i, j = i + 1, j + 1
+    in_old, in_new = set(old), set(new)
+    found = []
+    old_at = new_at = 0
+    while old_at < len(old) or new_at < len(new):
+        if old_at < len(old) and new_at < len(new) and old[old_at] == new[new_at]:
+            old_at += 1
+            new_at += 1
             continue
-        first, at = i, j
-        while i < len(old) and (old[i] not in in_new or j == len(new)):
-            i += 1
-        while j < len(new) and (new[j] not in in_old or i == len(old)):
-            j += 1
-        i += (i, j) == (first, at)  # a line that has moved
-        found.append(Hunk(at, new[at - 1] if at else "", new[at:j], old[first:i]))
+        old_start, new_start = old_at, new_at
+        while old_at < len(old) and (old[old_at] not in in_new or new_at == len(new)):
+            old_at += 1
+        while new_at < len(new) and (new[new_at] not in in_old or old_at == len(old)):
+            new_at += 1
+        if (old_at, new_at) == (old_start, new_start):  # a line that has moved
+            old_at += 1
+        found.append(Hunk(new_start, new[new_start:new_at], old[old_start:old_at]))
     return found
 
 
-def reverted(data: bytes, changes: Sequence[Hunk], exact: bool) -> bytes | None:
-    """The file without the changes, or None if one of their lines is no longer as they left it.
-
-    Unless the file is `exact`ly what they made, their lines are looked for wherever they now are.
-    """
-    lines, end = _lines(data), None
-    if (
-        not exact and lines and b"\0" not in data
-    ):  # a spreadsheet may have saved it since, with other line ends
-        ending = lines[0][len(lines[0].rstrip("\r\n")) :]
-        lines[-1] = lines[-1].rstrip("\r\n") + ending
-        changes = [_ended(hunk, ending) for hunk in changes]
+def reverted(data: bytes, changes: Sequence[Hunk]) -> bytes:
+    """The file as it was. `data` must be exactly what the changes made."""
+    lines = _lines(data)
     for hunk in reversed(changes):
-        at = hunk.at if exact else _place(lines, hunk)
-        if at is None or (end is not None and at + len(hunk.now) > end):
-            return None
-        lines[at : at + len(hunk.now)], end = hunk.was, at
+        lines[hunk.start : hunk.start + len(hunk.now)] = hunk.was
     return "".join(lines).encode("latin-1")
-
-
-def _ended(hunk: Hunk, ending: str) -> Hunk:
-    def ended(line: str) -> str:
-        return line.rstrip("\r\n") + ending
-
-    return Hunk(hunk.at, ended(hunk.anchor), list(map(ended, hunk.now)), list(map(ended, hunk.was)))
-
-
-def _place(lines: list[str], hunk: Hunk) -> int | None:
-    wanted, offset = (hunk.now, 0) if hunk.now else ([hunk.anchor], 1)
-    start = hunk.at - offset
-    if start >= 0 and lines[start : start + len(wanted)] == wanted:
-        return hunk.at
-    if lines.count(wanted[0]) != 1:
-        return None
-    start = lines.index(wanted[0])
-    return start + offset if lines[start : start + len(wanted)] == wanted else None

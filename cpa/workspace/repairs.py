@@ -1,112 +1,145 @@
-"""Bringing labels and their entry or sentences together again, after changes made by hand."""
+"""Settling labels that are in doubt, once the user has said what they mean."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from itertools import count
+from collections.abc import Iterable, Iterator
 
-from cpa.corpus.labels import label_order
 from cpa.support.errors import CpaError, choose, some
-from cpa.workspace.editing import numbers_in_use, record_entry, relabelling
-from cpa.workspace.history import Step
-from cpa.workspace.labels import LabelFile
-from cpa.workspace.meanings import number_of, relabelled
-from cpa.workspace.store import Edit
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.change import CellEdit, Change
+from cpa.workspace.findings import require_no_doubt
+from cpa.workspace.keys import GivenAs, NumberedKey, parse_given_as
+from cpa.workspace.label_file import EXAMPLE, LABEL, NOTE
+from cpa.workspace.labels import GivenLabel, reconcile
+from cpa.workspace.meanings import Cause, Doubt
+from cpa.workspace.pattern_changes import free_number
+from cpa.workspace.relabelling import value_of
+from cpa.workspace.snapshot import Snapshot
 
 OLD, NEW = "old", "new"
-_ALL_WELL = "the labels already mean the patterns that they name", "Nothing needs repair."
+_MOVES_SHOWN = 10
+_UNRECORDED = (Cause.NOT_RECORDED, Cause.TYPED_SINCE)
 
 
-def follow_patterns(files: VerbFiles, recent: str | None = None) -> Step:
-    """Move the labels after their patterns. `recent` says which numbers the latest labels use."""
-    behind, wording = files.left_behind, files.memory.wording
-    if not (behind or files.returned):
-        raise CpaError(*_ALL_WELL)
-    moves, unsure = _moves(files), _recent_labels(files)
-    if unsure and not recent:
+def nothing_to_repair() -> CpaError:
+    return CpaError("the labels already mean the patterns that they name", "Nothing needs repair.")
+
+
+def follow_patterns(snapshot: Snapshot, recent: str | None = None) -> Change:
+    """The change that moves labels to their patterns' numbers, and records each one's pattern.
+
+    Labels whose pattern is gone get a number that nothing uses, and so stay apart; but only once no
+    other label is in doubt, since their pattern may just have been reworded.
+
+    Args:
+        recent: Whether the labels that were typed last use the `OLD` numbers or the `NEW` ones.
+    """
+    in_doubt = _in_doubt(snapshot)
+    moved = [(label, doubt) for label, doubt in in_doubt if doubt.moved_to]
+    causes = {doubt.cause for _, doubt in moved or in_doubt}
+    if Cause.TYPED_SINCE in causes and not recent:
+        typed = [label.id for label, doubt in moved or in_doubt if doubt.cause is Cause.TYPED_SINCE]
         raise CpaError(
-            f"{len(unsure)} label(s) were given or changed by hand since cpa last read them, "
-            "and could use either numbering",
+            f"{len(typed)} label(s) were typed by hand, and could use either numbering (id {some(typed)})",
             "Add `--recent old` if they use the old numbers, or `--recent new` if they are right already.",
         )
-    spared = unsure if recent and choose("numbering", recent, (OLD, NEW)) == NEW else set()
+    right_already = None
+    if recent and choose("numbering", recent, (OLD, NEW)) == NEW:
+        right_already = Cause.TYPED_SINCE if Cause.TYPED_SINCE in causes else Cause.NOT_RECORDED
 
-    def change(annotator: str, key: str, label: str) -> str:
-        label = relabelled(label, files.returned.get(annotator, {}), wording)
-        return (
-            relabelled(label, moves, wording)
-            if annotator in behind and (annotator, key) not in spared
-            else label
+    edits = []
+    moves: dict[str, str] = {}
+    free_numbers: dict[tuple[str, str], str] = {}  # by the number and key of a pattern that is gone
+    for label, doubt in in_doubt:
+        suffix = label.written.removeprefix(doubt.number)
+        if doubt.cause is right_already:
+            edits.append(CellEdit.relabelling(label, label.written))
+            continue
+        if doubt.moved_to:
+            given = doubt.moved_to.numbered_key
+        elif moved and doubt.cause is Cause.PATTERN_CHANGED:
+            continue
+        else:
+            gone = doubt.number, doubt.key
+            if gone not in free_numbers:
+                free_numbers[gone] = free_number(snapshot, free_numbers.values())
+            given = NumberedKey(free_numbers[gone], doubt.key)
+        replaces = label.written if label.line else ""
+        edits.append(
+            CellEdit.relabelling(label, given.number + suffix, str(GivenAs((given,), replaces)))
         )
-
-    edits = relabelling(files, change)
-    made = moves | {old: new for own in files.returned.values() for old, new in own.items()}
-    summary = "moved labels with their patterns: " + some(
-        (f"{a} to {b}" for a, b in made.items()), 10
-    )
-    return record_entry(files, summary, None, edits, [*made, *made.values()])
-
-
-def _moves(files: VerbFiles) -> dict[str, str]:
-    """Labels whose pattern has left the entry get a number that nothing uses, and so stay apart."""
-    if not files.left_behind:
-        return {}
-    used, numbers = numbers_in_use(files), files.required_entry().numbers
-    free = map(str, count(1 + max(label_order(number)[1] for number in (*used, *numbers))))
-    moves = {s.number: s.now or next(free) for s in files.shifts if s.now or used[s.number]}
-    # So do the labels of a deleted pattern, whose number another is taking over.
-    displaced = sorted(
-        n for n in set(moves.values()) - moves.keys() if used[n] and n in files.memory.wording
-    )
-    return moves | {number: next(free) for number in displaced}
+        moves[doubt.number] = given.number
+    for label in reconcile(snapshot).given():
+        if label.meaning.pattern and label.meaning.label != label.written:
+            moves[label.written.removesuffix(label.meaning.suffix)] = label.meaning.pattern.number
+    if moves:
+        listed = some((f"{old} to {new}" for old, new in moves.items()), _MOVES_SHOWN)
+        summary = f"moved labels with their patterns: {listed}"
+    else:
+        summary = "recorded which pattern each label means"
+    return Change(summary, edits=tuple(edits), is_repair=True)
 
 
-def _recent_labels(files: VerbFiles) -> set[tuple[str, str]]:
-    """Those that are not known to be older than the change to the entry."""
-    found, memory, entry = set(), files.memory, files.entry_path
-    shifted = {number for shift in files.shifts for number in (shift.number, shift.now)}
-    moves = {shift.number: shift.now for shift in files.shifts if shift.now}
-    for annotator, labels in files.all_labels(strict=True).items():
-        paths = [
-            files.workspace.labels_file(files.verb, annotator or None),
-            None if annotator else files.lines_path,
-        ]
-        is_later = entry and any(
-            p and p.exists() and p.stat().st_mtime_ns > entry.stat().st_mtime_ns for p in paths
-        )
-        for key, label in labels.items() if annotator in files.left_behind else ():
-            was = memory.labels.get(annotator, {}).get(key, "")
-            is_unsure = was != label and (
-                is_later or relabelled(was, moves, memory.wording) == label
-            )
-            if is_unsure and number_of(label, memory.wording) in shifted:
-                found.add((annotator, key))
-    return found
+def keep_labels(snapshot: Snapshot) -> Change:
+    """The change that takes the labels as right for the entry and the sentences as they now are."""
+    in_doubt = _in_doubt(snapshot)
+    sentence_edits = list(_rejoined(snapshot))
+    kept = [label for label, _ in in_doubt]
+    # To keep a corrected sentence or a reworded pattern is not to overrule where patterns went.
+    is_about_numbers = any(doubt.cause in _UNRECORDED and doubt.moved_to for _, doubt in in_doubt)
+    if is_about_numbers or not (in_doubt or sentence_edits):
+        kept += _moved_by_hand(snapshot)
+    if not (kept or sentence_edits):
+        raise nothing_to_repair()
+    parts = []
+    if kept:
+        parts.append(_about_labels(kept))
+    if sentence_edits:
+        parts.append("the labels of changed sentences")
+    edits = (*sentence_edits, *(CellEdit.relabelling(label, label.written) for label in kept))
+    return Change(f"kept {' and '.join(parts)}", edits=edits, is_repair=True)
 
 
-def keep_labels(files: VerbFiles) -> Step:
-    """Take the labels as right for the entry and the sentences as they now are."""
-    numbers = [shift.number for shift in files.shifts if files.left_behind]
-    numbers += [number for moves in files.returned.values() for number in moves]
-    edits = _rejoined(files) if files.lines_path else []
-    if not (numbers or edits):
-        raise CpaError(*_ALL_WELL)
-    files.memory = replace(files.memory, moved={} if files.returned else files.memory.moved)
-    kept = [
-        *[f"the labels {some(numbers, 10)} for the new wording"] * bool(numbers),
-        *["the labels of changed sentences"] * bool(edits),
-    ]
-    return record_entry(files, f"kept {' and '.join(kept)}", None, edits, numbers)
+def keep_doubtful_labels(snapshot: Snapshot) -> Change:
+    """The change that takes the labels in doubt as right. Those that record their pattern follow it."""
+    kept = [label for label, _ in _in_doubt(snapshot)]
+    if not kept:
+        raise nothing_to_repair()
+    edits = tuple(CellEdit.relabelling(label, label.written) for label in kept)
+    return Change(f"kept {_about_labels(kept)}", edits=edits, is_repair=True)
 
 
-def _rejoined(files: VerbFiles) -> list[Edit]:
-    lines = [line for line in files.file_lines if line.id in files.owners.changed]
-    if not lines:
-        return []
-    file: LabelFile = files.label_file.editable("".join(line.text + line.id for line in lines))
-    base = file.document.data()
-    for line in lines:
-        for at in files.owners.changed[line.id]:
-            file.write(at, id=line.id, left=line.left, node=line.node, right=line.right)
-    return [Edit(file.path, file.data, base, file.document.data())]
+def _about_labels(labels: Iterable[GivenLabel]) -> str:
+    written = some(dict.fromkeys(label.written for label in labels), _MOVES_SHOWN)
+    return f"the labels {written} for the new wording"
+
+
+def _in_doubt(snapshot: Snapshot) -> list[tuple[GivenLabel, Doubt]]:
+    labels = reconcile(snapshot).in_doubt
+    in_doubt = [(label, label.meaning.doubt) for label in labels if label.meaning.doubt]
+    if any(doubt.cause is Cause.SHARED_NUMBER for _, doubt in in_doubt):
+        require_no_doubt(snapshot)
+    return in_doubt
+
+
+def _moved_by_hand(snapshot: Snapshot) -> Iterable[GivenLabel]:
+    """The labels that follow a pattern which was renumbered in an editor."""
+    labels = reconcile(snapshot)
+    for label in labels.given():
+        given = parse_given_as(label.row.given_as).naming(label.written) if label.row else None
+        if given and label.meaning.pattern:
+            if labels.recorded.moved_by_hand.get(given.number) is label.meaning.pattern:
+                yield label
+
+
+def _rejoined(snapshot: Snapshot) -> Iterator[CellEdit]:
+    """The edits that give the rows of changed sentences their lines' words."""
+    if snapshot.concordance is None:
+        return
+    labels = reconcile(snapshot).current
+    for line_id, rows in labels.join.changed.items():
+        line = snapshot.concordance.by_id[line_id]
+        for row in rows:
+            for column in (LABEL, NOTE, EXAMPLE):
+                if row.cell(column):
+                    text, given_as = value_of(labels, row, column, snapshot.numbering)
+                    yield CellEdit(labels.annotator, row, column, text, given_as, moves_to=line)

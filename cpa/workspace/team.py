@@ -2,33 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cpa.corpus.labels import UNCLASSIFIED
-from cpa.support.cache import fingerprint
+from cpa.corpus.lines import Line
 from cpa.support.errors import CpaError
-from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, annotator_of
-from cpa.workspace.inputs import Inputs
-from cpa.workspace.labelling import LabelStore
-from cpa.workspace.store import history_of
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, MAIN
+from cpa.workspace.history import History
+from cpa.workspace.inputs import Inputs, workspace_of
+from cpa.workspace.label_file import LABEL, NOTE
+from cpa.workspace.labels import AnnotatorLabels, reconcile
+from cpa.workspace.snapshot import Snapshot, read
 
 
-def annotators(files: VerbFiles) -> list[str]:
-    """The names of those who have labels of their own, beside the main ones."""
-    strays = {path for path, _ in files.workspace.strays(files.verb)}
-    paths = set(files.workspace.files(LABELS, files.verb)) - strays
-    return sorted(filter(None, map(annotator_of, paths)))
+def _everyone(snapshot: Snapshot) -> dict[str, AnnotatorLabels]:
+    for error in snapshot.unreadable.values():
+        raise error
+    return dict(sorted(reconcile(snapshot).by_annotator.items()))
 
 
-def team_stamp(files: VerbFiles) -> str:
-    """Changes with any annotator's labels; empty if there are only the main ones."""
-    paths = filter(annotator_of, files.workspace.files(LABELS, files.verb))
-    return "".join(map(fingerprint, paths))
-
-
-def store_of(files: VerbFiles, annotator: str | None) -> LabelStore:
-    return LabelStore(VerbFiles(files.verb, replace(files.inputs, annotator=annotator)))
+def lines_by_annotator(snapshot: Snapshot) -> dict[str, list[Line]]:
+    """The lines with each annotator's labels, and with the main ones under `MAIN`."""
+    return {annotator: labels.lines for annotator, labels in _everyone(snapshot).items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,51 +35,68 @@ class Opinions:
     notes: dict[str, str]
 
 
-def opinions(files: VerbFiles) -> list[Opinions]:
-    stores = {name: store_of(files, name) for name in annotators(files)}
-    return [Opinions(name, filled(s, "label"), filled(s, "note")) for name, s in stores.items()]
-
-
-def filled(store: LabelStore, column: str) -> dict[str, str]:
-    return {own: value for own in store.lines if (value := store.get(own, column))}
+def opinions(snapshot: Snapshot) -> list[Opinions]:
+    """Those of each named annotator, but for the one whom the snapshot is for."""
+    return [
+        Opinions(annotator, labels.values(LABEL), labels.values(NOTE))
+        for annotator, labels in _everyone(snapshot).items()
+        if annotator not in (MAIN, snapshot.annotator)
+    ]
 
 
 @dataclass(frozen=True, slots=True)
 class Progress:
+    """How far the labelling of one verb has come.
+
+    Attributes:
+        without_pattern: The lines labelled `u`.
+        others: How many lines each other annotator has labelled.
+        to_adjudicate: The lines on which annotators differ, and that have no main label.
+        changed: The time of the latest step.
+        problem: Why the verb cannot be opened.
+    """
+
     verb: str
     lines: int = 0
     labelled: int = 0
-    without_pattern: int = 0  # the lines labelled `u`
+    without_pattern: int = 0
     patterns: int = 0
-    others: dict[str, int] = field(default_factory=dict)  # lines labelled, by annotator
-    to_adjudicate: int = 0  # lines on which annotators differ, and that have no main label
-    changed: str = ""  # the time of the latest step
-    problem: str = ""  # why the verb cannot be opened
+    others: dict[str, int] = field(default_factory=dict)
+    to_adjudicate: int = 0
+    changed: str = ""
+    problem: str = ""
 
 
 def workspace_progress(inputs: Inputs, with_others: bool = True) -> list[Progress]:
-    found = []
-    for verb in inputs.folder.verbs(ENTRIES, CONCORDANCES):
+    """The progress of every verb."""
+    progress = []
+    for verb in workspace_of(inputs).verbs(ENTRIES, CONCORDANCES):
         try:
-            found.append(_progress(VerbFiles(verb, inputs), with_others))
+            progress.append(_progress(read(verb, inputs), with_others))
         except CpaError as error:
-            found.append(Progress(verb, problem=str(error)))
-    return found
+            progress.append(Progress(verb, problem=str(error)))
+    return progress
 
 
-def _progress(files: VerbFiles, with_others: bool) -> Progress:
-    store, annotator = LabelStore(files), files.inputs.annotator
-    labels = filled(store, "label")
-    others = [own for own in opinions(files) if own.annotator != annotator] if with_others else []
-    undecided = () if annotator else store.lines.keys() - labels.keys()
-    latest = next(history_of(files.workspace, files.verb).newest_first(), None)
+def _progress(snapshot: Snapshot, with_others: bool) -> Progress:
+    concordance = snapshot.required_concordance()
+    concordance.require_unique_ids()
+    labels = reconcile(snapshot).current.values(LABEL)
+    others = opinions(snapshot) if with_others else []
+    undecided = concordance.by_id.keys() - labels.keys() if snapshot.annotator == MAIN else set()
+    disputed = [
+        line_id
+        for line_id in undecided
+        if len({other.labels[line_id] for other in others if line_id in other.labels}) > 1
+    ]
+    latest = next(History.of(snapshot.workspace, snapshot.verb).newest_first(), None)
     return Progress(
-        files.verb,
-        len(store.lines),
-        len(labels),
-        list(labels.values()).count(UNCLASSIFIED),
-        len(files.entry.patterns) if files.entry else 0,
-        {own.annotator: len(own.labels) for own in others},
-        sum(len({own.labels.get(line) for own in others} - {None}) > 1 for line in undecided),
-        latest.time if latest else "",
+        verb=snapshot.verb,
+        lines=len(concordance.lines),
+        labelled=len(labels),
+        without_pattern=list(labels.values()).count(UNCLASSIFIED),
+        patterns=len(snapshot.numbering.patterns),
+        others={other.annotator: len(other.labels) for other in others},
+        to_adjudicate=len(disputed),
+        changed=latest.time if latest else "",
     )

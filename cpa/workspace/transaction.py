@@ -18,7 +18,7 @@ from pathlib import Path
 from cpa.io.writing import sync_file, sync_folder, write_text
 from cpa.support.errors import CpaError, some, write_failure
 from cpa.support.progress import log
-from cpa.workspace.folder import OWN
+from cpa.workspace.folder import LOCAL
 
 _JOURNAL = "pending.json"
 _PATIENCE = 60  # seconds
@@ -70,19 +70,30 @@ def holding(lock_file: Path) -> Iterator[None]:
         lock.release()
 
 
+def keep_out_of_git(root: Path) -> None:
+    """Have git ignore the local folder, whatever the repository's own `.gitignore` says."""
+    path = root / LOCAL / ".gitignore"
+    if not path.exists():
+        write_text(
+            path, "# The undo history of this copy of the workspace. It is not to be shared.\n*\n"
+        )
+
+
 @contextmanager
 def locked(root: Path) -> Iterator[None]:
     """The workspace to ourselves, with no step half done. One thread may nest these."""
-    with holding(root / OWN / "lock"):
+    with holding(root / LOCAL / "lock"):
+        keep_out_of_git(root)
         _recover(root)
         yield
 
 
-def settle(root: Path) -> None:
-    """Wait for a step that is under way, or clear up after one that was interrupted."""
-    if (root / OWN / _JOURNAL).exists():
-        with locked(root):
-            pass
+def settle(root: Path) -> bool:
+    """Wait for a step that is under way, or clear up after an interrupted one. Says if there was one."""
+    if not (root / LOCAL / _JOURNAL).exists():
+        return False
+    with locked(root):
+        return True
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,12 +140,12 @@ class _Move:
             self.target.unlink(missing_ok=True)
 
 
-def commit(root: Path, rewrites: Sequence[Rewrite]) -> None:
+def write_all(root: Path, rewrites: Sequence[Rewrite]) -> None:
     """Every file is changed when this returns; if it raises, none is. Hold the lock."""
     token = secrets.token_hex(4)
     moves = [_Move(r.path, token, checksum(r.before), checksum(r.after)) for r in rewrites]
     files = [(name_in(root, move.shown), move.before, move.after) for move in moves]
-    write_text(root / OWN / _JOURNAL, json.dumps({"token": token, "files": files}))
+    write_text(root / LOCAL / _JOURNAL, json.dumps({"token": token, "files": files}))
     move = moves[0]
     try:
         for move, rewrite in zip(moves, rewrites, strict=True):
@@ -163,7 +174,7 @@ def _stage(path: Path, data: bytes, like: Path) -> None:
 
 
 def _recover(root: Path) -> None:
-    journal = root / OWN / _JOURNAL
+    journal = root / LOCAL / _JOURNAL
     if not journal.exists():
         return
     record = json.loads(journal.read_bytes())
@@ -201,5 +212,5 @@ def _resolve(root: Path, moves: list[_Move]) -> None:
             f"{some(m.shown for m in waiting)}, and {edited} have been edited since",
             "Make them agree (the hidden .old and .new files beside them are the two states), "
             "then delete this file.",
-            root / OWN / _JOURNAL,
+            root / LOCAL / _JOURNAL,
         )

@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 from cpa.patterns.formatting import describe_pattern
+from cpa.patterns.layouts import table
 from cpa.patterns.model import Entry, PatternText
 from cpa.support.errors import CpaError, choose, some
 
@@ -33,7 +34,13 @@ def read(text: str, verb: str | None) -> tuple[str | None, list[PatternText]]:
 
 def as_json(entry: Entry) -> str:
     patterns = [
-        describe_pattern(pattern) | {"extra": dict(row.extra)}
+        describe_pattern(pattern)
+        | {
+            "private_notes": row.notes,
+            "unmarked": row.unmarked,
+            "key": row.key,
+            "extra": dict(row.extra),
+        }
         for pattern, row in zip(entry.patterns, entry.rows, strict=True)
     ]
     document = {"format": FORMAT, "version": VERSION, "verb": entry.verb, "patterns": patterns}
@@ -43,16 +50,27 @@ def as_json(entry: Entry) -> str:
 def _ours(document: dict[str, Any]) -> tuple[str, list[PatternText]]:
     if document["version"] > VERSION:
         raise CpaError("the entry was written by a newer cpa", "Upgrade cpa.")
-    return document["verb"], [
-        PatternText(
-            str(pattern["number"]),
-            pattern["text"],
-            pattern.get("implicature", ""),
-            tuple(pattern.get("secondary", ())),
-            tuple(pattern.get("extra", {}).items()),
-        )
-        for pattern in document["patterns"]
-    ]
+    return document["verb"], [_our_row(pattern) for pattern in document["patterns"]]
+
+
+def _our_row(pattern: dict[str, Any]) -> PatternText:
+    notes = list(pattern.get("private_notes", ()))
+    extra = []
+    for name, cell in pattern.get("extra", {}).items():
+        if name.lower() == table.NOTES:  # before release 0.3.0, this was one of the user's columns
+            notes += table.items_in(cell)
+        else:
+            extra.append((name, cell))
+    return PatternText(
+        number=str(pattern["number"]),
+        text=pattern["text"],
+        implicature=pattern.get("implicature", ""),
+        secondary=tuple(pattern.get("secondary", ())),
+        extra=tuple(extra),
+        notes=tuple(notes),
+        unmarked=tuple(pattern.get("unmarked", ())),
+        key=pattern.get("key", ""),
+    )
 
 
 def _skema(headwords: list[Any], verb: str | None) -> tuple[str, list[PatternText]]:

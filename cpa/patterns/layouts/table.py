@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from cpa.io.tables.reading import Table, find_column, find_table
+from cpa.io.tables.reading import Table, column_key, find_column, find_table
 from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
 
 _NUMBER = ("number", "no", "nr", "num", "#", "pattern number", "pattern no", "n", "id", "label")
 _PATTERN = ("pattern", "patterns", "pattern text", "pattern string")
 _IMPLICATURE = ("implicature", "primary implicature", "implicatures", "meaning", "definition")
-_SECONDARY = ("secondary", "secondary implicature", "secondary implicatures")
+SECONDARY, UNMARKED, NOTES, KEY = "secondary implicature", "secondary", "notes", "pattern_key"
+_ALWAYS_WRITTEN = ("number", "pattern", "implicature")
+# Our name for each column, and the headers that it may have.
 _COLUMNS = {
     "number": _NUMBER,
     "pattern": _PATTERN,
     "implicature": _IMPLICATURE,
-    "secondary": _SECONDARY,
+    SECONDARY: (SECONDARY, "secondary implicatures"),
+    UNMARKED: (UNMARKED,),
+    NOTES: (NOTES,),
+    KEY: (KEY,),
 }
-_BETWEEN_SECONDARY = " // "
+_BETWEEN_ITEMS = " // "
 
 
 def find(path: Path, sheet: str | None = None) -> Table | None:
@@ -47,29 +53,65 @@ def columns(header: Sequence[str]) -> dict[str, int | None]:
     return {name: find_column(header, names) for name, names in _COLUMNS.items()}
 
 
-def rows(table: Table) -> Iterator[PatternText]:
+def other_columns(table: Table) -> dict[int, str]:
+    """The user's own columns, by position, under the names that `PatternText.extra` gives them."""
     ours = list(columns(table.header).values())
-    extra = table.other_columns(ours, _COLUMNS)
-    for position, (line, found) in enumerate(table.rows(), 1):
-        number, text, implicature, secondary = (
-            "" if at is None else " ".join(found[at].split()) for at in ours
-        )
-        yield PatternText(
-            str(position) if ours[0] is None else number,
-            text,
-            implicature,
-            tuple(filter(None, secondary.split(_BETWEEN_SECONDARY))),
-            tuple((name, found[at]) for at, name in extra.items()),
-            line,
-        )
+    return table.other_columns(ours, [column_key(name) for name in _COLUMNS])
+
+
+def items_in(cell: str) -> tuple[str, ...]:
+    """The notes or implicatures in a cell that may hold several."""
+    items = " ".join(cell.split()).split(_BETWEEN_ITEMS)
+    return tuple(item for item in items if item)
+
+
+def rows(table: Table) -> Iterator[PatternText]:
+    """The table's patterns. With no column of numbers, they are numbered in order."""
+    positions = columns(table.header)
+    users_columns = other_columns(table)
+    for count, (line, row) in enumerate(table.rows(), 1):
+        pattern = replace(pattern_in(row, positions, users_columns), line=line)
+        yield replace(pattern, number=str(count)) if positions["number"] is None else pattern
+
+
+def pattern_in(
+    row: Sequence[str], positions: Mapping[str, int | None], users_columns: Mapping[int, str]
+) -> PatternText:
+    """The pattern in one row, given the table's `columns` and `other_columns`."""
+    ours = {name: "" if at is None else " ".join(row[at].split()) for name, at in positions.items()}
+    return PatternText(
+        number=ours["number"],
+        text=ours["pattern"],
+        implicature=ours["implicature"],
+        secondary=items_in(ours[SECONDARY]),
+        extra=tuple((name, row[at]) for at, name in users_columns.items()),
+        notes=items_in(ours[NOTES]),
+        unmarked=items_in(ours[UNMARKED]),
+        key=ours[KEY],
+    )
 
 
 def cells(row: PatternText) -> dict[str, str]:
-    ours = row.number, row.text, row.implicature, _BETWEEN_SECONDARY.join(row.secondary)
-    return dict(row.extra) | dict(zip(_COLUMNS, ours, strict=True))
+    """A pattern's cells in our own columns, by column name."""
+    return {
+        "number": row.number,
+        "pattern": row.text,
+        "implicature": row.implicature,
+        SECONDARY: _BETWEEN_ITEMS.join(row.secondary),
+        UNMARKED: _BETWEEN_ITEMS.join(row.unmarked),
+        NOTES: _BETWEEN_ITEMS.join(row.notes),
+        KEY: row.key,
+    }
 
 
 def as_table(rows: Sequence[PatternText]) -> tuple[list[str], list[list[str]]]:
-    ours = [name for name in _COLUMNS if name != "secondary" or any(r.secondary for r in rows)]
-    header = [*ours, *{name: None for row in rows for name, _ in row.extra}]
-    return header, [[cells(row).get(name, "") for name in header] for row in rows]
+    """The header and the rows of an entry, without those of our columns that are empty."""
+    records = [dict(row.extra) | cells(row) for row in rows]
+    ours = [
+        name
+        for name in _COLUMNS
+        if name in _ALWAYS_WRITTEN or any(record[name] for record in records)
+    ]
+    users = dict.fromkeys(name for row in rows for name, _ in row.extra)
+    header = [*ours, *users]
+    return header, [[record.get(name, "") for name in header] for record in records]

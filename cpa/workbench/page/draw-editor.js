@@ -34,14 +34,16 @@ function wordingFields(id, wording, whose = "") {
     complete(id, wording, names[0]);
   };
   const field = (name, properties) => h("label.field", null, h("span", null, name), h("textarea", { rows: 2, readOnly, ariaLabel: whose + (whose ? name.toLowerCase() : name), ...properties }));
+  const listField = (name, part, placeholder) => field(name, {
+    rows: 1, value: wording[part].join("\n"), placeholder,
+    oninput: ({ target }) => write(wording, { [part]: target.value ? target.value.split("\n") : [] }),
+  });
   return [
     field("Pattern", { id, value: wording.text, spellcheck: false, oninput, onkeydown, onclick: () => set({ completions: null }) }),
     h("div.completions", null, names.map((name, at) => button("small", { key: name, tabIndex: -1, onclick: () => complete(id, wording, name) }, name, !at && !completions.isWhole && [" ", h("kbd", null, "Tab")]))),
     field("Implicature", { value: wording.implicature, oninput: ({ target }) => write(wording, { implicature: target.value }) }),
-    !state.editor.split && field("Notes", {
-      rows: 1, value: wording.secondary.join("\n"), placeholder: "Secondary implicatures and notes, one to a line",
-      oninput: ({ target }) => write(wording, { secondary: target.value ? target.value.split("\n") : [] }),
-    }),
+    !state.editor.split && listField("Secondary implicatures", "secondary", "Published. One to a line"),
+    !state.editor.split && listField("Notes", "notes", "Private, and never published. One to a line"),
   ];
 }
 
@@ -95,7 +97,7 @@ function trouble() {
   return error && h(
     "div.notice", { key: "trouble", id: "editor-error", role: "alert" },
     h("div", null, h("p", null, error),
-      theirs && h("dl", null, [["Pattern", theirs.text], ["Implicature", theirs.implicature], ["Notes", theirs.secondary.join(" · ")]]
+      theirs && h("dl", null, [["Pattern", theirs.text], ["Implicature", theirs.implicature], ["Secondary implicatures", theirs.secondary.join(" · ")], ["Notes", theirs.notes.join(" · ")]]
         .map(([name, text]) => text && [h("dt", null, name), h("dd", null, text)])),
       theirs && h("p", null, button("", { onclick: saveAnyway }, "Replace it with mine"), " ", button("", { onclick: takeTheirs }, "Discard mine")),
       isGone && !split && button("", { onclick: saveAnyway }, "Save mine as a new pattern")),

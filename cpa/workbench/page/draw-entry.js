@@ -24,7 +24,7 @@ function tally(label, counts) {
 }
 
 function item(pattern, at, marked, counts) {
-  const { number: label, text, implicature, secondary = [], problems = [], meaning } = pattern;
+  const { number: label, text, implicature, secondary = [], notes = [], problems = [], meaning } = pattern;
   const slips = problems.filter((problem) => !problem.warning).map((problem) => problem.message), mayEdit = meaning && !state.book.blind;
   return h(
     "div.pattern", { key: `${at} ${label} ${meaning}`, is: { current: label === marked } },
@@ -32,6 +32,7 @@ function item(pattern, at, marked, counts) {
       h("span.badge", null, label),
       h("span", null, h("span.text", null, text),
         (implicature || secondary.length > 0) && h("span.gloss.faint", null, [implicature, ...secondary].filter(Boolean).join(" · ")),
+        notes.length > 0 && h("span.gloss.faint", null, `Note: ${notes.join(" · ")}`),
         slips.length > 0 && h("span.gloss.problem", null, `⚠ ${slips.join("; ")}`))),
     h("div.side", null, tally(label, counts),
       mayEdit && button("small", { ariaLabel: `Edit pattern ${label}`, onclick: () => edit(pattern) }, "Edit"),

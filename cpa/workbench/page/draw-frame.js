@@ -95,7 +95,7 @@ function refusalNotice(refusal) {
 }
 
 function notices() {
-  const { server, action } = state.problems, { trouble } = state.status, [shift] = state.entry.shifts;
+  const { server, action } = state.problems, { trouble } = state.status, [doubt] = state.entry.doubts;
   const failed = state.refusals.filter((own) => !own.isRefusal); // as when the file was open in Excel
   return [
     failed.length > 1 && notice("failed", h("b", null, `${failed.length} changes could not be saved.`),
@@ -103,7 +103,7 @@ function notices() {
     action && notice("action", action, button("", { onclick: () => report("action", null) }, "Dismiss")),
     state.refusals.toReversed().map(refusalNotice),
     server && notice("server", server),
-    shift && notice("shift", `${shift}.`, !state.book.blind && [
+    doubt && notice("doubt", `${doubt}.`, !state.book.blind && [
       button("", { onclick: () => repair(true) }, "Move the labels"), button("", { onclick: () => repair(false) }, "Keep the labels")]),
     trouble && notice("trouble", `No new suggestions: ${trouble} Labels are still saved.`, button("", { onclick: restartAnalysis }, "Try again")),
   ];

@@ -10,8 +10,8 @@ import { capitalised, counted } from "./words.js";
 
 const TYPING_PAUSE_MS = 120, RETRY_MS = 700;
 
-const wordingFrom = ({ number = "", text = "", implicature = "", secondary = [] }) => ({ number, text, implicature, secondary });
-const isSame = (a, b) => JSON.stringify([a.text, a.implicature, a.secondary]) === JSON.stringify([b.text, b.implicature, b.secondary]);
+const wordingFrom = ({ number = "", text = "", implicature = "", secondary = [], notes = [] }) => ({ number, text, implicature, secondary, notes });
+const isSame = (a, b) => JSON.stringify([a.text, a.implicature, a.secondary, a.notes]) === JSON.stringify([b.text, b.implicature, b.secondary, b.notes]);
 
 export function isUnsaved() {
   const { editor } = state;
@@ -156,8 +156,10 @@ export async function renumber() {
   // Unsaved text stays open, against the pattern that now has the number.
   const now = patternOf(answer.number);
   if (isUnsaved() && now) {
-    const added = now.secondary.filter((own) => !editor.seen.secondary.includes(own));
-    editor.pattern.secondary = [...editor.pattern.secondary, ...added];
+    for (const part of ["secondary", "notes"]) {
+      const added = now[part].filter((text) => !editor.seen[part].includes(text));
+      editor.pattern[part] = [...editor.pattern[part], ...added];
+    }
     changed({ editor: Object.assign(editor, { seen: wordingFrom(now), start: wordingFrom(now), to: "" }) });
     preview();
   } else changed({ editor: null, reveal: "list", marked: answer.number });

@@ -9,7 +9,7 @@ export const state = {
   byId: new Map(),
   stored: { label: new Map(), note: new Map(), example: new Map() },
   storedVersion: 0,
-  entry: { patterns: [], types: [], shifts: [] },
+  entry: { patterns: [], types: [], doubts: [] },
   status: { reports: {} },
   latest: {}, // the reports: coverage, advice and readings
   nearest: { id: null, rows: [] },

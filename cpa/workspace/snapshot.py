@@ -1,0 +1,361 @@
+"""A verb's files as they were at one moment. Reading them writes nothing."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cpa.corpus.concordances import ReadOptions
+from cpa.corpus.lines import Line
+from cpa.io.archives import read_document
+from cpa.io.files import require_file, state_encoding
+from cpa.patterns.model import Entry, PatternText
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.support.cache import digest, fingerprint
+from cpa.support.errors import CpaError
+from cpa.support.progress import log
+from cpa.workspace.entry_file import EntryFile, read_entry_file
+from cpa.workspace.folder import (
+    CONCORDANCES,
+    ENTRIES,
+    LABELS,
+    LEXICONS,
+    MAIN,
+    Workspace,
+    annotator_of,
+)
+from cpa.workspace.inputs import Inputs, VerbPaths, lexicon_of, parser_of
+from cpa.workspace.label_file import LabelFile, read_label_file
+from cpa.workspace.merge_conflicts import require_merged
+from cpa.workspace.models import model_in_use
+from cpa.workspace.numbering import Numbering
+from cpa.workspace.released_memory import ReleasedMemory, memory_path, read_memory
+from cpa.workspace.transaction import Conflict, content, settle
+
+if TYPE_CHECKING:
+    from cpa.syntax.parser import Parser
+
+_ATTEMPTS = 5  # to read files that keep changing
+
+
+@dataclass(frozen=True)
+class Concordance:
+    """A concordance file's lines, with the labels that the file itself gives them."""
+
+    path: Path
+    lines: list[Line]
+    checksum: str
+
+    @cached_property
+    def by_id(self) -> dict[str, Line]:
+        return {line.id: line for line in self.lines}
+
+    @cached_property
+    def labelled(self) -> list[Line]:
+        return [line for line in self.lines if line.label]
+
+    def require_unique_ids(self) -> None:
+        if len(self.by_id) < len(self.lines):
+            counts = Counter(line.id for line in self.lines)
+            repeated = [line for line in self.lines if counts[line.id] > 1]
+            problem = f"id {repeated[0].id} is used twice, so labels cannot be joined to the lines"
+            raise CpaError(problem, "Give each line its own id.", self.path, repeated[-1].row)
+
+
+@dataclass(frozen=True, slots=True)
+class TrainedOn:
+    """The entry and the labels, by `Line.key`, that the verb's model was trained on."""
+
+    rows: tuple[PatternText, ...]
+    labels: dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Everything that was read for one verb.
+
+    Attributes:
+        concordance: The lines to work on: the workspace's, or those that `--lines` names.
+        home_concordance: The workspace's own lines, where `--lines` names others.
+        annotator: Whose labels the command uses; `MAIN` for the main ones.
+        label_files: Every annotator's labels, with an empty file for `MAIN` and `annotator` if need be.
+        unreadable: Why other annotators' files could not be read.
+        has_outside_entry: Whether `--entry` names a file that is not the workspace's entry.
+        versions: For each file that was read, a value that changes when the file does.
+    """
+
+    paths: VerbPaths
+    lexicon: SemanticLexicon
+    entry_file: EntryFile | None
+    concordance: Concordance | None
+    home_concordance: Concordance | None
+    annotator: str
+    label_files: Mapping[str, LabelFile]
+    unreadable: Mapping[str, CpaError]
+    has_outside_entry: bool
+    memory: ReleasedMemory
+    trained_on: TrainedOn | None
+    versions: Mapping[Path, str]
+
+    @property
+    def verb(self) -> str:
+        return self.paths.verb
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.paths.inputs
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.paths.workspace
+
+    @property
+    def parser(self) -> Parser:
+        return parser_of(self.inputs)
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.entry_file.entry if self.entry_file else None
+
+    @property
+    def numbering(self) -> Numbering:
+        return self.entry_file.numbering if self.entry_file else Numbering(())
+
+    @property
+    def concordances(self) -> list[Concordance]:
+        """The concordances whose own labels name this entry's patterns."""
+        return [lines for lines in (self.home_concordance, self.concordance) if lines]
+
+    @property
+    def is_of_own_lines(self) -> bool:
+        """Whether the lines are the workspace's concordance, even if `--lines` named it."""
+        if not self.inputs.lines:
+            return True
+        return self.home_concordance is None and bool(self.workspace.files(CONCORDANCES, self.verb))
+
+    @property
+    def input_paths(self) -> list[Path]:
+        """The files that a command on this verb reads, and that its output must not replace."""
+        files = (self.entry_file, self.concordance, self.label_files[self.annotator])
+        return [file.path for file in files if file]
+
+    def required_entry(self) -> Entry:
+        if self.entry is None:
+            raise self.paths.no_entry()
+        return self.entry
+
+    def required_concordance(self) -> Concordance:
+        if self.concordance is None:
+            raise self.paths.no_lines()
+        return self.concordance
+
+    def is_current(self) -> bool:
+        """Whether the verb's files are still as they were read."""
+        if _versions(self.paths) != self.versions:
+            return False
+        # A file's time may not show a second change within the same instant.
+        files = [self.entry_file, *self.label_files.values()]
+        return all(content(file.path) == file.data for file in files if file)
+
+
+def read(verb: str, inputs: Inputs | None = None, earlier: Snapshot | None = None) -> Snapshot:
+    """Read a verb's entry, lines and labels. What has not changed is taken from `earlier`.
+
+    Raises:
+        CpaError: If the entry, the lines or the annotator's own labels cannot be read.
+    """
+    paths = _paths_of(verb, inputs)
+    for _ in range(_ATTEMPTS):
+        settle(paths.workspace.root)
+        if earlier and earlier.paths == paths and earlier.is_current():
+            return earlier
+        earlier = _read_once(paths, earlier)
+        if not settle(paths.workspace.root) and earlier.is_current():
+            return earlier
+    raise Conflict(f"the files of '{paths.verb}' keep changing", "Try again.")
+
+
+def read_for_reference(verb: str, inputs: Inputs | None = None) -> Snapshot:
+    """As `read`, for a command that can do without the lines and labels if they cannot be read."""
+    try:
+        return read(verb, inputs)
+    except CpaError as error:
+        try:
+            snapshot = _read_once(VerbPaths.of(verb, inputs), earlier=None, with_lines=False)
+        except CpaError:
+            snapshot = read_entry_alone(verb, inputs)
+        log.warning(f"The labelled lines cannot be consulted: {error}")
+        return snapshot
+
+
+def read_entry_alone(verb: str, inputs: Inputs | None = None) -> Snapshot:
+    """A snapshot with no lines and no labels, which is quick to make."""
+    paths = _paths_of(verb, inputs)
+    settle(paths.workspace.root)
+    lexicon = lexicon_of(paths.workspace)
+    no_labels = LabelFile.new(paths.workspace.root / LABELS / f"{paths.verb}.tsv")
+    return Snapshot(
+        paths=paths,
+        lexicon=lexicon,
+        entry_file=read_entry_file(paths, lexicon),
+        concordance=None,
+        home_concordance=None,
+        annotator=MAIN,
+        label_files={MAIN: no_labels},
+        unreadable={},
+        has_outside_entry=False,
+        memory=ReleasedMemory(),
+        trained_on=None,
+        versions={},
+    )
+
+
+def _paths_of(verb: str, inputs: Inputs | None) -> VerbPaths:
+    paths = VerbPaths.of(verb, inputs)
+    if paths.is_example:
+        log.info("This folder is no workspace, so `throw` is the packaged example.")
+    return paths
+
+
+def _versions(paths: VerbPaths) -> dict[Path, str]:
+    workspace, verb = paths.workspace, paths.verb
+    files = [
+        *workspace.listing(ENTRIES, verb),
+        *workspace.listing(CONCORDANCES, verb),
+        *workspace.listing(LABELS, verb),
+        *workspace.listing(LEXICONS),
+        *(Path(named) for named in (paths.inputs.entry, paths.inputs.lines) if named),
+        memory_path(workspace, verb),
+    ]
+    return {path: fingerprint(path) for path in files}
+
+
+def _read_once(paths: VerbPaths, earlier: Snapshot | None, with_lines: bool = True) -> Snapshot:
+    workspace = paths.workspace
+    versions = _versions(paths)
+    if earlier and earlier.inputs.reading != paths.inputs.reading:
+        earlier = None
+    # The user's nouns and types bear on how the entry is read.
+    if earlier and lexicon_version(earlier.versions) != lexicon_version(versions):
+        earlier = None
+    lexicon = earlier.lexicon if earlier else lexicon_of(workspace)
+
+    def is_unchanged(path: Path) -> bool:
+        return earlier is not None and earlier.versions.get(path) == versions.get(path)
+
+    entry_file = earlier.entry_file if earlier else None
+    is_same_entry = (
+        entry_file is not None
+        and entry_file.path == paths.entry()
+        and entry_file.data == content(entry_file.path)
+        and all(map(is_unchanged, workspace.listing(ENTRIES, paths.verb)))
+    )
+    if not is_same_entry:
+        entry_file = read_entry_file(paths, lexicon)
+
+    earlier_lines = earlier.concordances if earlier else []
+    unchanged_lines = {lines.path: lines for lines in earlier_lines if is_unchanged(lines.path)}
+    concordance = home = None
+    if with_lines and (path := paths.lines()):
+        concordance = unchanged_lines.get(path) or _read_lines(
+            path, paths.verb, paths.inputs.reading
+        )
+    if with_lines and (path := _home_lines_path(paths)):
+        home = unchanged_lines.get(path) or _read_lines(path, paths.verb, ReadOptions())
+
+    annotator, label_files, unreadable = _read_label_files(paths, earlier)
+    snapshot = Snapshot(
+        paths=paths,
+        lexicon=lexicon,
+        entry_file=entry_file,
+        concordance=concordance,
+        home_concordance=home,
+        annotator=annotator,
+        label_files=label_files,
+        unreadable=unreadable,
+        has_outside_entry=_has_outside_entry(paths),
+        memory=ReleasedMemory() if paths.is_example else read_memory(workspace, paths.verb),
+        trained_on=None,
+        versions=versions,
+    )
+    if all(pattern.recorded_number for pattern in snapshot.numbering.patterns):
+        return snapshot
+    return replace(snapshot, trained_on=earlier.trained_on if earlier else _trained_on(paths))
+
+
+def lexicon_version(versions: Mapping[Path, str]) -> str:
+    """Changes with the workspace's own nouns and types."""
+    return digest(*(version for path, version in versions.items() if path.parent.name == LEXICONS))
+
+
+def _read_lines(path: Path, verb: str, options: ReadOptions) -> Concordance:
+    from cpa.corpus.reading import read_lines
+
+    require_file(path)
+    data = path.read_bytes()
+    require_merged(path, data, is_table=False)
+    return Concordance(
+        path, list(read_lines(path, verb, options)), hashlib.sha256(data).hexdigest()
+    )
+
+
+def _home_lines_path(paths: VerbPaths) -> Path | None:
+    """The workspace's concordance, if `--lines` names another file."""
+    if not paths.inputs.lines:
+        return None
+    candidates = paths.workspace.files(CONCORDANCES, paths.verb)
+    require_file(Path(paths.inputs.lines))
+    if len(candidates) != 1 or candidates[0].samefile(paths.inputs.lines):
+        return None
+    return candidates[0]
+
+
+def _has_outside_entry(paths: VerbPaths) -> bool:
+    named = paths.inputs.entry
+    in_workspace = paths.workspace.files(ENTRIES, paths.verb)
+    return bool(named) and not any(path.samefile(named or "") for path in in_workspace)
+
+
+def _read_label_files(
+    paths: VerbPaths, earlier: Snapshot | None
+) -> tuple[str, dict[str, LabelFile], dict[str, CpaError]]:
+    """The annotator's name as their file spells it; everyone's files; and the errors of the rest."""
+    workspace, verb = paths.workspace, paths.verb
+    annotator = annotator_of(paths.labels())
+    if paths.is_example:
+        return annotator, {name: LabelFile.new(paths.labels()) for name in (MAIN, annotator)}, {}
+    files, unreadable = {}, {}
+    for name in dict.fromkeys([MAIN, annotator, *workspace.annotators(verb)]):
+        try:
+            path = workspace.labels_file(verb, name)
+            known = earlier.label_files.get(name) if earlier else None
+            if known and known.path == path and known.data == content(path):
+                files[name] = known
+            else:
+                state_encoding(path, paths.inputs.reading.encoding)
+                files[name] = read_label_file(path)
+        except CpaError as error:
+            if name == annotator:
+                raise
+            unreadable[name] = error
+    return annotator, files, unreadable
+
+
+def _trained_on(paths: VerbPaths) -> TrainedOn | None:
+    """What the verb's model knows. For an entry with no keys, nothing else records the numbers."""
+    model = None if paths.is_example else model_in_use(paths.workspace, paths.verb)
+    if model:
+        with suppress(CpaError, KeyError, TypeError):  # the commands that use it report the damage
+            document = read_document(model)
+            rows = (
+                PatternText(r["number"], r["text"], r["implicature"]) for r in document["entry"]
+            )
+            labels = {example["key"]: example["label"] for example in document["examples"]}
+            return TrainedOn(tuple(rows), labels)
+    return None
