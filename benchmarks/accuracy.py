@@ -14,12 +14,12 @@ from common import DEVELOPMENT_LINES, ENTRY_VERBS, inputs_for, run_parts
 import cpa
 from cpa.classifiers.context.classifier import BLOCK_WEIGHTS
 from cpa.classifiers.evaluation import cross_validate
-from cpa.classifiers.paper.comparison import UNITED
+from cpa.classifiers.paper.comparison import T1_AND_T2
 from cpa.cli.console import print_report
 from cpa.commands.examples import Material
 from cpa.corpus.labels import pattern_of
 from cpa.reports.training import comparison_report
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.snapshot import read
 
 WEIGHTS = {  # table 2 of the paper: each verb's share of the BNC's uses of its 30, in percent
     "access": 0.29, "breathe": 0.60, "claim": 7.85, "cool": 0.36, "crush": 0.27, "deny": 3.02,
@@ -70,7 +70,9 @@ def tables(data: Path) -> None:
         sizes = {model: np.mean([v.sizes[model] for v in own]) for model in own[0].sizes}
         print(name, *(f"{model} {mean:.1%};" for model, mean in means.items()))
         print("features:", *(f"{model} {size:.0f};" for model, size in sizes.items()))
-        print("T3 shrinks for", sum(v.sizes["T3"] < v.sizes[UNITED] for v in own), "of", len(own))
+        print(
+            "T3 shrinks for", sum(v.sizes["T3"] < v.sizes[T1_AND_T2] for v in own), "of", len(own)
+        )
 
 
 def exact(data: Path) -> None:
@@ -89,16 +91,16 @@ def context(data: Path) -> None:
 
 
 def few_labels(data: Path) -> None:
-    examples = Material(
-        VerbFiles("throw", inputs_for(data, "throw")), cpa.TrainingOptions()
-    ).examples
+    examples = Material(read("throw", inputs_for(data, "throw")), cpa.TrainingOptions()).examples
     asked = examples.take(range(DEVELOPMENT_LINES, len(examples)))
 
     def accuracy(rows: object) -> float:
         classifier = examples.take(rows).fit(cpa.ContextClassifier())
         return np.mean(classifier.predict(asked.descriptions) == asked.labels)
 
-    alone = [max(d.belief, key=d.belief.get) for d in asked.descriptions]
+    alone = [
+        max(d.pattern_probabilities, key=d.pattern_probabilities.get) for d in asked.descriptions
+    ]
     print(f"the matcher alone: {np.mean(np.array(alone) == asked.labels):.1%}")
     for size in (5, 10, 25, 50, 100, 300):
         draws = (
@@ -117,8 +119,7 @@ def ablation(data: Path) -> None:
     }
     variants |= {f"without {name}": [b for b in everything if b != name] for name in everything}
     materials = [
-        Material(VerbFiles(verb, inputs_for(data, verb)), cpa.TrainingOptions())
-        for verb in ENTRY_VERBS
+        Material(read(verb, inputs_for(data, verb)), cpa.TrainingOptions()) for verb in ENTRY_VERBS
     ]
     for name, blocks in variants.items():
         make = partial(cpa.ContextClassifier, blocks)

@@ -24,10 +24,10 @@ import cpa
 from cpa.commands.covering import marked_sample
 from cpa.commands.verb_lists import listed_verbs
 from cpa.corpus.labels import NOT_A_VERB, pattern_of
-from cpa.coverage.examples import EXAMPLES, published_examples
-from cpa.coverage.matched import MatchedLine, MatchedSample
-from cpa.coverage.readability import is_fragment
-from cpa.workspace.verb_files import VerbFiles
+from cpa.good_examples.readability import is_fragment
+from cpa.good_examples.selection import EXAMPLES_PER_PATTERN, published_examples
+from cpa.matched_sample import MatchedLine, MatchedSample
+from cpa.workspace.snapshot import read
 
 SEEN = ("access", "breathe", "claim", "cool", "crush")  # while the ranking was written
 ENTRY_LINES, TAGGED_LINES = 100, 25  # of each verb
@@ -58,18 +58,20 @@ def examples(data: Path) -> None:
     right = Counter[str]()
     with copied(data) as root:
         for verb in sorted({path.stem for path in root.glob("entries/*")} - set(SEEN)):
-            files = VerbFiles(verb, cpa.Inputs(root))
-            sample = marked_sample(files, files.required_entry(), cpa.Encoder().name)
+            snapshot = read(verb, cpa.Inputs(root))
+            sample = marked_sample(snapshot, snapshot.required_entry(), cpa.Encoder().name)
             later = sample.lines[ENTRY_LINES:]
             blind = MatchedSample.of(
-                sample.matcher, [replace(x.line, label="") for x in later], [x.case for x in later]
+                sample.matcher,
+                [replace(x.line, label="") for x in later],
+                [x.prepared for x in later],
             )
             truth = {item.line.id: item.line.label for item in later}
             for number in sample.matcher.entry.numbers:
                 best = published_examples(sample, sample.by_label[number])
                 norms = [item for item in sample.lines if item.line.label == number]
                 chosen["ranked"] += best
-                chosen["random"] += chance.sample(norms, min(EXAMPLES, len(norms)))
+                chosen["random"] += chance.sample(norms, min(EXAMPLES_PER_PATTERN, len(norms)))
                 guessed = published_examples(blind, blind.by_label[number])
                 patterns, shown = patterns + 1, shown + bool(guessed)
                 for label in (truth[item.line.id] for item in guessed):

@@ -17,17 +17,16 @@ from common import DEVELOPMENT_LINES, ENTRY_VERBS, cost_of, inputs_for, run_part
 
 import cpa
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, names_pattern, pattern_of
-from cpa.coverage.drafts import groups_of
-from cpa.coverage.gaps import find_gaps
-from cpa.coverage.matched import MatchedSample
-from cpa.coverage.statistics import covered_share
-from cpa.coverage.suggestions import MOST_DRAFTS
+from cpa.coverage.estimate import covered_share
+from cpa.drafting.gaps import find_gaps
+from cpa.drafting.grouping import group_lines
+from cpa.drafting.suggestions import MOST_DRAFTS
+from cpa.matched_sample import MatchedSample
 from cpa.matching.verdict import Certainty
 from cpa.matching.weights import Weights
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons"))  # TEMPORARY: for fit_senses
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
 from fit_senses import held_out, verb_of
 from matcher_weights.evidence_tables import tables_for
@@ -244,7 +243,7 @@ def semcor(data: Path) -> None:
     figures = []
     for name, lines in _semcor_lines(data).items():
         sample = BenchmarkVerb(cpa.Entry(name, ()), lines, cpa.Encoder()).matched()
-        groups = groups_of(sample, sample.uses)[:MOST_DRAFTS]
+        groups = group_lines(sample, sample.uses)[:MOST_DRAFTS]
         truth = np.array([line.label for line in lines])
         rows = np.arange(len(lines))
         figures.append(

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from workloads import sentences
 
 import cpa
-from cpa.classifiers.folds import assign_folds, splits
+from cpa.classifiers.folds import assign_folds, fold_splits
 from cpa.classifiers.paper.scorers import SvmScorer
 from cpa.corpus.labels import pattern_of
 from cpa.corpus.texts import Sentence
@@ -43,8 +43,8 @@ def selection(data: Path) -> None:
     X = X[:, X.sum(axis=0) >= 5]
     X = X[:, np.random.default_rng(0).permutation(X.shape[1])]
     y = np.unique([pattern_of(line.label) for line in lines], return_inverse=True)[1]
-    folds = list(splits(assign_folds(y)))
-    SvmScorer(X, y, folds).judge([0], [1])  # compiled once, and kept on disk
+    folds = list(fold_splits(assign_folds(y)))
+    SvmScorer(X, y, folds).evaluate([0], [1])  # compiled once, and kept on disk
     warnings.simplefilter("ignore")
     for size in (30, 150):
         for forward in (True, False):
@@ -57,7 +57,7 @@ def _one_step(X: np.ndarray, y: np.ndarray, folds: list, size: int, forward: boo
     picked = {}
 
     def ours() -> None:  # from a cold start, which a step within a search never has
-        right = SvmScorer(X, y, folds, CORES).judge(chosen, candidates, forward)
+        right = SvmScorer(X, y, folds, CORES).evaluate(chosen, candidates, forward)
         picked["cpa"] = candidates[right[:-1].sum(axis=1).argmax()]
 
     def scikit_learn() -> None:  # its step has no public entry point

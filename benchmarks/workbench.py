@@ -24,11 +24,13 @@ from cpa.workbench.advice import Adviser
 from cpa.workbench.analysis import Analysis
 from cpa.workbench.messages import Situation
 from cpa.workbench.queue import informative_order
-from cpa.workspace.labels import HEADER
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.label_file import HEADER
+from cpa.workspace.labels import reconcile
+from cpa.workspace.snapshot import Snapshot, read
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons"))
-import fit_weights
+sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
+from matcher_weights.fitting import fit_verbs
+from matcher_weights.labelled_verbs import read_workspace
 
 LINES, LABELS, PREVIEWS = 10_000, 200, 5
 REPLAYED = 250  # decisions are given for so many lines
@@ -110,15 +112,19 @@ def _spread(times: Sequence[float]) -> str:
     )
 
 
-def _analysis(files: VerbFiles, weights: Weights | None = None) -> Analysis:
-    clauses = files.parser.clauses(files.lines)
-    return Analysis(files.verb, files.lines, clauses, files.lexicon, cpa.Encoder(), weights)
+def _analysis(snapshot: Snapshot, weights: Weights | None = None) -> Analysis:
+    clauses = snapshot.parser.clauses(reconcile(snapshot).lines)
+    return Analysis(
+        snapshot.verb, reconcile(snapshot).lines, clauses, snapshot.lexicon, cpa.Encoder(), weights
+    )
 
 
-def _groups(files: VerbFiles, weights: Weights) -> list[list[int]]:
+def _groups(snapshot: Snapshot, weights: Weights) -> list[list[int]]:
     """As the page opens: the gaps, and then by suggestion."""
-    analysis = _analysis(files, weights)
-    advice = analysis.advice(analysis.sample(Situation(files.entry, [""] * len(files.lines))))
+    analysis = _analysis(snapshot, weights)
+    advice = analysis.advice(
+        analysis.sample(Situation(snapshot.entry, [""] * len(reconcile(snapshot).lines)))
+    )
     gaps, suggested = [gap["rows"] for gap in advice["gaps"]], defaultdict(list)
     for row, (label, *_) in enumerate(advice["suggestions"]):
         if not any(row in gap for gap in gaps):
@@ -134,18 +140,18 @@ def _decisions(groups: Sequence[list[int]], answers: Sequence[str]) -> int:
 
 def replay(data: Path) -> None:
     """The grouping was designed on the odd verbs. Each half is judged by weights from the other."""
-    verbs = fit_weights.read_workspace(data / "verbs", cpa.Encoder())
+    verbs = read_workspace(data / "verbs", cpa.Encoder())
     found: dict[str, list[np.ndarray]] = defaultdict(list)
     for name, replayed, others in (
         ("odd", verbs[::2], verbs[1::2]),
         ("even", verbs[1::2], verbs[::2]),
     ):
-        weights = fit_weights.fit(fit_weights.designs_of(others, fit_weights.first_weights(others)))
+        weights = fit_verbs(others)
         for verb in replayed:
             with tempfile.TemporaryDirectory() as scratch:  # reading a workspace may write in it
                 lines = data / "verbs/concordances" / verb.entry.path.name
-                files = VerbFiles(verb.entry.verb, cpa.Inputs(scratch, lines, verb.entry.path))
-                groups = _groups(files, weights)
+                snapshot = read(verb.entry.verb, cpa.Inputs(scratch, lines, verb.entry.path))
+                groups = _groups(snapshot, weights)
             simplifiers: tuple[Callable[[str], str], ...] = (pattern_of, str)
             counts = [_decisions(groups, list(map(own, verb.labels))) for own in simplifiers]
             found[name].append(np.array([len(groups), *counts]) * REPLAYED / len(verb.labels))
@@ -159,9 +165,9 @@ def replay(data: Path) -> None:
 
 def queue(data: Path) -> None:
     """Label among throw's lines 1-500, and measure the suggestions for the rest."""
-    files = VerbFiles("throw", inputs_for(data, "throw"))
-    answers, pool = [pattern_of(line.label) for line in files.lines], 500
-    adviser = Adviser(_analysis(files).sample(Situation(files.entry, [""] * len(answers))))
+    snapshot = read("throw", inputs_for(data, "throw"))
+    answers, pool = [pattern_of(line.label) for line in reconcile(snapshot).lines], 500
+    adviser = Adviser(_analysis(snapshot).sample(Situation(snapshot.entry, [""] * len(answers))))
     for name in ("file order", "most informative first"):
         labels, right = [""] * len(answers), {}
         for size in range(0, SIZES[-1] + 1, BATCH):

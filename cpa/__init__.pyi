@@ -19,11 +19,10 @@ from .commands.entries import show as show
 from .commands.examples import TrainingOptions as TrainingOptions
 from .commands.explanation import explain as explain
 from .commands.extraction import extract as extract
-from .commands.framing import Filtering as Filtering
-from .commands.framing import build_frames as build_frames
-from .commands.framing import merge_frames as merge_frames
-from .commands.framing import show_frames as show_frames
-from .commands.framing import tag_frames as tag_frames
+from .commands.frames import build_frames as build_frames
+from .commands.frames import merge_frames as merge_frames
+from .commands.frames import show_frames as show_frames
+from .commands.frames import tag_frames as tag_frames
 from .commands.overview import cover_workspace as cover_workspace
 from .commands.prediction import predict as predict
 from .commands.publishing import publish as publish
@@ -52,6 +51,7 @@ from .corpus.concordances import ReadOptions as ReadOptions
 from .corpus.lines import Line as Line
 from .corpus.lines import make_line as make_line
 from .corpus.reading import read_lines as read_lines
+from .frames.filters import Filtering as Filtering
 from .frames.reading import read_lexicon as read_lexicon
 from .frames.rules import frame_of as frame_of
 from .matching.matcher import Matcher as Matcher

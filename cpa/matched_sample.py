@@ -12,13 +12,13 @@ from functools import cached_property
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, names_pattern, pattern_of
 from cpa.corpus.lines import Line
-from cpa.matching.hearing import Case
+from cpa.matching.fits import PatternFit
 from cpa.matching.matcher import Matcher
-from cpa.matching.readings import Reading
-from cpa.matching.verdict import Certainty, Match, PatternFit, Verdict
+from cpa.matching.readings import PreparedLine, PreparedReading
+from cpa.matching.verdict import Certainty, Match, Verdict
 from cpa.matching.weights import Question
-from cpa.senses.groups import Kinship
-from cpa.senses.neighbours import reference_sample
+from cpa.senses.groups import PairScores
+from cpa.senses.reference_sample import reference_sample
 from cpa.support.parallel import batched
 from cpa.support.progress import track
 from cpa.syntax.clause import Clause
@@ -32,7 +32,7 @@ class MatchedLine:
 
     Attributes:
         line: The line as it was read.
-        case: The line's clause and vectors, prepared for the matcher.
+        prepared: The line's clause and vectors, prepared for the matcher.
         match: What the matcher says from the entry alone, without seeing the label.
         given: The pattern that the line's label names, or `u` or `x`; empty with no label.
             A number that the entry lacks counts as `u`.
@@ -40,7 +40,7 @@ class MatchedLine:
     """
 
     line: Line
-    case: Case
+    prepared: PreparedLine
     match: Match
     given: str
     row: int
@@ -57,12 +57,12 @@ class MatchedLine:
     @property
     def clause(self) -> Clause:
         """The clause of the line's target verb."""
-        return self.case.clause
+        return self.prepared.clause
 
     @property
-    def reading(self) -> Reading:
+    def reading(self) -> PreparedReading:
         """The clause as it was parsed, with the semantic types of its nouns."""
-        return self.case.readings[0]
+        return self.prepared.readings[0]
 
     @property
     def label(self) -> str:
@@ -116,29 +116,28 @@ class MatchedSample:
         cls,
         matcher: Matcher,
         lines: Sequence[Line],
-        cases: Sequence[Case],
+        prepared: Sequence[PreparedLine],
         matches: Sequence[Match] = (),
-        refit: bool = True,  # TEMPORARY: ignored, since fits are found when they are first read
     ) -> MatchedSample:
         """Match some lines against the matcher's entry.
 
         Args:
             matcher: The matcher for the verb's entry.
             lines: The lines, with or without labels.
-            cases: The same lines, as the matcher has prepared them.
+            prepared: The same lines, as the matcher has prepared them.
             matches: Their matches, if those are known already. Labels do not change them.
 
         Returns:
             The sample, with its lines in the same order.
         """
-        matches = matches or matcher.judge(cases, matcher.reference(cases))
+        matches = matches or matcher.match_prepared(prepared, matcher.reference(prepared))
         numbers = set(matcher.entry.numbers)
         given = [_given_pattern(line.label, numbers) for line in lines]
-        fits = _LazyFits(matcher, cases, matches, given)
+        fits = _LazyFits(matcher, prepared, matches, given)
         matched_lines = [
             MatchedLine(
                 line=line,
-                case=cases[row],
+                prepared=prepared[row],
                 match=matches[row],
                 given=given[row],
                 row=row,
@@ -170,19 +169,14 @@ class MatchedSample:
         return rows
 
     @cached_property
-    def pair_scores(self) -> Kinship:
+    def pair_scores(self) -> PairScores:
         """For any two lines, the log odds that they have the same pattern."""
-        return Kinship.of(
-            [matched.case.usage for matched in self.lines],
+        return PairScores.from_usages(
+            [matched.prepared.usage for matched in self.lines],
             [_grouping_label(matched.line.label) for matched in self.lines],
             self.matcher.lexicon,
-            self.matcher.has_space,
             self.matcher.weights[Question.SAME_PATTERN],
         )
-
-    @property
-    def kinship(self) -> Kinship:  # TEMPORARY
-        return self.pair_scores
 
 
 class _LazyFits:
@@ -195,12 +189,12 @@ class _LazyFits:
     def __init__(
         self,
         matcher: Matcher,
-        cases: Sequence[Case],
+        prepared: Sequence[PreparedLine],
         matches: Sequence[Match],
         given: Sequence[str],
     ) -> None:
         self._matcher = matcher
-        self._cases = cases
+        self._prepared = prepared
         self._matches = matches
         self._given = given
         # Not a `cached_property`: in Python 3.11 that holds one lock for all instances, and the
@@ -223,7 +217,7 @@ class _LazyFits:
         ]
         for rows in track(list(batched(labelled_otherwise, _BATCH)), "Matching"):
             new_fits = self._matcher.fits_to(
-                [self._cases[row] for row in rows], [self._given[row] for row in rows]
+                [self._prepared[row] for row in rows], [self._given[row] for row in rows]
             )
             for row, fit in zip(rows, new_fits, strict=True):
                 fits[row] = fit

@@ -6,13 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLE_ENTRY, example_lines, write, write_example_lines
+from conftest import EXAMPLE_ENTRY, example_lines, values, write, write_example_lines
 from playwright.sync_api import expect
-
-import cpa
-from cpa.workspace.labelling import LabelStore
-from cpa.workspace.team import filled
-from cpa.workspace.verb_files import VerbFiles
 
 LINES = 70
 # Labelled from the start, so that every further label sets off real retraining.
@@ -72,8 +67,8 @@ def serve():
 
 def stored(column="label", annotator=None):
     """What is on disk, beyond the labels that were there at the start."""
-    values = filled(LabelStore(VerbFiles("throw", cpa.Inputs(annotator=annotator))), column)
-    return {line: value for line, value in values.items() if line not in TAUGHT}
+    on_disk = values(column, annotator, "throw")
+    return {line: value for line, value in on_disk.items() if line not in TAUGHT}
 
 
 class Tab:

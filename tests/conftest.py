@@ -12,9 +12,12 @@ import cpa
 from cpa.corpus.targets import Hit, locate
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
+from cpa.workspace.commit import changing, commit
+from cpa.workspace.findings import announced_lines
 from cpa.workspace.inputs import example_workspace
-from cpa.workspace.labelling import LabelStore
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.labelling import set_values
+from cpa.workspace.labels import reconcile
+from cpa.workspace.snapshot import read
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
@@ -79,11 +82,19 @@ def rows_of(path):
 
 
 def labels(annotator=None, verb="stir"):
-    return [line.label for line in VerbFiles(verb, cpa.Inputs(annotator=annotator)).lines]
+    """Each line's label, as commands see it."""
+    return [line.label for line in announced_lines(read(verb, cpa.Inputs(annotator=annotator)))]
 
 
-def store(annotator=None, verb="stir"):
-    return LabelStore(VerbFiles(verb, cpa.Inputs(annotator=annotator)))
+def values(column="label", annotator=None, verb="stir"):
+    """The labels, notes or example marks that there are, by line id."""
+    return reconcile(read(verb, cpa.Inputs(annotator=annotator))).current.values(column)
+
+
+def give(by_id, annotator=None, verb="stir", column="label", **inputs):
+    """Label lines, or give them notes or marks, as the workbench does."""
+    with changing(verb, cpa.Inputs(annotator=annotator, **inputs)) as snapshot:
+        return commit(snapshot, set_values(snapshot, by_id, column)).step
 
 
 def users_files(root="."):

@@ -5,7 +5,7 @@ import cpa
 from cpa.commands import sampling
 from cpa.corpus.corpora import Corpus
 from cpa.semantics.words.forms import FormIndex
-from cpa.syntax.verb_group import is_verb_use
+from cpa.syntax.repair.verb_group import is_verb_use
 
 VERBS = ["throw", "have", "be"]
 

@@ -18,7 +18,8 @@ from cpa.workbench import actions, analysis, revising
 from cpa.workbench.analysis import Analysis
 from cpa.workbench.messages import Situation
 from cpa.workbench.session import Session
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.labels import reconcile
+from cpa.workspace.snapshot import Snapshot, read
 
 MARKUP = "<img src=x onerror=alert(1)></script><script>alert(2)</script>"
 
@@ -220,9 +221,9 @@ def test_a_worker_that_has_died_answers_with_an_error():
 def test_a_sampled_preview_judges_its_lines_as_the_exact_one_does(monkeypatch):
     start_afresh()
     monkeypatch.setattr(analysis, "_QUICK_LINES", (1, LINES // 2))
-    files = VerbFiles("throw")
-    lines, entry = files.lines, files.entry
-    own = Analysis("throw", lines, files.parser.clauses(lines), files.lexicon, None)
+    snapshot = read("throw")
+    lines, entry = reconcile(snapshot).lines, snapshot.entry
+    own = Analysis("throw", lines, snapshot.parser.clauses(lines), snapshot.lexicon, None)
     now = Situation(entry, [line.label for line in lines])
     quick, exact = (own.preview(now, entry, "1", is_exact) for is_exact in (False, True))
     assert (quick.judged, exact.judged) == (LINES // 2, LINES)

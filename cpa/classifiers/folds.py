@@ -56,7 +56,3 @@ def encode_labels(
     is_known = np.isin(test_labels, classes)
     test_numbers = np.where(is_known, np.searchsorted(classes, test_labels), -1)
     return classes, train_numbers, test_numbers
-
-
-splits = fold_splits  # FORWARD
-numbered = encode_labels  # FORWARD

@@ -161,8 +161,6 @@ class Model:
             encoder = replace(encoder, device=device, threads=threads, cached=cached)
         return replace(self, parser=parser, encoder=encoder)
 
-    running = running_on  # TEMPORARY
-
     def save(self, path: Path | str) -> None:
         """Write the model to a file that `load_model` reads.
 
@@ -211,7 +209,7 @@ def _to_archive(model: Model) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         "verb": model.verb,
         "model": model.name,
         "entry": _entry_data(model.entry) if model.entry else None,
-        "lexicon": model.lexicon.own,
+        "lexicon": model.lexicon.user_tables,
         "parser": model.parser.name,
         "trees": "record" if model.parser.own_trees else "parser",
         "encoder": _encoder_data(model.encoder) if model.encoder else None,
@@ -249,7 +247,7 @@ def _from_archive(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Mo
         rows = [
             PatternText(row["number"], row["text"], row["implicature"]) for row in document["entry"]
         ]
-        entry = build_entry(verb, rows, lexicon.own_type_names)
+        entry = build_entry(verb, rows, lexicon.user_type_names)
 
     reference = None
     if document.get("reference"):  # format 1 has no such key
@@ -269,7 +267,3 @@ def _from_archive(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Mo
         examples=document["examples"],
         reference=reference,
     )
-
-
-CONTEXT = CONTEXT_MODEL  # FORWARD
-ranked = prediction_from  # FORWARD

@@ -409,6 +409,3 @@ def _winners_are_right(votes: Array, truth: Array) -> Array:
         for line in range(test_count):
             right[change, line] = winners[line] == truth[line]
     return right
-
-
-judge_changes = evaluate_changes  # FORWARD

@@ -9,8 +9,7 @@ from typing import Annotated
 
 import typer
 
-from cpa.cli import corpus, dictionary, entries, frames, revising, training, workbench
-from cpa.cli import verb_classes as verbs
+from cpa.cli import corpus, dictionary, entries, frames, revising, training, verb_classes, workbench
 from cpa.cli.options import command_group, register
 from cpa.support.errors import CpaError
 
@@ -32,7 +31,7 @@ register(app, revising.renumber, revising.restore, revising.history, revising.un
 register(app, training.extract, training.train, training.predict, training.explain)
 register(app, dictionary.publish, dictionary.tag)
 app.add_typer(frames.app, name="frames")
-app.add_typer(verbs.app, name="verbs")
+app.add_typer(verb_classes.app, name="verbs")
 
 
 def _print_version(wanted: bool) -> None:

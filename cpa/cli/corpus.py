@@ -98,7 +98,7 @@ def concordance(
 ) -> None:
     """Draw a verb's lines from a corpus, or samples for many verbs in one pass."""
     from cpa.commands.concordancing import concordance, concordance_verbs
-    from cpa.commands.verb_lists import is_list, listed_verbs
+    from cpa.commands.verb_lists import is_verb_list, listed_verbs
     from cpa.workspace.folder import CONCORDANCES
 
     options: dict[str, Any] = {
@@ -112,7 +112,7 @@ def concordance(
         "workers": workers,
         "force": force,
     }
-    if is_list(verb):
+    if is_verb_list(verb):
         many = concordance_verbs(listed_verbs(verb), corpora, output or CONCORDANCES, **options)
         lines, verbs = sum(many.lines.values()), sum(map(bool, many.lines.values()))
         finish_table(

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from cpa.agreement import Agreement, measure_agreement
+from cpa.checks.labels import is_valid_label
 from cpa.corpus.concordances import ReadOptions
 from cpa.corpus.lines import line_table
-from cpa.coverage.agreement import Agreement, measure_agreement
-from cpa.coverage.checks import is_class
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
 from cpa.workspace.commit import changing, commit
@@ -106,7 +106,7 @@ def _adopt(snapshot: Snapshot, sheet: Path) -> Adopted:
     present = labels.values(LABEL)
     decided = {line.id: line.label for line in rows if line.label}
     for own, label in decided.items():
-        if not is_class(label, snapshot.entry):
+        if not is_valid_label(label, snapshot.entry):
             problem = f"the label '{label}' of id {own} names no pattern of '{snapshot.verb}'"
             raise CpaError(problem, "Give one label; others may go in `also`.", sheet)
     if rows and not decided:
@@ -139,5 +139,5 @@ def _unanimous(snapshot: Snapshot) -> dict[str, str]:
     return {
         own: labels[0]
         for own, labels in given.items()
-        if len(labels) > 1 and len(set(labels)) == 1 and is_class(labels[0], snapshot.entry)
+        if len(labels) > 1 and len(set(labels)) == 1 and is_valid_label(labels[0], snapshot.entry)
     }

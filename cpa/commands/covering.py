@@ -11,10 +11,11 @@ from pathlib import Path
 from cpa.commands.judging import encoder_named, matched_sample
 from cpa.corpus.labels import label_order, pattern_of
 from cpa.corpus.lines import Line
-from cpa.coverage.matched import MatchedSample
-from cpa.coverage.statistics import Coverage, measure_coverage
-from cpa.coverage.suggestions import MOST_DRAFTS, Suggestions, suggest_patterns
+from cpa.coverage.measuring import measure_coverage
+from cpa.coverage.results import Coverage
+from cpa.drafting.suggestions import MOST_DRAFTS, Suggestions, suggest_patterns
 from cpa.io.tables.writing import table_suffix
+from cpa.matched_sample import MatchedSample
 from cpa.patterns.entries import build_entry, write_entry
 from cpa.patterns.model import Entry, PatternText
 from cpa.support.defaults import DEFAULT_ENCODER
@@ -76,7 +77,7 @@ def suggest(
             raise CpaError("nothing recurs often enough to draft", "Draw more lines.")
         with target.writing() as temporary:
             write_entry(
-                build_entry(snapshot.verb, rows, snapshot.lexicon.own_type_names), temporary
+                build_entry(snapshot.verb, rows, snapshot.lexicon.user_type_names), temporary
             )
     return found
 

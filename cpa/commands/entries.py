@@ -47,7 +47,7 @@ def show(source: Path | str, inputs: Inputs | None = None, verb: str | None = No
     """The entry of a verb, or the entry in a file."""
     inputs = inputs or Inputs()
     if isinstance(source, Path) or is_file_name(source):
-        types = lexicon_of(workspace_of(inputs)).own_type_names
+        types = lexicon_of(workspace_of(inputs)).user_type_names
         return read_entry(source, verb, types, inputs.reading.sheet, inputs.reading.encoding)
     return read_entry_alone(source, inputs).required_entry()
 
@@ -102,7 +102,8 @@ def findings_for(verb: str, inputs: Inputs, cross_validate: bool = False) -> Fin
 
 
 def _findings(snapshot: Snapshot, cross_validate: bool) -> Findings:
-    from cpa.coverage.checks import check_entry, check_labels, doubtful_labels
+    from cpa.checks.entries import check_entry
+    from cpa.checks.labels import check_labels, doubtful_labels
     from cpa.workspace.example_marks import unknown_marks
 
     entry = snapshot.entry if snapshot.concordance else snapshot.required_entry()

@@ -7,15 +7,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cpa.classifiers.context.classifier import POOLED
+from cpa.checks.labels import is_valid_label
+from cpa.classifiers.context.classifier import POOLED_LABEL
 from cpa.classifiers.evaluation import Examples
-from cpa.classifiers.model import CONTEXT
+from cpa.classifiers.model import CONTEXT_MODEL
 from cpa.classifiers.paper.classifier import LEARNERS
 from cpa.classifiers.paper.sets import (
     PAPER_MODELS,
     TAILORED_MODELS,
     FeatureSets,
-    Search,
+    SearchSettings,
     select_universal,
 )
 from cpa.classifiers.paper.universal import NO_SETS, UniversalSets
@@ -23,8 +24,7 @@ from cpa.commands.judging import encoder_named, reference_lines
 from cpa.commands.setup import announce_downloads
 from cpa.corpus.labels import pattern_of
 from cpa.corpus.lines import Line
-from cpa.coverage.checks import is_class
-from cpa.features.description import Describing
+from cpa.features.description import ClauseDescriber
 from cpa.senses.encoder import Encoder
 from cpa.senses.space import encoders_with
 from cpa.support import limits
@@ -38,7 +38,7 @@ from cpa.workspace.snapshot import Snapshot
 
 @dataclass(frozen=True, slots=True)
 class TrainingOptions:
-    model: str = CONTEXT
+    model: str = CONTEXT_MODEL
     learner: str = "svm"
     min_count: int = 1  # labels with fewer lines are pooled into one class
     keep_suffixes: bool = False
@@ -50,11 +50,11 @@ class TrainingOptions:
     reselect: bool = False  # select U1 and U2 over the verbs being trained, not the shipped sets
 
     def checked(self) -> TrainingOptions:
-        model = choose("model", self.model, (CONTEXT, *PAPER_MODELS))
+        model = choose("model", self.model, (CONTEXT_MODEL, *PAPER_MODELS))
         learner = choose("learner", self.learner, LEARNERS)
-        if model == CONTEXT and learner != "svm":
+        if model == CONTEXT_MODEL and learner != "svm":
             raise CpaError("--learner is for the paper's models", "Add `--model T1`, or another.")
-        if self.reselect and model in (CONTEXT, "T2"):
+        if self.reselect and model in (CONTEXT_MODEL, "T2"):
             raise CpaError(
                 f"--reselect is for the universal features, which {model} does not use",
                 "Add `--model T1`, or leave it out.",
@@ -74,7 +74,7 @@ class Material:
     snapshot: Snapshot
     options: TrainingOptions
     encoder: Encoder | None = field(init=False)
-    describer: Describing = field(init=False)
+    describer: ClauseDescriber = field(init=False)
     lines: list[Line] = field(init=False)
     examples: Examples = field(init=False)
     tags: Counter[str] = field(init=False)
@@ -91,7 +91,7 @@ class Material:
         if not snapshot.entry and options.model in TAILORED_MODELS:
             log.info(f"{snapshot.verb} has no entry, so {options.model} has no tailored features.")
         self.encoder = None
-        if options.model == CONTEXT:
+        if options.model == CONTEXT_MODEL:
             if not (encoder := encoder_named(options.encoder, options.device, options.jobs or 0)):
                 raise CpaError(
                     "the context model needs an encoder", "Train with `--model T1` to do without."
@@ -100,7 +100,7 @@ class Material:
         announce_downloads(
             snapshot.parser, *(encoders_with(self.encoder) if snapshot.entry else [self.encoder])
         )
-        self.describer = Describing(snapshot.entry, snapshot.lexicon, self.encoder)
+        self.describer = ClauseDescriber(snapshot.entry, snapshot.lexicon, self.encoder)
         if self.encoder:
             self.encoder.converted()  # fail before parsing, not after
             if snapshot.entry:
@@ -109,7 +109,9 @@ class Material:
 
     def _usable(self, lines: Iterable[Line]) -> list[Line]:
         labelled = [line for line in lines if line.label]
-        strays = Counter(x.label for x in labelled if not is_class(x.label, self.snapshot.entry))
+        strays = Counter(
+            x.label for x in labelled if not is_valid_label(x.label, self.snapshot.entry)
+        )
         if strays:
             listed = some((f"'{label}' ({count})" for label, count in strays.items()), 20)
             log.warning(
@@ -124,7 +126,7 @@ class Material:
 
     def _class(self, line: Line) -> str:
         is_rare = self.options.min_count > 1 and self.tags[self._tag(line)] < self.options.min_count
-        return POOLED if is_rare else self._tag(line)
+        return POOLED_LABEL if is_rare else self._tag(line)
 
     def _require_enough(self) -> None:
         path, classes = self.snapshot.required_concordance().path, set(map(self._class, self.lines))
@@ -137,7 +139,7 @@ class Material:
         if len(classes) < 2:
             fix = (
                 "Lower --min-count."
-                if POOLED in classes
+                if POOLED_LABEL in classes
                 else "Label lines of at least two patterns."
             )
             raise CpaError(f"there is a single class, '{classes.pop()}'", fix, path)
@@ -180,14 +182,14 @@ class Material:
 def selected_anew(materials: list[Material]) -> UniversalSets:
     """U1 and U2 as these verbs select them."""
     options = materials[0].options
-    search = Search(options.exact, options.seed, options.jobs, NO_SETS)
+    search = SearchSettings(options.exact, options.seed, options.jobs, NO_SETS)
     examples = {material.snapshot.verb: material.examples for material in materials}
     return select_universal(
         {v: FeatureSets(e.descriptions, e.labels, e.sentences, search) for v, e in examples.items()}
     )
 
 
-def searches(materials: list[Material]) -> list[Search]:
+def searches(materials: list[Material]) -> list[SearchSettings]:
     """A search for each verb, from universal sets in which its own lines had no say."""
     options = materials[0].options
     if not options.reselect:
@@ -198,7 +200,7 @@ def searches(materials: list[Material]) -> list[Search]:
         log.warning("One verb is too few to select from. The shipped sets will do much better.")
         universal = NO_SETS
     return [
-        Search(
+        SearchSettings(
             options.exact,
             options.seed,
             options.jobs,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from cpa.commands.judging import encoder_named, kept_reference, matcher_for, reference_for
 from cpa.corpus.lines import Line
 from cpa.corpus.targets import Hit, locate
-from cpa.matching.verdict import PatternFit
+from cpa.matching.fits import PatternFit
 from cpa.patterns.formatting import format_slot
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.progress import log
@@ -107,9 +107,9 @@ def explain(
     match, accounts = None, []
     if entry:
         matcher = matcher_for(snapshot, entry, encoder_named(encoder))
-        (case,) = matcher.cases([clause])
+        (case,) = matcher.prepare([clause])
         kept = trained and kept_reference(snapshot, matcher, trained)
-        (match,) = matcher.judge([case], kept or reference_for(snapshot, matcher))
+        (match,) = matcher.match_prepared([case], kept or reference_for(snapshot, matcher))
         chances = match.probabilities
         fits = sorted(matcher.fits(case), key=lambda fit: -chances[fit.pattern.number])
         accounts = [_account(fit, chances[fit.pattern.number], line) for fit in fits[:_SHOWN]]
@@ -157,11 +157,11 @@ def _account(found: PatternFit, probability: float, line: Line) -> PatternAccoun
 
 
 def _model_account(snapshot: Snapshot, model: Model, line: Line) -> ModelAccount:
-    from cpa.classifiers.model import ranked
+    from cpa.classifiers.model import prediction_from
 
     classifier, descriptions = model.classifier, model.describe([line])
     classes = classifier.classes_.tolist()
-    best = ranked(classes, classifier.predict_proba(descriptions)[0])
+    best = prediction_from(classes, classifier.predict_proba(descriptions)[0])
     evidence = classifier.evidence(
         descriptions[0], classes.index(best.label), classes.index(best.runner_up)
     )

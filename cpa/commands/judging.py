@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from cpa.commands.setup import announce_downloads
 from cpa.corpus.lines import Line
-from cpa.coverage.matched import MatchedSample
+from cpa.matched_sample import MatchedSample
 from cpa.matching.matcher import Matcher
 from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
 from cpa.senses.encoder import Encoder
-from cpa.senses.neighbours import reference_sample, sentence_hash
+from cpa.senses.reference_sample import reference_sample, sentence_hash
 from cpa.senses.space import encoders_with, has_sense_space
 from cpa.support.progress import log
 from cpa.syntax.parser import Parser
@@ -50,7 +50,7 @@ def matcher_for(snapshot: Snapshot, entry: Entry, encoder: Encoder | None) -> Ma
 def matched_sample(snapshot: Snapshot, entry: Entry, encoder: Encoder | None) -> MatchedSample:
     lines = announced_lines(snapshot)
     matcher = matcher_for(snapshot, entry, encoder)
-    return MatchedSample.of(matcher, lines, matcher.cases(snapshot.parser.clauses(lines)))
+    return MatchedSample.of(matcher, lines, matcher.prepare(snapshot.parser.clauses(lines)))
 
 
 def reference_lines(snapshot: Snapshot, more: Iterable[Line] = ()) -> list[Line]:
@@ -64,7 +64,7 @@ def reference_for(
     snapshot: Snapshot, matcher: Matcher, more: Iterable[Line] = (), parser: Parser | None = None
 ) -> Reference | None:
     parser = parser or snapshot.parser
-    return matcher.reference(matcher.cases(parser.clauses(reference_lines(snapshot, more))))
+    return matcher.reference(matcher.prepare(parser.clauses(reference_lines(snapshot, more))))
 
 
 def kept_reference(snapshot: Snapshot, matcher: Matcher, model: Model) -> Reference | None:
@@ -74,9 +74,9 @@ def kept_reference(snapshot: Snapshot, matcher: Matcher, model: Model) -> Refere
     is_same = (
         model.versions == versions_for(snapshot)
         and (model.parser, model.encoder) == (snapshot.parser, matcher.encoder.pinned())
-        and (model.entry.content, model.lexicon.own)
-        == (matcher.entry.content, snapshot.lexicon.own)
-        and model.reference.sentences.tolist()
+        and (model.entry.content, model.lexicon.user_tables)
+        == (matcher.entry.content, snapshot.lexicon.user_tables)
+        and model.reference.sentence_hashes.tolist()
         == [sentence_hash(line.text) for line in reference_lines(snapshot)]
     )
     return model.reference if is_same else None

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
+from cpa.agreement import AgreementSummary, summarise_agreement
 from cpa.classifiers.model import load_model
 from cpa.commands.covering import cover
 from cpa.commands.entries import findings_for, workspace_verbs
 from cpa.commands.predictors import changes_since_training
-from cpa.coverage.agreement import Concord, concord
-from cpa.coverage.statistics import Coverage
+from cpa.coverage.results import Coverage
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
@@ -35,7 +35,7 @@ class Status:
     labelled: int
     errors: int
     warnings: int
-    annotators: Concord | None
+    annotators: AgreementSummary | None
     model: ModelState
 
 
@@ -78,7 +78,7 @@ def _status(snapshot: Snapshot) -> Status:
     problems = findings_for(snapshot.verb, snapshot.inputs).problems
     warnings, annotators = sum(problem.warning for problem in problems), None
     try:
-        annotators = concord(lines_by_annotator(snapshot)) if lines else None
+        annotators = summarise_agreement(lines_by_annotator(snapshot)) if lines else None
     except CpaError as error:
         log.warning(f"An annotator's labels cannot be read: {error}")
     return Status(

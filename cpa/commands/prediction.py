@@ -67,7 +67,7 @@ def predict(
     predictor: Model | EntryPredictor
     threads = 0 if workers.count == 1 and not workers.scheduler else 1
     if source:
-        predictor = checked_model(snapshot, source).running(device, threads, is_short)
+        predictor = checked_model(snapshot, source).running_on(device, threads, is_short)
         announce_downloads(predictor.parser, *encoders_with(predictor.encoder))
     elif snapshot.entry:
         log.info(
@@ -98,7 +98,7 @@ def predict(
         fingerprint(path),
         basis and fingerprint(basis),
         snapshot.inputs,
-        snapshot.lexicon.own,
+        snapshot.lexicon.user_tables,
         device,
         encoder,
         snapshot.concordance and snapshot.concordance.checksum,

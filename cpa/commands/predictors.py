@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cpa.classifiers.model import CONTEXT, Model, Prediction, load_model
+from cpa.checks.labels import is_valid_label
+from cpa.classifiers.model import CONTEXT_MODEL, Model, Prediction, load_model
 from cpa.classifiers.paper.sets import PAPER_MODELS
 from cpa.corpus.lines import Line
-from cpa.coverage.checks import is_class
 from cpa.matching.matcher import Matcher
 from cpa.matching.reference import Reference
 from cpa.matching.verdict import Match
@@ -39,7 +39,7 @@ class EntryPredictor:
         return list(
             map(
                 prediction_of,
-                matcher.judge(matcher.cases(self.parser.clauses(lines)), self.reference),
+                matcher.match_prepared(matcher.prepare(self.parser.clauses(lines)), self.reference),
             )
         )
 
@@ -51,7 +51,7 @@ def prediction_of(match: Match) -> Prediction:
 
 def model_path(snapshot: Snapshot, given: Path | str | None) -> Path | None:
     """The named file, the workspace's model of that name, or else the one in use."""
-    names = {name.lower(): name for name in (CONTEXT, *PAPER_MODELS)}
+    names = {name.lower(): name for name in (CONTEXT_MODEL, *PAPER_MODELS)}
     if given and str(given).lower() in names and not Path(given).exists():
         return model_file(snapshot.workspace, snapshot.verb, names[str(given).lower()])
     return Path(given) if given else model_in_use(snapshot.workspace, snapshot.verb)
@@ -94,7 +94,9 @@ def changes_since_training(snapshot: Snapshot, model: Model, path: Path | None =
             drift.append("entry")
     drift += ["entry"] * bool(current and not model.entry)
     drift += ["parser version"] * (model.parser.version != model.versions["parser"])
-    own_changed = snapshot.workspace.exists and snapshot.lexicon.own != model.lexicon.own
+    own_changed = (
+        snapshot.workspace.exists and snapshot.lexicon.user_tables != model.lexicon.user_tables
+    )
     drift += ["noun table"] * (
         own_changed or model.lexicon.table_digest != model.versions["noun table"]
     )
@@ -110,7 +112,7 @@ def _label_changes(snapshot: Snapshot, model: Model) -> list[str]:
     lines = reconcile(snapshot).lines
     if keys.isdisjoint(line.key for line in lines):
         return []  # it was trained on other lines
-    now = {(x.key, x.label) for x in lines if x.label and is_class(x.label, snapshot.entry)}
+    now = {(x.key, x.label) for x in lines if x.label and is_valid_label(x.label, snapshot.entry)}
     present = {line.key for line in lines}
     changed = {key for key, _ in learnt ^ now if key in present}
     return [f"the labels of {len(changed)} line(s)"] * bool(changed)

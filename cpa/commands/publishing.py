@@ -7,13 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cpa.checks.entries import check_entry
+from cpa.checks.labels import check_labels
 from cpa.commands.covering import marked_sample
-from cpa.coverage.checks import check_entry, check_labels
-from cpa.coverage.examples import EXAMPLES
-from cpa.dictionary.articles import Article, article_of, as_text
+from cpa.dictionary.articles import Article, article_of
 from cpa.dictionary.dmlex import write_dmlex
 from cpa.dictionary.site import SIGNATURE, SITE_FILES, site_files
 from cpa.dictionary.word import write_word
+from cpa.dictionary.wording import printable
+from cpa.good_examples.selection import EXAMPLES_PER_PATTERN
 from cpa.patterns.layouts import table
 from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
@@ -51,12 +53,12 @@ def publish(
     inputs: Inputs | None = None,
     *,
     title: str = "Verb patterns",
-    examples: int = EXAMPLES,
+    examples: int = EXAMPLES_PER_PATTERN,
     encoder: str | None = DEFAULT_ENCODER,
     force: bool = False,
 ) -> Published:
     """Write the entries as a site in a folder, as a `.docx` file, or as DMLex in `.json`."""
-    path, inputs, title = Path(output), inputs or Inputs(), as_text(title).strip()
+    path, inputs, title = Path(output), inputs or Inputs(), printable(title).strip()
     suffix = path.suffix.lower()
     if suffix in _NO_FOLDERS:
         fix = "Name a folder for a site, a .docx file for Word, or a .json file for DMLex."

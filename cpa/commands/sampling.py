@@ -17,7 +17,7 @@ from cpa.support.errors import some
 from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import stage
 from cpa.syntax.parser import Parser
-from cpa.syntax.verb_group import is_verb_use
+from cpa.syntax.repair.verb_group import is_verb_use
 
 _PARSED_AT_ONCE = 256
 _WORTH_A_PROCESS = 3_000  # lines, below which starting workers costs more than it saves

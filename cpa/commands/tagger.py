@@ -107,7 +107,7 @@ class Tagger:
     def key(self) -> str:
         """Changes with anything that could change a tag."""
         settings = self.inputs, self._encoder and self._encoder.name, self._device, self._all_forms
-        own_nouns = self._lexicon.own
+        own_nouns = self._lexicon.user_tables
         return digest(*settings, own_nouns, *self.verbs, *map(fingerprint, self.sources))
 
     @checked
@@ -176,7 +176,7 @@ class Tagger:
 
     def _predictor(self, verb: str) -> Model | EntryPredictor:
         if verb in self._models:
-            model = self._models[verb].running(self._device, self._threads)
+            model = self._models[verb].running_on(self._device, self._threads)
             announce_downloads(model.parser, *encoders_with(model.encoder))
             return model
         snapshot = read_for_reference(verb, self.inputs)

@@ -12,10 +12,10 @@ from cpa.classifiers import metrics
 from cpa.classifiers.classifier import Classifier
 from cpa.classifiers.context.classifier import LeastSquaresClassifier
 from cpa.classifiers.evaluation import cross_validate, learning_curve
-from cpa.classifiers.model import CONTEXT, Model
+from cpa.classifiers.model import CONTEXT_MODEL, Model
 from cpa.classifiers.paper.classifier import SelectingClassifier
 from cpa.classifiers.paper.comparison import Comparison, compare_models, summarise
-from cpa.classifiers.paper.sets import Search
+from cpa.classifiers.paper.sets import SearchSettings
 from cpa.classifiers.paper.steps import TraceStep
 from cpa.commands.examples import Material, TrainingOptions, searches
 from cpa.commands.judging import versions_for
@@ -140,12 +140,12 @@ def _default_path(snapshot: Snapshot, options: TrainingOptions) -> Path | None:
 
 
 def _train(
-    material: Material, search: Search, test: Path | str | None, with_curve: bool
+    material: Material, search: SearchSettings, test: Path | str | None, with_curve: bool
 ) -> Training:
     snapshot, options, examples = material.snapshot, material.options, material.examples
 
     def make(calibration_lines: int | None = _FOLD_CALIBRATION_LINES) -> Classifier:
-        if options.model == CONTEXT:
+        if options.model == CONTEXT_MODEL:
             return LeastSquaresClassifier(
                 random_state=options.seed, calibration_lines=calibration_lines
             )

@@ -258,6 +258,3 @@ def _evaluator(lexicon: Path | str, options: VerbOptions) -> VerbClassEvaluator:
         seed=options.seed,
         jobs=options.jobs,
     )
-
-
-from cpa.verb_classes.clustering import VerbClustering as Clustered  # noqa  # FORWARD

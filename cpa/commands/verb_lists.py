@@ -28,6 +28,3 @@ def listed_verbs(argument: str) -> list[str]:
 
 def _is_path(argument: str) -> bool:
     return any(character in argument for character in _PATH_CHARACTERS)
-
-
-is_list = is_verb_list  # FORWARD

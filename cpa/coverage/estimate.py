@@ -16,8 +16,8 @@ import numpy as np
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.matched_sample import MatchedLine, MatchedSample
-from cpa.matching.verdict import ERROR
-from cpa.matching.weights import Question, probability
+from cpa.matching.odds import probability
+from cpa.matching.weights import Question, Threshold
 from cpa.support.statistics import wilson_interval
 
 _SHIFTS = np.linspace(-4, 4, 81)  # in standard deviations
@@ -41,7 +41,7 @@ def covered_share(sample: MatchedSample, lines: Sequence[MatchedLine]) -> Covera
         no_pattern=[matched.match.no_pattern for matched in lines],
         not_a_verb=[matched.match.probabilities[NOT_A_VERB] for matched in lines],
         given=[matched.given for matched in lines],
-        bias_spread=sample.matcher.weights[Question.THRESHOLD][ERROR],
+        bias_spread=sample.matcher.weights[Question.THRESHOLD][Threshold.SAMPLE_ERROR],
         distinct_share=len(distinct) / max(1, len(lines)),
     )
 
@@ -119,7 +119,3 @@ def shift_log_probabilities(shifted: np.ndarray, has_no_pattern: np.ndarray) -> 
     likelihoods = np.where(has_no_pattern, shifted, 1 - shifted)
     log_prior = -(_SHIFTS**2) / 2
     return np.log(likelihoods + _LEAST_LIKELIHOOD).sum(axis=1) + log_prior
-
-
-shifted_chances = shifted_probabilities  # FORWARD
-shift_logs = shift_log_probabilities  # FORWARD

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cpa.semantics.lexicon import content_of
+from cpa.semantics.phrase import content_of
 from cpa.syntax.clause import Clause
 
 FACETS = ("particle", "preposition", "object")

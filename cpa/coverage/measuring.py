@@ -25,11 +25,11 @@ from cpa.coverage.results import (
 from cpa.drafting.gaps import find_gaps
 from cpa.good_examples.selection import EXAMPLES_PER_PATTERN, best_examples
 from cpa.matched_sample import MatchedLine, MatchedSample
-from cpa.matching.evidence import OUTSIDE
+from cpa.matching.fits import WRONG_FILLER
 from cpa.matching.verdict import Certainty, Verdict
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Pattern
-from cpa.semantics.lexicon import content_of
+from cpa.semantics.phrase import content_of
 from cpa.support.errors import choose
 
 _CLOSE_RUNNER_UP = 0.5  # a pattern competes for a line from this share of the best's probability
@@ -69,7 +69,7 @@ def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
         norms=verdicts[Verdict.NORM] / max(1, len(sample.uses)),
         verdicts={str(verdict): verdicts[verdict] for verdict in Verdict},
         certainty={str(certainty): certainties[certainty] for certainty in Certainty},
-        by_meaning=sample.matcher.has_space,
+        by_meaning=sample.matcher.has_sense_space,
         gaps=find_gaps(sample),
         patterns=patterns,
         unmatched=[pattern.number for pattern in patterns if pattern.count == 0],
@@ -134,7 +134,7 @@ def _slot_fillers(pattern: Pattern, slot_index: int, lines: Sequence[MatchedLine
             start, end = fit.span
             word = matched.line.text[start:end].lower()
         fillers[word] += 1
-        if fit.status in OUTSIDE:
+        if fit.status in WRONG_FILLER:
             outside[word] += 1
     slot = pattern.slots[slot_index]
     return SlotFillers(

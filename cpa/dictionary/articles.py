@@ -11,19 +11,18 @@ from dataclasses import dataclass
 
 from cpa.corpus.labels import UNCLASSIFIED
 from cpa.dictionary.wording import flags_of, implicatures_of, printable, wording_of
-from cpa.dictionary.wording import printable as as_text  # noqa  # FORWARD
 from cpa.drafting.fillers import type_share
 from cpa.good_examples.ranks import ExampleRank, example_rank
 from cpa.good_examples.selection import published_examples
 from cpa.matched_sample import MatchedLine, MatchedSample
-from cpa.matching.evidence import Status
+from cpa.matching.fits import FitStatus
 from cpa.matching.readings import Filler
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Pattern, Slot
 from cpa.semantics.hierarchy import Hierarchy
-from cpa.semantics.lexicon import Kind, content_of
+from cpa.semantics.meaning import HeadKind
+from cpa.semantics.phrase import Phrase, content_of
 from cpa.semantics.words.nouns import noun_bases
-from cpa.syntax.clause import Phrase
 
 _MOST_NOUNS_SHOWN = 15  # for each slot
 _LEAST_TYPE_SHARE = 0.5  # of a noun's meaning, for it to be listed under a type
@@ -225,12 +224,12 @@ def _common_nouns(norms: Sequence[MatchedLine], slot_index: int) -> Iterator[Fil
         if matched.fit is None:
             continue
         fit = matched.fit.slots[slot_index].fit
-        if fit.status is Status.OUTSIDE:  # in a norm, that is mostly a slip of the parser
+        if fit.status is FitStatus.OUTSIDE:  # in a norm, that is mostly a slip of the parser
             continue
-        filler = matched.case.filler(fit.phrase)
+        filler = matched.prepared.filler(fit.phrase)
         if filler is None or filler.phrase.inferred:
             continue
-        if filler.meaning.kind is Kind.NOUN and content_of(filler.phrase).tag in ("NN", "NNS"):
+        if filler.meaning.kind is HeadKind.NOUN and content_of(filler.phrase).tag in ("NN", "NNS"):
             yield filler
 
 
@@ -271,7 +270,7 @@ def _citation(matched: MatchedLine) -> Citation:
     fillers = {}
     for slot_fit in matched.fit.slots if matched.fit else ():
         slot, phrase = slot_fit.slot, slot_fit.fit.phrase
-        if slot and phrase and slot_fit.fit.status is not Status.MISSING:
+        if slot and phrase and slot_fit.fit.status is not FitStatus.MISSING:
             start, end = phrase.head
             fillers[start, end] = CitedFiller(
                 function=str(slot.function), lemma=_headword(phrase), start=start, end=end

@@ -12,9 +12,9 @@ from cpa.drafting.line_syntax import syntax_key
 from cpa.drafting.outlines import Outline, count_departures, outline_of
 from cpa.good_examples.selection import best_examples
 from cpa.matched_sample import MatchedSample
-from cpa.senses.definitions import wordnet_senses
-from cpa.senses.glosses import MARK, Gloss
-from cpa.senses.usages import targets
+from cpa.senses.glosses import WORDNET_MARK, Gloss
+from cpa.senses.usages import verb_vectors
+from cpa.senses.wordnet_senses import wordnet_senses
 
 _DETERMINERS_IN_WORDNET_PHRASES = ("a", "the", "one's")
 
@@ -81,13 +81,15 @@ def _examples(sample: MatchedSample, rows: Sequence[int], outline: Outline) -> l
 def _implicature(sample: MatchedSample, rows: Sequence[int], outline: Outline) -> str:
     """The definition of the nearest WordNet sense that suits the outline; or nothing."""
     matcher = sample.matcher
-    senses = wordnet_senses(matcher.entry.verb, matcher.encoder) if matcher.has_space else None
+    senses = (
+        wordnet_senses(matcher.entry.verb, matcher.encoder) if matcher.has_sense_space else None
+    )
     if senses is None:
         return ""
     suitable = np.array([_suits(gloss, outline) for gloss in senses.glosses], bool)
-    vectors = targets([sample.lines[row].case.usage for row in rows])
+    vectors = verb_vectors([sample.lines[row].prepared.usage for row in rows])
     nearest = senses.nearest(vectors, suitable)
-    return f"{nearest.definition} {MARK}" if nearest else ""
+    return f"{nearest.definition} {WORDNET_MARK}" if nearest else ""
 
 
 def _suits(gloss: Gloss, outline: Outline) -> bool:

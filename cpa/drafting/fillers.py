@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cpa.matching.readings import Filler
-from cpa.semantics.lexicon import content_of
+from cpa.semantics.phrase import content_of
 
 # The ontology puts the first under the second, but lexicographers never mean a person by it.
 HUMAN = "Human"

@@ -14,7 +14,7 @@ from cpa.drafting.grouping import group_lines
 from cpa.drafting.rewording import widen_slot
 from cpa.drafting.slot_contents import describe_fillers
 from cpa.matched_sample import MatchedLine, MatchedSample
-from cpa.matching.evidence import OUTSIDE
+from cpa.matching.fits import WRONG_FILLER
 from cpa.matching.readings import Filler
 from cpa.patterns.model import Pattern, Slot
 from cpa.senses.groups import LEAST_LINES
@@ -160,7 +160,7 @@ def _only_misfit(matched: MatchedLine, number: str) -> _Misfit | None:
     if len(deviations) != 1:
         return None
     slot, fit = deviations[0].slot, deviations[0].fit
-    if slot is None or fit.status not in OUTSIDE:
+    if slot is None or fit.status not in WRONG_FILLER:
         return None
-    filler = matched.case.filler(fit.phrase)
+    filler = matched.prepared.filler(fit.phrase)
     return _Misfit(matched.fit.pattern, slot, filler) if filler else None

@@ -14,7 +14,7 @@ import numpy as np
 from cpa.drafting.fillers import lemma_of
 from cpa.drafting.line_syntax import SyntaxKey, commonest_syntax, syntax_key
 from cpa.matched_sample import MatchedSample
-from cpa.semantics.lexicon import Kind
+from cpa.semantics.meaning import HeadKind
 from cpa.senses.glosses import idiom_nouns
 from cpa.senses.groups import LEAST_LINES
 
@@ -100,7 +100,7 @@ def _has_recurring_noun(sample: MatchedSample, group: list[int]) -> bool:
     for row in sample.pair_scores.distinct(group):
         reading = sample.lines[row].reading
         fillers = reading.objects or reading.modified or reading.subjects
-        if fillers and fillers[0].meaning.kind in (Kind.NOUN, Kind.UNKNOWN):
+        if fillers and fillers[0].meaning.kind in (HeadKind.NOUN, HeadKind.UNKNOWN):
             counts[lemma_of(fillers[0])] += 1
     return any(count >= _LEAST_LINES_WITH_ONE_NOUN for count in counts.values())
 
@@ -145,8 +145,8 @@ def _rows_by_object(sample: MatchedSample, group: list[int]) -> dict[str, list[i
             continue
         filler = reading.objects[0]
         word = lemma_of(filler)
-        has_particle_or_preposition = bool(reading.words)
+        has_particle_or_preposition = bool(reading.cue_words)
         is_bare_it = word == "it" and not has_particle_or_preposition and not reading.clause.passive
-        if is_bare_it or filler.meaning.kind is Kind.NOUN:
+        if is_bare_it or filler.meaning.kind is HeadKind.NOUN:
             rows_by_object[word].append(row)
     return rows_by_object

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cpa.matched_sample import MatchedSample
-from cpa.matching.readings import Reading
-from cpa.senses.likeness import shape_of
+from cpa.matching.readings import PreparedReading
+from cpa.senses.syntactic_shape import shape_of
 
 # The kinds of complement clause that a draft can have a slot for.
 CLAUSE_KINDS = ("that", "wh", "quote", "infinitive", "ing")
@@ -16,19 +16,19 @@ CLAUSE_KINDS = ("that", "wh", "quote", "infinitive", "ing")
 SyntaxKey = tuple[str, ...]
 
 
-def is_transitive(reading: Reading) -> bool:
+def is_transitive(reading: PreparedReading) -> bool:
     """Whether the verb has an object, or is a passive predicate."""
     _use, transitive, _particle, _clause, _preposition = shape_of(reading.clause)
     return bool(transitive)
 
 
-def clause_kind(reading: Reading) -> str:
+def clause_kind(reading: PreparedReading) -> str:
     """The kind of the verb's complement clause, among `CLAUSE_KINDS`; or nothing."""
     _use, _transitive, _particle, clause, _preposition = shape_of(reading.clause)
     return clause if clause in CLAUSE_KINDS else ""
 
 
-def syntax_key(reading: Reading) -> SyntaxKey:
+def syntax_key(reading: PreparedReading) -> SyntaxKey:
     """What no one pattern has both ways: the verb's use, an object, a particle and a clause."""
     if reading.modified:
         return ("before a noun",)

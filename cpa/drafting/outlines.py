@@ -14,10 +14,11 @@ from cpa.drafting.fillers import HUMAN, lemma_of, type_share
 from cpa.drafting.line_syntax import clause_kind, is_transitive
 from cpa.drafting.slot_contents import REFLEXIVE_POSSESSIVE, SlotContents, describe_fillers
 from cpa.drafting.slot_types import best_types
-from cpa.matching.nominals import is_place
-from cpa.matching.readings import Filler, Reading
+from cpa.matching.form.wanted_types import is_place
+from cpa.matching.readings import Filler, PreparedReading
 from cpa.semantics.hierarchy import Hierarchy
-from cpa.semantics.lexicon import Kind, content_of
+from cpa.semantics.meaning import HeadKind
+from cpa.semantics.phrase import content_of
 from cpa.semantics.words.lists import word_list
 from cpa.senses.glosses import glosses
 
@@ -78,7 +79,10 @@ class Outline:
 
 
 def outline_of(
-    verb: str, lines: Sequence[Reading], contrast: Sequence[Reading], ontology: Hierarchy
+    verb: str,
+    lines: Sequence[PreparedReading],
+    contrast: Sequence[PreparedReading],
+    ontology: Hierarchy,
 ) -> Outline:
     """The outline of the pattern that the lines share."""
     if _share(lines, lambda line: line.modified) >= _USUALLY:
@@ -111,12 +115,12 @@ def outline_of(
     )
 
 
-def count_departures(line: Reading, outline: Outline) -> int:
+def count_departures(line: PreparedReading, outline: Outline) -> int:
     """How many of the things that an outline requires after the verb the line lacks."""
     nouns = set()
     for filler in line.fillers():
         nouns |= {lemma_of(filler), content_of(filler.phrase).word.lower()}
-    heads = line.words | {_PREPOSITION_VARIANTS.get(word, word) for word in line.words}
+    heads = line.cue_words | {_PREPOSITION_VARIANTS.get(word, word) for word in line.cue_words}
 
     count = 0
     if outline.has_no_object and is_transitive(line):
@@ -132,32 +136,32 @@ def count_departures(line: Reading, outline: Outline) -> int:
     return count
 
 
-def _has_object_of_type(line: Reading, types: Sequence[str]) -> bool:
+def _has_object_of_type(line: PreparedReading, types: Sequence[str]) -> bool:
     """Whether an object, or the noun that the verb modifies, has the types or is reflexive."""
     return any(
-        filler.meaning.kind is Kind.REFLEXIVE
+        filler.meaning.kind is HeadKind.REFLEXIVE
         or sum(type_share(filler, name) for name in types) >= _LEAST_TYPE_SHARE
-        for filler in (*line.objects, *line.indirect, *line.modified)
+        for filler in (*line.objects, *line.indirect_objects, *line.modified)
     )
 
 
-def _share(lines: Sequence[Reading], has: Callable[[Reading], object]) -> float:
+def _share(lines: Sequence[PreparedReading], has: Callable[[PreparedReading], object]) -> float:
     """The share of the lines for which `has` is true, or is not empty."""
     return sum(1 for line in lines if has(line)) / len(lines)
 
 
 def _first_fillers(
-    lines: Sequence[Reading], fillers_of: Callable[[Reading], Sequence[Filler]]
+    lines: Sequence[PreparedReading], fillers_of: Callable[[PreparedReading], Sequence[Filler]]
 ) -> list[Filler]:
     """The first filler of one function, from each line that has any."""
     return [fillers_of(line)[0] for line in lines if fillers_of(line)]
 
 
 def _contents(
-    lines: Sequence[Reading],
-    contrast: Sequence[Reading],
+    lines: Sequence[PreparedReading],
+    contrast: Sequence[PreparedReading],
     ontology: Hierarchy,
-    fillers_of: Callable[[Reading], Sequence[Filler]],
+    fillers_of: Callable[[PreparedReading], Sequence[Filler]],
 ) -> SlotContents:
     """What the slot for one function should list."""
     return describe_fillers(
@@ -176,7 +180,7 @@ def _common_alternatives(values: Iterable[str], line_count: int) -> tuple[str, .
 
 
 def _modifier_outline(
-    lines: Sequence[Reading], contrast: Sequence[Reading], ontology: Hierarchy
+    lines: Sequence[PreparedReading], contrast: Sequence[PreparedReading], ontology: Hierarchy
 ) -> Outline:
     """The outline for a participle that stands before a noun, as in `sweeping changes`."""
     form = Counter(line.clause.word.lower() for line in lines).most_common(1)[0][0]
@@ -185,7 +189,10 @@ def _modifier_outline(
 
 
 def _subject_contents(
-    lines: Sequence[Reading], contrast: Sequence[Reading], ontology: Hierarchy, transitive: bool
+    lines: Sequence[PreparedReading],
+    contrast: Sequence[PreparedReading],
+    ontology: Hierarchy,
+    transitive: bool,
 ) -> SlotContents:
     """What the subject lists. Only the subject of an intransitive verb may list words."""
     subjects = _first_fillers(lines, lambda line: line.subjects)
@@ -193,14 +200,14 @@ def _subject_contents(
     typed = [subject for subject in subjects if subject.meaning.types]
     if len(typed) < max(_LEAST_TIMES, _LEAST_SHARE_OF_SUBJECTS * len(lines)):
         return _unnamed_agent(lines)
-    common_nouns = sum(subject.meaning.kind is Kind.NOUN for subject in typed)
+    common_nouns = sum(subject.meaning.kind is HeadKind.NOUN for subject in typed)
     if not transitive and common_nouns >= _USUALLY * len(subjects):
         return describe_fillers(subjects, other_subjects, ontology)
     types = best_types(typed, other_subjects, ontology, _SUBJECT_COST_FACTOR)
     return SlotContents(types=tuple(types) or (HUMAN,))
 
 
-def _unnamed_agent(lines: Sequence[Reading]) -> SlotContents:
+def _unnamed_agent(lines: Sequence[PreparedReading]) -> SlotContents:
     """The subject that passives leave unsaid: a person; or an event too, if it affects people."""
     objects = _first_fillers(lines, lambda line: line.objects)
     people = sum(type_share(filler, HUMAN) for filler in objects)
@@ -213,17 +220,17 @@ def _unnamed_agent(lines: Sequence[Reading]) -> SlotContents:
 
 
 def _indirect_object_slot(
-    lines: Sequence[Reading], contrast: Sequence[Reading], ontology: Hierarchy
+    lines: Sequence[PreparedReading], contrast: Sequence[PreparedReading], ontology: Hierarchy
 ) -> list[OutlineSlot]:
-    share = _share(lines, lambda line: line.indirect)
+    share = _share(lines, lambda line: line.indirect_objects)
     if share < _SOMETIMES:
         return []
-    contents = _contents(lines, contrast, ontology, lambda line: line.indirect)
+    contents = _contents(lines, contrast, ontology, lambda line: line.indirect_objects)
     return [OutlineSlot(contents, optional=share < _USUALLY)]
 
 
 def _object_slot(
-    lines: Sequence[Reading], contrast: Sequence[Reading], ontology: Hierarchy
+    lines: Sequence[PreparedReading], contrast: Sequence[PreparedReading], ontology: Hierarchy
 ) -> list[OutlineSlot]:
     share = _share(lines, is_transitive)
     if share < _USUALLY or not any(line.objects for line in lines):
@@ -232,14 +239,16 @@ def _object_slot(
     return [OutlineSlot(contents, optional=share < _NEARLY_ALWAYS)]
 
 
-def _particle_slot(lines: Sequence[Reading], particles: tuple[str, ...]) -> list[OutlineSlot]:
+def _particle_slot(
+    lines: Sequence[PreparedReading], particles: tuple[str, ...]
+) -> list[OutlineSlot]:
     if not particles:
         return []
     share = _share(lines, lambda line: any(word in line.particles for word in particles))
     return [OutlineSlot(heads=particles, optional=share < _NEARLY_ALWAYS)]
 
 
-def _adjective_slot(lines: Sequence[Reading]) -> list[OutlineSlot]:
+def _adjective_slot(lines: Sequence[PreparedReading]) -> list[OutlineSlot]:
     complements = _first_fillers(lines, lambda line: line.complements)
     adjectives = [lemma_of(filler) for filler in complements if filler.phrase.tag.startswith("JJ")]
     counts = Counter(adjectives)
@@ -254,7 +263,7 @@ def _adjective_slot(lines: Sequence[Reading]) -> list[OutlineSlot]:
     return [OutlineSlot(contents, optional=len(adjectives) < _NEARLY_ALWAYS * len(lines))]
 
 
-def _clause_slot(lines: Sequence[Reading]) -> list[OutlineSlot]:
+def _clause_slot(lines: Sequence[PreparedReading]) -> list[OutlineSlot]:
     kinds = [kind for kind in map(clause_kind, lines) if kind]
     common = _common_alternatives(kinds, len(lines))
     if not common or len(kinds) < _USUALLY * len(lines):
@@ -263,7 +272,10 @@ def _clause_slot(lines: Sequence[Reading]) -> list[OutlineSlot]:
 
 
 def _prepositional_slots(
-    lines: Sequence[Reading], contrast: Sequence[Reading], ontology: Hierarchy, has_particle: bool
+    lines: Sequence[PreparedReading],
+    contrast: Sequence[PreparedReading],
+    ontology: Hierarchy,
+    has_particle: bool,
 ) -> list[OutlineSlot]:
     """One slot for a direction, or else one for each preposition that recurs enough."""
     objects_by_line = [_objects_by_preposition(line) for line in lines]
@@ -307,7 +319,7 @@ def _direction_slot(
     return [OutlineSlot(is_direction=True, optional=has_particle or share < _NEARLY_ALWAYS)]
 
 
-def _objects_by_preposition(line: Reading) -> dict[str, Filler]:
+def _objects_by_preposition(line: PreparedReading) -> dict[str, Filler]:
     """The object of each preposition that may belong to the verb."""
     objects = {}
     # Backwards, so that the first phrase with a preposition overwrites any later one.

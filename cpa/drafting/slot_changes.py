@@ -13,11 +13,12 @@ from cpa.drafting.slot_contents import SlotContents
 from cpa.drafting.slot_types import best_types
 from cpa.good_examples.selection import best_examples
 from cpa.matched_sample import MatchedSample
-from cpa.matching.evidence import OUTSIDE, Fit, Sign
+from cpa.matching.evidence import Sign
+from cpa.matching.fits import WRONG_FILLER, Fit
 from cpa.matching.readings import Filler
 from cpa.patterns.model import Pattern, Slot
 from cpa.semantics.hierarchy import Hierarchy
-from cpa.semantics.lexicon import Kind
+from cpa.semantics.meaning import HeadKind
 
 # To widen a slot, so many of its fillers must lie outside it.
 _LEAST_FILLERS_TO_WIDEN = 3
@@ -120,7 +121,7 @@ def _uses_by_slot(sample: MatchedSample, pattern: Pattern) -> dict[Slot, list[_S
             continue
         for slot_fit in matched.fit.slots:
             slot, fit = slot_fit.slot, slot_fit.fit
-            filler = matched.case.filler(fit.phrase)
+            filler = matched.prepared.filler(fit.phrase)
             if slot and filler and filler.meaning.types:
                 uses[slot].append(_SlotUse(row, filler, _is_outside(slot, fit)))
     return uses
@@ -128,7 +129,7 @@ def _uses_by_slot(sample: MatchedSample, pattern: Pattern) -> dict[Slot, list[_S
 
 def _is_outside(slot: Slot, fit: Fit) -> bool:
     """Whether the filler deviates from the slot, or fits only by being like the words it lists."""
-    if fit.status in OUTSIDE:
+    if fit.status in WRONG_FILLER:
         return True
     if not slot.words:
         return False
@@ -186,7 +187,7 @@ def _recurring_words(
     """The common nouns that lie outside one slot in several lines."""
     rows_by_word = defaultdict(list)
     for use in uses:
-        if use.is_outside and use.filler.meaning.kind is Kind.NOUN:
+        if use.is_outside and use.filler.meaning.kind is HeadKind.NOUN:
             rows_by_word[lemma_of(use.filler)].append(use.row)
     return [
         RecurringWord(

@@ -12,7 +12,8 @@ from cpa.drafting.fillers import HUMAN, PHYSICAL_OBJECT, lemma_of, type_share
 from cpa.drafting.slot_types import BROAD_TYPE_SHARE, best_types
 from cpa.matching.readings import Filler
 from cpa.semantics.hierarchy import Hierarchy
-from cpa.semantics.lexicon import Kind, content_of
+from cpa.semantics.meaning import HeadKind
+from cpa.semantics.phrase import content_of
 
 REFLEXIVE_POSSESSIVE = "REFLDET"  # the notation for `one's`, as in `blow one's nose`
 _FALLBACK_TYPES = (PHYSICAL_OBJECT, "Eventuality")  # for fillers of which no type is known
@@ -55,7 +56,7 @@ def describe_fillers(
 ) -> SlotContents:
     """What a slot with these fillers should list. `contrast` fills it in the verb's other lines."""
     kinds = Counter(filler.meaning.kind for filler in fillers)
-    if kinds[Kind.REFLEXIVE] >= _REFLEXIVE_SHARE * len(fillers):
+    if kinds[HeadKind.REFLEXIVE] >= _REFLEXIVE_SHARE * len(fillers):
         return SlotContents(types=("Self",))
     times_it = sum(filler.phrase.word.lower() == "it" for filler in fillers)
     if times_it >= max(_LEAST_TIMES_FOR_IT, _FIXED_SHARE * len(fillers)):
@@ -64,13 +65,13 @@ def describe_fillers(
     nouns = [
         filler
         for filler in fillers
-        if filler.meaning.kind in (Kind.NOUN, Kind.UNKNOWN) and lemma_of(filler).isalpha()
+        if filler.meaning.kind in (HeadKind.NOUN, HeadKind.UNKNOWN) and lemma_of(filler).isalpha()
     ]
     counts = Counter(lemma_of(noun) for noun in nouns)
     recurring = [
         word for word, count in counts.most_common(_MOST_WORDS) if count >= _LEAST_TIMES_FOR_A_WORD
     ]
-    informative = len(fillers) - kinds[Kind.NEUTRAL]  # `it` or `this` could stand for any word
+    informative = len(fillers) - kinds[HeadKind.NEUTRAL]  # `it` or `this` could stand for any word
     recurring_share = sum(counts[word] for word in recurring) / max(1, informative)
     if recurring_share >= _WORD_SET_SHARE and informative >= len(fillers) / 2:
         return _word_set(recurring, recurring_share, nouns)

@@ -16,7 +16,7 @@ import numpy as np
 from cpa.drafting.fillers import HUMAN, PHYSICAL_OBJECT, lemma_of, type_share
 from cpa.matching.readings import Filler
 from cpa.semantics.hierarchy import Hierarchy
-from cpa.semantics.lexicon import Kind
+from cpa.semantics.meaning import HeadKind
 
 # Types so wide that they say nothing about a slot.
 CATCH_ALL_TYPES = frozenset({"Anything", "Entity", "Part", "Group", "Animate", "Inanimate"})
@@ -195,7 +195,7 @@ def _filler_weights(fillers: Sequence[Filler]) -> np.ndarray:
     counts = Counter(lemma_of(filler) for filler in fillers)
     return np.array(
         [
-            counts[lemma_of(filler)] ** -0.5 if filler.meaning.kind is Kind.NOUN else 1.0
+            counts[lemma_of(filler)] ** -0.5 if filler.meaning.kind is HeadKind.NOUN else 1.0
             for filler in fillers
         ]
     )

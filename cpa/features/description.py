@@ -10,13 +10,13 @@ import numpy as np
 
 from cpa.features.lexical import type_features, word_features
 from cpa.features.paper import PaperFeatures
-from cpa.matching.hearing import cases_of
 from cpa.matching.matcher import Matcher
+from cpa.matching.readings import prepare_lines
 from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder
-from cpa.senses.neighbours import reference_sample
+from cpa.senses.reference_sample import reference_sample
 from cpa.senses.usages import Usage, usages_of
 from cpa.syntax.clause import Clause
 
@@ -51,10 +51,6 @@ class Description:
             for label, probability in self.pattern_probabilities.items()
         }
 
-    @property
-    def belief(self) -> dict[str, float]:  # TEMPORARY
-        return self.pattern_probabilities
-
 
 class ClauseDescriber:
     """Makes the descriptions of clauses. `cpa.Describer` is its scikit-learn form."""
@@ -86,7 +82,7 @@ class ClauseDescriber:
         if self.entry and self.encoder:
             matcher = Matcher(self.entry, self.lexicon, self.encoder)
             sample = reference_sample(clauses, lambda clause: (clause.text, clause.span[0]))
-            self.reference_ = matcher.reference(matcher.cases(sample))
+            self.reference_ = matcher.reference(matcher.prepare(sample))
         return self
 
     def transform(self, clauses: Sequence[Clause]) -> list[Description]:
@@ -115,7 +111,7 @@ class ClauseDescriber:
         if not self.entry:
             return [{} for _ in usages]
         matcher = Matcher(self.entry, lexicon, self.encoder)
-        matches = matcher.judge(cases_of(usages, lexicon, matcher.has_space), self.reference_)
+        matches = matcher.match_prepared(prepare_lines(usages, lexicon), self.reference_)
         return [match.probabilities for match in matches]
 
 
@@ -133,7 +129,3 @@ def with_context_features(
         pattern_probabilities=pattern_probabilities,
         vectors=usage.vectors,
     )
-
-
-Describing = ClauseDescriber  # FORWARD
-described = with_context_features  # FORWARD

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cpa.semantics import wordnet
-from cpa.semantics.lexicon import SemanticLexicon, content_of
-from cpa.syntax.clause import Clause, Phrase, Use
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.phrase import Phrase, content_of
+from cpa.syntax.clause import Clause, Use
 from cpa.syntax.surface import WINDOW
 
 _WEIGHTS = {

@@ -5,8 +5,10 @@ They name the umbrellas, or broad semantic classes, of a verb's arguments: `obje
 
 from __future__ import annotations
 
-from cpa.semantics.lexicon import SemanticLexicon, umbrellas
-from cpa.syntax.clause import Clause, Phrase
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.meaning import umbrellas
+from cpa.semantics.phrase import Phrase
+from cpa.syntax.clause import Clause
 
 POSITIONS = ("subject", "object", "prepositional object")
 _LEAST_SHARE = 0.25  # of a noun's uses, for it to count as under an umbrella

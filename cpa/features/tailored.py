@@ -11,20 +11,25 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
-from cpa.matching.evidence import Sign, Status
-from cpa.matching.readings import Reading, readings
-from cpa.matching.slots import SlotTest
-from cpa.matching.verb_forms import FormTest
+from cpa.matching.evidence import Sign
+from cpa.matching.fits import FitStatus
+from cpa.matching.form.slots import ParticipleSide, SlotTest
+from cpa.matching.form.verb_forms import FixedForm, FormTest
+from cpa.matching.readings import PreparedReading, prepare_readings
 from cpa.patterns.model import Entry, Function, Option, Pattern, Slot
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.usages import Usage
-from cpa.syntax.clause import Clause, Rereading
+from cpa.syntax.clause import Clause, ReadingName
 
 # The matcher can give a doubtful reading a low score. A binary feature cannot, so it ignores these.
-_UNLIKELY = (Rereading.PHRASE_AS_PARTICLE, Rereading.REDUCED_PASSIVE, Rereading.ACTIVE_PARTICIPLE)
+_UNLIKELY = (
+    ReadingName.PHRASE_AS_PARTICLE,
+    ReadingName.REDUCED_PASSIVE,
+    ReadingName.ACTIVE_PARTICIPLE,
+)
 
 # Takes the readings of a clause, of which the first is the parser's.
-FeatureTest = Callable[[list[Reading]], bool]
+FeatureTest = Callable[[list[PreparedReading]], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +71,9 @@ def tailored_features_in(
     if not features:
         return set()
     likely = [
-        reading for reading in readings(Usage(clause), lexicon) if reading.name not in _UNLIKELY
+        reading
+        for reading in prepare_readings(Usage(clause), lexicon)
+        if reading.rereading not in _UNLIKELY
     ]
     return {feature.name for feature in features if feature.holds(likely)}
 
@@ -84,7 +91,7 @@ def _cues_of_pattern(
         yield "no object", "none", _has_no_object
 
     # In a starred pattern such as `shouting *`, the slots are looked for after the verb.
-    side_of_verb = "after" if form_test.form == "ing" else ""
+    side_of_verb = ParticipleSide.AFTER if form_test.form is FixedForm.ING else None
     for slot in pattern.slots:
         for option in slot.options:
             for kind, wording, cue in _cues_of_option(option):
@@ -120,19 +127,19 @@ def _cues_of_option(option: Option) -> Iterator[tuple[str, str, Option]]:
         yield "lexical set", f"{position} reflexive", bare
 
 
-def _fills_slot(test: SlotTest, clause_readings: list[Reading]) -> bool:
+def _fills_slot(test: SlotTest, clause_readings: list[PreparedReading]) -> bool:
     fits = chain.from_iterable(map(test.fits, clause_readings))
-    return any(fit.status is Status.FITS for fit in fits)
+    return any(fit.status is FitStatus.FITS for fit in fits)
 
 
-def _has_form(test: FormTest, clause_readings: list[Reading]) -> bool:
-    return test.fixed(clause_readings[0].clause) is Sign.FORM_KEPT
+def _has_form(test: FormTest, clause_readings: list[PreparedReading]) -> bool:
+    return test.form_sign(clause_readings[0].clause) is Sign.FORM_KEPT
 
 
-def _is_passive(clause_readings: list[Reading]) -> bool:
+def _is_passive(clause_readings: list[PreparedReading]) -> bool:
     return clause_readings[0].clause.passive
 
 
-def _has_no_object(clause_readings: list[Reading]) -> bool:
+def _has_no_object(clause_readings: list[PreparedReading]) -> bool:
     as_parsed = clause_readings[0]
     return not as_parsed.objects and not as_parsed.clause.passive

@@ -10,9 +10,10 @@ from functools import cache
 
 from cpa.frames.shapes import ClauseShape
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.phrase import Phrase
 from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.verbs import verb_bases
-from cpa.syntax.clause import Clause, Phrase
+from cpa.syntax.clause import Clause
 
 Condition = Callable[[Clause, ClauseShape, list[str]], bool]
 

@@ -6,8 +6,8 @@ from cpa.frames import surroundings
 from cpa.frames.lexicon import ANY_NAME, ANY_NUMBER
 from cpa.frames.rules import Frame, frame_of_shape
 from cpa.frames.shapes import ClauseShape, shape_of
-from cpa.semantics.lexicon import content_of
-from cpa.syntax.clause import Clause, Phrase
+from cpa.semantics.phrase import Phrase, content_of
+from cpa.syntax.clause import Clause
 from cpa.syntax.tree import Tree
 
 # For each table, a key for each time that it was seen. Counting a whole list at the end is much

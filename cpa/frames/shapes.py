@@ -8,8 +8,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cpa.frames.selection import has_object, is_selected, selects_a_place
+from cpa.semantics.phrase import Phrase
 from cpa.semantics.words.lists import class_counts, word_list
-from cpa.syntax.clause import Clause, Phrase, Prepositional, Subclause
+from cpa.syntax.clause import Clause, Prepositional, Subclause
 
 _SUBCLAUSE_CODES = {
     "that": "THAT",

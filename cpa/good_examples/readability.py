@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from cpa.matched_sample import MatchedLine
-from cpa.matching.evidence import DEVIATIONS, Status
+from cpa.matching.fits import DEVIATIONS, FitStatus
 from cpa.patterns.model import Function
+from cpa.semantics.phrase import Phrase
 from cpa.semantics.words.lists import word_list
-from cpa.syntax.clause import Clause, Phrase, Token, Use
+from cpa.syntax.clause import Clause, Token, Use
 
 # Penalties for the sentence
 _FRAGMENT = 8.0
@@ -157,7 +158,7 @@ def _pattern_penalties(matched: MatchedLine) -> Iterator[float]:
             is_listed_word = slot is not None and fit.phrase.word.lower() in slot.words
             if not is_listed_word:
                 yield _filler_penalty(fit.phrase)
-        elif slot_fit.name == Function.SUBJECT and fit.status is Status.WEAK:
+        elif slot_fit.name == Function.SUBJECT and fit.status is FitStatus.WEAK:
             yield _UNSAID_FILLER
 
 

@@ -67,7 +67,9 @@ def published_examples(
         row
         for row, rank in ranks.items()
         if rank in (ExampleRank.PINNED, ExampleRank.LABELLED_NORM)
-        or (rank is ExampleRank.SURE_NORM and sample.lines[row].case.sentence not in barred)
+        or (
+            rank is ExampleRank.SURE_NORM and sample.lines[row].prepared.sentence_hash not in barred
+        )
     ]
     pinned = {row for row in qualified if ranks[row] is ExampleRank.PINNED}
     good = [row for row in qualified if row in pinned or not _is_poor(sample.lines[row])]
@@ -83,7 +85,7 @@ def _sentences_labelled_otherwise(sample: MatchedSample, rows: Sequence[int]) ->
     """
     patterns = {sample.lines[row].label for row in rows}
     return {
-        matched.case.sentence
+        matched.prepared.sentence_hash
         for matched in sample.lines
         if matched.line.label and matched.line.label not in patterns
     }
@@ -167,7 +169,7 @@ def _are_near_copies(first: _ExampleCandidate, second: _ExampleCandidate) -> boo
     """Whether two lines have one sentence, or the same words round the verb, or most in common."""
     if first.original_row == second.original_row:
         return True
-    if first.matched.case.sentence == second.matched.case.sentence:
+    if first.matched.prepared.sentence_hash == second.matched.prepared.sentence_hash:
         return True
     shared_words = first.content_words & second.content_words
     all_words = first.content_words | second.content_words

@@ -15,5 +15,3 @@ The modules, in the order in which a line passes through them:
 `matcher` runs these steps. `evidence` names all that they can find, `weights` says what each
 finding is worth, `fits` records findings slot by slot, and `reference` stores a reference sample.
 """
-
-from cpa.matching.evidence import Sign as Sign  # FORWARD (so that its forwards load first)

@@ -254,8 +254,3 @@ class UseFact(Enum):
     PARTICIPLE_FORM_SCORE = auto()
     COMPOUND_HALF_IN_SLOT = auto()  # a pattern with a star has a slot for the other half
     PARTICIPLE_MEANING_SCORE = auto()  # needs a sense space
-
-
-from cpa.matching.fits import DEVIATIONS as DEVIATIONS  # noqa # FORWARD
-from cpa.matching.fits import WRONG_FILLER as OUTSIDE  # noqa # FORWARD
-from cpa.matching.fits import FitStatus as Status  # noqa # FORWARD

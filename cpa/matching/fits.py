@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from cpa.matching.evidence import Part, Sign
 from cpa.patterns.model import Pattern, Slot
-from cpa.syntax.clause import Phrase, Span
+from cpa.semantics.phrase import Phrase
+from cpa.syntax.clause import Span
 
 Signs = tuple[tuple[Sign, float], ...]  # each with its strength, which is mostly 1
 

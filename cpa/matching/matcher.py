@@ -77,14 +77,11 @@ class Matcher:
         weights: Weights | None = None,
         *,
         score_cache: ScoreCache | None = None,
-        memory: ScoreCache | None = None,  # TEMPORARY
     ) -> None:
-        score_cache = score_cache or memory  # TEMPORARY
         self.entry = entry
         self.lexicon = lexicon or SemanticLexicon()
         self.encoder = encoder
         self.has_sense_space = has_sense_space(encoder)
-        self.has_space = self.has_sense_space  # TEMPORARY
         column = WeightColumn.WITH_MEANING if self.has_sense_space else WeightColumn.FORM_ONLY
         self.weights = weights or shipped_weights(column)
         # In an order of their own, so that the entry's order and numbers cannot break a tie.
@@ -233,9 +230,6 @@ class Matcher:
             The scores, with a row for each line and a column for each of `patterns`.
         """
         return ScoredLines(self.entry.verb, lines, self._scorer, self._meanings)
-
-    cases = prepare  # TEMPORARY
-    judge = match_prepared  # TEMPORARY
 
     @cached_property
     def _meanings(self) -> PatternMeanings | None:

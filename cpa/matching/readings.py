@@ -16,12 +16,14 @@ from typing import NamedTuple
 from cpa.matching.evidence import Sign
 from cpa.matching.fits import Fit, FitStatus, Signs, signs_of
 from cpa.patterns.model import Function
-from cpa.semantics.lexicon import Meaning, SemanticLexicon, content_of
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.meaning import Meaning
+from cpa.semantics.phrase import Phrase, content_of
 from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.nouns import word_keys
 from cpa.senses.reference_sample import sentence_hash
 from cpa.senses.usages import Usage
-from cpa.syntax.clause import Clause, Phrase, Prepositional, Rereading, Span
+from cpa.syntax.clause import Clause, Prepositional, ReadingName, Span
 
 OBJECT_BIT = 1 << 0
 INDIRECT_OBJECT_BIT = 1 << 1
@@ -69,15 +71,12 @@ class PreparedPrepositional:
     bit: int
 
 
-Attached = PreparedPrepositional  # FORWARD
-
-
 @dataclass(slots=True)
 class PreparedReading:
     """One reading of a clause, ready for many slots to be tried on it."""
 
     clause: Clause
-    rereading: Rereading | None  # None for the clause as it was parsed
+    rereading: ReadingName | None  # None for the clause as it was parsed
     required_word: str  # if not empty, only a pattern that mentions it may take this reading
     subjects: list[Filler]
     objects: list[Filler]
@@ -104,21 +103,6 @@ class PreparedReading:
         yield from self.modified
         for prepositional in self.prepositionals:
             yield from prepositional.fillers
-
-    @property
-    def name(self) -> Rereading | None:  # TEMPORARY
-        return self.rereading
-
-    @property
-    def words(self) -> set[str]:  # TEMPORARY
-        return self.cue_words
-
-    @property
-    def indirect(self) -> list[Filler]:  # TEMPORARY
-        return self.indirect_objects
-
-
-Reading = PreparedReading  # FORWARD
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -150,15 +134,10 @@ class PreparedLine:
                     return filler
         return None
 
-    @property
-    def sentence(self) -> int:  # TEMPORARY
-        return self.sentence_hash
-
 
 def prepare_lines(
     usages: Iterable[Usage],
     lexicon: SemanticLexicon,
-    has_space: bool = False,  # TEMPORARY: ignored
 ) -> list[PreparedLine]:
     """The usages, made ready for matching."""
     return [
@@ -173,12 +152,9 @@ def prepare_readings(usage: Usage, lexicon: SemanticLexicon) -> list[PreparedRea
     prepared = [_prepare_reading(usage.clause, fillers)]
     for rereading, clause, word in usage.clause.readings:
         # An adverbial slot can use this preposition without mentioning it.
-        required_word = "" if rereading is Rereading.PARTICLE_AS_PREPOSITION else word
+        required_word = "" if rereading is ReadingName.PARTICLE_AS_PREPOSITION else word
         prepared.append(_prepare_reading(clause, fillers, rereading, required_word))
     return prepared
-
-
-readings = prepare_readings  # FORWARD
 
 
 class _FillerMaker:
@@ -220,7 +196,7 @@ class _FillerMaker:
 def _prepare_reading(
     clause: Clause,
     fillers: _FillerMaker,
-    rereading: Rereading | None = None,
+    rereading: ReadingName | None = None,
     required_word: str = "",
 ) -> PreparedReading:
     free_bits = (1 << min(position, BIT_COUNT - 1) for position in count(_FIRST_FREE_BIT))

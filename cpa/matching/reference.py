@@ -33,10 +33,6 @@ class Reference:
     sentence_hashes: np.ndarray
     statistics: SampleStatistics
 
-    @property
-    def sentences(self) -> np.ndarray:  # TEMPORARY
-        return self.sentence_hashes
-
     def context_for(self, lines: Sequence[PreparedLine], lexicon: SemanticLexicon) -> SampleContext:
         """The lines' neighbours in this sample, together with its statistics."""
         points = self.likeness.points([line.usage for line in lines], lexicon)

@@ -12,7 +12,6 @@ from cpa.matching.fits import FitStatus, PatternFit, SlotFit
 from cpa.matching.weights import QuestionWeights, Threshold
 from cpa.patterns.model import Function
 
-ERROR = Threshold.SAMPLE_ERROR  # TEMPORARY
 _LEAST_NOT_A_VERB = 1 / 2  # the probability from which a line is `x`
 _LEAST_NO_PATTERN = 2 / 3  # and `u`: twice as likely as not. Below it, the best pattern stands
 
@@ -152,6 +151,3 @@ def _rules_out_a_norm(deviation: SlotFit) -> bool:
     is_near_miss = fit.status in (FitStatus.NEAR, FitStatus.COERCED)
     is_extra_phrase = deviation.slot is None and fit.part is Function.PREPOSITIONAL
     return not (is_near_miss or is_extra_phrase)
-
-
-from cpa.matching.fits import PatternFit as PatternFit  # noqa # FORWARD

@@ -20,11 +20,10 @@ from cpa.matching.evidence import (
     UseFact,
     WordNetFact,
 )
-from cpa.matching.odds import probability as probability  # FORWARD
 from cpa.patterns.model import Function
 from cpa.senses.pairs import PairConstant, PairEvidence
 from cpa.support.errors import CpaError
-from cpa.syntax.clause import Rereading
+from cpa.syntax.clause import ReadingName
 
 Key = Enum | tuple[Part, Enum]  # a piece of evidence, alone or with the part that it is about
 Facts = Mapping[Any, np.ndarray]  # by `Key`: its value for every line
@@ -92,7 +91,7 @@ def required_keys(question: Question) -> list[Key]:
     """All that a question must have weights for."""
     match question:
         case Question.PATTERN:
-            return [*((OtherPart.ANY, sign) for sign in Sign), *Rereading, *Cosine]
+            return [*((OtherPart.ANY, sign) for sign in Sign), *ReadingName, *Cosine]
         case Question.PATTERN_AMONG_NEIGHBOURS:
             return [*ChoiceFact]
         case Question.NO_PATTERN | Question.EXPLOITATION:

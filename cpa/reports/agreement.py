@@ -9,8 +9,8 @@ from cpa.reports.layout import Report, counted, grid, percent, shortened, tally
 from cpa.support.errors import some
 
 if TYPE_CHECKING:
+    from cpa.agreement import Agreement, PairAgreement
     from cpa.commands.adjudication import Adopted
-    from cpa.coverage.agreement import Agreement, Pair
 
 _ROWS = 20
 _WIDEST_MATRIX = 14
@@ -52,7 +52,7 @@ def agreement_report(found: Agreement) -> Report:
     return [*report, *grid(title, ["Id", *found.annotators, "Line"], disputes, _ROWS)]
 
 
-def _confusion(pair: Pair) -> Report:
+def _confusion(pair: PairAgreement) -> Report:
     first, second = pair.annotators
     labels = sorted({label for row in pair.confusion.values() for label in row}, key=label_order)
     if len(labels) > _WIDEST_MATRIX:  # too wide for a terminal: list each row's cells instead

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from cpa.corpus.lines import Line
-from cpa.matching.evidence import DEVIATIONS
-from cpa.matching.verdict import PatternFit
+from cpa.matching.fits import DEVIATIONS, PatternFit
 from cpa.syntax.clause import Clause
 
 Piece = tuple[str, str]  # text, and the CSS classes for its slot

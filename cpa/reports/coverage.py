@@ -9,7 +9,7 @@ from cpa.reports.layout import Report, between, counted, grid, percent, shortene
 from cpa.reports.suggestions import draft_paragraph
 
 if TYPE_CHECKING:
-    from cpa.coverage.statistics import Coverage
+    from cpa.coverage.results import Coverage
 
 ROWS, GAPS = 10, 3
 _PARTS = 5  # times as many rows for a breakdown, since it was asked for
@@ -194,7 +194,7 @@ def coverage_report(found: Coverage, details: bool = False) -> Report:
         patterns,
     )
     if details:
-        from cpa.coverage.statistics import NO_VALUE
+        from cpa.coverage.results import NO_VALUE
 
         slots = (
             (p.number, s.function, tally(s.fillers, 12), tally(s.outside, 12))

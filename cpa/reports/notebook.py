@@ -26,7 +26,7 @@ def _report(result: object) -> Report:
         title = f"{result.verb}: {counted(len(result.patterns), 'pattern')}"
         table: Report = [*grid(title, ["No.", "Pattern", "Implicature"], rows)]
         return [*(table or [title]), *problems_report(result.problems)]
-    from cpa.coverage.statistics import Coverage
+    from cpa.coverage.results import Coverage
     from cpa.reports.coverage import coverage_report
 
     assert isinstance(result, Coverage)

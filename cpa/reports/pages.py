@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from cpa.corpus.labels import names_pattern
 from cpa.io.writing import write_text
-from cpa.reports import coverage, plots, training, verbs
+from cpa.reports import coverage, plots, training, verb_classes
 from cpa.reports.concordance import deviations, highlighted
 from cpa.reports.layout import Report, percent, shortened, tally
 from cpa.reports.suggestions import gap_advice
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from cpa.classifiers.paper.comparison import Comparison
     from cpa.commands.overview import WorkspaceCoverage
     from cpa.commands.training import Training
-    from cpa.commands.verb_classes import Clustered
-    from cpa.coverage.statistics import Coverage
-    from cpa.verb_classes.evaluation import Evaluation
-    from cpa.verb_classes.thesis import ThesisTables
+    from cpa.coverage.results import Coverage
+    from cpa.verb_classes.clustering import VerbClustering
+    from cpa.verb_classes.evaluation import VerbClassEvaluation
+    from cpa.verb_classes.thesis import VerbClassComparison
 
 _PAGE_ROWS = 30
 
@@ -183,7 +183,7 @@ def comparison_page(found: Comparison, path: Path) -> None:
     _write(path, "The five models compared", figures, training.comparison_report(found))
 
 
-def evaluation_page(results: Sequence[Evaluation], path: Path) -> None:
+def evaluation_page(results: Sequence[VerbClassEvaluation], path: Path) -> None:
     figures = []
     for found in results:
         name, scores = Path(found.lexicon).name, {"": [100 * c.f1 for c in found.classes]}
@@ -197,11 +197,11 @@ def evaluation_page(results: Sequence[Evaluation], path: Path) -> None:
         path,
         "Verb classification",
         figures,
-        [p for found in results for p in verbs.evaluation_report(found)],
+        [p for found in results for p in verb_classes.evaluation_report(found)],
     )
 
 
-def thesis_page(found: ThesisTables, path: Path) -> None:
+def thesis_page(found: VerbClassComparison, path: Path) -> None:
     figures = [
         plots.lines(
             "Figure 4.4: sensitivity to the sample size",
@@ -216,17 +216,17 @@ def thesis_page(found: ThesisTables, path: Path) -> None:
             "accuracy, %",
         ),
     ]
-    _write(path, "Verb classification compared", figures, verbs.thesis_report(found))
+    _write(path, "Verb classification compared", figures, verb_classes.thesis_report(found))
 
 
-def clusters_page(found: Clustered, path: Path) -> None:
-    from cpa.verb_classes.clustering import plane
+def clusters_page(found: VerbClustering, path: Path) -> None:
+    from cpa.verb_classes.clustering import map_coordinates
 
     number = {verb: at for at, cluster in enumerate(found.clusters) for verb in cluster.verbs}
     figure = plots.word_map(
         "Verbs, coloured by cluster",
         found.verbs,
-        plane(found.distance, 0),
+        map_coordinates(found.distance, 0),
         [number[v] for v in found.verbs],
     )
-    _write(path, "Verb clusters", [figure], verbs.clusters_report(found))
+    _write(path, "Verb clusters", [figure], verb_classes.clusters_report(found))

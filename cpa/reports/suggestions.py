@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from cpa.reports.layout import Paragraph, Report, counted, grid, shortened
 
 if TYPE_CHECKING:
-    from cpa.coverage.drafts import Draft
-    from cpa.coverage.suggestions import Suggestions
+    from cpa.drafting.drafts import DraftPattern
+    from cpa.drafting.suggestions import Suggestions
 
 _ROWS = 20
 _INDENT = "\n     "
 
 
-def gap_advice(draft: Draft) -> str:
+def gap_advice(draft: DraftPattern) -> str:
     """What to do about a gap in an entry; nothing for any other draft."""
-    from cpa.coverage.gaps import WIDEN, Gap
+    from cpa.drafting.gaps import WIDEN, Gap
 
     if not (isinstance(draft, Gap) and draft.pattern):
         return ""
@@ -33,7 +33,7 @@ def gap_advice(draft: Draft) -> str:
     return f"A possible gap: pattern {draft.pattern} may already cover {covered}."
 
 
-def draft_paragraph(rank: str, draft: Draft) -> Paragraph:
+def draft_paragraph(rank: str, draft: DraftPattern) -> Paragraph:
     size = f"{counted(draft.support, 'line')}, {draft.share:.0%} of the verb uses"
     facts = filter(None, (f"{rank:>4} {draft.text}", draft.implicature, size, gap_advice(draft)))
     examples = (

@@ -8,10 +8,10 @@ from cpa.reports.entries import problems_report
 from cpa.reports.layout import Report, between, counted, grid, percent
 
 if TYPE_CHECKING:
+    from cpa.agreement import AgreementSummary
     from cpa.commands.entries import WorkspaceFindings
     from cpa.commands.overview import WorkspaceCoverage
     from cpa.commands.workspace_training import WorkspaceTraining
-    from cpa.coverage.agreement import Concord
 
 
 def workspace_report(found: WorkspaceCoverage) -> Report:
@@ -42,7 +42,7 @@ def workspace_report(found: WorkspaceCoverage) -> Report:
     ]
 
 
-def _concord(own: Concord | None) -> str:
+def _concord(own: AgreementSummary | None) -> str:
     if own is None:
         return "-"
     kappa = "" if own.kappa is None else f", kappa {own.kappa:.2f}"

@@ -22,10 +22,6 @@ from cpa.support.resources import resource, resource_rows
 if TYPE_CHECKING:
     import numpy as np
 
-from cpa.semantics.meaning import HeadKind as Kind  # noqa  # FORWARD
-from cpa.semantics.meaning import Meaning as Meaning  # noqa  # FORWARD
-from cpa.semantics.meaning import umbrellas as umbrellas  # FORWARD
-from cpa.semantics.phrase import content_of as content_of  # noqa  # FORWARD
 
 Rows = Sequence[Mapping[str, str]]
 
@@ -102,14 +98,6 @@ class SemanticLexicon:
         for row in self.user_tables["types"]:
             names += [row["type"], *cell_items(row["variants"])]
         return names
-
-    @property
-    def own(self) -> dict[str, list[Mapping[str, str]]]:  # TEMPORARY
-        return self.user_tables
-
-    @property
-    def own_type_names(self) -> list[str]:  # TEMPORARY
-        return self.user_type_names
 
     @property
     def table_digest(self) -> str:

@@ -42,9 +42,6 @@ class EncodingRequest(NamedTuple):
     spans: tuple[tuple[int, int], ...]
 
 
-Request = EncodingRequest  # FORWARD
-
-
 @dataclass(frozen=True, slots=True)
 class Encoder:
     """A transformer model that gives vectors for words in their context.

@@ -10,7 +10,6 @@ from cpa.semantics.words.spelling import spellings
 from cpa.support.resources import resource_text
 
 WORDNET_MARK = "(WordNet)"  # ends an implicature that is one of these definitions
-MARK = WORDNET_MARK  # FORWARD
 _IDIOM_DETERMINERS = ("the", "a", "one's")
 
 

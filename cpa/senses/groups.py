@@ -61,17 +61,6 @@ class PairScores:
             labels=np.array(labels),
         )
 
-    @classmethod
-    def of(  # TEMPORARY
-        cls,
-        usages: Sequence[Usage],
-        labels: Sequence[str],
-        lexicon: SemanticLexicon,
-        has_space: bool,
-        table: Mapping[Any, float],
-    ) -> PairScores:
-        return cls.from_usages(usages, labels, lexicon, table)
-
     def centre(self, rows: Sequence[int]) -> np.ndarray:
         """The mean point of some lines."""
         return self.points[list(rows)].mean(axis=0, dtype=np.float32)
@@ -153,9 +142,6 @@ class PairScores:
             if original in group_of_original:
                 whole_groups[group_of_original[original]].append(row)
         return whole_groups
-
-
-Kinship = PairScores  # FORWARD
 
 
 def _original_rows(usages: Sequence[Usage], labels: Sequence[str]) -> np.ndarray:

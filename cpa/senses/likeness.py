@@ -12,7 +12,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from cpa.semantics.lexicon import SemanticLexicon, content_of
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.phrase import content_of
 from cpa.senses.space import sense_space, unit
 from cpa.senses.syntactic_shape import shape_of
 from cpa.senses.usages import (
@@ -179,6 +180,3 @@ def steady_spread(vectors: np.ndarray) -> np.ndarray:
     variance = vectors.var(axis=0)
     usual_variance = np.median(variance) or 1.0
     return np.sqrt((variance * count + usual_variance * _PRIOR_LINES) / (count + _PRIOR_LINES))
-
-
-from cpa.senses.syntactic_shape import shape_of as shape_of  # noqa # FORWARD

@@ -8,10 +8,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from cpa.semantics.lexicon import content_of
+from cpa.semantics.phrase import Phrase, content_of
 from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.senses.space import has_sense_space
-from cpa.syntax.clause import Clause, Phrase, Span
+from cpa.syntax.clause import Clause, Span
 
 # The rows of `Usage.vectors`. The satellite is the first particle or prepositional phrase.
 VECTOR_BLOCKS = ("target", "object", "satellite", "sentence")
@@ -67,9 +67,6 @@ def block_vectors(usages: Sequence[Usage], block: str) -> np.ndarray:
 def verb_vectors(usages: Sequence[Usage]) -> np.ndarray:
     """Each usage's vector for the verb itself."""
     return block_vectors(usages, "target")
-
-
-targets = verb_vectors  # FORWARD
 
 
 def role_vectors(usages: Sequence[Usage]) -> np.ndarray:

@@ -8,7 +8,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from cpa.semantics.phrase import Phrase
-from cpa.semantics.phrase import Phrase as Phrase  # noqa  # FORWARD
 from cpa.semantics.words.verbs import usual_spelling, verb_bases
 
 Span = tuple[int, int]  # the character offsets of a start and an end in the sentence
@@ -37,9 +36,6 @@ class ReadingName(StrEnum):
     NO_FRONTED_OBJECT = "no fronted object"  # a gap is the parser's least sure guess
     REDUCED_PASSIVE = "reduced passive"  # a participle that was taken for a past tense
     ACTIVE_PARTICIPLE = "active participle"  # "a swollen river" has swollen
-
-
-Rereading = ReadingName  # FORWARD
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,8 @@ from cpa.classifiers.model import Prediction
 from cpa.corpus.labels import NOT_A_VERB, pattern_of
 from cpa.corpus.lines import Line
 from cpa.corpus.texts import Sentence
-from cpa.matching.hearing import cases_of
 from cpa.matching.matcher import Matcher
+from cpa.matching.readings import prepare_lines
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder
@@ -21,8 +21,8 @@ from cpa.senses.usages import usages_of
 from cpa.syntax.building import clause_at
 from cpa.syntax.clause import Clause
 from cpa.syntax.parser import Parser
+from cpa.syntax.repair.verb_group import is_verb_use
 from cpa.syntax.tree import Tree
-from cpa.syntax.verb_group import is_verb_use
 from cpa.tagging.sharing import ReadyEncoder, ReadyParser
 from cpa.tagging.slots import filled_slots
 from cpa.tagging.tags import FilledSlot, Tag
@@ -76,7 +76,7 @@ class VerbTagger:
         numbers = {at: own if own in known else pattern_of(own) for at, own in enumerate(labels)}
         numbers = {at: number for at, number in numbers.items() if number in known}
         usages = usages_of([clauses[at] for at in numbers], encoder)
-        cases = cases_of(usages, self.lexicon, matcher.has_space)
+        cases = prepare_lines(usages, self.lexicon)
         fits = matcher.fits_to(cases, list(numbers.values()))
         return {
             at: (fit.pattern.implicature, tuple(filled_slots(case, fit, self.lexicon.ontology)))

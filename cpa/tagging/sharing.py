@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass, field
 import numpy as np
 
 from cpa.corpus.lines import Line
-from cpa.senses.encoder import Encoder, Request
+from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.senses.usages import encoded_together
 from cpa.syntax.clause import Clause
 from cpa.syntax.parser import Parser
@@ -24,13 +24,15 @@ class ReadyParser(Parser):
 
 @dataclass(frozen=True)
 class ReadyEncoder(Encoder):
-    ready: Mapping[Request, np.ndarray] = field(default_factory=dict, compare=False, repr=False)
+    ready: Mapping[EncodingRequest, np.ndarray] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
     @classmethod
     def of(cls, encoder: Encoder, clauses: Sequence[Clause]) -> ReadyEncoder:
         return cls(*astuple(encoder), ready=encoded_together(clauses, encoder))  # type: ignore[misc]
 
-    def encode(self, requests: Sequence[Request]) -> list[np.ndarray]:
+    def encode(self, requests: Sequence[EncodingRequest]) -> list[np.ndarray]:
         if all(request in self.ready for request in requests):
             return [self.ready[request] for request in requests]
         return super().encode(requests)  # an entry's own texts

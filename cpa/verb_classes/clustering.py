@@ -164,6 +164,3 @@ def _clusters(
             dominant_class, _ = Counter(class_of[verb] for verb in members).most_common(1)[0]
         clusters.append(VerbCluster(members, dominant_class))
     return sorted(clusters, key=lambda cluster: len(cluster.verbs), reverse=True)
-
-
-plane = map_coordinates  # FORWARD

@@ -177,6 +177,3 @@ class VerbClassEvaluator:
                 self.lexicon, [*self.class_of, *unlisted], features, len(self.class_of)
             )
         return self._cached_vectors[key]
-
-
-Evaluation = VerbClassEvaluation  # FORWARD

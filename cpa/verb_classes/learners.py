@@ -14,8 +14,8 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
-from cpa.classifiers.duels import class_scores
-from cpa.classifiers.smo import judge_changes
+from cpa.classifiers.one_vs_one import class_scores
+from cpa.classifiers.smo import evaluate_changes
 from cpa.verb_classes.distances import jensen_shannon, kullback_leibler
 
 _LEAST_PROBABILITY = 1e-300  # keeps a logarithm finite
@@ -201,7 +201,7 @@ def _count_correct_by_cost(
             counts.append(counts[-1])
             continue
         duals *= previous_cost / cost  # they are kept as shares of the cost
-        is_correct = judge_changes(
+        is_correct = evaluate_changes(
             kernel,
             test_kernel,
             class_starts,

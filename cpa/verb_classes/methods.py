@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from cpa.classifiers import calibration
-from cpa.classifiers.folds import assign_folds, numbered, splits
+from cpa.classifiers.folds import assign_folds, encode_labels, fold_splits
 from cpa.support.errors import CpaError, choose
 from cpa.verb_classes.learners import LEARNERS
 from cpa.verb_classes.reduction import best_features, compress, principal_components
@@ -124,7 +124,7 @@ class VerbClassifier:
         need. Several learners are always calibrated.
         """
         fold_numbers = assign_folds(self.labels[train], count=_TUNING_FOLDS, seed=self.seed)
-        folds = [(train[kept], train[held_out]) for kept, held_out in splits(fold_numbers)]
+        folds = [(train[kept], train[held_out]) for kept, held_out in fold_splits(fold_numbers)]
         learners = [self._tune_learner(name, folds) for name in self.method.learners]
         if calibrate or len(learners) > 1:
             return self._calibrate(learners, folds)
@@ -146,7 +146,9 @@ class VerbClassifier:
         kept_shares = _KEPT_SHARES if self.method.reduction else (1.0,)
         correct = np.zeros((len(kept_shares), len(learner.grid)))
         for train, test in folds:
-            classes, train_labels, test_labels = numbered(self.labels[train], self.labels[test])
+            classes, train_labels, test_labels = encode_labels(
+                self.labels[train], self.labels[test]
+            )
             if len(classes) < 2:
                 continue
             for row, kept_share in enumerate(kept_shares):

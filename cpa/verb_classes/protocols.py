@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
-from cpa.classifiers.folds import assign_folds, splits
+from cpa.classifiers.folds import assign_folds, fold_splits
 from cpa.support.parallel import Workers
 from cpa.support.progress import track
 from cpa.verb_classes.methods import RowSplit, VerbClassifier
@@ -38,7 +38,7 @@ def leave_one_out(classifier: VerbClassifier, jobs: int | None = None) -> Guesse
 def tuning_blocks(classifier: VerbClassifier) -> list[RowSplit]:
     """Ten splits: the verbs to tune on, and the tenth that is then left out one at a time."""
     seed = classifier.seed + 1  # tuning draws its folds with the seed itself
-    return list(splits(assign_folds(classifier.labels, count=_TUNING_BLOCKS, seed=seed)))
+    return list(fold_splits(assign_folds(classifier.labels, count=_TUNING_BLOCKS, seed=seed)))
 
 
 def resample(

@@ -159,6 +159,3 @@ def _accuracy_by_frequency(
         uses, is_correct = band.T
         points.append((float(np.median(uses)), float(is_correct.mean())))
     return points
-
-
-ThesisTables = VerbClassComparison  # FORWARD

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from cpa.classifiers.context.classifier import LeastSquaresClassifier
-from cpa.classifiers.model import Prediction, ranked
+from cpa.classifiers.model import Prediction, prediction_from
 from cpa.commands.predictors import prediction_of
-from cpa.coverage.matched import MatchedSample
-from cpa.features.description import Describing, Description, described
+from cpa.features.description import ClauseDescriber, Description, with_context_features
+from cpa.matched_sample import MatchedSample
 from cpa.support.parallel import batched
 from cpa.support.progress import track
 
@@ -37,12 +37,14 @@ class Adviser:
     @cached_property
     def _descriptions(self) -> list[Description]:
         matcher, found = self.sample.matcher, []
-        describer = Describing(matcher.entry if matcher.patterns else None, matcher.lexicon)
+        describer = ClauseDescriber(matcher.entry if matcher.patterns else None, matcher.lexicon)
         for batch in track(list(batched(self.sample.lines, _BATCH)), "Describing the lines"):
             plain = describer.transform([item.clause for item in batch])
             for own, item in zip(plain, batch, strict=True):
                 belief = item.match.probabilities if matcher.patterns else {}
-                found.append(described(own, item.case.usage, belief, matcher.lexicon))
+                found.append(
+                    with_context_features(own, item.prepared.usage, belief, matcher.lexicon)
+                )
         return found
 
     def advise(self, labels: Sequence[str]) -> Advice:
@@ -51,11 +53,12 @@ class Adviser:
         found = [prediction_of(item.match) for item in lines]
         # In the order of the sentences' hashes: a fair sample, whose folds keep copies together.
         known = sorted(
-            (row for row, label in enumerate(labels) if label), key=lambda r: lines[r].case.sentence
+            (row for row, label in enumerate(labels) if label),
+            key=lambda r: lines[r].prepared.sentence_hash,
         )
         if len(known) < _LEAST_LABELS or not self.sample.matcher.encoder:
             return Advice(found, 0)
-        fold = {row: lines[row].case.sentence % _FOLDS for row in known}
+        fold = {row: lines[row].prepared.sentence_hash % _FOLDS for row in known}
         tasks = [(known, [row for row, label in enumerate(labels) if not label])] + [
             ([row for row in known if fold[row] != at], [row for row in known if fold[row] == at])
             for at in range(_FOLDS)
@@ -79,4 +82,4 @@ class Adviser:
         batches = track(list(batched(asked, _BATCH)), "Training")
         parts = [classifier.predict_proba([descriptions[row] for row in own]) for own in batches]
         classes = classifier.classes_.tolist()
-        return [ranked(classes, row) for row in np.vstack(parts)]
+        return [prediction_from(classes, row) for row in np.vstack(parts)]

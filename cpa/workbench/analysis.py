@@ -11,24 +11,27 @@ import numpy as np
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.corpus.lines import Line
-from cpa.coverage.drafts import Draft, draft_of, groups_of
-from cpa.coverage.gaps import find_gaps
-from cpa.coverage.matched import MatchedSample, facets
-from cpa.coverage.revisions import splits
-from cpa.coverage.statistics import covered_share
-from cpa.coverage.suggestions import MOST_DRAFTS
-from cpa.matching.hearing import Case
+from cpa.coverage.estimate import covered_share
+from cpa.coverage.facets import facets
+from cpa.drafting.drafts import DraftPattern, draft_pattern
+from cpa.drafting.gaps import find_gaps
+from cpa.drafting.grouping import group_lines
+from cpa.drafting.splits_and_merges import suggest_splits
+from cpa.drafting.suggestions import MOST_DRAFTS
+from cpa.matched_sample import MatchedSample
+from cpa.matching.fits import PatternFit
+from cpa.matching.form.score_cache import ScoreCache
 from cpa.matching.matcher import Matcher
-from cpa.matching.memory import Memory
-from cpa.matching.verdict import Match, PatternFit
+from cpa.matching.readings import PreparedLine
+from cpa.matching.verdict import Match
 from cpa.matching.weights import Weights
 from cpa.patterns.model import Entry
 from cpa.reports.concordance import deviations, highlighted
 from cpa.reports.data import plain
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.senses.encoder import Encoder, Request
-from cpa.senses.groups import Kinship
-from cpa.senses.neighbours import reference_sample
+from cpa.senses.encoder import Encoder, EncodingRequest
+from cpa.senses.groups import PairScores
+from cpa.senses.reference_sample import reference_sample
 from cpa.senses.space import encoders_with
 from cpa.support.parallel import batched
 from cpa.support.progress import track
@@ -69,31 +72,29 @@ class Analysis:
         weights: Weights | None = None,
     ) -> None:
         self.lines, self.lexicon, self.encoder, self.weights = lines, lexicon, encoder, weights
-        self.cases = Matcher(Entry(verb, ()), lexicon, encoder, weights).cases(clauses)
+        self.cases = Matcher(Entry(verb, ()), lexicon, encoder, weights).prepare(clauses)
         self._shuffled: list[int] = np.random.default_rng(0).permutation(len(lines)).tolist()
         previewed = (self.cases[row] for row in self._shuffled[: max(_QUICK_LINES)])
-        self._memory = Memory(
+        self._memory = ScoreCache(
             own for case in (*self._reference_cases, *previewed) for own in case.readings
         )
         self._positions = {line.id: at for at, line in enumerate(lines)}
         self._adviser: Adviser | None = None
         self._cold = encoders_with(encoder)
-        self._kinship: Kinship | None = None
+        self._kinship: PairScores | None = None
 
     def _matcher(self, entry: Entry) -> Matcher:
-        return Matcher(entry, self.lexicon, self.encoder, self.weights, memory=self._memory)
+        return Matcher(entry, self.lexicon, self.encoder, self.weights, score_cache=self._memory)
 
     @cached_property
-    def _reference_cases(self) -> list[Case]:
+    def _reference_cases(self) -> list[PreparedLine]:
         return reference_sample(self.cases, lambda case: (case.clause.text, case.clause.span[0]))
 
     def _known(self, entry: Entry) -> Adviser | None:
         adviser = self._adviser
         return adviser if adviser and adviser.sample.matcher.entry.rows == entry.rows else None
 
-    def _sample(
-        self, situation: Situation, rows: Sequence[int], refit: bool = True
-    ) -> MatchedSample:
+    def _sample(self, situation: Situation, rows: Sequence[int]) -> MatchedSample:
         """Those lines, judged as they would be among all the lines."""
         cases = [self.cases[row] for row in rows]
         matches: list[Match] = []
@@ -103,9 +104,9 @@ class Analysis:
             matcher = self._matcher(situation.entry)
             reference = matcher.reference(self._reference_cases)
             for batch in track(list(batched(cases, _BATCH)), "Matching"):
-                matches += matcher.judge(batch, reference)
+                matches += matcher.match_prepared(batch, reference)
         lines = [replace(self.lines[row], label=situation.labels[row]) for row in rows]
-        return MatchedSample.of(matcher, lines, cases, matches, refit)
+        return MatchedSample.of(matcher, lines, cases, matches)
 
     def sample(self, situation: Situation) -> MatchedSample:
         sample = self._sample(situation, range(len(self.lines)))
@@ -136,7 +137,7 @@ class Analysis:
             classes = {*entry.numbers, UNCLASSIFIED, NOT_A_VERB}
             labels = [label if label in classes else "" for label in labels]
         advice = adviser.advise(labels)
-        self._kinship = sample.kinship
+        self._kinship = sample.pair_scores
         return {
             "meanings": meanings(entry),
             "labels": advice.labels,
@@ -152,10 +153,10 @@ class Analysis:
                 self._draft(gap) | {"has_entry": bool(entry.patterns), "is_likely": gap.is_likely}
                 for gap in sorted(find_gaps(sample, MOST_DRAFTS), key=lambda gap: not gap.is_likely)
             ],
-            "splits": [own.pattern for own in splits(sample)],
+            "splits": [own.pattern for own in suggest_splits(sample)],
         }
 
-    def _draft(self, draft: Draft) -> dict[str, Any]:
+    def _draft(self, draft: DraftPattern) -> dict[str, Any]:
         found = plain(draft)
         return found | {"rows": [self._positions[own] for own in found.pop("ids")]}
 
@@ -164,16 +165,14 @@ class Analysis:
         rows, most = list(range(total)), _quick_lines(len(changed.patterns))
         if not exact and total > most:
             rows = sorted(self._shuffled[:most])
-        before, after = (
-            self._sample(own, rows, refit=False) for own in (now, replace(now, entry=changed))
-        )
+        before, after = (self._sample(own, rows) for own in (now, replace(now, entry=changed)))
         return compare(number, before, after, rows, total)
 
     def warm_up(self) -> None:
         """Load the encoders, which a cache may have spared so far, before a preview needs them."""
         while self._cold:
             encoder = self._cold.pop()
-            replace(encoder, cached=False).encode([Request("go", ((0, 2),))])
+            replace(encoder, cached=False).encode([EncodingRequest("go", ((0, 2),))])
 
     def parts(self, now: Situation, number: str, chosen: Sequence[int]) -> dict[str, Any]:
         """A pattern's lines in groups by meaning, for a split; the `chosen` lines are one group."""
@@ -182,9 +181,9 @@ class Analysis:
         sample = replace(sample, lines=unlabelled)  # or the labels would hold the lines together
         own = set(sample.by_label.get(number, ()))
         first = sorted(own.intersection(chosen))
-        groups = [*[first] * bool(first), *groups_of(sample, sorted(own.difference(first)))]
+        groups = [*[first] * bool(first), *group_lines(sample, sorted(own.difference(first)))]
         return {
-            "parts": [self._draft(draft_of(sample, group)) for group in groups],
+            "parts": [self._draft(draft_pattern(sample, group)) for group in groups],
             "others": sorted(own.difference(*groups)),
             "chosen": first,
         }

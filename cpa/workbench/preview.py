@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cpa.coverage.matched import MatchedSample
+from cpa.matched_sample import MatchedSample
 
 _SHOWN = 40
 

@@ -151,7 +151,7 @@ def preview(session: Session, action: actions.Previewing) -> Answer:
         entry, lexicon = session.entry, snapshot.lexicon
         number = action.pattern.number or pattern_changes.free_number(snapshot)
     row = replace(action.pattern.row, number=number)
-    changed = pattern_changes.with_pattern(entry, row, lexicon.own_type_names)
+    changed = pattern_changes.with_pattern(entry, row, lexicon.user_type_names)
     (own, *_) = (p for p in described_patterns(changed, lexicon) if p["number"] == row.number)
     try:
         return own | {"effect": session.analyst.ask("preview", changed, row.number, action.exact)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from cpa.coverage.checks import check_entry
+from cpa.checks.entries import check_entry
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Pattern
 from cpa.reports.data import plain

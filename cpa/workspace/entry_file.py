@@ -123,7 +123,7 @@ def read_entry_file(paths: VerbPaths, lexicon: SemanticLexicon) -> EntryFile | N
     data = path.read_bytes()
     require_merged(path, data, is_table=False)
     encoding = paths.inputs.reading.encoding
-    entry = read_entry(path, paths.verb, lexicon.own_type_names, encoding=encoding)
+    entry = read_entry(path, paths.verb, lexicon.user_type_names, encoding=encoding)
     if path.name.endswith(EDITED) and not paths.inputs.entry:
         _require_originals_unchanged(paths.workspace, entry, path)
     found = table.find(path) if path.suffix.lower() == ".tsv" else None

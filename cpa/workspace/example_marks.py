@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cpa.corpus.lines import Line
-from cpa.coverage.examples import MARK, Mark
+from cpa.good_examples.ranks import EXAMPLE_MARK_KEY, ExampleMark
 from cpa.io.tables.reading import column_key
 from cpa.patterns.model import Problem
 from cpa.workspace.label_file import EXAMPLE
@@ -15,10 +15,10 @@ from cpa.workspace.snapshot import Snapshot
 
 PINNED, REJECTED = "pin", "reject"
 _SPELLINGS = {
-    PINNED: Mark.PINNED,
-    "pinned": Mark.PINNED,
-    REJECTED: Mark.REJECTED,
-    "rejected": Mark.REJECTED,
+    PINNED: ExampleMark.PINNED,
+    "pinned": ExampleMark.PINNED,
+    REJECTED: ExampleMark.REJECTED,
+    "rejected": ExampleMark.REJECTED,
 }
 
 
@@ -26,15 +26,15 @@ def with_marks(snapshot: Snapshot, lines: Sequence[Line]) -> list[Line]:
     """The verb's lines, each with its mark among its `extra` cells, where the choice of examples looks."""
     marks = {line_id: _SPELLINGS.get(cell.lower()) for line_id, cell in _cells(snapshot).items()}
     # A sentence that was rejected must not come back under another id, or with a word corrected.
-    rejected = {line.key for line in lines if marks.get(line.id) is Mark.REJECTED}
+    rejected = {line.key for line in lines if marks.get(line.id) is ExampleMark.REJECTED}
     changed = reconcile(snapshot).current.join.changed
     marked = []
     for line in lines:
         mark = marks.get(line.id)
         earlier_marks = [_SPELLINGS.get(row.example.lower()) for row in changed.get(line.id, ())]
-        if line.key in rejected or Mark.REJECTED in earlier_marks:
-            mark = Mark.REJECTED
-        marked.append(replace(line, extra={**line.extra, MARK: mark}) if mark else line)
+        if line.key in rejected or ExampleMark.REJECTED in earlier_marks:
+            mark = ExampleMark.REJECTED
+        marked.append(replace(line, extra={**line.extra, EXAMPLE_MARK_KEY: mark}) if mark else line)
     return marked
 
 

@@ -19,7 +19,7 @@ from cpa.workspace.transaction import Conflict
 from cpa.workspace.unused_files import unused_files
 
 _IDS_SHOWN = 20
-_AFTER_THE_OTHERS = "Settle the other labels that are in doubt first"
+AFTER_THE_DOUBTS = "First settle the labels whose numbers are in doubt"
 
 
 def findings(snapshot: Snapshot) -> list[Problem]:
@@ -123,7 +123,7 @@ def _repair(snapshot: Snapshot, doubt: Doubt, all_doubts: Sequence[Doubt]) -> st
         return "First give each pattern of the entry its own number"
     moved = [other for other in all_doubts if other.moved_to]
     if moved and not doubt.moved_to:
-        return _AFTER_THE_OTHERS
+        return AFTER_THE_DOUBTS
     has_typed = any(other.cause is Cause.TYPED_SINCE for other in moved or all_doubts)
     follow = f"{renumber} --follow --recent old" if has_typed else f"{renumber} --follow"
     if not moved:
@@ -194,7 +194,7 @@ def is_renumbered_label(snapshot: Snapshot, line: Line, row: LabelRow) -> bool:
 def _changed_sentences(snapshot: Snapshot) -> Iterator[Problem]:
     labels = reconcile(snapshot)
     if labels.in_doubt:
-        repair = _AFTER_THE_OTHERS
+        repair = AFTER_THE_DOUBTS
     else:
         repair = f"If that still holds, run `cpa renumber {snapshot.verb} --keep`; if not, delete this row"
     for line_id, rows in labels.current.join.changed.items():

@@ -13,8 +13,10 @@ from dataclasses import dataclass
 from cpa.patterns.model import Problem
 from cpa.support.errors import CpaError, some
 from cpa.workspace.change import CellEdit, Change
+from cpa.workspace.findings import AFTER_THE_DOUBTS
 from cpa.workspace.history import History
 from cpa.workspace.label_file import CLEARED, EXAMPLE, LABEL, NOTE
+from cpa.workspace.labels import reconcile
 from cpa.workspace.recorded_cells import CellFinder, CellNow
 from cpa.workspace.snapshot import Snapshot
 from cpa.workspace.steps import CellChange, Step
@@ -70,12 +72,17 @@ def loss_findings(snapshot: Snapshot) -> list[Problem]:
     for loss in find_losses(snapshot):
         ids[loss.confirmed.annotator, loss.confirmed.column].append(loss.now.line_id)
     command = f"cpa restore {snapshot.verb}"
+    repair = (
+        f"To bring back what is missing, run `{command}`; "
+        f"if it was taken out on purpose, `{command} --dismiss`"
+    )
+    if reconcile(snapshot).in_doubt:
+        repair = AFTER_THE_DOUBTS
     return [
         Problem(
             "label-lost",
             f"the {_NAMES[column]} that was last saved for id {some(lost, _IDS_SHOWN)} is missing, "
-            f"as after an older copy is saved over this file. To bring back what is missing, run "
-            f"`{command}`; if it was taken out on purpose, `{command} --dismiss`",
+            f"as after an older copy is saved over this file. {repair}",
             path=str(snapshot.workspace.labels_file(snapshot.verb, annotator)),
         )
         for (annotator, column), lost in ids.items()

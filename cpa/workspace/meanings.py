@@ -215,6 +215,8 @@ class FileMeanings:
     ) -> Doubt | None:
         """Whether a typed number may stand for another pattern than the one that has it today."""
         holder = self._numbering.with_number(number)
+        if had_no_pattern and not holder:
+            return None
         is_typed_since = bool(self._patterns_in_file) and not in_concordance
         cause = Cause.TYPED_SINCE if is_typed_since else Cause.NOT_RECORDED
         in_file = self._patterns_in_file.get(number, [])

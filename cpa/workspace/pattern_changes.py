@@ -110,7 +110,7 @@ def _with_row(
         raise CpaError("the pattern is empty", "Write it first.")
     number = row.number or free_number(snapshot, (pattern.number for pattern in patterns))
     # This refuses a pattern that is past the limits.
-    build_entry(snapshot.verb, [replace(row, number=number)], snapshot.lexicon.own_type_names)
+    build_entry(snapshot.verb, [replace(row, number=number)], snapshot.lexicon.user_type_names)
     if not row.number:
         row = replace(row, number=number)
         (key,) = keys_for([row], [*snapshot.numbering.keys, *(pattern.key for pattern in patterns)])

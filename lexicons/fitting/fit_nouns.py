@@ -22,8 +22,8 @@ from tagged_uses import WORDNET_EXAMPLES, TaggedUses, run_script
 from wordnet_database import synset_of_sense
 
 from cpa.semantics import wordnet
-from cpa.semantics.context import CONTEXT_WEIGHT, NounKinds
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.noun_classifier import CONTEXT_WEIGHT, NounClassifier
 from cpa.semantics.words.lists import word_list
 
 LEAST_SHARE_OF_A_KIND = 0.002  # of all noun uses, for a synset to be a kind
@@ -67,7 +67,7 @@ def choose_kinds(synset_count: int) -> np.ndarray:
     return np.array(sorted(kinds))
 
 
-def fit(uses: TaggedUses, truth: np.ndarray, kinds: np.ndarray) -> NounKinds:
+def fit(uses: TaggedUses, truth: np.ndarray, kinds: np.ndarray) -> NounClassifier:
     """The model that is fitted to these uses, whose true synsets are `truth`."""
     random = np.random.default_rng(0)
     vectors = uses.vectors.astype(np.float32)
@@ -77,7 +77,7 @@ def fit(uses: TaggedUses, truth: np.ndarray, kinds: np.ndarray) -> NounKinds:
     matrix = np.zeros((vectors.shape[1], len(kinds)), np.float32)
     bias = np.zeros(len(kinds), np.float32)
     shift = np.zeros(len(kinds), np.float32)
-    model = NounKinds(kinds, matrix, bias, shift)
+    model = NounClassifier(kinds, matrix, bias, shift)
     true_columns = np.array([model.column(synset) for synset in truth.tolist()])
     # It starts by knowing how common each kind is. Among a word's own senses, the shift undoes that.
     model.bias += np.log(np.bincount(true_columns, minlength=len(kinds)) + 1)
@@ -103,11 +103,16 @@ def fit(uses: TaggedUses, truth: np.ndarray, kinds: np.ndarray) -> NounKinds:
 
     # The standardising is folded into the model, so that it takes the encoder's vectors as they are.
     matrix = (model.matrix / spread[:, None]).astype(np.float16)
-    return NounKinds(kinds, matrix, model.bias - centre @ matrix.astype(np.float32), model.shift)
+    return NounClassifier(
+        kinds, matrix, model.bias - centre @ matrix.astype(np.float32), model.shift
+    )
 
 
 def _gradients(
-    model: NounKinds, inputs: np.ndarray, true_columns: np.ndarray, senses: list[wordnet.Senses]
+    model: NounClassifier,
+    inputs: np.ndarray,
+    true_columns: np.ndarray,
+    senses: list[wordnet.Senses],
 ) -> list[np.ndarray]:
     """The gradients of the model's matrix, bias and shift for one batch.
 
@@ -128,7 +133,7 @@ def _gradients(
     return [inputs.T @ error, error.sum(axis=0), error_among_senses.sum(axis=0)]
 
 
-def report(model: NounKinds, uses: TaggedUses, truth: np.ndarray) -> None:
+def report(model: NounClassifier, uses: TaggedUses, truth: np.ndarray) -> None:
     """Print how often the likeliest sense has the right types, where a word's senses differ in type."""
     total = 0
     right_by_frequency = 0

@@ -16,7 +16,7 @@ from cpa.classifiers.paper.universal import UNIVERSAL_MODELS, UNIVERSAL_TABLE, U
 from cpa.cli.console import talking
 from cpa.commands.examples import Material, selected_anew
 from cpa.features.paper import feature_group
-from cpa.workspace.verb_files import VerbFiles
+from cpa.workspace.snapshot import read
 
 HEADING = "# Written by select_features.py. A set holds each feature for which it names a verb that chose it."
 
@@ -38,7 +38,7 @@ def main(workspace: Path, output: Path) -> None:
     """Select U1 and U2 on the workspace's verbs, and write the table."""
     verbs = sorted(path.stem for path in (workspace / "concordances").glob("*.tsv"))
     options = cpa.TrainingOptions("U2")
-    materials = [Material(VerbFiles(verb, cpa.Inputs(workspace)), options) for verb in verbs]
+    materials = [Material(read(verb, cpa.Inputs(workspace)), options) for verb in verbs]
     text = table_text(selected_anew(materials))
     table_path(output, UNIVERSAL_TABLE).write_text(text, encoding="utf-8", newline="\n")
 

@@ -23,7 +23,7 @@ from wordnet_database import is_verb_sense, open_wordnet
 
 from cpa.cli.console import talking
 from cpa.semantics.words.verbs import verb_forms
-from cpa.senses.encoder import Encoder, Request
+from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.support.parallel import batched
 from cpa.support.progress import track
 
@@ -137,7 +137,7 @@ def encode_uses(sentences: list[TaggedSentence]) -> TaggedUses:
                 keys.append(key)
                 words.append(text[head_start:head_end])
                 documents.append(document)
-            requests.append(Request(text, tuple(spans)))
+            requests.append(EncodingRequest(text, tuple(spans)))
         vectors.extend(rows[1:] for rows in encoder.encode(requests))
     return TaggedUses(
         keys=np.array(keys),

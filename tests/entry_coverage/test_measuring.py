@@ -52,7 +52,7 @@ def test_a_line_is_fitted_to_the_pattern_of_its_label_only_when_the_fit_is_read(
     write_boil(lines=BOIL_LINES + "3\tWe boil soup.\tbooks\n")
     known = cpa.cover("boil").sample
     lines = [matched.line for matched in known.lines]
-    cases = [matched.case for matched in known.lines]
+    cases = [matched.prepared for matched in known.lines]
     fits_to = Mock(wraps=known.matcher.fits_to)
     monkeypatch.setattr(known.matcher, "fits_to", fits_to)
 

@@ -3,7 +3,7 @@ import pytest
 from fitting.tiny_inputs import TinySynset, run_script, write_wordnet, written_rows
 
 from cpa.semantics import wordnet
-from cpa.semantics.context import NounKinds
+from cpa.semantics.noun_classifier import NounClassifier
 
 pytestmark = pytest.mark.slow
 
@@ -27,7 +27,7 @@ def test_the_noun_model_learns_to_tell_two_kinds_apart():
     run_script("fit_nouns.py", "unread.jsonl.gz", database, "vectors.npz")
 
     with np.load("out/fitted/nouns.npz") as arrays:
-        model = NounKinds(**arrays)
+        model = NounClassifier(**arrays)
     held_out_scores = model.scores(vectors[:10])
     assert [model.kinds[best] for best in held_out_scores.argmax(axis=1)] == [animal, artifact] * 5
     typical = dict(written_rows("fitted/typical-nouns.tsv"))

@@ -10,7 +10,7 @@ from ml_dtypes import bfloat16
 from safetensors.numpy import load_file, save_file
 
 import cpa
-from cpa.senses.encoder import Request
+from cpa.senses.encoder import EncodingRequest
 from cpa.support.defaults import DEFAULT_ENCODER, DEFINITION_ENCODER
 from cpa.syntax.transformers import hub
 
@@ -20,7 +20,7 @@ REFERENCE = Path(__file__).parent.parent / "reference"
 
 
 def request(text, start, word):
-    return Request(text, ((start, start + len(word)),))
+    return EncodingRequest(text, ((start, start + len(word)),))
 
 
 def vector(encoder, left, word, right):

@@ -360,6 +360,3 @@ def _class_priors(probabilities: Mapping[str, float], classes: list[str]) -> lis
         else:  # an exploitation such as `7.a`, which the matcher does not tell from its pattern
             priors.append(_EXPLOITATION_SHARE * probabilities.get(pattern_of(label), 0.0))
     return priors
-
-
-POOLED = POOLED_LABEL  # FORWARD

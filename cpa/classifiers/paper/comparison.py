@@ -268,6 +268,3 @@ def _margin_of_error(values: list[float]) -> float:
     from scipy import stats  # slow to load, and plain training does without
 
     return float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values))
-
-
-UNITED = T1_AND_T2  # FORWARD

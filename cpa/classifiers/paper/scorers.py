@@ -58,8 +58,6 @@ class FeatureSetScorer(ABC):
         with ThreadPoolExecutor(self.threads) as pool:
             return np.hstack(list(pool.map(evaluate_fold, range(len(self.splits)))))
 
-    judge = evaluate  # TEMPORARY
-
     @abstractmethod
     def _evaluate_fold(
         self, fold: int, chosen: np.ndarray, changes: np.ndarray, add: bool

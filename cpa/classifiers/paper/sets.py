@@ -203,6 +203,3 @@ def _united(
             for name in select(sets):
                 choices[name] = choices.get(name, frozenset()) | {verb}
     return choices
-
-
-Search = SearchSettings  # FORWARD

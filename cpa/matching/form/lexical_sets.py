@@ -10,7 +10,8 @@ from typing import NamedTuple
 from cpa.matching.readings import Filler
 from cpa.patterns.model import Option
 from cpa.semantics import wordnet
-from cpa.semantics.lexicon import Kind, Meaning, SemanticLexicon
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.meaning import HeadKind, Meaning
 from cpa.semantics.words.lists import is_preposition, word_list
 from cpa.semantics.words.nouns import word_keys
 from cpa.syntax.clause import Clause
@@ -71,7 +72,7 @@ class LexicalSet:
 
     def nearness(self, meaning: Meaning) -> float:
         """The share of a noun's uses that have a sense close to a listed word's."""
-        if not self._close_synsets or meaning.kind is not Kind.NOUN:
+        if not self._close_synsets or meaning.kind is not HeadKind.NOUN:
             return 0.0
         return sum(
             share

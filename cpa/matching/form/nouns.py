@@ -12,7 +12,8 @@ from cpa.matching.form.lexical_sets import LEAST_SHARE, LexicalSet
 from cpa.matching.form.wanted_types import WantedTypes
 from cpa.matching.readings import Filler, NounFit, PreparedReading
 from cpa.patterns.model import Function, Option
-from cpa.semantics.lexicon import Kind, SemanticLexicon
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.meaning import HeadKind
 from cpa.syntax.clause import Clause
 
 _BAD_FITS = (FitStatus.NEAR, FitStatus.OUTSIDE, FitStatus.FAILS)
@@ -58,7 +59,7 @@ class NounTest:
     def _phrase_fit(self, filler: Filler, clause: Clause) -> NounFit:
         """The fit of the head noun, and the signs about the rest of the phrase."""
         status, signs = self._head_fit(filler, clause)
-        if self._wants_possessive and filler.meaning.kind is Kind.NOUN:
+        if self._wants_possessive and filler.meaning.kind is HeadKind.NOUN:
             signs += signs_of(Sign.POSSESSED if filler.phrase.possessed else Sign.NOT_POSSESSED)
         if filler.phrase.inferred and status in _BAD_FITS:  # it may be the wrong phrase
             return NounFit(FitStatus.WEAK, signs + signs_of(Sign.INFERRED))
@@ -74,7 +75,7 @@ class NounTest:
                 signs.append(Sign.WHOLE_ITEM)
             return NounFit(FitStatus.FITS, signs_of(*signs))
 
-        if filler.meaning.kind is Kind.REFLEXIVE:
+        if filler.meaning.kind is HeadKind.REFLEXIVE:
             if self._types.takes_self:
                 return NounFit(FitStatus.FITS, signs_of(Sign.REFLEXIVE, Sign.IN_SET))
             status = FitStatus.FAILS if self._is_fixed else FitStatus.NEAR
@@ -92,7 +93,7 @@ class NounTest:
     def _fit_by_words(self, filler: Filler, nearness: float) -> NounFit:
         """The fit of a word that is not listed, where no type is asked for."""
         unlisted = signs_of(Sign.NOT_IN_OPEN_SET if self.is_open else Sign.NOT_FIXED_WORD)
-        if filler.meaning.kind is Kind.NEUTRAL:
+        if filler.meaning.kind is HeadKind.NEUTRAL:
             return NounFit(FitStatus.WEAK, signs_of(Sign.PRONOUN_FOR_WORD) + unlisted)
         if nearness >= LEAST_SHARE:
             status = FitStatus.FITS if self.is_open else FitStatus.NEAR

@@ -58,7 +58,7 @@ class SlotTest:
         self,
         slot: Slot,
         lexicon: SemanticLexicon,
-        side: ParticipleSide | str | None = None,  # TEMPORARY: `str`
+        side: ParticipleSide | None = None,
         entry_particles: frozenset[str] = frozenset(),
     ) -> None:
         """`side` is None unless the pattern has a star. `entry_particles` are all the entry's."""

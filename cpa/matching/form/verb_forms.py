@@ -114,9 +114,6 @@ class FormTest:
             )
         return Sign.FORM_KEPT if self.negated else None
 
-    def fixed(self, clause: Clause) -> Sign | None:  # TEMPORARY
-        return self.form_sign(clause)
-
     def _use_signs(self, reading: PreparedReading) -> list[Sign]:
         """The signs about how the word is used, about its voice, and about the pattern's flags."""
         clause = reading.clause

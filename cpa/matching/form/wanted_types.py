@@ -13,7 +13,8 @@ from cpa.matching.form.lexical_sets import LEAST_SHARE, split_item
 from cpa.matching.readings import Filler, NounFit
 from cpa.patterns.model import Option
 from cpa.semantics import wordnet
-from cpa.semantics.lexicon import Kind, Meaning, SemanticLexicon
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.semantics.meaning import HeadKind, Meaning
 from cpa.semantics.words.lists import word_list
 from cpa.support.resources import resource_rows
 
@@ -127,7 +128,7 @@ class WantedTypes:
             Sign.NOT_OF_TYPE: 1.0,
             Sign.SISTER_TYPE: _largest_share(meaning, self._narrow_ancestors),
         }
-        if meaning.kind is Kind.NAME:
+        if meaning.kind is HeadKind.NAME:
             strengths[Sign.DOUBTFUL_NAME] = 1.0
         if self._wanted_concreteness is not None:
             strengths[Sign.OTHER_REALM] = abs(self._wanted_concreteness - _concreteness(meaning))
@@ -144,7 +145,7 @@ class WantedTypes:
             hints.append((Sign.TYPE_BY_CONTEXT, _narrowness(self._breadth) - _narrowness(expected)))
         if filler.keys & self._written_names:
             hints.append((Sign.NAMES_TYPE, 1.0))
-        if self._role_synsets and filler.meaning.kind is Kind.NOUN:
+        if self._role_synsets and filler.meaning.kind is HeadKind.NOUN:
             in_role = sum(filler.meaning.hypernyms.get(role, 0.0) for role in self._role_synsets)
             hints.append((Sign.HAS_ROLE, min(1.0, in_role)))
         return tuple(hints)

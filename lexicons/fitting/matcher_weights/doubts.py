@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy.special import logsumexp
 
-from cpa.coverage.estimate import shift_logs, shifted_chances
+from cpa.coverage.estimate import shift_log_probabilities, shifted_probabilities
 from cpa.matching.facts import use_facts
 from cpa.matching.weights import Facts, QuestionWeights, Threshold, Weights
 from matcher_weights.evidence_tables import NO_PATTERN
@@ -117,7 +117,7 @@ def _sample_error(trials: Sequence[EntryTrial], weights: Weights) -> float:
         total = 0.0
         for trial, probabilities in zip(trials, no_pattern, strict=True):
             truth = trial.has_no_pattern[trial.is_counted]
-            by_error = shift_logs(shifted_chances(probabilities, spread), truth)
+            by_error = shift_log_probabilities(shifted_probabilities(probabilities, spread), truth)
             total += trial.importance * logsumexp(by_error)
         return total
 

@@ -13,7 +13,7 @@ from cpa.matching.evidence import OtherPart, Sign, Tally
 from cpa.matching.meaning import MeaningMeasures
 from cpa.matching.scores import PatternScores, ScoredLines
 from cpa.matching.weights import SIGN_PARTS, Key, Question, Weights
-from cpa.syntax.clause import Rereading
+from cpa.syntax.clause import ReadingName
 from matcher_weights.labelled_verbs import (
     LEXICON,
     LabelledVerb,
@@ -25,7 +25,7 @@ NO_PATTERN = -1  # in the place of a pattern's column
 
 # The columns of `EvidenceTable.form_evidence`. Those of OtherPart.ANY stay empty.
 SIGN_KEYS = [(part, sign) for part in (OtherPart.ANY, *SIGN_PARTS) for sign in Sign]
-FORM_KEYS: list[Key] = [*SIGN_KEYS, *Rereading]
+FORM_KEYS: list[Key] = [*SIGN_KEYS, *ReadingName]
 COLUMN_OF = {key: column for column, key in enumerate(FORM_KEYS)}
 
 
@@ -64,7 +64,7 @@ class EvidenceTable:
         kept = np.array([column for column in range(pattern_count) if column != without])
         pattern_weights = weights[Question.PATTERN]
         form_weights = [pattern_weights.of_sign(part, sign) for part, sign in SIGN_KEYS]
-        form_weights += [pattern_weights[rereading] for rereading in Rereading]
+        form_weights += [pattern_weights[rereading] for rereading in ReadingName]
         form = (self.form_evidence @ np.array(form_weights)).reshape(self._shape)
 
         measures = None

@@ -11,7 +11,7 @@ from cpa.matching.choice import choice_facts
 from cpa.matching.evidence import ChoiceFact, Cosine, OtherPart, Polarity
 from cpa.matching.neighbours import SampleContext, score_statistics
 from cpa.matching.weights import Key, Question, QuestionWeights, Weights, required_keys
-from cpa.syntax.clause import Rereading
+from cpa.syntax.clause import ReadingName
 from matcher_weights.evidence_tables import COLUMN_OF, FORM_KEYS, NO_PATTERN, EvidenceTable
 from matcher_weights.regression import Choices, conditional_logit
 
@@ -52,7 +52,7 @@ def _prior(keys: Sequence[Key]) -> sparse.csr_array:
         match key:
             case Cosine():
                 prior[row, row] = 1 / COSINE_SPREAD
-            case Rereading() | (OtherPart.ANY, _):
+            case ReadingName() | (OtherPart.ANY, _):
                 prior[row, row] = 1 / SIGN_SPREAD
             case (_, sign):
                 prior[row, row] = 1 / PART_SPREAD
@@ -64,7 +64,7 @@ def _polarity(key: Key) -> Polarity:
     match key:
         case (_, sign):
             return sign.polarity
-        case Rereading():
+        case ReadingName():
             return Polarity.AGAINST
         case _:
             return Polarity.EITHER

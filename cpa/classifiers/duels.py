@@ -1,1 +1,0 @@
-from cpa.classifiers.one_vs_one import class_scores as class_scores  # FORWARD

@@ -1,1 +1,0 @@
-from cpa.good_examples.readability import is_fragment as is_fragment  # FORWARD

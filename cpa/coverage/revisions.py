@@ -1,1 +1,0 @@
-from cpa.drafting.splits_and_merges import suggest_splits as splits  # noqa  # FORWARD

@@ -1,1 +1,0 @@
-from cpa.matching.form.score_cache import ScoreCache as Memory  # noqa # FORWARD

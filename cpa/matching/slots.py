@@ -1,1 +1,0 @@
-from cpa.matching.form.slots import SlotTest as SlotTest  # FORWARD

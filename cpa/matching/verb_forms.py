@@ -1,1 +1,0 @@
-from cpa.matching.form.verb_forms import FormTest as FormTest  # FORWARD

@@ -1,1 +1,0 @@
-from cpa.senses.wordnet_senses import wordnet_senses as wordnet_senses  # FORWARD
