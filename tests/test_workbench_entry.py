@@ -144,7 +144,7 @@ def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
     assert tab.field("Notes").input_value().startswith("merged from 3")
     tab.field("Notes").fill("")
     tab.click("Save")
-    assert pattern("4").secondary == ()
+    assert pattern("4").private_notes == ()
     keep()
     tab.edit("9")
     tab.click("Delete…")

@@ -197,7 +197,7 @@ def test_a_failing_worker_gives_a_message_and_labels_are_still_saved(serve, open
     write("data/lexicons/fitted/weights.tsv", "question\tpart\tevidence\nbroken\n")
     monkeypatch.setenv("CPA_DATA", str(Path("data").resolve()))
     tab = Tab(open_page(serve("throw", "--encoder", "none").address))
-    tab.says("No new suggestions: Unexpected error (KeyError", "#notices")
+    tab.says("No new suggestions: the table of weights lacks its header", "#notices")
     tab.press("u")
     assert stored() == {"1": "u"}
     tab.edit("1")

@@ -223,8 +223,8 @@ def _to_archive(model: Model) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
 
 def _entry_data(entry: Entry) -> list[dict[str, str]]:
     return [
-        {"number": row.number, "text": row.text, "implicature": row.implicature}
-        for row in entry.rows
+        {"number": pattern.number, "text": pattern.text, "implicature": pattern.implicature}
+        for pattern in entry.patterns
     ]
 
 

@@ -10,7 +10,7 @@ from cpa.patterns.entries import read_entry
 from cpa.patterns.model import Entry, Problem
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
-from cpa.workspace.findings import findings
+from cpa.workspace.findings import findings, lacks_keys
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.inputs import Inputs, lexicon_of, workspace_of
 from cpa.workspace.labels import reconcile
@@ -62,6 +62,11 @@ def check(verb: str, inputs: Inputs | None = None, cross_validate: bool = False)
         verb, inputs = show(verb, inputs).verb, replace(inputs or Inputs(), entry=verb)
     snapshot = read(verb, inputs)
     found = _findings(snapshot, cross_validate)
+    if lacks_keys(snapshot):
+        log.info(
+            "The entry has no keys yet, so labels could not follow numbers that you change in an "
+            f"editor. `cpa renumber {snapshot.verb} --follow` writes them."
+        )
     if not (cross_validate or model_in_use(snapshot.workspace, snapshot.verb)):
         if any(line.label for line in reconcile(snapshot).lines):
             log.info("To find doubtful labels too, run `cpa train` first or add --cross-validate.")

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from cpa.patterns.model import Pattern
 from cpa.patterns.notation import parse_pattern
 from cpa.patterns.type_names import TypeNames
-from cpa.patterns.written import REMARK
 from cpa.semantics.hierarchy import Hierarchy
 
 _FLAGS_IN_THE_WORDING = frozenset({"no object", "no adverbial"})  # they read as part of a pattern
@@ -31,7 +30,7 @@ def printable(text: str) -> str:
 def wording_of(pattern: Pattern) -> str:
     """The pattern as its author wrote it, less the flags at its start, which are shown apart."""
     verb = pattern.verb.lemma
-    text = REMARK.sub("", pattern.text_in_full)
+    text = pattern.text_in_full
     kept_flags = ""
     while start := _POSSIBLE_FLAG.match(text):
         # Only the notation's parser can tell a flag such as `[idiom]` from a type such as `[Human]`.
@@ -48,7 +47,7 @@ def implicatures_of(pattern: Pattern, ontology: Hierarchy) -> tuple[str, ...]:
     """The pattern's implicatures, the main one first, with shortened types written out."""
     type_names = TypeNames.with_own(ontology.parents)
     implicatures = (pattern.implicature, *pattern.secondary)
-    return _tidied(type_names.spelt_out(REMARK.sub("", text)) for text in implicatures)
+    return _tidied(type_names.spelt_out(text) for text in implicatures)
 
 
 def flags_of(pattern: Pattern) -> tuple[str, ...]:

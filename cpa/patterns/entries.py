@@ -18,6 +18,7 @@ from cpa.io.writing import write_text
 from cpa.patterns.layouts import json_entry, pasted, table, vps_page
 from cpa.patterns.model import Entry, Pattern, PatternText
 from cpa.patterns.notation import guess_verb, parse_pattern
+from cpa.patterns.written import REMARK, without_remarks
 from cpa.semantics.words.verbs import verb_forms
 from cpa.support.errors import CpaError
 
@@ -153,8 +154,11 @@ def _headword(rows: Sequence[PatternText], path: Path, expected: str | None) -> 
 
 
 def _pattern(row: PatternText, verb: str, types: Sequence[str], path: Path | None) -> Pattern:
+    """The pattern of a row. Its remarks go among its private notes, so that no output can leak them."""
+    written = (row.text, row.implicature, *row.secondary)
+    remarks = [remark[0].strip() for text in written for remark in REMARK.finditer(text)]
     try:
-        pattern = parse_pattern(row.text, verb, types)
+        pattern = parse_pattern(without_remarks(row.text), verb, types)
     except CpaError as error:
         raise error.at(path, row.line) from None
     problems = (
@@ -164,9 +168,9 @@ def _pattern(row: PatternText, verb: str, types: Sequence[str], path: Path | Non
     return replace(
         pattern,
         number=row.number,
-        implicature=row.implicature,
-        secondary=row.secondary,
-        private_notes=(*row.unmarked, *row.notes),
+        implicature=without_remarks(row.implicature),
+        secondary=tuple(filter(None, map(without_remarks, row.secondary))),
+        private_notes=(*row.unmarked, *row.notes, *remarks),
         problems=tuple(problems),
         line=row.line,
     )

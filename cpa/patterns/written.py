@@ -26,6 +26,11 @@ _CLOSER_TYPES = {"]": "CLOSE_SQUARE", ")": "CLOSE_ROUND", "}": "CLOSE_CURLY"}
 SEPARATORS = ("BAR", "CARET", "COMMA")
 
 
+def without_remarks(text: str) -> str:
+    """A pattern or an implicature as others may read it."""
+    return REMARK.sub("", text).strip()
+
+
 @dataclass(frozen=True, slots=True)
 class Node:
     """A token, or a group (`square`, `round`, `curly`) and its children."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from cpa.patterns.model import Pattern
+from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
 from cpa.workbench import actions
 from cpa.workbench.actions import Refusal, Wording
@@ -39,7 +39,7 @@ def _editing(session: Session, seen: Wording | None = None) -> Iterator[Snapshot
 
 def _require_as_seen(snapshot: Snapshot, seen: Wording) -> None:
     patterns = (
-        p for p in (snapshot.entry.patterns if snapshot.entry else ()) if p.number == seen.number
+        p for p in (snapshot.entry.rows if snapshot.entry else ()) if p.number == seen.number
     )
     if not (own := next(patterns, None)):
         raise Refusal(f"The entry no longer has a pattern {seen.number}.", gone=True)
@@ -48,7 +48,7 @@ def _require_as_seen(snapshot: Snapshot, seen: Wording) -> None:
         text=own.text,
         implicature=own.implicature,
         secondary=[*own.secondary],
-        notes=[*own.private_notes],
+        notes=[*own.unmarked, *own.notes],
     )
     if now.row != seen.row:
         raise Refusal(f"Pattern {seen.number} was changed elsewhere.", theirs=now.model_dump())
@@ -64,11 +64,11 @@ def _done(step: Step, number: str = "") -> Answer:
 def _require_no_twin(snapshot: Snapshot, action: actions.Saving) -> None:
     """Neither a reader nor the matcher can tell apart two patterns that are worded alike."""
 
-    def words(own: Wording | Pattern) -> tuple[str, ...]:
+    def words(own: Wording | PatternText) -> tuple[str, ...]:
         return tuple(" ".join(text.split()) for text in (own.text, own.implicature))
 
     number = action.seen.number if action.seen else ""
-    patterns = snapshot.entry.patterns if snapshot.entry else ()
+    patterns = snapshot.entry.rows if snapshot.entry else ()
     taken = {words(own): own.number for own in patterns if own.number != number}
     is_reworded = not action.seen or words(action.seen) != words(action.pattern)
     twin = taken.get(words(action.pattern)) if is_reworded else None

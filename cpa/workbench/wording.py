@@ -26,13 +26,13 @@ def described_patterns(entry: Entry, lexicon: SemanticLexicon) -> list[dict[str,
     return [
         {
             "number": pattern.number,
-            "text": pattern.text,
-            "implicature": pattern.implicature,
-            "secondary": pattern.secondary,
-            "notes": pattern.private_notes,
+            "text": row.text,
+            "implicature": row.implicature,
+            "secondary": row.secondary,
+            "notes": (*row.unmarked, *row.notes),
             "meaning": meaning_of(pattern),
             "slots": [(slot.function, format_slot(slot)) for slot in pattern.slots],
             "problems": [plain(own) for own in problems if own.pattern == pattern.number],
         }
-        for pattern in entry.patterns
+        for pattern, row in zip(entry.patterns, entry.rows, strict=True)
     ]

@@ -40,6 +40,22 @@ def require_no_doubt(snapshot: Snapshot) -> None:
         raise Conflict(problem.message, path=problem.path, line=problem.line)
 
 
+def lacks_keys(snapshot: Snapshot) -> bool:
+    """Whether there are labels, and the entry is our table but has no key for any pattern."""
+    file, labels = snapshot.entry_file, reconcile(snapshot)
+    if (
+        file is None
+        or file.document is None
+        or snapshot.paths.is_example
+        or snapshot.has_outside_entry
+    ):
+        return False
+    has_keys = any(pattern.recorded_number for pattern in file.numbering.patterns)
+    return not (has_keys or labels.in_doubt) and any(
+        label.meaning.pattern for label in labels.given()
+    )
+
+
 def announced_lines(snapshot: Snapshot) -> list[Line]:
     """The verb's labelled lines, after warnings about whatever labels they lack."""
     snapshot.required_concordance()
@@ -128,7 +144,7 @@ def _repair(snapshot: Snapshot, doubt: Doubt, all_doubts: Sequence[Doubt]) -> st
     follow = f"{renumber} --follow --recent old" if has_typed else f"{renumber} --follow"
     if not moved:
         return (
-            f"If the pattern has only been reworded, run `{renumber} --keep`; "
+            f"If that is the right pattern, perhaps reworded, run `{renumber} --keep`; "
             f"if not, `{follow}` gives these labels a number of their own"
         )
     # --keep would also keep the old numbers of the labels that do record their pattern.

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from cpa.patterns.model import PatternText
+from cpa.patterns.written import without_remarks
 
 # No spreadsheet takes a run of consonants for a number or a date, and none spells a word.
 _CONSONANTS = "bcdfghjklmnpqrstvwxz"
@@ -47,17 +48,16 @@ def _letters(text: str) -> str:
 def wording_key(row: PatternText) -> str:
     """The key that a pattern's wording gives it: half for the notation, half for the implicature.
 
-    The implicature's types are left out, since they change whenever the pattern's do.
+    The implicature's types are left out, since they change whenever the pattern's do. So are remarks.
     """
-    words = re.findall(r"\w+", _IN_BRACKETS.sub(" ", row.implicature.lower()))
-    if not words:
-        return _letters(row.text)
-    return _letters(row.text) + _letters("".join(words))
+    words = re.findall(r"\w+", _IN_BRACKETS.sub(" ", without_remarks(row.implicature).lower()))
+    notation = _letters(without_remarks(row.text))
+    return notation + _letters("".join(words)) if words else notation
 
 
 def distinct_key(row: PatternText, *distinction: str) -> str:
     """A key for a pattern whose `wording_key` is another pattern's too."""
-    return _letters(row.text) + _letters("/".join([row.implicature, *distinction]))
+    return wording_key(row)[:_HALF] + _letters("/".join([row.implicature, *distinction]))
 
 
 def share_half(first: str, second: str) -> bool:

@@ -157,7 +157,7 @@ class AnnotatorLabels:
 
     @cached_property
     def in_doubt(self) -> list[GivenLabel]:
-        # Thousands of rows share a few meanings, so the rows are looked at only if one is doubtful.
+        # Thousands of rows share a few meanings, so rows are looked at only if one is doubtful.
         is_doubtful = any(self.meanings.meaning(*cells).doubt for cells in self.file.given)
         in_file = self.given_in_file() if is_doubtful else ()
         return [label for label in (*in_file, *self.given_in_concordances()) if label.meaning.doubt]

@@ -55,6 +55,8 @@ def _losses(snapshot: Snapshot, newest_first: Iterable[Step]) -> list[Loss]:
         confirmed, now = latest.confirmed.after, latest.now
         if now.is_retyped or finder.mean_the_same(confirmed, now.value):
             continue
+        if not confirmed.text or (latest.confirmed.column == LABEL and not confirmed.given_as):
+            continue  # there was nothing to lose, or it was in doubt
         if finder.pattern_is_gone(confirmed):
             continue  # as in a checkout from before the pattern was written
         earlier_values = [loss.confirmed.before for loss in (latest, *earlier)]

@@ -102,7 +102,7 @@ class RecordedLabels:
         """
         moved = {}
         for given in sorted(self._all_keys):
-            pattern = self.numbering.with_key(given.key)
+            pattern = self.pattern_of(given) or self.reworded_and_moved(given)
             if pattern and pattern.recorded_number is None and pattern.number != given.number:
                 moved[given.number] = pattern
         for pattern in self.numbering.patterns:
@@ -201,14 +201,9 @@ class FileMeanings:
         """For each number that the file records, its patterns today; None for one that is gone."""
         patterns = defaultdict(list)
         for given in sorted(recorded_keys(self._file)):
-            patterns[given.number].append(self._recorded.pattern_of(given))
+            pattern = self._recorded.pattern_of(given) or self._recorded.reworded_and_moved(given)
+            patterns[given.number].append(pattern)
         return dict(patterns)
-
-    @cached_property
-    def _replaced_numbers(self) -> set[str]:
-        """The numbers of the concordance's labels that this file has renumbered."""
-        replaced = {parse_given_as(given_as).replaces for _, given_as in self._file.given}
-        return {number_of(label, self._numbering.numbers) for label in replaced if label}
 
     def _doubt_about_number(
         self, number: str, in_concordance: bool, had_no_pattern: bool
@@ -233,8 +228,8 @@ class FileMeanings:
         former = self._numbering.formerly(number)
         if not former:
             return None
-        is_in_old_numbers = in_concordance and number in self._replaced_numbers
-        if holder and self._is_in_todays_numbers([holder, *former]) and not is_in_old_numbers:
+        # A concordance is never rewritten, so nothing shows which numbering its labels use.
+        if holder and not in_concordance and self._is_in_todays_numbers([holder, *former]):
             return None
         return Doubt(cause, number, former[0] if len(former) == 1 else None)
 

@@ -42,10 +42,14 @@ def numbers_in_use(snapshot: Snapshot) -> Counter[str]:
 
 def free_number(snapshot: Snapshot, taken: Iterable[str] = ()) -> str:
     """The first number above all that patterns and labels have, or that patterns once had."""
-    earlier = (old.number for pattern in snapshot.numbering.patterns for old in pattern.earlier)
-    in_use = (*snapshot.numbering.numbers, *numbers_in_use(snapshot), *taken)
-    number = max((label_order(number)[1] for number in in_use), default=0) + 1
+    numbering = snapshot.numbering
+    earlier = (old.number for pattern in numbering.patterns for old in pattern.earlier)
+    written = (label.written for label in reconcile(snapshot).given())
+    highest = max(
+        (label_order(number)[1] for number in (*numbering.numbers, *written, *taken)), default=0
+    )
     earlier_numbers = set(earlier)
+    number = highest + 1
     while str(number) in earlier_numbers:
         number += 1
     return str(number)

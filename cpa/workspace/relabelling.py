@@ -112,7 +112,10 @@ class Relabelling:
     def _value_before(self, line: Line | None, rows: Sequence[LabelRow], column: str) -> Value:
         before = self._snapshot.numbering
         if column == LABEL and line and self._holder(line):
-            if self._labels.has_label_from_concordance(line, self._join_holding(line)):
+            joined = self._join_holding(line)
+            if self._labels.has_label_from_concordance(line, joined):
+                if self._labels.meaning_of(line, joined).doubt:
+                    return Value(line.label)
                 return Value(line.label, given_as_cell(line.label, before, replaces=line.label))
         return value_of(self._labels, rows[0], column, before) if rows else Value("")
 

@@ -154,7 +154,7 @@ class Step:
         """Whether labels from before this step may have meant other patterns."""
         if self.old_format:
             return self.old_format.moves_numbers
-        return self.is_repair or any(
+        return (self.is_repair and bool(self.edited)) or any(
             change.before and (not change.after or change.after.number != change.before.number)
             for change in self.patterns
         )

@@ -1,7 +1,5 @@
 """Labels stay with their sentences and their meanings, and every command sees the same ones."""
 
-import os
-import time
 import zipfile
 from pathlib import Path
 
@@ -44,6 +42,7 @@ def test_a_label_never_moves_to_a_like_sentence(by_hand):
     write("concordances/stir.tsv", opening + "a stew.\n")
     if by_hand:
         write("labels/stir.tsv", "id\tlabel\n1\t1\n")
+        cpa.follow_patterns("stir")  # which gives the row its sentence
     else:
         give({"1": "1"})
     assert labels() == ["1"]
@@ -53,13 +52,12 @@ def test_a_label_never_moves_to_a_like_sentence(by_hand):
     assert (labels(), codes()) == (["1"], [])
 
 
-def test_rows_rewritten_for_new_ids_go_by_those_ids(stir):
+def test_a_row_with_no_sentence_goes_by_its_id_until_it_is_given_one(stir):
     write("labels/stir.tsv", "id\tlabel\na\t1\nb\t2\n")
     assert labels() == ["1", "2", ""]
+    give({"c": "u"})
     write("concordances/stir.tsv", "id\tsentence\na\tWe <stir> up trouble.\nb\tI <stir> soup.\n")
     assert labels() == ["2", "1"]
-    write("labels/stir.tsv", "id\tlabel\na\t2\nb\t1\n")
-    assert (labels(), labels(), codes()) == (["2", "1"], ["2", "1"], [])
 
 
 @pytest.mark.parametrize("header", ["id\tlabel", "Ref\tlabel"])
@@ -75,9 +73,10 @@ def test_a_corrected_sentence_does_not_get_back_its_label_from_before_a_renumber
 
 def test_labels_given_by_hand_after_a_swap_are_asked_about(stir):
     entry(n1=FOOD, n2=TROUBLE)
-    assert codes() == []
+    give({"a": "1"})
+    give({"b": "2"}, "ann")
     entry(n1=TROUBLE, n2=FOOD)
-    os.utime(write("labels/stir.tsv", "id\tlabel\nc\t2\n"), (time.time() + 5,) * 2)
+    write("labels/stir.tsv", Path("labels/stir.tsv").read_text() + "c\t2\n")
     with pytest.raises(CpaError, match=r"1 label.*either numbering"):
         cpa.follow_patterns("stir")
     cpa.follow_patterns("stir", recent="new")
@@ -86,8 +85,9 @@ def test_labels_given_by_hand_after_a_swap_are_asked_about(stir):
 
 def test_deleting_a_pattern_and_closing_the_gap(stir):
     entry(n1=FOOD, n2=TROUBLE)
-    assert codes() == []
+    give({"a": "1", "b": "2.f"})
     entry(n1=TROUBLE)
+    assert (labels(), codes()[0]) == (["", "1.f", ""], "number-reused")
     cpa.follow_patterns("stir")
     assert labels() == ["3", "1.f", ""]
 
@@ -98,11 +98,12 @@ def test_an_annotators_copy_from_before_a_renumbering_is_noticed(stir):
     for old, new in ((1, 9), (2, 1), (9, 2)):
         cpa.renumber("stir", old, new)
     write("labels/stir.ann.tsv", copy + "c\t1.s\n")
-    assert codes() == ["number-moved"]
-    cpa.follow_patterns("stir")
+    assert (labels("ann"), codes()) == (["2", "1", ""], ["number-moved"])
+    cpa.follow_patterns("stir", recent="old")
     assert (labels("ann"), labels(), codes()) == (["2", "1", "2.s"], ["2", "1.f", ""], [])
 
 
+@pytest.mark.slow
 def test_labels_by_id_alone_do_not_reach_another_files_lines(stir):
     write("labels/stir.tsv", "id\tlabel\nc\t2\n")
     other = write("other.tsv", "id\tsentence\nc\tThey <stir> tea.\nd\tNothing <stirs>.\n")
@@ -118,6 +119,7 @@ def test_quotation_marks_in_a_sample_lose_no_label():
     assert labels() == [row["label"] for row in rows_of("labels/stir.tsv")] == ["1", "2", "3"]
 
 
+@pytest.mark.slow
 def test_every_command_sees_the_current_labels(stir):
     give({"c": "u"})
     cpa.renumber("stir", 2, 9)
@@ -131,9 +133,10 @@ def test_every_command_sees_the_current_labels(stir):
     assert cpa.agree([sample, "converted.tsv"]).disagreements == []
 
 
+@pytest.mark.slow
 def test_swapped_numbers_are_noticed_and_the_labels_can_follow(stir):
     entry(n1=FOOD, n2=TROUBLE)
-    give({"a": "1.a"}, "ann")
+    give({"a": "1.a", "b": "2"}, "ann")
     entry(n1=TROUBLE, n2=FOOD.replace("[Food]", "[Food|Beverage]"))
     assert codes() == ["number-moved"] * 2
     for command in ("check", "coverage", "train"):
@@ -143,7 +146,7 @@ def test_swapped_numbers_are_noticed_and_the_labels_can_follow(stir):
     with pytest.raises(CpaError, match="--follow"):
         give({"c": "1"})
     assert run_cpa("renumber", "stir", "--follow").code == 0
-    assert (labels(), labels("ann")) == (["2", "1.f", ""], ["2.a", "", ""])
+    assert (labels(), labels("ann")) == (["2", "1.f", ""], ["2.a", "1", ""])
     assert cpa.check("stir").passed
     cpa.undo("stir")
     assert codes() == ["number-moved"] * 2
@@ -151,7 +154,7 @@ def test_swapped_numbers_are_noticed_and_the_labels_can_follow(stir):
 
 def test_a_reused_number_is_noticed_and_can_be_accepted(stir):
     entry(n1=FOOD, n2=TROUBLE)
-    assert codes() == []
+    give({"b": "2.f"})
     entry(n1=FOOD)
     assert codes() == ["label-without-pattern"]
     entry(n1=FOOD, n2="[Animal] stir [NO OBJ]\nmoves slightly")
@@ -168,25 +171,43 @@ def test_a_reused_number_is_noticed_and_can_be_accepted(stir):
     [
         "[Human] stir [Food|Liquid] ({with} Artifact)\nmixes it",
         "[Human] stir [Food]\nmoves a spoon round",
-        "[Human|Device] stir [Stuff]\n[Human] mixes [Stuff] well",
+        "[Human|Device] stir [Stuff] [comment: wider]\n[Human|Device] mixes it",
     ],
 )
 def test_an_ordinary_edit_is_no_finding(stir, reworded):
     entry(n1=FOOD, n2=TROUBLE)
-    assert codes() == []
+    give({"c": "1"})
     entry(n1=reworded, n2=TROUBLE)
-    assert codes() == []
+    assert (codes(), labels()) == ([], ["1", "2.f", "1"])
 
 
 def test_labels_that_were_moved_by_hand_too_are_left_alone(stir):
     entry(n1=FOOD, n2=TROUBLE)
-    assert codes() == []
+    give({"a": "1", "b": "2.f"})
     entry(n1=TROUBLE, n2=FOOD)
-    sample = Path("concordances/stir.tsv")
-    write(sample, sample.read_text().replace("a\t1", "a\t2").replace("2.f", "1.f"))
-    assert codes() == []
+    path = Path("labels/stir.tsv")
+    write(path, path.read_text().replace("a\t1", "a\t2").replace("b\t2.f", "b\t1.f"))
+    cpa.keep_labels("stir")
+    assert labels() == ["2", "1.f", ""]
+    assert cpa.check("stir").passed
 
 
+@pytest.mark.slow
+def test_a_model_shows_that_numbers_were_swapped_where_nothing_else_records_them(workspace):
+    write_example_lines("concordances/throw.tsv", 0, 14)
+    before = labels(verb="throw")
+    cpa.train("throw", options=TrainingOptions("U1"))
+    path = Path("entries/throw.tsv")
+    write(path, path.read_text().replace("\n1\t", "\n0\t").replace("\n13\t", "\n1\t").replace("\n0\t", "\n13\t"))  # fmt: skip
+    with pytest.raises(CpaError, match="--follow"):
+        cpa.train("throw", options=TrainingOptions("U1"))
+    cpa.follow_patterns("throw")
+    assert labels(verb="throw") == [
+        {"1": "13", "13": "1", "13.f": "1.f"}.get(label, label) for label in before
+    ]
+
+
+@pytest.mark.slow
 def test_a_model_says_that_it_is_older_than_the_labels_and_holds_no_sentence(caplog):
     lines = list(cpa.read_lines(write_example_lines("concordances/throw.tsv", 0, 14)))
     saved = cpa.train("throw", options=TrainingOptions("U1")).saved
@@ -207,6 +228,7 @@ def test_a_model_says_that_it_is_older_than_the_labels_and_holds_no_sentence(cap
     assert cpa.explain("throw", "He threw it.", model=saved).model.nearest == []
 
 
+@pytest.mark.slow
 def test_labels_that_name_no_pattern_are_named_and_not_learnt(workspace, caplog):
     odd = {"1": "77", "2": "?", "3": "Jan-01"}
     lines = write_example_lines("l.tsv", 0, 14, lambda line: odd.get(line.id, line.label))

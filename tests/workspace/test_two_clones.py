@@ -115,6 +115,7 @@ class Walk:
         write(f"first/{LINES}", "id\tlabel\tleft\tnode\tright\n" + "".join(lines))
         cpa.init("first")
         cpa.follow_patterns("stir", Inputs("first"))  # writes the keys
+        shutil.rmtree("first/.cpa/verbs")  # which is not to be undone
         git(".", "init", "--bare", "--initial-branch=main", "origin")
         git("first", "init", "--initial-branch=main")
         git("first", "remote", "add", "origin", str(Path("origin").absolute()))

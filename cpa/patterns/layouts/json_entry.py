@@ -36,6 +36,9 @@ def as_json(entry: Entry) -> str:
     patterns = [
         describe_pattern(pattern)
         | {
+            "text": row.text,
+            "implicature": row.implicature,
+            "secondary": row.secondary,
             "private_notes": row.notes,
             "unmarked": row.unmarked,
             "key": row.key,
