@@ -138,7 +138,7 @@ def test_swapped_numbers_are_noticed_and_the_labels_can_follow(stir):
     entry(n1=FOOD, n2=TROUBLE)
     give({"a": "1.a", "b": "2"}, "ann")
     entry(n1=TROUBLE, n2=FOOD.replace("[Food]", "[Food|Beverage]"))
-    assert codes() == ["number-moved"] * 2
+    assert codes() == ["number-moved"] * 3  # one for each number of each file
     for command in ("check", "coverage", "train"):
         run = run_cpa(command, "stir")
         assert "`cpa renumber stir --follow`" in run.out + run.err
@@ -149,7 +149,7 @@ def test_swapped_numbers_are_noticed_and_the_labels_can_follow(stir):
     assert (labels(), labels("ann")) == (["2", "1.f", ""], ["2.a", "1", ""])
     assert cpa.check("stir").passed
     cpa.undo("stir")
-    assert codes() == ["number-moved"] * 2
+    assert codes() == ["number-moved"] * 3  # one for each number of each file
 
 
 def test_a_reused_number_is_noticed_and_can_be_accepted(stir):
@@ -203,7 +203,7 @@ def test_a_model_shows_that_numbers_were_swapped_where_nothing_else_records_them
         cpa.train("throw", options=TrainingOptions("U1"))
     cpa.follow_patterns("throw")
     assert labels(verb="throw") == [
-        {"1": "13", "13": "1", "13.f": "1.f"}.get(label, label) for label in before
+        {"1": "13", "13": "1", "1.f": "13.f"}.get(label, label) for label in before
     ]
 
 
