@@ -21,10 +21,10 @@ from cpa.workspace.labelling import set_values
 from cpa.workspace.labels import reconcile
 from cpa.workspace.other_files import home_of, labelled_lines, sheet_lines
 from cpa.workspace.outputs import Output
-from cpa.workspace.relabelling import given_as_cell
 from cpa.workspace.snapshot import Snapshot
 from cpa.workspace.team import lines_by_annotator
 from cpa.workspace.unused_files import unused_files
+from cpa.workspace.values import given_as_cell
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,3 +54,8 @@ class Change:
     patterns: tuple[KeyedPattern, ...] | None = None
     edits: tuple[CellEdit, ...] = ()
     is_repair: bool = False
+
+    @property
+    def concerns_everyone(self) -> bool:
+        """Whether every annotator's file must be brought up to date with it."""
+        return self.patterns is not None or self.is_repair

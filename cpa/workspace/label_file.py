@@ -29,7 +29,7 @@ _PACKED = (".gz", ".bz2", ".xz")
 Cells = Mapping[str, str]  # by the name of one of our columns
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class LabelRow:
     """One row of a label file.
 

@@ -9,9 +9,9 @@ from cpa.workspace.joining import most_alike, words_by_id
 from cpa.workspace.keys import parse_given_as
 from cpa.workspace.label_file import CLEARED, LABEL, LabelRow
 from cpa.workspace.labels import reconcile
-from cpa.workspace.relabelling import given_as_cell, value_of
 from cpa.workspace.snapshot import Snapshot
 from cpa.workspace.steps import CellChange, Value
+from cpa.workspace.values import given_as_cell, value_of
 
 
 @dataclass(frozen=True, slots=True)

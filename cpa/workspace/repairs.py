@@ -12,8 +12,8 @@ from cpa.workspace.label_file import EXAMPLE, LABEL, NOTE
 from cpa.workspace.labels import GivenLabel, reconcile
 from cpa.workspace.meanings import Cause, Doubt
 from cpa.workspace.pattern_changes import free_number
-from cpa.workspace.relabelling import value_of
 from cpa.workspace.snapshot import Snapshot
+from cpa.workspace.values import value_of
 
 OLD, NEW = "old", "new"
 _MOVES_SHOWN = 10

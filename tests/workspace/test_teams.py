@@ -320,7 +320,7 @@ def test_a_sheet_that_was_written_before_a_swap_is_adopted_in_todays_numbers():
 
 def test_labelling_goes_on_while_the_entry_cannot_be_written(monkeypatch):
     write(ENTRY_FILE, ENTRY)
-    monkeypatch.setattr("cpa.workspace.commit._is_writable", lambda path: False)
+    monkeypatch.setattr("cpa.workspace.entry_draft._is_writable", lambda path: False)
     give({"d": "1"})
     assert ENTRY_FILE.read_text() == ENTRY
     swap_by_hand()
