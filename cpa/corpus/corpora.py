@@ -1,194 +1,208 @@
-"""Corpora of any size and layout, streamed as passages and cut into sentences."""
+"""A corpus of any size and layout, streamed as passages."""
 
 from __future__ import annotations
 
 import io
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import IO
 
-from cpa.corpus.markup import paragraphs
-from cpa.corpus.packing import DAMAGE, files_in, members, share_used
-from cpa.corpus.recognition import FORMATS, passages_of
-from cpa.corpus.text import normalise, sentence_spans
-from cpa.corpus.texts import Passage, Sentence, Text, brackets, treebank
-from cpa.corpus.texts.plain import TOO_LONG
+from cpa.corpus.passages import BrokenFile, Passage, PassageKind, skipped_passage
+from cpa.corpus.sentences import sentences_of as sentences_of  # FORWARD
+from cpa.corpus.texts.layouts import FORMATS, read_passages
+from cpa.io.archives import READING_ERRORS, Member, members, share_read
 from cpa.io.encodings import codec_for, codec_named, guess_notice, is_unicode
-from cpa.support import limits
+from cpa.io.folders import files_in
+from cpa.io.streams import TextStream
 from cpa.support.cache import digest, fingerprint
 from cpa.support.errors import CpaError, choose, some
 from cpa.support.progress import log, stage
 from cpa.support.signatures import refuse_other_kinds
 
-_BATCH = 100
-_LINE_END = re.compile(r"\r\n?")
+_BATCH_PASSAGES = 100  # progress is reported once for so many
+_CHUNK_CHARACTERS = 150_000
+_PASSAGE_OVERHEAD = 20  # in characters, so that a chunk of very short passages is bounded too
+_FILES_NAMED = 3  # in a message
+_KINDS_WITH_NO_TEXT = (PassageKind.SKIPPED, PassageKind.VERBATIM)
 
 
 @dataclass(slots=True)
 class Skipped:
-    """Pieces that could not be used: how many for each reason, and the first of each."""
+    """The pieces of a corpus that could not be used: for each reason, how many and the first."""
 
     counts: Counter[str] = field(default_factory=Counter)
-    first: dict[str, str] = field(default_factory=dict)
+    first_sources: dict[str, str] = field(default_factory=dict)
 
     def add(self, pieces: Iterable[Sequence[str]]) -> None:
+        """Count some pieces, each of which is a reason and a source."""
         for reason, source in pieces:
             self.counts[reason] += 1
-            self.first.setdefault(reason, source)
+            self.first_sources.setdefault(reason, source)
 
     def report(self) -> None:
+        """Log a warning for each reason."""
         for reason, count in self.counts.items():
-            log.warning(f"Skipped {count:,} piece(s): {reason} (first at {self.first[reason]}).")
+            first = self.first_sources[reason]
+            log.warning(f"Skipped {count:,} piece(s): {reason} (first at {first}).")
+
+
+@dataclass(frozen=True, slots=True)
+class _Batch:
+    """Some passages of a file, or the one passage that stands for a failure to read it."""
+
+    passages: list[Passage]
+    position: int = 0  # roughly how many bytes of the file on the disk have been read
+    failure: CpaError | None = None
 
 
 class Corpus:
-    """Files and folders, read in a fixed order."""
+    """Files, folders and archives, which are read in a fixed order.
+
+    Attributes:
+        layout: The name of the files' layout, or None to recognise each by its content.
+        encoding: The codec for files that are not Unicode, or None to guess it for each.
+        files: The path of each file on the disk, with the name that it has in sources.
+    """
 
     def __init__(
         self, paths: Iterable[Path | str], layout: str | None = None, encoding: str | None = None
     ) -> None:
         self.layout = choose("corpus format", layout, FORMATS) if layout else None
         self.encoding = codec_named(encoding) if encoding else None
-        self.files = dict(named for path in paths for named in files_in(Path(path)))
-        self._guessed: dict[str, list[str]] = defaultdict(list)  # the files in each encoding
+        self.files: dict[Path, str] = {}
+        for path in paths:
+            self.files.update(files_in(Path(path)))
+        self._names_by_guessed_codec: dict[str, list[str]] = defaultdict(list)
         self._was_read = False
 
     @property
     def key(self) -> str:
+        """A hash that changes when a file does, or the way in which the files are read."""
         versions = (fingerprint(path) for path in self.files if os.path.isfile(path))
         return digest(self.layout, self.encoding, *versions, *self.files.values())
 
     @property
     def needs_parser(self) -> bool:
-        return self.layout != "conllu" and not all(".conllu" in p.suffixes for p in self.files)
+        """Whether some files may have no trees of their own."""
+        if self.layout == "conllu":
+            return False
+        return not all(".conllu" in path.suffixes for path in self.files)
 
     def passages(self, description: str) -> Iterator[Passage]:
-        """Raises, at the end, if nothing at all could be read."""
+        """Every passage, under a progress bar with this description.
+
+        A file that cannot be read gives a skipped passage. If nothing at all could be read,
+        an error is raised at the end.
+        """
+        has_text = False
+        first_failure = None
+        for batch in self._batches(description):
+            if not has_text:
+                kinds = [passage.kind for passage in batch.passages]
+                has_text = any(kind not in _KINDS_WITH_NO_TEXT for kind in kinds)
+                first_failure = first_failure or _failure_in(batch)
+            yield from batch.passages
+        if not has_text:
+            raise self._nothing_read(first_failure)
+        if not self._was_read:
+            for codec, names in self._names_by_guessed_codec.items():
+                log.warning(guess_notice(some(names, _FILES_NAMED), codec))
+        self._was_read = True
+
+    def _batches(self, description: str) -> Iterator[_Batch]:
         sizes = {path: path.stat().st_size if os.path.isfile(path) else 0 for path in self.files}
-        has_text, failure = False, None
         with stage(description, sum(sizes.values())) as advance:
             for path, name in self.files.items():
                 done = 0
-                for found, position in self._in_file(path, name):
-                    if isinstance(found, CpaError):
-                        failure = failure or found
-                        yield _skipped(found)
-                        continue
-                    if not has_text:
-                        has_text = any(p.kind not in ("skipped", "verbatim") for p in found)
-                        if skipped := next((p for p in found if p.kind == "skipped"), None):
-                            failure = failure or CpaError(skipped.text, "Check it.", skipped.source)
-                    yield from found
-                    advance(max(0, position - done))
-                    done = max(done, position)
+                for batch in self._batches_of_file(path, name):
+                    yield batch
+                    advance(max(0, batch.position - done))
+                    done = max(done, batch.position)
                 advance(sizes[path] - done)
-        if not has_text:
-            raise self._nothing_read(failure)
-        if not self._was_read:
-            for codec, names in self._guessed.items():
-                log.warning(guess_notice(some(names, 3), codec))
-        self._was_read = True
 
-    def _nothing_read(self, failure: CpaError | None) -> CpaError:
-        nothing = "nothing in the corpus could be read"
-        if not failure:
-            return CpaError(f"{nothing}: it holds no text", "Check the path.", some(self.files, 3))
-        return CpaError(f"{nothing}. {failure.path}: {failure.problem}", failure.fix)
-
-    def _in_file(self, path: Path, name: str) -> Iterator[tuple[list[Passage] | CpaError, int]]:
-        """Batches of passages, and failures, each with how far the file has been read."""
+    def _batches_of_file(self, path: Path, name: str) -> Iterator[_Batch]:
         if not (os.path.isfile(path) and os.access(path, os.R_OK)):
             fix = "Check its permissions and, if it is a link, where it leads."
-            yield CpaError("the file or folder cannot be opened", fix, name), 0
+            yield _failed_batch(CpaError("the file or folder cannot be opened", fix), name)
             return
         with path.open("rb") as raw:
-            for member, content in members(name, raw):
-                batch: list[Passage] = []
-                start = raw.tell()
-                try:
-                    if isinstance(content, Exception):
-                        raise content
-                    passages = passages_of(self._text(member, content), self.layout)
-                    for first in passages:
-                        batch = [first]
-                        batch += islice(passages, _BATCH)  # keeps what came before a failure
-                        yield batch, start + int((raw.tell() - start) * share_used(content))
-                        batch = []
-                except (CpaError, *DAMAGE) as error:
-                    yield batch, start
-                    damage = CpaError(f"the file is damaged ({error})", "Copy it again.")
-                    yield (error if isinstance(error, CpaError) else damage).at(member), 0
+            for member in members(name, raw):
+                yield from self._batches_of_member(member, raw)
 
-    def _text(self, name: str, content: io.BufferedReader) -> Text:
+    def _batches_of_member(self, member: Member, raw: IO[bytes]) -> Iterator[_Batch]:
+        """`raw` is the file on the disk, whose position shows the progress."""
+        name, content = member
+        if isinstance(content, Exception):
+            yield _failed_batch(content, name)
+            return
+        start = raw.tell()
+        held: list[Passage] = []
+        try:
+            passages = read_passages(self._decode(name, content), self.layout)
+            for first in passages:
+                held = [first]
+                held += islice(passages, _BATCH_PASSAGES)  # keeps what came before a failure
+                yield _Batch(held, start + int((raw.tell() - start) * share_read(content)))
+                held = []
+        except READING_ERRORS as error:
+            yield _Batch(held, start)
+            yield _failed_batch(error, name)
+
+    def _decode(self, name: str, content: io.BufferedReader) -> TextStream:
         start = content.peek()
         refuse_other_kinds(start)
         codec = codec_for(start, self.encoding)
         if not (self.encoding or is_unicode(codec)):
-            self._guessed[codec].append(name)
-        opening = start.decode(codec, "replace")
-        opening = _LINE_END.sub("\n", opening) if "\r" in opening else opening
-        return Text(name, io.TextIOWrapper(content, codec, "replace"), opening)
+            self._names_by_guessed_codec[codec].append(name)
+        return TextStream.decode(name, content, codec)
+
+    def _nothing_read(self, failure: CpaError | None) -> CpaError:
+        nothing = "nothing in the corpus could be read"
+        if not failure:
+            files = some(self.files, _FILES_NAMED)
+            return CpaError(f"{nothing}: it holds no text", "Check the path.", files)
+        return CpaError(f"{nothing}. {failure.path}: {failure.problem}", failure.fix)
 
 
-def _skipped(error: CpaError) -> Passage:
-    """The details go with the place, so that like failures are counted together."""
-    reason, _, details = error.problem.partition(" (")
-    place = f"{error.path}: {details.removesuffix(')')}" if details else error.path
+def _failed_batch(error: Exception, name: str) -> _Batch:
+    """The batch that reports why the file `name` could not be read, or not to its end."""
+    if not isinstance(error, CpaError):
+        error = BrokenFile("the file is damaged", error, "Copy it again.")
+    failure = error.at(name)
+    reason = error.problem
+    source = str(failure.path)
+    if isinstance(error, BrokenFile):
+        reason = error.reason
+        if error.details:
+            source += f": {error.details}"
     advice = error.fix[:1].lower() + error.fix[1:].removesuffix(".")
-    return Passage("skipped", f"{reason}; {advice}", str(place))
+    return _Batch([skipped_passage(f"{reason}; {advice}", source)], failure=failure)
 
 
-def chunks(passages: Iterable[Passage], characters: int = 150_000) -> Iterator[list[Passage]]:
-    chunk, size = [], 0
+def _failure_in(batch: _Batch) -> CpaError | None:
+    """The first thing in a batch that could not be read."""
+    if batch.failure:
+        return batch.failure
+    for passage in batch.passages:
+        if passage.kind == PassageKind.SKIPPED:
+            return CpaError(passage.text, "Check it.", passage.source)
+    return None
+
+
+def chunks(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """Passages in lists of about equal length, each of which is one task for a worker."""
+    chunk = []
+    size = 0
     for passage in passages:
         chunk.append(passage)
-        size += len(passage.text) + 20
-        if size >= characters:
+        size += len(passage.text) + _PASSAGE_OVERHEAD
+        if size >= _CHUNK_CHARACTERS:
             yield chunk
-            chunk, size = [], 0
+            chunk = []
+            size = 0
     if chunk:
         yield chunk
-
-
-def sentences_of(passage: Passage, skipped: list[tuple[str, str]]) -> list[Sentence]:
-    """The usable sentences of a passage; the others are added to `skipped` with the reason."""
-    found = []
-    try:
-        if passage.kind == "skipped":
-            skipped.append((passage.text, passage.source))
-        elif passage.kind == "conllu":
-            found = [treebank.sentence(passage)]
-        elif passage.kind != "verbatim":
-            found = [Sentence(text, passage.source) for text in _texts(passage) if text]
-    except ValueError:
-        fault = "malformed CoNLL-U" if passage.kind == "conllu" else "unbalanced brackets"
-        skipped.append((fault, passage.source))
-    usable = []
-    for sentence in found:
-        if len(sentence.text) > limits.SENTENCE_CHARACTERS:
-            skipped.append((TOO_LONG, sentence.source))
-        elif "\ufffd" in sentence.text:
-            skipped.append(("bytes that are not text", sentence.source))
-        else:
-            usable.append(sentence)
-    return usable
-
-
-def _texts(passage: Passage) -> Iterator[str]:
-    whole = passage.text.replace("\0", "\ufffd")
-    for part in brackets.sentences(passage) if passage.kind == "brackets" else paragraphs(whole):
-        text = normalise(part)
-        if passage.kind != "text":
-            yield text
-            continue
-        # Where capitals are missing, or show no end for too long, any full stop ends a sentence.
-        for start, end in sentence_spans(text, needs_capital=not text.islower()):
-            if end - start <= limits.SENTENCE_CHARACTERS:
-                yield text[start:end]
-            else:
-                spans = sentence_spans(text[start:end], needs_capital=False)
-                yield from (text[start + a : start + b] for a, b in spans)

@@ -1,93 +1,89 @@
-"""Finding the forms of verbs in a corpus, before anything is parsed."""
+"""A hit: one row of a concordance file as its reader found it, before it is made a line."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+import re
+from dataclasses import dataclass, field, replace
+from functools import cache
+from unicodedata import normalize
 
-from cpa.corpus.corpora import sentences_of
-from cpa.corpus.lines import Line
-from cpa.corpus.texts import Passage, Sentence, treebank
-from cpa.semantics.words.forms import FormIndex
+from cpa.corpus.lines import RecordParse
+from cpa.corpus.markup import without_entities
 from cpa.semantics.words.verbs import verb_forms
-from cpa.support import limits
-from cpa.support.cache import digest
+from cpa.support.errors import CpaError
 
-_CONTEXT_CHARACTERS = 300
-
-
-class Candidate(NamedTuple):
-    rank: str  # a seeded hash, by which a sample is drawn
-    text: str
-    start: int
-    end: int
-    source: str
-    before: str
-    after: str
-    block: str  # the CoNLL-U of a sentence that has its own tree
-    verb: str
-
-    def line(self) -> Line:
-        extra = {"source": self.source, "previous": self.before, "next": self.after}
-        return Line(self.text, self.start, self.end, extra=extra)
-
-    def sentence(self) -> Sentence:
-        if self.block:
-            return treebank.sentence(Passage("conllu", self.block, self.source))
-        return Sentence(self.text, self.source)
+WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+PASTED_HIT = re.compile(r"\xa0[^\W\d_]+\xa0")  # english-corpora.org puts it in non-breaking spaces
+_MARK = re.compile(
+    r"<<<(.+?)>>>"  # CQPweb
+    r"|<(?:coll|kwic|b|strong)>([^<>]+)</\w+>"
+    r"|<([^\W\d_][^<>=/]{0,60})>"  # <threw>
+    r"|< +([^\W\d_][^<>=]{0,100}?) +>"  # < threw >
+    r"|<([^\W\d_]+ ?/[^<>=]{1,100})>"  # <threw/VBD>
+)
+_TAG_NAMES = {"s", "p", "coll", "doc", "br", "i", "b", "em", "hi", "strong"}  # these mark no hit
 
 
-@dataclass(frozen=True)
-class CandidateFinder:
-    verbs: tuple[str, ...]
-    seed: int = 0
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A row of a concordance file, with its text as the file has it.
 
-    @cached_property
-    def _stems(self) -> list[str]:
-        forms = sorted({form for verb in self.verbs for form in verb_forms(verb)})
-        stems: list[str] = []
-        for form in forms:
-            stems += [form] * (not stems or not form.startswith(stems[-1]))
-        return stems
+    Attributes:
+        left: The left context, or the whole sentence if `node` is None.
+        node: The matched word or words, if the file has them apart from the contexts.
+        right: The right context.
+        label: The label's cell, not yet cleaned.
+        id: The file's id for the row, if it has one.
+        extra: The other cells, by the names of their columns.
+        row: The number of the line or row in the file.
+        is_from_our_table: Whether the three cells are our table's, to be written back as they are.
+        record: The analysis that came with a VPS record.
+        fault: Why the row cannot be read, if it cannot.
+    """
 
-    @cached_property
-    def _index(self) -> FormIndex:
-        return FormIndex(self.verbs)
+    left: str
+    node: str | None = None
+    right: str = ""
+    label: str = ""
+    id: str = ""
+    extra: dict[str, str] = field(default_factory=dict)
+    row: int | None = None
+    is_from_our_table: bool = False
+    record: RecordParse | None = None
+    fault: CpaError | None = None
 
-    def is_worth_reading(self, passage: Passage) -> bool:
-        """A quick test that keeps every passage with a hit, or with a fault to report."""
-        kind, text, _ = passage
-        lower = text.lower().replace("\xad", "")  # a soft hyphen may stand inside the word
-        for stem in self._stems:
-            if stem in lower:
-                return True
-        if kind == "skipped" or "\ufffd" in text or "\0" in text:
-            return True
-        if kind == "brackets":
-            return text.count("(") != text.count(")")
-        longest = limits.SENTENCE_CHARACTERS
-        return len(text) > longest and text.count(". ") * longest < 2 * len(text)
 
-    def __call__(self, chunk: list[Passage]) -> dict[str, Any]:
-        found: list[Candidate] = []
-        skipped: list[tuple[str, str]] = []
-        for passage in chunk:
-            sentences = sentences_of(passage, skipped)
-            texts = ["", *(sentence.text for sentence in sentences), ""]
-            for before, sentence, after in zip(texts, sentences, texts[2:], strict=False):
-                found += (
-                    Candidate(
-                        digest(self.seed, start, sentence.text, size=8),
-                        sentence.text,
-                        start,
-                        end,
-                        sentence.source,
-                        before[-_CONTEXT_CHARACTERS:],
-                        after[:_CONTEXT_CHARACTERS],
-                        passage.text if sentence.words else "",
-                        verb,
-                    )
-                    for verb, start, end in self._index.find(sentence.text)
-                )
-        return {"found": found, "skipped": skipped}
+@cache
+def form_finder(verb: str) -> re.Pattern[str]:
+    """A regular expression for any form of a verb, as a whole word in any case."""
+    longest_first = sorted(verb_forms(verb), key=lambda form: (-len(form), form))
+    forms = "|".join(map(re.escape, longest_first))
+    return re.compile(rf"(?<![^\W_])(?:{forms})(?![^\W_])", re.I)
+
+
+def is_marked(sentence: str) -> bool:
+    """Whether a sentence shows its own hit."""
+    return bool(_marks(without_entities(sentence)) or PASTED_HIT.search(sentence))
+
+
+def split_at_mark(hit: Hit, verb: str | None = None) -> Hit:
+    """A hit that is a whole sentence, cut into three parts at its `<mark>` if it has one."""
+    if hit.node is not None:
+        return hit
+    sentence = normalize("NFC", without_entities(hit.left))
+    marks = _marks(sentence)
+    if verb and form_finder(verb).search(sentence):  # then marks on other words do not count
+        marks = [mark for mark in marks if form_finder(verb).search(mark[0])]
+    if not marks:
+        return replace(hit, left=sentence)
+    mark = marks[0]
+    left, right = sentence[: mark.start()], sentence[mark.end() :]
+    return replace(hit, left=left, node=_marked_text(mark), right=right)
+
+
+def _marks(text: str) -> list[re.Match[str]]:
+    return [mark for mark in _MARK.finditer(text) if _marked_text(mark).lower() not in _TAG_NAMES]
+
+
+def _marked_text(mark: re.Match[str]) -> str:
+    return mark[mark.lastindex or 0]  # each kind of mark has a group of its own

@@ -14,8 +14,8 @@ _BNC_ENTITIES = {
 _ATTRIBUTES = r"""(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?"""
 _BLOCK_TAGS = "s|p|h[1-6]?|br|div|li|doc|text|head"
 _INLINE_TAGS = "coll|hi|b|i|u|em|strong|span|a|font|sup|sub|mark|g"
-BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>", re.I)
-INLINE_TAG = re.compile(rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>", re.I)
+_BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>", re.I)
+_INLINE_TAG = re.compile(rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>", re.I)
 HIT_MARKS = re.compile(r"<<<|>>>")
 # english-corpora.org blanks out ten words in every two hundred, and names speakers as @!NAME.
 _COCA_BREAK = re.compile(r"(?<!\S)(?:@(?: @){4,}|(?:@@|##)\d+|@![^\s@]+)(?!\S)")
@@ -31,9 +31,9 @@ _WORD_CLASS = (
     r"V(?:[BVHDM][A-Z\d]?|ERB)|N(?:[NP][A-Z\d]{0,2}|OUN)|JJ|AJ0|ADJ|v[bv][0dgnzi]?|nn[s12]?"
 )
 _TARGET_TAG = re.compile(rf"\s*([_/])(?:[^\s/_]*\1)?(?:{_WORD_CLASS})(?![A-Za-z\d])\S*")
-_TAGS = {"/": re.compile(r" ?/\S*"), "_": re.compile(r"_\S*")}
+_TAGS_BY_SEPARATOR = {"/": re.compile(r" ?/\S*"), "_": re.compile(r"_\S*")}
 _TAGGED_WORD = re.compile(r"\S(?: ?/|_)(?:\S*[/_])?[A-Z][A-Z\d$]")
-_FEWEST_TAGS = 3
+_FEWEST_TAGS = 3  # in contexts whose target has none
 CQP_STRUCTURES = r"(?:<\w+ [^<>]*>)+:\s"
 _REFERENCE = re.compile(
     rf'^\s*(?:(?:\d+\.? )?[^\s|]+ \| |(?:\d+: )?{CQP_STRUCTURES}|\d{{5,}}: |"[^"]*";"'
@@ -43,27 +43,45 @@ _REFERENCE = re.compile(
 
 def without_tags(left: str, right: str) -> tuple[str, str]:
     """The contexts of a target, without the tags that a tagged corpus gave to their words."""
-    tag, both = _TARGET_TAG.match(right), f"{left} {right}"
-    if not (tag or "_" in both or "/" in both):
+    target_tag = _TARGET_TAG.match(right)
+    both = f"{left} {right}"
+    if not (target_tag or "_" in both or "/" in both):
         return left, right
-    words = len(both.split()) - both.count(" /")
-    tags = _TAGS[tag[1] if tag else max("_/", key=both.count)]
-    tagged = len((tags if tag else _TAGGED_WORD).findall(both)) - bool(tag)
-    if tagged > words / 2 and (tag or tagged >= _FEWEST_TAGS):
-        return tags.sub("", left), tags.sub("", right)
-    return left, right[tag.end() :] if tag else right
+    word_count = len(both.split()) - both.count(" /")  # a tag may stand apart from its word
+    if target_tag:
+        tags = _TAGS_BY_SEPARATOR[target_tag[1]]
+        tagged_count = len(tags.findall(both)) - 1
+        if tagged_count <= word_count / 2:
+            return left, right[target_tag.end() :]
+    else:
+        tags = _TAGS_BY_SEPARATOR[max("_/", key=both.count)]
+        tagged_count = len(_TAGGED_WORD.findall(both))
+        if tagged_count <= word_count / 2 or tagged_count < _FEWEST_TAGS:
+            return left, right
+    return tags.sub("", left), tags.sub("", right)
 
 
 def without_reference(left: str) -> str:
-    """Release 0.1.0 left KonText's reference in the sentence, and so in stored label rows."""
+    """A left context without the reference that KonText, CQP or quanteda put before it.
+
+    Release 0.1.0 left such references in the sentence, so stored label rows may have them too.
+    """
     return _REFERENCE.sub("", left)
 
 
 def without_entities(text: str) -> str:
-    """Only the names of HTML and of the BNC are known: no declaration in a file is ever used."""
-    while "&" in text and (plain := _ENTITY.sub(_character, text)) != text:
-        text = plain  # exports often escape twice
+    """Text with the entities of HTML and of the BNC spelt out. A file's own are never expanded."""
+    while "&" in text:  # exports often escape twice
+        plain = _ENTITY.sub(_character, text)
+        if plain == text:
+            break
+        text = plain
     return text
+
+
+def without_entities_or_marks(text: str) -> str:
+    """A cell of a concordance with its entities spelt out, and without CQPweb's `<<<` and `>>>`."""
+    return HIT_MARKS.sub(" ", without_entities(text))
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -76,8 +94,9 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def paragraphs(text: str) -> list[str]:
-    """Corpus text without its markup, cut where that ends a sentence."""
+    """Corpus text without its markup, cut wherever the markup ends a sentence."""
     text = without_entities(text)
+    # Each test for a character spares most paragraphs a slower regular expression.
     if "@" in text or "##" in text:
         text = _WIKITEXT_JOINT.sub(r"\1", _COCA_BREAK.sub("<p>", text))
     if bullet := _BULLET.match(text):
@@ -88,4 +107,4 @@ def paragraphs(text: str) -> list[str]:
         text = _EMPHASIS.sub(r"\2", text)
     if "<" not in text:
         return [text]
-    return BLOCK_TAG.split(INLINE_TAG.sub("", _SPEECH_MARK.sub("", text)))
+    return _BLOCK_TAG.split(_INLINE_TAG.sub("", _SPEECH_MARK.sub("", text)))

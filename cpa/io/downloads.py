@@ -1,4 +1,4 @@
-"""Telling of downloads, and fetching a conda-forge package against a pinned checksum."""
+"""Announcing downloads, and fetching a conda-forge package against a pinned checksum."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from cpa.io.files import new_folder
+from cpa.io.writing import new_folder
 from cpa.support.errors import CpaError
 from cpa.support.progress import Advance, log, silent, stage
 
@@ -18,6 +19,8 @@ _MEGABYTE = 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Package:
+    """One version of a conda package, with the checksum and the size in bytes of its file."""
+
     name: str
     version: str
     sha256: str
@@ -25,27 +28,34 @@ class Package:
     channel: str = "conda-forge"
 
 
-def megabytes(size: int) -> str:
+def _megabytes(size: int) -> str:
     return f"{max(1, round(size / _MEGABYTE)):,} MB"
 
 
 def announce(sizes: Mapping[str, int]) -> None:
     """Say which models are about to be fetched, and how large they are in all."""
-    if wanted := {name: size for name, size in sizes.items() if size}:
-        listed = ", ".join(f"{name} ({megabytes(size)})" for name, size in wanted.items())
-        total = f"; {megabytes(sum(wanted.values()))} in all" * (len(wanted) > 1)
-        log.info(f"To be downloaded, this once: {listed}{total}.")
+    wanted = {name: size for name, size in sizes.items() if size}
+    if not wanted:
+        return
+    listed = ", ".join(f"{name} ({_megabytes(size)})" for name, size in wanted.items())
+    if len(wanted) > 1:
+        listed += f"; {_megabytes(sum(wanted.values()))} in all"
+    log.info(f"To be downloaded, this once: {listed}.")
 
 
 def downloading(name: str, size: int) -> AbstractContextManager[Advance]:
     """The progress of one download. A file too small to wait for goes unmentioned."""
     reporter = stage if size >= 2 * _MEGABYTE else silent
-    return reporter(f"Downloading {name} ({megabytes(size)})", size)
+    return reporter(f"Downloading {name} ({_megabytes(size)})", size)
 
 
 class _CheckedWriter:
+    """Writes a download to a file, while it computes the checksum and reports the progress."""
+
     def __init__(self, file: IO[bytes], advance: Advance) -> None:
-        self.file, self.advance, self.checksum = file, advance, hashlib.sha256()
+        self.file = file
+        self.advance = advance
+        self.checksum = hashlib.sha256()
 
     def write(self, data: bytes) -> None:
         self.file.write(data)
@@ -60,38 +70,42 @@ def fetch(
 
     With `convert`, only what that writes from the unpacked folder to the new one is kept.
     """
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
     from rattler.package_streaming import extract
 
     with new_folder(destination) as folder:
-        scratch = (
-            folder.parent
-        )  # beside the destination: the system's temporary folder may be small
-        archive = scratch / "package.conda"
-        with archive.open("wb") as file, downloading(package.name, package.size) as advance:
-            writer = _CheckedWriter(file, advance)
-            try:
-                # In a thread, because asyncio.run fails inside a notebook's running loop.
-                with ThreadPoolExecutor(1) as thread:
-                    thread.submit(asyncio.run, _download(package, writer, scratch)).result()
-            except Exception as error:  # rattler's errors share no narrower base
-                cause = str(error).partition("\n")[0]
-                raise CpaError(
-                    f"cannot download {package.name} ({cause})",
-                    "Run `cpa download` once with a network connection, "
-                    "or name an installed spaCy model with --parser.",
-                ) from error
-        if writer.checksum.hexdigest() != package.sha256:
-            raise CpaError(
-                f"the download of {package.name} has the wrong checksum and was discarded",
-                "Run `cpa download` again; if it persists, a proxy is altering the file.",
-            )
+        scratch = folder.parent  # not the system's temporary folder, which may be small
+        archive = _verified_download(package, scratch)
         extract(archive, scratch / "unpacked" if convert else folder)
         archive.unlink()
         if convert:
             convert(scratch / "unpacked", folder)
+
+
+def _verified_download(package: Package, scratch: Path) -> Path:
+    """The package's file, downloaded into `scratch`. Raises if its checksum is wrong."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    archive = scratch / "package.conda"
+    with archive.open("wb") as file, downloading(package.name, package.size) as advance:
+        writer = _CheckedWriter(file, advance)
+        try:
+            # In a thread, because asyncio.run fails inside a notebook's running loop.
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(asyncio.run, _download(package, writer, scratch)).result()
+        except Exception as error:  # rattler's errors share no narrower base
+            cause = str(error).partition("\n")[0]
+            raise CpaError(
+                f"cannot download {package.name} ({cause})",
+                "Run `cpa download` once with a network connection, "
+                "or name an installed spaCy model with --parser.",
+            ) from error
+    if writer.checksum.hexdigest() != package.sha256:
+        raise CpaError(
+            f"the download of {package.name} has the wrong checksum and was discarded",
+            "Run `cpa download` again; if it persists, a proxy is altering the file.",
+        )
+    return archive
 
 
 async def _download(package: Package, writer: _CheckedWriter, scratch: Path) -> None:
@@ -100,11 +114,12 @@ async def _download(package: Package, writer: _CheckedWriter, scratch: Path) -> 
 
     # The user's mirrors, proxies and certificates, as pixi and other rattler tools read them.
     client = Client.from_config(Config.load_from_default_locations("pixi"))
-    found = await Gateway(cache_dir=scratch / "index", client=client).query(
+    channels = await Gateway(cache_dir=scratch / "index", client=client).query(
         [package.channel], ["noarch"], [f"{package.name}=={package.version}"], recursive=False
     )
-    records = [record for source in found for record in source]
+    records = list(chain.from_iterable(channels))
     if not records:
         raise LookupError(f"the channel has no version {package.version}")
+    # Of several builds, the one with our checksum. Any other is refused once it has been fetched.
     pinned = max(records, key=lambda record: record.sha256 == bytes.fromhex(package.sha256))
     await download_to_writer(client, pinned.url, writer)

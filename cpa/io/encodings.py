@@ -1,30 +1,19 @@
-"""Which encoding a file is in."""
+"""Which encoding a file is in: Unicode if it is that, or else as stated, or else as guessed."""
 
 from __future__ import annotations
 
 import codecs
-import re
-from contextlib import suppress
-from itertools import islice
 
 from cpa.support.errors import CpaError
 
-SAMPLE_BYTES = 4_000_000
-UTF_8 = "utf-8-sig"  # with or without a byte-order mark
-_USUAL = "Windows-1252"
-_FOREIGN = re.compile(rb"[\x80-\xff][A-Za-z\x80-\xff]*")
-_DECLARATION = re.compile(rb"<\?xml [^<>]*>|<meta [^<>]*charset[^<>]*>", re.I)
-_NOT_PROSE = re.compile(rb"[^A-Za-z\x80-\xff ,.']")
-_CONTEXT_BYTES, _DECLARATION_BYTES, _WORDS = 20, 2_000, 5_000
-# Pieces of UTF-8, which `normalise` mends, or nothing beyond ASCII but Windows' quotes and dashes.
-_WESTERN = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80|\A[\0-\x7f\x85\x91-\x97\xa0]*\Z")
-# Windows-1252 is so much the commonest that another must win clearly, most of all on few words.
-_WESTERN_ODDS, _ODDS_ON_ONE_WORD = 1.2, 2.5
+SAMPLE_BYTES = 4_000_000  # how much of a file is looked at to tell its encoding and its layout
+_UTF_8 = "utf-8-sig"  # with or without a byte-order mark
 
 
 def codec_named(name: str) -> str:
+    """Python's own name for an encoding that a user has named."""
     try:
-        b"a".decode(name, "ignore")
+        b"a".decode(name, "ignore")  # refuses codecs that are not for text, such as base64
         return codecs.lookup(name).name
     except (LookupError, ValueError):
         fix = "Give a name such as windows-1250, latin-1 or mac-roman."
@@ -32,55 +21,48 @@ def codec_named(name: str) -> str:
 
 
 def is_unicode(codec: str) -> bool:
+    """Whether a codec is UTF-8, UTF-16 or UTF-32."""
     return codec.startswith("utf")
 
 
 def codec_for(sample: bytes, stated: str | None = None) -> str:
-    """The codec for a file that starts with `sample`. `stated` serves unless it is Unicode."""
-    is_wide = b"\0" in sample
-    with suppress(UnicodeError):
-        if not is_wide:
-            codecs.utf_8_decode(sample, "strict", len(sample) < SAMPLE_BYTES)
-            return stated if stated and sample.isascii() and not is_unicode(stated) else UTF_8
-    codec = stated if stated and not is_wide else _guessed(sample, is_wide) or stated or "utf-8"
-    return UTF_8 if codec == "utf-8" else codec
+    """The codec of a file that starts with `sample`.
+
+    The codec that the user has `stated` is used only if the file is not Unicode.
+    """
+    if b"\0" in sample:  # UTF-16 or UTF-32, if it is text at all
+        codec = _guess(sample) or stated
+    elif sample.isascii():  # other letters may come after the sample
+        codec = stated if stated and not is_unicode(stated) else _UTF_8
+    elif _is_utf_8(sample):
+        codec = _UTF_8
+    else:
+        codec = stated or _guess(sample)
+    return _UTF_8 if codec is None or codec == "utf-8" else codec
 
 
-def _guessed(sample: bytes, is_wide: bool) -> str | None:
+def guess_notice(files: object, codec: str) -> str:
+    """The warning that the encoding of some files has been guessed."""
+    return f"{files}: not Unicode, so read as {codec}. If letters look wrong, give --encoding."
+
+
+def _is_utf_8(sample: bytes) -> bool:
+    is_whole_file = len(sample) < SAMPLE_BYTES  # if not, it may end in the middle of a letter
+    try:
+        codecs.utf_8_decode(sample, "strict", is_whole_file)
+    except UnicodeError:
+        return False
+    return True
+
+
+def _guess(sample: bytes) -> str | None:
     import chardet
 
-    evidence = sample if is_wide else _foreign_words(sample)
-    ranked = chardet.detect_all(
-        evidence,
-        ignore_threshold=True,
+    name = chardet.detect(
+        sample,
         encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
-        include_encodings=("utf-8", _USUAL) if not is_wide and _WESTERN.search(evidence) else None,
+        max_bytes=SAMPLE_BYTES,
         no_match_encoding="utf-8",
         prefer_superset=True,
-    )
-    odds = _WESTERN_ODDS + _ODDS_ON_ONE_WORD / max(1, len(set(_FOREIGN.findall(evidence))))
-    best = max(ranked, key=lambda r: r["confidence"] * odds ** (r["encoding"] == _USUAL))[
-        "encoding"
-    ]
-    if (
-        best
-        and not is_wide
-        and evidence.decode(best, "replace") == evidence.decode(_USUAL, "replace")
-    ):
-        best = _USUAL  # the words do not tell them apart
-    return best and codecs.lookup(best).name
-
-
-def _foreign_words(sample: bytes) -> bytes:
-    """Pages of plain English would outvote the few words that tell the encodings apart."""
-    found = []
-    for word in islice(_FOREIGN.finditer(sample), _WORDS):
-        before = sample[max(0, word.start() - _CONTEXT_BYTES) : word.start()]
-        if len(word[0]) > 1 or before[-1:].isalpha():  # a sign such as £ is at home in any
-            found.append(_NOT_PROSE.split(before)[-1] + word[0])
-    declarations = _DECLARATION.findall(sample, 0, _DECLARATION_BYTES)
-    return b" ".join([*declarations, *dict.fromkeys(found), b""])
-
-
-def guess_notice(what: object, codec: str) -> str:
-    return f"{what}: not Unicode, so read as {codec}. If letters look wrong, give --encoding."
+    )["encoding"]
+    return codecs.lookup(name).name if name else None

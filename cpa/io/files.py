@@ -1,145 +1,145 @@
-"""Reading text, whatever its encoding or packing."""
+"""Reading a file on the disk, whatever its encoding or compression."""
 
 from __future__ import annotations
 
-import bz2
-import gzip
 import io
-import lzma
-import re
-import shutil
-import tempfile
-import time
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from cpa.io.encodings import SAMPLE_BYTES, codec_for, codec_named, guess_notice, is_unicode
-from cpa.io.scratch import scratch_folder
+from cpa.io.streams import DAMAGED_ARCHIVE, decompressed, whole_lines, with_plain_line_ends
+from cpa.io.streams import DAMAGED_ARCHIVE as DAMAGED_ARCHIVE  # noqa  # FORWARD
+from cpa.io.writing import new_folder as new_folder  # FORWARD
 from cpa.support import limits
 from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
 
-_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b\x08": gzip.open,
-    rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\0": lzma.open,
-}
-_SIGNATURE_BYTES = 10
-_DAY = 24 * 3600  # seconds
-_stated_encodings: dict[Path, str | None] = {}
-DAMAGED_ARCHIVE = (EOFError, OSError, zlib.error, lzma.LZMAError)
+_OPENING_BYTES = 20_000
+_COUNTED_SUFFIXES = (".tsv", ".csv", ".txt", ".jsonl")
+_BLOCK_BYTES = 1 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class TextFile:
+    """A file to be read as text, with the encoding that the user has stated for it.
+
+    Attributes:
+        path: Where the file is. It may be compressed.
+        encoding: The encoding to use if the file is not Unicode. With None it is guessed, and a
+            warning says so.
+    """
+
+    path: Path
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.encoding:
+            codec_named(self.encoding)  # refuses an unknown name before anything is read
+
+    @classmethod
+    def of(cls, file: Path | TextFile) -> TextFile:
+        """The file itself, or for a bare path a file with no stated encoding."""
+        return file if isinstance(file, TextFile) else cls(file)
+
+    @property
+    def codec(self) -> str:
+        """The codec that the file is read with."""
+        stated = codec_named(self.encoding) if self.encoding else None
+        return _codec_of(self.path, fingerprint(self.path), stated)
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its line end. Raises at a line that is too long or is not text."""
+        with open_unpacked(self.path) as content:
+            text = io.TextIOWrapper(content, self.codec, "surrogateescape")
+            try:
+                for number, line in enumerate(whole_lines(text, limits.ROW_CHARACTERS + 1), 1):
+                    if line is None:
+                        problem = f"the row is longer than {limits.ROW_CHARACTERS:,} characters"
+                        raise CpaError(problem, "Put one record on each row.", self.path, number)
+                    if not _is_text(line):
+                        problem = "these bytes are not text in the file's encoding"
+                        fix = "Save it as UTF-8 or .xlsx, or give --encoding."
+                        raise CpaError(problem, fix, self.path, number)
+                    yield line
+            except (*DAMAGED_ARCHIVE, UnicodeError) as error:
+                problem = f"the file is damaged ({error})"
+                raise CpaError(problem, "Copy it again.", self.path) from None
+
+
+def read_text(file: Path | TextFile) -> str:
+    """The whole text of a file."""
+    return "".join(TextFile.of(file).lines())
+
+
+def opening_text(file: Path | TextFile) -> str:
+    """The start of a file's text, by which its layout can be told."""
+    file = TextFile.of(file)
+    text = head(file.path, _OPENING_BYTES).decode(file.codec, "ignore")
+    return with_plain_line_ends(text).removeprefix("\ufeff")
 
 
 def require_file(path: Path) -> None:
+    """Raise unless `path` is an existing file."""
     if path.is_dir():
         raise CpaError("this is a folder, not a file", "Name a file inside it.", path)
     if not path.exists():
         raise CpaError("no such file", "Check the path.", path)
 
 
-def unpacked(path: Path, raw: IO[bytes]) -> IO[bytes]:
-    """The content of the file at `path`, which is open as `raw`."""
-    return decompressed(cast("io.BufferedReader", raw))
-
-
-def decompressed(stream: io.BufferedReader) -> IO[bytes]:
-    start = stream.peek(_SIGNATURE_BYTES)
-    unpackers = (unpack for mark, unpack in _UNPACKERS.items() if re.match(mark, start))
-    return unpack(stream) if (unpack := next(unpackers, None)) else stream
+@contextmanager
+def open_unpacked(path: Path) -> Iterator[IO[bytes]]:
+    """The bytes of a file, decompressed if need be."""
+    require_file(path)
+    with path.open("rb") as raw:
+        yield decompressed(raw)
 
 
 def head(path: Path, size: int = 4096) -> bytes:
-    require_file(path)
-    with path.open("rb") as raw:
+    """The first bytes of a file, decompressed if need be."""
+    with open_unpacked(path) as content:
         try:
-            return unpacked(path, raw).read(size)
+            return content.read(size)
         except DAMAGED_ARCHIVE as error:
             raise CpaError(f"cannot unpack it ({error})", "Copy it again.", path) from None
 
 
-def state_encoding(path: Path, name: str | None) -> None:
-    """Whatever reads or edits this file from now on takes `name` for its encoding; None guesses."""
-    _stated_encodings[path.absolute()] = codec_named(name) if name else None
-
-
-def encoding_of(path: Path) -> str:
-    return _encoding(path, fingerprint(path), _stated_encodings.get(path.absolute()))
+def count_lines(path: Path) -> int | None:
+    """How many lines a file has, for a progress bar; None if its lines are not its records."""
+    if path.suffix.lower() not in _COUNTED_SUFFIXES:
+        return None
+    count = 0
+    with path.open("rb") as file:
+        while block := file.read(_BLOCK_BYTES):
+            count += block.count(b"\n")
+    return count
 
 
 @lru_cache(maxsize=256)
-def _encoding(path: Path, version: str, stated: str | None) -> str:
+def _codec_of(path: Path, version: str, stated: str | None) -> str:
+    """Cached, so that each `version` of a file is examined, and warned of, only once."""
     codec = codec_for(head(path, SAMPLE_BYTES), stated)
-    if not (stated or is_unicode(codec) or path.name.startswith(".")):  # our temporary copies
+    is_our_temporary_copy = path.name.startswith(".")
+    if not (stated or is_unicode(codec) or is_our_temporary_copy):
         log.warning(guess_notice(path, codec))
     return codec
 
 
-def opening_text(path: Path, size: int = 20_000) -> str:
-    """The start of a file, for telling its layout."""
-    text = head(path, size).decode(encoding_of(path), "ignore")
-    return re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff")
-
-
-def text_lines(path: Path) -> Iterator[str]:
-    """The lines of a text file, each with its line end."""
-    require_file(path)
-    with path.open("rb") as raw:
-        text = io.TextIOWrapper(unpacked(path, raw), encoding_of(path), "surrogateescape")
-        try:
-            lines = iter(lambda: text.readline(limits.ROW_CHARACTERS + 1), "")
-            for number, line in enumerate(lines, 1):
-                if len(line) > limits.ROW_CHARACTERS:
-                    problem = f"the row is longer than {limits.ROW_CHARACTERS:,} characters"
-                    raise CpaError(problem, "Put one record on each row.", path, number)
-                if "\0" in line or not _is_text(line):
-                    problem = "these bytes are not text in the file's encoding"
-                    raise CpaError(
-                        problem, "Save it as UTF-8 or .xlsx, or give --encoding.", path, number
-                    )
-                yield line
-        except (*DAMAGED_ARCHIVE, UnicodeError) as error:
-            raise CpaError(f"the file is damaged ({error})", "Copy it again.", path) from None
-
-
 def _is_text(line: str) -> bool:
+    """Whether a line has no zero byte, and none of the surrogates that stand for bad bytes."""
+    if "\0" in line:
+        return False
     return line.isascii() or not any("\udc80" <= character <= "\udcff" for character in line)
 
 
-def count_lines(path: Path) -> int | None:
-    """For a progress estimate; None where lines say nothing about records."""
-    if path.suffix.lower() not in (".tsv", ".csv", ".txt", ".jsonl"):
-        return None
-    with path.open("rb") as file:
-        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
+def state_encoding(path: Path, name: str | None) -> None:  # TEMPORARY
+    """Does nothing: pass `TextFile(path, name)` to the function that reads the file."""
 
 
-def read_text(path: Path) -> str:
-    return "".join(text_lines(path))
-
-
-@contextmanager
-def new_folder(path: Path) -> Iterator[Path]:
-    """A temporary folder that becomes `path` if the block succeeds; a rival's copy may win."""
-    _remove_old_partial_folders(path.parent)
-    with scratch_folder(path.parent) as shared, tempfile.TemporaryDirectory(dir=shared) as scratch:
-        folder = Path(scratch) / "folder"
-        folder.mkdir()
-        yield folder
-        try:
-            folder.rename(path)
-        except OSError:
-            if not path.is_dir():
-                raise
-
-
-def _remove_old_partial_folders(parent: Path) -> None:
-    """Remove what killed runs of release 0.2.0 left. They held no lock, so age must tell."""
-    for folder in list(parent.glob(".partial-????????/folder")):
-        with suppress(OSError):
-            if time.time() - folder.parent.stat().st_mtime > _DAY:
-                shutil.rmtree(folder.parent)
+def unpacked(path: Path, raw: Any) -> IO[bytes]:  # TEMPORARY
+    """Use `open_unpacked(path)` instead."""
+    return decompressed(raw)

@@ -47,17 +47,20 @@ def workbook_part(archive: zipfile.ZipFile) -> str | None:
 def sheet_parts(archive: zipfile.ZipFile, workbook: str) -> dict[str, str]:
     """The part that holds each sheet, by the sheet's name."""
     parts = {link.id: link.part for link in _relationships(archive, workbook)}
-    return {
-        sheet.get("name"): parts[value]
-        for sheet in parsed_part(archive, workbook).iter("{*}sheet")
-        for attribute, value in sheet.items()
-        if attribute.endswith("}id") and value in parts
-    }
+    parts_by_sheet = {}
+    for sheet in parsed_part(archive, workbook).iter("{*}sheet"):
+        for attribute, value in sheet.items():
+            if attribute.endswith("}id") and value in parts:
+                parts_by_sheet[sheet.get("name")] = parts[value]
+    return parts_by_sheet
 
 
 def related_part(archive: zipfile.ZipFile, source: str, kind: str) -> str | None:
     """The part of this kind that the part `source` links to."""
-    return next((link.part for link in _relationships(archive, source) if link.kind == kind), None)
+    for link in _relationships(archive, source):
+        if link.kind == kind:
+            return link.part
+    return None
 
 
 def parsed_part(archive: zipfile.ZipFile, name: str) -> Any:
@@ -72,6 +75,7 @@ def parsed_part(archive: zipfile.ZipFile, name: str) -> Any:
 
 
 def _main_part(archive: zipfile.ZipFile, root: str, usual_name: str) -> str | None:
+    """The part that the file as a whole links to, if its root element is named `root`."""
     name = related_part(archive, "", "officeDocument")
     if name is None or name == usual_name:
         return usual_name if usual_name in archive.namelist() else None
@@ -87,14 +91,14 @@ def _relationships(archive: zipfile.ZipFile, source: str) -> list[Relationship]:
     listing = names.get(posixpath.join(folder, "_rels", f"{file}.rels").lower())
     if listing is None:
         return []
-    found = []
+    links = []
     for link in parsed_part(archive, listing).iter("{*}Relationship"):
         target = posixpath.join("/", folder, unquote(link.get("Target", "")))
         part = names.get(posixpath.normpath(target).lstrip("/").lower())
         if part and link.get("TargetMode") != "External":
             kind = link.get("Type", "").rpartition("/")[2]
-            found.append(Relationship(link.get("Id", ""), kind, part))
-    return found
+            links.append(Relationship(link.get("Id", ""), kind, part))
+    return links
 
 
 def _read(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:

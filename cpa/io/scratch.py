@@ -26,6 +26,8 @@ _LOCK_WAIT = 10  # seconds; another run holds a new lock only for a moment, to t
 
 @dataclass(slots=True)
 class _Scratch:
+    """A scratch folder of this process, and how many unfinished writes are using it."""
+
     folder: Path
     lock: BaseFileLock
     users: int = 0
@@ -33,15 +35,15 @@ class _Scratch:
 
 # A site has thousands of unfinished pages at once, too many for an open lock file each.
 # So all the files that a process writes into one folder share a scratch folder.
-_in_use: dict[tuple[int, Path], _Scratch] = {}
-_changing = threading.RLock()
+_in_use: dict[tuple[int, Path], _Scratch] = {}  # by process id and parent folder
+_in_use_lock = threading.RLock()
 
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
     """A hidden folder inside `parent`. It may be shared, so give its files unique names."""
     key = os.getpid(), parent.resolve()
-    with _changing:
+    with _in_use_lock:
         if key not in _in_use:
             parent.mkdir(parents=True, exist_ok=True)
             remove_abandoned(parent)
@@ -52,7 +54,7 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
         scratch.folder.mkdir(exist_ok=True)
         yield scratch.folder
     finally:
-        with _changing:
+        with _in_use_lock:
             scratch.users -= 1
             if not scratch.users:
                 del _in_use[key]
@@ -65,7 +67,8 @@ def remove_abandoned(parent: Path) -> None:
         names = os.listdir(parent)
     except OSError:
         return
-    for name in {found[1] for found in map(_SCRATCH_NAME.fullmatch, names) if found}:
+    matches = map(_SCRATCH_NAME.fullmatch, names)
+    for name in {match[1] for match in matches if match}:
         lock = _lock_for(parent / name)
         try:
             lock.acquire(blocking=False)

@@ -1,10 +1,12 @@
-"""Writing files whole, or not at all."""
+"""Writing files and folders whole, or not at all."""
 
 from __future__ import annotations
 
 import os
 import re
 import shutil
+import tempfile
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +17,7 @@ from cpa.io.scratch import scratch_folder
 from cpa.support.errors import write_failure
 
 _OLD_TEMPORARY = re.compile(r"(?:\.[0-9a-f]{8}\.tmp\.)+(.+)")
+_DAY = 24 * 3600  # seconds
 
 
 @contextmanager
@@ -55,6 +58,7 @@ def _remove_old_temporaries(target: Path, scratch: Path) -> None:
 
 @lru_cache(maxsize=8)  # so that a site's folder is not listed again for each page
 def _old_temporaries_beside(scratch: Path) -> list[tuple[Path, str]]:
+    """The temporary files of release 0.2.0 in a folder, each with the name of its target."""
     matches = map(_OLD_TEMPORARY.fullmatch, os.listdir(scratch.parent))
     return [(scratch.parent / match[0], match[1]) for match in matches if match]
 
@@ -68,7 +72,7 @@ def sync_file(path: Path, like: Path) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Makes a rename survive a power cut, on the systems that let a folder be opened."""
+    """Make a rename survive a power cut, on the systems that let a folder be opened."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -78,5 +82,32 @@ def sync_folder(folder: Path) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write text as UTF-8, with its line ends as they are."""
     with replacing(path) as temporary:
         temporary.write_bytes(text.encode())
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A temporary folder that becomes `path` if the block succeeds.
+
+    If another process has made `path` in the meantime, its folder is kept instead.
+    """
+    _remove_old_partial_folders(path.parent)
+    with scratch_folder(path.parent) as shared, tempfile.TemporaryDirectory(dir=shared) as scratch:
+        folder = Path(scratch) / "folder"
+        folder.mkdir()
+        yield folder
+        try:
+            folder.rename(path)
+        except OSError:
+            if not path.is_dir():
+                raise
+
+
+def _remove_old_partial_folders(parent: Path) -> None:
+    """Remove what killed runs of release 0.2.0 left. They held no lock, so age must tell."""
+    for folder in list(parent.glob(".partial-????????/folder")):
+        with suppress(OSError):
+            if time.time() - folder.parent.stat().st_mtime > _DAY:
+                shutil.rmtree(folder.parent)

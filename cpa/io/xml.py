@@ -18,18 +18,23 @@ def elements(path: Path, stream: IO[bytes], tag: str) -> Iterator[Any]:
         for _, element in events:
             if element.tag == tag:
                 yield element
-                element.clear()
-                for finished in (element, *element.iterancestors()):
-                    parent = finished.getparent()
-                    while parent is not None and finished.getprevious() is not None:
-                        del parent[0]
+                _free(element)
     except etree.XMLSyntaxError as error:
-        raise CpaError(
-            f"broken XML ({error.msg})", "Export it again.", path, error.lineno
-        ) from None
+        problem = f"broken XML ({error.msg})"
+        raise CpaError(problem, "Export it again.", path, error.lineno) from None
 
 
 def has_entity(element: Any) -> bool:
+    """Whether an element holds an entity that the file itself has declared."""
     from lxml import etree
 
-    return next(element.iter(etree.Entity), None) is not None
+    return any(True for _ in element.iter(etree.Entity))
+
+
+def _free(element: Any) -> None:
+    """Empty an element and delete all that came before it, so that memory stays constant."""
+    element.clear()
+    for finished in (element, *element.iterancestors()):
+        parent = finished.getparent()
+        while parent is not None and finished.getprevious() is not None:
+            del parent[0]

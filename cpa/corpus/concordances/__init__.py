@@ -1,20 +1,7 @@
-"""One module per layout of concordance file.
+"""Concordance files, with one reader for each layout.
 
-Each has `read(path, options)`, which gives the file's hits, or None if it is in another layout.
+A reader is a module with `read(file, options)`, which returns the file's hits, or None if the file
+is in another layout. `layouts` lists the readers, and `reading` makes lines of their hits.
 """
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-
-
-@dataclass(frozen=True, slots=True)
-class ReadOptions:
-    """How to read a file that is not recognised by its content."""
-
-    format: str | None = None
-    sheet: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)  # label, left... -> header or number
-    verb: str | None = None
-    encoding: str | None = None  # of files that are not Unicode
+from cpa.corpus.concordances.options import ReadOptions as ReadOptions  # FORWARD

@@ -4,28 +4,33 @@ from __future__ import annotations
 
 import ast
 import json
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from cpa.corpus.targets import Hit
+from cpa.corpus.hits import Hit
 from cpa.support import limits
 from cpa.support.errors import CpaError
 
 
-def with_list_read(hit: Hit) -> list[Hit]:
-    """A hit for each labelled span, or the one hit with its label out of the list."""
-    items = _listed(hit.label)
+class _LabelledSpan(NamedTuple):
+    """A stretch of a sentence, by its offsets, with the label that it was given."""
+
+    start: int
+    end: int
+    label: str
+
+
+def expand_label_list(hit: Hit) -> list[Hit]:
+    """The hits for a row whose label cell may be a list.
+
+    A list of spans gives a hit for each span. A list of names gives one hit with that label.
+    """
+    items = _parse_list(hit.label)
     if items is None:
         return [hit]
-    spans = sorted(span for item in items if (span := _span(item)))
+    spans = [span for span in map(_labelled_span, items) if span]
     if spans and len(spans) == len(items) and hit.node is None:
-        text, is_alone = hit.left, len(spans) == 1
-        return [
-            replace(hit, left=text[:start], node=text[start:end], right=text[end:], label=label,
-                    id=hit.id if is_alone or not hit.id else f"{hit.id}-{start}")
-            for start, end, label in spans
-        ]  # fmt: skip
+        return [_hit_for_span(hit, span, is_only=len(spans) == 1) for span in sorted(spans)]
     if not all(isinstance(item, str | int | float) for item in items):
         return [hit]
     if len(set(items)) > 1:
@@ -34,19 +39,38 @@ def with_list_read(hit: Hit) -> list[Hit]:
     return [replace(hit, label=str(items[0]) if items else "")]
 
 
-def _listed(cell: str) -> list[Any] | None:
-    if cell.startswith("[") and len(cell) < limits.LINE_CHARACTERS:
-        for parse in (json.loads, ast.literal_eval):  # pandas writes lists as Python does
-            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                return items if isinstance(items := parse(cell), list) else None
+def _hit_for_span(hit: Hit, span: _LabelledSpan, is_only: bool) -> Hit:
+    sentence = hit.left
+    return replace(
+        hit,
+        left=sentence[: span.start],
+        node=sentence[span.start : span.end],
+        right=sentence[span.end :],
+        label=span.label,
+        id=f"{hit.id}-{span.start}" if hit.id and not is_only else hit.id,
+    )
+
+
+def _parse_list(cell: str) -> list[Any] | None:
+    if not cell.startswith("[") or len(cell) >= limits.LINE_CHARACTERS:
+        return None
+    for parse in (json.loads, ast.literal_eval):  # pandas writes lists as Python does
+        try:
+            value = parse(cell)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+        return value if isinstance(value, list) else None
     return None
 
 
-def _span(item: Any) -> tuple[int, int, str] | None:
+def _labelled_span(item: Any) -> _LabelledSpan | None:
     if isinstance(item, dict):
-        ends = (item.get(end, item.get(f"{end}_offset")) for end in ("start", "end"))
-        item = [*ends, item.get("label")]
+        item = [
+            item.get("start", item.get("start_offset")),
+            item.get("end", item.get("end_offset")),
+            item.get("label"),
+        ]
     match item:
         case [int(start), int(end), str() | int() as label]:
-            return start, end, str(label)
+            return _LabelledSpan(start, end, str(label))
     return None

@@ -1,234 +1,232 @@
-"""Exports with no header (AntConc, KonText, pasted results): the hit's column shows itself."""
+"""Tables with no header (AntConc, KonText, pasted results), whose hits show where they are."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import dropwhile, islice
 from pathlib import Path
 
-from cpa.corpus.concordances import ReadOptions
-from cpa.corpus.markup import HIT_MARKS
-from cpa.corpus.targets import Hit, form_finder, is_marked, shared_verb
-from cpa.corpus.texts import share
-from cpa.io.tables.delimited import QuotingError
-from cpa.io.tables.reading import Row, Rows, one_sheet, row_sources
-from cpa.semantics.words.verbs import verb_bases
+from cpa.corpus.concordances.hit_columns import (
+    FILE_NAME,
+    LETTERS,
+    MOST_HIT_WORDS,
+    HitColumns,
+    TextForm,
+    find_hit_columns,
+    holds_file_names,
+    verbs_in,
+)
+from cpa.corpus.concordances.options import ReadOptions
+from cpa.corpus.hits import Hit, form_finder, is_marked
+from cpa.io.files import TextFile
+from cpa.io.tables.columns import is_filled, row_widths, stripped_columns, usual_width
+from cpa.io.tables.delimited import QuotingError, Row
+from cpa.io.tables.sources import RowSource, only_sheet, row_sources
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
 
-_FILE_NAME = re.compile(r".*\S\.[A-Za-z]\w{1,5}")
-_NUMBER = re.compile(r"\d[\d.,]*")
-_WORD = re.compile(r"[^\W\d_]+")
 _LABEL = re.compile(r"\d{1,2}([.,]\w{1,2})?|[uxUX]")
-_SAMPLE, _TITLE_ROWS = 300, 20
-_MOST, _COMMON = 0.6, 0.25
-_HIT_WORDS = 4
-_MOST_CLAUSES = 3  # more commas than this in every row are no punctuation
-_NEVER_PUNCTUATION = ("\t", "xlsx")
+_SAMPLE_ROWS = 300
+_MOST_TITLE_ROWS = 20
+_MOST_TITLE_CELLS = 2
+_MOST_WORDS_IN_A_NAME = 2
+_COMMON = 0.25  # the share of the rows that makes a width worth trying
 
 
 @dataclass(frozen=True, slots=True)
-class _Shape:
+class _Layout:
+    """How the rows of one file are read.
+
+    Attributes:
+        width: The number of cells in a row that has no stray delimiter.
+        text: Where the hit and its contexts are.
+        names: The names for the other columns that are kept, by position.
+        joiner: What stands for a stray delimiter, when the text that it has cut is joined again.
+    """
+
     width: int
-    first: int  # the column of the left context, or of the whole sentence
-    count: int  # of columns of text: 3; 2 if the hit begins the right context; 1 if it is marked
-    verbs: frozenset[str] = frozenset()  # those that the hits are forms of
-
-    def with_text(self, cells: list[str]) -> range:
-        """Stray tabs cut a row's contexts into more cells than the others have."""
-        return range(self.first, self.first + self.count + max(0, len(cells) - self.width))
+    text: HitColumns
+    names: dict[int, str]
+    joiner: str
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
-    found = {}
-    for kind, sheet, rows in sorted(row_sources(path, options.sheet), key=_evenness, reverse=True):
+def read(file: TextFile, options: ReadOptions) -> Iterator[Hit] | None:
+    """The hits of a table with no header; None if no column of it holds hits."""
+    by_sheet = {}
+    for source in sorted(row_sources(file, options.sheet), key=_evenness, reverse=True):
+        if source.sheet in by_sheet:
+            continue  # a better delimiter fits
         with suppress(QuotingError):
-            if sheet not in found and (hits := _read(path, rows, options, kind)):
-                found[sheet] = hits
-    return one_sheet(found, path)
+            if hits := _read_source(source, options.verb, file.path):
+                by_sheet[source.sheet] = hits
+    return only_sheet(by_sheet, file.path)
 
 
-def _evenness(source: tuple[str, str, Rows]) -> tuple[float, int]:
-    """The true delimiter cuts most rows alike, and commas in the text do not."""
-    kind, _, rows = source
-    with suppress(QuotingError):
-        widths = Counter(
-            len(cells) for _, cells in islice(_filled(rows), _SAMPLE) if len(cells) > 1
-        )
-        for width, count in widths.most_common(1):
-            return count * (1 + (kind == "\t")), width
-    return 0, 0
+def _filled_rows(source: RowSource) -> Iterator[Row]:
+    return ((number, cells) for number, cells in source.rows() if is_filled(cells))
 
 
-def _read(path: Path, rows: Rows, options: ReadOptions, kind: str) -> Iterator[Hit] | None:
-    sample = list(islice(_filled(rows), _SAMPLE))
-    if not sample:
-        return None
-    width = Counter(len(cells) for _, cells in sample[-_SAMPLE // 2 :]).most_common(1)[0][0]
+def _evenness(source: RowSource) -> tuple[int, int]:
+    """How many rows a delimiter cuts alike, and into how many cells. Commas in text are uneven."""
+    try:
+        sample = list(islice(_filled_rows(source), _SAMPLE_ROWS))
+    except QuotingError:
+        return 0, 0
+    cut_rows = [cells for _, cells in sample if len(cells) > 1]
+    width = usual_width(cut_rows)
+    weight = 2 if source.kind == "\t" else 1  # a tab is never punctuation
+    return weight * row_widths(cut_rows)[width], width
+
+
+def _read_source(source: RowSource, verb: str | None, path: Path) -> Iterator[Hit] | None:
+    sample = _below_titles(list(islice(_filled_rows(source), _SAMPLE_ROWS)))
+    rows = [cells for _, cells in sample]
+    # Stray delimiters only add cells, so the narrowest of the common widths is the file's own.
+    for width, count in sorted(row_widths(rows).items()):
+        if width < 2 or count < _COMMON * len(rows):
+            continue
+        columns = stripped_columns(cells for cells in rows if len(cells) == width)
+        text = find_hit_columns(columns, verb, source.kind)
+        if not text:
+            continue
+        if _is_header(rows[0], text, is_only_row=len(rows) == 1):
+            return None  # its names are unknown, and reading on would lose any labels
+        names = _other_column_names(columns, text)
+        _warn_of_labels(columns, names, path)
+        joiner = source.kind if source.kind in (",", ";") else " "
+        layout = _Layout(width=width, text=text, names=names, joiner=joiner)
+        return _hits(source, layout, first_row=sample[0][0])
+    return None
+
+
+def _below_titles(sample: list[Row]) -> list[Row]:
+    """A sample without its title rows; nothing, if there are too many for titles."""
+    width = usual_width(cells for _, cells in sample[-_SAMPLE_ROWS // 2 :])
     body = list(dropwhile(lambda row: _is_title(row[1], width), sample))
-    if not body or len(sample) - len(body) > _TITLE_ROWS:
-        return None
-    # Stray tabs only add cells, so the narrowest of the common widths is the file's own.
-    widths = Counter(len(cells) for _, cells in body)
-    for width in sorted(width for width, rows in widths.items() if rows >= _COMMON * len(body)):
-        regular = [cells for _, cells in body if len(cells) == width]
-        columns = [[cell.strip() for cell in column] for column in zip(*regular, strict=True)]
-        if width > 1 and (shape := _shape(columns, options.verb, kind)):
-            break
-    else:
-        return None
-    if _is_header(body[0][1], shape, len(body)):
-        return None
-    others = [at for at in range(width) if at not in shape.with_text([]) and any(columns[at])]
-    is_antconc_3 = shape.count == 2
-    files = [at for at in others if share(map(_FILE_NAME.fullmatch, columns[at])) > _MOST][:1]
-    names = {at: "file" if at in files else f"column {at + 1}" for at in others}
-    if is_antconc_3:  # its running number and its counts
-        names = {
-            at: name
-            for at, name in names.items()
-            if at in files or not "".join(columns[at]).isdigit()
-        }
-    elif not files and (named := [at for at in others if not "".join(columns[at]).isdigit()]):
-        if named[0] < shape.first and not _holds_labels(columns[named[0]]):
-            names[named[0]] = "Reference"
-    for at in names:
-        if _holds_labels(columns[at]):
-            log.warning(
-                f"{path}: no header row. If column {at + 1} holds labels, head the columns."
-            )
-    joint = kind if kind in (",", ";") else " "  # for text that a stray delimiter has cut
-    remaining = dropwhile(lambda row: row[0] < body[0][0], _filled(rows))
-    return (_hit(cells, row, shape, names, joint) for row, cells in remaining)
-
-
-def _filled(rows: Rows) -> Iterator[Row]:
-    return (row for row in rows() if "".join(row[1]).strip())
+    return body if len(sample) - len(body) <= _MOST_TITLE_ROWS else []
 
 
 def _is_title(cells: list[str], width: int) -> bool:
     filled = [cell for cell in cells if cell.strip()]
-    if 1 < len(filled) == len(cells) == width or any(map(is_marked, filled[1:])):
+    is_full_row = width > 1 and len(filled) == len(cells) == width
+    if is_full_row or any(map(is_marked, filled[1:])):
         return False
-    return len(filled) < 3 or len(cells) < width - 1
+    return len(filled) <= _MOST_TITLE_CELLS or len(cells) < width - 1
 
 
-def _is_header(cells: list[str], shape: _Shape, rows: int) -> bool:
-    """One whose names are unknown: reading on would lose the labels that it may name."""
-    if shape.count == 1:
-        text = "".join(cells[shape.first : shape.first + 1])
-        has_hit = any(form_finder(verb).search(text) for verb in shape.verbs)
-        if has_hit and text.rstrip().endswith((".", "!", "?")):
+def _is_header(cells: list[str], text: HitColumns, is_only_row: bool) -> bool:
+    """Whether the first row is a header after all: it is terse, and has no hit."""
+    if text.form is TextForm.SENTENCE:
+        sentence = _cell(cells, text.first)
+        has_hit = any(form_finder(verb).search(sentence) for verb in text.verbs)
+        if has_hit and sentence.rstrip().endswith((".", "!", "?")):
             return False
-        return not any(map(is_marked, cells)) and all(len(c.split()) < _HIT_WORDS for c in cells)
-    hit = "".join(cells[shape.first + 1 : shape.first + 2])
-    is_terse = all(len(cell.split()) < 3 and not re.search(r"\.|^\d+$", cell) for cell in cells)
-    return is_terse and (rows == 1 or not _verbs_in(hit) & shape.verbs)
+        is_terse = all(len(cell.split()) < MOST_HIT_WORDS for cell in cells)
+        return is_terse and not any(map(is_marked, cells))
+    has_hit = bool(verbs_in(_cell(cells, text.first + 1)) & text.verbs)
+    return all(map(_could_be_name, cells)) and (is_only_row or not has_hit)
+
+
+def _could_be_name(cell: str) -> bool:
+    return len(cell.split()) <= _MOST_WORDS_IN_A_NAME and not re.search(r"\.|^\d+$", cell)
+
+
+def _other_column_names(columns: list[list[str]], text: HitColumns) -> dict[int, str]:
+    """Names for the filled columns beside the text: `file`, `Reference` or `column 5`."""
+    others = [
+        position
+        for position, column in enumerate(columns)
+        if any(column) and not text.first <= position < text.end
+    ]
+    names = {position: f"column {position + 1}" for position in others}
+    with_words = [position for position in others if not "".join(columns[position]).isdigit()]
+    with_files = [position for position in others if holds_file_names(columns[position])]
+    if with_files:
+        names[with_files[0]] = "file"
+    if text.form is TextForm.HIT_WITH_RIGHT:  # AntConc 3's running number and counts are dropped
+        return {position: names[position] for position in with_words}
+    if with_words and not with_files:
+        first = with_words[0]
+        if first < text.first and not _holds_labels(columns[first]):
+            names[first] = "Reference"
+    return names
+
+
+def _warn_of_labels(columns: list[list[str]], names: dict[int, str], path: Path) -> None:
+    for position in names:
+        if _holds_labels(columns[position]):
+            number = position + 1
+            log.warning(
+                f"{path}: no header row. If column {number} holds labels, head the columns."
+            )
 
 
 def _holds_labels(column: list[str]) -> bool:
-    filled = list(filter(None, column))
-    counts_rows = all(map(str.isdigit, column)) and len(set(column)) == len(column)
-    return all(map(_LABEL.fullmatch, filled)) and not counts_rows
+    numbers_the_rows = all(cell.isdigit() for cell in column) and len(set(column)) == len(column)
+    return not numbers_the_rows and all(_LABEL.fullmatch(cell) for cell in column if cell)
 
 
-def _verbs_in(cell: str, words: int = _HIT_WORDS) -> set[str]:
-    return {base for word in _WORD.findall(cell)[:words] for base in verb_bases(word)}
+def _hits(source: RowSource, layout: _Layout, first_row: int) -> Iterator[Hit]:
+    for row, cells in _filled_rows(source):
+        if row >= first_row:
+            yield _hit(cells, row, layout)
 
 
-def _shape(columns: list[list[str]], verb: str | None, kind: str) -> _Shape | None:
-    width = len(columns)
-
-    def verbs(at: int, words: int) -> frozenset[str]:
-        return frozenset(
-            base for cell in columns[at][1:] or columns[at] for base in _verbs_in(cell, words)
-        )
-
-    def is_hit(cell: str) -> bool:
-        is_verbal = _verbs_in(cell) or (verb and form_finder(verb).search(cell))
-        return bool(is_verbal) and len(HIT_MARKS.sub("", cell).split()) <= _HIT_WORDS
-
-    def words(at: int) -> int:
-        return sum(len(cell.split()) for cell in columns[at])
-
-    is_file = [share(map(_FILE_NAME.fullmatch, column)) > _MOST for column in columns]
-    if width >= 4 and is_file[3] and share(map(_NUMBER.fullmatch, columns[0])) > _MOST:
-        return _Shape(width, 1, 2, verbs(2, 1))
-    if width >= 4 and is_file[0] and words(2) <= _HIT_WORDS * len(columns[2]):
-        return _Shape(width, 1, 3, verbs(2, 1))
-    marked = [at for at, column in enumerate(columns) if share(map(is_marked, column)) > _MOST]
-    if marked and words(longest := max(marked, key=words)) >= max(map(words, range(width))):
-        return _Shape(width, longest, 1)
-    hits = [
-        at
-        for at in range(1, width - 1)
-        if share(map(is_hit, columns[at])) > _MOST
-        and not is_file[at]
-        and words(at - 1) + words(at + 1) > 2 * words(at)
-        and min(words(at - 1), words(at + 1)) > 0
-        and max(words(at - 1), words(at + 1)) > words(at)
-    ]
-    # A short reference beside whole sentences may hold some other verb, as "Bk:Soup" does.
-    is_doubtful = not hits or (verb and not any(verb in verbs(at, _HIT_WORDS) for at in hits))
-    is_table = kind in _NEVER_PUNCTUATION or width > _MOST_CLAUSES
-    if is_doubtful and is_table and (whole := _unmarked(columns, verb)):
-        return whole
-    if not hits:
-        return None
-    # A parallel corpus adds the translation's columns, so the first good place is the one.
-    best = max(words(at - 1) + words(at + 1) for at in hits)
-    at = next(at for at in hits if words(at - 1) + words(at + 1) > best / 2)
-    return _Shape(width, at - 1, 3, verbs(at, 1))
-
-
-def _unmarked(columns: list[list[str]], verb: str | None) -> _Shape | None:
-    """Whole sentences in one column, beside numbers or references."""
-    words = [sum(len(cell.split()) for cell in column) for column in columns]
-    at = words.index(max(words))
-    others = words[:at] + words[at + 1 :]
-    if max(others) > min(words[at] / 2, _HIT_WORDS * len(columns[at])):
-        return None
-    verb = verb or shared_verb(map(Hit, columns[at]), ())
-    if verb and share(map(form_finder(verb).search, columns[at])) > _MOST:
-        return _Shape(len(columns), at, 1, frozenset([verb]))
-    return None
-
-
-def _hit(cells: list[str], row: int, shape: _Shape, names: dict[int, str], joint: str) -> Hit:
-    text = shape.with_text(cells)
-    if len(cells) <= shape.first + (shape.count > 1):
+def _hit(cells: list[str], row: int, layout: _Layout) -> Hit:
+    text = layout.text
+    hit_column = text.first if text.form is TextForm.SENTENCE else text.first + 1
+    if len(cells) <= hit_column:
         return Hit("", row=row, fault=CpaError("the row has too few cells", "Export it again."))
-    cells = cells + [""] * (shape.width - len(cells))
-    if shape.count == 2 and not _FILE_NAME.fullmatch(cells[text.stop].strip()):
-        # A spreadsheet has padded every row to the width of those with stray tabs.
-        files = [
-            at for at in range(text.stop, len(cells)) if _FILE_NAME.fullmatch(cells[at].strip())
-        ]
-        text = range(text.start, files[0]) if files else text
-    shift = len(text) - shape.count
-    moved = {name: at + shift * (at > shape.first) for at, name in names.items()}
-    extra = {name: "".join(cells[at : at + 1]).strip() for name, at in moved.items()}
-    parts = cells[text.start : text.stop]
-    if shape.count == 1:
-        return Hit(joint.join(parts), extra=extra, row=row)
+    cells = cells + [""] * (layout.width - len(cells))
+    strays = _count_stray_delimiters(cells, layout)
+    extra = {}
+    for position, name in layout.names.items():
+        if position > text.first:
+            position += strays
+        extra[name] = _cell(cells, position).strip()
+    parts = cells[text.first : text.end + strays]
+    if text.form is TextForm.SENTENCE:
+        return Hit(layout.joiner.join(parts), extra=extra, row=row)
 
-    def likelihood(at: int) -> tuple[bool, bool, bool]:
-        own = _verbs_in(parts[at], 1) if _WORD.match(parts[at].strip()) else set()
-        is_short = shape.count == 2 or len(parts[at].split()) <= _HIT_WORDS
-        return (
-            is_short and bool(own & shape.verbs),
-            is_short and bool(own),
-            bool(_WORD.search(parts[at])),
-        )
-
-    at = max(range(1, shift + 2), key=likelihood) if shift else 1
-    left, node, right = joint.join(parts[:at]), parts[at], joint.join(parts[at + 1 :])
-    if shape.count == 2:
-        rest = f"{node} {right}".strip()
-        word = _WORD.search(rest)
-        node, right = (rest[: word.end()], rest[word.end() :]) if word else ("", rest)
+    place = 1
+    if strays:  # any of them may be in the left context
+        place = max(range(1, strays + 2), key=lambda place: _signs_of_hit(parts[place], text))
+    left = layout.joiner.join(parts[:place])
+    node = parts[place]
+    right = layout.joiner.join(parts[place + 1 :])
+    if text.form is TextForm.HIT_WITH_RIGHT:
+        node, right = _split_after_first_word(f"{node} {right}".strip())
     return Hit(left, node, right, extra=extra, row=row)
+
+
+def _count_stray_delimiters(cells: list[str], layout: _Layout) -> int:
+    """How many more cells a row's text takes than that of a regular row."""
+    strays = len(cells) - layout.width
+    if layout.text.form is TextForm.HIT_WITH_RIGHT:
+        # A spreadsheet may have padded all rows to one width, but the file's name follows the text.
+        for position in range(layout.text.end + strays, len(cells)):
+            if FILE_NAME.fullmatch(cells[position].strip()):
+                return position - layout.text.end
+    return strays
+
+
+def _signs_of_hit(cell: str, text: HitColumns) -> tuple[bool, bool, bool]:
+    """Whether a cell starts with one of the file's verbs, with any verb, and has a word at all."""
+    is_short_enough = text.form is TextForm.HIT_WITH_RIGHT or len(cell.split()) <= MOST_HIT_WORDS
+    verbs: set[str] = set()
+    if is_short_enough and LETTERS.match(cell.strip()):
+        verbs = verbs_in(cell, most_words=1)
+    return bool(verbs & text.verbs), bool(verbs), bool(LETTERS.search(cell))
+
+
+def _split_after_first_word(text: str) -> tuple[str, str]:
+    word = LETTERS.search(text)
+    end = word.end() if word else 0
+    return text[:end], text[end:]
+
+
+def _cell(cells: list[str], position: int) -> str:
+    return cells[position] if position < len(cells) else ""

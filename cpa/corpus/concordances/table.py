@@ -4,152 +4,179 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from fnmatch import fnmatchcase
-from itertools import islice
-from pathlib import Path
+from itertools import chain, islice
 
-from cpa.corpus.concordances import ReadOptions
-from cpa.corpus.concordances.annotations import with_list_read
+from cpa.corpus.column_names import CONCORDANCE_ROLES
+from cpa.corpus.concordances.annotations import expand_label_list
+from cpa.corpus.concordances.options import ReadOptions
+from cpa.corpus.hits import Hit
 from cpa.corpus.lines import COLUMNS
-from cpa.corpus.targets import Hit, cleaned
-from cpa.io.tables.reading import Table, column_key, find_column, find_table
+from cpa.corpus.markup import without_entities_or_marks
+from cpa.io.files import TextFile
+from cpa.io.tables.columns import column_key, find_column
+from cpa.io.tables.reading import Table, find_table
+from cpa.io.tables.sources import WORKBOOK
 from cpa.semantics.words.verbs import verb_bases
 
-NAMES = {
-    "id": ("id", "line id"),
-    "label": (
-        "label", "pattern", "tag", "patt", "pattern number", "pattern no", "sense", "labels",
-        "cats", "accept", "entities", "spans",
-    ),
-    "left": (
-        "left", "left context", "context before", "context left", "before", "lc", "pre",
-        "preceding", "preceding context", "pre context", "l",
-    ),
-    "node": (
-        "node", "kwic", "query item", "keyword", "hit", "node word", "target", "match", "word",
-        "key", "search term", "query term", "centre", "center", "token", "verb",
-    ),
-    "right": (
-        "right", "right context", "context after", "context right", "after", "rc", "post",
-        "following", "following context", "subsequent", "post context", "r",
-    ),
-    "sentence": (
-        "sentence", "concordance line", "context", "text", "concordance", "example", "sentences",
-        "sent", "citation", "kwic", "line",
-    ),
-}  # fmt: skip
-_PARTS = ("left", "node", "right")
-_SAMPLE = 200
-_NAME_WORDS = 3
-_QUERY = re.compile(r"""\b(?:word|lemma|lempos|lc|tag|hw)\s*=\s*["']|^\{\w+(?:/\w+)?\}""")
+# For each role, such as `label` or `left`, its column. Only AntConc's contexts have several.
+_Roles = dict[str, list[int]]
+
+_THREE_PARTS = ("left", "node", "right")
+_ANTCONC_NAMES = {"left": r"L\d+", "node": "R0", "right": r"R[1-9]\d*"}  # a token in each column
+_SURE_NAME_OF_CONTEXT = re.compile("left|right|before|after|^[lr]c$")
+_SAMPLE_ROWS = 200
+_MOST_WORDS_IN_A_NAME = 3
+_QUERY_LANGUAGE = re.compile(r"""\b(?:word|lemma|lempos|lc|tag|hw)\s*=\s*["']|^\{\w+(?:/\w+)?\}""")
+_WILDCARD = re.compile(r"\w\*|\*\w|\.[*+]|\\[bw]|^\^|\w\$$|\w\|\w")
 _WORD_CLASS = re.compile(r"V[BV][DGNPZI0B]?|VERB|NN[S12]?|NOUN")
+_NUMBER_OR_NOTATION = re.compile(r"\d|\[\[|\[[A-Z]")
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
-    table = find_table(path, lambda row: bool(_roles(row, options.columns)), options.sheet)
+def read(file: TextFile, options: ReadOptions) -> Iterator[Hit] | None:
+    """The hits of a table whose columns are named, by its header or by the user; otherwise None."""
+    chosen = options.columns
+    table = find_table(file, lambda row: bool(_find_roles(row, chosen)), options.sheet)
     if not table:
         return None
-    roles = _roles(table.header, options.columns)
-    if options.columns and _is_data(table.header, roles, options.columns):
+    if chosen and _is_row_of_data(table.header, chosen):
         table = table.without_header()
-        roles = _roles(table.header, options.columns)
     header = list(table.header)
-    while "label" not in options.columns and _is_no_label(table, roles):
-        header[roles["label"][0]] = ""
-        roles = _roles(header, options.columns)
+    roles = _find_roles(header, chosen)
+    while "label" not in chosen and _label_column_holds_queries(table, roles):
+        header[roles["label"][0]] = ""  # so that the next best column is tried
+        roles = _find_roles(header, chosen)
     return _hits(table, roles)
 
 
-def _is_data(row: list[str], roles: dict[str, list[int]], chosen: Mapping[str, str]) -> bool:
-    """Columns given by number need no header, and the first row must not be lost as one."""
-    texts = [row[at] for role in (*_PARTS, "sentence") for at in roles.get(role, ())]
-    is_prose = any(
-        len(text.split()) > _NAME_WORDS or text.endswith((".", "!", "?")) for text in texts
-    )
-    inflects = any(
-        verb_bases(word) not in ((), (word,)) for text in texts for word in text.lower().split()
-    )
-    is_named = any(
-        find_column([text], names) is not None for text in texts for names in NAMES.values()
-    )
-    return all(map(str.isdigit, chosen.values())) and (is_prose or (inflects and not is_named))
-
-
-def _is_no_label(table: Table, roles: dict[str, list[int]]) -> bool:
-    """Whether the column holds the query, as quanteda's `pattern` does, or the hit's word class."""
-    if "label" not in roles or column_key(table.header[roles["label"][0]]) == "label":
-        return False
-    (at,), text = roles["label"], roles.get("node") or roles["sentence"]
-    rows = islice(table.ragged_rows(), _SAMPLE)
-    pairs = [(cells[at].strip(), cells[text[0]]) for _, cells in rows if cells[at].strip()]
-    return bool(pairs) and all(_is_query(cell, hit) for cell, hit in pairs)
-
-
-def _is_query(cell: str, hit: str) -> bool:
-    if _QUERY.search(cell) or _WORD_CLASS.fullmatch(cell):
-        return True
-    if "[[" in cell or re.search(r"\d|\[[A-Z]", cell) or not re.search(r"[^\W\d_]{2}", cell):
-        return False
-    if re.search(r"\w\*|\*\w|\.[*+]|\\[bw]|^\^|\w\$$|\w\|\w", cell):
-        return True
-    words, query = re.findall(r"\w+", hit.lower()), cell.lower().split()[0]
-    return any(fnmatchcase(word, query) or query in verb_bases(word) for word in words)
-
-
-def _roles(header: list[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
-    """The columns that play each role; empty if this row is no header."""
-    roles: dict[str, list[int]] = {}
+def _find_roles(header: list[str], chosen: Mapping[str, str]) -> _Roles:
+    """The columns that play each role, where the user's choice comes first; empty for no header."""
+    roles: _Roles = {}
     for role, name in chosen.items():
-        at = int(name) - 1 if name.isdigit() else find_column(header, [name])
-        if at is None or not 0 <= at < len(header):
+        column = int(name) - 1 if name.isdigit() else find_column(header, [name])
+        if column is None or not 0 <= column < len(header):
             return {}
-        roles[role] = [at]
-    taken = {at for columns in roles.values() for at in columns}
-    free = ["" if at in taken else name for at, name in enumerate(header)]
-    for role, names in NAMES.items():
-        if role not in roles and (at := find_column(free, names)) is not None:
-            roles[role] = [at]
-    if "R0" in header and "node" not in chosen:  # AntConc: a token per column
-        for role, shape in (("left", r"L\d+"), ("node", "R0"), ("right", r"R[1-9]\d*")):
-            roles[role] = [at for at, name in enumerate(header) if re.fullmatch(shape, name)]
-    three_parts = set(_PARTS)
-    if three_parts <= roles.keys() and "sentence" not in chosen:
+        roles[role] = [column]
+    taken = set(chain.from_iterable(roles.values()))
+    free_names = ["" if column in taken else name for column, name in enumerate(header)]
+    for role, names in CONCORDANCE_ROLES.items():
+        if role not in roles:
+            column = find_column(free_names, names)
+            if column is not None:
+                roles[role] = [column]
+    if "R0" in header and "node" not in chosen:
+        for role, pattern in _ANTCONC_NAMES.items():
+            roles[role] = [
+                column for column, name in enumerate(header) if re.fullmatch(pattern, name)
+            ]
+    return _with_one_form_of_text(roles, header, sentence_is_chosen="sentence" in chosen)
+
+
+def _with_one_form_of_text(roles: _Roles, header: list[str], sentence_is_chosen: bool) -> _Roles:
+    """The roles with either the three parts or the sentence; empty if neither will do."""
+    if all(part in roles for part in _THREE_PARTS) and not sentence_is_chosen:
         return {role: columns for role, columns in roles.items() if role != "sentence"}
     # Short names such as `post` and `r` mean contexts only beside the other two parts.
-    sides = [column_key(header[at]) for role in ("left", "right") for at in roles.get(role, ())]
-    has_contexts = any(re.search("left|right|before|after|^[lr]c$", name) for name in sides)
-    if "sentence" in roles and ("sentence" in chosen or not has_contexts):
-        return {role: columns for role, columns in roles.items() if role not in three_parts}
+    context_columns = roles.get("left", []) + roles.get("right", [])
+    has_contexts = any(
+        _SURE_NAME_OF_CONTEXT.search(column_key(header[column])) for column in context_columns
+    )
+    if "sentence" in roles and (sentence_is_chosen or not has_contexts):
+        return {role: columns for role, columns in roles.items() if role not in _THREE_PARTS}
     return {}
 
 
-def _hits(table: Table, roles: dict[str, list[int]]) -> Iterator[Hit]:
-    extra = table.other_columns([at for columns in roles.values() for at in columns], COLUMNS)
+def _is_row_of_data(row: list[str], chosen: Mapping[str, str]) -> bool:
+    """Whether a supposed header is the first line, as it may be if columns are given by number."""
+    if not all(name.isdigit() for name in chosen.values()):
+        return False
+    roles = _find_roles(row, chosen)
+    texts = []
+    for role in (*_THREE_PARTS, "sentence"):
+        texts += [row[column] for column in roles.get(role, ())]
+    if any(map(_is_prose, texts)):
+        return True
+    words = " ".join(texts).lower().split()
+    has_inflected_verb = any(verb_bases(word) not in ((), (word,)) for word in words)
+    return has_inflected_verb and not any(map(_is_known_name, texts))
+
+
+def _is_prose(cell: str) -> bool:
+    return len(cell.split()) > _MOST_WORDS_IN_A_NAME or cell.endswith((".", "!", "?"))
+
+
+def _is_known_name(cell: str) -> bool:
+    return any(find_column([cell], names) is not None for names in CONCORDANCE_ROLES.values())
+
+
+def _label_column_holds_queries(table: Table, roles: _Roles) -> bool:
+    """Whether the supposed labels are the query, as quanteda's `pattern` is, or word classes."""
+    if "label" not in roles:
+        return False
+    (label_column,) = roles["label"]
+    if column_key(table.header[label_column]) == "label":
+        return False
+    text_column = (roles.get("node") or roles["sentence"])[0]
+    rows = [cells for _, cells in islice(table.ragged_rows(), _SAMPLE_ROWS)]
+    verdicts = [
+        _is_query(cells[label_column].strip(), cells[text_column])
+        for cells in rows
+        if cells[label_column].strip()
+    ]
+    return bool(verdicts) and all(verdicts)
+
+
+def _is_query(cell: str, text: str) -> bool:
+    """Whether a cell is a query that could have found `text`, or a word class."""
+    if _QUERY_LANGUAGE.search(cell) or _WORD_CLASS.fullmatch(cell):
+        return True
+    if _NUMBER_OR_NOTATION.search(cell) or not _TWO_LETTERS.search(cell):
+        return False
+    if _WILDCARD.search(cell):
+        return True
+    query = cell.lower().split()[0]
+    words = re.findall(r"\w+", text.lower())
+    return any(fnmatchcase(word, query) or query in verb_bases(word) for word in words)
+
+
+def _hits(table: Table, roles: _Roles) -> Iterator[Hit]:
+    other_columns = table.other_columns(list(chain.from_iterable(roles.values())), COLUMNS)
     keys = {column_key(name) for name in table.header}
-    from_sketch_engine = "reference" in keys and ("kwic" in keys or bool(table.preamble))
-    doubles_apostrophes = from_sketch_engine and table.kind != "xlsx"
-    ours = set(_PARTS) <= keys
-    from_cqpweb = bool(keys & {"queryitem", "concordanceline"})
+    is_our_table = keys.issuperset(_THREE_PARTS) and "node" in roles
+    is_from_cqpweb = "queryitem" in keys or "concordanceline" in keys
+    is_from_sketch_engine = "reference" in keys and ("kwic" in keys or bool(table.preamble))
+    doubles_apostrophes = is_from_sketch_engine and table.kind != WORKBOOK
     for row, cells in table.ragged_rows():
-        cell = {role: " ".join(cells[at] for at in columns) for role, columns in roles.items()}
+        texts = {
+            role: " ".join([cells[column] for column in columns]) for role, columns in roles.items()
+        }
         if doubles_apostrophes:
-            cell = {role: text.replace("''", "'") for role, text in cell.items()}
-        own = {name: cells[at] for at, name in extra.items()}
+            texts = {role: text.replace("''", "'") for role, text in texts.items()}
+        extra = {name: cells[column] for column, name in other_columns.items()}
+        if is_from_cqpweb:
+            extra = {name: without_entities_or_marks(text).strip() for name, text in extra.items()}
+        fault = table.fault(cells)
+        if fault and "label" in roles:
+            texts["label"] = _label_of_wide_row(cells, roles, len(table.header))
         hit = Hit(
-            cell.get("sentence", cell.get("left", "")),
-            cell.get("node"),
-            cell.get("right", ""),
-            cell.get("label", ""),
-            cell.get("id", "").strip(),
-            {name: cleaned(text).strip() for name, text in own.items()} if from_cqpweb else own,
-            row,
-            verbatim=ours and "node" in cell,
-            fault=table.fault(cells),
+            left=texts.get("sentence", texts.get("left", "")),
+            node=texts.get("node"),
+            right=texts.get("right", ""),
+            label=texts.get("label", ""),
+            id=texts.get("id", "").strip(),
+            extra=extra,
+            row=row,
+            is_from_our_table=is_our_table,
+            fault=fault,
         )
-        if hit.fault and "label" in roles:  # a stray separator may have moved the label along
-            (at,) = roles["label"]
-            is_first = at < min(roles.get("sentence") or roles["left"] or roles["node"])
-            moved = cells[at : at + 1 + (len(cells) - len(table.header)) * (not is_first)]
-            hit = replace(hit, label=moved[-1])
-        yield from with_list_read(hit)
+        yield from expand_label_list(hit)
+
+
+def _label_of_wide_row(cells: list[str], roles: _Roles, width: int) -> str:
+    """The label of a row with too many cells. Stray delimiters in the text move what follows it."""
+    (label_column,) = roles["label"]
+    first_text_column = min(roles.get("sentence") or roles["left"] or roles["node"])
+    if label_column < first_text_column:
+        return cells[label_column]
+    return cells[label_column + len(cells) - width]

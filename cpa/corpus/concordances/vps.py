@@ -8,53 +8,75 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from cpa.corpus.concordances import ReadOptions
+from cpa.corpus.concordances.options import ReadOptions
+from cpa.corpus.hits import Hit
 from cpa.corpus.lines import RecordParse
-from cpa.corpus.targets import Hit
-from cpa.io.files import text_lines
+from cpa.io.files import TextFile
 from cpa.support.errors import CpaError
 
-_FIELD = re.compile(r"\s*(ID|PATT|SENT|MORPH|DEP|NER):(.*)", re.I | re.S)
+_SAMPLE_LINES = 50
+_FIELD = re.compile(r"\s*(?P<name>ID|PATT|SENT|MORPH|DEP|NER):(?P<value>.*)", re.I | re.S)
+_MARKED_SENTENCE = re.compile(r"(?P<left>.*?)<(?P<node>[^<>\s][^<>]*)>(?P<right>.*)", re.S)
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Hit] | None:
-    if not any(line.lstrip().upper().startswith("SENT:") for line in islice(text_lines(path), 50)):
+def read(file: TextFile, options: ReadOptions) -> Iterator[Hit] | None:
+    """The hits of a file of VPS records; None for any other file."""
+    sample = islice(file.lines(), _SAMPLE_LINES)
+    if not any(line.lstrip().upper().startswith("SENT:") for line in sample):
         return None
-    return (_hit(fields, path, row) for row, fields in _records(path))
+    return (_hit(fields, file.path, row) for row, fields in _records(file))
 
 
-def _records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+def _records(file: TextFile) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each record's fields by name, with the number of its `SENT:` line or else of its first."""
     fields: dict[str, str] = {}
-    row, name = 0, ""
-    for number, line in enumerate(text_lines(path), 1):
-        if found := _FIELD.match(line):
-            name = found[1].upper()
-            if name in fields or (name == "ID" and fields):
+    row = 0
+    open_field = ""  # the one that a line with no name continues
+    for number, line in enumerate(file.lines(), 1):
+        if field := _FIELD.match(line):
+            open_field = field["name"].upper()
+            starts_record = open_field in fields or (open_field == "ID" and fields)
+            if starts_record:
                 yield row, fields
                 fields = {}
-            row = number if name == "SENT" or not fields else row
-            fields[name] = found[2].strip()
+            if open_field == "SENT" or not fields:
+                row = number
+            fields[open_field] = field["value"].strip()
         elif not line.strip():
-            name = ""
-        elif name:
-            fields[name] += " " + line.strip()
+            open_field = ""
+        elif open_field:
+            fields[open_field] += " " + line.strip()
     yield row, fields
 
 
 def _hit(fields: dict[str, str], path: Path, row: int) -> Hit:
     if "SENT" not in fields:
         raise CpaError("the record has no SENT line", "Add it, or delete the record.", path, row)
-    label, identifier = fields.get("PATT", ""), fields.get("ID", "")
-    marked = re.fullmatch(r"(.*?)<([^<>\s][^<>]*)>(.*)", fields["SENT"], re.S)
+    label = fields.get("PATT", "")
+    line_id = fields.get("ID", "")
+    marked = _MARKED_SENTENCE.fullmatch(fields["SENT"])
     if not marked:
-        return Hit(html.unescape(fields["SENT"]), label=label, id=identifier, row=row)
+        return Hit(html.unescape(fields["SENT"]), label=label, id=line_id, row=row)
     left, node, right = map(html.unescape, marked.groups())
-    analyses = (html.unescape(token).split() for token in fields.get("MORPH", "").split("\t"))
-    tokens = tuple((parts[0], parts[-2], parts[-1]) for parts in analyses if len(parts) >= 3)
-    places = [at for at, token in enumerate(tokens) if token[0] == node]
-    record = None
-    if places:
-        target = min(places, key=lambda at: abs(at - len(marked[1].split())))
-        dependencies, entities = (html.unescape(fields.get(name, "")) for name in ("DEP", "NER"))
-        record = RecordParse(tokens, target, dependencies, entities)
-    return Hit(left, node, right, label, identifier, row=row, record=record)
+    record = _record_parse(fields, node, words_before=len(marked["left"].split()))
+    return Hit(left, node, right, label=label, id=line_id, row=row, record=record)
+
+
+def _record_parse(fields: dict[str, str], node: str, words_before: int) -> RecordParse | None:
+    """The record's own analysis; None if the target is not among its tokens."""
+    tokens = []
+    for analysis in fields.get("MORPH", "").split("\t"):
+        parts = html.unescape(analysis).split()
+        if len(parts) >= 3:
+            form, *_, lemma, tag = parts
+            tokens.append((form, lemma, tag))
+    positions = [position for position, (form, _, _) in enumerate(tokens) if form == node]
+    if not positions:
+        return None
+    return RecordParse(
+        tokens=tuple(tokens),
+        # The tokens may drift from the words of the sentence, so the nearest is taken.
+        target=min(positions, key=lambda position: abs(position - words_before)),
+        dependencies=html.unescape(fields.get("DEP", "")),
+        entities=html.unescape(fields.get("NER", "")),
+    )

@@ -1,55 +1,73 @@
-"""Undoing what breaking lines at a margin does to a text."""
+"""Recognising and undoing what breaking lines at a margin does to a text."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
 
-from cpa.corpus.texts import is_common_word
+from cpa.corpus.measures import is_function_word, share
 from cpa.semantics.words.nouns import noun_bases
 from cpa.semantics.words.verbs import verb_bases
 
-QUOTATION_MARKS = re.compile(r"(?:> ?)+(?![>=])")
+NARROWEST_MARGIN = 30
+_WIDEST_MARGIN = 120
+_WITHIN_MARGIN = 0.98  # the share of the lines of a wrapped text that are, at the least
+_OPEN_ENDED = 0.4  # the share of its full lines that end in the middle of a sentence, at the least
+_REPLY_MARKS = re.compile(r"(?:> ?)+(?![>=])")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)([-\xad¬])\n[ \t]*([a-z]+)")
 _DOUBLE_SPACED = re.compile(r"[a-z,] *\n\n *[a-z]")
 _SINGLE_SPACED = re.compile(r"\S *\n *\S")
-_GLIMPSE = 20_000
+_GLIMPSE_CHARACTERS = 20_000
+
+
+def is_wrapped(lines: list[str]) -> bool:
+    """Whether lines were broken at a margin, so that sentences run on across them."""
+    lengths = sorted(map(len, lines))
+    if not lengths or lengths[int(_WITHIN_MARGIN * len(lengths))] > _WIDEST_MARGIN:
+        return False
+    full = [line for line in lines if len(line) >= NARROWEST_MARGIN or line.endswith("-")]
+    open_ended = share(not line.rstrip("\"'”’)] ").endswith((".", "!", "?", ">")) for line in full)
+    return open_ended > _OPEN_ENDED and any(re.search(r"[.!?]( |$)", line) for line in lines)
 
 
 def with_whole_words(text: str) -> str:
-    """`stir-/red` is one word, and `well-/known` keeps its hyphen."""
-    is_broken = "-\n" in text or "\xad\n" in text or "¬\n" in text
-    return _BROKEN_WORD.sub(_whole, text) if is_broken else text
+    """Text in which words hyphenated at a line end are joined. `well-known` keeps its hyphen."""
+    if "-\n" in text or "\xad\n" in text or "¬\n" in text:
+        return _BROKEN_WORD.sub(_whole_word, text)
+    return text
 
 
-def _whole(broken: re.Match[str]) -> str:
-    first, mark, second = broken.groups()
-    if second in ("and", "or") and not _is_word(first + second):  # "pre- and post-war"
+def _whole_word(broken: re.Match[str]) -> str:
+    first, hyphen, second = broken.groups()
+    if _is_word(first + second):
+        return first + second
+    if second in ("and", "or"):  # "pre- and post-war"
         return broken[0]
-    is_compound = mark == "-" and _is_word(second) and not _is_word(first + second)
-    return first + "-" * is_compound + second
+    is_compound = hyphen == "-" and _is_word(second)
+    return f"{first}-{second}" if is_compound else first + second
 
 
 def _is_word(word: str) -> bool:
-    return bool(verb_bases(word) or noun_bases(word.lower()) or is_common_word(word))
+    return bool(verb_bases(word) or noun_bases(word.lower()) or is_function_word(word))
 
 
 def is_double_spaced(start: str) -> bool:
     """Whether an empty line follows every line, as when line ends have been converted twice."""
-    glimpse = start[:_GLIMPSE]
+    glimpse = start[:_GLIMPSE_CHARACTERS]
     return len(_DOUBLE_SPACED.findall(glimpse)) > max(1, len(_SINGLE_SPACED.findall(glimpse)))
 
 
 def single_spaced(pieces: Iterable[str]) -> Iterator[str]:
-    """The first empty line after each filled one becomes "", so that lines can still be counted."""
+    """Lines in which the first empty one after each filled one is "", and can still be counted."""
     follows_text = False
     for piece in pieces:
         yield "" if follows_text and piece.isspace() else piece
         follows_text = not piece.isspace()
 
 
-def unquoted(pieces: Iterable[str]) -> Iterator[str]:
-    """Without the `>` before the lines that a reply quotes."""
+def without_reply_marks(pieces: Iterable[str]) -> Iterator[str]:
+    """Lines without the `>` that a reply puts before what it quotes."""
     for piece in pieces:
-        marks = QUOTATION_MARKS.match(piece)
-        yield (piece[marks.end() :] or "\n") if marks else piece
+        if marks := _REPLY_MARKS.match(piece):
+            piece = piece[marks.end() :] or "\n"
+        yield piece

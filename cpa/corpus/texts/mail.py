@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from email import message_from_string, policy
 from typing import Any
 
-from cpa.corpus.texts import Passage, Text, markup, plain
+from cpa.corpus.passages import TOO_LONG, Passage, skipped_passage
+from cpa.corpus.texts import prose, xml_and_html
+from cpa.io.streams import TextStream
 from cpa.support import limits
 
 _NEXT_MESSAGE = re.compile(r"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n")
@@ -18,50 +20,60 @@ _ONLY_IN_MAIL = re.compile(r"^(?:message-id|mime-version|received|from:.*@)", re
 _LONGEST_HEADERS = 100_000
 
 
-def recognises(text: Text) -> bool:
+def recognises(text: TextStream) -> bool:
+    """Whether a file starts with the headers of a message."""
     headers = _HEADERS.match(text.start, 0, _LONGEST_HEADERS)
     return bool(headers and _ONLY_IN_MAIL.search(headers[0]))
 
 
-def passages(text: Text) -> Iterator[Passage]:
-    held: list[str] = []
-    size, source = 0, f"{text.name}:1"
+def passages(text: TextStream) -> Iterator[Passage]:
+    """The paragraphs of each message's body."""
+    lines: list[str] = []
+    size = 0
+    source = f"{text.name}:1"
     for number, line in enumerate(text.lines(limits.ROW_CHARACTERS), 1):
         if line is None:
-            yield Passage("skipped", plain.TOO_LONG, f"{text.name}:{number}")
+            yield skipped_passage(TOO_LONG, f"{text.name}:{number}")
         elif _NEXT_MESSAGE.match(line):
-            yield from _body(held, size, source)
-            held, size, source = [], 0, f"{text.name}:{number}"
-        elif (size := size + len(line)) <= limits.JSON_CHARACTERS:
-            held.append(line)
-    yield from _body(held, size, source)
+            yield from _passages_of_message(lines, size, source)
+            lines = []
+            size = 0
+            source = f"{text.name}:{number}"
+        else:
+            size += len(line)
+            if size <= limits.JSON_CHARACTERS:  # a longer message is skipped, so is not kept
+                lines.append(line)
+    yield from _passages_of_message(lines, size, source)
 
 
-def _body(lines: list[str], size: int, source: str) -> Iterator[Passage]:
+def _passages_of_message(lines: list[str], size: int, source: str) -> Iterator[Passage]:
     if size > limits.JSON_CHARACTERS:
-        yield Passage("skipped", f"a message of over {limits.JSON_CHARACTERS:,} characters", source)
+        yield skipped_passage(f"a message of over {limits.JSON_CHARACTERS:,} characters", source)
         return
     try:
         message = message_from_string("".join(lines), policy=policy.default)
-        if (part := message.get_body(("plain", "html"))) is None:
+        part = message.get_body(("plain", "html"))
+        if part is None:
             return
-        body = _unpacked(part).replace("\r\n", "\n")
+        body = _decoded(part).replace("\r\n", "\n")
     except (LookupError, ValueError, RecursionError):
-        yield Passage("skipped", "a message that cannot be decoded", source)
+        yield skipped_passage("a message that cannot be decoded", source)
         return
     if part.get_content_subtype() == "html":
         page = f"<html>{body}"
-        found = markup.passages(Text(source, io.StringIO(page), page))
-        yield from (passage._replace(source=source) for passage in found)
+        for passage in xml_and_html.passages(TextStream(source, io.StringIO(page), page)):
+            yield passage._replace(source=source)
     else:
-        yield from plain.in_document(body, source)
+        yield from prose.passages_of_document(body, source)
 
 
-def _unpacked(part: Any) -> str:
-    packing = part.get("content-transfer-encoding", "").strip().lower()
-    if packing == "quoted-printable":  # `email` would keep padded line ends and escape raw letters
+def _decoded(part: Any) -> str:
+    """The text of a message's part, whatever its transfer encoding."""
+    encoding = part.get("content-transfer-encoding", "").strip().lower()
+    if encoding == "base64":
+        return part.get_content()
+    if encoding == "quoted-printable":  # `email` would keep padded line ends and escape raw letters
         charset = part.get_content_charset("utf-8")
-        packed = re.sub(r"=[ \t]+\n", "=\n", part.get_payload()).encode(charset, "replace")
-        return quopri.decodestring(packed).decode(charset, "replace")
-    # A body that is not packed was decoded with the file.
-    return part.get_content() if packing == "base64" else part.get_payload()
+        encoded = re.sub(r"=[ \t]+\n", "=\n", part.get_payload()).encode(charset, "replace")
+        return quopri.decodestring(encoded).decode(charset, "replace")
+    return part.get_payload()  # it was decoded with the file

@@ -5,46 +5,66 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from cpa.corpus.texts import Passage, Text, plain, share
+from cpa.corpus.measures import share
+from cpa.corpus.passages import Passage, PassageKind
+from cpa.corpus.texts.paragraphs import LONGEST_PARAGRAPH
+from cpa.io.streams import TextStream
 
-_TIMES = re.compile(r"\s*[\d:]+:\d\d[.,]\d{1,3} *--> *\d")
-_DIALOGUE = re.compile(r"Dialogue: *\w[^,]*,\d+:\d\d:(?:[^,]*,){8}")
+_CUE_TIMES = re.compile(r"\s*[\d:]+:\d\d[.,]\d{1,3} *--> *\d")
+_SUBSTATION_CUE = re.compile(r"Dialogue: *\w[^,]*,\d+:\d\d:(?:[^,]*,){8}")
+_SUBSTATION_SPACE = re.compile(r"\\[Nnh]")
 _STYLE = re.compile(r"\{\\[^{}]*\}|</?(?:v|c|lang)(?:[. ][^<>]*)?>|<[\d:.]+>")
-_TURN = re.compile(r"^(?:<i>)?\s*(?:[-–] ?(?=[^\W\d]|['\"])|>> ?)")
-_PUNCTUATED = 0.05  # of the sample's lines, half of which are times and numbers
+_NEW_SPEAKER = re.compile(r"^(?:<i>)?\s*(?:[-–] ?(?=[^\W\d]|['\"])|>> ?)")
+_LEAST_PUNCTUATED = 0.05  # the share of the sample's lines, half of which are times and numbers
 
 
-def recognises(text: Text) -> bool:
-    return any(_TIMES.match(line) or _DIALOGUE.match(line) for line in text.sample)
+def recognises(text: TextStream) -> bool:
+    """Whether some line gives the times of a cue."""
+    if "-->" not in text.sample_text and "Dialogue:" not in text.sample_text:
+        return False  # quickly, since every file is asked
+    return any(_CUE_TIMES.match(line) or _SUBSTATION_CUE.match(line) for line in text.sample)
 
 
-def passages(text: Text) -> Iterator[Passage]:
-    """Automatic captions have no full stops, so there each line stands alone."""
-    ends = share(re.search(r"[^\W\d][.!?]", line) for line in text.sample)
-    held, source = "", ""
-    for number, line in _spoken(text):
-        source = source if held else f"{text.name}:{number}"
+def passages(text: TextStream) -> Iterator[Passage]:
+    """The speech up to each sentence end. In captions with no full stops, each line stands alone."""
+    punctuated = share(re.search(r"[^\W\d][.!?]", line) for line in text.sample)
+    lines_stand_alone = punctuated < _LEAST_PUNCTUATED
+    held = ""
+    source = ""
+    for number, line in _spoken_lines(text):
+        if not held:
+            source = f"{text.name}:{number}"
         held += f"{line} "
-        is_over = line.removesuffix("</i>").endswith((".", "!", "?")) and ".." not in line[-3:]
-        if is_over or ends < _PUNCTUATED or len(held) > plain.LONGEST_PARAGRAPH:
-            yield Passage("text", held, source)
+        if lines_stand_alone or _ends_sentence(line) or len(held) > LONGEST_PARAGRAPH:
+            yield Passage(PassageKind.TEXT, held, source)
             held = ""
     if held:
-        yield Passage("text", held, source)
+        yield Passage(PassageKind.TEXT, held, source)
 
 
-def _spoken(text: Text) -> Iterator[tuple[int, str]]:
-    in_cue, previous = False, ""
+def _ends_sentence(line: str) -> bool:
+    trails_off = ".." in line[-3:]
+    return line.removesuffix("</i>").endswith((".", "!", "?")) and not trails_off
+
+
+def _spoken_lines(text: TextStream) -> Iterator[tuple[int, str]]:
+    """Each line of speech with its number in the file."""
+    in_cue = False
+    previous = ""
     for number, piece in enumerate(text.pieces(), 1):
-        if event := _DIALOGUE.match(piece):
-            piece = re.sub(r"\\[Nnh]", " ", piece[event.end() :])
-        elif piece == "\n" or _TIMES.match(piece):
-            in_cue = piece != "\n"
+        if cue := _SUBSTATION_CUE.match(piece):
+            piece = _SUBSTATION_SPACE.sub(" ", piece[cue.end() :])
+        elif piece == "\n":
+            in_cue = False
+            continue
+        elif _CUE_TIMES.match(piece):
+            in_cue = True
             continue
         elif not in_cue or piece.strip().isdigit():
             continue
-        line = _TURN.sub("<p>", _STYLE.sub("", piece)).strip()
+        line = _NEW_SPEAKER.sub("<p>", _STYLE.sub("", piece)).strip()
         # Rolling captions show each line twice.
-        if line and (line != previous or line.endswith((".", "!", "?"))):
+        is_repeat = line == previous and not line.endswith((".", "!", "?"))
+        if line and not is_repeat:
             yield number, line
             previous = line

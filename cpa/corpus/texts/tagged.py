@@ -6,47 +6,67 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from cpa.corpus.texts import Passage, Text, plain, share
+from cpa.corpus.measures import share
+from cpa.corpus.passages import Passage
+from cpa.corpus.texts.paragraphs import LineUse, join_lines
+from cpa.io.streams import TextStream
 
-_SEPARATORS = "/_|"
-_TAGGED = 0.7  # the share of tokens that must have a tag
+_SEPARATORS = "|_/"  # of two that are equally common, the earlier is taken
+_LEAST_TAGGED = 0.7  # the share of the tokens
 _MARKUP = re.compile(r"</?[A-Za-z][^<>]*>")
 _ESCAPED = re.compile(r"\\([/*])")
 
 
-def _tokens(text: Text) -> list[str]:
+def recognises(text: TextStream) -> bool:
+    """Whether most tokens have a tag, and the file is not a list of such things as paths."""
+    tokens = _sample_tokens(text)
+    separator = _commonest_separator(tokens)
+    tags = {token.rpartition(separator)[2] for token in tokens}
+    is_list = len(tokens) <= len(text.sample) and len(tags) > len(tokens) / 2
+    return _share_tagged(tokens, separator) >= _LEAST_TAGGED and not is_list
+
+
+def passages(text: TextStream) -> Iterator[Passage]:
+    """The text of a file without its tags."""
+    token_pattern = _token_pattern(_sample_tokens(text))
+    sample = [_without_tags(line, token_pattern).strip() for line in text.sample]
+    sample = [line for line in sample if line]
+    runs_on = share(not re.search(r"[.!?:;]\W*$", line) for line in sample) > 1 / 2
+    is_punctuated = any(re.search(r" [.!?]|^[.!?]", line) for line in sample)
+    lines = LineUse.FLOWING if runs_on and is_punctuated else LineUse.PARAGRAPH
+    pieces = (_without_tags(piece, token_pattern) for piece in text.pieces())
+    return join_lines(pieces, text.name, lines)
+
+
+def _sample_tokens(text: TextStream) -> list[str]:
+    """The tokens of the sample that have a letter."""
     tokens = _MARKUP.sub(" ", " ".join(text.sample)).split()
     return [token for token in tokens if any(map(str.isalpha, token))]
 
 
-def _separator(tokens: list[str]) -> tuple[float, str]:
-    return max((share(mark in token[1:-1] for token in tokens), mark) for mark in _SEPARATORS)
+def _share_tagged(tokens: list[str], separator: str) -> float:
+    return share(separator in token[1:-1] for token in tokens)
 
 
-def recognises(text: Text) -> bool:
-    tokens = _tokens(text)
-    tagged, mark = _separator(tokens)
-    tags = [token.rpartition(mark)[2] for token in tokens]
-    is_list = len(tokens) <= len(text.sample) and len(set(tags)) > len(tags) / 2
-    return tagged >= _TAGGED and not is_list
+def _commonest_separator(tokens: list[str]) -> str:
+    return max(_SEPARATORS, key=lambda separator: _share_tagged(tokens, separator))
 
 
-def passages(text: Text) -> Iterator[Passage]:
-    tokens = _tokens(text)
-    _, mark = _separator(tokens)
-    counts = Counter(token.count(mark) for token in tokens if mark in token)
-    fields = max(counts, key=counts.__getitem__, default=1)
+def _token_pattern(tokens: list[str]) -> re.Pattern[str]:
+    """A pattern for any token, whose group is the word if the token has the usual number of tags."""
+    separator = _commonest_separator(tokens)
+    tag_counts = Counter(token.count(separator) for token in tokens if separator in token)
+    usual_count = tag_counts.most_common(1)[0][0] if tag_counts else 1
     # Tags are counted off from the right, since the word may hold the separator: 1/2/cd.
-    tagged = re.compile(rf"(\S+?)(?:[{mark}][^\s{mark}]*){{{fields}}}(?!\S)|\S+")
+    tag = rf"[{separator}][^\s{separator}]*"
+    return re.compile(rf"(\S+?)(?:{tag}){{{usual_count}}}(?!\S)|\S+")
 
-    def untagged(piece: str) -> str:
-        """Chunk brackets, rules and references have no tag, and go too."""
-        parts = (tagged.findall(_MARKUP.sub(" ", part)) for part in piece.split("</s>"))
-        words = " </s> ".join(" ".join(filter(None, part)) for part in parts)
-        return _ESCAPED.sub(r"\1", words) + ("\n" if piece.endswith("\n") else " ")
 
-    sample = [line for piece in text.sample if (line := untagged(piece).strip())]
-    runs_on = share(not re.search(r"[.!?:;]\W*$", line) for line in sample) > 1 / 2
-    is_punctuated = any(re.search(r" [.!?]|^[.!?]", line) for line in sample)
-    pieces = map(untagged, text.pieces())
-    return plain.cut(pieces, text.name, "flowing" if runs_on and is_punctuated else "text")
+def _without_tags(piece: str, token_pattern: re.Pattern[str]) -> str:
+    """The words of a line. Chunk brackets, rules and references have no tag, and are dropped."""
+    sentences = []
+    for sentence in piece.split("</s>"):
+        words = token_pattern.findall(_MARKUP.sub(" ", sentence))
+        sentences.append(" ".join(filter(None, words)))
+    ending = "\n" if piece.endswith("\n") else " "
+    return _ESCAPED.sub(r"\1", " </s> ".join(sentences)) + ending

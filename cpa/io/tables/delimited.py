@@ -1,75 +1,93 @@
-"""Delimited text, as programs and spreadsheets write it."""
+"""Cutting delimited text into cells, and writing cells as spreadsheets read them."""
 
 from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from cpa.io.files import text_lines
+from cpa.io.files import TextFile
 from cpa.io.tables.tabs import TabDialect, Wrapping
 from cpa.support import limits
 from cpa.support.errors import CpaError
 
-DELIMITERS = ("\t", ",", ";", "|")
+DELIMITERS = ("\t", ",", ";", "|")  # in the order in which they are tried
+Row = tuple[int, list[str]]  # the number of the line where a row starts, and its cells
+
 # A spreadsheet runs such a cell as a formula; a leading apostrophe keeps it text.
 _FORMULA = re.compile(r"'*[=+\-@]")
 _FORMULA_IN_UNQUOTED = re.compile(r"'*(?:[=@]|[+\-]\S*[(|!])")  # all that release 0.1.0 guarded
-_BREAK = re.compile(r"\r\n?")
+_LINE_END = re.compile(r"\r\n?")
 
 
 class QuotingError(CpaError):
-    pass
+    """An unbalanced quotation mark, which may only mean that the wrong delimiter was tried."""
 
 
-def delimited_rows(path: Path, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the number of the line where it starts."""
+def csv_reader(
+    lines: Iterable[str], delimiter: str, *, is_quoted: bool = True, strict: bool = True
+) -> Any:
+    """Python's CSV reader, for cells up to our own limit.
+
+    Unless `is_quoted`, quotation marks are text. If `strict`, an unbalanced one raises `csv.Error`.
+    """
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
+    if is_quoted:
+        return csv.reader(lines, delimiter=delimiter, strict=strict)
+    return csv.reader(lines, delimiter=delimiter, strict=strict, quoting=csv.QUOTE_NONE)
+
+
+def delimited_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
+    """Each row of a file, without the apostrophes that keep its cells from being formulas."""
     formula = _FORMULA
     if delimiter == "\t":
-        dialect = TabDialect.of(path)
-        rows = dialect.rows(text_lines(path))
-        formula = _FORMULA_IN_UNQUOTED if dialect.wrapping is Wrapping.NEVER else _FORMULA
+        dialect = TabDialect.of(file)
+        rows = dialect.rows(file.lines())
+        if dialect.wrapping is Wrapping.NEVER:
+            formula = _FORMULA_IN_UNQUOTED
     else:
-        rows = _csv_rows(path, delimiter)
+        rows = _csv_rows(file, delimiter)
     for number, cells in rows:
-        yield number, [c[1:] if c[:1] == "'" and formula.match(c) else c for c in cells]
+        for column, cell in enumerate(cells):
+            if cell[:1] == "'" and formula.match(cell):
+                cells[column] = cell[1:]
+        yield number, cells
 
 
-def _csv_rows(path: Path, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
-    reader, start = csv.reader(text_lines(path), delimiter=delimiter, strict=True), 1
+def _csv_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
+    reader = csv_reader(file.lines(), delimiter)
+    first_line = 1
     try:
-        for row in reader:
-            yield start, row
-            start = reader.line_num + 1
+        for cells in reader:
+            yield first_line, cells
+            first_line = reader.line_num + 1
     except csv.Error as error:
+        problem = f"unbalanced quotation mark ({error})"
         fix = 'Enclose the whole cell in quotation marks and double those inside it ("").'
-        raise QuotingError(f"unbalanced quotation mark ({error})", fix, path, start) from None
+        raise QuotingError(problem, fix, file.path, first_line) from None
 
 
 def row_text(row: Sequence[object], delimiter: str = "\t", line_end: str = "\n") -> str:
     """A row as spreadsheets, pandas and `csv` read it, in which no text can run as a formula."""
-    cells = [_guarded(cell, _FORMULA) if isinstance(cell, str) else str(cell) for cell in row]
+    cells = [_safe_cell(cell, _FORMULA) if isinstance(cell, str) else str(cell) for cell in row]
     if delimiter == "\t" and any("\n" in cell for cell in cells):
         # Tabs and line breaks together could pass for whole rows of an unquoted file.
         cells = [cell.replace("\t", " ") for cell in cells]
-    wrapped = (
-        '"' + cell.replace('"', '""') + '"'
-        if '"' in cell or delimiter in cell or "\n" in cell
-        else cell
-        for cell in cells
-    )
-    return delimiter.join(wrapped) + line_end
+    for column, cell in enumerate(cells):
+        if '"' in cell or delimiter in cell or "\n" in cell:
+            cells[column] = '"' + cell.replace('"', '""') + '"'
+    return delimiter.join(cells) + line_end
 
 
 def unquoted_row_text(row: Sequence[str], line_end: str) -> str:
-    """A row for a tab-separated file that wraps no cell."""
-    cells = (_guarded(re.sub(r"[\t\r\n]+", " ", cell), _FORMULA_IN_UNQUOTED) for cell in row)
+    """A row for a tab-separated file that wraps no cell in quotation marks."""
+    cells = (_safe_cell(re.sub(r"[\t\r\n]+", " ", cell), _FORMULA_IN_UNQUOTED) for cell in row)
     return "\t".join(cells) + line_end
 
 
-def _guarded(cell: str, formula: re.Pattern[str]) -> str:
+def _safe_cell(cell: str, formula: re.Pattern[str]) -> str:
+    """A cell with plain line ends, no zero byte, and an apostrophe if it looks like a formula."""
     if not cell.isprintable():
-        cell = _BREAK.sub("\n", cell).replace("\0", " ")
+        cell = _LINE_END.sub("\n", cell).replace("\0", " ")
     return f"'{cell}" if formula.match(cell) else cell

@@ -8,7 +8,8 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,19 +18,25 @@ from cpa.io.tables.workbook_writing import cell_text
 from cpa.support.errors import CpaError
 
 _WAY_ROUND = "Make a plain copy with `cpa convert`, and add to that."
+_FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def with_rows_added(path: Path, sheet: str, rows: Sequence[Mapping[int, str]]) -> bytes:
-    """The workbook with `rows`, cells by column, right under the last row that holds anything."""
+    """The bytes of a workbook with `rows` put right under the last row that holds anything.
+
+    Each row gives its texts by column, counted from 0.
+    """
     from lxml import etree
 
-    parser, output = etree.XMLParser(resolve_entities=False, no_network=True), io.BytesIO()
+    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    output = io.BytesIO()
     with zipfile.ZipFile(path) as book, zipfile.ZipFile(output, "w") as copy:
-        if not (workbook := workbook_part(book)):
+        workbook = workbook_part(book)
+        if not workbook:
             raise CpaError("rows can be added only to an .xlsx workbook", _WAY_ROUND, path)
         parts = sheet_parts(book, workbook)
-        if any(re.search(rb"<(\w+:)?f[ >/]", book.read(part)) for part in parts.values()):
+        if any(_FORMULA.search(book.read(part)) for part in parts.values()):
             problem = "the workbook has formulas, whose stored values new rows could make wrong"
             raise CpaError(problem, _WAY_ROUND, path)
         root = etree.fromstring(book.read(parts[sheet]), parser)
@@ -40,54 +47,69 @@ def with_rows_added(path: Path, sheet: str, rows: Sequence[Mapping[int, str]]) -
     return output.getvalue()
 
 
-def _add_rows(root: Any, rows: Sequence[Mapping[int, str]], path: Path) -> None:
+def _add_rows(sheet: Any, new_rows: Sequence[Mapping[int, str]], path: Path) -> None:
+    from openpyxl.utils import range_boundaries
+
+    data = sheet.find("{*}sheetData")
+    rows = _children_by_number(data, int)
+    filled = [number for number, row in rows.items() if "".join(row.itertext()).strip()]
+    last_filled = max(filled, default=0)
+    for merged in sheet.iter("{*}mergeCell"):
+        *_, bottom = range_boundaries(merged.get("ref"))
+        if bottom > last_filled:
+            raise CpaError("there are merged cells under the last line", _WAY_ROUND, path)
+    for number, texts in enumerate(new_rows, last_filled + 1):
+        if number not in rows:
+            rows[number] = data.makeelement(_tag(data, "row"))
+        rows[number].attrib.pop("spans", None)
+        _fill_row(rows[number], number, texts)
+    for number, row in rows.items():
+        row.set("r", str(number))
+    data[:] = [rows[number] for number in sorted(rows)]
+    width = max(chain.from_iterable(new_rows), default=0) + 1
+    _extend_dimension(sheet, width, height=max(rows))
+
+
+def _extend_dimension(sheet: Any, width: int, height: int) -> None:
+    """Make the size that a sheet states at least so many columns by so many rows."""
     from openpyxl.utils import get_column_letter, range_boundaries
 
-    data = root.find("{*}sheetData")
-    present = _numbered(data, int)
-    last = max((n for n, row in present.items() if "".join(row.itertext()).strip()), default=0)
-    if any(range_boundaries(m.get("ref"))[3] > last for m in root.iter("{*}mergeCell")):
-        raise CpaError("there are merged cells under the last line", _WAY_ROUND, path)
-    for number, cells in enumerate(rows, last + 1):
-        if number not in present:
-            present[number] = data.makeelement(_tag(data, "row"))
-        present[number].attrib.pop("spans", None)
-        _fill(present[number], number, cells)
-    for number, row in present.items():
-        row.set("r", str(number))
-    data[:] = [present[number] for number in sorted(present)]
-    for size in root.findall("{*}dimension"):
-        *_, width, height = range_boundaries(size.get("ref"))
-        width = max([width, *(column + 1 for cells in rows for column in cells)])
-        size.set("ref", f"A1:{get_column_letter(width)}{max(height, *present)}")
+    for dimension in sheet.findall("{*}dimension"):
+        *_, old_width, old_height = range_boundaries(dimension.get("ref"))
+        last_column = get_column_letter(max(width, old_width))
+        dimension.set("ref", f"A1:{last_column}{max(height, old_height)}")
 
 
-def _fill(row: Any, number: int, cells: Mapping[int, str]) -> None:
-    """Cells that are there already are empty, and keep their formatting."""
+def _fill_row(row: Any, number: int, texts: Mapping[int, str]) -> None:
+    """Put texts in a row. Cells that are there already are empty, and keep their formatting."""
     from lxml.etree import SubElement
     from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
-    present = _numbered(row, lambda name: coordinate_to_tuple(name)[1])
-    for column, text in cells.items():
+    cells = _children_by_number(row, lambda place: coordinate_to_tuple(place)[1])
+    for column, text in texts.items():
         if text:
-            cell = present.setdefault(column + 1, row.makeelement(_tag(row, "c")))
+            cell = cells.setdefault(column + 1, row.makeelement(_tag(row, "c")))
             cell[:] = []
             cell.set("t", "inlineStr")
             string = SubElement(cell, _tag(row, "is"))
             SubElement(string, _tag(row, "t"), {_SPACE: "preserve"}).text = cell_text(text)
-    for column, cell in present.items():
+    for column, cell in cells.items():
         cell.set("r", f"{get_column_letter(column)}{number}")
-    row[:] = [present[column] for column in sorted(present)]
+    row[:] = [cells[column] for column in sorted(cells)]
 
 
-def _numbered(parent: Any, number_of: Any) -> dict[int, Any]:
-    """Rows or cells by number. One that states none follows the one before."""
-    found, number = {}, 0
+def _children_by_number(parent: Any, number_of: Callable[[str], int]) -> dict[int, Any]:
+    """Rows or cells by their number. One that states no place follows the one before."""
+    children = {}
+    number = 0
     for child in parent:
-        number = number_of(child.get("r")) if child.get("r") else number + 1
-        found[number] = child
-    return found
+        place = child.get("r")
+        number = number_of(place) if place else number + 1
+        children[number] = child
+    return children
 
 
-def _tag(beside: Any, name: str) -> str:
-    return f"{beside.tag.rpartition('}')[0]}}}{name}"
+def _tag(element: Any, name: str) -> str:
+    """The tag `name` in the namespace of `element`."""
+    namespace = element.tag.rpartition("}")[0]
+    return namespace + "}" + name

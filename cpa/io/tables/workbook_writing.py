@@ -16,8 +16,10 @@ from pathlib import Path
 
 from cpa.support.errors import CpaError
 
+# Excel's limits.
 _CELL_CHARACTERS = 32_767
-_SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
+_SHEET_ROWS = 1_048_576
+_SHEET_COLUMNS = 16_384
 _SHEET_BYTES = 2_000_000_000  # a little under what an ordinary zip archive allows a part
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # in a workbook, `_x0041_` stands for `A`

@@ -1,0 +1,117 @@
+"""Finding the forms of verbs in a corpus, before anything is parsed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from cpa.corpus.lines import Line
+from cpa.corpus.passages import Passage, PassageKind, Sentence
+from cpa.corpus.sentences import NOT_TEXT, sentences_of
+from cpa.corpus.texts import treebank
+from cpa.semantics.words.forms import FormIndex
+from cpa.semantics.words.verbs import verb_forms
+from cpa.support import limits
+from cpa.support.cache import digest
+
+_CONTEXT_CHARACTERS = 300
+_SOFT_HYPHEN = "\xad"
+
+
+class Candidate(NamedTuple):
+    """A form of a verb in a sentence of a corpus. It may yet turn out to be another word.
+
+    It is a tuple, so that it sorts by its rank and can be saved as JSON.
+    """
+
+    rank: str  # a seeded hash, by which a sample is drawn
+    text: str  # the sentence
+    start: int
+    end: int
+    source: str
+    before: str  # the end of the previous sentence
+    after: str  # the start of the next sentence
+    conllu: str  # the sentence's block, if it has a tree of its own
+    verb: str
+
+    @property
+    def form(self) -> str:
+        """The word as it is written."""
+        return self.text[self.start : self.end]
+
+    def line(self) -> Line:
+        """The candidate as a concordance line, with no id yet."""
+        extra = {"source": self.source, "previous": self.before, "next": self.after}
+        return Line(self.text, self.start, self.end, extra=extra)
+
+    def sentence(self) -> Sentence:
+        """The candidate's sentence, with its own tree if it has one."""
+        if self.conllu:
+            return treebank.sentence(Passage(PassageKind.CONLLU, self.conllu, self.source))
+        return Sentence(self.text, self.source)
+
+
+@dataclass(frozen=True)
+class CandidateFinder:
+    """Finds the forms of some verbs in passages, and ranks them in the order that a seed gives."""
+
+    verbs: tuple[str, ...]
+    seed: int = 0
+
+    def is_worth_reading(self, passage: Passage) -> bool:
+        """A quick test that keeps every passage that has a form, or a fault to report."""
+        kind, text, _ = passage
+        lower = text.lower().replace(_SOFT_HYPHEN, "")
+        for prefix in self._prefixes:
+            if prefix in lower:
+                return True
+        if kind == PassageKind.SKIPPED or NOT_TEXT in text or "\0" in text:
+            return True
+        if kind == PassageKind.BRACKETS:
+            return text.count("(") != text.count(")")
+        # With full stops more than half the limit apart, a sentence may well be too long.
+        longest = limits.SENTENCE_CHARACTERS
+        return len(text) > longest and text.count(". ") * longest < 2 * len(text)
+
+    def find(self, passages: Iterable[Passage]) -> tuple[list[Candidate], list[tuple[str, str]]]:
+        """The candidates in some passages, and the reason and source of each piece skipped."""
+        candidates: list[Candidate] = []
+        skipped: list[tuple[str, str]] = []
+        for passage in passages:
+            candidates += self._candidates_in(passage, sentences_of(passage, skipped))
+        return candidates, skipped
+
+    def _candidates_in(self, passage: Passage, sentences: list[Sentence]) -> Iterator[Candidate]:
+        for number, sentence in enumerate(sentences):
+            for verb, start, end in self._index.find(sentence.text):
+                before = sentences[number - 1].text if number > 0 else ""
+                after = sentences[number + 1].text if number + 1 < len(sentences) else ""
+                yield Candidate(
+                    rank=digest(self.seed, start, sentence.text, size=8),
+                    text=sentence.text,
+                    start=start,
+                    end=end,
+                    source=sentence.source,
+                    before=before[-_CONTEXT_CHARACTERS:],
+                    after=after[:_CONTEXT_CHARACTERS],
+                    conllu=passage.text if sentence.words else "",
+                    verb=verb,
+                )
+
+    @cached_property
+    def _prefixes(self) -> list[str]:
+        """The verbs' forms, without those that start with another, as `throws` does."""
+        forms: set[str] = set()
+        for verb in self.verbs:
+            forms.update(verb_forms(verb))
+        prefixes: list[str] = []
+        for form in sorted(forms):
+            if not prefixes or not form.startswith(prefixes[-1]):
+                prefixes.append(form)
+        return prefixes
+
+    @cached_property
+    def _index(self) -> FormIndex:
+        return FormIndex(self.verbs)

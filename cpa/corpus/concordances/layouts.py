@@ -1,0 +1,106 @@
+"""Finding the reader for a concordance file, or saying what the file seems to be."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+
+from cpa.corpus.concordances import headerless, sketch_xml, table, text_lines, vps
+from cpa.corpus.concordances.options import ReadOptions
+from cpa.corpus.hits import Hit
+from cpa.io.files import TextFile, head, opening_text
+from cpa.io.tables.workbooks import is_workbook
+from cpa.support.errors import CpaError, choose, some
+from cpa.support.signatures import seems
+
+Reader = Callable[[TextFile, ReadOptions], Iterator[Hit] | None]
+
+# The readers by their names for --format, in the order in which they are tried.
+_READERS: dict[str, Reader] = {
+    "xml": sketch_xml.read,
+    "vps": vps.read,
+    "table": table.read,
+    "text": text_lines.read,
+    "kwic": headerless.read,
+}
+# These two come last, and could find hits in almost any text that has the verb.
+_LENIENT_READERS = (text_lines.read, headerless.read)
+_WORKBOOK_READERS = (table.read, headerless.read)
+# More names for --format, each with the readers that are tried for it.
+_ALIASES: dict[str, tuple[Reader, ...]] = {
+    **dict.fromkeys(
+        ("tsv", "csv", "xlsx", "jsonl", "sketchengine", "cqpweb"), (sketch_xml.read, table.read)
+    ),
+    "antconc": (headerless.read,),
+}
+
+_BLANK_BYTES = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # byte-order marks and spaces
+_QUOTED_CHARACTERS = 80
+_DRAW = "To draw lines from a corpus, use `cpa concordance`."
+# How other kinds of file begin, what they are, and what to do with them.
+_OTHER_FILES = (
+    (r"(?i)\s*<(!doctype html|html|table)", "a web page", f"Save its table as CSV. {_DRAW}"),
+    (r"\s*<[?!A-Za-z][^\n]*>", "XML or a marked-up corpus", _DRAW),
+    (r"(#.*\n)*\d+\t([^\t\n]*\t){8}", "a CoNLL corpus", _DRAW),
+    (
+        r"\s*(\[\s*\{|\{\s*\n)",
+        "JSON with no `text` in its records",
+        "Name the field, as in `--column sentence=body`.",
+    ),
+)
+
+
+def read_hits(file: TextFile, options: ReadOptions) -> Iterator[Hit]:
+    """The hits of a file, from the first reader that recognises it."""
+    in_workbook = is_workbook(file.path)
+    if not head(file.path).strip(_BLANK_BYTES):
+        raise CpaError("the file is empty", "Add lines, or draw some with `cpa concordance`.")
+    readers = _readers_to_try(options, in_workbook)
+    start = "" if in_workbook else opening_text(file)
+    for read in readers:
+        if read in _LENIENT_READERS and not options.format:
+            _refuse_other_files(start)
+        hits = read(file, options)
+        if hits is not None:
+            return hits
+    if options.columns:
+        raise CpaError(f"no header row has {some(options.columns.values())}", "Check --column.")
+    raise _not_recognised(start)
+
+
+def _readers_to_try(options: ReadOptions, in_workbook: bool) -> tuple[Reader, ...]:
+    name = choose("format", options.format, [*_READERS, *_ALIASES]) if options.format else None
+    if options.columns:
+        return (table.read,)
+    if in_workbook:
+        return _WORKBOOK_READERS
+    if name is None:
+        return tuple(_READERS.values())
+    return _ALIASES[name] if name in _ALIASES else (_READERS[name],)
+
+
+def _refuse_other_files(start: str) -> None:
+    if _starts_with_a_mark(start):
+        return
+    for opening, what, fix in _OTHER_FILES:
+        if re.match(opening, start):
+            raise seems(what, fix)
+
+
+def _starts_with_a_mark(start: str) -> bool:
+    """Whether the first tag is a hit's mark or Sketch Engine's sentence mark, and so no XML."""
+    tag = re.match(r"\s*<(s>|[^\W\d_]+> *[^\s<])", start)
+    return bool(tag) and not re.match(r"\s*<(text|doc|p|body)>", start)
+
+
+def _not_recognised(start: str) -> CpaError:
+    problem = "no concordance lines recognised"
+    first_line = " ".join(start.strip().partition("\n")[0].split())
+    if first_line:
+        problem += f" in a file that begins '{first_line[:_QUOTED_CHARACTERS]}'"
+    return CpaError(
+        problem,
+        "Start the table with a header row (left, node and right, or sentence), "
+        "or name the columns, as in `--column sentence=Example --column label=Code`. "
+        f"For one sentence on each line, give --verb. {_DRAW}",
+    )

@@ -1,0 +1,58 @@
+"""JSON Lines, or a JSON array of objects, read as a table with a column for each key."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+
+from cpa.io.files import TextFile, opening_text, read_text
+from cpa.io.tables.delimited import Row
+from cpa.support.errors import CpaError
+
+_COMMENT = re.compile(r"\s*(?:#|//|```).*\n?")
+# Perhaps a few comments, perhaps the bracket of an array, and then an object's first key.
+_OPENING = re.compile(r'(?:\s*(?:#|//|```).*\n){0,5}?\s*(?P<array>\[\s*)?\{\s*"[^"\n]*"\s*:')
+
+
+def has_json_records(file: TextFile) -> bool:
+    """Whether a file starts as JSON Lines or an array of objects does."""
+    return bool(_OPENING.match(opening_text(file)))
+
+
+def json_rows(file: TextFile) -> Iterator[Row]:
+    """A header with every key, and then a row for each object."""
+    keys: dict[str, None] = {}
+    for _, record in _records(file):
+        keys.update(dict.fromkeys(record))
+    yield 0, list(keys)
+    for number, record in _records(file):
+        yield number, [_cell(record.get(key)) for key in keys]
+
+
+def without_surrogates(text: str) -> str:
+    """Text without halves of emoji, which JSON can hold, as in a tweet cut short, and no file can."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "", text)
+
+
+def _records(file: TextFile) -> Iterator[tuple[int, dict[str, object]]]:
+    """Each object with the number of its line, or in an array with its own number."""
+    opening = _OPENING.match(opening_text(file))
+    number = None
+    try:
+        if opening and opening["array"]:
+            yield from enumerate(map(dict, json.loads(read_text(file))), 1)
+            return
+        for number, line in enumerate(file.lines(), 1):
+            if line.strip() and not _COMMENT.match(line):
+                yield number, dict(json.loads(line))
+    except (ValueError, TypeError, RecursionError):
+        fix = "Put one JSON object on each line."
+        raise CpaError("not a JSON object", fix, file.path, number) from None
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return without_surrogates(text)
