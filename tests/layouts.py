@@ -105,14 +105,17 @@ def by_token(row, opening="", closing="\n", top=""):
 
 
 def by_sentence(line, top="", bottom=""):
+    """`line` gets the sentence's number and the sentence."""
     return lambda sentences: top + "".join(line(n, s) for n, s in enumerate(sentences, 1)) + bottom
 
 
 def each(template, sentence, between=" ", change=str):
+    """The tokens of a sentence, each put into a template with `{w}` for its word and `{t}` for its tag."""
     return between.join(template.format(w=change(t), t=tag(t)) for t in tokens(sentence))
 
 
 def penn(sentence, between):
+    """A sentence as a flat Penn Treebank tree, with a trace."""
     leaves = each("({t} {w})", sentence, between, lambda t: PENN.get(t, t))
     return f"( (S{between}(NP-SBJ (-NONE- *T*-1)){between}{leaves}))\n"
 
@@ -121,6 +124,7 @@ def with_entities(text):
     return text.translate(str.maketrans(BNC_ENTITIES))
 
 
+# For each layout, a function from a list of sentences to the content of a file.
 CORPORA = {
     "running text": " ".join,
     "a sentence a line": "\n".join,
@@ -192,35 +196,36 @@ def bnc_cell(text):
 
 
 OURS = [("id", "label", "left", "node", "right")]
+# For each layout, a function from a list of (label, left, node, right) to the content of a file.
 LABELLED = {
     "ours": by_row(lambda n, *cells: (n, *cells), lambda rows: delimited(rows, delimiter="\t"), OURS),
     "xlsx": by_row(lambda n, *cells: (n, *cells), xlsx, OURS),
-    "ods": by_row(lambda n, k, a, b, c: (str(n), k, a.strip(), b, c.strip()), ods, OURS),
-    "own sheet": by_row(lambda n, k, a, b, c: (a, b, c, "n", "n", k), delimited, [("L", "Key", "R", "idiom", "passive", "Pattern")]),
-    "doccano": by_row(lambda n, k, a, b, c: {"id": n, "text": a + b + c, "label": [k] * bool(k)}, json_lines),
-    "doccano array": by_row(lambda n, k, a, b, c: {"text": a + b + c, "label": [k] * bool(k)}, lambda rows: json.dumps(rows, indent=1)),
-    "doccano spans": by_row(lambda n, k, a, b, c: {"text": a + b + c, "label": [[len(a), len(a + b), k]] * bool(k)}, json_lines),
-    "sketch engine": by_row(lambda n, k, a, b, c: (k, "d", f"Yes. </s><s> {a}".replace("'", "''"), b, c.replace("'", "''")), quoted, [("corpus", "c"), ("Label", "Reference", "Left", "KWIC", "Right")]),
+    "ods": by_row(lambda n, label, left, node, right: (str(n), label, left.strip(), node, right.strip()), ods, OURS),
+    "own sheet": by_row(lambda n, label, left, node, right: (left, node, right, "n", "n", label), delimited, [("L", "Key", "R", "idiom", "passive", "Pattern")]),
+    "doccano": by_row(lambda n, label, left, node, right: {"id": n, "text": left + node + right, "label": [label] if label else []}, json_lines),
+    "doccano array": by_row(lambda n, label, left, node, right: {"text": left + node + right, "label": [label] if label else []}, lambda rows: json.dumps(rows, indent=1)),
+    "doccano spans": by_row(lambda n, label, left, node, right: {"text": left + node + right, "label": [[len(left), len(left + node), label]] if label else []}, json_lines),
+    "sketch engine": by_row(lambda n, label, left, node, right: (label, "d", f"Yes. </s><s> {left}".replace("'", "''"), node, right.replace("'", "''")), quoted, [("corpus", "c"), ("Label", "Reference", "Left", "KWIC", "Right")]),
     "sketch engine xml": by_row(
-        lambda n, k, a, b, c: f'<line label="{k}"><left>{escape(a)}</left><kwic>{b}</kwic><right>{escape(c)}</right></line>\n',
+        lambda n, label, left, node, right: f'<line label="{label}"><left>{escape(left)}</left><kwic>{node}</kwic><right>{escape(right)}</right></line>\n',
         lambda rows: f"<export><concordance>\n{''.join(rows)}</concordance></export>"),
-    "vps": by_row(lambda n, k, a, b, c: f"ID: {n}\nPATT: {k}\nSENT: {escape(spaced(a))} <{b}> {escape(spaced(c))}\n\n", "".join),
+    "vps": by_row(lambda n, label, left, node, right: f"ID: {n}\nPATT: {label}\nSENT: {escape(spaced(left))} <{node}> {escape(spaced(right))}\n\n", "".join),
 }  # fmt: skip
 UNLABELLED = {
-    "cqpweb": by_row(lambda n, k, a, b, c: (n, bnc_cell(a), f"<<< {b} >>>", bnc_cell(c)), delimited, [("Hit", "Context_before", "Query_item", "Context_after")]),
-    "cqpweb line": by_row(lambda n, k, a, b, c: ("A0", f"{bnc_cell(a)} &lt;&lt;&lt; {b} &gt;&gt;&gt; {bnc_cell(c)}"), top=[("Text ID", "Concordance line")]),
-    "quanteda": by_row(lambda n, k, a, b, c: (n, "text1", 3, spaced(a), b, spaced(c), "stir*"), delimited, [("", "docname", "from", "pre", "keyword", "post", "pattern")]),
-    "antconc 3": by_row(lambda n, k, a, b, c: (n, a.replace(" ", "\t", n % 3 == 2), b + c, "a.txt", 0, n)),
-    "tabs, all quoted": by_row(lambda n, k, a, b, c: ("doc1", a, b, c), lambda rows: delimited(rows, delimiter="\t", quoting=csv.QUOTE_ALL)),
-    "antconc 4": by_row(lambda n, k, a, b, c: ("a.txt", a, b, c)),
-    "antconc, tagged": by_row(lambda n, k, a, b, c: ("a.txt", each("{w}_{t}", a), f"{b}_VVD", each("{w}_{t}", c))),
-    "kontext csv": by_row(lambda n, k, a, b, c: (n, "The Long Report", "news", spaced(a), b, spaced(c)), quoted, [("Corpus: demo",), ("Query", "stir")]),
-    "kontext, bars": by_row(lambda n, k, a, b, c: f"doc{n} | {a} | {b} | {c}\n", "".join),
-    "nosketch after Excel": by_row(lambda n, k, a, b, c: (f"doc{n}", f"  {a} < {b} > {c}", ""), lambda rows: delimited(rows, delimiter=";")),
-    "kontext xlsx": by_row(lambda n, k, a, b, c: ("doc1", spaced(a), b, spaced(c)), xlsx),
-    "kontext text": by_row(lambda n, k, a, b, c: f"doc{n},news | {spaced(a)} <{b}> {spaced(c)}\n", "".join, ["# Corpus: demo\n# Query: stir\n\n"]),
-    "nosketch text": by_row(lambda n, k, a, b, c: (f"#{n},2009", f"   {spaced(a)} < {b} /VVD/stir > {spaced(c)}  ", ""), top=[("# Corpus: demo",), ("# Hits: 4",)]),
-    "cqp": by_row(lambda n, k, a, b, c: f"  {n}0311: {spaced(a)} <{b}> {spaced(c)}\n", "".join),
-    "pasted": by_row(lambda n, k, a, b, c: (n, 2011, "NEWS", f"\xa0 \xa0 #{spaced(a)}\xa0{b}\xa0{spaced(c)}")),
-    "sentences": by_row(lambda n, k, a, b, c: f"{a}{b}{c}\n", "".join),
+    "cqpweb": by_row(lambda n, label, left, node, right: (n, bnc_cell(left), f"<<< {node} >>>", bnc_cell(right)), delimited, [("Hit", "Context_before", "Query_item", "Context_after")]),
+    "cqpweb line": by_row(lambda n, label, left, node, right: ("A0", f"{bnc_cell(left)} &lt;&lt;&lt; {node} &gt;&gt;&gt; {bnc_cell(right)}"), top=[("Text ID", "Concordance line")]),
+    "quanteda": by_row(lambda n, label, left, node, right: (n, "text1", 3, spaced(left), node, spaced(right), "stir*"), delimited, [("", "docname", "from", "pre", "keyword", "post", "pattern")]),
+    "antconc 3": by_row(lambda n, label, left, node, right: (n, left.replace(" ", "\t", 1) if n % 3 == 2 else left, node + right, "a.txt", 0, n)),
+    "tabs, all quoted": by_row(lambda n, label, left, node, right: ("doc1", left, node, right), lambda rows: delimited(rows, delimiter="\t", quoting=csv.QUOTE_ALL)),
+    "antconc 4": by_row(lambda n, label, left, node, right: ("a.txt", left, node, right)),
+    "antconc, tagged": by_row(lambda n, label, left, node, right: ("a.txt", each("{w}_{t}", left), f"{node}_VVD", each("{w}_{t}", right))),
+    "kontext csv": by_row(lambda n, label, left, node, right: (n, "The Long Report", "news", spaced(left), node, spaced(right)), quoted, [("Corpus: demo",), ("Query", "stir")]),
+    "kontext, bars": by_row(lambda n, label, left, node, right: f"doc{n} | {left} | {node} | {right}\n", "".join),
+    "nosketch after Excel": by_row(lambda n, label, left, node, right: (f"doc{n}", f"  {left} < {node} > {right}", ""), lambda rows: delimited(rows, delimiter=";")),
+    "kontext xlsx": by_row(lambda n, label, left, node, right: ("doc1", spaced(left), node, spaced(right)), xlsx),
+    "kontext text": by_row(lambda n, label, left, node, right: f"doc{n},news | {spaced(left)} <{node}> {spaced(right)}\n", "".join, ["# Corpus: demo\n# Query: stir\n\n"]),
+    "nosketch text": by_row(lambda n, label, left, node, right: (f"#{n},2009", f"   {spaced(left)} < {node} /VVD/stir > {spaced(right)}  ", ""), top=[("# Corpus: demo",), ("# Hits: 4",)]),
+    "cqp": by_row(lambda n, label, left, node, right: f"  {n}0311: {spaced(left)} <{node}> {spaced(right)}\n", "".join),
+    "pasted": by_row(lambda n, label, left, node, right: (n, 2011, "NEWS", f"\xa0 \xa0 #{spaced(left)}\xa0{node}\xa0{spaced(right)}")),
+    "sentences": by_row(lambda n, label, left, node, right: f"{left}{node}{right}\n", "".join),
 }  # fmt: skip

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cpa.corpus.lines import make_line
-from cpa.corpus.text import normalise
+from cpa.corpus.normalising import normalise
 
 FARMER = "\U0001f469\U0001f3fd\u200d\U0001f33e"
 RAINBOW_FLAG = "\U0001f3f3\ufe0f\u200d\U0001f308"

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from layouts import CORPORA, LABELLED, UNLABELLED
 
 from cpa import CpaError, read_lines
+from cpa.corpus.candidates import CandidateFinder
 from cpa.corpus.corpora import Corpus
-from cpa.corpus.hits import CandidateFinder
 
 CONCORDANCES = LABELLED | UNLABELLED
 LEFTS = ["Zoë and the cook ", "She didn't ", "On day 3, they ", "The R & D staff (all of them) ", "Nobody's aunt will "]  # fmt: skip
@@ -29,6 +29,8 @@ LINES = st.lists(
 )
 FIXED = [("1", left, "stirred", right) for left, right in zip(LEFTS, RIGHTS * 2, strict=False)]
 MARKUP = re.compile(r"</?\w+[^<>]*>|<<<|>>>|&\w+;|\w[_|][A-Z]{2}|/NN|\(NN|@@|\t|-LRB-")
+# With so few accents among so many tags, chardet takes Windows-1252 for Windows-1250.
+GUESSED_WRONGLY = ("treetagger", "bnc", "bnc 2014")
 quick = settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
@@ -40,11 +42,11 @@ def corpus_of(layout, lines):
     return CORPORA[layout](["".join(line[1:]) for line in lines])
 
 
-def drawn(content, encoding="utf-8"):
+def drawn(content, encoding="utf-8", stated=None):
     finder = CandidateFinder(("stir",))
-    passages = Corpus([write("corpus", content, encoding)]).passages("")
-    result = finder(list(filter(finder.is_worth_reading, passages)))
-    return [candidate.line() for candidate in result["found"]], result["skipped"]
+    passages = Corpus([write("corpus", content, encoding)], encoding=stated).passages("")
+    candidates, skipped = finder.find(filter(finder.is_worth_reading, passages))
+    return [candidate.line() for candidate in candidates], skipped
 
 
 def read(content, encoding="utf-8"):
@@ -65,10 +67,12 @@ def test_a_corpus_gives_back_its_sentences(layout, lines):
 def test_a_concordance_gives_back_its_lines(layout, lines):
     found = read(CONCORDANCES[layout](lines))
     assert [line.marked() for line in found] == marked(lines)
-    assert [line.label for line in found] == [line[0] * (layout in LABELLED) for line in lines]
+    labels = [label if layout in LABELLED else "" for label, *_ in lines]
+    assert [line.label for line in found] == labels
 
 
 def savings(text):
+    """The ways in which people save a text: each with a name, the text and an encoding."""
     text = text.replace("\r\n", "\n")
     yield "utf-16", text, "utf-16"
     yield "a byte-order mark", text, "utf-8-sig"
@@ -82,7 +86,8 @@ def savings(text):
 @pytest.mark.parametrize("layout", [n for n in CORPORA if isinstance(corpus_of(n, FIXED), str)])
 def test_a_corpus_as_people_save_it(layout):
     for name, text, encoding in savings(corpus_of(layout, FIXED)):
-        found, skipped = drawn(text, encoding)
+        stated = encoding if encoding == "cp1252" and layout in GUESSED_WRONGLY else None
+        found, skipped = drawn(text, encoding, stated)
         assert ([line.marked() for line in found], skipped) == (marked(FIXED), []), name
 
 
@@ -99,8 +104,8 @@ def test_a_concordance_as_people_save_it(layout):
 def damaged(content, data):
     """Cut short, or with a stretch zeroed, as a failed copy leaves a file."""
     whole = content if isinstance(content, bytes) else content.encode()
-    at = data.draw(st.integers(len(whole) // 2, len(whole) - 1))
-    return whole[:at] + data.draw(st.sampled_from([b"", b"\0" * 8 + whole[at + 8 :]]))
+    place = data.draw(st.integers(len(whole) // 2, len(whole) - 1))
+    return whole[:place] + data.draw(st.sampled_from([b"", b"\0" * 8 + whole[place + 8 :]]))
 
 
 @pytest.mark.parametrize("layout", CORPORA)

@@ -5,7 +5,8 @@ import pytest
 from conftest import write
 from layouts import zipped
 
-from cpa.corpus.corpora import Corpus, sentences_of
+from cpa.corpus.corpora import Corpus
+from cpa.corpus.sentences import sentences_of
 from cpa.io.tables.workbook_rows import with_rows_added
 from cpa.io.tables.workbooks import sheet_names, sheet_rows
 from cpa.io.tables.writing import write_table

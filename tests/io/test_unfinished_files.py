@@ -9,17 +9,15 @@ from pathlib import Path
 import pytest
 from conftest import write
 
-from cpa.io.files import new_folder
 from cpa.io.tables.writing import write_table
-from cpa.io.writing import replacing, write_text
+from cpa.io.writing import new_folder, replacing, write_text
 from cpa.support.errors import CpaError
 
 START = """
 from contextlib import ExitStack
 from pathlib import Path
-from cpa.io.files import new_folder
 from cpa.io.tables.writing import write_table
-from cpa.io.writing import replacing
+from cpa.io.writing import new_folder, replacing
 def pause():
     print("ready", flush=True)
     input()
