@@ -10,7 +10,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import IO, Any
 
 DAMAGED_ARCHIVE = (EOFError, OSError, zlib.error, lzma.LZMAError)  # what unpacking may raise
@@ -87,7 +87,8 @@ class TextStream:
 
     def pieces(self) -> Iterator[str]:
         """Each line with its line end. A very long line comes in parts, cut between words."""
-        for piece in iter(partial(self.stream.readline, _PIECE_CHARACTERS), ""):
+        readline = self.stream.readline
+        while piece := readline(_PIECE_CHARACTERS):
             if len(piece) == _PIECE_CHARACTERS:
                 piece = self._to_end_of_word(piece)
             yield piece
