@@ -47,12 +47,10 @@ def guess_notice(files: object, codec: str) -> str:
 
 
 def _is_utf_8(sample: bytes) -> bool:
-    is_whole_file = len(sample) < SAMPLE_BYTES  # if not, it may end in the middle of a letter
-    try:
-        codecs.utf_8_decode(sample, "strict", is_whole_file)
-    except UnicodeError:
-        return False
-    return True
+    """Whether most of what is not ASCII is UTF-8. A corpus often has a few damaged bytes."""
+    text = sample.decode("utf-8", "ignore")
+    damaged_bytes = len(sample) - len(text.encode())
+    return len(text) - len(text.encode("ascii", "ignore")) > damaged_bytes
 
 
 def _guess(sample: bytes) -> str | None:

@@ -9,7 +9,7 @@ from cpa.corpus.candidates import Candidate
 from cpa.semantics.words.lists import is_preposition
 from cpa.semantics.words.verbs import inflection, verb_bases
 from cpa.syntax.parser import Parser
-from cpa.syntax.verb_group import is_verb_use
+from cpa.syntax.repair.verb_group import is_verb_use
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,6 @@ class CellEdit:
         value: A label is in the numbers that the entry has after the change, unless `given_as` is set.
         given_as: The cell to write beside a label, where it was given under another numbering.
         moves_to: A line whose id and sentence the row is to have.
-        follows_pattern: Whether the label only goes with its pattern, as when a merge is undone.
     """
 
     annotator: str
@@ -28,7 +27,6 @@ class CellEdit:
     value: str
     given_as: str | None = None
     moves_to: Line | None = None
-    follows_pattern: bool = False
 
     @classmethod
     def relabelling(cls, label: GivenLabel, value: str, given_as: str | None = None) -> CellEdit:

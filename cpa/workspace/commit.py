@@ -97,7 +97,6 @@ def commit(snapshot: Snapshot, change: Change, reversing: Step | None = None) ->
         annotator=snapshot.inputs.annotator,
         patterns=pattern_changes(snapshot.numbering, numbering),
         edited=[cell for draft in drafts.values() for cell in draft.edited],
-        merged=[cell for draft in drafts.values() for cell in draft.merged],
         retyped=[cell for draft in drafts.values() for cell in draft.retyped],
         states=(state_of(snapshot), state_of(written, entry)),
         is_repair=change.is_repair,

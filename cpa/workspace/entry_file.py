@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cpa.corpus.labels import label_order
-from cpa.io.files import require_file
+from cpa.io.files import TextFile, require_file
 from cpa.io.tables.documents import Document
 from cpa.patterns.entries import read_entry
 from cpa.patterns.layouts import table
@@ -125,8 +125,8 @@ def read_entry_file(paths: VerbPaths, lexicon: SemanticLexicon) -> EntryFile | N
     encoding = paths.inputs.reading.encoding
     entry = read_entry(path, paths.verb, lexicon.user_type_names, encoding=encoding)
     if path.name.endswith(EDITED) and not paths.inputs.entry:
-        _require_originals_unchanged(paths.workspace, entry, path)
-    found = table.find(path) if path.suffix.lower() == ".tsv" else None
+        _require_originals_unchanged(paths.workspace, entry, path, encoding)
+    found = table.find(TextFile(path, encoding)) if path.suffix.lower() == ".tsv" else None
     if not found or found.kind != "\t" or table.columns(found.header)["number"] is None:
         return EntryFile(path, data, entry, document=None, users_columns={})
     users_columns = {name: position for position, name in table.other_columns(found).items()}
@@ -166,13 +166,15 @@ def _source_cell(path: Path, entry: Entry) -> str:
     return f"{path.name} {digest(*wordings, size=4)}"
 
 
-def _require_originals_unchanged(workspace: Workspace, edited: Entry, copy: Path) -> None:
+def _require_originals_unchanged(
+    workspace: Workspace, edited: Entry, copy: Path, encoding: str | None
+) -> None:
     """Once there is an edited copy, a change to the original would otherwise go unused."""
     recorded = {dict(row.extra).get(ORIGINAL) for row in edited.rows} - {None, ""}
     for path in workspace.files(ENTRIES, edited.verb):
         if path == copy:
             continue
-        original = read_entry(path, edited.verb)
+        original = read_entry(path, edited.verb, encoding=encoding)
         if recorded:
             is_changed = _source_cell(path, original) not in recorded
         elif remembered := read_memory(workspace, edited.verb).originals.get(path.name):

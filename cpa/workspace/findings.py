@@ -40,20 +40,23 @@ def require_no_doubt(snapshot: Snapshot) -> None:
         raise Conflict(problem.message, path=problem.path, line=problem.line)
 
 
-def lacks_keys(snapshot: Snapshot) -> bool:
-    """Whether there are labels, and the entry is our table but has no key for any pattern."""
-    file, labels = snapshot.entry_file, reconcile(snapshot)
-    if (
-        file is None
-        or file.document is None
-        or snapshot.paths.is_example
-        or snapshot.has_outside_entry
-    ):
+def has_unrecorded_numbers(snapshot: Snapshot) -> bool:
+    """Whether `renumber --follow` would record what labels mean, which nothing records yet."""
+    labels = reconcile(snapshot)
+    if snapshot.paths.is_example or snapshot.has_outside_entry or labels.in_doubt:
         return False
-    has_keys = any(pattern.recorded_number for pattern in file.numbering.patterns)
-    return not (has_keys or labels.in_doubt) and any(
-        label.meaning.pattern for label in labels.given()
-    )
+    file = snapshot.entry_file
+    has_keys = any(pattern.recorded_number for pattern in snapshot.numbering.patterns)
+    could_have_keys = file is not None and file.document is not None and not has_keys
+    for label in labels.given():
+        if label.meaning.pattern:
+            is_typed = label.row is not None and (label.row.is_retyped or not label.row.given_as)
+            if could_have_keys or (is_typed and snapshot.label_files[label.annotator].is_editable):
+                return True
+    return False
+
+
+lacks_keys = has_unrecorded_numbers  # FORWARD
 
 
 def announced_lines(snapshot: Snapshot) -> list[Line]:
@@ -226,13 +229,13 @@ def _without_line(snapshot: Snapshot) -> Iterator[Problem]:
     labels = reconcile(snapshot).current
     for row in labels.join.without_line:
         line_id = row.id or "(none)"
-        if row.label not in ("", CLEARED):
-            message = f"the label for id {line_id} matches no line, and is not used"
-            yield _about_row("label-without-line", message, labels, row)
-        elif row.id and (row.note or row.example):
-            kind = "note" if row.note else "example mark"
-            message = f"the {kind} for id {line_id} matches no line, and is not used"
-            yield _about_row("label-without-line", message, labels, row, warning=True)
+        has_label = row.label not in ("", CLEARED)
+        if has_label or (row.id and (row.note or row.example)):
+            message = (
+                f"id {line_id} matches no line, so nothing comes of {_what_it_holds(row)} in this row. "
+                "Put the sentence back into the concordance, or delete the row"
+            )
+            yield _about_row("label-without-line", message, labels, row, warning=not has_label)
 
 
 def _what_it_holds(row: LabelRow) -> str:

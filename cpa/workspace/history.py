@@ -92,7 +92,7 @@ def _fields(value: Any) -> dict[str, Any]:
 
 
 def _step_from(record: dict[str, Any]) -> Step:
-    for name in ("edited", "merged", "retyped"):
+    for name in ("edited", "retyped"):
         record[name] = [_cell_change(**change) for change in record[name]]
     record["patterns"] = [
         PatternChange(change["key"], _pattern(change["before"]), _pattern(change["after"]))

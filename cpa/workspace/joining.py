@@ -72,7 +72,8 @@ def join(
             left_over.append(group)
     if is_stream or not left_over:
         return Join(joined, {}, [row for group in left_over for row in group])
-    free_lines = {line.id: line for line in lines if line.id not in joined}
+    labelled = {line_id for line_id, rows in joined.items() if any(row.label for row in rows)}
+    free_lines = {line.id: line for line in lines if line.id not in labelled}
     return Join(joined, *_changed_sentences(left_over, free_lines))
 
 
@@ -90,11 +91,11 @@ def _changed_sentences(
     """The rows for which a free line has their id or nearly their words; and the other rows."""
     changed = {}
     without_line = []
-    words = words_by_id(free_lines.values()) if len(groups) <= _MOST_SOUGHT else {}
+    words = _words_by_id(free_lines.values()) if len(groups) <= _MOST_SOUGHT else {}
     for group in groups:
         line_id: str | None = group[0].id
         if line_id not in free_lines and group[0].sentence:
-            line_id = most_alike(group[0].sentence, words)
+            line_id = _most_alike(group[0].sentence, words)
         if line_id and free_lines.pop(line_id, None):
             changed[line_id] = group
             words.pop(line_id, None)
@@ -103,12 +104,17 @@ def _changed_sentences(
     return changed, without_line
 
 
-def words_by_id(lines: Iterable[Line]) -> dict[str, set[str]]:
+def is_corrected(sentence: Line, line: Line) -> bool:
+    """Whether a line has nearly a sentence's words."""
+    return _most_alike(sentence, _words_by_id([line])) is not None
+
+
+def _words_by_id(lines: Iterable[Line]) -> dict[str, set[str]]:
     return {line.id: set(line.text.lower().split()) for line in lines}
 
 
-def most_alike(sentence: Line, words: Mapping[str, set[str]]) -> str | None:
-    """The id of the line that could be this sentence corrected. `words` is from `words_by_id`."""
+def _most_alike(sentence: Line, words: Mapping[str, set[str]]) -> str | None:
+    """The id of the line that could be this sentence corrected. `words` is from `_words_by_id`."""
     wanted = set(sentence.text.lower().split())
     shares = {
         line_id: len(wanted & other) / len(wanted | other) for line_id, other in words.items()

@@ -22,7 +22,7 @@ class LabelDraft:
 
     Attributes:
         numbering: The entry's numbering after the change.
-        edited, merged, retyped: What the history is to record; see `Step`.
+        edited, retyped: What the history is to record; see `Step`.
     """
 
     def __init__(self, snapshot: Snapshot, labels: AnnotatorLabels, numbering: Numbering) -> None:
@@ -30,21 +30,19 @@ class LabelDraft:
         self.labels = labels
         self.numbering = numbering
         self.edited: list[CellChange] = []
-        self.merged: list[CellChange] = []
         self.retyped: list[CellChange] = []
         self._changed: dict[LabelRow, dict[str, str]] = defaultdict(dict)
         self._added: dict[tuple[str, str], dict[str, str]] = {}  # by the line's id and key
 
-    def write(self, place: Place, column: str, value: Value, line: Line | None) -> Value:
-        """Set a label, note or mark, and return it as it is written. `line` is the place's line."""
+    def write(self, place: Place, column: str, value: Value, line: Line | None) -> None:
+        """Set a label, note or mark. `line` is the place's line."""
         if column != LABEL:
             self._cells(place)[column] = value.text
-            return value
+            return
         value = self._in_new_numbers(value)
         hides_a_label = self.labels.annotator == MAIN and line is not None and bool(line.label)
         is_blank = value.text == CLEARED and not hides_a_label
         self._cells(place).update({LABEL: "" if is_blank else value.text, GIVEN_AS: value.given_as})
-        return value
 
     def write_sentence(self, row: LabelRow, line: Line) -> None:
         """Give a row a line's id and sentence."""
@@ -88,11 +86,11 @@ class LabelDraft:
     def _in_new_numbers(self, value: Value) -> Value:
         recorded = parse_given_as(value.given_as)
         given = recorded.naming(value.text)
-        pattern = self.numbering.with_key(given.key) if given else None
-        if given is None or pattern is None:
+        now = self.numbering.numbered_key(given.key) if given else None
+        if given is None or now is None:
             return value
-        label = pattern.number + value.text.removeprefix(given.number)
-        return Value(label, str(GivenAs((pattern.numbered_key,), recorded.replaces)))
+        label = now.number + value.text.removeprefix(given.number)
+        return Value(label, str(GivenAs((now,), recorded.replaces)))
 
     def _is_left_empty(self, row: LabelRow) -> bool:
         before = {LABEL: row.label, GIVEN_AS: row.given_as, NOTE: row.note, EXAMPLE: row.example}

@@ -11,6 +11,7 @@ from pathlib import Path
 from cpa.corpus.labels import clean_label
 from cpa.corpus.lines import Line
 from cpa.corpus.targets import Hit, locate
+from cpa.io.files import TextFile
 from cpa.io.tables.delimited import DELIMITERS
 from cpa.io.tables.documents import Document
 from cpa.io.tables.reading import Table, column_key, find_column, find_table
@@ -138,22 +139,24 @@ class LabelFile:
         return any(cell.strip() for at, cell in enumerate(cells) if at not in ours)
 
 
-def find_label_table(path: Path) -> Table | None:
+def find_label_table(path: Path, encoding: str | None = None) -> Table | None:
     """The table in a file that has the columns `id` and `label`."""
     try:
-        return find_table(path, lambda row: {"id", LABEL} <= set(map(column_key, row)))
+        return find_table(
+            TextFile(path, encoding), lambda row: {"id", LABEL} <= set(map(column_key, row))
+        )
     except CpaError as error:
         fix = "Keep the labels on one sheet." if "--sheet" in error.fix else error.fix
         raise CpaError(error.problem, fix, path, error.line) from None
 
 
-def read_label_file(path: Path) -> LabelFile:
+def read_label_file(path: Path, encoding: str | None = None) -> LabelFile:
     """A label file, which is empty if there is none at `path`."""
     data = content(path)
     if data is None or not data.strip(b"\xef\xbb\xbf \t\r\n"):
         return replace(LabelFile.new(path), data=data)
     require_merged(path, data, is_table=True)
-    table = find_label_table(path)
+    table = find_label_table(path, encoding)
     if table is None:
         fix = "Start the file with `id` and `label`, or move it out of `labels/`."
         raise CpaError("the labels have no header row", fix, path)

@@ -60,7 +60,16 @@ class AnnotatorLabels:
         if concordance.checksum not in self._joins:
             if self.file.rows:
                 concordance.require_unique_ids()
-            self._joins[concordance.checksum] = self.joined_to(concordance.lines)
+            joined = self.joined_to(concordance.lines)
+            home = self._concordances[0]
+            if concordance is not home:  # a row that has its line there has not changed
+                at_home = self.join_of(home).line_ids
+                changed = joined.changed.items()
+                still_changed = {
+                    key: rows for key, rows in changed if rows[0].position not in at_home
+                }
+                joined = replace(joined, changed=still_changed)
+            self._joins[concordance.checksum] = joined
         return self._joins[concordance.checksum]
 
     @property

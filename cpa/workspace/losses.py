@@ -70,25 +70,49 @@ def _losses(snapshot: Snapshot, newest_first: Iterable[Step]) -> list[Loss]:
 
 def loss_findings(snapshot: Snapshot) -> list[Problem]:
     """A finding for each file's lost labels, lost notes and lost marks."""
-    ids = defaultdict(list)
+    groups = defaultdict(list)
     for loss in find_losses(snapshot):
-        ids[loss.confirmed.annotator, loss.confirmed.column].append(loss.now.line_id)
+        groups[loss.confirmed.annotator, loss.confirmed.column].append(loss)
     command = f"cpa restore {snapshot.verb}"
     repair = (
-        f"To bring back what is missing, run `{command}`; "
-        f"if it was taken out on purpose, `{command} --dismiss`"
+        f"To bring back what was saved, run `{command}`; "
+        f"if the file is right, as after a colleague's correction, `{command} --dismiss`"
     )
     if reconcile(snapshot).in_doubt:
         repair = AFTER_THE_DOUBTS
-    return [
-        Problem(
-            "label-lost",
-            f"the {_NAMES[column]} that was last saved for id {some(lost, _IDS_SHOWN)} is missing, "
-            f"as after an older copy is saved over this file. {repair}",
-            path=str(snapshot.workspace.labels_file(snapshot.verb, annotator)),
+    finder = CellFinder(snapshot)
+    problems = []
+    for (annotator, column), lost in groups.items():
+        message = (
+            f"this file lacks the {_NAMES[column]} that was last saved here for "
+            f"{some((_described(finder, loss) for loss in lost), _IDS_SHOWN)}. "
+            f"An older copy may have been saved over it, or checked out. {repair}"
         )
-        for (annotator, column), lost in ids.items()
-    ]
+        path = snapshot.workspace.labels_file(snapshot.verb, annotator)
+        problems.append(Problem("label-lost", message, path=str(path)))
+    return problems
+
+
+def _described(finder: CellFinder, loss: Loss) -> str:
+    """A loss for a message. A note may be long, and is not quoted."""
+    if loss.confirmed.column == NOTE:
+        return f"id {loss.now.line_id}"
+    saved, now = (
+        finder.in_todays_numbers(value) for value in (loss.confirmed.after, loss.now.value)
+    )
+    saved, now = (text if text not in ("", CLEARED) else "none" for text in (saved, now))
+    return f"id {loss.now.line_id} ({saved}, now {now})"
+
+
+def require_no_lost_marks(snapshot: Snapshot) -> None:
+    """Stop a dictionary that could quote a line which was rejected."""
+    lost = [loss for loss in find_losses(snapshot) if loss.confirmed.column == EXAMPLE]
+    if lost:
+        raise CpaError(
+            f"the example mark that was saved for id {some(loss.now.line_id for loss in lost)} is missing",
+            f"Run `cpa restore {snapshot.verb}`, or add --dismiss if it was taken out on purpose.",
+            snapshot.workspace.labels_file(snapshot.verb, lost[0].confirmed.annotator),
+        )
 
 
 def required_losses(snapshot: Snapshot) -> list[Loss]:

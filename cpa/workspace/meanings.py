@@ -55,11 +55,20 @@ class Meaning:
     Attributes:
         label: In today's numbers. It is empty if the label is in doubt.
         pattern: None for `u`, `x` and a number that the entry lacks.
+        merged_key: The key that it was given with, if that pattern has been merged into this one.
     """
 
     label: str
     pattern: KeyedPattern | None = None
     doubt: Doubt | None = None
+    merged_key: str = ""
+
+    @property
+    def numbered_key(self) -> NumberedKey | None:
+        """What the label's `given_as` cell should hold."""
+        if self.pattern is None:
+            return None
+        return NumberedKey(self.pattern.number, self.merged_key or self.pattern.key)
 
     @property
     def suffix(self) -> str:
@@ -187,7 +196,9 @@ class FileMeanings:
             )
         if pattern.number != given.number and self._numbering.numbers[pattern.number] > 1:
             return Meaning("", doubt=Doubt(Cause.SHARED_NUMBER, given.number, pattern, given.key))
-        return Meaning(pattern.number + label.removeprefix(given.number), pattern)
+        is_merged = any(old.key == given.key for old in pattern.earlier)
+        label = pattern.number + label.removeprefix(given.number)
+        return Meaning(label, pattern, merged_key=given.key if is_merged else "")
 
     def _rounded_meaning(self, label: str, given: NumberedKey) -> Meaning:
         """A spreadsheet saves 1.10 as 1.1; but a person may have typed that, if it is a pattern."""

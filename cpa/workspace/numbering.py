@@ -106,6 +106,17 @@ class Numbering:
         """The pattern that has a key, or into which that pattern was merged."""
         return self._by_key.get(key)
 
+    def numbered_key(self, key: str) -> NumberedKey | None:
+        """What a label that was given with `key` records today; None if the pattern is gone.
+
+        After a merge it keeps its own key, so that it goes back if the merge is ever taken back.
+        """
+        pattern = self.with_key(key)
+        if pattern is None:
+            return None
+        is_merged = any(old.key == key for old in pattern.earlier)
+        return NumberedKey(pattern.number, key if is_merged else pattern.key)
+
     def formerly(self, number: str) -> list[KeyedPattern]:
         """The patterns that had a number before `cpa` renumbered or merged them."""
         return [

@@ -87,7 +87,11 @@ def labelled_lines(
     path: Path, home: Snapshot | None, verb: str | None, options: ReadOptions | None
 ) -> Iterable[Line]:
     """The lines of one annotator's file. A label file of `home` gives the labels that commands see."""
-    file = None if options and options.columns else _label_file(path)
+    file = (
+        None
+        if options and options.columns
+        else _label_file(path, options.encoding if options else None)
+    )
     if file and home and _is_on_lines_of(file, home):
         if Workspace.holding(path, LABELS) and path.samefile(
             home.workspace.root / LABELS / path.name
@@ -112,7 +116,7 @@ def sheet_lines(path: Path, snapshot: Snapshot) -> list[Line]:
     """The verb's lines that a sheet has rows for, each with its row's label of today and its cells."""
     if not path.is_file():
         raise CpaError("no such file", "Check the path.", path)
-    file = _label_file(path)
+    file = _label_file(path, snapshot.inputs.reading.encoding)
     if file is None:
         fix = "Start from the sheet that `cpa agree -o` writes, or from `cpa convert`."
         raise CpaError("the sheet needs the columns `id` and `label`", fix, path)
@@ -159,8 +163,10 @@ def _is_on_lines_of(file: LabelFile, home: Snapshot) -> bool:
     )
 
 
-def _label_file(path: Path) -> LabelFile | None:
-    return read_label_file(path) if path.is_file() and find_label_table(path) else None
+def _label_file(path: Path, encoding: str | None) -> LabelFile | None:
+    if path.is_file() and find_label_table(path, encoding):
+        return read_label_file(path, encoding)
+    return None
 
 
 def _has_no_sentences(file: LabelFile) -> bool:

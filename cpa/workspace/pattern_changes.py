@@ -159,8 +159,11 @@ def renumber(snapshot: Snapshot, old: str, new: str, merge: bool = False) -> Cha
     old, new = clean_label(old), pattern_number(new)
     if old not in numbers and not (old[:1].isdigit() and used[old]):
         raise CpaError(f"the entry has no pattern {old}", f"Its numbers are {some(numbers, 30)}.")
-    if new == old or ("." in new and new not in numbers):
+    if new == old:
         raise CpaError(f"'{new}' is not another pattern number", "Give a number such as 7.")
+    if new not in numbers and "." in new:
+        if any(label.meaning.label == new for label in reconcile(snapshot).given()):
+            raise CpaError(f"lines are labelled {new}, with a suffix", "Choose another number.")
     if (new in numbers or used[new]) and not merge:
         holder = "another pattern" if new in numbers else f"{used[new]} label(s) with no pattern"
         fix = "Choose a free number, or join the two with --merge."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from cpa.corpus.lines import Line
-from cpa.workspace.joining import most_alike, words_by_id
+from cpa.workspace.joining import is_corrected
 from cpa.workspace.keys import parse_given_as
 from cpa.workspace.label_file import CLEARED, LABEL, LabelRow
 from cpa.workspace.labels import reconcile
@@ -47,7 +47,7 @@ class CellFinder:
             target = line if is_same_sentence else recorded
             return CellNow(target, line.id if line else None, Value(""))
         if line:
-            rows = labels.join.rows.get(line.id) or labels.join.changed.get(line.id, [])
+            rows = [*labels.join.rows.get(line.id, []), *labels.join.changed.get(line.id, [])]
         else:
             key = recorded.key if recorded else ""
             rows = [
@@ -73,7 +73,7 @@ class CellFinder:
             return with_id, True
         if recorded.key in self._by_sentence:
             return self._by_sentence[recorded.key], True
-        if with_id and most_alike(recorded, words_by_id([with_id])):
+        if with_id and is_corrected(recorded, with_id):
             return with_id, False
         return None, False
 

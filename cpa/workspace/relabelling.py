@@ -8,10 +8,10 @@ from cpa.corpus.lines import Line
 from cpa.workspace.change import CellEdit
 from cpa.workspace.findings import is_renumbered_label
 from cpa.workspace.folder import MAIN
-from cpa.workspace.keys import GivenAs, parse_given_as
-from cpa.workspace.label_draft import LabelDraft, Place
+from cpa.workspace.joining import is_corrected
+from cpa.workspace.keys import GivenAs, NumberedKey, parse_given_as
+from cpa.workspace.label_draft import LabelDraft
 from cpa.workspace.label_file import CLEARED, LABEL, LabelRow
-from cpa.workspace.numbering import KeyedPattern
 from cpa.workspace.steps import CellChange, Value
 from cpa.workspace.transaction import Conflict
 from cpa.workspace.values import given_as_cell, value_of
@@ -31,8 +31,7 @@ def apply_edit(draft: LabelDraft, edit: CellEdit) -> None:
     if line and not rows and after.text:
         draft.write(line, edit.column, after, line)
     place = edit.moves_to or line or edit.target
-    changes = draft.merged if edit.follows_pattern else draft.edited
-    changes.append(CellChange.at(edit.annotator, place, edit.column, before, after))
+    draft.edited.append(CellChange.at(edit.annotator, place, edit.column, before, after))
 
 
 def _line_and_rows(draft: LabelDraft, edit: CellEdit) -> tuple[Line | None, list[LabelRow]]:
@@ -41,10 +40,22 @@ def _line_and_rows(draft: LabelDraft, edit: CellEdit) -> tuple[Line | None, list
         return draft.line_of(edit.target), [edit.target]
     joined = draft.join_holding(edit.target)
     rows = joined.rows.get(edit.target.id, []) if joined else []
+    if joined and edit.column == LABEL:
+        # To label a corrected sentence is to accept it, so its note and its mark come along.
+        corrected = [
+            row for row in joined.changed.get(edit.target.id, []) if _is_like(row, edit.target)
+        ]
+        for row in corrected:
+            draft.write_sentence(row, edit.target)
+        rows = [*rows, *corrected]
     filled = [row for row in rows if row.cell(edit.column)]
     if filled and edit.column == LABEL:
         return edit.target, filled  # which must not come to disagree
     return edit.target, (filled or rows)[:1]
+
+
+def _is_like(row: LabelRow, line: Line) -> bool:
+    return row.sentence is not None and is_corrected(row.sentence, line)
 
 
 def _value_before(
@@ -93,9 +104,9 @@ def _is_outdated(draft: LabelDraft, label: str, given_as: str) -> bool:
         return False
     meaning = draft.labels.meanings.meaning(label, given_as)
     recorded = parse_given_as(given_as)
-    if meaning.pattern:
-        pattern = draft.numbering.with_key(meaning.pattern.key)
-        return pattern is None or recorded.keys != (pattern.numbered_key,) or label != meaning.label
+    if meaning.numbered_key:
+        now = draft.numbering.numbered_key(meaning.numbered_key.key)
+        return recorded.keys != (now,) or label != meaning.label
     if meaning.doubt:
         return True  # for some rows, an earlier state of the files may settle it
     return not recorded.naming(label) and given_as != given_as_cell(label, draft.numbering)
@@ -124,13 +135,14 @@ def _record_label(draft: LabelDraft, row: LabelRow) -> None:
         draft.retyped.append(
             CellChange.at(draft.labels.annotator, line or row, LABEL, Value(""), value)
         )
-    if meaning.pattern is None:
+    if meaning.numbered_key is None:
         draft.write(row, LABEL, value, line)
         return
     if line and line.label and draft.labels.annotator == MAIN:
         if is_renumbered_label(draft.snapshot, line, row):
-            value = Value(value.text, str(GivenAs((meaning.pattern.numbered_key,), line.label)))
-    _follow_pattern(draft, row, line, meaning.pattern, value)
+            value = Value(value.text, str(GivenAs((meaning.numbered_key,), line.label)))
+    _require_pattern(draft, meaning.numbered_key)
+    draft.write(row, LABEL, value, line)
 
 
 def _override_concordance_labels(draft: LabelDraft) -> None:
@@ -146,22 +158,15 @@ def _override_concordance_labels(draft: LabelDraft) -> None:
         if not (keeps_its_number or draft.has_new_label(place)):
             label.concordance.require_unique_ids()
             value = Value(line.label, str(GivenAs((pattern.numbered_key,), replaces=line.label)))
-            _follow_pattern(draft, place, line, pattern, value)
+            _require_pattern(draft, pattern.numbered_key)
+            draft.write(place, LABEL, value, line)
 
 
-def _follow_pattern(
-    draft: LabelDraft, place: Place, line: Line | None, pattern: KeyedPattern, value: Value
-) -> None:
-    """Write a label under the number that its pattern has after the change."""
-    annotator = draft.labels.annotator
-    now = draft.numbering.with_key(pattern.key)
-    if now is None:
-        whose = f" by {annotator}" if annotator else ""
-        problem = f"lines labelled {pattern.number}{whose} would lose their pattern"
+def _require_pattern(draft: LabelDraft, labelled: NumberedKey) -> None:
+    if draft.numbering.with_key(labelled.key) is None:
+        whose = f" by {draft.labels.annotator}" if draft.labels.annotator else ""
+        problem = f"lines labelled {labelled.number}{whose} would lose their pattern"
         raise Conflict(problem, "Relabel them first, or merge the pattern into another.")
-    written = draft.write(place, LABEL, value, line)
-    if now.key != pattern.key:
-        draft.merged.append(CellChange.at(annotator, line or place, LABEL, value, written))
 
 
 def _add_sentences(draft: LabelDraft) -> None:

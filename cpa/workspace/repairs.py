@@ -48,6 +48,7 @@ def follow_patterns(snapshot: Snapshot, recent: str | None = None) -> Change:
 
     edits = []
     moves: dict[str, str] = {}
+    set_apart: dict[str, str] = {}
     free_numbers: dict[tuple[str, str], str] = {}  # by the number and key of a pattern that is gone
     for label, doubt in in_doubt:
         suffix = label.written.removeprefix(doubt.number)
@@ -67,16 +68,26 @@ def follow_patterns(snapshot: Snapshot, recent: str | None = None) -> Change:
         edits.append(
             CellEdit.relabelling(label, given.number + suffix, str(GivenAs((given,), replaces)))
         )
-        moves[doubt.number] = given.number
+        if doubt.moved_to:
+            moves[doubt.number] = given.number
+        else:
+            set_apart[doubt.number] = given.number
     for label in reconcile(snapshot).given():
         if label.meaning.pattern and label.meaning.label != label.written:
             moves[label.written.removesuffix(label.meaning.suffix)] = label.meaning.pattern.number
-    if moves:
-        listed = some((f"{old} to {new}" for old, new in moves.items()), _MOVES_SHOWN)
-        summary = f"moved labels with their patterns: {listed}"
-    else:
-        summary = "recorded which pattern each label means"
-    return Change(summary, edits=tuple(edits), is_repair=True)
+    return Change(_follow_summary(moves, set_apart), edits=tuple(edits), is_repair=True)
+
+
+def _follow_summary(moves: dict[str, str], set_apart: dict[str, str]) -> str:
+    parts = []
+    for what, numbers in (
+        ("moved labels with their patterns", moves),
+        ("gave labels whose pattern is gone a number with no pattern", set_apart),
+    ):
+        if numbers:
+            listed = some((f"{old} to {new}" for old, new in numbers.items()), _MOVES_SHOWN)
+            parts.append(f"{what}: {listed}")
+    return "; ".join(parts) or "recorded which pattern each label means"
 
 
 def keep_labels(snapshot: Snapshot) -> Change:
@@ -110,7 +121,7 @@ def keep_doubtful_labels(snapshot: Snapshot) -> Change:
 
 def _about_labels(labels: Iterable[GivenLabel]) -> str:
     written = some(dict.fromkeys(label.written for label in labels), _MOVES_SHOWN)
-    return f"the labels {written} for the new wording"
+    return f"the labels {written} as they are written"
 
 
 def _in_doubt(snapshot: Snapshot) -> list[tuple[GivenLabel, Doubt]]:

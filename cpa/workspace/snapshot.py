@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from cpa.corpus.concordances import ReadOptions
 from cpa.corpus.lines import Line
 from cpa.io.archives import read_document
-from cpa.io.files import require_file, state_encoding
+from cpa.io.files import require_file
 from cpa.patterns.model import Entry, PatternText
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.cache import digest, fingerprint
@@ -338,8 +338,7 @@ def _read_label_files(
             if known and known.path == path and known.data == content(path):
                 files[name] = known
             else:
-                state_encoding(path, paths.inputs.reading.encoding)
-                files[name] = read_label_file(path)
+                files[name] = read_label_file(path, paths.inputs.reading.encoding)
         except CpaError as error:
             if name == annotator:
                 raise

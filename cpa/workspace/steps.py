@@ -107,7 +107,6 @@ class Step:
         patterns: The rows of the entry that changed.
         edited: The labels, notes and marks that were given. An undo takes them back, and a file
             that lacks them has lost them.
-        merged: The labels that went into another pattern with their own. They can be taken back too.
         retyped: The labels that a person had changed in the file, and that this step recorded.
         files: For an undo while nothing else has changed, which gives back the very bytes.
         states: A digest of all the verb's files before the step, and one after it.
@@ -123,7 +122,6 @@ class Step:
     undoes: bool = False
     patterns: list[PatternChange] = field(default_factory=list)
     edited: list[CellChange] = field(default_factory=list)
-    merged: list[CellChange] = field(default_factory=list)
     retyped: list[CellChange] = field(default_factory=list)
     files: list[FileChange] = field(default_factory=list)
     states: tuple[str, str] = ("", "")

@@ -6,7 +6,6 @@ labels and patterns are changed back, wherever they now stand and whatever their
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -148,7 +147,6 @@ def _restore_bytes(snapshot: Snapshot, step: Step) -> Committed:
         step,
         patterns=[change.reversed() for change in step.patterns],
         edited=[change.reversed() for change in reversed(step.edited)],
-        merged=[change.reversed() for change in step.merged],
         retyped=[],
         states=(step.states[1], step.states[0]),
     )
@@ -184,31 +182,21 @@ def _require_same_numbers(snapshot: Snapshot, step: Step) -> None:
 def _opposite(snapshot: Snapshot, step: Step) -> Change:
     patterns = _patterns_before(snapshot, step.patterns) if step.patterns else None
     finder = CellFinder(snapshot)
-    edits = [*_edits_back(finder, step.edited, must_be_unchanged=True)]
-    # A label that has been decided anew since a merge stays as it is.
-    edits += _edits_back(finder, step.merged, must_be_unchanged=False)
-    return Change(step.summary, patterns, tuple(edits))
+    edits = tuple(_edit_back(finder, change) for change in step.edited)
+    return Change(step.summary, patterns, edits)
 
 
-def _edits_back(
-    finder: CellFinder, changes: list[CellChange], must_be_unchanged: bool
-) -> Iterator[CellEdit]:
-    for change in changes:
-        now = finder.find(change)
-        if now.target and finder.mean_the_same(now.value, change.after):
-            text, given_as = change.before
-            is_unrecorded = bool(text) and not given_as
-            yield CellEdit(
-                annotator=change.annotator,
-                target=now.target,
-                column=change.column,
-                value=text,
-                given_as=None if is_unrecorded else given_as,
-                follows_pattern=not must_be_unchanged,
-            )
-        elif must_be_unchanged:
-            problem = f"the {change.column} of line {change.id} has been changed since"
-            raise Conflict(problem, _LEFT_ALONE)
+def _edit_back(finder: CellFinder, change: CellChange) -> CellEdit:
+    now = finder.find(change)
+    if now.target is None or not finder.mean_the_same(now.value, change.after):
+        raise Conflict(
+            f"the {change.column} of line {change.id} has been changed since", _LEFT_ALONE
+        )
+    text, given_as = change.before
+    is_unrecorded = bool(text) and not given_as  # as in a step of release 0.2.0
+    return CellEdit(
+        change.annotator, now.target, change.column, text, None if is_unrecorded else given_as
+    )
 
 
 def _patterns_before(snapshot: Snapshot, changes: list[PatternChange]) -> tuple[KeyedPattern, ...]:

@@ -25,9 +25,9 @@ def value_of(labels: AnnotatorLabels, row: LabelRow, column: str, numbering: Num
     if column != LABEL:
         return Value(row.cell(column))
     meaning = labels.meaning_of_row(row)
-    if meaning.pattern:
+    if meaning.numbered_key:
         replaces = "" if row.is_retyped else parse_given_as(row.given_as).replaces
-        return Value(meaning.label, str(GivenAs((meaning.pattern.numbered_key,), replaces)))
+        return Value(meaning.label, str(GivenAs((meaning.numbered_key,), replaces)))
     if row.given_as and not row.is_retyped:
         return Value(row.label or CLEARED, row.given_as)
     return Value(row.label, "" if meaning.doubt else given_as_cell(row.label, numbering))

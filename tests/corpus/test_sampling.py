@@ -18,7 +18,7 @@ from cpa.corpus import sampling
 from cpa.corpus.corpora import Corpus
 from cpa.semantics.words.forms import FormIndex
 from cpa.syntax.candidate_uses import is_use_by_form
-from cpa.syntax.verb_group import is_verb_use
+from cpa.syntax.repair.verb_group import is_verb_use
 
 pytestmark = pytest.mark.slow
 VERBS = ["throw", "have", "be"]

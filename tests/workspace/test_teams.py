@@ -186,7 +186,7 @@ def test_a_note_and_a_mark_are_not_lost_when_their_sentence_is_corrected(ids):
     line = next(cpa.read_lines(LINES_FILE)).id
     give({line: "a private joke"}, column="note")
     give({line: "reject"}, column="example")
-    edit(LINES_FILE, ("thin", "thick"))
+    edit(LINES_FILE, ("thin soup", "thick soup"))
     (problem,) = cpa.check("stir").problems
     assert (problem.code, "a note and the mark 'reject'" in problem.message) == ("sentence-changed", True)  # fmt: skip
     assert labels()[0] == "1"
@@ -213,9 +213,9 @@ def test_what_an_older_file_lacks_is_found_and_brought_back():
     lost = [
         problem.message for problem in cpa.check("stir").problems if problem.code == "label-lost"
     ]
-    assert [message.split(" is missing")[0] for message in lost] == [
-        "the label that was last saved for id a, d",
-        "the note that was last saved for id b",
+    assert [message.split(". An older")[0] for message in lost] == [
+        "this file lacks the label that was last saved here for id a (u, now 2), id d (2, now none)",
+        "this file lacks the note that was last saved here for id b",
     ]
     assert run_cpa("restore", "stir").code == 0
     assert (labels(), values("note"), codes()) == (["u", "1.f", "3", "2"], {"b": "check this"}, [])
@@ -340,3 +340,46 @@ def test_a_clone_uses_the_model_that_was_trained_last():
     for path in sorted(Path("models").iterdir(), reverse=True):  # so that T1 has the latest time
         shutil.copyfile(path, Path("clone") / path)
     assert model_in_use(Workspace(Path("clone")), "stir").name == "stir.U1.npz"
+
+
+@pytest.mark.parametrize("is_rewritten", [False, True])
+def test_labels_that_came_after_a_merge_go_back_to_their_pattern_when_it_is_undone(is_rewritten):
+    from_bob = LABEL_FILE.read_bytes()
+    cpa.renumber("stir", 3, 1, merge=True)
+    write("labels/stir.bob.tsv", from_bob)
+    if is_rewritten:
+        cpa.follow_patterns("stir")
+    assert labels("bob") == ["1", "2.f", "1", ""]
+    cpa.undo("stir", step=2)
+    assert (labels("bob"), labels(), codes()) == (["1", "2.f", "3", ""], ["1", "2.f", "3", ""], [])
+
+
+def test_labels_go_back_to_their_pattern_when_an_entry_from_before_a_merge_is_restored():
+    old = ENTRY_FILE.read_bytes()
+    cpa.renumber("stir", 3, 1, merge=True)
+    write(ENTRY_FILE, old)
+    assert labels() == ["1", "2.f", "3", ""]
+
+
+@pytest.mark.parametrize("with_a_new_note", [False, True])
+def test_labelling_a_corrected_sentence_brings_its_mark_along(with_a_new_note):
+    give({"a": "reject"}, column="example")
+    edit(LINES_FILE, ("thin soup", "thick soup"))
+    if with_a_new_note:
+        give({"a": "corrected"}, column="note")
+        assert codes() == ["sentence-changed"]
+    give({"a": "3"})
+    assert (labels()[0], values("example"), codes()) == ("3", {"a": "reject"}, [])
+
+
+def test_the_same_id_in_another_file_is_no_changed_sentence():
+    other = write("other.tsv", "id\tlabel\tsentence\na\t3\tThe leaves <stirred>.\n")
+    assert cpa.check("stir", Inputs(lines=other)).problems == []
+
+
+def test_a_pattern_can_get_a_number_with_a_point_unless_a_label_is_written_so():
+    give({"d": "3.2"})
+    cpa.renumber("stir", 1, "1.1")
+    assert labels() == ["1.1", "2.f", "3", "3.2"]
+    with pytest.raises(CpaError, match="with a suffix"):
+        cpa.renumber("stir", 2, "3.2")

@@ -68,9 +68,16 @@ def _csv_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
         raise QuotingError(problem, fix, file.path, first_line) from None
 
 
-def row_text(row: Sequence[object], delimiter: str = "\t", line_end: str = "\n") -> str:
-    """A row as spreadsheets, pandas and `csv` read it, in which no text can run as a formula."""
+def row_text(
+    row: Sequence[object], delimiter: str = "\t", line_end: str = "\n", as_typed: Iterable[int] = ()
+) -> str:
+    """A row as spreadsheets, pandas and `csv` read it, in which no text can run as a formula.
+
+    The cells at the positions `as_typed` are a user's own numbers or formulas, and get no apostrophe.
+    """
     cells = [_safe_cell(cell, _FORMULA) if isinstance(cell, str) else str(cell) for cell in row]
+    for column in as_typed:
+        cells[column] = str(row[column])
     if delimiter == "\t" and any("\n" in cell for cell in cells):
         # Tabs and line breaks together could pass for whole rows of an unquoted file.
         cells = [cell.replace("\t", " ") for cell in cells]

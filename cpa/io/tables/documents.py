@@ -121,7 +121,13 @@ class Document:
         """Change some cells of a row. The row is padded to the width of the header."""
         width = max(len(self.rows[at]), len(self.rows[self.header_at]))
         self.rows[at] = [cells.get(column, self.cell(at, column)) for column in range(width)]
-        self.texts[at] = self._text(self.rows[at])
+        # A cell that stays, such as the user's `-1`, must not gain an apostrophe that it lacked.
+        as_typed = [
+            column
+            for column, cell in enumerate(self.rows[at])
+            if column not in cells and "'" + cell.replace('"', '""') not in self.texts[at]
+        ]
+        self.texts[at] = self._text(self.rows[at], as_typed)
 
     def insert(self, at: int, cells: Mapping[int, str]) -> int:
         """Put a new row at a position, and return that position."""
@@ -159,10 +165,10 @@ class Document:
         if not self.texts[-1].endswith(("\n", "\r")):
             self.texts[-1] += self.line_end
 
-    def _text(self, row: list[str]) -> str:
+    def _text(self, row: list[str], as_typed: Sequence[int] = ()) -> str:
         if self.unquoted:
             return unquoted_row_text(row, self.line_end)
-        return row_text(row, self.delimiter, self.line_end)
+        return row_text(row, self.delimiter, self.line_end, as_typed)
 
 
 def _codec_to_write_back(file: TextFile, data: bytes) -> str:

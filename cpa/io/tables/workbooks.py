@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import posixpath
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -51,7 +52,7 @@ def _open_workbook(path: Path) -> Iterator[Any]:
     except BaseException as error:
         # Rust's panics, which some damage causes, are no `Exception` and cannot be imported.
         is_panic = type(error).__name__ == "PanicException"
-        damage = (CalamineError, zipfile.BadZipFile, UnicodeError, NotImplementedError)
+        damage = (CalamineError, zipfile.BadZipFile, zlib.error, UnicodeError, NotImplementedError)
         if not (is_panic or isinstance(error, damage)):
             raise
         cause = str(error).partition("\n")[0]
