@@ -1,12 +1,13 @@
-"""From a `Pattern` back to text, in the PDEV dialect wherever it has the means."""
+"""From a `Pattern` back to text, in the PDEV dialect wherever it has the means, or to plain data."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
-from cpa.patterns.model import Function, Option, Pattern, Slot
+from cpa.patterns.model import Option, Pattern, Slot
 
 _CLAUSE_TEXT = {
     "that": "THAT-CL",
@@ -20,51 +21,74 @@ _CLAUSE_TEXT = {
 
 
 def format_pattern(pattern: Pattern) -> str:
-    """Text that `parse_pattern` reads back as an equal pattern."""
-    verb, slots = pattern.verb, [format_slot(slot) for slot in pattern.slots]
-    return " ".join(
-        [
-            *(f"[{flag}]" for flag in sorted(pattern.flags - {"no object"})),
-            *(f"[{key}={value}]" for key, value in pattern.notes),
-            *slots[: pattern.verb_position],
-            *verb.auxiliaries,
-            verb.written,
-            *["*"] * verb.starred,
-            *["[NO OBJ]"] * ("no object" in pattern.flags),
-            *slots[pattern.verb_position :],
-        ]
-    )
+    """A pattern's text in a regular spelling, which `parse_pattern` reads as an equal pattern.
+
+    Args:
+        pattern: The pattern. For its text as it was written, use `pattern.text`.
+
+    Returns:
+        One line without the number or the implicature, in the PDEV dialect wherever that has the
+        means.
+
+    Raises:
+        CpaError: The argument is not a `Pattern`.
+
+    Example:
+        >>> import cpa
+        >>> cpa.format_pattern(cpa.parse_pattern("[Human] stir [Food|Liquid] ({with} Device)"))
+        '[[Human]] stir [[Food | Liquid]] (with [[Device]])'
+    """
+    slots = [format_slot(slot) for slot in pattern.slots]
+    parts = [f"[{flag}]" for flag in sorted(pattern.flags - {"no object"})]
+    parts += [f"[{name}={value}]" for name, value in pattern.notes]
+    parts += slots[: pattern.verb_position]
+    parts += [*pattern.verb.auxiliaries, pattern.verb.written]
+    if pattern.verb.starred:
+        parts.append("*")
+    if "no object" in pattern.flags:
+        parts.append("[NO OBJ]")
+    parts += slots[pattern.verb_position :]
+    return " ".join(parts)
 
 
 def format_slot(slot: Slot) -> str:
-    runs = [list(run) for _, run in groupby(slot.options, _run_key)]
-    parts = [_run(run) for run in runs]
-    body = " ^ ".join(parts)
+    """A slot's text, as `format_pattern` writes it."""
+    branches = [list(options) for _, options in groupby(slot.options, _branch_key)]
+    text = " ^ ".join(map(_format_branch, branches))
     if slot.optional:
-        only_phrase = len(runs) == 1 and runs[0][0].prepositions
-        body = f"({body[1:-1] if only_phrase else body})"
-    elif len(parts) > 1 or slot.adverbial or slot.function is Function.PARTICLE:
-        body = f"[{body}]" if len(parts) > 1 or slot.adverbial else body
-    return f"Adv{slot.adverbial}{body}" if slot.adverbial else body
+        if len(branches) == 1 and slot.options[0].prepositions:
+            text = text[1:-1]  # the round brackets take the place of the phrase's own
+        text = f"({text})"
+    elif len(branches) > 1 or slot.adverbial:
+        text = f"[{text}]"
+    return f"Adv{slot.adverbial}{text}" if slot.adverbial else text
 
 
-def _run_key(option: Option) -> tuple[object, ...]:
-    """Typed options that differ only in their types share one pair of double brackets."""
-    own = () if option.type and option.type != "ADJ" else (option,)
-    return option.prepositions, option.open_prepositions, option.markers, own
+def _branch_key(option: Option) -> object:
+    """A key that is equal for semantic types that can share one pair of double brackets."""
+    if option.type and option.type != "ADJ":
+        return option.prepositions, option.open_prepositions, option.markers
+    return option
 
 
-def _run(options: list[Option]) -> str:
+def _format_branch(options: Sequence[Option]) -> str:
+    """The text of options that have the same prepositions and markers."""
     first = options[0]
-    nominal = " ".join([*first.markers, _filler(options)]).strip()
+    noun_phrase = " ".join([*first.markers, _format_filler(options)]).strip()
     if not first.prepositions:
-        return f"[{nominal}]" if first.markers and first.markers[0][0] in "[{(" else nominal
-    if first.open_prepositions or len(first.prepositions) > 1 or not nominal:
-        return f"[{_set(first.prepositions, first.open_prepositions)} {nominal}".strip() + "]"
-    return f"{{{first.prepositions[0]} {nominal}}}"
+        # Without brackets round the whole, a bracketed marker would be read as a slot of its own.
+        has_bracketed_marker = first.markers and first.markers[0].startswith(("[", "{", "("))
+        return f"[{noun_phrase}]" if has_bracketed_marker else noun_phrase
+    prepositions = _format_set(first.prepositions, first.open_prepositions)
+    if not noun_phrase:
+        return f"[{prepositions}]"
+    if first.open_prepositions or len(first.prepositions) > 1:
+        return f"[{prepositions} {noun_phrase}]"
+    return "{" + f"{first.prepositions[0]} {noun_phrase}" + "}"
 
 
-def _filler(options: list[Option]) -> str:
+def _format_filler(options: Sequence[Option]) -> str:
+    """The text of what follows any prepositions and markers."""
     first = options[0]
     role = f" = {first.role}" if first.role else ""
     if first.clause:
@@ -74,27 +98,31 @@ def _filler(options: list[Option]) -> str:
     if first.type == "ADJ":
         return f"[ADJ{role}]"
     if first.type:
-        return f"[[{' | '.join(map(_typed, options))}]]"
+        return "[[" + " | ".join(map(_format_type, options)) + "]]"
     if not first.words:
         return ""
-    words = _set(first.words, first.open)
+    words = _format_set(first.words, first.open)
     return f"[{words}{role}]" if role else words
 
 
-def _typed(option: Option) -> str:
+def _format_type(option: Option) -> str:
+    """One alternative inside double brackets: a type with its index, role and words."""
     name = f"{option.type} {option.index}".strip()
-    words = f" {_set(option.words, option.open)}" if option.words else ""
-    if "|" in option.role:
+    words = f" {_format_set(option.words, option.open)}" if option.words else ""
+    if "|" in option.role:  # single brackets show where such a role ends
         return f"[{name}{words} = {option.role}]"
-    return f"{name} = {option.role}{words}" if option.role else name + words
+    if option.role:
+        return f"{name} = {option.role}{words}"
+    return name + words
 
 
-def _set(words: tuple[str, ...], is_open: bool) -> str:
-    return "{" + " | ".join((*words, *["..."] * is_open)) + "}"
+def _format_set(words: Sequence[str], is_open: bool) -> str:
+    items = [*words, "..."] if is_open else words
+    return "{" + " | ".join(items) + "}"
 
 
 def describe_pattern(pattern: Pattern) -> dict[str, Any]:
-    """A pattern as plain data."""
+    """A pattern as plain data, for JSON."""
     return {
         "number": pattern.number,
         "text": pattern.text,
@@ -104,17 +132,23 @@ def describe_pattern(pattern: Pattern) -> dict[str, Any]:
         "flags": sorted(pattern.flags),
         "notes": dict(pattern.notes),
         "verb_form": asdict(pattern.verb),
-        "slots": [
-            {
-                "function": slot.function,
-                "text": format_slot(slot),
-                "optional": slot.optional,
-                "types": slot.types,
-                "roles": slot.roles,
-                "words": slot.words,
-                "prepositions": slot.prepositions,
-                "options": [{k: v for k, v in asdict(o).items() if v} for o in slot.options],
-            }
-            for slot in pattern.slots
-        ],
+        "slots": [_describe_slot(slot) for slot in pattern.slots],
     }
+
+
+def _describe_slot(slot: Slot) -> dict[str, Any]:
+    return {
+        "function": slot.function,
+        "text": format_slot(slot),
+        "optional": slot.optional,
+        "types": slot.types,
+        "roles": slot.roles,
+        "words": slot.words,
+        "prepositions": slot.prepositions,
+        "options": [_describe_option(option) for option in slot.options],
+    }
+
+
+def _describe_option(option: Option) -> dict[str, Any]:
+    """The option's attributes that are not empty."""
+    return {name: value for name, value in asdict(option).items() if value}

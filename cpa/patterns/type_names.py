@@ -11,25 +11,36 @@ from cpa.semantics.words.lists import type_key, type_keys
 from cpa.semantics.words.nouns import noun_table
 from cpa.support.resources import resource_rows
 
-_SHORTEST = 3  # letters of an abbreviated word
-_BRACKETED = re.compile(r"\[\[[^\[\]{}]*\]\]")
-_NAME = re.compile(r"([\[|] *)([A-Za-z](?:[A-Za-z. _-]*[A-Za-z.])?)")
+_SHORTEST_ABBREVIATION = 3  # letters of one word
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|[._-]")  # as in `PhysObj` and `phys.obj`
+_DOUBLE_BRACKETS = re.compile(r"\[\[[^\[\]{}]*\]\]")
+_NAME_IN_BRACKETS = re.compile(r"(?P<lead>[\[|] *)(?P<name>[A-Za-z](?:[A-Za-z. _-]*[A-Za-z.])?)")
 
 
 @cache
-def _shipped() -> tuple[str, ...]:
+def _shipped_names() -> tuple[str, ...]:
     return tuple(row["type"] for row in resource_rows("lexicons", "ontology.tsv"))
 
 
 @dataclass(frozen=True, slots=True)
 class TypeNames:
-    names: dict[str, str]  # by their keys
-    keys: frozenset[str]  # of other spellings too
+    """The known semantic types. `name in types` holds whatever the name's case and spacing.
+
+    Attributes:
+        names: Each type's name, by its `type_key`.
+        keys: The keys of those names, and of their variants in the ontology.
+    """
+
+    names: dict[str, str]
+    keys: frozenset[str]
 
     @classmethod
-    def with_own(cls, own: Iterable[str]) -> TypeNames:
-        names = {type_key(name): name for name in (*_shipped(), *own)}
-        return cls(names, type_keys() | names.keys())
+    def including(cls, users_types: Iterable[str]) -> TypeNames:
+        """The shipped types and the user's."""
+        names = {type_key(name): name for name in (*_shipped_names(), *users_types)}
+        return cls(names, keys=type_keys() | names.keys())
+
+    with_own = including  # TEMPORARY
 
     def __contains__(self, name: str) -> bool:
         return type_key(name) in self.keys
@@ -38,23 +49,33 @@ class TypeNames:
         """`Physical Object` for `PHYSICAL OBJECT` or `phys obj`; any other name stays as it is."""
         if type_key(name) in self.names:
             return self.names[type_key(name)] if name.islower() or name.isupper() else name
-        parts = re.sub(r"(?<=[a-z])(?=[A-Z])|[._-]", " ", name).lower().split()
-        if not parts or (len(parts) == 1 and name in self):
+        parts = _WORD_BOUNDARY.sub(" ", name).lower().split()
+        is_one_word = len(parts) == 1
+        if not parts or (is_one_word and name in self):
             return name
-        fitting = [full for full in self.names.values() if _shortens(parts, full.lower().split())]
-        if len(fitting) != 1 or (len(parts) == 1 and parts[0] in noun_table()):
+        fitting = [full for full in self.names.values() if _abbreviates(parts, full)]
+        if len(fitting) != 1:
+            return name
+        if is_one_word and parts[0] in noun_table():
             return name  # `[mat]` is a word, and no Material
         return fitting[0]
 
-    def spelt_out(self, prose: str) -> str:
+    def spelt_out(self, implicature: str) -> str:
         """An implicature, with the types in its double brackets in full."""
-        return _BRACKETED.sub(
-            lambda own: _NAME.sub(lambda name: name[1] + self.in_full(name[2]), own[0]), prose
-        )
+
+        def name_in_full(match: re.Match[str]) -> str:
+            return match["lead"] + self.in_full(match["name"])
+
+        def brackets_in_full(match: re.Match[str]) -> str:
+            return _NAME_IN_BRACKETS.sub(name_in_full, match[0])
+
+        return _DOUBLE_BRACKETS.sub(brackets_in_full, implicature)
 
 
-def _shortens(parts: list[str], words: list[str]) -> bool:
+def _abbreviates(parts: list[str], name: str) -> bool:
+    """Whether the parts are the beginnings of a name's words, one for each."""
+    words = name.lower().split()
     return len(parts) == len(words) and all(
-        word.startswith(part) and len(part) >= min(_SHORTEST, len(word))
+        word.startswith(part) and len(part) >= min(_SHORTEST_ABBREVIATION, len(word))
         for part, word in zip(parts, words, strict=True)
     )

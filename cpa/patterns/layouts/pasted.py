@@ -1,4 +1,7 @@
-"""An entry pasted as text: numbered patterns, each followed by its implicature."""
+"""An entry pasted as text: numbered patterns, each followed by its implicature.
+
+Lines may instead begin with `PATTERN:`, `IMPLICATURE:` and `SECONDARY IMPLICATURE:`.
+"""
 
 from __future__ import annotations
 
@@ -9,62 +12,86 @@ from cpa.patterns.model import PatternText
 from cpa.semantics.words.lists import is_preposition
 from cpa.support import limits
 
+_PERCENTAGE = r"<?\s*[\d.]+\s*%"  # a pattern's share of the sample, which the websites show
 _NUMBER = re.compile(
-    r"(?:pattern\s*)?#?(\d+(?:\.\d+)?[a-z]?)(?:[.):]\s*|\s+|$)(?:<?\s*[\d.]+\s*%\s*)?", re.I
+    rf"(?:pattern\s*)?#?(?P<number>\d+(?:\.\d+)?[a-z]?)(?:[.):]\s*|\s+|$)(?:{_PERCENTAGE}\s*)?",
+    re.IGNORECASE,
 )
-_PREFIX = re.compile(r"(pattern|(?:primary )?implicature|secondary implicatures?)\s*:\s*", re.I)
-_GROUP = re.compile(r"[\[({][^\[\](){}]*[\])}]")
+_PREFIX = re.compile(
+    r"(?P<name>pattern|(?:primary )?implicature|secondary implicatures?)\s*:\s*", re.IGNORECASE
+)
+_IMPLICATURE_PREFIX = re.compile(r"^\s*implicature\s*:", re.IGNORECASE | re.MULTILINE)
+_INNERMOST_BRACKETS = re.compile(r"[\[({][^\[\](){}]*[\])}]")
+_BADGES = {"idiom", "pv"}
 
 
 @dataclass(slots=True)
-class _Block:
+class _PastedPattern:
+    """A pattern whose lines are being gathered."""
+
     number: str
     line: int
     text: str = ""
-    meanings: list[str] = field(default_factory=list)
+    implicatures: list[str] = field(default_factory=list)  # the primary one first
+
+    def add(self, line: str, prefix: str, has_prefixes: bool) -> None:
+        """Add the next line, whose `prefix`, if it had one, has been taken off.
+
+        In a text that `has_prefixes`, a line without one goes on with the line before it.
+        """
+        if "implicature" in prefix:
+            if prefix.startswith("secondary") and not self.implicatures:
+                self.implicatures.append("")
+            self.implicatures.append(line)
+        elif not self.implicatures and (has_prefixes or self._goes_on_in(line)):
+            self.text = f"{self.text} {line}".strip()
+        elif has_prefixes:
+            self.implicatures[-1] += f" {line}"
+        else:
+            self.implicatures.append(line)
+
+    def _goes_on_in(self, line: str) -> bool:
+        """Whether a line is more of the pattern, rather than its implicature."""
+        has_only_badges = set(self.text.split()) <= _BADGES
+        return has_only_badges or self.text.endswith(("|", "^", "=", ",")) or _is_only_slots(line)
+
+    def as_row(self) -> PatternText:
+        """The pattern with all that has been added."""
+        primary, *secondary = self.implicatures or [""]
+        return PatternText(
+            number=self.number,
+            text=self.text,
+            implicature=primary,
+            secondary=tuple(secondary),
+            line=self.line,
+        )
 
 
 def read(text: str) -> list[PatternText]:
-    blocks: list[_Block] = []
-    has_prefixes = re.search(r"(?im)^\s*implicature\s*:", text) is not None
-    for line_number, raw in enumerate(text.splitlines(), 1):
-        line = " ".join(raw.split())
-        if number := _NUMBER.match(line):
-            blocks.append(_Block(number[1], line_number))
-            line = line[number.end() :]
-        prefix = _PREFIX.match(line)
-        kind = prefix[1].lower() if prefix else ""
-        line = line[prefix.end() :] if prefix else line
-        if kind == "pattern" and (not blocks or blocks[-1].text):
-            blocks.append(_Block(str(len(blocks) + 1), line_number))
-        if line and blocks and not re.fullmatch(r"<?\s*[\d.]+\s*%", line):
-            _add(blocks[-1], line, kind, has_prefixes)
-    return [
-        PatternText(b.number, b.text, "".join(b.meanings[:1]), tuple(b.meanings[1:]), line=b.line)
-        for b in blocks
-    ]
-
-
-def _add(block: _Block, line: str, kind: str, has_prefixes: bool) -> None:
-    if "implicature" in kind:
-        block.meanings += [""] * (kind.startswith("secondary") and not block.meanings) + [line]
-    elif not block.meanings and (has_prefixes or _unfinished(block.text) or _is_only_slots(line)):
-        block.text = f"{block.text} {line}".strip()
-    elif has_prefixes:
-        block.meanings[-1] += f" {line}"
-    else:
-        block.meanings.append(line)
+    """The patterns in a text. Whatever stands before the first one is ignored."""
+    patterns: list[_PastedPattern] = []
+    has_prefixes = bool(_IMPLICATURE_PREFIX.search(text))
+    for line_number, line in enumerate(text.splitlines(), 1):
+        line = " ".join(line.split())
+        if match := _NUMBER.match(line):
+            patterns.append(_PastedPattern(match["number"], line_number))
+            line = line[match.end() :]
+        prefix = ""
+        if match := _PREFIX.match(line):
+            prefix = match["name"].lower()
+            line = line[match.end() :]
+        if prefix == "pattern" and (not patterns or patterns[-1].text):  # it has no number
+            patterns.append(_PastedPattern(str(len(patterns) + 1), line_number))
+        if line and patterns and not re.fullmatch(_PERCENTAGE, line):
+            patterns[-1].add(line, prefix, has_prefixes)
+    return [pattern.as_row() for pattern in patterns]
 
 
 def _is_only_slots(line: str) -> bool:
-    """An implicature has words outside brackets, so this is the rest of a wrapped pattern."""
-    rest = line[: limits.PATTERN_CHARACTERS]
-    while (shorter := _GROUP.sub("", rest)) != rest:
-        rest = shorter
-    has_notation = "[[" in line or line.startswith("{")
-    return has_notation and all(map(is_preposition, rest.replace("|", " ").split()))
-
-
-def _unfinished(pattern: str) -> bool:
-    """Whether the pattern goes on in the next line: only badges so far, or cut at a separator."""
-    return set(pattern.split()) <= {"idiom", "pv"} or pattern.endswith(("|", "^", "=", ","))
+    """Whether a line has nothing but prepositions outside its brackets, as no implicature has."""
+    if "[[" not in line and not line.startswith("{"):
+        return False
+    outside = line[: limits.PATTERN_CHARACTERS]
+    while _INNERMOST_BRACKETS.search(outside):
+        outside = _INNERMOST_BRACKETS.sub("", outside)
+    return all(map(is_preposition, outside.replace("|", " ").split()))

@@ -10,10 +10,15 @@ from cpa.io.tables.reading import Table, column_key, find_column, find_table
 from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
 
+# The headers that the three main columns may have.
 _NUMBER = ("number", "no", "nr", "num", "#", "pattern number", "pattern no", "n", "id", "label")
 _PATTERN = ("pattern", "patterns", "pattern text", "pattern string")
 _IMPLICATURE = ("implicature", "primary implicature", "implicatures", "meaning", "definition")
-SECONDARY, UNMARKED, NOTES, KEY = "secondary implicature", "secondary", "notes", "pattern_key"
+# Our further columns. `PatternText` says what each holds.
+SECONDARY = "secondary implicature"
+UNMARKED = "secondary"
+NOTES = "notes"
+KEY = "pattern_key"
 _ALWAYS_WRITTEN = ("number", "pattern", "implicature")
 # Our name for each column, and the headers that it may have.
 _COLUMNS = {
@@ -29,27 +34,35 @@ _BETWEEN_ITEMS = " // "
 
 
 def find(path: Path, sheet: str | None = None) -> Table | None:
+    """The file's table, if it has a column of patterns and one of numbers or of implicatures."""
+
     def is_header(row: list[str]) -> bool:
-        has_company = any(find_column(row, names) is not None for names in (_NUMBER, _IMPLICATURE))
-        return find_column(row, _PATTERN) is not None and has_company
+        return _has(row, _PATTERN) and (_has(row, _NUMBER) or _has(row, _IMPLICATURE))
 
     return find_table(path, is_header, sheet)
 
 
 def require_no_other_table(path: Path, sheet: str | None = None) -> None:
-    """An entry table whose pattern column goes by an unknown name must not pass for pasted text."""
+    """Refuse a table whose pattern column has an unknown name, lest it pass for pasted text."""
 
     def is_header(row: list[str]) -> bool:
         is_prose = any(len(cell.split()) > 2 or set(cell) & set("[]{}") for cell in row)
-        names = [find_column(row, _NUMBER), find_column(row, _IMPLICATURE)]
-        return len(row) > 1 and not is_prose and (names[0] == 0 or None not in names)
+        if len(row) < 2 or is_prose:
+            return False
+        starts_with_numbers = find_column(row, _NUMBER) == 0
+        return starts_with_numbers or (_has(row, _NUMBER) and _has(row, _IMPLICATURE))
 
-    if found := find_table(path, is_header, sheet):
+    if other := find_table(path, is_header, sheet):
         fix = "Head the column of patterns `pattern`."
-        raise CpaError("the table has no pattern column", fix, line=len(found.preamble) + 1)
+        raise CpaError("the table has no pattern column", fix, line=len(other.preamble) + 1)
+
+
+def _has(header: Sequence[str], names: Sequence[str]) -> bool:
+    return find_column(header, names) is not None
 
 
 def columns(header: Sequence[str]) -> dict[str, int | None]:
+    """The position of each of our columns, by our name for it; None for one that is absent."""
     return {name: find_column(header, names) for name, names in _COLUMNS.items()}
 
 
@@ -78,13 +91,16 @@ def pattern_in(
     row: Sequence[str], positions: Mapping[str, int | None], users_columns: Mapping[int, str]
 ) -> PatternText:
     """The pattern in one row, given the table's `columns` and `other_columns`."""
-    ours = {name: "" if at is None else " ".join(row[at].split()) for name, at in positions.items()}
+    ours = {
+        name: "" if position is None else " ".join(row[position].split())
+        for name, position in positions.items()
+    }
     return PatternText(
         number=ours["number"],
         text=ours["pattern"],
         implicature=ours["implicature"],
         secondary=items_in(ours[SECONDARY]),
-        extra=tuple((name, row[at]) for at, name in users_columns.items()),
+        extra=tuple((name, row[position]) for position, name in users_columns.items()),
         notes=items_in(ours[NOTES]),
         unmarked=items_in(ours[UNMARKED]),
         key=ours[KEY],
