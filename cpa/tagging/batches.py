@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -23,26 +23,42 @@ from cpa.syntax.clause import Clause
 from cpa.syntax.parser import Parser
 from cpa.syntax.repair.verb_group import is_verb_use
 from cpa.syntax.tree import Tree
-from cpa.tagging.sharing import ReadyEncoder, ReadyParser
+from cpa.tagging.precomputed import PrecomputedEncoder, PrecomputedParser
 from cpa.tagging.slots import filled_slots
-from cpa.tagging.tags import FilledSlot, Tag
+from cpa.tagging.tags import Tag
 
-_DECIMALS = 3
+_CONFIDENCE_DECIMALS = 3
 
 
 class Predictor(Protocol):
-    """A dataclass: a trained model, or an entry with its reference sample."""
+    """What labels a verb's lines: a trained model, or an entry with its reference sample.
+
+    It must be a dataclass, so that its parser and its encoder can be replaced.
+    """
 
     @property
-    def parser(self) -> Parser: ...
+    def parser(self) -> Parser:
+        """The parser that it analyses lines with."""
+
     @property
-    def encoder(self) -> Encoder | None: ...
-    def predictions(self, lines: Sequence[Line]) -> list[Prediction]: ...
+    def encoder(self) -> Encoder | None:
+        """The encoder that it needs, if any."""
+
+    def predictions(self, lines: Sequence[Line]) -> list[Prediction]:
+        """The label of each line, with its confidence."""
 
 
 @dataclass(frozen=True)
 class VerbTagger:
-    """The `entry` is today's, which may have been reworded since a model was trained."""
+    """Tags the uses of one verb.
+
+    Attributes:
+        verb: Its base form.
+        predictor: What chooses the pattern.
+        entry: Where implicatures and slots come from. It is today's entry, which may have been
+            reworded since a model was trained.
+        lexicon: The semantic types of nouns.
+    """
 
     verb: str
     predictor: Predictor
@@ -53,94 +69,153 @@ class VerbTagger:
     def _matcher(self) -> Matcher | None:
         return Matcher(self.entry, self.lexicon, self.predictor.encoder) if self.entry else None
 
-    def tags(self, clauses: Sequence[Clause], encoder: ReadyEncoder | None) -> Iterator[Tag]:
+    def tags(self, clauses: Sequence[Clause], encoder: PrecomputedEncoder | None) -> list[Tag]:
+        """A tag for each clause, with offsets into its sentence."""
         lines = [Line(clause.text, *clause.span) for clause in clauses]
-        parser = ReadyParser(ready=dict(zip(lines, clauses, strict=True)))
+        parser = PrecomputedParser(known=dict(zip(lines, clauses, strict=True)))
         predictor = replace(self.predictor, parser=parser, encoder=encoder)  # type: ignore[type-var]
-        predictions = predictor.predictions(lines)
-        meant = self._meant(clauses, [own.label for own in predictions], encoder)
-        for at, (line, own) in enumerate(zip(lines, predictions, strict=True)):
-            implicature, slots = meant.get(at, ("", ()))
-            yield Tag(
-                self.verb, own.label, round(own.confidence, _DECIMALS), implicature,
-                line.start, line.end, slots, line.left, line.node, line.right,
-            )  # fmt: skip
+        tags = [
+            Tag(
+                verb=self.verb,
+                pattern=prediction.label,
+                confidence=round(prediction.confidence, _CONFIDENCE_DECIMALS),
+                implicature="",
+                start=line.start,
+                end=line.end,
+                slots=(),
+                left=line.left,
+                node=line.node,
+                right=line.right,
+            )
+            for line, prediction in zip(lines, predictor.predictions(lines), strict=True)
+        ]
+        return self._with_implicatures_and_slots(tags, clauses, encoder)
 
-    def _meant(
-        self, clauses: Sequence[Clause], labels: Sequence[str], encoder: ReadyEncoder | None
-    ) -> dict[int, tuple[str, tuple[FilledSlot, ...]]]:
-        """The implicature and the filled slots, for each line that has a pattern of the entry."""
-        if not (matcher := self._matcher):
-            return {}
-        known = set(matcher.entry.numbers)
-        numbers = {at: own if own in known else pattern_of(own) for at, own in enumerate(labels)}
-        numbers = {at: number for at, number in numbers.items() if number in known}
-        usages = usages_of([clauses[at] for at in numbers], encoder)
-        cases = prepare_lines(usages, self.lexicon)
-        fits = matcher.fits_to(cases, list(numbers.values()))
-        return {
-            at: (fit.pattern.implicature, tuple(filled_slots(case, fit, self.lexicon.ontology)))
-            for at, case, fit in zip(numbers, cases, fits, strict=True)
-        }
+    def _with_implicatures_and_slots(
+        self, tags: list[Tag], clauses: Sequence[Clause], encoder: PrecomputedEncoder | None
+    ) -> list[Tag]:
+        """The tags, with each one that names a pattern of the entry completed from that pattern."""
+        if self._matcher is None:
+            return tags
+        in_entry = set(self._matcher.entry.numbers)
+        numbers = {}  # by the tag's position
+        for position, tag in enumerate(tags):
+            # `7.1` may be a pattern's number, or an exploitation of pattern 7.
+            number = tag.pattern if tag.pattern in in_entry else pattern_of(tag.pattern)
+            if number in in_entry:
+                numbers[position] = number
+        usages = usages_of([clauses[position] for position in numbers], encoder)
+        lines = prepare_lines(usages, self.lexicon)
+        fits = self._matcher.fits_to(lines, list(numbers.values()))
+        completed = list(tags)
+        for position, line, fit in zip(numbers, lines, fits, strict=True):
+            completed[position] = replace(
+                tags[position],
+                implicature=fit.pattern.implicature,
+                slots=filled_slots(line, fit, self.lexicon.ontology),
+            )
+        return completed
 
 
-class Found(NamedTuple):
-    """A sentence, and the forms of the verbs in it."""
+class SentenceToTag(NamedTuple):
+    """A sentence, with the verb, the start and the end of each verb form that was found in it."""
 
     sentence: Sentence
-    forms: Sequence[tuple[str, int, int]]  # verb, start, end
+    forms: Sequence[tuple[str, int, int]]
 
 
-class Tagged(NamedTuple):
+Found = SentenceToTag  # FORWARD
+
+
+class TaggedSentence(NamedTuple):
+    """A sentence's tags, and its tree if it was parsed."""
+
     tags: list[Tag]
     tree: Tree | None
 
 
+class _VerbUse(NamedTuple):
+    position: int  # of its sentence in the batch
+    clause: Clause
+
+
 @dataclass(frozen=True)
 class Batch:
-    """With `all_forms`, nouns and the like are tagged too, as `cpa predict` would tag them."""
+    """Some sentences, with all that a worker process needs to tag them.
 
-    found: Sequence[Found]
+    Attributes:
+        sentences: The sentences, of which only those with verb forms are parsed.
+        verbs: The tagger of each verb that has a form in them.
+        all_forms: Whether nouns and the like are tagged too, as `cpa predict` would tag them.
+    """
+
+    sentences: Sequence[SentenceToTag]
     verbs: Mapping[str, VerbTagger] = field(repr=False)
     all_forms: bool = False
 
-    def tagged(self) -> list[Tagged]:
-        trees, clauses = self._trees(), defaultdict(list)
-        for at, (sentence, forms) in enumerate(self.found):
-            for verb, start, end in forms:
-                tree = trees[self.verbs[verb].predictor.parser][at]
-                if self.all_forms or is_verb_use(tree, start, verb):
-                    clause = clause_at(tree, tree.token_at(start), sentence.text, (start, end))
-                    clauses[verb].append((at, clause))
-        encoders = self._encoders(clauses)
-        tags: list[list[Tag]] = [[] for _ in self.found]
-        for verb, own in clauses.items():
-            tagger, (places, its_clauses) = self.verbs[verb], zip(*own, strict=True)
-            made = tagger.tags(its_clauses, encoders.get(tagger.predictor.encoder))
-            for at, tag in zip(places, made, strict=True):
-                tags[at] += [tag] * (self.all_forms or tag.pattern != NOT_A_VERB)
-        any_tree = {at: tree for own in trees.values() for at, tree in own.items()}
+    @property
+    def found(self) -> Sequence[SentenceToTag]:  # TEMPORARY
+        return self.sentences
+
+    def tagged(self) -> list[TaggedSentence]:
+        """The tags of each sentence, in order. Of two for one word, the more confident is first."""
+        trees = self._parse()
+        uses = self._uses(trees)
+        encoders = self._encode(uses)
+
+        tags: list[list[Tag]] = [[] for _ in self.sentences]
+        for verb, verb_uses in uses.items():
+            tagger = self.verbs[verb]
+            clauses = [use.clause for use in verb_uses]
+            verb_tags = tagger.tags(clauses, encoders.get(tagger.predictor.encoder))
+            for use, tag in zip(verb_uses, verb_tags, strict=True):
+                if self.all_forms or tag.pattern != NOT_A_VERB:
+                    tags[use.position].append(tag)
+        for sentence_tags in tags:
+            sentence_tags.sort(key=lambda tag: (tag.start, -tag.confidence))
+
+        any_tree: dict[int, Tree] = {}
+        for parsers_trees in trees.values():
+            any_tree |= parsers_trees
         return [
-            Tagged(sorted(own, key=lambda tag: (tag.start, -tag.confidence)), any_tree.get(at))
-            for at, own in enumerate(tags)
+            TaggedSentence(sentence_tags, any_tree.get(position))
+            for position, sentence_tags in enumerate(tags)
         ]
 
-    def _trees(self) -> dict[Parser, dict[int, Tree]]:
-        """A model keeps the parser that it was trained with, so there may be several."""
-        wanted: dict[Parser, dict[int, Sentence]] = defaultdict(dict)
-        for at, (sentence, forms) in enumerate(self.found):
-            for verb, _, _ in forms:
-                wanted[self.verbs[verb].predictor.parser][at] = sentence
-        return {
-            parser: dict(zip(own, parser.sentence_trees(list(own.values())), strict=True))
-            for parser, own in wanted.items()
-        }
+    def _parse(self) -> dict[Parser, dict[int, Tree]]:
+        """The trees, by parser and by the sentence's position.
 
-    def _encoders(
-        self, clauses: Mapping[str, Sequence[tuple[int, Clause]]]
-    ) -> dict[Encoder | None, ReadyEncoder]:
+        A model keeps the parser that it was trained with, so there may be several.
+        """
+        wanted: dict[Parser, dict[int, Sentence]] = defaultdict(dict)
+        for position, (sentence, forms) in enumerate(self.sentences):
+            for verb, _, _ in forms:
+                wanted[self.verbs[verb].predictor.parser][position] = sentence
+        trees = {}
+        for parser, sentences in wanted.items():
+            parsed = parser.sentence_trees(list(sentences.values()))
+            trees[parser] = dict(zip(sentences, parsed, strict=True))
+        return trees
+
+    def _uses(self, trees: Mapping[Parser, Mapping[int, Tree]]) -> dict[str, list[_VerbUse]]:
+        """The uses that are to be tagged, by verb."""
+        uses = defaultdict(list)
+        for position, (sentence, forms) in enumerate(self.sentences):
+            for verb, start, end in forms:
+                tree = trees[self.verbs[verb].predictor.parser][position]
+                if self.all_forms or is_verb_use(tree, start, verb):
+                    clause = clause_at(tree, tree.token_at(start), sentence.text, (start, end))
+                    uses[verb].append(_VerbUse(position, clause))
+        return uses
+
+    def _encode(
+        self, uses: Mapping[str, Sequence[_VerbUse]]
+    ) -> dict[Encoder | None, PrecomputedEncoder]:
+        """For each encoder in use, one that has encoded the clauses of all its verbs together."""
         wanted: dict[Encoder, list[Clause]] = defaultdict(list)
-        for verb, own in clauses.items():
+        for verb, verb_uses in uses.items():
             if encoder := self.verbs[verb].predictor.encoder:
-                wanted[encoder] += [clause for _, clause in own]
-        return {encoder: ReadyEncoder.of(encoder, own) for encoder, own in wanted.items()}
+                wanted[encoder] += [use.clause for use in verb_uses]
+        return {
+            encoder: PrecomputedEncoder.of(encoder, clauses) for encoder, clauses in wanted.items()
+        }

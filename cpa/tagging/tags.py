@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,26 +10,68 @@ from typing import Any
 from cpa.patterns.model import Entry, Function
 from cpa.syntax.clause import Span
 
-COLUMNS = ("verb", "predicted", "confidence", "implicature", "start", "end")
-_SLOT_FIELDS = {"": "words", "_start": "start", "_end": "end", "_type": "type"}
+# The attribute of `Tag` that each column holds.
+_TAG_COLUMNS = {
+    "verb": "verb",
+    "predicted": "pattern",
+    "confidence": "confidence",
+    "implicature": "implicature",
+    "start": "start",
+    "end": "end",
+}
+# The attribute of `FilledSlot` that each column holds, by what follows the slot's name.
+_SLOT_COLUMNS = {"": "words", "_start": "start", "_end": "end", "_type": "type"}
 
 
 @dataclass(frozen=True, slots=True)
 class FilledSlot:
-    name: str  # of its column: `object`, or `adverbial_2` for a pattern's second adverbial
+    """A slot of a pattern, with the words that fill it in one use of the verb.
+
+    Attributes:
+        name: The name of its column in a table: `object`, or `adverbial_2` for a pattern's second
+            adverbial.
+        function: Its grammatical function, such as `subject` or `prepositional phrase`.
+        words: The words that fill it.
+        start: Where they start, counted as `Tag.start` is.
+        end: Where they end.
+        type: The semantic type that the noun has here. It is empty for a particle, a clause or a
+            vague pronoun.
+    """
+
+    name: str
     function: str
     words: str
     start: int
     end: int
-    type: str  # what the noun is here; empty for a particle, a clause or a vague pronoun
+    type: str
 
 
 @dataclass(frozen=True, slots=True)
 class Tag:
-    """`start` and `end`, here and in the slots, count characters in the text that was tagged."""
+    """One use of a verb in running text, with its pattern and the words that fill its slots.
+
+    Attributes:
+        verb: The verb's base form.
+        pattern: The pattern's number, or `u` if none fits. With `all_forms`, `x` marks a word that
+            is no verb.
+        confidence: The probability of that label, from 0 to 1.
+        implicature: What the pattern means; empty if there is no pattern.
+        start: Where the verb starts, in characters from 0 of the text that was tagged.
+        end: Where it ends, so that `text[start:end]` is the verb.
+        slots: The slots of the pattern that this use fills.
+        left: The sentence before the verb, tidied.
+        node: The verb as it stands in the tidied sentence.
+        right: The sentence after the verb, tidied.
+
+    Example:
+        >>> import cpa
+        >>> (tag,) = cpa.Tagger(".").tag("The judge threw out the appeal.")  # doctest: +SKIP
+        >>> tag.verb, tag.pattern, tag.start, tag.end  # doctest: +SKIP
+        ('throw', '9', 10, 15)
+    """
 
     verb: str
-    pattern: str  # its number, or `u` if no pattern fits
+    pattern: str
     confidence: float
     implicature: str
     start: int
@@ -40,37 +83,68 @@ class Tag:
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Tag:
-        """The inverse of `dataclasses.asdict`."""
-        return cls(**{**data, "slots": tuple(FilledSlot(**slot) for slot in data["slots"])})
+        """The tag that some plain data stands for.
+
+        Args:
+            data: What `dataclasses.asdict` makes of a tag.
+
+        Returns:
+            A tag equal to that one.
+        """
+        slots = tuple(FilledSlot(**slot) for slot in data["slots"])
+        return cls(**{**data, "slots": slots})
 
     def moved(self, place: Callable[[int, int], Span]) -> Tag:
-        def move(part: Any) -> Any:
-            start, end = place(part.start, part.end)
-            return replace(part, start=start, end=end)
+        """The same tag, with offsets into another text.
 
-        return replace(move(self), slots=tuple(map(move, self.slots)))
+        Args:
+            place: Gives the new start and end for an old start and end.
+
+        Returns:
+            A copy in which the verb and every slot have their new places.
+        """
+        slots = []
+        for slot in self.slots:
+            start, end = place(slot.start, slot.end)
+            slots.append(replace(slot, start=start, end=end))
+        start, end = place(self.start, self.end)
+        return replace(self, start=start, end=end, slots=tuple(slots))
 
     def cells(self) -> dict[str, object]:
-        own = self.verb, self.pattern, self.confidence, self.implicature, self.start, self.end
-        return dict(zip(COLUMNS, own, strict=True)) | {
-            slot.name + suffix: getattr(slot, field)
-            for slot in self.slots
-            for suffix, field in _SLOT_FIELDS.items()
-        }
+        """The tag as part of a table's row.
+
+        Returns:
+            The cells by column name, without the sentence or the slots that are not filled.
+        """
+        cells = {column: getattr(self, attribute) for column, attribute in _TAG_COLUMNS.items()}
+        for slot in self.slots:
+            for suffix, attribute in _SLOT_COLUMNS.items():
+                cells[slot.name + suffix] = getattr(slot, attribute)
+        return cells
 
 
 def slot_names(functions: Iterable[Function]) -> list[str]:
-    """A name for each slot of a pattern."""
-    own = [function.replace(" ", "_") for function in functions]
-    times = (own[: at + 1].count(name) for at, name in enumerate(own))
-    return [name + f"_{n}" * (n > 1) for name, n in zip(own, times, strict=True)]
+    """A name for each slot of a pattern, given their functions: `adverbial`, `adverbial_2`..."""
+    names = []
+    seen: Counter[Function] = Counter()
+    for function in functions:
+        seen[function] += 1
+        name = function.replace(" ", "_")
+        names.append(name if seen[function] == 1 else f"{name}_{seen[function]}")
+    return names
 
 
 def table_columns(entries: Iterable[Entry]) -> list[str]:
-    """Known before any text is read, so that a table can be written as a stream."""
-    most = dict.fromkeys(Function, 0)
-    for pattern in (pattern for entry in entries for pattern in entry.patterns):
-        functions = [slot.function for slot in pattern.slots]
-        most |= {own: max(most[own], functions.count(own)) for own in functions}
-    names = slot_names(function for function, times in most.items() for _ in range(times))
-    return [*COLUMNS, *(name + suffix for name in names for suffix in _SLOT_FIELDS)]
+    """The columns that tags from these entries can fill.
+
+    They are known before any text is read, so that a table can be written as a stream.
+    """
+    most = Counter(dict.fromkeys(Function, 0))  # slots of each function in any one pattern
+    for entry in entries:
+        for pattern in entry.patterns:
+            for function, count in Counter(slot.function for slot in pattern.slots).items():
+                most[function] = max(most[function], count)
+    columns = list(_TAG_COLUMNS)
+    for name in slot_names(most.elements()):
+        columns += [name + suffix for suffix in _SLOT_COLUMNS]
+    return columns
