@@ -1,4 +1,11 @@
-"""Holding a public call's arguments against its annotations, so that a slip is named at once."""
+"""Holding a public call's arguments against its annotations, so that a slip is named at once.
+
+The rule is whether the call would work. So any iterable but a string passes for a sequence, a NumPy
+integer for an `int`, and anything for a `bool`; and an argument is never converted or consumed.
+Pydantic has no such mode. Its lax one takes `"9"` for an `int` and a `dict` for a dataclass, its
+strict one refuses NumPy's integers, and both refuse a generator or an array for a `Sequence` while
+taking a string for an `Iterable[str]`.
+"""
 
 from __future__ import annotations
 
@@ -10,19 +17,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, wraps
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin
+from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from cpa.support.errors import CpaError
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_TAKEN_AS: dict[type, Any] = {
+
+# The wider class that is accepted for an annotation.
+_ACCEPTED = {
+    Any: object,
     bool: object,
     int: numbers.Integral,
     float: numbers.Real,
     Path: os.PathLike,
 }
-_NAMES = {str: "a string", int: "a whole number", float: "a number", Path: "a path"}
+_PLAIN_NAMES = {str: "a string", int: "a whole number", float: "a number", Path: "a path"}
+# How to get an object of one of our classes, where that is not by calling the class.
 _MADE_BY = {
     "Inputs": "cpa.Inputs(workspace), or cpa.Inputs(entry=..., lines=...)",
     "Entry": "cpa.read_entry(path), or cpa.show(verb)",
@@ -32,102 +43,125 @@ _MADE_BY = {
     "use cpa.Tagger(workspace).tag(text)",
     "Clause": "cpa.Parser().clauses(lines); for running text, use cpa.Tagger(workspace).tag(text)",
 }
-_MISTAKEN_FOR = {
-    ("tag", "corpora"): "That is for files; for a string, use cpa.Tagger(workspace).tag(text). ",
-    ("concordance", "verb"): "For several verbs, use cpa.concordance_verbs. ",
-    ("train", "verb"): "For several verbs, use cpa.train_verbs or cpa.train_workspace. ",
-    ("cover", "verb"): "For every verb, use cpa.cover_workspace. ",
-    ("check", "verb"): "For every verb, use cpa.check_workspace. ",
-    ("Describer.__init__", "lexicon"): "An encoder is given by name, as encoder=. ",
-    ("Tagger.tag", "text"): "For many texts, use `pipe` or `rows`. ",
+# The call that was probably meant, by the function and the argument that is wrong.
+_OTHER_CALLS = {
+    ("tag", "corpora"): "That is for files; for a string, use cpa.Tagger(workspace).tag(text).",
+    ("concordance", "verb"): "For several verbs, use cpa.concordance_verbs.",
+    ("train", "verb"): "For several verbs, use cpa.train_verbs or cpa.train_workspace.",
+    ("cover", "verb"): "For every verb, use cpa.cover_workspace.",
+    ("check", "verb"): "For every verb, use cpa.check_workspace.",
+    ("Describer.__init__", "lexicon"): "An encoder is given by name, as encoder=.",
+    ("Tagger.tag", "text"): "For many texts, use `pipe` or `rows`.",
 }
 
 
 class WrongCall(CpaError, TypeError):
-    pass
+    """A call with a missing or unknown argument, or with one of the wrong kind."""
 
 
 def checked(function: Callable[P, T]) -> Callable[P, T]:
-    """Of a list, only the first item is looked at, so that the check costs nothing."""
+    """A decorator that raises `WrongCall` unless a call fits the function's signature.
+
+    The annotations are resolved at the first call, so they cannot use a name that is imported only
+    under `TYPE_CHECKING`.
+    """
     signature = inspect.signature(function)
 
     @wraps(function)
-    def call(*arguments: P.args, **named: P.kwargs) -> T:
+    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
         try:
-            given = signature.bind(*arguments, **named).arguments
+            given = signature.bind(*arguments, **keywords).arguments
         except TypeError as error:
-            raise WrongCall(str(error), f"The call is {_usage(function)}.") from None
-        for name, kinds in _kinds(function).items():
-            if name in given and not any(_fits(given[name], kind) for kind in kinds):
-                raise _refusal(function, name, given[name], kinds)
-        return function(*arguments, **named)
+            raise WrongCall(str(error), _usage(function)) from None
+        annotations = _annotations(function)
+        for name, value in given.items():
+            if not _fits(value, annotations.get(name, Any)):
+                raise _wrong_argument(function, name, value)
+        return function(*arguments, **keywords)
 
     return call
 
 
 @cache
-def _kinds(function: Callable[..., Any]) -> dict[str, tuple[Any, ...]]:
-    found, names = {}, inspect.unwrap(function).__globals__
+def _annotations(function: Callable[..., Any]) -> dict[str, Any]:
+    """The annotation of each parameter that has one, other than `*arguments` and `**keywords`."""
+    annotations = get_type_hints(function)
     for name, parameter in inspect.signature(function).parameters.items():
-        is_plain = parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-        if is_plain and isinstance(parameter.annotation, str):
-            try:
-                found[name] = _alternatives(eval(parameter.annotation, names))
-            except NameError:  # imported for the type checker alone
-                continue
-    return found
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            annotations.pop(name, None)
+    return annotations
 
 
-def _alternatives(kind: Any) -> tuple[Any, ...]:
-    return get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+def _fits(value: object, annotation: Any) -> bool:
+    """Whether a value will do. Of a sequence only the first item is looked at, which is quick."""
+    return any(_is_of_kind(value, kind) for kind in _kinds(annotation))
 
 
-def _item_kinds(kind: Any) -> tuple[Any, ...]:
-    """Empty, unless the kind is a collection of like items."""
+def _is_of_kind(value: object, kind: Any) -> bool:
+    item = _item_annotation(kind)
+    if item is None:
+        wanted = get_origin(kind) or kind
+        return not isinstance(wanted, type) or isinstance(value, _ACCEPTED.get(wanted, wanted))
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        return False
+    if isinstance(value, Sequence) and len(value) > 0:
+        return _fits(value[0], item)
+    return True
+
+
+def _kinds(annotation: Any) -> tuple[Any, ...]:
+    """The members of a union; or any other annotation alone."""
+    return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+
+
+def _item_annotation(kind: Any) -> Any:
+    """The `X` of a collection such as `Sequence[X]`; None for any other kind."""
     origin = get_origin(kind)
-    is_list = isinstance(origin, type) and issubclass(origin, Iterable)
-    return _alternatives(get_args(kind)[0]) if is_list and not issubclass(origin, Mapping) else ()
+    is_iterable = isinstance(origin, type) and issubclass(origin, Iterable)
+    return get_args(kind)[0] if is_iterable and not issubclass(origin, Mapping) else None
 
 
-def _fits(value: object, kind: Any) -> bool:
-    if items := _item_kinds(kind):
-        if isinstance(value, str | bytes) or not isinstance(value, Iterable):
-            return False
-        is_filled = isinstance(value, Sequence) and len(value)
-        return not is_filled or any(_fits(next(iter(value)), item) for item in items)
-    kind = get_origin(kind) or kind
-    return kind is Any or not isinstance(kind, type) or isinstance(value, _TAKEN_AS.get(kind, kind))
+def _wrong_argument(function: Callable[..., Any], name: str, value: object) -> WrongCall:
+    """The error for an argument of the wrong kind, which says how to get the right kind."""
+    kinds = [kind for kind in _kinds(_annotations(function)[name]) if kind is not NoneType]
+    item_kinds: list[Any] = []
+    for kind in kinds:
+        if item := _item_annotation(kind):
+            item_kinds += _kinds(item)
+    our_classes = [kind.__name__ for kind in kinds + item_kinds if _is_ours(kind)]
+
+    advice = []
+    if any(_is_of_kind(value, kind) for kind in item_kinds):
+        advice.append("Put it in a list.")
+    elif our_classes:
+        made_by = _MADE_BY.get(our_classes[0], f"cpa.{our_classes[0]}(...)")
+        advice.append(f"Make one with {made_by}.")
+    if other_call := _OTHER_CALLS.get((function.__qualname__, name)):
+        advice.append(other_call)
+    advice.append(_usage(function))
+    problem = f"`{name}` must be {' or '.join(map(_described, kinds))}, not {reprlib.repr(value)}"
+    return WrongCall(problem, " ".join(advice))
 
 
-def _refusal(
-    function: Callable[..., Any], name: str, value: object, kinds: tuple[Any, ...]
-) -> WrongCall:
-    wanted = " or ".join(_described(kind) for kind in kinds if kind is not NoneType)
-    items = [item for kind in kinds for item in _item_kinds(kind)]
-    own = next((k.__name__ for k in (*kinds, *items) if k.__module__.startswith("cpa.")), "")
-    if any(_fits(value, item) for item in items):
-        fix = "Put it in a list. "
-    else:
-        fix = f"Make one with {_MADE_BY.get(own, f'cpa.{own}(...)')}. " * bool(own)
-    fix += _MISTAKEN_FOR.get((function.__qualname__, name), "")
-    return WrongCall(
-        f"`{name}` must be {wanted}, not {reprlib.repr(value)}",
-        f"{fix}The call is {_usage(function)}.",
-    )
+def _is_ours(kind: Any) -> bool:
+    return kind.__module__.startswith("cpa.")
 
 
 def _described(kind: Any) -> str:
-    if items := _item_kinds(kind):
-        return f"a list, each item {' or '.join(map(_described, items))}"
-    is_ours = kind.__module__.startswith("cpa.")
-    return _NAMES.get(kind, f"a {'cpa.' * is_ours}{kind.__name__}")
+    """A kind in words, such as `a list, each item a string`."""
+    if item := _item_annotation(kind):
+        return f"a list, each item {' or '.join(map(_described, _kinds(item)))}"
+    if _is_ours(kind):
+        return f"a cpa.{kind.__name__}"
+    return _PLAIN_NAMES.get(kind, f"a {kind.__name__}")
 
 
 def _usage(function: Callable[..., Any]) -> str:
+    """A sentence that shows the function's parameters and their defaults."""
     parameters = [
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
         if parameter.name != "self"
     ]
     name = function.__qualname__.removesuffix(".__init__")
-    return f"cpa.{name}{inspect.Signature(parameters)}"
+    return f"The call is cpa.{name}{inspect.Signature(parameters)}."

@@ -11,7 +11,10 @@ from pathlib import Path
 
 from cpa.support.errors import CpaError
 
-PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
+# The modes with which only the owner has access.
+PRIVATE_FOLDER = 0o700
+PRIVATE_FILE = 0o600
+_LOCK_TIMEOUT = 60  # seconds to wait for another process that is writing to a store
 
 
 def cache_folder() -> Path:
@@ -34,11 +37,12 @@ def open_private(path: str, flags: int) -> int:
 
 
 def digest(*parts: object, size: int = 16) -> str:
+    """A hash of the parts as text, with two hexadecimal digits for each of `size` bytes."""
     return hashlib.blake2b("\x1f".join(map(str, parts)).encode(), digest_size=size).hexdigest()
 
 
 def fingerprint(path: Path) -> str:
-    """Changes when the file does, without reading it."""
+    """A key that changes when a file does, made without reading it; empty if there is no file."""
     if not path.exists():
         return ""
     status = path.stat()
@@ -46,18 +50,19 @@ def fingerprint(path: Path) -> str:
 
 
 class Store:
-    """Bytes by key, safe to share between threads and processes."""
+    """A named store of bytes by key in the cache folder, which threads and processes may share."""
 
     def __init__(self, name: str) -> None:
         self.path = cache_folder() / f"{name}.sqlite"
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
+        """A connection, whose changes are committed if the block ends without an error."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(PRIVATE_FILE)
-            with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
+            with closing(sqlite3.connect(self.path, timeout=_LOCK_TIMEOUT)) as database, database:
                 self._require_ours(database)
                 with suppress(OSError):  # release 0.1.0 let others read it
                     self.path.chmod(PRIVATE_FILE)
@@ -68,6 +73,7 @@ class Store:
             raise CpaError(f"cannot use the cache ({error})", fix, self.path) from None
 
     def _require_ours(self, database: sqlite3.Connection) -> None:
+        """Refuse a database of the user's that happens to have this store's name."""
         tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         columns = database.execute("SELECT name FROM pragma_table_info('store')").fetchall()
         if tables and (tables != [("store",)] or columns != [("key",), ("value",)]):
@@ -75,10 +81,15 @@ class Store:
             raise CpaError(problem, "Set CPA_CACHE to a folder of its own.", self.path)
 
     def get(self, keys: Iterable[str]) -> dict[str, bytes]:
+        """The stored values of those keys that have one."""
         query = "SELECT key, value FROM store WHERE key = ?"
+        values: dict[str, bytes] = {}
         with self._database() as database:
-            return dict(row for key in keys for row in database.execute(query, (key,)))
+            for key in keys:
+                values.update(database.execute(query, (key,)))
+        return values
 
     def put(self, values: dict[str, bytes]) -> None:
+        """Store all the values, in place of any earlier ones, or none of them."""
         with self._database() as database:
             database.executemany("INSERT OR REPLACE INTO store VALUES (?, ?)", values.items())

@@ -4,4 +4,4 @@ FAST_PARSER = "en_core_web_md"  # for passes over a corpus
 ACCURATE_PARSER = "en_core_web_trf"
 DEFAULT_PARSER = ACCURATE_PARSER  # wherever lines are analysed
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
-DEFINITION_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFINITION_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"  # for definitions in the sense space

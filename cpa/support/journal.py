@@ -14,7 +14,7 @@ import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from cpa.support.cache import PRIVATE_FOLDER, cache_folder, digest, open_private
 from cpa.support.errors import write_failure
@@ -23,7 +23,13 @@ _SUFFIX = ".cpa-journal"
 # Release 0.2.0 wrote `.sealed`, and release 0.1.0 `.sqlite`.
 _OUR_NAME = re.compile(r"[0-9a-f]{32}\.(cpa-journal|sealed|sqlite)")
 _ABANDONED_AFTER = 7 * 24 * 3600  # seconds
-_LENGTH_BYTES, _CHECKSUM_BYTES = 4, 32
+_LENGTH_BYTES = 4
+_CHECKSUM_BYTES = 32
+_FASTEST_COMPRESSION = 1
+
+
+class NotInJournal(LookupError):
+    """The earlier run did not get as far as this chunk, or the chunk has changed."""
 
 
 class Journal:
@@ -34,27 +40,34 @@ class Journal:
         try:
             self.path.parent.mkdir(PRIVATE_FOLDER, exist_ok=True)
             _remove_abandoned(self.path.parent)
-            self._file: IO[bytes] = open(self.path, "a+b", 0, opener=open_private)  # noqa: SIM115
+            # Unbuffered, so that a kill loses no finished record.
+            self._file = open(self.path, "a+b", buffering=0, opener=open_private)  # noqa: SIM115
         except OSError as error:
             raise write_failure(error, self.path) from None
         self._file.seek(0)
 
-    def recall(self, chunk: object) -> list[Any]:
-        """The chunk's result in a list; an empty list if the earlier run did not get so far."""
+    def recall(self, chunk: object) -> Any:
+        """The next recorded result, which must be this chunk's.
+
+        Raises:
+            NotInJournal: It is not. That record and all later ones are then dropped.
+        """
         start = self._file.tell()
         length = int.from_bytes(self._file.read(_LENGTH_BYTES))
         checksum = self._file.read(_CHECKSUM_BYTES)
         data = self._file.read(length)
-        if checksum == _checksum(chunk, data):
-            return [json.loads(zlib.decompress(data))]
-        self._file.truncate(start)
-        return []
+        if checksum != _checksum(chunk, data):
+            self._file.truncate(start)
+            raise NotInJournal
+        return json.loads(zlib.decompress(data))
 
     def add(self, chunk: object, result: Any) -> None:
-        data = zlib.compress(json.dumps(result).encode(), 1)
+        """Record the next chunk's result, which must be JSON data."""
+        data = zlib.compress(json.dumps(result).encode(), _FASTEST_COMPRESSION)
         self._file.write(len(data).to_bytes(_LENGTH_BYTES) + _checksum(chunk, data) + data)
 
     def close(self, keep: bool) -> None:
+        """Close the file, and remove it unless it is to be kept for a later run."""
         self._file.close()
         if not keep:
             with suppress(OSError):  # a twin of this job may have it open, or have removed it

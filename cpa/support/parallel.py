@@ -12,7 +12,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from cpa.support.errors import CpaError
-from cpa.support.journal import Journal
+from cpa.support.journal import Journal, NotInJournal
 from cpa.support.progress import log, reporting, silent
 
 T = TypeVar("T")
@@ -21,30 +21,54 @@ _WORKER_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "LOKY_MAX_MEMORY_LEAK_SIZE": "3e9",  # or a worker that loads a model is taken to be leaking
 }
+_IDLE_SECONDS = 20  # after which a worker process ends, and frees its models
+_CONNECT_SECONDS = 10  # to wait for a Dask scheduler
+_CHUNKS_PER_WORKER = 2  # that are handed out ahead, so that no worker waits for its next
+_OBJECTS_PER_COLLECTION = 300_000  # Python's own threshold is some hundred times lower
 
 
 @dataclass(frozen=True, slots=True)
 class Workers:
-    """Where work runs: `jobs` local processes (every core by default), or a Dask scheduler."""
+    """Where a long job runs: in processes on this machine, or on a Dask cluster.
+
+    The results are the same wherever it runs.
+
+    Attributes:
+        jobs: How many local processes to use. By default there is one for each core. With 1, the
+            work stays in the calling process.
+        scheduler: The address of a Dask scheduler, whose workers are then used instead. This
+            needs the `cluster` extra.
+
+    Example:
+        >>> import cpa
+        >>> cpa.Workers(jobs=4).count
+        4
+    """
 
     jobs: int | None = None
     scheduler: str | None = None
 
     @property
     def count(self) -> int:
+        """How many local processes that makes."""
         from loky import cpu_count
 
         return self.jobs or cpu_count()
 
 
 def collect_seldom() -> None:
-    """For our own processes: imports and parses make many objects, and next to no cycles."""
-    gc.set_threshold(300_000)
+    """Make the garbage collector run seldom, in a process that is ours and not a caller's.
+
+    Imports and parses make many objects, and next to no cycles.
+    """
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """The items in lists of `size`, of which the last may be shorter."""
     iterator = iter(items)
-    return iter(lambda: list(islice(iterator, size)), [])
+    while batch := list(islice(iterator, size)):
+        yield batch
 
 
 def map_chunks(
@@ -59,37 +83,48 @@ def map_chunks(
     if not job:
         yield from _run(work, remaining, workers)
         return
-    journal, is_over = Journal(job), False
+    journal = Journal(job)
+    is_finished = False
     try:
-        for at, chunk in enumerate(remaining):
-            if not (saved := journal.recall(chunk)):
+        for position, chunk in enumerate(remaining):
+            try:
+                result = journal.recall(chunk)
+            except NotInJournal:
                 remaining = chain([chunk], remaining)
                 break
-            if not at:
+            if position == 0:
                 log.info("Resuming an interrupted run.")
-            yield chunk, saved[0]
+            yield chunk, result
         for chunk, result in _run(work, remaining, workers):
             journal.add(chunk, result)
             yield chunk, result
-        is_over = True
+        is_finished = True
     finally:
-        journal.close(keep=not is_over)
+        journal.close(keep=not is_finished)
 
 
 def _run(
     work: Callable[[T], Any], chunks: Iterator[T], workers: Workers
 ) -> Iterator[tuple[T, Any]]:
-    first = list(islice(chunks, 2))
-    chunks = chain(first, chunks)
-    if not workers.scheduler and (len(first) < 2 or workers.count == 1):
-        yield from ((chunk, _on_one_thread(work, chunk)) for chunk in chunks)
-        return
-    with _executor(workers) as (executor, width):
+    """Each chunk with its result. A single chunk is not worth starting processes for."""
+    first_two = list(islice(chunks, 2))
+    chunks = chain(first_two, chunks)
+    if workers.scheduler or (len(first_two) == 2 and workers.count != 1):
+        yield from _run_in_parallel(work, chunks, workers)
+    else:
+        for chunk in chunks:
+            yield chunk, _on_one_thread(work, chunk)
+
+
+def _run_in_parallel(
+    work: Callable[[T], Any], chunks: Iterator[T], workers: Workers
+) -> Iterator[tuple[T, Any]]:
+    with _executor(workers) as (executor, worker_count):
         pending: deque[tuple[T, Future[Any]]] = deque()
         try:
             for chunk in chunks:
                 pending.append((chunk, executor.submit(_on_one_thread, work, chunk)))
-                if len(pending) > 2 * width:
+                if len(pending) > _CHUNKS_PER_WORKER * worker_count:
                     oldest, future = pending.popleft()
                     yield oldest, future.result()
             while pending:
@@ -101,7 +136,7 @@ def _run(
 
 
 def _on_one_thread(work: Callable[[T], Any], chunk: T) -> Any:
-    # One BLAS thread everywhere keeps results the same however the work is spread.
+    """A chunk's result. One BLAS thread keeps it the same however the work is spread."""
     import numpy  # noqa: F401  (the limit reaches only libraries that are loaded)
     from threadpoolctl import threadpool_limits
 
@@ -111,11 +146,12 @@ def _on_one_thread(work: Callable[[T], Any], chunk: T) -> Any:
 
 @contextmanager
 def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
+    """An executor for the workers, and how many chunks it can work on at once."""
     if not workers.scheduler:
         from loky import get_reusable_executor
 
         pool = get_reusable_executor(
-            workers.count, timeout=20, env=_WORKER_SETTINGS, initializer=collect_seldom
+            workers.count, timeout=_IDLE_SECONDS, env=_WORKER_SETTINGS, initializer=collect_seldom
         )
         yield pool, workers.count
         return
@@ -125,7 +161,7 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
         fix = 'Run `pip install ".[cluster]"` in the project folder.'
         raise CpaError("--scheduler needs Dask", fix) from None
     try:
-        client = Client(workers.scheduler, timeout=10, set_as_default=False)
+        client = Client(workers.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         fix = "Check the address that `dask scheduler` printed."
         raise CpaError(f"no Dask scheduler answers at {workers.scheduler}", fix) from None

@@ -9,13 +9,14 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
-Advance = Callable[[float], None]
+Advance = Callable[[float], None]  # takes the amount of work that has just been done
 Reporter = Callable[[str, float | None], AbstractContextManager[Advance]]
 
 log = logging.getLogger("cpa")
 
 
 def silent(description: str, total: float | None) -> AbstractContextManager[Advance]:
+    """The reporter that shows nothing."""
     return nullcontext(lambda amount: None)
 
 
@@ -24,7 +25,29 @@ _reporter: ContextVar[Reporter] = ContextVar("reporter", default=silent)
 
 @contextmanager
 def reporting(reporter: Reporter) -> Iterator[None]:
-    """Send the progress of all work inside the block to `reporter`."""
+    """Send the progress of all work inside the block to a reporter.
+
+    Outside such a block, the library shows no progress. Notices go to the `cpa` logger in any case.
+
+    Args:
+        reporter: It is called for each stage of the work, with a description and the total amount,
+            which is None if unknown. It returns a context manager that lasts as long as the stage.
+            The value of that is a function, which is called with each amount that is done.
+
+    Returns:
+        A context manager.
+
+    Example:
+        >>> import cpa
+        >>> from contextlib import contextmanager
+        >>> from tqdm import tqdm
+        >>> @contextmanager
+        ... def progress_bar(description, total):
+        ...     with tqdm(desc=description, total=total) as bar:
+        ...         yield bar.update
+        >>> with cpa.reporting(progress_bar):  # doctest: +SKIP
+        ...     coverage = cpa.cover("throw")
+    """
     token = _reporter.set(reporter)
     try:
         yield
@@ -33,10 +56,12 @@ def reporting(reporter: Reporter) -> Iterator[None]:
 
 
 def stage(description: str, total: float | None = None) -> AbstractContextManager[Advance]:
+    """Report one stage of work, of `total` units if that is known, to the current reporter."""
     return _reporter.get()(description, total)
 
 
 def track(items: Iterable[T], description: str, total: float | None = None) -> Iterator[T]:
+    """The items, with progress reported after each."""
     if total is None and isinstance(items, Sized):
         total = len(items)
     with stage(description, total) as advance:
