@@ -1,3 +1,5 @@
+"""Control characters never reach a page or a notebook."""
+
 import unicodedata
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""A CoNLL-U file comes back from tagging as it was, but for the tags."""
+
 import re
 from pathlib import Path
 
@@ -13,8 +15,9 @@ pytestmark = pytest.mark.slow
 
 def block(text):
     """CoNLL-U from rows whose cells are separated by spaces."""
-    lines = (line.strip() for line in text.strip().splitlines())
-    return "".join(f"{x if x[0] == '#' else x.replace(' ', chr(9))}\n" for x in lines) + "\n"
+    lines = [line.strip() for line in text.strip().splitlines()]
+    rows = [line if line.startswith("#") else line.replace(" ", "\t") for line in lines]
+    return "\n".join(rows) + "\n\n"
 
 
 WITH_TREE = block("""
@@ -86,11 +89,8 @@ def test_every_block_comes_back_also_when_tagged_again():
 def test_a_sentence_with_no_tree_is_tagged_on_its_own_words():
     (sentence,) = conllu.parse(tagged(NO_TREE.rstrip()))
     misc = sentence[6]["misc"]
-    assert (sentence.metadata["sent_id"], misc["Stress"], misc["CpaPattern"]) == (
-        "quay-2",
-        "1",
-        "1",
-    )
+    assert sentence.metadata["sent_id"] == "quay-2"
+    assert (misc["Stress"], misc["CpaPattern"]) == ("1", "1")
     assert re.findall(r"(\w+):(\d+-\d+)", misc["CpaSlots"]) == [
         ("subject", "6-6"),
         ("object", "8-9"),

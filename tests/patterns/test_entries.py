@@ -1,3 +1,5 @@
+"""Reading and writing entry files in each layout."""
+
 import json
 
 import pytest
@@ -17,7 +19,9 @@ QUOTED = "".join(
 
 
 def content(entry):
-    return entry.verb, [(p.number, p, p.implicature) for p in entry.patterns]
+    """What must be the same in every layout."""
+    patterns = [(pattern.number, pattern, pattern.implicature) for pattern in entry.patterns]
+    return entry.verb, patterns
 
 
 EXPECTED = "stir", [(number, parse_pattern(text), meaning) for number, text, meaning in ROWS]
@@ -74,9 +78,8 @@ def test_skema_json():
         {"label": "2.f", "data": {}},
         {"label": "u"},
     ]
-    (pattern,) = read_entry(
-        write("s.json", json.dumps({"data": [{"query": "stir", "labels": labels}]}))
-    ).patterns
+    export = {"data": [{"query": "stir", "labels": labels}]}
+    (pattern,) = read_entry(write("s.json", json.dumps(export))).patterns
     meant = "[phrasal verb] [[Human = Cook]] stir {in} [[Food {salt | flour}]] (with [[Device]])"
     assert pattern == parse_pattern(meant)
 

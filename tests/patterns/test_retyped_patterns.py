@@ -56,7 +56,8 @@ def test_a_slip_in_a_word_is_reported_and_makes_no_slot(typed, code, spot):
     pattern = parse_pattern(typed, "stir")
     (problem,) = pattern.problems
     assert pattern == parse_pattern("[Human] stir [Food]")
-    assert (problem.code, typed[problem.column - 1 :].startswith(spot)) == (code, True)
+    assert problem.code == code
+    assert typed[problem.column - 1 :].startswith(spot)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,8 @@ def test_a_slip_in_a_word_is_reported_and_makes_no_slot(typed, code, spot):
     [("[Slang] [Human] stir", "two-subjects"), ("[Human] stir [Food] [Human] [Device]", "three-objects")],
 )  # fmt: skip
 def test_an_unlikely_reading_is_a_warning(typed, code):
-    assert [(p.code, p.warning) for p in parse_pattern(typed).problems] == [(code, True)]
+    (problem,) = parse_pattern(typed).problems
+    assert (problem.code, problem.warning) == (code, True)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +85,8 @@ def test_words_that_only_look_like_slips(typed, words):
 def test_an_entry_in_capitals_with_a_misspelt_verb():
     text = "1. [[HUMAN]] STIR [[FOOD]]\n2. [[HUMAN]] STIR {UP}\n3. [[Human]] stri [[Emotion]]\n"
     entry = read_entry(write("entry.txt", text))
-    assert (entry.verb, [p.code for p in entry.problems]) == ("stir", ["misspelt-verb"])
+    assert entry.verb == "stir"
+    assert [problem.code for problem in entry.problems] == ["misspelt-verb"]
 
 
 def test_a_pasted_pattern_may_be_wrapped_before_a_slot():
@@ -107,4 +110,4 @@ def test_a_pasted_pattern_may_be_wrapped_before_a_slot():
 def test_a_guess_at_a_name_is_reported_and_can_be_written_out(typed, meant, findings):
     pattern = parse_pattern(typed, "stir")
     assert (pattern, pattern.text_in_full) == (parse_pattern(meant), meant)
-    assert [(own.code, own.warning) for own in pattern.problems] == findings
+    assert [(problem.code, problem.warning) for problem in pattern.problems] == findings

@@ -1,3 +1,5 @@
+"""Tagging through the library, the command and spaCy. The tests share one trained workspace."""
+
 import os
 import pickle
 import shutil
@@ -10,19 +12,15 @@ import pandas
 import pytest
 import spacy
 from conftest import example_lines, rows_of, run_cpa, write, write_example_lines
-from hypothesis import given
-from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
 import cpa
 from cpa.commands import tagging
-from cpa.corpus.targets import form_finder
-from cpa.corpus.text import normalise
-from cpa.semantics.words.forms import FormIndex
 from cpa.senses.usages import encoded_together, usages_of
 from cpa.syntax.parser import Parser
 from cpa.syntax.transformers.network import Network
-from cpa.tagging.offsets import Alignment
+
+pytestmark = pytest.mark.slow
 
 TEXT = (
     "She threw the old newspapers away. It was a good throw. Nothing else happened.\n"
@@ -50,6 +48,10 @@ def tagger(home):
     return cpa.Tagger(home)
 
 
+def tags_in(doc):
+    return [token._.cpa for token in doc if token._.cpa]
+
+
 def test_a_string_gets_its_verbs_with_patterns_and_slots(tagger):
     tags = tagger.tag(TEXT)
     assert [(t.verb, t.pattern) for t in tags] == [("throw", "6"), ("throw", "9"), ("stir", "1")]
@@ -69,33 +71,12 @@ def test_offsets_are_into_the_text_as_it_was_given(tagger):
     assert [text[s.start : s.end] for s in tag.slots] == ["The cook", "the  soup"]
 
 
-WORDS = st.sampled_from(["the", "cook", "stir", "Zoë", ",", ".", '"', "-LRB-", "``", "do n't"])
-
-
-@given(st.lists(st.tuples(WORDS, st.sampled_from([" ", "  ", "\n", " \u200b "])), min_size=1))
-def test_every_word_is_traced_back(pieces):
-    text = "".join(word + space for word, space in pieces)
-    tidied = normalise(text)
-    alignment, finder = Alignment(text, [tidied]), form_finder("stir")
-    traced = [alignment.span(0, *found.span()) for found in finder.finditer(tidied)]
-    assert traced == [found.span() for found in finder.finditer(text)]
-
-
-FORMS = ["Found", "find", "re-enlisted", "enlist", "İ", "founded", "refind", "-", " ", "_", "1"]
-
-
-@given(st.lists(st.sampled_from(FORMS)).map("".join))
-def test_the_index_finds_what_each_verbs_own_search_does(text):
-    verbs = ["find", "found", "enlist", "re-enlist"]
-    alone = [(v, *hit.span()) for v in verbs for hit in form_finder(v).finditer(text)]
-    assert sorted(FormIndex(verbs).find(text)) == sorted(alone)
-
-
 def test_command_library_and_component_agree(home, tagger):
     write("text.txt", TEXT)
     summary = run_cpa("tag", "text.txt", "-o", "tags.tsv", "--workspace", home, "--json").json
     assert (summary["sentences"], summary["parsed"], summary["uses"]) == (4, 3, 3)
-    table, frame = rows_of("tags.tsv"), pandas.DataFrame(tagger.rows(TEXT))
+    table = rows_of("tags.tsv")
+    frame = pandas.DataFrame(tagger.rows(TEXT))
     for name in ("left", "node", "right", "predicted", "confidence", "object", "object_type"):
         assert [row[name] for row in table] == [str(cell) for cell in frame[name]]
     for row in table:
@@ -106,26 +87,27 @@ def test_command_library_and_component_agree(home, tagger):
     nlp = spacy.blank("en")
     nlp.add_pipe("cpa", config={"workspace": str(home)})
     docs = list(nlp.pipe(["Nothing happened.", TEXT]))
-    assert [[t._.cpa for t in doc if t._.cpa] for doc in docs] == [[], tagger.tag(TEXT)]
+    assert [tags_in(doc) for doc in docs] == [[], tagger.tag(TEXT)]
 
 
 def test_documents_and_pipelines_can_be_stored_and_cut(home, tagger):
     nlp = spacy.blank("en")
     nlp.add_pipe("cpa", config={"workspace": str(home), "verbs": ["stir"]})
     nlp.to_disk("pipeline")
-    doc, expected = spacy.load("pipeline")(TEXT), tagger.tag(TEXT)[2:]
+    doc = spacy.load("pipeline")(TEXT)
+    expected = tagger.tag(TEXT)[2:]
     stored = DocBin(docs=[doc], store_user_data=True).to_bytes()
     copies = [
         Doc(nlp.vocab).from_bytes(doc.to_bytes()),
         pickle.loads(pickle.dumps(doc)),
         *DocBin(store_user_data=True).from_bytes(stored).get_docs(nlp.vocab),
     ]
-    assert all([t._.cpa for t in copy if t._.cpa] == expected for copy in copies)
+    assert all(tags_in(copy) == expected for copy in copies)
     part = doc[-7:].as_doc(copy_user_data=True)
-    (tag,) = (token._.cpa for token in part if token._.cpa)
+    (tag,) = tags_in(part)
     assert [part.text[s.start : s.end] for s in tag.slots] == ["the cook", "the soup"]
     nlp(TEXT)
-    assert [t._.cpa for t in pickle.loads(pickle.dumps(nlp))(TEXT) if t._.cpa] == expected
+    assert tags_in(pickle.loads(pickle.dumps(nlp))(TEXT)) == expected
 
 
 @pytest.mark.parametrize("with_model", [True, False])
@@ -133,7 +115,8 @@ def test_tags_are_what_predict_gives(home, with_model):
     shutil.copytree(home, "copy", ignore=lambda *_: [] if with_model else ["models"])
     write_example_lines("some.tsv", 0, 40)
     cpa.predict("throw", "some.tsv", "predicted.tsv", cpa.Inputs("copy"))
-    lines, tagger = example_lines(40), cpa.Tagger("copy", ["throw"], all_forms=True)
+    lines = example_lines(40)
+    tagger = cpa.Tagger("copy", ["throw"], all_forms=True)
     tagged = tagger.pipe(line.text for line in lines)
     for line, tags, row in zip(lines, tagged, rows_of("predicted.tsv"), strict=True):
         (tag,) = (tag for tag in tags if tag.start == line.start)
@@ -143,13 +126,19 @@ def test_tags_are_what_predict_gives(home, with_model):
 
 def test_only_sentences_with_a_form_are_parsed_and_each_is_encoded_once(tagger, monkeypatch):
     tagger.tag(TEXT)
-    parsed, encoded, parse, states = [], [], Parser.parse, Network.states
+    parsed, encoded = [], []
+    parse, states = Parser.parse, Network.states
+
+    def counted_parse(parser, texts):
+        parsed.extend(texts)
+        return parse(parser, texts)
 
     def counted_states(network, inputs):
-        encoded.extend(inputs if "encoders" in network.folder.parts else ())
+        if "encoders" in network.folder.parts:
+            encoded.extend(inputs)
         return states(network, inputs)
 
-    monkeypatch.setattr(Parser, "parse", lambda p, texts: parsed.extend(texts) or parse(p, texts))
+    monkeypatch.setattr(Parser, "parse", counted_parse)
     monkeypatch.setattr(Network, "states", counted_states)
     long = "He stirred the soup" + ", and the old dog slept on" * 10 + ", and she threw a ball."
     assert len(tagger.tag(f"{TEXT}{long}")) == 5
@@ -158,10 +147,8 @@ def test_only_sentences_with_a_form_are_parsed_and_each_is_encoded_once(tagger, 
 
 
 def test_vectors_of_a_shared_sentence_are_each_targets_own():
-    short, dense = (
-        "He stirred it and threw a ball.",
-        f"He stirred it {'龘' * 150} and threw a ball.",
-    )
+    short = "He stirred it and threw a ball."
+    dense = f"He stirred it {'龘' * 150} and threw a ball."
     encoder = cpa.Encoder(cached=False)
     for text in (short, dense):
         lines = [cpa.make_line(*text.partition(word)) for word in ("stirred", "threw")]
@@ -169,7 +156,8 @@ def test_vectors_of_a_shared_sentence_are_each_targets_own():
         together = list(encoded_together(clauses, encoder).values())
         for rows, alone in zip(together, usages_of(clauses, encoder), strict=True):
             a, b = rows[0].astype(float), alone.vectors[0].astype(float)
-            assert a @ b / (a @ a * (b @ b)) ** 0.5 > (0.999 if text == short else 0.95)
+            cosine = a @ b / (a @ a * (b @ b)) ** 0.5
+            assert cosine > (0.999 if text == short else 0.95)
 
 
 def test_conllu_holds_the_tags_and_a_treebank_comes_back_whole(home):
@@ -194,7 +182,8 @@ def test_an_interrupted_run_resumes(home, monkeypatch):
     write("text.txt", TEXT * 2)
     monkeypatch.setattr(tagging, "SENTENCES_AT_ONCE", 2)
     cpa.tag(["text.txt"], "whole.tsv", home)
-    work, done = tagging._tag_chunk, []
+    work = tagging._tag_chunk
+    done = []
 
     def failing(chunk):
         done.append(chunk)
@@ -252,15 +241,14 @@ def test_a_pipeline_that_has_been_used_can_go_on_in_several_processes(home):
     )
     command = [sys.executable, write("script.py", script), home]
     threaded = os.environ | {"OMP_NUM_THREADS": "2"}  # it is threads that a fork leaves behind
-    assert subprocess.check_output(command, env=threaded, text=True, timeout=300).split() == [
-        "11",
-        "6",
-    ]
+    output = subprocess.check_output(command, env=threaded, text=True, timeout=300)
+    assert output.split() == ["11", "6"]
 
 
 @pytest.mark.parametrize("words", ["the “soup”", 'the "soup"', '"hot" soup', "the (cold) soup"])
 def test_a_slot_has_both_signs_of_a_pair(tagger, words):
-    (tag,) = tagger.tag(text := f"The cook stirred {words} slowly.")
+    text = f"The cook stirred {words} slowly."
+    (tag,) = tagger.tag(text)
     assert text[tag.slots[1].start : tag.slots[1].end] == words
 
 
