@@ -78,7 +78,7 @@ def _labels_without_pattern(lines: Sequence[Line], entry: Entry, path: str) -> I
         first = labelled[0]
         yield Problem(
             code="label-without-pattern",
-            message=f"label {label} has no pattern in the entry (id {ids})",
+            message=f"label {label} has no pattern in the entry (id {ids}). Add the pattern, or correct the label",
             pattern=label,
             text=first.marked(),
             path=path if first.row else "labels/",  # a label from there has no row in this file

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cpa.corpus.concordances import ReadOptions
 from cpa.corpus.lines import Line, line_table
-from cpa.io.files import state_encoding
+from cpa.io.files import TextFile
 from cpa.patterns.entries import is_entry_file, read_entry, write_entry
 from cpa.patterns.layouts.table import as_table
 from cpa.support.progress import track
@@ -25,9 +25,9 @@ def convert(
 ) -> int:
     """Write any concordance or entry file as our table, and return how many rows it has."""
     path, options = Path(path), options or ReadOptions()
-    state_encoding(path, options.encoding)
+    file = TextFile(path, options.encoding)
     if options.format == "entry" or (
-        not (options.format or options.columns) and is_entry_file(path, options.sheet)
+        not (options.format or options.columns) and is_entry_file(file, options.sheet)
     ):
         target = Output.at(output, force, [path], ENTRY)
         entry = read_entry(path, verb, sheet=options.sheet, encoding=options.encoding)

@@ -45,7 +45,7 @@ def wording_of(pattern: Pattern) -> str:
 
 def implicatures_of(pattern: Pattern, ontology: Hierarchy) -> tuple[str, ...]:
     """The pattern's implicatures, the main one first, with shortened types written out."""
-    type_names = TypeNames.with_own(ontology.parents)
+    type_names = TypeNames.including(ontology.parents)
     implicatures = (pattern.implicature, *pattern.secondary)
     return _tidied(type_names.spelt_out(text) for text in implicatures)
 

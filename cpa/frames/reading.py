@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cpa.frames import valex
 from cpa.frames.lexicon import FrameLexicon
-from cpa.io.files import DAMAGED_ARCHIVE, head, unpacked
+from cpa.io.files import DAMAGED_ARCHIVE, head, open_unpacked
 from cpa.support.errors import CpaError
 
 # A JSON object, unless it begins like a row of VALEX's table that was saved as JSON Lines.
@@ -53,8 +53,8 @@ def _read_any_layout(path: Path) -> FrameLexicon:
         files = sorted(file for file in path.glob("*") if file.is_file())
         return valex.read_entries([file for file in files if valex.holds_entries(file)])
     if _CPA_LEXICON_START.match(head(path)):
-        with path.open("rb") as file:
-            return FrameLexicon.from_json(unpacked(path, file).read().decode())
+        with open_unpacked(path) as content:
+            return FrameLexicon.from_json(content.read().decode())
     if valex.holds_entries(path):
         return valex.read_entries([path])
     return valex.read_csv(path)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from cpa.io.encodings import SAMPLE_BYTES, codec_for, codec_named, guess_notice, is_unicode
 from cpa.io.streams import DAMAGED_ARCHIVE, decompressed, whole_lines, with_plain_line_ends
@@ -134,12 +134,3 @@ def _is_text(line: str) -> bool:
     if "\0" in line:
         return False
     return line.isascii() or not any("\udc80" <= character <= "\udcff" for character in line)
-
-
-def state_encoding(path: Path, name: str | None) -> None:  # TEMPORARY
-    """Does nothing: pass `TextFile(path, name)` to the function that reads the file."""
-
-
-def unpacked(path: Path, raw: Any) -> IO[bytes]:  # TEMPORARY
-    """Use `open_unpacked(path)` instead."""
-    return decompressed(raw)

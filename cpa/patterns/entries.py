@@ -10,16 +10,16 @@ from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
-from cpa.io.files import head, opening_text, read_text, state_encoding
+from cpa.io.files import TextFile, head, opening_text, read_text
 from cpa.io.tables.reading import column_key
 from cpa.io.tables.workbooks import is_workbook
 from cpa.io.tables.writing import write_table
 from cpa.io.writing import write_text
 from cpa.patterns.layouts import json_entry, pasted, table, vps_page
 from cpa.patterns.meaning.verb import guess_verb
-from cpa.patterns.model import Entry, Pattern, PatternText
+from cpa.patterns.model import Entry, Pattern, PatternText, Problem
 from cpa.patterns.notation import parse_pattern
-from cpa.patterns.remarks import remarks_in, without_remarks
+from cpa.patterns.remarks import has_open_remark, remarks_in, without_remarks
 from cpa.semantics.words.verbs import verb_forms
 from cpa.support.errors import CpaError
 
@@ -83,9 +83,9 @@ def read_entry(
         ('stir', ('1',))
     """
     path = Path(path)
-    state_encoding(path, encoding)
+    file = TextFile(path, encoding)
     try:
-        stated_verb, rows = _read_rows(path, verb, sheet)
+        stated_verb, rows = _read_rows(file, verb, sheet)
         if not rows:
             raise CpaError("no patterns found", _LAYOUT_ADVICE)
         return build_entry(stated_verb or _headword(rows, path, verb), rows, types, path)
@@ -122,20 +122,20 @@ def with_merge_notes_apart(row: PatternText) -> PatternText:
     )
 
 
-def is_entry_file(path: Path, sheet: str | None = None) -> bool:
+def is_entry_file(file: TextFile, sheet: str | None = None) -> bool:
     """Whether a file holds patterns rather than concordance lines."""
-    if _is_json(path):
+    if _is_json(file.path):
         return True
-    if entry_table := table.find(path, sheet):
+    if entry_table := table.find(file, sheet):
         column = table.columns(entry_table.header)["pattern"]
         # A concordance may give each line's pattern in full, and not by number.
         if column is None or _has_target_column(entry_table.header):
             return False
         sample = [cells[column] for _, cells in islice(entry_table.ragged_rows(), _SAMPLE_ROWS)]
         return any(_NOTATION.search(text) and not _CORPUS_QUERY.search(text) for text in sample)
-    if is_workbook(path):
+    if is_workbook(file.path):
         return False
-    start = opening_text(path)
+    start = opening_text(file)
     return vps_page.is_page(start) or _is_pasted_entry(start)
 
 
@@ -157,17 +157,17 @@ def _is_json(path: Path) -> bool:
 
 
 def _read_rows(
-    path: Path, verb: str | None, sheet: str | None
+    file: TextFile, verb: str | None, sheet: str | None
 ) -> tuple[str | None, list[PatternText]]:
     """The verb that the file states, if its layout has a place for that, and the file's patterns."""
-    if _is_json(path):
-        return json_entry.read(read_text(path), verb)
-    if entry_table := table.find(path, sheet):
+    if _is_json(file.path):
+        return json_entry.read(read_text(file), verb)
+    if entry_table := table.find(file, sheet):
         return None, list(table.rows(entry_table))
-    table.require_no_other_table(path, sheet)
-    if is_workbook(path):
+    table.require_no_other_table(file, sheet)
+    if is_workbook(file.path):
         return None, []
-    text = read_text(path).strip()
+    text = read_text(file).strip()
     if vps_page.is_page(text):
         return None, vps_page.read(text)
     if text.startswith("<"):
@@ -175,7 +175,7 @@ def _read_rows(
         raise CpaError(problem, "Save the VPS page as HTML, or paste the patterns as text.")
     if "\t" in text and _ROW_WITH_TYPES.search(text):
         raise CpaError("the table has no header row", _LAYOUT_ADVICE)
-    return None, pasted.read(read_text(path))  # not stripped, so that line numbers hold
+    return None, pasted.read(read_text(file))  # not stripped, so that line numbers hold
 
 
 def _tidy_number(row: PatternText) -> str:
@@ -229,12 +229,16 @@ def _parse_row(row: PatternText, verb: str, types: Sequence[str], path: Path | N
     except CpaError as error:
         raise error.at(path, row.line) from None
     remarks = []
+    slips = list(pattern.problems)
     for text in (row.text, row.implicature, *row.secondary):
         remarks += remarks_in(text)
+        if has_open_remark(text):
+            message = "a remark lacks its `]`, so all that follows it is taken as private"
+            slips.append(Problem("missing-bracket", message, text=text))
     secondary = [without_remarks(text) for text in row.secondary]
     problems = [
         replace(problem, pattern=row.number, path=str(path or ""), line=row.line)
-        for problem in pattern.problems
+        for problem in slips
     ]
     return replace(
         pattern,

@@ -7,9 +7,12 @@ import re
 
 _REMARK = re.compile(
     r"""
-    \s? \[ \s* (?: comment | note | remark | to[ ]?do ) \s* :
-    (?: [^\[\]] | \[\[ [^\[\]]* \]\] | \[ [^\[\]]* \] )*  # prose, which may name types
-    \]
+    \s? \[ \s*
+    (?: (?: comment | note | remark | to[ ]?do ) \s* :
+      | (?-i: comment | remark | todo | TODO ) \s+ (?= [a-z] )  # no colon, but no type's name either
+    )
+    (?: [^\[\]] | \[\[ [^\[\]]* \]\] | \[ [^\[\]]* \] )*+  # prose, which may name types
+    (?: (?P<closed> \] ) | .* )  # if it is never closed, all the rest may be private
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -18,6 +21,11 @@ _REMARK = re.compile(
 def remarks_in(text: str) -> list[str]:
     """The remarks in a text, each with its brackets."""
     return [remark[0].strip() for remark in _REMARK.finditer(text)]
+
+
+def has_open_remark(text: str) -> bool:
+    """Whether a remark lacks its closing bracket, and so takes in the rest of the text."""
+    return any(not remark["closed"] for remark in _REMARK.finditer(text))
 
 
 def without_remarks(text: str) -> str:

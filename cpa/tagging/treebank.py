@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from urllib.parse import quote
 
+from cpa.corpus.passages import PassageKind
 from cpa.corpus.texts import Passage, Sentence
 from cpa.corpus.texts.treebank import sentence_as_written
 from cpa.syntax.tree import Tree
@@ -43,7 +44,7 @@ def retagged_block(
 
     These replace an earlier run's tags for the `verbs` that were looked for.
     """
-    if passage.kind == "verbatim":
+    if passage.kind is PassageKind.VERBATIM:
         return passage.text
     words = sentence.words
     if tags and not words:  # it has no tree, so its text was tidied before it was tagged

@@ -9,6 +9,7 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cpa.io.files import TextFile
 from cpa.patterns.layouts import table
 from cpa.patterns.model import Entry
 from cpa.support.cache import digest
@@ -71,7 +72,7 @@ def read_memory(workspace: Workspace, verb: str) -> ReleasedMemory:
 
 def original_digest(entry: Entry, path: Path) -> str:
     """An entry's digest as `originals` has it: that of its rows as release 0.2.0 printed them."""
-    found = table.find(path)
+    found = table.find(TextFile(path))
     notes_column = table.columns(found.header)[table.NOTES] if found else None
     rows = []
     for index, row in enumerate(entry.rows):

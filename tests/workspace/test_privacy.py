@@ -80,3 +80,24 @@ def test_a_converted_entry_keeps_notes_and_implicatures_apart(name):
     cpa.convert(write("e.tsv", header + "1\t[[Human]] stir\tmoves\tunsure\tmine\tpublic\n"), name)
     (row,) = cpa.read_entry(name).rows
     assert (row.unmarked, row.notes, row.secondary) == (("unsure",), ("mine",), ("public",))
+
+
+@pytest.mark.parametrize(
+    ("remark", "codes"),
+    [
+        ("[comment: Bob is wrong", ["missing-bracket"]),
+        ("[note: Bob wants [[Food] here", ["missing-bracket"]),
+        ("[comment Bob is wrong]", []),
+    ],
+)
+@pytest.mark.parametrize("row", ["[[Human]] stir {}\tmoves", "[[Human]] stir\tmoves {}"])
+def test_a_remark_with_a_slip_is_private_too(row, remark, codes):
+    entry = cpa.read_entry(
+        write("e.tsv", f"number\tpattern\timplicature\n1\t{row.format(remark)}\n")
+    )
+    (pattern,) = entry.patterns
+    assert (pattern.text, pattern.implicature) == ("[[Human]] stir", "moves")
+    assert (pattern.private_notes, [problem.code for problem in entry.problems]) == (
+        (remark,),
+        codes,
+    )

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
+from cpa.io.files import TextFile
 from cpa.io.tables.reading import Table, column_key, find_column, find_table
 from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
@@ -33,16 +33,16 @@ _COLUMNS = {
 _BETWEEN_ITEMS = " // "
 
 
-def find(path: Path, sheet: str | None = None) -> Table | None:
+def find(file: TextFile, sheet: str | None = None) -> Table | None:
     """The file's table, if it has a column of patterns and one of numbers or of implicatures."""
 
     def is_header(row: list[str]) -> bool:
         return _has(row, _PATTERN) and (_has(row, _NUMBER) or _has(row, _IMPLICATURE))
 
-    return find_table(path, is_header, sheet)
+    return find_table(file, is_header, sheet)
 
 
-def require_no_other_table(path: Path, sheet: str | None = None) -> None:
+def require_no_other_table(file: TextFile, sheet: str | None = None) -> None:
     """Refuse a table whose pattern column has an unknown name, lest it pass for pasted text."""
 
     def is_header(row: list[str]) -> bool:
@@ -52,7 +52,7 @@ def require_no_other_table(path: Path, sheet: str | None = None) -> None:
         starts_with_numbers = find_column(row, _NUMBER) == 0
         return starts_with_numbers or (_has(row, _NUMBER) and _has(row, _IMPLICATURE))
 
-    if other := find_table(path, is_header, sheet):
+    if other := find_table(file, is_header, sheet):
         fix = "Head the column of patterns `pattern`."
         raise CpaError("the table has no pattern column", fix, line=len(other.preamble) + 1)
 
