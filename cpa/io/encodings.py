@@ -7,6 +7,7 @@ import codecs
 from cpa.support.errors import CpaError
 
 SAMPLE_BYTES = 4_000_000  # how much of a file is looked at to tell its encoding and its layout
+_LETTERS_PER_STRAY_BYTE = 4  # beyond ASCII, in a file that is taken for UTF-8
 _UTF_8 = "utf-8-sig"  # with or without a byte-order mark
 
 
@@ -47,10 +48,10 @@ def guess_notice(files: object, codec: str) -> str:
 
 
 def _is_utf_8(sample: bytes) -> bool:
-    """Whether most of what is not ASCII is UTF-8. A corpus often has a few damaged bytes."""
+    """Whether nearly all of what is not ASCII is UTF-8. A corpus often has a few damaged bytes."""
     text = sample.decode("utf-8", "ignore")
     damaged_bytes = len(sample) - len(text.encode())
-    return len(text) - len(text.encode("ascii", "ignore")) > damaged_bytes
+    return len(text) - len(text.encode("ascii", "ignore")) > _LETTERS_PER_STRAY_BYTE * damaged_bytes
 
 
 def _guess(sample: bytes) -> str | None:
