@@ -18,6 +18,7 @@ from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.parallel import batched
 from cpa.support.progress import stage, track
+from cpa.support.runtime import Runtime
 from cpa.syntax.transformers import conversion, hub
 from cpa.syntax.transformers.network import Network
 
@@ -73,6 +74,17 @@ class Encoder:
     device: str = "cpu"
     threads: int = 0
     cached: bool = True
+
+    def running_on(self, runtime: Runtime) -> Encoder:
+        """A copy of this encoder that runs in another way.
+
+        Args:
+            runtime: The device, the threads, and whether to use the cache.
+
+        Returns:
+            The copy. This encoder is unchanged.
+        """
+        return replace(self, device=runtime.device, threads=runtime.threads, cached=runtime.cached)
 
     def pinned(self) -> Encoder:
         """This encoder with its revision and layer filled in, as a model file records them.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cpa.corpus.lines import Line
 from cpa.corpus.texts import Sentence
@@ -14,6 +14,7 @@ from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, some
 from cpa.support.parallel import batched
 from cpa.support.progress import log, stage
+from cpa.support.runtime import Runtime
 from cpa.syntax.building import clause_at
 from cpa.syntax.clause import Clause
 from cpa.syntax.parsers import pipelines
@@ -70,6 +71,17 @@ class Parser:
     def identity(self) -> str:
         """A digest of the pipeline's content, which changes when it is retrained."""
         return pipelines.identity(self.name)
+
+    def running_on(self, runtime: Runtime) -> Parser:
+        """A copy of this parser that runs in another way.
+
+        Args:
+            runtime: The device, the threads, and whether to use the cache.
+
+        Returns:
+            The copy. This parser is unchanged.
+        """
+        return replace(self, device=runtime.device, threads=runtime.threads, cached=runtime.cached)
 
     def fetch(self) -> None:
         """Download the pipeline now if need be, so that worker processes do not each fetch it.
