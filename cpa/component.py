@@ -17,46 +17,60 @@ if TYPE_CHECKING:
 
 NAME = "cpa"
 _DOCS_AT_ONCE = 256
+_LANGUAGES = ("en", "xx")  # `xx` is spaCy's code for a pipeline of no particular language
 
 
-def _key(token: Token) -> tuple[str, str, int, None]:
-    """Where spaCy keeps a token's own attributes, and moves them when it cuts or joins documents."""
+def _storage_key(token: Token) -> tuple[str, str, int, None]:
+    """Where spaCy keeps a token's extension, and moves it when it cuts or joins documents."""
     return "._.", NAME, token.idx, None
 
 
-def _get(token: Token) -> Tag | None:
+def _shifted(tag: Tag, characters: int) -> Tag:
+    return tag.moved(lambda start, end: (start + characters, end + characters))
+
+
+def _get_tag(token: Token) -> Tag | None:
     from cpa.tagging.tags import Tag
 
-    data = token.doc.user_data.get(_key(token))
-    return data and Tag.from_data(data).moved(lambda a, b: (a + token.idx, b + token.idx))
+    stored = token.doc.user_data.get(_storage_key(token))
+    if stored is None:
+        return None
+    return _shifted(Tag.from_data(stored), token.idx)
 
 
-def _set(token: Token, tag: Tag | None) -> None:
-    """Plain data can be serialised; and offsets from the token hold in a part of the document."""
-    moved = tag and tag.moved(lambda a, b: (a - token.idx, b - token.idx))
-    token.doc.user_data[_key(token)] = moved and asdict(moved)
+def _set_tag(token: Token, tag: Tag | None) -> None:
+    """Store a tag as plain data, which can be serialised.
+
+    Its offsets are stored as counted from the token, so that they hold in a part of the document.
+    """
+    stored = asdict(_shifted(tag, -token.idx)) if tag else None
+    token.doc.user_data[_storage_key(token)] = stored
 
 
-Token.set_extension(NAME, getter=_get, setter=_set, force=True)
+Token.set_extension(NAME, getter=_get_tag, setter=_set_tag, force=True)
 
 
 class Component:
     """Sets `token._.cpa` on each use of a workspace's verbs. It reads only the document's text."""
 
-    def __init__(self, workspace: str, verbs: list[str], **options: Any) -> None:
+    def __init__(self, workspace: str, verbs: list[str], **tagger_options: Any) -> None:
         from cpa.commands.tagger import Tagger
 
-        self.tagger = Tagger(workspace, verbs, **options)
+        self.tagger = Tagger(workspace, verbs, **tagger_options)
 
     def __call__(self, doc: Doc) -> Doc:
+        """Tag one document, and return it."""
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = _DOCS_AT_ONCE) -> Iterator[Doc]:
+        """Tag a stream of documents, and yield each."""
         for batch in minibatch(docs, batch_size):
-            for doc, tags in zip(batch, self.tagger.pipe([d.text for d in batch]), strict=True):
+            tags_by_doc = self.tagger.pipe([doc.text for doc in batch])
+            for doc, tags in zip(batch, tags_by_doc, strict=True):
                 # Of two tags for one token, the more confident is set last.
                 for tag in sorted(tags, key=lambda tag: tag.confidence):
-                    _set(doc.char_span(tag.start, tag.end, alignment_mode="expand")[0], tag)
+                    tokens = doc.char_span(tag.start, tag.end, alignment_mode="expand")
+                    _set_tag(tokens[0], tag)
                 yield doc
 
 
@@ -80,10 +94,10 @@ def make_component(
     encoder: str,
     device: str,
 ) -> Component:
+    """The component that `nlp.add_pipe("cpa")` adds. Its settings are those of `cpa.Tagger`."""
     from cpa.support.errors import CpaError
 
-    if nlp.lang not in ("en", "xx"):
-        raise CpaError(
-            f"cpa tags English, and this pipeline is '{nlp.lang}'", "Use an English one."
-        )
+    if nlp.lang not in _LANGUAGES:
+        problem = f"cpa tags English, and this pipeline is '{nlp.lang}'"
+        raise CpaError(problem, "Use an English one.")
     return Component(workspace, verbs, parser=parser, encoder=encoder, device=device)

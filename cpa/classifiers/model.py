@@ -25,6 +25,7 @@ from cpa.semantics.words.verbs import verb_bases
 from cpa.senses.encoder import Encoder
 from cpa.support.arguments import checked
 from cpa.support.errors import CpaError
+from cpa.support.runtime import Runtime
 from cpa.syntax.parser import Parser
 
 CONTEXT_MODEL = "context"
@@ -144,22 +145,17 @@ class Model:
         describer.reference_ = self.reference
         return describer.transform(self.parser.clauses(lines))
 
-    def running_on(self, device: str = "cpu", threads: int = 0, cached: bool = True) -> Model:
-        """A copy of this model whose parser and encoder run with other settings.
+    def running_on(self, runtime: Runtime) -> Model:
+        """A copy of this model whose parser and encoder run in another way.
 
         Args:
-            device: `cpu` or `cuda`.
-            threads: How many threads to use. 0 means one for each core.
-            cached: Whether parses and vectors are read from the cache and kept in it.
+            runtime: The device, the threads, and whether to use the cache.
 
         Returns:
             The copy. This model is unchanged.
         """
-        parser = replace(self.parser, device=device, threads=threads, cached=cached)
-        encoder = self.encoder
-        if encoder:
-            encoder = replace(encoder, device=device, threads=threads, cached=cached)
-        return replace(self, parser=parser, encoder=encoder)
+        encoder = self.encoder.running_on(runtime) if self.encoder else None
+        return replace(self, parser=self.parser.running_on(runtime), encoder=encoder)
 
     def save(self, path: Path | str) -> None:
         """Write the model to a file that `load_model` reads.

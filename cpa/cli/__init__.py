@@ -1,4 +1,8 @@
-"""The command line: arguments and printing only. Commands import their work when they run."""
+"""The command line: arguments and printing only, in one file for each command.
+
+A command's docstring is its help. It imports its work only when it runs, so that `cpa --help` and
+the quick commands load nothing that they do not need.
+"""
 
 from __future__ import annotations
 
@@ -9,33 +13,53 @@ from typing import Annotated
 
 import typer
 
-from cpa.cli import corpus, dictionary, entries, frames, revising, training, verb_classes, workbench
+from cpa.cli import (
+    adopt,
+    agree,
+    annotate,
+    check,
+    concordance,
+    convert,
+    coverage,
+    download,
+    explain,
+    extract,
+    frames,
+    history,
+    init,
+    predict,
+    publish,
+    renumber,
+    restore,
+    show,
+    suggest,
+    tag,
+    train,
+    verbs,
+)
+from cpa.cli.console import drop_output
+from cpa.cli.notices import print_notice, progress_and_notices
 from cpa.cli.options import command_group, register
 from cpa.support.errors import CpaError
+
+_ERROR_STATUS = 2  # 1 is for a command that ran, and found a fault
 
 app = command_group(
     "Corpus Pattern Analysis. To look round, try `cpa train throw` or `cpa coverage throw`."
 )
-register(app, corpus.init, corpus.download, corpus.convert, corpus.concordance)
-register(
-    app,
-    entries.show,
-    entries.check,
-    entries.coverage,
-    entries.suggest,
-    workbench.annotate,
-    entries.agree,
-    entries.adopt,
-)
-register(app, revising.renumber, revising.restore, revising.history, revising.undo, revising.redo)
-register(app, training.extract, training.train, training.predict, training.explain)
-register(app, dictionary.publish, dictionary.tag)
+# The help lists them in this order, which is that of the work.
+register(app, init.init, download.download, convert.convert, concordance.concordance)
+register(app, show.show, check.check, coverage.coverage, suggest.suggest)
+register(app, annotate.annotate, agree.agree, adopt.adopt)
+register(app, renumber.renumber, restore.restore, history.history, history.undo, history.redo)
+register(app, extract.extract, train.train, predict.predict, explain.explain)
+register(app, publish.publish, tag.tag)
 app.add_typer(frames.app, name="frames")
-app.add_typer(verb_classes.app, name="verbs")
+app.add_typer(verbs.app, name="verbs")
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
         from importlib.metadata import version
 
         print(f"cpa {version('corpus-pattern-analysis')}")
@@ -43,7 +67,7 @@ def _print_version(wanted: bool) -> None:
 
 
 @app.callback()
-def _options(
+def _options_before_the_command(
     version: Annotated[
         bool,
         typer.Option(
@@ -55,7 +79,7 @@ def _options(
 
 
 def main() -> None:
-    from cpa.cli.console import drop_output, say, talking
+    """Run the command that `sys.argv` gives. Bad input ends in a message, not a traceback."""
     from cpa.support.parallel import collect_seldom
 
     collect_seldom()
@@ -63,17 +87,19 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        with talking():
+        with progress_and_notices():
             app(prog_name="cpa")
     except BrokenPipeError:  # as after `| head`
         drop_output()
     except OSError as error:
-        say(
-            f"Error: {CpaError(error.strerror or str(error), 'Check the path and its permissions.', error.filename)}"
-        )
-        sys.exit(2)
+        problem = error.strerror or str(error)
+        _fail(CpaError(problem, "Check the path and its permissions.", error.filename))
     except CpaError as error:
-        say(f"Error: {error}")
-        sys.exit(2)
+        _fail(error)
     finally:
         gc.freeze()  # spares a last collection at exit
+
+
+def _fail(error: CpaError) -> None:
+    print_notice(f"Error: {error}")
+    sys.exit(_ERROR_STATUS)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cpa.cli.console import finish, finish_table
+from cpa.cli.console import print_result, print_written
 from cpa.cli.options import (
     Corpora,
     CorpusFormat,
@@ -74,7 +74,7 @@ def tag(
 
     refuse_json_without_output(as_json, output)
     line_count = tag_frames(file, output, verb=verb, options=reading, parser=parser, force=force)
-    finish_table({"lines": line_count}, f"{line_count} lines", output, as_json)
+    print_written({"lines": line_count}, f"{line_count} lines", output, as_json)
 
 
 @shared(workers=worker_options)
@@ -105,8 +105,8 @@ def build(
         workers=workers,
         force=force,
     )
-    written = f"{counted(summary.uses, 'use')} of {counted(summary.verbs, 'verb')}"
-    finish_table(summary, written, output, as_json)
+    contents = f"{counted(summary.uses, 'use')} of {counted(summary.verbs, 'verb')}"
+    print_written(summary, contents, output, as_json)
 
 
 @shared(filtering=filter_options)
@@ -121,7 +121,7 @@ def merge(
     from cpa.commands.frames import merge_frames
 
     verb_count = merge_frames(lexicons, output, filtering, force=force)
-    finish_table({"verbs": verb_count}, f"{verb_count:,} verbs", output, as_json)
+    print_written({"verbs": verb_count}, f"{verb_count:,} verbs", output, as_json)
 
 
 @shared(filtering=filter_options)
@@ -135,7 +135,7 @@ def show(
     from cpa.commands.frames import show_frames
     from cpa.reports.frames import profile_report
 
-    finish(show_frames(verb, lexicon, filtering), profile_report, as_json)
+    print_result(show_frames(verb, lexicon, filtering), profile_report, as_json)
 
 
 @shared(filtering=filter_options)
@@ -150,7 +150,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a vector for each verb, in the formats of `cpa extract`."""
-    from cpa.commands.verb_classes import VerbOptions, export_verbs
+    from cpa.commands.verbs import VerbOptions, export_verbs
     from cpa.io.tables.writing import send_table
 
     refuse_json_without_output(as_json, output)
@@ -161,8 +161,8 @@ def export(
     if not output:
         send_table(None, *matrix.table())
     sizes = {"verbs": len(matrix.ids), "features": len(matrix.names)}
-    written = f"{sizes['verbs']} verbs and {sizes['features']} features"
-    finish_table(sizes, written, output, as_json)
+    contents = f"{sizes['verbs']} verbs and {sizes['features']} features"
+    print_written(sizes, contents, output, as_json)
 
 
 app = command_group("Subcategorization frames, and lexicons of them.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -32,6 +32,12 @@ Html = Annotated[Path | None, Option("--html", help="Also write a self-contained
 Seed = Annotated[int, Option(min=0, help="The seed of all random choices.")]
 Jobs = Annotated[int | None, Option(min=1, help="How many cores to use; by default, all.")]
 ParserName = Annotated[str, Option("--parser", help="A spaCy model, by name or folder.")]
+EncoderName = Annotated[
+    str,
+    Option(
+        "--encoder", help="Reads the lines' meaning; `none` judges by form alone, with no download."
+    ),
+]
 SavedModel = Annotated[
     str | None, Option("--from", help="A model file, or a model's name in the workspace.")
 ]
@@ -47,7 +53,65 @@ CorpusFormat = Annotated[
 Encoding = Annotated[
     str | None, Option(help="The encoding of files that are not Unicode, such as windows-1250.")
 ]
-_ROLES = ("id", "label", "left", "node", "right", "sentence")
+Command = Callable[..., Any]
+_COLUMN_ROLES = ("id", "label", "left", "node", "right", "sentence")
+# Commands import these types only for the type checker, since `cpa --help` must not load them.
+_UNLOADED_TYPES = dict.fromkeys(
+    ("ReadOptions", "Inputs", "Workers", "Filtering", "VerbOptions", "TrainingOptions"), Any
+)
+
+
+def command_group(help: str) -> typer.Typer:
+    """A group of commands, with plain help and plain errors."""
+    return typer.Typer(
+        help=help,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+
+
+def register(app: typer.Typer, *commands: Command) -> None:
+    """Add the functions to a group, each as the command of its name."""
+    for command in commands:
+        app.command()(command)
+
+
+def shared(**builders: Command) -> Callable[[Command], Command]:
+    """A decorator that gives a command groups of options, each of which reaches it as one value.
+
+    With `@shared(workers=worker_options)`, Typer sees the parameters of `worker_options` in place
+    of the command's parameter `workers`. The command gets what `worker_options` builds from them.
+    """
+
+    def decorate(command: Command) -> Command:
+        groups = {name: _parameters(builder) for name, builder in builders.items()}
+
+        @wraps(command)
+        def with_options(**values: Any) -> Any:
+            for name, options in groups.items():
+                group_values = {option.name: values.pop(option.name) for option in options}
+                values[name] = builders[name](**group_values)
+            return command(**values)
+
+        parameters = [
+            parameter for parameter in _parameters(command) if parameter.name not in groups
+        ]
+        for options in groups.values():
+            parameters += options
+        with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_options.__annotations__ = {
+            parameter.name: parameter.annotation for parameter in parameters
+        }
+        return with_options
+
+    return decorate
+
+
+def _parameters(function: Command) -> list[inspect.Parameter]:
+    signature = inspect.signature(function, eval_str=True, locals=_UNLOADED_TYPES)
+    return list(signature.parameters.values())
 
 
 def reading_options(
@@ -58,20 +122,25 @@ def reading_options(
     column: Annotated[
         list[str] | None,
         Option(
-            metavar="ROLE=NAME", help=f"A column by name or number. Roles: {', '.join(_ROLES)}."
+            metavar="ROLE=NAME",
+            help=f"A column by name or number. Roles: {', '.join(_COLUMN_ROLES)}.",
         ),
     ] = None,
     encoding: Encoding = None,
 ) -> ReadOptions:
+    """The options that say how to read a file of lines."""
     from cpa.corpus.concordances import ReadOptions
 
-    pairs = (given.partition("=") for given in column or ())
-    columns = {choose("column role", role, _ROLES): name for role, _, name in pairs}
-    return ReadOptions(layout, sheet, columns, encoding=encoding)
+    columns = {}
+    for given in column or ():
+        role, _, name = given.partition("=")
+        columns[choose("column role", role, _COLUMN_ROLES)] = name
+    return ReadOptions(format=layout, sheet=sheet, columns=columns, encoding=encoding)
 
 
+@shared(reading=reading_options)
 def input_options(
-    reading: Any,
+    reading: ReadOptions,
     workspace: Annotated[
         Path | None, Option(help="The workspace folder; by default, this one.")
     ] = None,
@@ -83,9 +152,18 @@ def input_options(
         str, Option(help="`record` uses the Stanford trees of VPS records.")
     ] = "parser",
 ) -> Inputs:
+    """The options that say where a verb's files are, and how to read and parse them."""
     from cpa.workspace.inputs import Inputs
 
-    return Inputs(workspace, lines, entry, reading, annotator, parser, trees)
+    return Inputs(
+        workspace=workspace,
+        lines=lines,
+        entry=entry,
+        reading=reading,
+        annotator=annotator,
+        parser=parser,
+        trees=trees,
+    )
 
 
 def worker_options(
@@ -94,82 +172,13 @@ def worker_options(
         str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
 ) -> Workers:
+    """The options that say where a pass over a corpus runs."""
     from cpa.support.parallel import Workers
 
     return Workers(jobs, scheduler)
 
 
-def shared(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Replace each named parameter of a command by the options of the function that builds it."""
-
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        def parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
-            return list(
-                inspect.signature(function, eval_str=True, locals=_LAZY_NAMES).parameters.values()
-            )
-
-        options = {name: parameters(build) for name, build in groups.items()}
-
-        @wraps(command)
-        def expanded(**values: Any) -> Any:
-            for name, build in groups.items():
-                values[name] = build(
-                    **{option.name: values.pop(option.name) for option in options[name]}
-                )
-            return command(**values)
-
-        own = [parameter for parameter in parameters(command) if parameter.name not in groups]
-        everything = [*own, *(option for group in options.values() for option in group)]
-        expanded.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]
-        expanded.__annotations__ = {
-            parameter.name: parameter.annotation for parameter in everything
-        }
-        return expanded
-
-    return decorate
-
-
-# These types are imported only for the type checker, since `cpa --help` must not load them.
-_LAZY_NAMES = dict.fromkeys(
-    ("ReadOptions", "Inputs", "Workers", "Filtering", "VerbOptions", "TrainingOptions"), Any
-)
-inputs_group = shared(reading=reading_options)(input_options)
-
-
-def command_group(help: str) -> typer.Typer:
-    return typer.Typer(
-        help=help,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-    )
-
-
-def register(app: typer.Typer, *commands: Callable[..., Any]) -> None:
-    for command in commands:
-        app.command()(command)
-
-
-def page_writer(
-    path: Path | None, force: bool, inputs: Iterable[Path | str | None] = ()
-) -> Callable[[Callable[[Any, Path], None], Any], None]:
-    """Refuses a bad --html now, before the work. The function returned writes the page, if any."""
-    if not path:
-        return lambda page, result: None
-    from cpa.workspace.outputs import Output
-
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise CpaError("--html writes a web page", "End the name in .html.", path)
-    output = Output.at(path, force, inputs)
-
-    def write(page: Callable[[Any, Path], None], result: Any) -> None:
-        with output.writing() as temporary:
-            page(result, temporary)
-
-    return write
-
-
 def refuse_json_without_output(as_json: bool, output: Path | None) -> None:
+    """Refuse `--json` where the command's table would go to standard output too."""
     if as_json and not output:
         raise CpaError("--json leaves no room for the table on standard output", "Add -o FILE.")

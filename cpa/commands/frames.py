@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cpa.commands.setup import announce_downloads
+from cpa.commands.download import announce_downloads
 from cpa.corpus.concordances import ReadOptions
 from cpa.corpus.corpora import Corpus, Skipped, chunks
 from cpa.corpus.lines import line_table

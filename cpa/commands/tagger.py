@@ -1,31 +1,36 @@
-"""A workspace, opened once, that tags strings."""
+"""`cpa.Tagger`: a workspace, opened once, that tags strings."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
+from cpa.classifiers.entry_predictor import EntryPredictor
 from cpa.classifiers.model import Model
-from cpa.commands.judging import encoder_named, prepare, reference_for
-from cpa.commands.predictors import EntryPredictor, checked_model
-from cpa.commands.setup import announce_downloads
-from cpa.corpus.corpora import Skipped, sentences_of
+from cpa.commands.matchers import (
+    announce_matching,
+    encoder_named,
+    fetch_models,
+    reference_for,
+    reference_lines,
+)
+from cpa.commands.saved_models import announce_model_downloads, checked_model
+from cpa.corpus.corpora import Skipped
 from cpa.corpus.texts import Sentence
-from cpa.corpus.texts.plain import in_document
 from cpa.matching.matcher import Matcher
 from cpa.patterns.model import Entry
 from cpa.semantics.words.forms import FormIndex
-from cpa.senses.space import encoders_with
 from cpa.support.arguments import WrongCall, checked
 from cpa.support.cache import digest, fingerprint
 from cpa.support.defaults import DEFAULT_ENCODER, DEFAULT_PARSER
 from cpa.support.errors import CpaError, choose, some
 from cpa.support.parallel import batched
 from cpa.support.progress import log, track
+from cpa.support.runtime import DEVICES, Runtime
 from cpa.tagging.batches import Batch, Found, VerbTagger
-from cpa.tagging.offsets import Alignment
+from cpa.tagging.strings import placed_in_text, sentences_in
 from cpa.tagging.tags import Tag, table_columns
 from cpa.workspace.folder import ENTRIES, MODELS
 from cpa.workspace.inputs import Inputs, VerbPaths, workspace_of
@@ -39,7 +44,33 @@ _TEXTS_AT_ONCE = 512
 class Tagger:
     """Tags the uses of a workspace's verbs, each by its trained model or else by its entry.
 
-    Entries and models are read now. A verb's concordance is analysed when the verb is first met.
+    Entries and models are read when the tagger is made, and a verb's concordance when the verb is
+    first met. Make a new tagger to see later changes.
+
+    Args:
+        workspace: The workspace's folder.
+        verbs: The verbs to tag. By default, every verb that has an entry or a model.
+        parser: The parser for the verbs that have no model. A model keeps its own.
+        encoder: The encoder for those verbs. With None or `none`, meaning is not compared.
+        all_forms: Also tag nouns, and all else whose label is `x`.
+        device: Where the parser and the encoder run: `cpu` or `cuda`.
+        threads: How many threads they may use. With 0, they use every core.
+
+    Attributes:
+        inputs: The workspace and the parser.
+        entries: The entry of each verb that has one, in the workspace or in its model.
+        sources: Every file that the tags depend on.
+
+    Raises:
+        CpaError: If a verb has neither an entry nor a model, there is no verb, or a model would
+            mislead because its patterns were renumbered.
+
+    Example:
+        >>> import cpa
+        >>> tagger = cpa.Tagger("dictionary")  # doctest: +SKIP
+        >>> for tag in tagger.tag("It rained. They threw a party."):  # doctest: +SKIP
+        ...     print(tag.verb, tag.pattern, tag.node)
+        throw 11 threw
     """
 
     @checked
@@ -55,152 +86,218 @@ class Tagger:
         threads: int = 0,
     ) -> None:
         self.inputs = Inputs(Path(workspace).absolute(), parser=parser)
-        self._all_forms, self._threads = all_forms, threads
-        self._device = choose("device", device, ("cpu", "cuda"))
-        self._encoder = encoder_named(encoder, self._device, threads)
+        self.entries: dict[str, Entry] = {}
+        self.sources: list[Path] = []
+        self._all_forms = all_forms
+        self._runtime = Runtime(device=choose("device", device, DEVICES), threads=threads)
+        self._encoder = encoder_named(encoder, self._runtime)
+        self._models: dict[str, Model] = {}
+        self._verb_taggers: dict[str, VerbTagger] = {}  # for the verbs that have been met
+
         names = list(verbs) or workspace_of(self.inputs).verbs(ENTRIES, MODELS)
         if not names:
             fix = "Name a workspace, or make one with `cpa init --example`."
             raise CpaError("this folder has no entries or models", fix, workspace)
-        self._paths = {
-            paths.verb: paths for paths in (VerbPaths.of(name, self.inputs) for name in names)
-        }
-        self._models: dict[str, Model] = {}
-        self.entries: dict[str, Entry] = {}
-        self.sources: list[Path] = []  # every file that the tags depend on
-        self._ready: dict[str, VerbTagger] = {}
+        all_paths = [VerbPaths.of(name, self.inputs) for name in names]
+        self._paths = {paths.verb: paths for paths in all_paths}
         for paths in track(self._paths.values(), "Opening the workspace"):
-            self._open(paths)
+            self._open_verb(paths)
         self._forms = FormIndex(self._paths)
-        if self._models:
-            used = (f"{verb} ({model.name})" for verb, model in self._models.items())
-            log.info(f"Using the trained models of {some(used)}.")
-        if bare := [v for v, f in self._paths.items() if v not in self._models and not f.lines()]:
-            log.info(
-                f"There are no lines for {some(bare)}. Tags are better with some, even "
-                "unlabelled: draw them with `cpa concordance`."
-            )
-
-    def _open(self, paths: VerbPaths) -> None:
-        if path := model_in_use(paths.workspace, paths.verb):
-            snapshot = read_for_reference(paths.verb, self.inputs)
-            model = self._models[snapshot.verb] = checked_model(snapshot, path, announce=False)
-            entry = snapshot.entry or model.entry
-        else:
-            snapshot = read_entry_alone(paths.verb, self.inputs)
-            entry = snapshot.required_entry()
-        self._lexicon = snapshot.lexicon
-        if entry:
-            self.entries[snapshot.verb] = entry
-        self.sources += filter(None, [path, paths.entry(), paths.lines(), paths.labels()])
+        self._announce_sources()
 
     @property
     def verbs(self) -> list[str]:
+        """The verbs that are tagged."""
         return list(self._paths)
 
     @cached_property
     def columns(self) -> list[str]:
-        """What a row has beside its sentence."""
+        """The columns that a row of tags has beside its sentence."""
         return table_columns(self.entries.values())
 
     @property
     def key(self) -> str:
-        """Changes with anything that could change a tag."""
-        settings = self.inputs, self._encoder and self._encoder.name, self._device, self._all_forms
-        own_nouns = self._lexicon.user_tables
-        return digest(*settings, own_nouns, *self.verbs, *map(fingerprint, self.sources))
+        """A digest that changes with anything that could change a tag."""
+        return digest(
+            self.inputs,
+            self._encoder.name if self._encoder else None,
+            self._runtime.device,
+            self._all_forms,
+            self._lexicon.user_tables,
+            *self.verbs,
+            *map(fingerprint, self.sources),
+        )
 
     @checked
     def tag(self, text: str) -> list[Tag]:
-        """The uses in a text of any length, in order. For many texts, `pipe` is quicker."""
+        """The tags of one text. For many texts, `pipe` is quicker.
+
+        Args:
+            text: Running text of any length.
+
+        Returns:
+            A tag for each use of one of the verbs, in order, with offsets into `text`.
+
+        Raises:
+            CpaError: If `text` is no string, or the parser or the encoder cannot be fetched or run.
+        """
         return next(self.pipe([text]))
 
     @checked
     def pipe(self, texts: Iterable[str]) -> Iterator[list[Tag]]:
-        """Each text's tags, as a stream."""
+        """The tags of many texts, as a stream.
+
+        Args:
+            texts: Running texts of any length.
+
+        Returns:
+            For each text, the list that `tag` would give.
+
+        Raises:
+            CpaError: As for `tag`.
+        """
         skipped = Skipped()
-        for group in batched(enumerate(texts), _TEXTS_AT_ONCE):
-            cut = [_sentences(number, text, skipped) for number, text in group]
-            wanted = {
-                (row, at): found
-                for row, sentences in enumerate(cut)
-                for at, sentence in enumerate(sentences)
-                if (found := self.find(sentence)).forms
-            }
-            batches = batched(track(wanted.values(), "Tagging"), SENTENCES_AT_ONCE)
-            tagged = (own.tags for batch in batches for own in self.batch(batch).tagged())
-            tags: list[dict[int, list[Tag]]] = [{} for _ in group]
-            for (row, at), own in zip(wanted, tagged, strict=True):
-                tags[row][at] = own
+        for numbered_texts in batched(enumerate(texts), _TEXTS_AT_ONCE):
+            sentences_by_text = [
+                _sentences_of_text(number, text, skipped) for number, text in numbered_texts
+            ]
+            all_sentences = [sentence for sentences in sentences_by_text for sentence in sentences]
+            all_tags = iter(self._tag_sentences(all_sentences))
             skipped.report()
             skipped.counts.clear()
-            yield from map(_placed, (text for _, text in group), cut, tags)
+            for (_, text), sentences in zip(numbered_texts, sentences_by_text, strict=True):
+                tags_by_sentence = [next(all_tags) for _ in sentences]
+                yield placed_in_text(text, sentences, tags_by_sentence)
 
     @checked
     def rows(self, texts: str | Iterable[str]) -> list[dict[str, object]]:
-        """A row for each use, as `pandas.DataFrame` takes them. `text` counts the texts from 0."""
-        blank = dict.fromkeys(self.columns)
-        return [
-            {"text": number, "left": tag.left, "node": tag.node, "right": tag.right}
-            | blank
-            | tag.cells()
-            for number, tags in enumerate(self.pipe([texts] if isinstance(texts, str) else texts))
-            for tag in tags
-        ]
+        """The tags of some texts as rows, which `pandas.DataFrame` takes.
+
+        Args:
+            texts: One text, or many.
+
+        Returns:
+            A dictionary for each use. It has `text`, which numbers the texts from 0; `left`, `node`
+            and `right`; and each of `columns`, with None for a slot that is not filled.
+
+        Raises:
+            CpaError: As for `tag`.
+        """
+        if isinstance(texts, str):
+            texts = [texts]
+        empty_cells = dict.fromkeys(self.columns)
+        rows = []
+        for number, tags in enumerate(self.pipe(texts)):
+            for tag in tags:
+                place = {"text": number, "left": tag.left, "node": tag.node, "right": tag.right}
+                rows.append(place | empty_cells | tag.cells())
+        return rows
 
     def find(self, sentence: Sentence) -> Found:
+        """Look for the verbs' forms in a sentence of a corpus, without parsing it.
+
+        Args:
+            sentence: The sentence.
+
+        Returns:
+            The sentence with the forms in it, for `batch`.
+        """
         return Found(sentence, self._forms.find(sentence.text))
 
     def batch(self, found: Sequence[Found]) -> Batch:
-        """All that a worker needs to tag these sentences, and no other verb's model."""
-        verbs = sorted({verb for own in found for verb, _, _ in own.forms})
-        self._ready |= {verb: self._prepared(verb) for verb in verbs if verb not in self._ready}
-        return Batch(found, {verb: self._ready[verb] for verb in verbs}, self._all_forms)
+        """All that a worker process needs to tag some sentences, and no other verb's model.
 
-    def _prepared(self, verb: str) -> VerbTagger:
-        predictor = self._predictor(verb)
-        # Set alike, so that verbs share them; and past the caches, which a corpus would only swell.
-        parser = replace(
-            predictor.parser,
-            own_trees=False,
-            cached=False,
-            device=self._device,
-            threads=self._threads,
-        )
-        encoder = predictor.encoder and replace(predictor.encoder.pinned(), cached=False)
-        parser.fetch()
-        for own in encoders_with(encoder):
-            own.converted()
-        predictor = replace(predictor, parser=parser, encoder=encoder)
-        return VerbTagger(verb, predictor, self.entries.get(verb), self._lexicon)
+        Args:
+            found: The sentences, from `find`.
 
-    def _predictor(self, verb: str) -> Model | EntryPredictor:
+        Returns:
+            The batch, which can be pickled.
+
+        Raises:
+            CpaError: If the parser or the encoder cannot be fetched or run.
+        """
+        verbs = sorted({verb for sentence in found for verb, _, _ in sentence.forms})
+        new_verbs = [verb for verb in verbs if verb not in self._verb_taggers]
+        self._verb_taggers |= {verb: self._verb_tagger(verb) for verb in new_verbs}
+        return Batch(found, {verb: self._verb_taggers[verb] for verb in verbs}, self._all_forms)
+
+    def _open_verb(self, paths: VerbPaths) -> None:
+        """Read a verb's model if it has one, and its entry."""
+        model_file = model_in_use(paths.workspace, paths.verb)
+        if model_file:
+            snapshot = read_for_reference(paths.verb, self.inputs)
+            model = checked_model(snapshot, model_file, announce=False)
+            self._models[paths.verb] = model
+            entry = snapshot.entry or model.entry
+        else:
+            snapshot = read_entry_alone(paths.verb, self.inputs)
+            entry = snapshot.required_entry()
+        if entry:
+            self.entries[paths.verb] = entry
+        self._lexicon = snapshot.lexicon  # the same for every verb of the workspace
+        files = [model_file, paths.entry(), paths.lines(), paths.labels()]
+        self.sources += [file for file in files if file]
+
+    def _announce_sources(self) -> None:
+        """Say which verbs are tagged by a model, and which by an entry with no lines."""
+        if self._models:
+            models = [f"{verb} ({model.name})" for verb, model in self._models.items()]
+            log.info(f"Using the trained models of {some(models)}.")
+        without_model = [paths for verb, paths in self._paths.items() if verb not in self._models]
+        if without_lines := [paths.verb for paths in without_model if not paths.lines()]:
+            log.info(
+                f"There are no lines for {some(without_lines)}. Tags are better with some, even "
+                "unlabelled: draw them with `cpa concordance`."
+            )
+
+    def _tag_sentences(self, sentences: Sequence[Sentence]) -> list[list[Tag]]:
+        """Each sentence's tags. Only the sentences with a form of one of the verbs are parsed."""
+        searched = [self.find(sentence) for sentence in sentences]
+        with_forms = [sentence for sentence in searched if sentence.forms]
+        tags = []
+        for group in batched(track(with_forms, "Tagging"), SENTENCES_AT_ONCE):
+            tags += [tagged.tags for tagged in self.batch(group).tagged()]
+        in_order = iter(tags)
+        return [next(in_order) if sentence.forms else [] for sentence in searched]
+
+    def _verb_tagger(self, verb: str) -> VerbTagger:
+        predictor: Model | EntryPredictor
         if verb in self._models:
-            model = self._models[verb].running_on(self._device, self._threads)
-            announce_downloads(model.parser, *encoders_with(model.encoder))
-            return model
+            predictor = self._models[verb]
+            announce_model_downloads(predictor)
+        else:
+            predictor = self._entry_predictor(verb)
+        # Running text would only swell the caches.
+        predictor = predictor.running_on(replace(self._runtime, cached=False))
+        # Verbs share a parse, or a sentence's vectors, only if these two are set alike.
+        parser = replace(predictor.parser, own_trees=False)
+        encoder = predictor.encoder.pinned() if predictor.encoder else None
+        fetch_models(parser, encoder)
+        return VerbTagger(
+            verb=verb,
+            predictor=replace(predictor, parser=parser, encoder=encoder),
+            entry=self.entries.get(verb),
+            lexicon=self._lexicon,
+        )
+
+    def _entry_predictor(self, verb: str) -> EntryPredictor:
         snapshot = read_for_reference(verb, self.inputs)
-        if self._ready.keys() <= self._models.keys():
-            prepare(snapshot, self._encoder)
-        parser = replace(snapshot.parser, device=self._device, threads=self._threads)
+        is_first_entry = all(met in self._models for met in self._verb_taggers)
+        if is_first_entry:
+            announce_matching(snapshot, self._encoder)
+        parser = snapshot.parser.running_on(self._runtime)
         matcher = Matcher(self.entries[verb], self._lexicon, self._encoder)
-        reference = reference_for(snapshot, matcher, parser=parser)
-        return EntryPredictor(matcher.entry, self._lexicon, parser, self._encoder, reference)
+        return EntryPredictor(
+            entry=matcher.entry,
+            lexicon=self._lexicon,
+            parser=parser,
+            encoder=self._encoder,
+            reference=reference_for(matcher, reference_lines(snapshot), parser),
+        )
 
 
-def _sentences(number: int, text: str, skipped: Skipped) -> list[Sentence]:
-    if not isinstance(text, str):
+def _sentences_of_text(number: int, text: str, skipped: Skipped) -> list[Sentence]:
+    if not isinstance(text, str):  # `checked` looks only at the first text
         fix = "Give strings: for a column of pandas with gaps, use column.fillna('')."
         raise WrongCall(f"text {number} is a {type(text).__name__}", fix)
-    pieces: list[tuple[str, str]] = []
-    found = [s for part in in_document(text, f"text {number}") for s in sentences_of(part, pieces)]
-    skipped.add(pieces)
-    return found
-
-
-def _placed(text: str, sentences: Sequence[Sentence], tags: dict[int, list[Tag]]) -> list[Tag]:
-    """The tags of each sentence, with offsets into the text as it was given."""
-    if not any(tags.values()):
-        return []
-    alignment = Alignment(text, [sentence.text for sentence in sentences])
-    return [tag.moved(partial(alignment.span, at)) for at, own in tags.items() for tag in own]
+    return sentences_in(text, f"text {number}", skipped)

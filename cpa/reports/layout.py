@@ -6,21 +6,29 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+_LONGEST_NUMBER = 17  # characters; a longer cell is text that happens to start with a digit
+_TARGET = r"<([\w'’-]+)>"
+
 
 @dataclass(frozen=True, slots=True)
 class Grid:
+    """A table with a title. A cell may be anything that prints, or a `MarkedSentence`."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
 
-    def is_numeric(self, column: int) -> bool:
-        cells = (str(row[column]).lstrip("+-") for row in self.rows)
-        return all((cell[:1].isdigit() and len(cell) < 18) or not cell for cell in cells)
+    def numeric_columns(self) -> list[bool]:
+        """For each column, whether it holds only numbers and so is aligned to the right."""
+        return [
+            all(_is_number_or_empty(row[column]) for row in self.rows)
+            for column in range(len(self.header))
+        ]
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
-    """A sentence whose target is to stand out."""
+class MarkedSentence:
+    """A sentence whose target, the `node`, is to stand out."""
 
     left: str
     node: str
@@ -32,7 +40,9 @@ class Example:
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
-    pieces: Sequence[str | Example]
+    """A paragraph with sentences in it whose targets stand out. Any other is just a string."""
+
+    pieces: Sequence[str | MarkedSentence]
 
 
 Report = list[str | Paragraph | Grid]
@@ -41,35 +51,59 @@ Report = list[str | Paragraph | Grid]
 def grid(
     title: str, header: Sequence[str], rows: Iterable[Sequence[object]], most: int | None = None
 ) -> list[Grid]:
-    """A table, or nothing if it has no rows. If it is cut to `most` rows, its title says so."""
-    listed = list(rows)
-    cut = f" (the first {most} of {len(listed)})" * (len(listed[:most]) < len(listed))
-    return [Grid(title + cut, header, listed[:most])] if listed else []
+    """A list of one table, or of none if it has no rows. If it is cut to `most`, its title says so."""
+    all_rows = list(rows)
+    if not all_rows:
+        return []
+    shown = all_rows[:most]
+    return [Grid(titled_with_cut(title, len(shown), len(all_rows)), header, shown)]
+
+
+def titled_with_cut(title: str, shown: int, total: int) -> str:
+    """The title of a list, which says so if only some of the items are shown."""
+    return f"{title} (the first {shown} of {total})" if shown < total else title
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """A count with its noun: `1 line`, or `1,200 lines`."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def percent(share: float | None) -> str:
+    """A share from 0 to 1 as `12.5%`, or `-` for None."""
     return "-" if share is None else f"{100 * share:.1f}%"
 
 
 def between(interval: Sequence[float], decimals: int = 1) -> str:
-    return f"{100 * interval[0]:.{decimals}f} to {100 * interval[1]:.{decimals}f}"
+    """An interval of shares in percent: `80.1 to 92.3`."""
+    low, high = interval
+    return f"{100 * low:.{decimals}f} to {100 * high:.{decimals}f}"
 
 
 def tally(counts: Mapping[str, float], shown: int = 6) -> str:
+    """The first few names with their counts: `ball 12, stone 3, ...`."""
     items = [f"{name} {count:g}" for name, count in counts.items()]
-    return ", ".join(items[:shown]) + ", ..." * (len(items) > shown)
+    if len(items) > shown:
+        items[shown:] = ["..."]
+    return ", ".join(items)
 
 
-def shortened(marked: str, side: int = 45) -> Example:
-    """A marked sentence cut down round its target, between words."""
-    parts = re.split(r"<([\w'’-]+)>", marked, maxsplit=1)
+def shortened(marked: str, side: int = 45) -> MarkedSentence:
+    """A sentence with its `<target>`, cut between words to `side` characters on each side."""
+    parts = re.split(_TARGET, marked, maxsplit=1)
     left, node, right = parts if len(parts) > 1 else ("", "", marked)
     if len(left) > side:
         left = "..." + left[-side:].split(" ", 1)[-1]
-    return Example(
-        left, node, right[:side].rsplit(" ", 1)[0] + "..." if len(right) > side else right
-    )
+    if len(right) > side:
+        right = right[:side].rsplit(" ", 1)[0] + "..."
+    return MarkedSentence(left, node, right)
+
+
+def with_implicature(pattern: str, implicature: str) -> str:
+    """A cell with a pattern, and under it the implicature if there is one."""
+    return f"{pattern}\n  {implicature}".rstrip()
+
+
+def _is_number_or_empty(cell: object) -> bool:
+    text = str(cell).lstrip("+-")
+    return not text or (text[0].isdigit() and len(text) <= _LONGEST_NUMBER)

@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from html import escape
 
 from cpa.patterns.model import Entry
-from cpa.reports.layout import Example, Grid, Paragraph, Report, counted, grid
+from cpa.reports.layout import Grid, MarkedSentence, Paragraph, Report
+from cpa.reports.show import brief_entry_report
 from cpa.support.display import without_controls
-
-_CELL = ' style="text-align: {}; vertical-align: top; white-space: pre-line"'
 
 
 def html_of(result: object) -> str:
+    """An `Entry` or a `Coverage` as paragraphs and tables."""
+    parts = [
+        _table(part) if isinstance(part, Grid) else _paragraph(part) for part in _report(result)
+    ]
+    body = without_controls("\n".join(parts))
     # The classes keep Jupyter from reading what stands between two dollar signs as a formula.
-    parts = "\n".join(html for part in _report(result) for html in _part(part))
-    return f'<div class="tex2jax_ignore mathjax_ignore">\n{without_controls(parts)}\n</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
 
 
 def _report(result: object) -> Report:
     if isinstance(result, Entry):
-        from cpa.reports.entries import problems_report
-
-        rows = ((p.number, p.text, p.implicature) for p in result.patterns)
-        title = f"{result.verb}: {counted(len(result.patterns), 'pattern')}"
-        table: Report = [*grid(title, ["No.", "Pattern", "Implicature"], rows)]
-        return [*(table or [title]), *problems_report(result.problems)]
+        return brief_entry_report(result)
+    # These load the matcher, which an entry does not need.
     from cpa.coverage.results import Coverage
     from cpa.reports.coverage import coverage_report
 
@@ -33,22 +32,29 @@ def _report(result: object) -> Report:
     return coverage_report(result)
 
 
-def _part(part: str | Paragraph | Grid) -> Iterator[str]:
-    if not isinstance(part, Grid):
-        pieces = [part] if isinstance(part, str) else part.pieces
-        yield f'<p style="white-space: pre-wrap">{"".join(map(_text, pieces))}</p>'
-        return
-    styles = [
-        _CELL.format("right" if part.is_numeric(at) else "left") for at in range(len(part.header))
-    ]
-    yield f"<p><b>{escape(part.title)}</b></p><table>"
-    for name, row in (("th", part.header), *(("td", row) for row in part.rows)):
-        cells = zip(styles, map(_text, row), strict=True)
-        yield f"<tr>{''.join(f'<{name}{style}>{text}</{name}>' for style, text in cells)}</tr>"
-    yield "</table>"
+def _paragraph(part: str | Paragraph) -> str:
+    pieces = [part] if isinstance(part, str) else part.pieces
+    text = "".join(map(_escaped, pieces))
+    return f'<p style="white-space: pre-wrap">{text}</p>'
 
 
-def _text(piece: object) -> str:
-    if isinstance(piece, Example):
+def _table(grid: Grid) -> str:
+    alignments = ["right" if is_numeric else "left" for is_numeric in grid.numeric_columns()]
+    lines = [f"<p><b>{escape(grid.title)}</b></p><table>", _row("th", grid.header, alignments)]
+    lines += [_row("td", row, alignments) for row in grid.rows]
+    lines.append("</table>")
+    return "\n".join(lines)
+
+
+def _row(element: str, cells: Sequence[object], alignments: Sequence[str]) -> str:
+    html = ""
+    for cell, alignment in zip(cells, alignments, strict=True):
+        style = f"text-align: {alignment}; vertical-align: top; white-space: pre-line"
+        html += f'<{element} style="{style}">{_escaped(cell)}</{element}>'
+    return f"<tr>{html}</tr>"
+
+
+def _escaped(piece: object) -> str:
+    if isinstance(piece, MarkedSentence):
         return f"{escape(piece.left)}<b>{escape(piece.node)}</b>{escape(piece.right)}"
     return escape(str(piece))

@@ -1,0 +1,64 @@
+"""The command `cpa coverage`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from cpa.cli.console import print_result
+from cpa.cli.notices import print_notice
+from cpa.cli.options import (
+    EncoderName,
+    Force,
+    Html,
+    Json,
+    input_options,
+    shared,
+)
+from cpa.cli.page_output import PageOutput
+from cpa.support.defaults import DEFAULT_ENCODER
+
+if TYPE_CHECKING:
+    from cpa.workspace.inputs import Inputs
+
+
+@shared(inputs=input_options)
+def coverage(
+    inputs: Inputs,
+    verb: Annotated[str | None, Argument(help="Leave it out for a table of the workspace.")] = None,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Break the coverage down by a column.")
+    ] = None,
+    details: Annotated[
+        bool, Option("--details", help="List every slot's fillers and every disagreement.")
+    ] = False,
+    fail_under: Annotated[
+        float | None, Option(min=0, max=1, help="Exit 1 if less than this fraction is covered.")
+    ] = None,
+    encoder: EncoderName = DEFAULT_ENCODER,
+    html: Html = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Show what an entry explains and what it misses."""
+    from cpa.commands.coverage import cover, cover_workspace
+    from cpa.reports.coverage import coverage_report, workspace_report
+    from cpa.reports.coverage_pages import coverage_page, workspace_page
+
+    page = PageOutput(html, force, [inputs.entry, inputs.lines])
+    if verb:
+        verb_coverage = cover(verb, inputs, by, encoder=encoder)
+        page.write(coverage_page, verb_coverage)
+        print_result(verb_coverage, lambda result: coverage_report(result, details), as_json)
+        least_covered = verb_coverage.covered
+    else:
+        workspace = cover_workspace(inputs, by, encoder=encoder)
+        page.write(workspace_page, workspace)
+        print_result(workspace, workspace_report, as_json)
+        # A verb that could not be measured counts as not covered at all.
+        shares = [verb_coverage.covered for verb_coverage in workspace.verbs]
+        least_covered = 0.0 if workspace.skipped else min(shares)
+    if fail_under is not None and least_covered < fail_under:
+        print_notice(f"Coverage is under {fail_under:.1%}.")
+        raise Exit(1)

@@ -1,0 +1,106 @@
+"""`cpa adopt`: taking adjudicated labels into the workspace."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cpa.adjudication import unanimous_labels
+from cpa.checks.labels import is_valid_label
+from cpa.corpus.lines import Line
+from cpa.support.errors import CpaError
+from cpa.support.progress import log
+from cpa.workspace.commit import changing, commit
+from cpa.workspace.findings import require_no_doubt
+from cpa.workspace.inputs import Inputs
+from cpa.workspace.label_file import LABEL
+from cpa.workspace.labelling import set_values
+from cpa.workspace.labels import reconcile
+from cpa.workspace.other_files import sheet_lines
+from cpa.workspace.snapshot import Snapshot
+from cpa.workspace.team import lines_by_annotator
+from cpa.workspace.unused_files import unused_files
+
+
+@dataclass(frozen=True, slots=True)
+class AdoptionSummary:
+    """What `cpa.adopt` took into a verb's labels.
+
+    Attributes:
+        verb: The verb.
+        labels: The label file that they went into.
+        adjudicated: How many lines have a label in the sheet.
+        unanimous: How many other lines had no label, and got the one that their annotators share.
+        changed: How many labels are not as they were.
+        undecided: The ids of the sheet's rows that have no label.
+    """
+
+    verb: str
+    labels: Path
+    adjudicated: int
+    unanimous: int
+    changed: int
+    undecided: list[str]
+
+
+def adopt(verb: str, sheet: Path | str, inputs: Inputs | None = None) -> AdoptionSummary:
+    """Take an adjudicated sheet's labels into `labels/`, as one step that can be undone.
+
+    The sheet has only the disputes. So each other line that has no label yet gets the one on which
+    its annotators agree.
+
+    Args:
+        verb: The verb's base form.
+        sheet: The table that `agree` wrote, with its `label` column filled in.
+        inputs: The workspace. By default, the current folder.
+
+    Returns:
+        How many labels were taken, and which rows are still undecided.
+
+    Raises:
+        CpaError: If the sheet has no label, has one that names no pattern, or has a line that the
+            verb lacks; or if the numbers of the workspace's labels are in doubt. Nothing is then
+            changed.
+    """
+    with changing(verb, inputs) as snapshot:
+        require_no_doubt(snapshot)
+        for unused in unused_files(snapshot.workspace, snapshot.verb):
+            log.warning(f"{unused.path}: {unused.message}.")
+        disputed = sheet_lines(Path(sheet), snapshot)
+        adjudicated = _adjudicated_labels(disputed, snapshot, Path(sheet))
+
+        labels = reconcile(snapshot).current
+        present = labels.values(LABEL)
+        settled_otherwise = present.keys() | {line.id for line in disputed}
+        agreed = unanimous_labels(lines_by_annotator(snapshot), snapshot.entry)
+        unanimous = {
+            line_id: label for line_id, label in agreed.items() if line_id not in settled_otherwise
+        }
+        changes = {
+            line_id: label
+            for line_id, label in (adjudicated | unanimous).items()
+            if label != present.get(line_id)
+        }
+        if changes:
+            commit(snapshot, set_values(snapshot, changes))
+    return AdoptionSummary(
+        verb=snapshot.verb,
+        labels=labels.file.path,
+        adjudicated=len(adjudicated),
+        unanimous=len(unanimous),
+        changed=len(changes),
+        undecided=[line.id for line in disputed if not line.label],
+    )
+
+
+def _adjudicated_labels(lines: Sequence[Line], snapshot: Snapshot, sheet: Path) -> dict[str, str]:
+    """The labels of the sheet's lines, by id. Each must be valid, and there must be some."""
+    labels = {line.id: line.label for line in lines if line.label}
+    if lines and not labels:
+        raise CpaError("no row has a label", "Fill in the `label` column, and save.", sheet)
+    for line_id, label in labels.items():
+        if not is_valid_label(label, snapshot.entry):
+            problem = f"the label '{label}' of id {line_id} names no pattern of '{snapshot.verb}'"
+            raise CpaError(problem, "Give one label; others may go in `also`.", sheet)
+    return labels

@@ -1,0 +1,209 @@
+"""`cpa publish`: writing a workspace's entries as a dictionary."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cpa.checks.entries import check_entry
+from cpa.checks.labels import check_labels
+from cpa.commands.matchers import match_concordance
+from cpa.dictionary.articles import Article, article_of
+from cpa.dictionary.dmlex import write_dmlex
+from cpa.dictionary.site import SIGNATURE, SITE_FILES, site_files
+from cpa.dictionary.word import write_word
+from cpa.dictionary.wording import printable
+from cpa.good_examples.selection import EXAMPLES_PER_PATTERN
+from cpa.patterns.layouts.table import NOTES, SECONDARY, UNMARKED
+from cpa.patterns.model import Entry
+from cpa.support.defaults import DEFAULT_ENCODER
+from cpa.support.errors import CpaError, some
+from cpa.support.progress import log, track
+from cpa.workspace.example_marks import unknown_marks
+from cpa.workspace.findings import require_no_doubt
+from cpa.workspace.folder import CONCORDANCES, ENTRIES
+from cpa.workspace.folder_outputs import FolderOutput
+from cpa.workspace.inputs import Inputs, workspace_of
+from cpa.workspace.labels import reconcile
+from cpa.workspace.losses import loss_findings
+from cpa.workspace.outputs import Output
+from cpa.workspace.snapshot import Snapshot, read
+
+_FILE_WRITERS = {".docx": write_word, ".json": write_dmlex}
+# Any other name is a folder for a site, unless it ends in one of these.
+_UNSUPPORTED_SUFFIXES = (
+    ".csv", ".doc", ".epub", ".htm", ".html", ".jsonl", ".md", ".odt", ".pdf", ".rtf", ".tex",
+    ".tsv", ".txt", ".xlsx", ".xml", ".zip",
+)  # fmt: skip
+_PATTERNS_SHOWN = 10
+
+
+@dataclass(frozen=True, slots=True)
+class PublicationSummary:
+    """What `cpa.publish` wrote.
+
+    Attributes:
+        output: The file, or the site's folder.
+        verbs: The verbs that it has, in alphabetical order.
+        patterns: How many patterns they have in all.
+        examples: How many examples those have in all.
+        without_examples: The numbers of the patterns that have no example, by verb.
+    """
+
+    output: Path
+    verbs: list[str]
+    patterns: int
+    examples: int
+    without_examples: dict[str, list[str]]
+
+
+def publish(
+    output: Path | str,
+    verbs: Sequence[str] = (),
+    inputs: Inputs | None = None,
+    *,
+    title: str = "Verb patterns",
+    examples: int = EXAMPLES_PER_PATTERN,
+    encoder: str | None = DEFAULT_ENCODER,
+    force: bool = False,
+) -> PublicationSummary:
+    """Write entries as a dictionary, with examples from their lines.
+
+    Args:
+        output: A folder for a web site, a `.docx` file for Word, or a `.json` file for DMLex.
+        verbs: The verbs' base forms. By default, every verb that has an entry.
+        inputs: The workspace. By default, the current folder.
+        title: The dictionary's title.
+        examples: The most examples for each pattern.
+        encoder: The encoder's name or folder. With None or `none`, meaning is not compared.
+        force: Replace files that cpa did not write, or that have changed.
+
+    Returns:
+        How much was published, and which patterns have no example.
+
+    Raises:
+        CpaError: If a file cannot be read or written, two patterns have one number, the numbers of
+            labels are in doubt, or an example's mark is unknown. Nothing is then written.
+    """
+    path = Path(output)
+    suffix = path.suffix.lower()
+    title = printable(title).strip()
+    if suffix in _UNSUPPORTED_SUFFIXES:
+        fix = "Name a folder for a site, a .docx file for Word, or a .json file for DMLex."
+        raise CpaError(f"a dictionary cannot be written as {suffix}", fix, path)
+    if not title:
+        raise CpaError("the title is empty", "Give one, or leave out --title.")
+    if examples < 0:
+        raise CpaError(f"`examples` is {examples}", "Give 0 or more.")
+
+    snapshots = _read_verbs(verbs, inputs or Inputs())
+    if suffix in _FILE_WRITERS:
+        input_paths = [file for snapshot in snapshots for file in snapshot.input_paths]
+        target = Output.at(path, force, input_paths)
+        articles = _articles(snapshots, examples, encoder)
+        with target.writing() as temporary:
+            _FILE_WRITERS[suffix](title, articles, temporary)
+    else:
+        site = FolderOutput(path=path, force=force, shapes=SITE_FILES, signature=SIGNATURE)
+        site.require_free()
+        articles = _articles(snapshots, examples, encoder)
+        site.write(site_files(title, articles, snapshots[0].lexicon.ontology))
+
+    summary = _summary(path, articles)
+    if examples and summary.without_examples:
+        _announce_missing_examples(summary.without_examples)
+    return summary
+
+
+def _read_verbs(verbs: Sequence[str], inputs: Inputs) -> list[Snapshot]:
+    """A snapshot of each verb, or else of each that has an entry, in alphabetical order."""
+    if (inputs.lines or inputs.entry) and len(verbs) != 1:
+        raise CpaError("--lines and --entry are for one verb", "Name the verb.")
+    snapshots = [read(verb, inputs) for verb in verbs or _verbs_with_entries(inputs)]
+    by_verb = {snapshot.verb: snapshot for snapshot in snapshots}
+    return [by_verb[verb] for verb in sorted(by_verb)]
+
+
+def _verbs_with_entries(inputs: Inputs) -> list[str]:
+    workspace = workspace_of(inputs)
+    verbs = workspace.verbs(ENTRIES)
+    if not verbs:
+        raise CpaError("this folder has no entries", "Name a verb, or run `cpa init --example`.")
+    if left_out := [verb for verb in workspace.verbs(CONCORDANCES) if verb not in verbs]:
+        log.info(f"Left out, since they have no entry yet: {some(left_out)}.")
+    return verbs
+
+
+def _articles(snapshots: Sequence[Snapshot], examples: int, encoder: str | None) -> list[Article]:
+    """Each verb's article. All the verbs are checked before any of the slow work is done."""
+    for snapshot in snapshots:
+        _require_publishable(snapshot)
+    articles = []
+    for snapshot in track(snapshots, "Verbs"):
+        entry = snapshot.required_entry()
+        sample = match_concordance(snapshot, entry, encoder) if snapshot.concordance else None
+        articles.append(article_of(entry, sample, snapshot.lexicon.ontology, examples))
+    return articles
+
+
+def _require_publishable(snapshot: Snapshot) -> None:
+    """Refuse whatever would make the dictionary wrong, and warn of lesser faults."""
+    entry = snapshot.required_entry()
+    for number, count in Counter(pattern.number for pattern in entry.patterns).items():
+        if count > 1:
+            problem = f"two patterns have the number {number}"
+            raise CpaError(problem, "Give each its own.", entry.path)
+    _warn_of_errors(snapshot, entry)
+    _warn_of_unmarked_text(entry)
+    if snapshot.concordance:
+        require_no_doubt(snapshot)
+        for loss in loss_findings(snapshot):
+            log.warning(f"{loss.path}: {loss.message}.")
+        if marks := unknown_marks(snapshot):
+            raise CpaError(marks[0].message, "Correct it, or rename the column.", marks[0].path)
+
+
+def _warn_of_errors(snapshot: Snapshot, entry: Entry) -> None:
+    problems = [
+        *check_entry(entry, snapshot.lexicon.ontology),
+        *check_labels(reconcile(snapshot).lines, entry, path=""),
+    ]
+    if errors := [problem.message for problem in problems if not problem.warning]:
+        log.warning(
+            f"'{snapshot.verb}' is published, but has errors: {some(errors)}. "
+            f"See `cpa check {snapshot.verb}`."
+        )
+
+
+def _warn_of_unmarked_text(entry: Entry) -> None:
+    if numbers := [row.number for row in entry.rows if row.unmarked]:
+        log.warning(
+            f"{entry.path}: the text in the column `{UNMARKED}` of pattern {some(numbers)} is "
+            "held back, since it may be a private note. To publish it, move it to a column named "
+            f"`{SECONDARY}`, or to that box in the workbench; if it is all implicatures, "
+            f"just rename the column. Text in a column named `{NOTES}` stays private."
+        )
+
+
+def _summary(path: Path, articles: Sequence[Article]) -> PublicationSummary:
+    senses = [sense for article in articles for sense in article.senses]
+    without_examples = {}
+    for article in articles:
+        if numbers := [sense.number for sense in article.senses if not sense.examples]:
+            without_examples[article.verb] = numbers
+    return PublicationSummary(
+        output=path,
+        verbs=[article.verb for article in articles],
+        patterns=len(senses),
+        examples=sum(len(sense.examples) for sense in senses),
+        without_examples=without_examples,
+    )
+
+
+def _announce_missing_examples(numbers_by_verb: dict[str, list[str]]) -> None:
+    patterns = []
+    for verb, numbers in numbers_by_verb.items():
+        patterns += [f"{verb} {number}" for number in numbers]
+    log.info(f"No example for {some(patterns, _PATTERNS_SHOWN)}: label a norm, or pin a line.")

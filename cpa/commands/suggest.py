@@ -1,0 +1,61 @@
+"""`cpa suggest`: drafting an entry, or the patterns that one lacks."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from cpa.commands.matchers import match_concordance
+from cpa.drafting.draft_numbers import numbered_drafts
+from cpa.drafting.suggestions import MOST_DRAFTS, Suggestions, suggest_patterns
+from cpa.io.tables.writing import table_suffix
+from cpa.patterns.entries import build_entry, write_entry
+from cpa.patterns.model import Entry
+from cpa.support.defaults import DEFAULT_ENCODER
+from cpa.support.errors import CpaError
+from cpa.workspace.inputs import Inputs
+from cpa.workspace.labels import reconcile
+from cpa.workspace.outputs import ENTRY, Output
+from cpa.workspace.snapshot import read
+
+
+def suggest(
+    verb: str,
+    inputs: Inputs | None = None,
+    limit: int = MOST_DRAFTS,
+    *,
+    output: Path | str | None = None,
+    encoder: str | None = DEFAULT_ENCODER,
+    force: bool = False,
+) -> Suggestions:
+    """Draft patterns for the lines that a verb's entry does not explain, or for all if it has none.
+
+    Args:
+        verb: The verb's base form.
+        inputs: Where the verb's files are. By default, in the current folder.
+        limit: The most drafts to give.
+        output: A table or a `.json` file, which gets the entry's patterns and then the drafts.
+        encoder: The encoder's name or folder. With None or `none`, meaning is not compared.
+        force: Replace an output file that cpa did not write, or that has changed.
+
+    Returns:
+        The drafts, and the changes that the lines suggest to the entry's own patterns.
+
+    Raises:
+        CpaError: If the lines are missing, a file cannot be read or written, or `output` would
+            have no pattern at all.
+    """
+    snapshot = read(verb, inputs)
+    if output and Path(output).suffix.lower() != ".json":
+        table_suffix(Path(output))  # refuses an unknown format before the work is done
+    target = Output.at(output, force, snapshot.input_paths, ENTRY)
+    entry = snapshot.entry or Entry(snapshot.verb, ())
+    suggestions = suggest_patterns(match_concordance(snapshot, entry, encoder), limit)
+    if output:
+        drafts = numbered_drafts(suggestions.patterns, entry, reconcile(snapshot).lines)
+        rows = [*entry.rows, *drafts]
+        if not rows:
+            raise CpaError("nothing recurs often enough to draft", "Draw more lines.")
+        with target.writing() as temporary:
+            with_drafts = build_entry(snapshot.verb, rows, snapshot.lexicon.user_type_names)
+            write_entry(with_drafts, temporary)
+    return suggestions

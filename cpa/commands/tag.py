@@ -1,0 +1,291 @@
+"""`cpa tag`: tagging the uses of a workspace's verbs in a corpus, as a stream."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import tee
+from pathlib import Path
+from textwrap import shorten
+from typing import Any, NamedTuple
+
+from cpa.commands.tagger import SENTENCES_AT_ONCE, Tagger
+from cpa.corpus.corpora import Corpus, Skipped, sentences_of
+from cpa.corpus.labels import label_order
+from cpa.corpus.lines import COLUMNS, Line
+from cpa.corpus.reading import with_ids
+from cpa.corpus.texts import Passage, Sentence
+from cpa.io.tables.writing import TABLE_SUFFIXES
+from cpa.support.cache import digest
+from cpa.support.defaults import DEFAULT_ENCODER, DEFAULT_PARSER
+from cpa.support.errors import CpaError, some
+from cpa.support.parallel import Workers, batched, map_chunks
+from cpa.support.progress import log
+from cpa.tagging.batches import Batch, Found
+from cpa.tagging.tags import Tag
+from cpa.tagging.treebank import own_block, parsed_block
+from cpa.workspace.outputs import Output
+
+_CONLLU = ".conllu"
+_SHOWN_CHARACTERS = 200  # of a text that was given in place of a path
+_SMALL_CORPUS = 100_000  # bytes, for which starting more processes would take longer than the work
+
+
+@dataclass(frozen=True, slots=True)
+class TaggingSummary:
+    """What `cpa.tag` read and wrote.
+
+    Attributes:
+        sentences: How many sentences were read.
+        parsed: How many of them had a form of one of the verbs.
+        uses: How many uses were tagged.
+        counts: The number of uses, by verb and then by pattern.
+        skipped: How many pieces of the corpus were skipped, by reason.
+    """
+
+    sentences: int
+    parsed: int
+    uses: int
+    counts: dict[str, dict[str, int]]
+    skipped: dict[str, int]
+
+
+def tag(
+    corpora: Sequence[Path | str],
+    output: Path | str | None = None,
+    workspace: Path | str = ".",
+    *,
+    verbs: Sequence[str] = (),
+    all_forms: bool = False,
+    layout: str | None = None,
+    encoding: str | None = None,
+    parser: str = DEFAULT_PARSER,
+    encoder: str | None = DEFAULT_ENCODER,
+    device: str = "cpu",
+    workers: Workers | None = None,
+    force: bool = False,
+) -> TaggingSummary:
+    """Write every use of a workspace's verbs in a corpus, with its pattern and its filled slots.
+
+    An interrupted run resumes where it stopped. To tag a string, use `Tagger`.
+
+    Args:
+        corpora: Files, folders or archives of text.
+        output: A table, or a `.conllu` file. By default a table is printed.
+        workspace: The workspace's folder.
+        verbs: The verbs to tag. By default, every verb that has an entry or a model.
+        all_forms: Also tag nouns, and all else whose label is `x`.
+        layout: The corpus's layout, such as `conllu`. By default it is recognised.
+        encoding: The encoding of files that are not Unicode. By default it is recognised.
+        parser: The parser for the verbs that have no model. A treebank's own trees are kept.
+        encoder: The encoder for those verbs. With None or `none`, meaning is not compared.
+        device: Where the parser and the encoder run: `cpu` or `cuda`.
+        workers: Where to run. By default, on every core.
+        force: Replace an output file that cpa did not write, or that has changed.
+
+    Returns:
+        How much was read, and how many uses each pattern has.
+
+    Raises:
+        CpaError: If the corpus cannot be read, the output cannot be written, or a `Tagger` cannot
+            be made for the workspace.
+    """
+    _refuse_text_as_path(corpora)
+    corpus = Corpus(corpora, layout, encoding)
+    as_conllu = _is_conllu(output)
+    workers, threads = _processes_and_threads(workers or Workers(), corpus, device)
+    tagger = Tagger(
+        workspace,
+        verbs,
+        parser=parser,
+        encoder=encoder,
+        all_forms=all_forms,
+        device=device,
+        threads=threads,
+    )
+    target = Output.at(output, force, [*corpus.files, *tagger.sources])
+
+    corpus_pass = _CorpusPass(tagger, corpus, as_conllu)
+    sentences = corpus_pass.tagged_sentences(workers)
+    if as_conllu:
+        _write_conllu(target, sentences)
+    else:
+        target.send([*COLUMNS, "source", *tagger.columns], _table_rows(sentences, tagger.columns))
+    corpus_pass.skipped.report()
+    summary = corpus_pass.summary()
+    if not summary.uses:
+        log.warning(f"The corpus has no use of {some(tagger.verbs)}.")
+    return summary
+
+
+def _refuse_text_as_path(corpora: Sequence[Path | str]) -> None:
+    for path in corpora:
+        # Unlike `Path.exists`, this does not fail on a text that is too long to be a name.
+        if isinstance(path, str) and " " in path and not os.path.exists(path):
+            fix = "Check the path. To tag a string in Python, use cpa.Tagger(workspace).tag(text)."
+            raise CpaError("no such file or folder", fix, shorten(path, _SHOWN_CHARACTERS))
+
+
+def _is_conllu(output: Path | str | None) -> bool:
+    """Whether the output is CoNLL-U. If it is not, it must be a table."""
+    if not output:
+        return False
+    suffix = Path(output).suffix.lower()
+    if suffix not in (*TABLE_SUFFIXES, _CONLLU):
+        fix = f"End the name in one of {', '.join(TABLE_SUFFIXES)} or {_CONLLU}."
+        raise CpaError("cannot tell what kind of file to write", fix, output)
+    return suffix == _CONLLU
+
+
+def _processes_and_threads(workers: Workers, corpus: Corpus, device: str) -> tuple[Workers, int]:
+    """Where to run, and with how many threads each.
+
+    A small corpus, or a GPU, gets one process with all the threads.
+    """
+    size = sum(path.stat().st_size for path in corpus.files if path.is_file())
+    if not workers.scheduler and (size < _SMALL_CORPUS or device != "cpu"):
+        return Workers(1), workers.jobs or 0
+    return workers, 1
+
+
+@dataclass(frozen=True, slots=True)
+class _Chunk:
+    """The work that one worker is given at a time.
+
+    Attributes:
+        blocks: For CoNLL-U output, the block that each sentence came in, or None for a sentence
+            from another layout. For a table, it is None.
+        verbs: All the verbs that are looked for, whose earlier tags a block must lose.
+    """
+
+    batch: Batch
+    blocks: Sequence[Passage | None] | None
+    verbs: Sequence[str]
+
+    def block_of(self, position: int) -> Passage | None:
+        """The CoNLL-U block that is to be written back for one of the sentences, if any."""
+        return self.blocks[position] if self.blocks else None
+
+
+class _TaggedSentence(NamedTuple):
+    """A sentence with its tags.
+
+    Attributes:
+        conllu: Its block for CoNLL-U output; empty if it is not to be written so.
+        is_from_conllu: Whether that block came from the corpus, and so has its own `sent_id`.
+    """
+
+    sentence: Sentence
+    tags: list[Tag]
+    conllu: str
+    is_from_conllu: bool
+
+
+class _CorpusPass:
+    """One pass over a corpus, which keeps count as it goes."""
+
+    def __init__(self, tagger: Tagger, corpus: Corpus, as_conllu: bool) -> None:
+        self._tagger = tagger
+        self._corpus = corpus
+        self._as_conllu = as_conllu
+        self._sentence_count = 0
+        self._parsed_count = 0
+        self._pattern_counts: dict[str, Counter[str]] = defaultdict(Counter)  # by verb
+        self.skipped = Skipped()
+
+    def tagged_sentences(self, workers: Workers) -> Iterator[_TaggedSentence]:
+        """Each sentence that has a form of one of the verbs, or that is to be written back."""
+        resume_key = digest("tag", self._corpus.key, self._tagger.key, self._as_conllu)
+        for chunk, results in map_chunks(_tag_chunk, self._chunks(), workers, resume_key):
+            for position, (tag_data, conllu) in enumerate(results):
+                tags = [Tag.from_data(data) for data in tag_data]
+                for tag in tags:
+                    self._pattern_counts[tag.verb][tag.pattern] += 1
+                yield _TaggedSentence(
+                    sentence=chunk.batch.found[position].sentence,
+                    tags=tags,
+                    conllu=conllu,
+                    is_from_conllu=chunk.block_of(position) is not None,
+                )
+
+    def summary(self) -> TaggingSummary:
+        """The counts so far."""
+        counts = {}
+        for verb, uses in sorted(self._pattern_counts.items()):
+            counts[verb] = {label: uses[label] for label in sorted(uses, key=label_order)}
+        return TaggingSummary(
+            sentences=self._sentence_count,
+            parsed=self._parsed_count,
+            uses=sum(uses.total() for uses in self._pattern_counts.values()),
+            counts=counts,
+            skipped=dict(self.skipped.counts),
+        )
+
+    def _chunks(self) -> Iterator[_Chunk]:
+        for pairs in batched(self._wanted_sentences(), SENTENCES_AT_ONCE):
+            sentences, blocks = zip(*pairs, strict=True)
+            yield _Chunk(
+                batch=self._tagger.batch(sentences),
+                blocks=blocks if self._as_conllu else None,
+                verbs=self._tagger.verbs,
+            )
+
+    def _wanted_sentences(self) -> Iterator[tuple[Found, Passage | None]]:
+        """The sentences to tag, each with its CoNLL-U block if that is to be written back.
+
+        A CoNLL-U file is written back whole, so all its blocks go along, even those with no verb.
+        """
+        for passage in self._corpus.passages("Tagging"):
+            skipped_pieces: list[tuple[str, str]] = []
+            sentences = sentences_of(passage, skipped_pieces)
+            is_written_back = self._as_conllu and passage.kind in ("conllu", "verbatim")
+            if is_written_back and not sentences:
+                no_sentence = Found(Sentence("", passage.source), forms=())
+                yield no_sentence, passage._replace(kind="verbatim")
+            for sentence in sentences:
+                searched = self._tagger.find(sentence)
+                self._sentence_count += 1
+                if searched.forms:
+                    self._parsed_count += 1
+                if is_written_back:
+                    yield searched, passage
+                elif searched.forms:
+                    yield searched, None
+            self.skipped.add(skipped_pieces)
+
+
+def _tag_chunk(chunk: _Chunk) -> list[tuple[list[dict[str, Any]], str]]:
+    """Each sentence's tags and CoNLL-U, as plain data that can be stored for a run that is resumed."""
+    results = []
+    for position, (tags, tree) in enumerate(chunk.batch.tagged()):
+        sentence = chunk.batch.found[position].sentence
+        conllu = ""
+        if block := chunk.block_of(position):
+            conllu = own_block(block, sentence, tags, chunk.verbs)
+        elif chunk.blocks and tags and tree:
+            conllu = parsed_block(sentence, tree, tags)
+        results.append(([asdict(tag) for tag in tags], conllu))
+    return results
+
+
+def _table_rows(
+    sentences: Iterable[_TaggedSentence], columns: Sequence[str]
+) -> Iterator[list[object]]:
+    """A row for each use. It is an unlabelled concordance line, followed by its tag's cells."""
+    uses, uses_for_ids = tee((tagged.sentence, tag) for tagged in sentences for tag in tagged.tags)
+    lines = with_ids(Line(sentence.text, tag.start, tag.end) for sentence, tag in uses_for_ids)
+    for (sentence, tag), line in zip(uses, lines, strict=True):
+        cells = tag.cells()
+        tag_cells = [cells.get(name, "") for name in columns]
+        yield [line.id, "", tag.left, tag.node, tag.right, sentence.source, *tag_cells]
+
+
+def _write_conllu(target: Output, sentences: Iterable[_TaggedSentence]) -> None:
+    with_blocks = (tagged for tagged in sentences if tagged.conllu)
+    with target.writing() as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        for number, tagged in enumerate(with_blocks, 1):
+            if not tagged.is_from_conllu:
+                file.write(f"# sent_id = cpa-{number}\n")
+            file.write(tagged.conllu)

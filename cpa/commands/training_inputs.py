@@ -1,0 +1,106 @@
+"""Reading what `cpa train` works on: training lines, test lines, and the weights of verbs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cpa.classifiers.evaluation import Examples
+from cpa.classifiers.model import CONTEXT_MODEL
+from cpa.classifiers.options import TrainingOptions
+from cpa.classifiers.paper.sets import TAILORED_MODELS
+from cpa.classifiers.training_data import (
+    LabelClasses,
+    TrainingData,
+    require_trainable,
+    usable_lines,
+)
+from cpa.commands.download import announce_downloads
+from cpa.commands.matchers import encoder_named, reference_lines
+from cpa.features.description import ClauseDescriber
+from cpa.io.tables.reading import positive_number, read_records
+from cpa.senses.encoder import Encoder
+from cpa.senses.space import encoders_with
+from cpa.support.errors import CpaError, some
+from cpa.support.progress import log
+from cpa.support.runtime import Runtime
+from cpa.workspace.findings import announced_lines, require_no_doubt
+from cpa.workspace.other_files import lines_with_labels
+from cpa.workspace.snapshot import Snapshot
+
+# Each column of a table of weights, with the headings that it may have.
+_WEIGHT_COLUMNS = {
+    "verb": ("verb",),
+    "weight": ("weight", "frequency", "weight %", "count"),
+    "group": ("group", "frequency group"),
+}
+
+
+def read_training_data(snapshot: Snapshot, options: TrainingOptions) -> TrainingData:
+    """A verb's labelled lines, parsed and described. Too few are refused before any is parsed."""
+    verb = snapshot.verb
+    require_no_doubt(snapshot)
+    all_lines = announced_lines(snapshot)
+    lines = usable_lines(verb, all_lines, snapshot.entry)
+    classes = LabelClasses(lines, snapshot.entry, options)
+    require_trainable(verb, lines, classes, snapshot.required_concordance().path)
+    if unlabelled := sum(1 for line in all_lines if not line.label):
+        log.info(f"{verb}: {unlabelled} unlabelled line(s) play no part.")
+    if not snapshot.entry and options.model in TAILORED_MODELS:
+        log.info(f"{verb} has no entry, so {options.model} has no tailored features.")
+    return TrainingData(
+        verb,
+        lines,
+        classes=classes,
+        parser=snapshot.parser,
+        describer=_describer(snapshot, _encoder(options)),
+        options=options,
+    )
+
+
+def read_test_examples(snapshot: Snapshot, data: TrainingData, test: Path | str) -> Examples:
+    """The examples in a test file, or in the verb's file in a folder of test files."""
+    path = Path(test)
+    if path.is_dir():
+        files = sorted(path.glob(f"{snapshot.verb}.*"))
+        path = files[0] if files else path / f"{snapshot.verb}.tsv"  # to be reported as missing
+    return data.test_examples(lines_with_labels(snapshot, path), path)
+
+
+def read_weights(path: Path, verbs: Sequence[str]) -> dict[str, tuple[float, str]]:
+    """The weight and the frequency group of each verb in a table, which must have all of `verbs`."""
+    weights = {}
+    for line_number, row in read_records(path, _WEIGHT_COLUMNS, ["verb", "weight"]):
+        try:
+            weights[row["verb"].lower()] = positive_number(row["weight"]), row["group"]
+        except CpaError as error:
+            raise error.at(path, line_number) from None
+    if missing := [verb for verb in verbs if verb not in weights]:
+        raise CpaError(f"no weight for {some(missing)}", "Add a row for each verb.", path)
+    return weights
+
+
+def _encoder(options: TrainingOptions) -> Encoder | None:
+    """The context model's encoder, pinned as its file will record it. The other models have none."""
+    if options.model != CONTEXT_MODEL:
+        return None
+    runtime = Runtime(device=options.device, threads=options.jobs or 0)
+    encoder = encoder_named(options.encoder, runtime)
+    if not encoder:
+        fix = "Train with `--model T1` to do without."
+        raise CpaError("the context model needs an encoder", fix)
+    return encoder.pinned()
+
+
+def _describer(snapshot: Snapshot, encoder: Encoder | None) -> ClauseDescriber:
+    """A describer of the verb's clauses, with a reference sample if it will run the matcher."""
+    if snapshot.entry:
+        announce_downloads(snapshot.parser, *encoders_with(encoder))
+    else:
+        announce_downloads(snapshot.parser, encoder)
+    describer = ClauseDescriber(snapshot.entry, snapshot.lexicon, encoder)
+    if encoder:
+        encoder.converted()  # so that a bad encoder fails before the parsing, not after
+        if snapshot.entry:
+            describer.fit(snapshot.parser.clauses(reference_lines(snapshot)))
+    return describer

@@ -1,0 +1,90 @@
+"""The pages of `cpa train --html`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cpa.classifiers.model import CONTEXT_MODEL
+from cpa.classifiers.paper.comparison import BASELINE, BEST, Comparison
+from cpa.classifiers.paper.universal import UNIVERSAL_MODELS
+from cpa.reports import plots
+from cpa.reports.layout import Grid, Report, grid, percent
+from cpa.reports.pages import write_page
+from cpa.reports.train import training_summary, training_tables
+from cpa.reports.train_comparison import comparison_report
+
+if TYPE_CHECKING:
+    from cpa.classifiers.training import TrainingResult
+
+
+def training_page(results: Sequence[TrainingResult], path: Path) -> None:
+    """Write the page of one or more trained models."""
+    summary = []
+    figures = []
+    report: Report = []
+    for result in results:
+        summary += training_summary(result)
+        figures += _training_plots(result)
+        report += training_tables(result, with_bars=False)
+        report += _trace_table(result)
+    title = f"Training {', '.join(result.verb for result in results)}"
+    write_page(path, title, figures, report, summary=summary)
+
+
+def comparison_page(comparison: Comparison, path: Path) -> None:
+    """Write the paper's two figures, and its tables."""
+    figures = [_tag_frequency_plot(comparison), _accuracy_plot(comparison)]
+    write_page(path, "The five models compared", figures, comparison_report(comparison))
+
+
+def _training_plots(result: TrainingResult) -> list[str]:
+    verb = result.verb
+    curve = {"": result.curve}
+    figures = [
+        plots.confusion_matrix(f"{verb}: confusion matrix", result.patterns, result.confusions),
+        plots.lines(f"{verb}: learning curve", curve, "labelled lines", "held-out accuracy, %"),
+    ]
+    if result.trace:
+        figures.append(_trace_plot(result))
+    elif result.model == CONTEXT_MODEL:
+        blocks = list(result.parameters)
+        weights = {"": list(result.parameters.values())}
+        figures.append(plots.bars(f"{verb}: tuned block weights", blocks, weights, "weight"))
+    return figures
+
+
+def _trace_plot(result: TrainingResult) -> str:
+    """A line for each search for features, with its accuracy after each step."""
+    accuracies = defaultdict(list)
+    for step in result.trace:
+        accuracies[step.stage].append(step.accuracy)
+    series = {stage: list(enumerate(values, 1)) for stage, values in accuracies.items()}
+    title = f"{result.verb}: selection trace"
+    return plots.lines(title, series, "step", "accuracy on the selecting folds, %")
+
+
+def _trace_table(result: TrainingResult) -> list[Grid]:
+    rows = [
+        (step.stage, step.feature, percent(step.accuracy), "kept" if step.kept else "undone")
+        for step in result.trace
+    ]
+    return grid("Selection trace", ["Set", "Feature added or removed", "Accuracy", "Outcome"], rows)
+
+
+def _tag_frequency_plot(comparison: Comparison) -> str:
+    counts = [count for result in comparison.verbs for count in result.label_counts]
+    by_rank = list(enumerate(sorted(counts, reverse=True), 1))
+    title = "Figure 1: training lines for each tag"
+    return plots.lines(title, {"": by_rank}, "tags, by frequency", "lines", scale=1)
+
+
+def _accuracy_plot(comparison: Comparison) -> str:
+    results = sorted(comparison.verbs, key=lambda result: result.perplexity)
+    series = {}
+    for model in (BASELINE, *UNIVERSAL_MODELS, BEST):
+        series[model] = [100 * result.accuracy[model] for result in results]
+    verbs = [result.verb for result in results]
+    return plots.bars("Figure 2: accuracy, verbs by perplexity", verbs, series, "accuracy, %")
