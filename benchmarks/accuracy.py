@@ -16,9 +16,9 @@ from cpa.classifiers.context.classifier import BLOCK_WEIGHTS
 from cpa.classifiers.evaluation import cross_validate
 from cpa.classifiers.paper.comparison import T1_AND_T2
 from cpa.cli.console import print_report
-from cpa.commands.examples import Material
+from cpa.commands.training_inputs import read_training_data
 from cpa.corpus.labels import pattern_of
-from cpa.reports.training import comparison_report
+from cpa.reports.train_comparison import comparison_report
 from cpa.workspace.snapshot import read
 
 WEIGHTS = {  # table 2 of the paper: each verb's share of the BNC's uses of its 30, in percent
@@ -91,7 +91,9 @@ def context(data: Path) -> None:
 
 
 def few_labels(data: Path) -> None:
-    examples = Material(read("throw", inputs_for(data, "throw")), cpa.TrainingOptions()).examples
+    examples = read_training_data(
+        read("throw", inputs_for(data, "throw")), cpa.TrainingOptions()
+    ).examples
     asked = examples.take(range(DEVELOPMENT_LINES, len(examples)))
 
     def accuracy(rows: object) -> float:
@@ -119,7 +121,8 @@ def ablation(data: Path) -> None:
     }
     variants |= {f"without {name}": [b for b in everything if b != name] for name in everything}
     materials = [
-        Material(read(verb, inputs_for(data, verb)), cpa.TrainingOptions()) for verb in ENTRY_VERBS
+        read_training_data(read(verb, inputs_for(data, verb)), cpa.TrainingOptions())
+        for verb in ENTRY_VERBS
     ]
     for name, blocks in variants.items():
         make = partial(cpa.ContextClassifier, blocks)

@@ -21,7 +21,7 @@ import jsonschema
 from common import cost_of, run_parts
 
 import cpa
-from cpa.commands.covering import marked_sample
+from cpa.commands.matchers import match_concordance
 from cpa.commands.verb_lists import listed_verbs
 from cpa.corpus.labels import NOT_A_VERB, pattern_of
 from cpa.good_examples.readability import is_fragment
@@ -59,7 +59,7 @@ def examples(data: Path) -> None:
     with copied(data) as root:
         for verb in sorted({path.stem for path in root.glob("entries/*")} - set(SEEN)):
             snapshot = read(verb, cpa.Inputs(root))
-            sample = marked_sample(snapshot, snapshot.required_entry(), cpa.Encoder().name)
+            sample = match_concordance(snapshot, snapshot.required_entry(), cpa.Encoder().name)
             later = sample.lines[ENTRY_LINES:]
             blind = MatchedSample.of(
                 sample.matcher,

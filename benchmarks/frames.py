@@ -17,9 +17,10 @@ import numpy as np
 from common import run_parts
 
 import cpa
-from cpa.corpus.corpora import Corpus, sentences_of
+from cpa.corpus.corpora import Corpus
 from cpa.corpus.labels import pattern_of
-from cpa.corpus.texts import Sentence
+from cpa.corpus.passages import Sentence
+from cpa.corpus.sentences import sentences_of
 from cpa.frames.selection import is_selected
 from cpa.support.defaults import FAST_PARSER
 from cpa.support.resources import resource

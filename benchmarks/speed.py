@@ -19,7 +19,7 @@ import cpa
 from cpa.classifiers.folds import assign_folds, fold_splits
 from cpa.classifiers.paper.scorers import SvmScorer
 from cpa.corpus.labels import pattern_of
-from cpa.corpus.texts import Sentence
+from cpa.corpus.passages import Sentence
 from cpa.frames.counting import FrameCounter
 from cpa.support.defaults import FAST_PARSER
 from cpa.syntax.parsers.pipelines import load, locate

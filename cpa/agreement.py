@@ -12,7 +12,7 @@ from typing import Any
 
 from cpa.corpus.labels import clean_label, label_order, pattern_of
 from cpa.corpus.lines import Line
-from cpa.io.tables.reading import column_key
+from cpa.io.tables.columns import column_key
 from cpa.support.errors import CpaError
 
 # The names of the column in which an adjudicator lists other acceptable labels.

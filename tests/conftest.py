@@ -9,7 +9,8 @@ import pytest
 from hypothesis import settings
 
 import cpa
-from cpa.corpus.targets import Hit, locate
+from cpa.corpus.hits import Hit
+from cpa.corpus.targets import locate
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
 from cpa.workspace.commit import changing, commit

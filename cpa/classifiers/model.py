@@ -13,10 +13,10 @@ from cpa.classifiers.classifier import Classifier
 from cpa.classifiers.context.classifier import LeastSquaresClassifier
 from cpa.classifiers.paper.classifier import SelectingClassifier
 from cpa.classifiers.stored_arrays import add_prefix, under_prefix
+from cpa.corpus.hits import form_finder
 from cpa.corpus.lines import Line
-from cpa.corpus.targets import form_finder
 from cpa.features.description import ClauseDescriber, Description
-from cpa.io.archives import opened_archive, write_archive
+from cpa.io.model_files import open_model_file, write_model_file
 from cpa.matching.reference import Reference
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import Entry, PatternText
@@ -169,7 +169,7 @@ class Model:
         Raises:
             CpaError: If the file cannot be written.
         """
-        write_archive(Path(path), *_to_archive(self))
+        write_model_file(Path(path), *_to_archive(self))
 
 
 def load_model(path: Path | str) -> Model:
@@ -184,7 +184,7 @@ def load_model(path: Path | str) -> Model:
     Raises:
         CpaError: If the file is missing or damaged, is not a model, or is from a newer cpa.
     """
-    with opened_archive(Path(path)) as (document, arrays):
+    with open_model_file(Path(path)) as (document, arrays):
         if document["format"] != FORMAT:
             raise ValueError(document["format"])  # `opened_archive` reports it as not a model
         if document["version"] > VERSION:

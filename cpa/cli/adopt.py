@@ -20,6 +20,12 @@ def adopt(
         Path, Argument(help="The sheet from `cpa agree -o`, with its labels filled in.")
     ],
     workspace: Annotated[Path, Option(help="The workspace folder.")] = Path(),
+    numbers: Annotated[
+        str | None,
+        Option(
+            metavar="old|new", help="After a renumbering: the numbers that the sheet's labels use."
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Take adjudicated labels, and those that the annotators agree on, into labels/."""
@@ -27,4 +33,4 @@ def adopt(
     from cpa.reports.adopt import adoption_report
     from cpa.workspace.inputs import Inputs
 
-    print_result(adopt(verb, sheet, Inputs(workspace)), adoption_report, as_json)
+    print_result(adopt(verb, sheet, Inputs(workspace), numbers=numbers), adoption_report, as_json)

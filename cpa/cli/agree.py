@@ -18,7 +18,7 @@ from cpa.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from cpa.corpus.concordances import ReadOptions
+    from cpa.corpus.concordances.options import ReadOptions
 
 
 @shared(reading=reading_options)

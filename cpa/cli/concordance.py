@@ -53,7 +53,7 @@ def concordance(
     as_json: Json = False,
 ) -> None:
     """Draw a verb's lines from a corpus, or samples for many verbs in one pass."""
-    from cpa.commands.concordancing import concordance, concordance_verbs
+    from cpa.commands.concordance import concordance, concordance_verbs
     from cpa.commands.verb_lists import is_verb_list, listed_verbs
     from cpa.workspace.folder import CONCORDANCES
 

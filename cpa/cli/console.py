@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from cpa.cli.notices import print_notice
-from cpa.cli.notices import progress_and_notices as talking  # noqa # FORWARD
 from cpa.reports.json_data import json_data
 from cpa.support.display import without_terminal_controls
 

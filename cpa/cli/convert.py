@@ -19,7 +19,7 @@ from cpa.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from cpa.corpus.concordances import ReadOptions
+    from cpa.corpus.concordances.options import ReadOptions
 
 
 @shared(reading=reading_options)
@@ -32,7 +32,7 @@ def convert(
     as_json: Json = False,
 ) -> None:
     """Convert a concordance or an entry to our table."""
-    from cpa.commands.conversion import convert
+    from cpa.commands.convert import convert
 
     refuse_json_without_output(as_json, output)
     rows = convert(file, output, verb, reading, force=force)

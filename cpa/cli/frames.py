@@ -28,7 +28,7 @@ from cpa.cli.options import (
 from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 
 if TYPE_CHECKING:
-    from cpa.corpus.concordances import ReadOptions
+    from cpa.corpus.concordances.options import ReadOptions
     from cpa.frames.filters import Filtering
     from cpa.support.parallel import Workers
 

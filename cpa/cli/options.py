@@ -15,7 +15,7 @@ from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, choose
 
 if TYPE_CHECKING:
-    from cpa.corpus.concordances import ReadOptions
+    from cpa.corpus.concordances.options import ReadOptions
     from cpa.support.parallel import Workers
     from cpa.workspace.inputs import Inputs
 
@@ -129,7 +129,7 @@ def reading_options(
     encoding: Encoding = None,
 ) -> ReadOptions:
     """The options that say how to read a file of lines."""
-    from cpa.corpus.concordances import ReadOptions
+    from cpa.corpus.concordances.options import ReadOptions
 
     columns = {}
     for given in column or ():

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cpa.adjudication import unanimous_labels
 from cpa.checks.labels import is_valid_label
 from cpa.corpus.lines import Line
+from cpa.io.tables.columns import column_key
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
 from cpa.workspace.commit import changing, commit
 from cpa.workspace.findings import require_no_doubt
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.label_file import LABEL
-from cpa.workspace.labelling import set_values
+from cpa.workspace.label_file import LABEL, NOTE
+from cpa.workspace.labelling import line_edits, set_values
 from cpa.workspace.labels import reconcile
 from cpa.workspace.other_files import sheet_lines
+from cpa.workspace.sheet_numbers import in_todays_numbers
 from cpa.workspace.snapshot import Snapshot
 from cpa.workspace.team import lines_by_annotator
 from cpa.workspace.unused_files import unused_files
@@ -44,16 +46,20 @@ class AdoptionSummary:
     undecided: list[str]
 
 
-def adopt(verb: str, sheet: Path | str, inputs: Inputs | None = None) -> AdoptionSummary:
+def adopt(
+    verb: str, sheet: Path | str, inputs: Inputs | None = None, *, numbers: str | None = None
+) -> AdoptionSummary:
     """Take an adjudicated sheet's labels into `labels/`, as one step that can be undone.
 
     The sheet has only the disputes. So each other line that has no label yet gets the one on which
-    its annotators agree.
+    its annotators agree. What the sheet has in a column `note` is added to the lines' notes.
 
     Args:
         verb: The verb's base form.
         sheet: The table that `agree` wrote, with its `label` column filled in.
         inputs: The workspace. By default, the current folder.
+        numbers: If patterns were renumbered after the sheet was written, whether its labels use
+            the `old` numbers or the `new` ones.
 
     Returns:
         How many labels were taken, and which rows are still undecided.
@@ -68,6 +74,7 @@ def adopt(verb: str, sheet: Path | str, inputs: Inputs | None = None) -> Adoptio
         for unused in unused_files(snapshot.workspace, snapshot.verb):
             log.warning(f"{unused.path}: {unused.message}.")
         disputed = sheet_lines(Path(sheet), snapshot)
+        disputed = in_todays_numbers(disputed, snapshot, Path(sheet), numbers)
         adjudicated = _adjudicated_labels(disputed, snapshot, Path(sheet))
 
         labels = reconcile(snapshot).current
@@ -82,8 +89,11 @@ def adopt(verb: str, sheet: Path | str, inputs: Inputs | None = None) -> Adoptio
             for line_id, label in (adjudicated | unanimous).items()
             if label != present.get(line_id)
         }
-        if changes:
-            commit(snapshot, set_values(snapshot, changes))
+        notes = _new_notes(disputed, labels.values(NOTE))
+        if changes or notes:
+            change = set_values(snapshot, changes) if changes else set_values(snapshot, notes, NOTE)
+            note_edits = line_edits(snapshot, snapshot.annotator, notes, NOTE) if changes else ()
+            commit(snapshot, replace(change, edits=(*change.edits, *note_edits)))
     return AdoptionSummary(
         verb=snapshot.verb,
         labels=labels.file.path,
@@ -92,6 +102,17 @@ def adopt(verb: str, sheet: Path | str, inputs: Inputs | None = None) -> Adoptio
         changed=len(changes),
         undecided=[line.id for line in disputed if not line.label],
     )
+
+
+def _new_notes(lines: Sequence[Line], present: dict[str, str]) -> dict[str, str]:
+    """By id, the notes that the sheet adds to, each with what it was before."""
+    notes = {}
+    for line in lines:
+        for name, cell in line.extra.items():
+            earlier = present.get(line.id, "")
+            if column_key(name) == NOTE and cell.strip() not in earlier:
+                notes[line.id] = f"{earlier} // {cell.strip()}" if earlier else cell.strip()
+    return notes
 
 
 def _adjudicated_labels(lines: Sequence[Line], snapshot: Snapshot, sheet: Path) -> dict[str, str]:

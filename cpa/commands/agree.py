@@ -7,15 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from cpa.agreement import Agreement, measure_agreement
-from cpa.corpus.concordances import ReadOptions
+from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.lines import Line, line_table
 from cpa.support.errors import CpaError
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.label_file import GIVEN_AS
 from cpa.workspace.numbering import Numbering
 from cpa.workspace.other_files import home_of, labelled_lines
 from cpa.workspace.outputs import Output
-from cpa.workspace.relabelling import given_as_cell
+from cpa.workspace.sheet_numbers import NUMBERING, in_todays_numbers, numbering_cell
 
 
 def agree(
@@ -56,7 +55,10 @@ def agree(
 
     names = _annotator_names(paths)
     lines_by_annotator = {name: lines_of(path) for name, path in zip(names, paths, strict=True)}
-    agreement = measure_agreement(lines_by_annotator, lines_of(adjudicated) if adjudicated else ())
+    final_lines = list(lines_of(adjudicated)) if adjudicated else []
+    if adjudicated and snapshot:
+        final_lines = in_todays_numbers(final_lines, snapshot, Path(adjudicated))
+    agreement = measure_agreement(lines_by_annotator, final_lines)
     if output:
         numbering = snapshot.numbering if snapshot and snapshot.entry else None
         target.send(*_sheet_to_adjudicate(agreement, numbering))
@@ -76,17 +78,16 @@ def _sheet_to_adjudicate(
 ) -> tuple[list[str], Iterator[list[object]]]:
     """The header and rows of the disputed lines. `label` and `also` are left for the adjudicator.
 
-    With the entry's `numbering`, each row records the patterns that were proposed, in case they
-    are renumbered before the sheet is adopted.
+    With the entry's `numbering`, the first row records that, in case the patterns are
+    renumbered before the sheet is adopted.
     """
     header = ["also", *(f"by {name}" for name in agreement.annotators)]
     if numbering is not None:
-        header.append(GIVEN_AS)
-    rows = []
+        header.append(NUMBERING)
+    rows: list[tuple[Line, list[str]]] = []
     for dispute in agreement.disagreements:
         cells = ["", *dispute.labels]
         if numbering is not None:
-            proposed = dict.fromkeys(given_as_cell(label, numbering) for label in dispute.labels)
-            cells.append(" ".join(pattern for pattern in proposed if pattern))
+            cells.append("" if rows else numbering_cell(numbering))
         rows.append((replace(dispute.line, label="", extra={}), cells))
     return line_table(rows, header)

@@ -13,7 +13,7 @@ from cpa.patterns.model import Problem
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
 from cpa.workspace.example_marks import unknown_marks
-from cpa.workspace.findings import findings, lacks_keys
+from cpa.workspace.findings import findings, has_unrecorded_numbers
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels import reconcile
 from cpa.workspace.losses import loss_findings
@@ -81,10 +81,10 @@ def check(verb: str, inputs: Inputs | None = None, cross_validate: bool = False)
     snapshot = read(verb, inputs)
     verb_findings = _check_snapshot(snapshot, cross_validate)
 
-    if lacks_keys(snapshot):
+    if has_unrecorded_numbers(snapshot):
         log.info(
-            "The entry has no keys yet, so labels could not follow numbers that you change in an "
-            f"editor. `cpa renumber {snapshot.verb} --follow` writes them."
+            "Some labels do not yet record their patterns, and could miss a change of numbers. "
+            f"Before you commit or renumber by hand, run `cpa renumber {snapshot.verb} --follow`."
         )
     has_predictions = cross_validate or model_in_use(snapshot.workspace, snapshot.verb)
     if not has_predictions and any(line.label for line in reconcile(snapshot).lines):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from cpa.commands.setup import announce_downloads
+from cpa.commands.download import announce_downloads
 from cpa.corpus.candidates import CandidateFinder
 from cpa.corpus.corpora import Corpus, Skipped
 from cpa.corpus.lines import Line, line_table

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from cpa.commands.download import announce_downloads
 from cpa.commands.matchers import encoder_named, matcher_for, reference_for, reference_lines
+from cpa.corpus.hits import Hit
 from cpa.corpus.lines import Line
-from cpa.corpus.targets import Hit, locate
+from cpa.corpus.targets import locate
 from cpa.matching.explanation import PatternExplanation, explain_match
 from cpa.matching.matcher import Matcher
 from cpa.matching.reference import Reference

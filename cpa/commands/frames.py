@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cpa.commands.download import announce_downloads
-from cpa.corpus.concordances import ReadOptions
+from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.corpora import Corpus, Skipped, chunks
 from cpa.corpus.lines import line_table
 from cpa.frames.counting import FrameCounter

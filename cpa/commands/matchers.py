@@ -27,16 +27,11 @@ _NO_ENCODER = "none"
 _ENOUGH_LINES = 100  # in a concordance, for it alone to be the reference sample
 
 
-def encoder_named(
-    name: str | None,
-    runtime: Runtime | None = None,
-    *,
-    threads: int = 0,  # TEMPORARY: give `Runtime(threads=...)`
-) -> Encoder | None:
+def encoder_named(name: str | None, runtime: Runtime | None = None) -> Encoder | None:
     """The encoder that `--encoder` names, or None for `none`."""
     if name is None or name.lower() == _NO_ENCODER:
         return None
-    return Encoder(str(name)).running_on(runtime or Runtime(threads=threads))
+    return Encoder(str(name)).running_on(runtime or Runtime())
 
 
 def announce_matching(snapshot: Snapshot, encoder: Encoder | None) -> None:

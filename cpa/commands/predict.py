@@ -20,8 +20,8 @@ from cpa.commands.matchers import (
     reference_lines,
 )
 from cpa.commands.saved_models import announce_model_downloads, checked_model, model_path
+from cpa.corpus.concordances.reading import read_lines
 from cpa.corpus.lines import Line, line_table
-from cpa.corpus.reading import read_lines
 from cpa.io.files import count_lines
 from cpa.senses.encoder import Encoder
 from cpa.support.cache import digest, fingerprint

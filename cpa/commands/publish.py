@@ -27,7 +27,7 @@ from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.folder_outputs import FolderOutput
 from cpa.workspace.inputs import Inputs, workspace_of
 from cpa.workspace.labels import reconcile
-from cpa.workspace.losses import loss_findings
+from cpa.workspace.losses import loss_findings, require_no_lost_marks
 from cpa.workspace.outputs import Output
 from cpa.workspace.snapshot import Snapshot, read
 
@@ -159,6 +159,7 @@ def _require_publishable(snapshot: Snapshot) -> None:
     _warn_of_unmarked_text(entry)
     if snapshot.concordance:
         require_no_doubt(snapshot)
+        require_no_lost_marks(snapshot)
         for loss in loss_findings(snapshot):
             log.warning(f"{loss.path}: {loss.message}.")
         if marks := unknown_marks(snapshot):

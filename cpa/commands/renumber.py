@@ -36,7 +36,7 @@ def follow_patterns(
 ) -> HistoryStep:
     """Write into the label files the numbers that their patterns have today.
 
-    This is `cpa renumber --follow`, for use after patterns were renumbered in an editor.
+    This is `cpa renumber --follow`. It also records the pattern of each label that was typed by hand.
 
     Args:
         verb: The verb's base form.
@@ -44,16 +44,16 @@ def follow_patterns(
         recent: Whether the labels that were typed last use the `old` numbers or the `new` ones.
 
     Returns:
-        The step that was made, which `undo` takes back.
+        The step that was made, which `undo` takes back. If there was nothing to write, its number
+        is 0.
 
     Raises:
-        CpaError: If nothing needs to change, or typed labels could use either numbering and
-            `recent` does not say which.
+        CpaError: If typed labels could use either numbering, and `recent` does not say which.
     """
     with changing(verb, inputs) as snapshot:
         step = commit(snapshot, repairs.follow_patterns(snapshot, recent)).step
     if step.is_empty:
-        raise repairs.nothing_to_repair()
+        return HistoryStep(0, step.time, step.annotator, "nothing needs repair", files=[])
     return describe_step(step)
 
 

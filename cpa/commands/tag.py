@@ -12,20 +12,21 @@ from textwrap import shorten
 from typing import Any, NamedTuple
 
 from cpa.commands.tagger import SENTENCES_AT_ONCE, Tagger
-from cpa.corpus.corpora import Corpus, Skipped, sentences_of
+from cpa.corpus.corpora import Corpus, Skipped
 from cpa.corpus.labels import label_order
+from cpa.corpus.line_ids import with_ids
 from cpa.corpus.lines import COLUMNS, Line
-from cpa.corpus.reading import with_ids
-from cpa.corpus.texts import Passage, Sentence
+from cpa.corpus.passages import Passage, PassageKind, Sentence
+from cpa.corpus.sentences import sentences_of
 from cpa.io.tables.writing import TABLE_SUFFIXES
 from cpa.support.cache import digest
 from cpa.support.defaults import DEFAULT_ENCODER, DEFAULT_PARSER
 from cpa.support.errors import CpaError, some
 from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log
-from cpa.tagging.batches import Batch, Found
+from cpa.tagging.batches import Batch, SentenceToTag
 from cpa.tagging.tags import Tag
-from cpa.tagging.treebank import own_block, parsed_block
+from cpa.tagging.treebank import parsed_block, retagged_block
 from cpa.workspace.outputs import Output
 
 _CONLLU = ".conllu"
@@ -204,7 +205,7 @@ class _CorpusPass:
                 for tag in tags:
                     self._pattern_counts[tag.verb][tag.pattern] += 1
                 yield _TaggedSentence(
-                    sentence=chunk.batch.found[position].sentence,
+                    sentence=chunk.batch.sentences[position].sentence,
                     tags=tags,
                     conllu=conllu,
                     is_from_conllu=chunk.block_of(position) is not None,
@@ -232,7 +233,7 @@ class _CorpusPass:
                 verbs=self._tagger.verbs,
             )
 
-    def _wanted_sentences(self) -> Iterator[tuple[Found, Passage | None]]:
+    def _wanted_sentences(self) -> Iterator[tuple[SentenceToTag, Passage | None]]:
         """The sentences to tag, each with its CoNLL-U block if that is to be written back.
 
         A CoNLL-U file is written back whole, so all its blocks go along, even those with no verb.
@@ -240,10 +241,13 @@ class _CorpusPass:
         for passage in self._corpus.passages("Tagging"):
             skipped_pieces: list[tuple[str, str]] = []
             sentences = sentences_of(passage, skipped_pieces)
-            is_written_back = self._as_conllu and passage.kind in ("conllu", "verbatim")
+            is_written_back = self._as_conllu and passage.kind in (
+                PassageKind.CONLLU,
+                PassageKind.VERBATIM,
+            )
             if is_written_back and not sentences:
-                no_sentence = Found(Sentence("", passage.source), forms=())
-                yield no_sentence, passage._replace(kind="verbatim")
+                no_sentence = SentenceToTag(Sentence("", passage.source), forms=())
+                yield no_sentence, passage._replace(kind=PassageKind.VERBATIM)
             for sentence in sentences:
                 searched = self._tagger.find(sentence)
                 self._sentence_count += 1
@@ -260,10 +264,10 @@ def _tag_chunk(chunk: _Chunk) -> list[tuple[list[dict[str, Any]], str]]:
     """Each sentence's tags and CoNLL-U, as plain data that can be stored for a run that is resumed."""
     results = []
     for position, (tags, tree) in enumerate(chunk.batch.tagged()):
-        sentence = chunk.batch.found[position].sentence
+        sentence = chunk.batch.sentences[position].sentence
         conllu = ""
         if block := chunk.block_of(position):
-            conllu = own_block(block, sentence, tags, chunk.verbs)
+            conllu = retagged_block(block, sentence, tags, chunk.verbs)
         elif chunk.blocks and tags and tree:
             conllu = parsed_block(sentence, tree, tags)
         results.append(([asdict(tag) for tag in tags], conllu))

@@ -18,7 +18,7 @@ from cpa.commands.matchers import (
 )
 from cpa.commands.saved_models import announce_model_downloads, checked_model
 from cpa.corpus.corpora import Skipped
-from cpa.corpus.texts import Sentence
+from cpa.corpus.passages import Sentence
 from cpa.matching.matcher import Matcher
 from cpa.patterns.model import Entry
 from cpa.semantics.words.forms import FormIndex
@@ -29,7 +29,7 @@ from cpa.support.errors import CpaError, choose, some
 from cpa.support.parallel import batched
 from cpa.support.progress import log, track
 from cpa.support.runtime import DEVICES, Runtime
-from cpa.tagging.batches import Batch, Found, VerbTagger
+from cpa.tagging.batches import Batch, SentenceToTag, VerbTagger
 from cpa.tagging.strings import placed_in_text, sentences_in
 from cpa.tagging.tags import Tag, table_columns
 from cpa.workspace.folder import ENTRIES, MODELS
@@ -193,7 +193,7 @@ class Tagger:
                 rows.append(place | empty_cells | tag.cells())
         return rows
 
-    def find(self, sentence: Sentence) -> Found:
+    def find(self, sentence: Sentence) -> SentenceToTag:
         """Look for the verbs' forms in a sentence of a corpus, without parsing it.
 
         Args:
@@ -202,9 +202,9 @@ class Tagger:
         Returns:
             The sentence with the forms in it, for `batch`.
         """
-        return Found(sentence, self._forms.find(sentence.text))
+        return SentenceToTag(sentence, self._forms.find(sentence.text))
 
-    def batch(self, found: Sequence[Found]) -> Batch:
+    def batch(self, found: Sequence[SentenceToTag]) -> Batch:
         """All that a worker process needs to tag some sentences, and no other verb's model.
 
         Args:

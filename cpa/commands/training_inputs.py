@@ -18,7 +18,8 @@ from cpa.classifiers.training_data import (
 from cpa.commands.download import announce_downloads
 from cpa.commands.matchers import encoder_named, reference_lines
 from cpa.features.description import ClauseDescriber
-from cpa.io.tables.reading import positive_number, read_records
+from cpa.io.tables.cell_numbers import positive_number
+from cpa.io.tables.reading import read_records
 from cpa.senses.encoder import Encoder
 from cpa.senses.space import encoders_with
 from cpa.support.errors import CpaError, some

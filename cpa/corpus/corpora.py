@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import IO
 
 from cpa.corpus.passages import BrokenFile, Passage, PassageKind, skipped_passage
-from cpa.corpus.sentences import sentences_of as sentences_of  # FORWARD
 from cpa.corpus.texts.layouts import FORMATS, read_passages
 from cpa.io.archives import READING_ERRORS, Member, members, share_read
 from cpa.io.encodings import codec_for, codec_named, guess_notice, is_unicode

@@ -6,8 +6,6 @@ import re
 from unicodedata import normalize
 
 from cpa.corpus.hits import WORD, Hit, form_finder, split_at_mark
-from cpa.corpus.hits import Hit as Hit  # noqa  # FORWARD
-from cpa.corpus.hits import form_finder as form_finder  # noqa  # FORWARD
 from cpa.corpus.lines import Line, make_line
 from cpa.corpus.markup import without_entities_or_marks, without_reference, without_tags
 from cpa.semantics.words.verbs import verb_bases

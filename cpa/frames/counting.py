@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from cpa.corpus.corpora import sentences_of
-from cpa.corpus.texts import Passage, Sentence
+from cpa.corpus.passages import Passage, Sentence
+from cpa.corpus.sentences import sentences_of
 from cpa.frames.lexicon import EXAMPLES_PER_FRAME, FrameLexicon, VerbFrames
 from cpa.frames.recording import KeysByTable, record_use
 from cpa.semantics.words.verbs import is_verb, usual_spelling, verb_forms

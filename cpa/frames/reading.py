@@ -7,7 +7,8 @@ from pathlib import Path
 
 from cpa.frames import valex
 from cpa.frames.lexicon import FrameLexicon
-from cpa.io.files import DAMAGED_ARCHIVE, head, open_unpacked
+from cpa.io.files import head, open_unpacked
+from cpa.io.streams import DAMAGED_ARCHIVE
 from cpa.support.errors import CpaError
 
 # A JSON object, unless it begins like a row of VALEX's table that was saved as JSON Lines.

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from cpa.frames.verbnet import read_verbnet
 from cpa.io.files import read_text
-from cpa.io.tables.reading import find_column, find_table
+from cpa.io.tables.columns import find_column
+from cpa.io.tables.reading import find_table
 from cpa.semantics.words.lists import word_list
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log

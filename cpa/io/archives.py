@@ -17,9 +17,6 @@ from typing import IO, Any, NamedTuple, cast
 
 from cpa.io.encodings import SAMPLE_BYTES
 from cpa.io.folders import is_hidden
-from cpa.io.model_files import open_model_file as opened_archive  # noqa  # FORWARD
-from cpa.io.model_files import read_model_document as read_document  # noqa  # FORWARD
-from cpa.io.model_files import write_model_file as write_archive  # noqa  # FORWARD
 from cpa.io.office import word_parts, workbook_part
 from cpa.io.streams import DAMAGED_ARCHIVE, decompressed
 from cpa.support import limits

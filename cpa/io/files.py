@@ -12,8 +12,6 @@ from typing import IO
 
 from cpa.io.encodings import SAMPLE_BYTES, codec_for, codec_named, guess_notice, is_unicode
 from cpa.io.streams import DAMAGED_ARCHIVE, decompressed, whole_lines, with_plain_line_ends
-from cpa.io.streams import DAMAGED_ARCHIVE as DAMAGED_ARCHIVE  # noqa  # FORWARD
-from cpa.io.writing import new_folder as new_folder  # FORWARD
 from cpa.support import limits
 from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError

@@ -11,7 +11,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from cpa.io.files import TextFile, head, opening_text, read_text
-from cpa.io.tables.reading import column_key
+from cpa.io.tables.columns import column_key
 from cpa.io.tables.workbooks import is_workbook
 from cpa.io.tables.writing import write_table
 from cpa.io.writing import write_text

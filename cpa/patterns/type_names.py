@@ -40,8 +40,6 @@ class TypeNames:
         names = {type_key(name): name for name in (*_shipped_names(), *users_types)}
         return cls(names, keys=type_keys() | names.keys())
 
-    with_own = including  # TEMPORARY
-
     def __contains__(self, name: str) -> bool:
         return type_key(name) in self.keys
 

@@ -14,6 +14,8 @@ _TO_THE_MINUTE = len("2000-01-01 12:00")
 
 def step_report(step: HistoryStep) -> Report:
     """What a step did, and to which files."""
+    if not step.step:
+        return [f"{step.summary.capitalize()}."]
     paragraph = f"Step {step.step}: {step.summary}."
     if step.files:
         paragraph += f"\nChanged: {', '.join(step.files)}"

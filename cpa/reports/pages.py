@@ -37,6 +37,3 @@ def write_page(
         title=title, summary=summary, figures=figures, report=report, **variables
     )
     write_text(path, without_controls(page))
-
-
-_write = write_page  # TEMPORARY

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cpa.io.files import new_folder
+from cpa.io.writing import new_folder
 from cpa.support.cache import Store, cache_folder, digest
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError

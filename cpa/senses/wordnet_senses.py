@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from cpa.corpus.targets import form_finder
+from cpa.corpus.hits import form_finder
 from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.senses.glosses import Gloss, glosses
 from cpa.senses.paraphrases import with_meaning

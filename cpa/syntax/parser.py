@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cpa.corpus.lines import Line
-from cpa.corpus.texts import Sentence
+from cpa.corpus.passages import Sentence
 from cpa.support.arguments import checked
 from cpa.support.cache import Store, digest
 from cpa.support.defaults import DEFAULT_PARSER

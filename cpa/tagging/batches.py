@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 from cpa.classifiers.model import Prediction
 from cpa.corpus.labels import NOT_A_VERB, pattern_of
 from cpa.corpus.lines import Line
-from cpa.corpus.texts import Sentence
+from cpa.corpus.passages import Sentence
 from cpa.matching.matcher import Matcher
 from cpa.matching.readings import prepare_lines
 from cpa.patterns.model import Entry
@@ -124,9 +124,6 @@ class SentenceToTag(NamedTuple):
     forms: Sequence[tuple[str, int, int]]
 
 
-Found = SentenceToTag  # FORWARD
-
-
 class TaggedSentence(NamedTuple):
     """A sentence's tags, and its tree if it was parsed."""
 
@@ -152,10 +149,6 @@ class Batch:
     sentences: Sequence[SentenceToTag]
     verbs: Mapping[str, VerbTagger] = field(repr=False)
     all_forms: bool = False
-
-    @property
-    def found(self) -> Sequence[SentenceToTag]:  # TEMPORARY
-        return self.sentences
 
     def tagged(self) -> list[TaggedSentence]:
         """The tags of each sentence, in order. Of two for one word, the more confident is first."""

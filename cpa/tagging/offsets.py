@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from cpa.corpus.text import normalise
+from cpa.corpus.normalising import normalise
 from cpa.syntax.clause import Span
 
 # A word keeps its soft hyphens, zero-width marks and combining accents, which tidying takes out.

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from cpa.corpus.corpora import Skipped, sentences_of
-from cpa.corpus.texts import Sentence
-from cpa.corpus.texts.plain import in_document
+from cpa.corpus.corpora import Skipped
+from cpa.corpus.passages import Sentence
+from cpa.corpus.sentences import sentences_of
+from cpa.corpus.texts.prose import passages_of_document
 from cpa.tagging.offsets import Alignment
 from cpa.tagging.tags import Tag
 
@@ -16,7 +17,7 @@ def sentences_in(text: str, source: str, skipped: Skipped) -> list[Sentence]:
     """The tidied sentences of a text. The pieces that cannot be used are counted in `skipped`."""
     sentences: list[Sentence] = []
     skipped_pieces: list[tuple[str, str]] = []
-    for passage in in_document(text, source):
+    for passage in passages_of_document(text, source):
         sentences += sentences_of(passage, skipped_pieces)
     skipped.add(skipped_pieces)
     return sentences

@@ -8,8 +8,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from urllib.parse import quote
 
-from cpa.corpus.passages import PassageKind
-from cpa.corpus.texts import Passage, Sentence
+from cpa.corpus.passages import Passage, PassageKind, Sentence
 from cpa.corpus.texts.treebank import sentence_as_written
 from cpa.syntax.tree import Tree
 from cpa.tagging.offsets import Alignment
@@ -57,9 +56,6 @@ def retagged_block(
     _remove_tags(word_rows, verbs)
     _add_tags(word_rows, [word.start for word in words], tags)
     return "\n".join(map("\t".join, rows))
-
-
-own_block = retagged_block  # FORWARD
 
 
 def _word_rows(text: str, tree: Tree) -> list[list[str]]:

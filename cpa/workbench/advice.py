@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from cpa.classifiers.context.classifier import LeastSquaresClassifier
+from cpa.classifiers.entry_predictor import prediction_of
 from cpa.classifiers.model import Prediction, prediction_from
-from cpa.commands.predictors import prediction_of
 from cpa.features.description import ClauseDescriber, Description, with_context_features
 from cpa.matched_sample import MatchedSample
 from cpa.support.parallel import batched

@@ -26,8 +26,8 @@ from cpa.matching.readings import PreparedLine
 from cpa.matching.verdict import Match
 from cpa.matching.weights import Weights
 from cpa.patterns.model import Entry
-from cpa.reports.concordance import deviations, highlighted
-from cpa.reports.data import plain
+from cpa.reports.highlighting import deviations, highlighted
+from cpa.reports.json_data import json_data
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.senses.groups import PairScores
@@ -157,7 +157,7 @@ class Analysis:
         }
 
     def _draft(self, draft: DraftPattern) -> dict[str, Any]:
-        found = plain(draft)
+        found = json_data(draft)
         return found | {"rows": [self._positions[own] for own in found.pop("ids")]}
 
     def preview(self, now: Situation, changed: Entry, number: str, exact: bool) -> Preview:

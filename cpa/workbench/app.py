@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
 import cpa.reports
-from cpa.reports.data import plain
+from cpa.reports.json_data import json_data
 from cpa.support.errors import CpaError
 from cpa.workbench import actions, marking, revising
 from cpa.workbench.desk import Desk
@@ -111,7 +111,9 @@ def _add_page(app: FastAPI, desk: Desk, token: str, nonce: str) -> None:
 def _add_calls(app: FastAPI, desk: Desk) -> None:
     @app.get("/api/verbs")
     def verbs() -> Response:
-        return JSONResponse({"annotator": desk.inputs.annotator, "verbs": plain(desk.progress())})
+        return JSONResponse(
+            {"annotator": desk.inputs.annotator, "verbs": json_data(desk.progress())}
+        )
 
     @app.get("/api/{verb}/reports/{name}")
     def report(verb: str, name: str) -> Response:

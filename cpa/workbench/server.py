@@ -11,10 +11,11 @@ from collections.abc import Callable
 
 import uvicorn
 
-from cpa.commands.judging import encoder_named
+from cpa.commands.matchers import encoder_named
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
+from cpa.support.runtime import Runtime
 from cpa.workbench.analyst import spare_cores
 from cpa.workbench.app import make_app
 from cpa.workbench.desk import Desk
@@ -47,7 +48,7 @@ def serve(
     # asyncio sets this only on sockets that it made; without it each answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     first = (verb or "").strip().lower()
-    desk = Desk(inputs, blind, encoder_named(encoder, threads=spare_cores()), first)
+    desk = Desk(inputs, blind, encoder_named(encoder, Runtime(threads=spare_cores())), first)
     gc.freeze()  # a label must not wait for a sweep of the loaded lines
     token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
     address = f"http://127.0.0.1:{port}/?token={token}"

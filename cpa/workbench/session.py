@@ -11,10 +11,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from cpa.commands.judging import prepare
+from cpa.commands.matchers import announce_matching
 from cpa.corpus.lines import Line
 from cpa.patterns.model import Entry
-from cpa.reports.data import plain
+from cpa.reports.json_data import json_data
 from cpa.senses.encoder import Encoder
 from cpa.support.cache import digest
 from cpa.support.progress import log
@@ -69,7 +69,7 @@ class Session:
     def _take_lines(self, snapshot: Snapshot) -> None:
         concordance = snapshot.required_concordance()
         concordance.require_unique_ids()
-        prepare(snapshot, self.encoder)
+        announce_matching(snapshot, self.encoder)
         self.lines = concordance.lines
         if snapshot.annotator != MAIN:  # an annotator starts with no labels
             self.lines = [replace(line, label="") for line in self.lines]
@@ -224,7 +224,7 @@ class Session:
     def describe_team(self) -> dict[str, Any]:
         with self.current() as snapshot:
             opinions = [] if self.inputs.annotator else team.opinions(snapshot)
-        return {"opinions": plain(opinions)}
+        return {"opinions": json_data(opinions)}
 
     def describe_history(self) -> list[dict[str, Any] | None]:
         steps = History.of(self._snapshot.workspace, self.verb).latest_states()

@@ -7,7 +7,7 @@ from typing import Any
 from cpa.checks.entries import check_entry
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Pattern
-from cpa.reports.data import plain
+from cpa.reports.json_data import json_data
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.cache import digest
 
@@ -32,7 +32,7 @@ def described_patterns(entry: Entry, lexicon: SemanticLexicon) -> list[dict[str,
             "notes": (*row.unmarked, *row.notes),
             "meaning": meaning_of(pattern),
             "slots": [(slot.function, format_slot(slot)) for slot in pattern.slots],
-            "problems": [plain(own) for own in problems if own.pattern == pattern.number],
+            "problems": [json_data(own) for own in problems if own.pattern == pattern.number],
         }
         for pattern, row in zip(entry.patterns, entry.rows, strict=True)
     ]

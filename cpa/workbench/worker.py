@@ -15,7 +15,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from cpa.reports.data import plain
+from cpa.reports.json_data import json_data
 from cpa.support.parallel import collect_seldom
 from cpa.support.progress import Advance, reporting
 from cpa.workbench.analysis import Analysis, reading
@@ -79,7 +79,7 @@ class Worker:
                 answer = self._analysis and getattr(self._analysis, question)(
                     self._situation, *arguments
                 )
-            self._send("answer", ticket, plain(answer))
+            self._send("answer", ticket, json_data(answer))
         except Superseded:
             self._send("answer", ticket, None)
         except Exception as error:

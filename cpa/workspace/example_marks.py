@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from cpa.corpus.lines import Line
 from cpa.good_examples.ranks import EXAMPLE_MARK_KEY, ExampleMark
-from cpa.io.tables.reading import column_key
+from cpa.io.tables.columns import column_key
 from cpa.patterns.model import Problem
 from cpa.workspace.label_file import EXAMPLE
 from cpa.workspace.labels import reconcile

@@ -56,9 +56,6 @@ def has_unrecorded_numbers(snapshot: Snapshot) -> bool:
     return False
 
 
-lacks_keys = has_unrecorded_numbers  # FORWARD
-
-
 def announced_lines(snapshot: Snapshot) -> list[Line]:
     """The verb's labelled lines, after warnings about whatever labels they lack."""
     snapshot.required_concordance()

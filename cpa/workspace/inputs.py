@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cpa.corpus.concordances import ReadOptions
+from cpa.corpus.concordances.options import ReadOptions
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, choose, nearest, some

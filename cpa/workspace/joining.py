@@ -11,8 +11,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from cpa.corpus.hits import Hit
 from cpa.corpus.lines import Line
-from cpa.corpus.targets import Hit
 from cpa.workspace.label_file import LabelRow, tidied_sentence
 
 _SAME_WORDS = 0.6  # the share of its words that a corrected sentence keeps

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from cpa.patterns.model import PatternText
-from cpa.patterns.written import without_remarks
+from cpa.patterns.remarks import without_remarks
 
 # No spreadsheet takes a run of consonants for a number or a date, and none spells a word.
 _CONSONANTS = "bcdfghjklmnpqrstvwxz"
@@ -66,7 +66,8 @@ def share_half(first: str, second: str) -> bool:
     return first[:_HALF] == second[:_HALF] or has_same_implicature
 
 
-def _numbered_keys(cell: str) -> tuple[NumberedKey, ...]:
+def numbered_keys(cell: str) -> tuple[NumberedKey, ...]:
+    """All the keys that a cell lists."""
     return tuple(NumberedKey(*found) for found in _NUMBERED_KEY.findall(cell))
 
 
@@ -87,7 +88,7 @@ class KeyCell:
     @classmethod
     def parse(cls, cell: str) -> KeyCell | None:
         """None if the cell holds no key."""
-        keys = [numbered for numbered in _numbered_keys(cell) if numbered.key]
+        keys = [numbered for numbered in numbered_keys(cell) if numbered.key]
         if not keys:
             return None
         reworded = _WORDING.search(cell)
@@ -105,32 +106,26 @@ class GivenAs:
     """A label's cell in the `given_as` column, such as `7:kbrtxmzd (2)`.
 
     Attributes:
-        keys: The number and key that the label was given as. A sheet to adjudicate in has one for
-            each label that was proposed.
+        given: The number and key that the label was given as.
         replaces: The label in the concordance file, if this one is that label renumbered.
     """
 
-    keys: tuple[NumberedKey, ...] = ()
+    given: NumberedKey | None = None
     replaces: str = ""
 
     def naming(self, label: str) -> NumberedKey | None:
-        """The one of `keys` whose number the label still has, with or without a suffix."""
-        for numbered in self.keys:
-            if label == numbered.number:
-                return numbered
-        for numbered in self.keys:
-            if label.startswith(f"{numbered.number}."):
-                return numbered
+        """`given`, if the label still has that number, with or without a suffix."""
+        if self.given and (label == self.given.number or label.startswith(f"{self.given.number}.")):
+            return self.given
         return None
 
     def __str__(self) -> str:
-        parts = [str(numbered) for numbered in self.keys]
-        if self.replaces:
-            parts.append(f"({self.replaces})")
-        return " ".join(parts)
+        return f"{self.given} ({self.replaces})" if self.replaces else str(self.given or "")
 
 
 @lru_cache(maxsize=4096)  # thousands of rows share a few cells
 def parse_given_as(cell: str) -> GivenAs:
+    """What a `given_as` cell says."""
     replaced = _REPLACED.search(cell)
-    return GivenAs(_numbered_keys(cell), replaced[1] if replaced else "")
+    keys = numbered_keys(cell)
+    return GivenAs(keys[0] if keys else None, replaced[1] if replaced else "")

@@ -90,7 +90,7 @@ class LabelDraft:
         if given is None or now is None:
             return value
         label = now.number + value.text.removeprefix(given.number)
-        return Value(label, str(GivenAs((now,), recorded.replaces)))
+        return Value(label, str(GivenAs(now, recorded.replaces)))
 
     def _is_left_empty(self, row: LabelRow) -> bool:
         before = {LABEL: row.label, GIVEN_AS: row.given_as, NOTE: row.note, EXAMPLE: row.example}

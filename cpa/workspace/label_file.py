@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from cpa.corpus.hits import Hit
 from cpa.corpus.labels import clean_label
 from cpa.corpus.lines import Line
-from cpa.corpus.targets import Hit, locate
+from cpa.corpus.targets import locate
 from cpa.io.files import TextFile
+from cpa.io.tables.columns import column_key, find_column
 from cpa.io.tables.delimited import DELIMITERS
 from cpa.io.tables.documents import Document
-from cpa.io.tables.reading import Table, column_key, find_column, find_table
+from cpa.io.tables.reading import Table, find_table
 from cpa.support.errors import CpaError
 from cpa.workspace.folder import verb_of
 from cpa.workspace.keys import parse_given_as
@@ -58,7 +60,7 @@ class LabelRow:
     def is_retyped(self) -> bool:
         """Whether a person has changed the label since `cpa` wrote it."""
         given_as = parse_given_as(self.given_as)
-        return bool(given_as.keys) and not given_as.naming(self.label or CLEARED)
+        return bool(given_as.given) and not given_as.naming(self.label or CLEARED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,7 +205,7 @@ def _row(document: Document, columns: dict[str, int | None], position: int, verb
         sentence = tidied_sentence(Hit(cells["sentence"]), verb)
     label = clean_label(cells[LABEL])
     given_as = parse_given_as(cells[GIVEN_AS])
-    was_blanked = bool(given_as.keys) and not given_as.naming(CLEARED)
+    was_blanked = bool(given_as.given) and not given_as.naming(CLEARED)
     if not label and (cells[LABEL].strip() or was_blanked):
         label = CLEARED
     return LabelRow(

@@ -127,7 +127,8 @@ def _is_like(pattern: KeyedPattern, key: str) -> bool:
 def recorded_keys(file: LabelFile) -> set[NumberedKey]:
     """The patterns that a file's labels were given as."""
     cells = {given_as for _, given_as in file.given}
-    return {numbered for cell in cells for numbered in parse_given_as(cell).keys if numbered.key}
+    recorded = (parse_given_as(cell).given for cell in cells)
+    return {given for given in recorded if given and given.key}
 
 
 class FileMeanings:
@@ -167,8 +168,8 @@ class FileMeanings:
             given = None  # 1.2 is a pattern, and so no exploitation of 1
         if given and given.key:
             meaning = self._recorded_meaning(label, given)
-        elif rounded := [old for old in recorded.keys if old.key and _rounded(old.number) == label]:
-            meaning = self._rounded_meaning(label, rounded[0])
+        elif recorded.given and recorded.given.key and _rounded(recorded.given.number) == label:
+            meaning = self._rounded_meaning(label, recorded.given)
         else:
             number = number_of(label, self._numbering.numbers)
             doubt = self._doubt_about_number(number, in_concordance, had_no_pattern=bool(given))

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cpa.corpus.concordances import ReadOptions
+from cpa.corpus.concordances.options import ReadOptions
+from cpa.corpus.concordances.reading import read_lines
 from cpa.corpus.labels import clean_label
 from cpa.corpus.lines import Line
-from cpa.corpus.reading import read_lines
-from cpa.io.tables.reading import column_key
+from cpa.io.tables.columns import column_key
 from cpa.support.errors import CpaError, some
 from cpa.workspace.findings import announce, announced_lines, doubts
 from cpa.workspace.folder import (
@@ -27,7 +27,17 @@ from cpa.workspace.label_file import CLEARED, GIVEN_AS, LabelFile, find_label_ta
 from cpa.workspace.labels import AnnotatorLabels, reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
-_NO_SENTENCES = ("id", "label", "note", "notes", "comment", "comments", "also", "givenas")
+_NO_SENTENCES = (
+    "id",
+    "label",
+    "note",
+    "notes",
+    "comment",
+    "comments",
+    "also",
+    "givenas",
+    "numbering",
+)
 _SHEET = "(a sheet)"  # stands for the annotator of a file that is not in `labels/`
 
 
@@ -130,11 +140,11 @@ def sheet_lines(path: Path, snapshot: Snapshot) -> list[Line]:
     if strays := [row.id for row in unjoined if row.label not in ("", CLEARED)]:
         problem = f"the sentence of id {some(strays)} is not among the lines of '{snapshot.verb}'"
         raise CpaError(problem, "Check the verb, or restore or delete that row.", path)
-    # A sheet that records no pattern is named on purpose, and is taken to have today's numbers.
+    # A sheet with no such column is read as it is typed. A colleague's label file has one.
     is_recorded = file.columns[GIVEN_AS] is not None
     if is_recorded and labels.in_doubt:
         raise CpaError(
-            "the numbers have changed since this sheet was written, and the label of id "
+            "the numbers have changed since this file was written, and the label of id "
             f"{some(label.id for label in labels.in_doubt)} could use the old ones or the new",
             f"Give every row today's number, and delete the column `{GIVEN_AS}`.",
             path,

@@ -123,7 +123,7 @@ def _built_on(path: Path, kind: str) -> str:
 
 
 def _has_labelled_lines(workspace: Workspace, verb: str) -> bool:
-    from cpa.corpus.reading import read_lines
+    from cpa.corpus.concordances.reading import read_lines
 
     paths = workspace.files(CONCORDANCES, verb)
     return any(line.label for path in paths for line in read_lines(path, verb))

@@ -200,9 +200,7 @@ def _moved_without_pattern(
             continue
         given = parse_given_as(label.row.given_as).naming(label.written) if label.row else None
         # If its pattern is gone, a label keeps the key, in case the pattern comes back.
-        given_as = (
-            str(GivenAs((NumberedKey(new, given.key),))) if given and not has_pattern else None
-        )
+        given_as = str(GivenAs(NumberedKey(new, given.key))) if given and not has_pattern else None
         edits.append(
             CellEdit.relabelling(label, new + label.written.removeprefix(number), given_as)
         )

@@ -106,7 +106,7 @@ def _is_outdated(draft: LabelDraft, label: str, given_as: str) -> bool:
     recorded = parse_given_as(given_as)
     if meaning.numbered_key:
         now = draft.numbering.numbered_key(meaning.numbered_key.key)
-        return recorded.keys != (now,) or label != meaning.label
+        return recorded.given != now or label != meaning.label
     if meaning.doubt:
         return True  # for some rows, an earlier state of the files may settle it
     return not recorded.naming(label) and given_as != given_as_cell(label, draft.numbering)
@@ -140,7 +140,7 @@ def _record_label(draft: LabelDraft, row: LabelRow) -> None:
         return
     if line and line.label and draft.labels.annotator == MAIN:
         if is_renumbered_label(draft.snapshot, line, row):
-            value = Value(value.text, str(GivenAs((meaning.numbered_key,), line.label)))
+            value = Value(value.text, str(GivenAs(meaning.numbered_key, line.label)))
     _require_pattern(draft, meaning.numbered_key)
     draft.write(row, LABEL, value, line)
 
@@ -157,7 +157,7 @@ def _override_concordance_labels(draft: LabelDraft) -> None:
         keeps_its_number = now is not None and now.number == pattern.number
         if not (keeps_its_number or draft.has_new_label(place)):
             label.concordance.require_unique_ids()
-            value = Value(line.label, str(GivenAs((pattern.numbered_key,), replaces=line.label)))
+            value = Value(line.label, str(GivenAs(pattern.numbered_key, replaces=line.label)))
             _require_pattern(draft, pattern.numbered_key)
             draft.write(place, LABEL, value, line)
 

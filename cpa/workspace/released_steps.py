@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cpa.corpus.labels import clean_label
+from cpa.io.tables.columns import find_column
 from cpa.io.tables.documents import Document
-from cpa.io.tables.reading import find_column
 from cpa.patterns.entries import with_merge_notes_apart
 from cpa.patterns.layouts import table
 from cpa.patterns.model import PatternText

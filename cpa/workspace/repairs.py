@@ -20,7 +20,7 @@ _MOVES_SHOWN = 10
 _UNRECORDED = (Cause.NOT_RECORDED, Cause.TYPED_SINCE)
 
 
-def nothing_to_repair() -> CpaError:
+def _nothing_to_repair() -> CpaError:
     return CpaError("the labels already mean the patterns that they name", "Nothing needs repair.")
 
 
@@ -66,7 +66,7 @@ def follow_patterns(snapshot: Snapshot, recent: str | None = None) -> Change:
             given = NumberedKey(free_numbers[gone], doubt.key)
         replaces = label.written if label.line else ""
         edits.append(
-            CellEdit.relabelling(label, given.number + suffix, str(GivenAs((given,), replaces)))
+            CellEdit.relabelling(label, given.number + suffix, str(GivenAs(given, replaces)))
         )
         if doubt.moved_to:
             moves[doubt.number] = given.number
@@ -100,7 +100,7 @@ def keep_labels(snapshot: Snapshot) -> Change:
     if is_about_numbers or not (in_doubt or sentence_edits):
         kept += _moved_by_hand(snapshot)
     if not (kept or sentence_edits):
-        raise nothing_to_repair()
+        raise _nothing_to_repair()
     parts = []
     if kept:
         parts.append(_about_labels(kept))
@@ -114,7 +114,7 @@ def keep_doubtful_labels(snapshot: Snapshot) -> Change:
     """The change that takes the labels in doubt as right. Those that record their pattern follow it."""
     kept = [label for label, _ in _in_doubt(snapshot)]
     if not kept:
-        raise nothing_to_repair()
+        raise _nothing_to_repair()
     edits = tuple(CellEdit.relabelling(label, label.written) for label in kept)
     return Change(f"kept {_about_labels(kept)}", edits=edits, is_repair=True)
 

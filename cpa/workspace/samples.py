@@ -9,11 +9,12 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from cpa.corpus.concordances.reading import read_lines
 from cpa.corpus.lines import Line
-from cpa.corpus.reading import read_lines
+from cpa.io.tables.columns import column_key
 from cpa.io.tables.delimited import DELIMITERS
 from cpa.io.tables.documents import Document
-from cpa.io.tables.reading import Table, column_key, find_table
+from cpa.io.tables.reading import Table, find_table
 from cpa.io.tables.workbook_rows import with_rows_added
 from cpa.io.tables.writing import TABLE_SUFFIXES
 from cpa.io.writing import replacing

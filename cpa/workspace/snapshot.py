@@ -11,10 +11,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cpa.corpus.concordances import ReadOptions
+from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.lines import Line
-from cpa.io.archives import read_document
 from cpa.io.files import require_file
+from cpa.io.model_files import read_model_document
 from cpa.patterns.model import Entry, PatternText
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.cache import digest, fingerprint
@@ -295,7 +295,7 @@ def lexicon_version(versions: Mapping[Path, str]) -> str:
 
 
 def _read_lines(path: Path, verb: str, options: ReadOptions) -> Concordance:
-    from cpa.corpus.reading import read_lines
+    from cpa.corpus.concordances.reading import read_lines
 
     require_file(path)
     data = path.read_bytes()
@@ -351,7 +351,7 @@ def _trained_on(paths: VerbPaths) -> TrainedOn | None:
     model = None if paths.is_example else model_in_use(paths.workspace, paths.verb)
     if model:
         with suppress(CpaError, KeyError, TypeError):  # the commands that use it report the damage
-            document = read_document(model)
+            document = read_model_document(model)
             rows = (
                 PatternText(r["number"], r["text"], r["implicature"]) for r in document["entry"]
             )

@@ -14,9 +14,9 @@ def given_as_cell(label: str, numbering: Numbering, replaces: str = "") -> str:
     """The `given_as` cell for a label in the entry's present numbers."""
     number = number_of(label, numbering.numbers)
     if pattern := numbering.with_number(number):
-        return str(GivenAs((pattern.numbered_key,), replaces))
+        return str(GivenAs(pattern.numbered_key, replaces))
     if number in (UNCLASSIFIED, NOT_A_VERB, CLEARED) or number.isdecimal():
-        return str(GivenAs((NumberedKey(number, ""),), replaces))
+        return str(GivenAs(NumberedKey(number, ""), replaces))
     return ""  # with no entry, a label may be any name
 
 
@@ -27,7 +27,7 @@ def value_of(labels: AnnotatorLabels, row: LabelRow, column: str, numbering: Num
     meaning = labels.meaning_of_row(row)
     if meaning.numbered_key:
         replaces = "" if row.is_retyped else parse_given_as(row.given_as).replaces
-        return Value(meaning.label, str(GivenAs((meaning.numbered_key,), replaces)))
+        return Value(meaning.label, str(GivenAs(meaning.numbered_key, replaces)))
     if row.given_as and not row.is_retyped:
         return Value(row.label or CLEARED, row.given_as)
     return Value(row.label, "" if meaning.doubt else given_as_cell(row.label, numbering))

@@ -19,7 +19,8 @@ from pathlib import Path
 
 from script_output import parser_with_output, table_path
 
-from cpa.corpus.corpora import Corpus, sentences_of
+from cpa.corpus.corpora import Corpus
+from cpa.corpus.sentences import sentences_of
 from cpa.frames.selection import LEAST_USES, valency
 from cpa.semantics.words.lists import is_preposition
 from cpa.semantics.words.verbs import is_verb

@@ -17,7 +17,7 @@ from matcher_weights.labelled_verbs import SEEN_LINES, read_workspace
 from matcher_weights.writing import write_weights
 
 import cpa
-from cpa.cli.console import talking
+from cpa.cli.notices import progress_and_notices
 from cpa.matching.weight_table import WeightColumn
 from cpa.support.defaults import DEFAULT_PARSER
 
@@ -63,7 +63,7 @@ def main() -> None:
 
 if __name__ == "__main__":
     try:
-        with talking():
+        with progress_and_notices():
             main()
     except cpa.CpaError as error:
         sys.exit(str(error))

@@ -13,8 +13,9 @@ from script_output import parser_with_output, table_path
 
 import cpa
 from cpa.classifiers.paper.universal import UNIVERSAL_MODELS, UNIVERSAL_TABLE, UniversalSets
-from cpa.cli.console import talking
-from cpa.commands.examples import Material, selected_anew
+from cpa.classifiers.searches import reselect_universal
+from cpa.cli.notices import progress_and_notices
+from cpa.commands.training_inputs import read_training_data
 from cpa.features.paper import feature_group
 from cpa.workspace.snapshot import read
 
@@ -38,8 +39,8 @@ def main(workspace: Path, output: Path) -> None:
     """Select U1 and U2 on the workspace's verbs, and write the table."""
     verbs = sorted(path.stem for path in (workspace / "concordances").glob("*.tsv"))
     options = cpa.TrainingOptions("U2")
-    materials = [Material(read(verb, cpa.Inputs(workspace)), options) for verb in verbs]
-    text = table_text(selected_anew(materials))
+    materials = [read_training_data(read(verb, cpa.Inputs(workspace)), options) for verb in verbs]
+    text = table_text(reselect_universal(materials))
     table_path(output, UNIVERSAL_TABLE).write_text(text, encoding="utf-8", newline="\n")
 
 
@@ -47,5 +48,5 @@ if __name__ == "__main__":
     command_line = parser_with_output(__doc__)
     command_line.add_argument("workspace", type=Path, help="a workspace of labelled verbs")
     arguments = command_line.parse_args()
-    with talking():
+    with progress_and_notices():
         main(arguments.workspace, arguments.output)

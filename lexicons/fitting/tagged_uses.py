@@ -21,7 +21,7 @@ from nltk.corpus.reader.wordnet import Lemma, Synset, WordNetCorpusReader
 from script_output import parser_with_output
 from wordnet_database import is_verb_sense, open_wordnet
 
-from cpa.cli.console import talking
+from cpa.cli.notices import progress_and_notices
 from cpa.semantics.words.verbs import verb_forms
 from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.support.parallel import batched
@@ -168,5 +168,5 @@ def run_script(
         "vectors", type=Path, help="an .npz file that keeps the encoded uses between runs"
     )
     arguments = command_line.parse_args()
-    with talking(), open_wordnet(arguments.wordnet) as wordnet:
+    with progress_and_notices(), open_wordnet(arguments.wordnet) as wordnet:
         main(tagged_uses(arguments.semcor, wordnet, arguments.vectors), wordnet, arguments.output)

@@ -9,7 +9,7 @@ from small_entries import BOIL_ENTRY, write_boil, write_unlabelled_throw
 
 import cpa
 from cpa.reports.coverage import coverage_summary, next_steps
-from cpa.reports.suggestions import gap_advice
+from cpa.reports.suggest import gap_advice
 
 pytestmark = pytest.mark.slow
 

@@ -14,7 +14,6 @@ from conftest import write
 import cpa
 
 PACKAGE = Path(cpa.__file__).parent
-NOT_YET_DOCUMENTED = {"Drawn", "Entry", "FilledSlot", "Line", "Samples"}  # TEMPORARY
 
 
 @cache
@@ -50,7 +49,7 @@ def class_names():
 def test_every_public_name_has_a_docstring():
     assert definitions().keys() == set(cpa.__all__)
     undocumented = {name for name, node in definitions().items() if not ast.get_docstring(node)}
-    assert undocumented <= NOT_YET_DOCUMENTED
+    assert not undocumented
 
 
 def test_every_class_that_a_public_function_returns_is_public():

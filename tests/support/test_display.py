@@ -18,7 +18,7 @@ def controls_in(html):
 
 def test_a_page_shows_control_characters_as_spaces():
     figure = plots.bars("Shares", [TEXT], {"": [1]}, "%")
-    pages._write(Path("page.html"), TEXT, [figure], grid("Lines", ["Line"], [[TEXT]]))
+    pages.write_page(Path("page.html"), TEXT, [figure], grid("Lines", ["Line"], [[TEXT]]))
     html = Path("page.html").read_text(encoding="utf-8")
     assert not controls_in(html)
     assert f"{SHOWN}</title>" in html and f"{SHOWN}</td>" in html and f"{SHOWN}</text>" in html

@@ -5,7 +5,8 @@ from clause_tools import summary
 from conftest import write
 
 import cpa
-from cpa.corpus.corpora import Corpus, sentences_of
+from cpa.corpus.corpora import Corpus
+from cpa.corpus.sentences import sentences_of
 from cpa.syntax.building import clause_at
 
 RECORDS = """ID: 1

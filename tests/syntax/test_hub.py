@@ -6,7 +6,7 @@ import pytest
 from conftest import run_cpa
 
 import cpa
-from cpa.commands.setup import announce_downloads
+from cpa.commands.download import announce_downloads
 from cpa.syntax.transformers import hub
 
 

@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cpa.corpus.targets import form_finder
-from cpa.corpus.text import normalise
+from cpa.corpus.hits import form_finder
+from cpa.corpus.normalising import normalise
 from cpa.semantics.words.forms import FormIndex
 from cpa.tagging.offsets import Alignment
 

@@ -15,7 +15,7 @@ from conftest import example_lines, rows_of, run_cpa, write, write_example_lines
 from spacy.tokens import Doc, DocBin
 
 import cpa
-from cpa.commands import tagging
+from cpa.commands import tag as tag_command
 from cpa.senses.usages import encoded_together, usages_of
 from cpa.syntax.parser import Parser
 from cpa.syntax.transformers.network import Network
@@ -180,9 +180,9 @@ def test_conllu_holds_the_tags_and_a_treebank_comes_back_whole(home):
 
 def test_an_interrupted_run_resumes(home, monkeypatch):
     write("text.txt", TEXT * 2)
-    monkeypatch.setattr(tagging, "SENTENCES_AT_ONCE", 2)
+    monkeypatch.setattr(tag_command, "SENTENCES_AT_ONCE", 2)
     cpa.tag(["text.txt"], "whole.tsv", home)
-    work = tagging._tag_chunk
+    work = tag_command._tag_chunk
     done = []
 
     def failing(chunk):
@@ -191,7 +191,7 @@ def test_an_interrupted_run_resumes(home, monkeypatch):
             raise KeyboardInterrupt
         return work(chunk)
 
-    monkeypatch.setattr(tagging, "_tag_chunk", failing)
+    monkeypatch.setattr(tag_command, "_tag_chunk", failing)
     with pytest.raises(KeyboardInterrupt):
         cpa.tag(["text.txt"], "resumed.tsv", home)
     assert not Path("resumed.tsv").exists()

@@ -93,8 +93,8 @@ def test_labels_follow_an_old_entry_that_is_restored(has_keys):
     assert (labels(), codes()) == (["1", "2.f", "3", ""], ["old-number"])
     cpa.follow_patterns("stir")
     assert [row["label"] for row in rows_of(LABEL_FILE)] == ["1", "2.f", "3"]
-    with pytest.raises(CpaError, match="Nothing needs repair"):
-        cpa.follow_patterns("stir")
+    again = run_cpa("renumber", "stir", "--follow")
+    assert (again.code, again.out.strip()) == (0, "Nothing needs repair.")
 
 
 @pytest.mark.parametrize(("change", "expected"), [(swap, "2"), (lambda: cpa.renumber("stir", 1, 3, merge=True), "3")])  # fmt: skip
@@ -308,14 +308,31 @@ def test_a_name_is_the_same_however_its_accent_is_encoded():
     assert (labels(decomposed), len(list(Path("labels").iterdir()))) == (["2", "", "", "1"], 2)
 
 
-def test_a_sheet_that_was_written_before_a_swap_is_adopted_in_todays_numbers():
+@pytest.mark.parametrize(("numbers", "expected"), [("old", "2.a"), ("new", "1.a")])
+def test_a_sheet_that_was_written_before_a_swap_is_asked_about(numbers, expected):
     give({"d": "1"}, "ann")
-    give({"d": "2"}, "bob")
+    give({"d": "3"}, "bob")
     cpa.agree(["labels/stir.ann.tsv", "labels/stir.bob.tsv"], "sheet.tsv")
     swap()
-    edit(Path("sheet.tsv"), ("\nd\t\t", "\nd\t1\t"))
-    cpa.adopt("stir", "sheet.tsv")
-    assert labels()[3] == labels("ann")[3] == "2"
+    edit(Path("sheet.tsv"), ("\nd\t\t", "\nd\t1.a\t"))
+    with pytest.raises(CpaError, match="id d could use the old numbers or the new"):
+        cpa.adopt("stir", "sheet.tsv")
+    assert run_cpa("adopt", "stir", "sheet.tsv", "--numbers", numbers).code == 0
+    assert labels()[3] == expected
+
+
+def test_an_adjudicators_notes_are_adopted_with_the_labels():
+    give({"a": "mine"}, column="note")
+    cpa.adopt("stir", write("sheet.tsv", "id\tlabel\tnote\na\t2\ttheirs\nb\t2\t\n"))
+    assert (labels()[:2], values("note")) == (["2", "2"], {"a": "mine // theirs"})
+
+
+def test_a_dictionary_is_not_published_while_a_mark_is_lost():
+    older = LABEL_FILE.read_bytes()
+    give({"a": "reject"}, column="example")
+    write(LABEL_FILE, older)
+    with pytest.raises(CpaError, match="mark that was saved for id a is missing"):
+        cpa.publish("out.json", encoder=None)
 
 
 def test_labelling_goes_on_while_the_entry_cannot_be_written(monkeypatch):

@@ -15,7 +15,6 @@ import shutil
 import string
 import subprocess
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -240,8 +239,7 @@ class Walk:
     def record(self, clone):
         """A label typed by hand means today's number, so the manual says to record it before it travels."""
         self.follow_advice(clone)
-        with suppress(CpaError):
-            cpa.follow_patterns("stir", clone.inputs())
+        cpa.follow_patterns("stir", clone.inputs())
 
     def back_up(self, clone):
         self.record(clone)

@@ -11,10 +11,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from cpa.io.files import TextFile
-from cpa.io.tables.cell_numbers import positive_number as positive_number  # FORWARD
 from cpa.io.tables.columns import column_key, find_column, is_filled, without_repeated_names
-from cpa.io.tables.columns import column_key as column_key  # noqa  # FORWARD
-from cpa.io.tables.columns import find_column as find_column  # noqa  # FORWARD
 from cpa.io.tables.delimited import QuotingError, Row
 from cpa.io.tables.sources import RowSource, only_sheet, row_sources
 from cpa.support.errors import CpaError

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from cpa.io.files import TextFile
-from cpa.io.tables.reading import Table, column_key, find_column, find_table
+from cpa.io.tables.columns import column_key, find_column
+from cpa.io.tables.reading import Table, find_table
 from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
 

@@ -7,5 +7,3 @@
 
 What the nodes mean is decided in `cpa.patterns.meaning`. A new sign needs a terminal in the grammar.
 """
-
-from cpa.patterns.remarks import without_remarks as without_remarks  # FORWARD

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cpa.corpus.texts import TreebankWord
+from cpa.corpus.passages import TreebankWord
 from cpa.semantics.words.lists import word_list
 
 # The Penn tags that are taken as they are: by their beginning, and in full.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
-from cpa.corpus.texts import TreebankWord
+from cpa.corpus.passages import TreebankWord
 from cpa.support.errors import CpaError, some
 from cpa.syntax.parsers.universal import tree_from_universal
 from cpa.syntax.tree import Tree

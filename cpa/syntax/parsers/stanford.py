@@ -13,8 +13,8 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from cpa.corpus.lines import Line, RecordParse
-from cpa.corpus.text import normalise
-from cpa.corpus.texts import TreebankWord
+from cpa.corpus.normalising import normalise
+from cpa.corpus.passages import TreebankWord
 from cpa.syntax.parsers.universal import tree_from_universal
 from cpa.syntax.tree import Tree
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cpa.corpus.texts import TreebankWord
+from cpa.corpus.passages import TreebankWord
 from cpa.semantics.words.lists import is_preposition, word_list
 from cpa.syntax.parsers.penn_tags import penn_tag
 from cpa.syntax.tree import Tree, without_cycles

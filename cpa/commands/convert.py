@@ -1,0 +1,72 @@
+"""`cpa convert`: writing a concordance or an entry in our own layout."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cpa.corpus.concordances.options import ReadOptions
+from cpa.corpus.lines import Line, line_table
+from cpa.io.files import TextFile
+from cpa.patterns.entries import is_entry_file, read_entry, write_entry
+from cpa.patterns.layouts.table import as_table
+from cpa.support.progress import track
+from cpa.workspace.other_files import current_lines
+from cpa.workspace.outputs import ENTRY, LABELLED, RESULT, Output
+
+
+def convert(
+    path: Path | str,
+    output: Path | str | None = None,
+    verb: str | None = None,
+    options: ReadOptions | None = None,
+    *,
+    force: bool = False,
+) -> int:
+    """Write any concordance or entry file as our table.
+
+    Args:
+        path: The file. Its layout is recognised by its content.
+        output: The table to write, or for an entry also a `.json` file. By default, standard output.
+        verb: The verb, if the file does not show it.
+        options: How to read the file.
+        force: Replace an output file that cpa did not write, or that has changed.
+
+    Returns:
+        How many lines or patterns were written.
+
+    Raises:
+        CpaError: If the file is in no known layout, or the output cannot be written.
+    """
+    path = Path(path)
+    options = options or ReadOptions()
+    if _is_entry(path, options):
+        return _convert_entry(path, Output.at(output, force, [path], ENTRY), verb, options)
+    return _convert_lines(path, Output.at(output, force, [path], LABELLED), verb, options)
+
+
+def _is_entry(path: Path, options: ReadOptions) -> bool:
+    if options.format or options.columns:
+        return options.format == "entry"
+    return is_entry_file(TextFile(path, options.encoding), options.sheet)
+
+
+def _convert_entry(path: Path, target: Output, verb: str | None, options: ReadOptions) -> int:
+    entry = read_entry(path, verb, sheet=options.sheet, encoding=options.encoding)
+    if target.path is None:
+        return target.send(*as_table(entry.rows))
+    with target.writing() as temporary:
+        write_entry(entry, temporary)
+    return len(entry.patterns)
+
+
+def _convert_lines(path: Path, target: Output, verb: str | None, options: ReadOptions) -> int:
+    def rows() -> Iterator[tuple[Line, tuple[()]]]:
+        # Only the lines show whether the output holds labels, which protects it from being replaced.
+        target.kind = RESULT
+        for line in track(current_lines(path, verb, options), "Converting"):
+            if line.label:
+                target.kind = LABELLED
+            yield line, ()
+
+    return target.send(*line_table(rows()))

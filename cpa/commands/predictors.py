@@ -1,1 +1,0 @@
-from cpa.classifiers.entry_predictor import prediction_of as prediction_of  # FORWARD

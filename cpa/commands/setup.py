@@ -1,1 +1,0 @@
-from cpa.commands.download import announce_downloads as announce_downloads  # FORWARD

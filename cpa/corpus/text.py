@@ -1,1 +1,0 @@
-from cpa.corpus.normalising import normalise as normalise  # FORWARD

@@ -1,2 +1,0 @@
-from cpa.reports.highlighting import deviations as deviations  # FORWARD
-from cpa.reports.highlighting import highlighted as highlighted  # FORWARD

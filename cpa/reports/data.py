@@ -1,1 +1,0 @@
-from cpa.reports.json_data import json_data as plain  # noqa # FORWARD
