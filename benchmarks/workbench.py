@@ -24,8 +24,8 @@ from cpa.workbench.advice import Adviser
 from cpa.workbench.analysis import Analysis
 from cpa.workbench.messages import Situation
 from cpa.workbench.queue import informative_order
-from cpa.workspace.label_file import HEADER
-from cpa.workspace.labels import reconcile
+from cpa.workspace.files.label_file import HEADER
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))

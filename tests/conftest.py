@@ -13,11 +13,11 @@ from cpa.corpus.hits import Hit
 from cpa.corpus.targets import locate
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
-from cpa.workspace.commit import changing, commit
-from cpa.workspace.findings import announced_lines
+from cpa.workspace.changes.commit import changing, commit
+from cpa.workspace.changes.labelling import set_values
 from cpa.workspace.inputs import example_workspace
-from cpa.workspace.labelling import set_values
-from cpa.workspace.labels import reconcile
+from cpa.workspace.labels.findings import announced_lines
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import read
 
 settings.register_profile(

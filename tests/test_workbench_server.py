@@ -18,7 +18,7 @@ from cpa.workbench import actions, analysis, revising
 from cpa.workbench.analysis import Analysis
 from cpa.workbench.messages import Situation
 from cpa.workbench.session import Session
-from cpa.workspace.labels import reconcile
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
 MARKUP = "<img src=x onerror=alert(1)></script><script>alert(2)</script>"

@@ -17,7 +17,7 @@ class PageOutput:
     def __init__(
         self, path: Path | None, force: bool, inputs: Iterable[Path | str | None] = ()
     ) -> None:
-        from cpa.workspace.outputs import Output  # `cpa --help` must not load the workspace
+        from cpa.workspace.outputs.files import Output  # `cpa --help` must not load the workspace
 
         if path and path.suffix.lower() not in (".html", ".htm"):
             raise CpaError("--html writes a web page", "End the name in .html.", path)

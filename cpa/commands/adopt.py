@@ -12,17 +12,17 @@ from cpa.corpus.lines import Line
 from cpa.io.tables.columns import column_key
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
-from cpa.workspace.commit import changing, commit
-from cpa.workspace.findings import require_no_doubt
+from cpa.workspace.changes.commit import changing, commit
+from cpa.workspace.changes.labelling import line_edits, set_values
+from cpa.workspace.changes.sheet_numbers import in_todays_numbers
+from cpa.workspace.files.label_file import LABEL, NOTE
+from cpa.workspace.files.unused_files import unused_files
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.label_file import LABEL, NOTE
-from cpa.workspace.labelling import line_edits, set_values
-from cpa.workspace.labels import reconcile
-from cpa.workspace.other_files import sheet_lines
-from cpa.workspace.sheet_numbers import in_todays_numbers
+from cpa.workspace.labels.findings import require_no_doubt
+from cpa.workspace.labels.other_files import sheet_lines
+from cpa.workspace.labels.reconciling import reconcile
+from cpa.workspace.labels.team import lines_by_annotator
 from cpa.workspace.snapshot import Snapshot
-from cpa.workspace.team import lines_by_annotator
-from cpa.workspace.unused_files import unused_files
 
 
 @dataclass(frozen=True, slots=True)

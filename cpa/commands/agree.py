@@ -10,11 +10,11 @@ from cpa.agreement import Agreement, measure_agreement
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.lines import Line, line_table
 from cpa.support.errors import CpaError
+from cpa.workspace.changes.sheet_numbers import NUMBERING, in_todays_numbers, numbering_cell
 from cpa.workspace.inputs import Inputs
+from cpa.workspace.labels.other_files import home_of, labelled_lines
 from cpa.workspace.numbering import Numbering
-from cpa.workspace.other_files import home_of, labelled_lines
-from cpa.workspace.outputs import Output
-from cpa.workspace.sheet_numbers import NUMBERING, in_todays_numbers, numbering_cell
+from cpa.workspace.outputs.files import Output
 
 
 def agree(

@@ -12,14 +12,14 @@ from cpa.corpus.labels import pattern_of
 from cpa.patterns.model import Problem
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
-from cpa.workspace.example_marks import unknown_marks
-from cpa.workspace.findings import findings, has_unrecorded_numbers
+from cpa.workspace.changes.losses import loss_findings
+from cpa.workspace.files.models import model_in_use
+from cpa.workspace.files.unused_files import UNUSED_FILE, unused_files
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.labels import reconcile
-from cpa.workspace.losses import loss_findings
-from cpa.workspace.models import model_in_use
+from cpa.workspace.labels.example_marks import unknown_marks
+from cpa.workspace.labels.findings import findings, has_unrecorded_numbers
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
-from cpa.workspace.unused_files import UNUSED_FILE, unused_files
 
 
 @dataclass(frozen=True, slots=True)

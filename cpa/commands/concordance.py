@@ -20,8 +20,8 @@ from cpa.support.progress import log
 from cpa.syntax.candidate_uses import ParsingUseTest
 from cpa.syntax.parser import Parser
 from cpa.workspace.folder import CONCORDANCES, Workspace, checked_name, verb_of
-from cpa.workspace.outputs import Output
-from cpa.workspace.samples import Sample
+from cpa.workspace.outputs.files import Output
+from cpa.workspace.outputs.samples import Sample
 
 _VERBS_NAMED = 20  # in a warning
 

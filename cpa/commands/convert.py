@@ -11,8 +11,8 @@ from cpa.io.files import TextFile
 from cpa.patterns.entries import is_entry_file, read_entry, write_entry
 from cpa.patterns.layouts.table import as_table
 from cpa.support.progress import track
-from cpa.workspace.other_files import current_lines
-from cpa.workspace.outputs import ENTRY, LABELLED, RESULT, Output
+from cpa.workspace.labels.other_files import current_lines
+from cpa.workspace.outputs.files import ENTRY, LABELLED, RESULT, Output
 
 
 def convert(

@@ -15,11 +15,11 @@ from cpa.coverage.results import Coverage
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
+from cpa.workspace.files.models import model_in_use
 from cpa.workspace.inputs import Inputs, VerbPaths
-from cpa.workspace.labels import reconcile
-from cpa.workspace.models import model_in_use
+from cpa.workspace.labels.reconciling import reconcile
+from cpa.workspace.labels.team import lines_by_annotator
 from cpa.workspace.snapshot import Snapshot, read
-from cpa.workspace.team import lines_by_annotator
 
 
 class ModelState(StrEnum):

@@ -17,9 +17,9 @@ from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.progress import log
+from cpa.workspace.files.models import model_in_use
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.labels import reconcile
-from cpa.workspace.models import model_in_use
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read_for_reference
 
 if TYPE_CHECKING:  # the classifiers are slow to load, so they are imported only if there is a model

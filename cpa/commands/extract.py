@@ -13,9 +13,9 @@ from cpa.commands.saved_models import announce_model_downloads, checked_model, m
 from cpa.corpus.lines import Line
 from cpa.features.export import FeatureMatrix, matrix_suffix, write_matrix
 from cpa.features.paper import PaperFeatures, binary_matrix
-from cpa.workspace.findings import announced_lines
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.outputs import Output
+from cpa.workspace.labels.findings import announced_lines
+from cpa.workspace.outputs.files import Output
 from cpa.workspace.snapshot import Snapshot, read
 
 

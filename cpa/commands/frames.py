@@ -27,8 +27,8 @@ from cpa.support.errors import CpaError, nearest, some
 from cpa.support.parallel import Workers, map_chunks
 from cpa.support.progress import log, track
 from cpa.syntax.parser import Parser
-from cpa.workspace.other_files import current_lines
-from cpa.workspace.outputs import Output
+from cpa.workspace.labels.other_files import current_lines
+from cpa.workspace.outputs.files import Output
 
 _FRAME_COLUMNS = ("predicted", "frame_name", "preposition", "particle")
 

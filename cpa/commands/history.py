@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import islice
 
-from cpa.workspace import undoing
-from cpa.workspace.commit import changing
-from cpa.workspace.history import History
+from cpa.workspace.changes import undoing
+from cpa.workspace.changes.commit import changing
+from cpa.workspace.files.transaction import settle
+from cpa.workspace.history.steps import Step
+from cpa.workspace.history.storage import History
 from cpa.workspace.inputs import Inputs, VerbPaths
-from cpa.workspace.steps import Step
-from cpa.workspace.transaction import settle
 
 
 @dataclass(frozen=True, slots=True)

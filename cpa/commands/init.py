@@ -7,9 +7,9 @@ from pathlib import Path
 
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
+from cpa.workspace.files.transaction import keep_out_of_git
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.inputs import example_workspace
-from cpa.workspace.transaction import keep_out_of_git
 
 
 def init(folder: Path | str = ".", example: bool = False) -> list[Path]:

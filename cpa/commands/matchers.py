@@ -18,9 +18,9 @@ from cpa.senses.space import encoders_with, has_sense_space
 from cpa.support.progress import log
 from cpa.support.runtime import Runtime
 from cpa.syntax.parser import Parser
-from cpa.workspace.example_marks import with_marks
-from cpa.workspace.findings import announced_lines
-from cpa.workspace.labels import reconcile
+from cpa.workspace.labels.example_marks import with_marks
+from cpa.workspace.labels.findings import announced_lines
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot
 
 _NO_ENCODER = "none"

@@ -31,8 +31,8 @@ from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log, track
 from cpa.support.runtime import Runtime
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.other_files import lines_with_labels
-from cpa.workspace.outputs import Output
+from cpa.workspace.labels.other_files import lines_with_labels
+from cpa.workspace.outputs.files import Output
 from cpa.workspace.snapshot import Snapshot, read_for_reference
 
 _ADDED_COLUMNS = ("predicted", "confidence", "runner_up", "runner_up_confidence")

@@ -21,14 +21,14 @@ from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log, track
-from cpa.workspace.example_marks import unknown_marks
-from cpa.workspace.findings import require_no_doubt
+from cpa.workspace.changes.losses import loss_findings, require_no_lost_marks
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
-from cpa.workspace.folder_outputs import FolderOutput
 from cpa.workspace.inputs import Inputs, workspace_of
-from cpa.workspace.labels import reconcile
-from cpa.workspace.losses import loss_findings, require_no_lost_marks
-from cpa.workspace.outputs import Output
+from cpa.workspace.labels.example_marks import unknown_marks
+from cpa.workspace.labels.findings import require_no_doubt
+from cpa.workspace.labels.reconciling import reconcile
+from cpa.workspace.outputs.files import Output
+from cpa.workspace.outputs.folders import FolderOutput
 from cpa.workspace.snapshot import Snapshot, read
 
 _FILE_WRITERS = {".docx": write_word, ".json": write_dmlex}

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from cpa.commands.history import HistoryStep, describe_step
-from cpa.workspace import pattern_changes, repairs
-from cpa.workspace.commit import changing, commit
+from cpa.workspace.changes import pattern_changes, repairs
+from cpa.workspace.changes.commit import changing, commit
 from cpa.workspace.inputs import Inputs
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from cpa.commands.history import HistoryStep, describe_step
-from cpa.workspace.commit import changing, commit, record
+from cpa.workspace.changes.commit import changing, commit, record
+from cpa.workspace.changes.losses import dismissing, required_losses, restoring
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.losses import dismissing, required_losses, restoring
 
 
 def restore(verb: str, inputs: Inputs | None = None, *, dismiss: bool = False) -> HistoryStep:

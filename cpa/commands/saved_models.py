@@ -16,9 +16,9 @@ from cpa.senses.reference_sample import sentence_hash
 from cpa.senses.space import encoders_with
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
-from cpa.workspace.findings import doubts
-from cpa.workspace.labels import reconcile
-from cpa.workspace.models import model_file, model_in_use
+from cpa.workspace.files.models import model_file, model_in_use
+from cpa.workspace.labels.findings import doubts
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot
 
 

@@ -13,8 +13,8 @@ from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.labels import reconcile
-from cpa.workspace.outputs import ENTRY, Output
+from cpa.workspace.labels.reconciling import reconcile
+from cpa.workspace.outputs.files import ENTRY, Output
 from cpa.workspace.snapshot import read
 
 

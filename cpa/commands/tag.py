@@ -27,7 +27,7 @@ from cpa.support.progress import log
 from cpa.tagging.batches import Batch, SentenceToTag
 from cpa.tagging.tags import Tag
 from cpa.tagging.treebank import parsed_block, retagged_block
-from cpa.workspace.outputs import Output
+from cpa.workspace.outputs.files import Output
 
 _CONLLU = ".conllu"
 _SHOWN_CHARACTERS = 200  # of a text that was given in place of a path

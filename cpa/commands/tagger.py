@@ -32,9 +32,9 @@ from cpa.support.runtime import DEVICES, Runtime
 from cpa.tagging.batches import Batch, SentenceToTag, VerbTagger
 from cpa.tagging.strings import placed_in_text, sentences_in
 from cpa.tagging.tags import Tag, table_columns
+from cpa.workspace.files.models import model_in_use
 from cpa.workspace.folder import ENTRIES, MODELS
 from cpa.workspace.inputs import Inputs, VerbPaths, workspace_of
-from cpa.workspace.models import model_in_use
 from cpa.workspace.snapshot import read_entry_alone, read_for_reference
 
 SENTENCES_AT_ONCE = 256

@@ -16,10 +16,10 @@ from cpa.commands.verb_lists import workspace_verbs
 from cpa.corpus.labels import pattern_of
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
+from cpa.workspace.files.models import model_file, put_in_use
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.labels import reconcile
-from cpa.workspace.models import model_file, put_in_use
-from cpa.workspace.outputs import Output
+from cpa.workspace.labels.reconciling import reconcile
+from cpa.workspace.outputs.files import Output
 from cpa.workspace.snapshot import Snapshot, read
 
 

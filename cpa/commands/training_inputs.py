@@ -25,8 +25,8 @@ from cpa.senses.space import encoders_with
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.support.runtime import Runtime
-from cpa.workspace.findings import announced_lines, require_no_doubt
-from cpa.workspace.other_files import lines_with_labels
+from cpa.workspace.labels.findings import announced_lines, require_no_doubt
+from cpa.workspace.labels.other_files import lines_with_labels
 from cpa.workspace.snapshot import Snapshot
 
 # Each column of a table of weights, with the headings that it may have.

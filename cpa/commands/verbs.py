@@ -21,7 +21,7 @@ from cpa.verb_classes.ranking import VerbClassification, rank_classes, verbs_to_
 from cpa.verb_classes.thesis import VerbClassComparison, run_thesis_experiments
 from cpa.verb_classes.usable_verbs import listed_in_lexicon, split_off_rare
 from cpa.verb_classes.vectors import choose_feature_set, verb_vectors
-from cpa.workspace.outputs import Output
+from cpa.workspace.outputs.files import Output
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from cpa.support.errors import CpaError
 from cpa.workbench.session import Session
 from cpa.workspace.folder import CONCORDANCES, ENTRIES
 from cpa.workspace.inputs import Inputs, workspace_of
-from cpa.workspace.team import Progress, workspace_progress
+from cpa.workspace.labels.team import Progress, workspace_progress
 
 _KEPT_OPEN = 2  # verbs that nobody is looking at; each holds a process with the models in it
 _WATCHED_SECONDS = 5

@@ -11,9 +11,9 @@ from cpa.support.errors import CpaError, some
 from cpa.workbench.actions import Marking, Refusal, SeenLine
 from cpa.workbench.session import Session, described_step
 from cpa.workbench.wording import meanings
-from cpa.workspace.example_marks import PINNED, REJECTED
-from cpa.workspace.label_file import EXAMPLE, LABEL
-from cpa.workspace.labelling import set_values
+from cpa.workspace.changes.labelling import set_values
+from cpa.workspace.files.label_file import EXAMPLE, LABEL
+from cpa.workspace.labels.example_marks import PINNED, REJECTED
 from cpa.workspace.numbering import number_of
 
 

@@ -14,11 +14,11 @@ from cpa.workbench.actions import Refusal, Wording
 from cpa.workbench.marking import require_same_sentences
 from cpa.workbench.session import Session, described_step
 from cpa.workbench.wording import described_patterns, meanings
-from cpa.workspace import pattern_changes, repairs, undoing
-from cpa.workspace.history import History
-from cpa.workspace.label_file import LABEL
+from cpa.workspace.changes import pattern_changes, repairs, undoing
+from cpa.workspace.files.label_file import LABEL
+from cpa.workspace.history.steps import Step
+from cpa.workspace.history.storage import History
 from cpa.workspace.snapshot import Snapshot
-from cpa.workspace.steps import Step
 
 Answer = dict[str, Any]
 

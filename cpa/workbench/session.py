@@ -21,20 +21,21 @@ from cpa.support.progress import log
 from cpa.workbench.analyst import Analyst
 from cpa.workbench.messages import Assignment, Situation
 from cpa.workbench.wording import described_patterns
-from cpa.workspace import team, undoing
-from cpa.workspace.change import Change
-from cpa.workspace.commit import Committed, commit, require_changeable
-from cpa.workspace.entry_file import editable_path
-from cpa.workspace.findings import doubts
+from cpa.workspace.changes import undoing
+from cpa.workspace.changes.change import Change
+from cpa.workspace.changes.commit import Committed, commit, require_changeable
+from cpa.workspace.changes.losses import loss_findings
+from cpa.workspace.files.entry_file import editable_path
+from cpa.workspace.files.label_file import EXAMPLE, LABEL, NOTE
+from cpa.workspace.files.transaction import locked
 from cpa.workspace.folder import MAIN
-from cpa.workspace.history import History
+from cpa.workspace.history.steps import Step
+from cpa.workspace.history.storage import History
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.label_file import EXAMPLE, LABEL, NOTE
-from cpa.workspace.labels import reconcile
-from cpa.workspace.losses import loss_findings
+from cpa.workspace.labels import team
+from cpa.workspace.labels.findings import doubts
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
-from cpa.workspace.steps import Step
-from cpa.workspace.transaction import locked
 
 _LISTED_STEPS = 100
 

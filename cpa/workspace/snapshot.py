@@ -20,7 +20,12 @@ from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.cache import digest, fingerprint
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
-from cpa.workspace.entry_file import EntryFile, read_entry_file
+from cpa.workspace.files.entry_file import EntryFile, read_entry_file
+from cpa.workspace.files.label_file import LabelFile, read_label_file
+from cpa.workspace.files.merge_conflicts import require_merged
+from cpa.workspace.files.models import model_in_use
+from cpa.workspace.files.released_memory import ReleasedMemory, memory_path, read_memory
+from cpa.workspace.files.transaction import Conflict, content, settle
 from cpa.workspace.folder import (
     CONCORDANCES,
     ENTRIES,
@@ -31,12 +36,7 @@ from cpa.workspace.folder import (
     annotator_of,
 )
 from cpa.workspace.inputs import Inputs, VerbPaths, lexicon_of, parser_of
-from cpa.workspace.label_file import LabelFile, read_label_file
-from cpa.workspace.merge_conflicts import require_merged
-from cpa.workspace.models import model_in_use
 from cpa.workspace.numbering import Numbering
-from cpa.workspace.released_memory import ReleasedMemory, memory_path, read_memory
-from cpa.workspace.transaction import Conflict, content, settle
 
 if TYPE_CHECKING:
     from cpa.syntax.parser import Parser

@@ -18,11 +18,12 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 import cpa
 from cpa import CpaError, Inputs
 from cpa.patterns.model import PatternText
-from cpa.workspace import patches, pattern_changes
-from cpa.workspace.commit import changing, commit
-from cpa.workspace.labelling import set_values
+from cpa.workspace.changes import pattern_changes
+from cpa.workspace.changes.commit import changing, commit
+from cpa.workspace.changes.labelling import set_values
+from cpa.workspace.files.transaction import Conflict
+from cpa.workspace.history import patches
 from cpa.workspace.snapshot import read
-from cpa.workspace.transaction import Conflict
 
 TABLE = "Draft 3\t\t\t\nNo\tpattern\timplicature\t\n1\t[Human] stir [Food]\tmixes\tmy note\n\n2\t[group: 1, 2] [Human] stir [{up}] [Eventuality]\tcauses\tanother\n"
 

@@ -11,8 +11,8 @@ from conftest import give, labels, rows_of, run_cpa, users_files, values, write
 
 import cpa
 from cpa import CpaError, Inputs, TrainingOptions
+from cpa.workspace.files.models import model_in_use
 from cpa.workspace.folder import Workspace
-from cpa.workspace.models import model_in_use
 
 ENTRY = """\
 number\tpattern\timplicature
@@ -337,7 +337,7 @@ def test_a_dictionary_is_not_published_while_a_mark_is_lost():
 
 def test_labelling_goes_on_while_the_entry_cannot_be_written(monkeypatch):
     write(ENTRY_FILE, ENTRY)
-    monkeypatch.setattr("cpa.workspace.entry_draft._is_writable", lambda path: False)
+    monkeypatch.setattr("cpa.workspace.changes.entry_draft._is_writable", lambda path: False)
     give({"d": "1"})
     assert ENTRY_FILE.read_text() == ENTRY
     swap_by_hand()

@@ -24,10 +24,10 @@ from conftest import write
 import cpa
 from cpa import CpaError, Inputs
 from cpa.patterns.model import PatternText
-from cpa.workspace import pattern_changes
-from cpa.workspace.commit import changing, commit
-from cpa.workspace.labelling import set_values
-from cpa.workspace.labels import reconcile
+from cpa.workspace.changes import pattern_changes
+from cpa.workspace.changes.commit import changing, commit
+from cpa.workspace.changes.labelling import set_values
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import read
 
 STEPS = int(os.environ.get("CPA_STEPS", 300))

@@ -1,0 +1,1 @@
+"""The files of a workspace, one kind to a module, and the way to change several as one."""

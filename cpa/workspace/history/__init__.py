@@ -1,0 +1,1 @@
+"""The record of the steps that were made in this copy of the workspace."""

@@ -1,0 +1,102 @@
+"""The annotators of a verb, their labels side by side, and how far each verb has come."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from cpa.corpus.labels import UNCLASSIFIED
+from cpa.corpus.lines import Line
+from cpa.support.errors import CpaError
+from cpa.workspace.files.label_file import LABEL, NOTE
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, MAIN
+from cpa.workspace.history.storage import History
+from cpa.workspace.inputs import Inputs, workspace_of
+from cpa.workspace.labels.reconciling import AnnotatorLabels, reconcile
+from cpa.workspace.snapshot import Snapshot, read
+
+
+def _everyone(snapshot: Snapshot) -> dict[str, AnnotatorLabels]:
+    for error in snapshot.unreadable.values():
+        raise error
+    return dict(sorted(reconcile(snapshot).by_annotator.items()))
+
+
+def lines_by_annotator(snapshot: Snapshot) -> dict[str, list[Line]]:
+    """The lines with each annotator's labels, and with the main ones under `MAIN`."""
+    return {annotator: labels.lines for annotator, labels in _everyone(snapshot).items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Opinions:
+    """One annotator's labels and notes, by line id."""
+
+    annotator: str
+    labels: dict[str, str]
+    notes: dict[str, str]
+
+
+def opinions(snapshot: Snapshot) -> list[Opinions]:
+    """Those of each named annotator, but for the one whom the snapshot is for."""
+    return [
+        Opinions(annotator, labels.values(LABEL), labels.values(NOTE))
+        for annotator, labels in _everyone(snapshot).items()
+        if annotator not in (MAIN, snapshot.annotator)
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far the labelling of one verb has come.
+
+    Attributes:
+        without_pattern: The lines labelled `u`.
+        others: How many lines each other annotator has labelled.
+        to_adjudicate: The lines on which annotators differ, and that have no main label.
+        changed: The time of the latest step.
+        problem: Why the verb cannot be opened.
+    """
+
+    verb: str
+    lines: int = 0
+    labelled: int = 0
+    without_pattern: int = 0
+    patterns: int = 0
+    others: dict[str, int] = field(default_factory=dict)
+    to_adjudicate: int = 0
+    changed: str = ""
+    problem: str = ""
+
+
+def workspace_progress(inputs: Inputs, with_others: bool = True) -> list[Progress]:
+    """The progress of every verb."""
+    progress = []
+    for verb in workspace_of(inputs).verbs(ENTRIES, CONCORDANCES):
+        try:
+            progress.append(_progress(read(verb, inputs), with_others))
+        except CpaError as error:
+            progress.append(Progress(verb, problem=str(error)))
+    return progress
+
+
+def _progress(snapshot: Snapshot, with_others: bool) -> Progress:
+    concordance = snapshot.required_concordance()
+    concordance.require_unique_ids()
+    labels = reconcile(snapshot).current.values(LABEL)
+    others = opinions(snapshot) if with_others else []
+    undecided = concordance.by_id.keys() - labels.keys() if snapshot.annotator == MAIN else set()
+    disputed = [
+        line_id
+        for line_id in undecided
+        if len({other.labels[line_id] for other in others if line_id in other.labels}) > 1
+    ]
+    latest = next(History.of(snapshot.workspace, snapshot.verb).newest_first(), None)
+    return Progress(
+        verb=snapshot.verb,
+        lines=len(concordance.lines),
+        labelled=len(labels),
+        without_pattern=list(labels.values()).count(UNCLASSIFIED),
+        patterns=len(snapshot.numbering.patterns),
+        others={other.annotator: len(other.labels) for other in others},
+        to_adjudicate=len(disputed),
+        changed=latest.time if latest else "",
+    )

@@ -1,0 +1,1 @@
+"""Writing the results of commands without replacing anything that somebody needs."""

@@ -1,0 +1,84 @@
+"""An output that is a folder of files, with the guarantee that `Output` gives for one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from cpa.io.scratch import remove_abandoned
+from cpa.io.writing import replacing
+from cpa.support.errors import CpaError, some, write_failure
+from cpa.workspace.files import ledger
+from cpa.workspace.files.transaction import content
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, LEXICONS, LOCAL, MODELS, Workspace
+
+_KIND = "a part of a site"
+
+
+@dataclass(frozen=True, slots=True)
+class FolderOutput:
+    """Files of other names are left alone, as are files with no `signature` that are not rewritten."""
+
+    path: Path
+    force: bool
+    shapes: Sequence[str]  # glob patterns for every name that we may write
+    signature: bytes
+
+    def require_free(self) -> None:
+        """Called before the work too, so that a refusal comes first."""
+        if self.path.exists() and not self.path.is_dir():
+            raise CpaError("this is a file, and a site needs a folder", "Name another.", self.path)
+        folder = self.path.resolve()
+        is_inside = folder.name.lower() in (ENTRIES, CONCORDANCES, LABELS, MODELS, LEXICONS, LOCAL)
+        if Workspace(folder).exists or (is_inside and Workspace(folder.parent).exists):
+            problem = (
+                "this folder holds the workspace's own files, which would go out with the site"
+            )
+            raise CpaError(problem, "Name a folder of its own, such as `site`.", self.path)
+        if not self.force and (foreign := [p.name for p in self._present() if not _is_ours(p)]):
+            raise CpaError(
+                f"cpa did not write {some(foreign)}, or it has been changed since, "
+                "and it would be replaced",
+                "Write to another folder, or give --force.",
+                self.path,
+            )
+
+    def _present(self) -> list[Path]:
+        return [
+            path
+            for shape in self.shapes
+            for path in sorted(self.path.glob(shape))
+            if "*" not in shape or self.signature in (content(path) or b"")
+        ]
+
+    def write(self, files: Iterable[tuple[str, str]]) -> None:
+        """Nothing is replaced until all is written. Pages that are no longer wanted are removed."""
+        texts = {self.path / name: text.encode() for name, text in files}
+        self.require_free()
+        stale = [path for path in self._present() if path not in texts]
+        with ExitStack() as staged:
+            for path, data in texts.items():
+                if path.is_symlink() or path.is_dir():
+                    raise CpaError("this is a link or a folder", "Move it away.", path)
+                if content(path) == data:
+                    ledger.own(path, path.name, _KIND)
+                    continue
+                if path.exists() and not (self.force or _is_ours(path)):
+                    problem = "cpa did not write this file, and it would be replaced"
+                    raise CpaError(problem, "Write to another folder, or give --force.", path)
+                temporary = staged.enter_context(replacing(path))
+                temporary.write_bytes(data)
+                ledger.own(temporary, path.name, _KIND)
+        for folder in {path.parent for path in texts}:
+            remove_abandoned(folder)
+        for path in stale:
+            try:
+                path.unlink()
+            except OSError as error:
+                raise write_failure(error, path) from None
+
+
+def _is_ours(path: Path) -> bool:
+    return path.is_file() and ledger.kind_of(path) == _KIND
