@@ -124,6 +124,7 @@ def test_a_model_notices_changes_and_survives_a_failed_run(workspace, caplog):
     with pytest.raises(CpaError, match=r"numbers have changed.*14, 15.*cpa train"):
         cpa.predict("throw", lines, "b.jsonl")
 
+    Path("labels/throw.tsv").unlink()  # where the kept labels were recorded
     write_example_lines(lines, 0, 40, lambda line: "1")
     with pytest.raises(CpaError, match="single class"):
         cpa.train("throw", options=T1)

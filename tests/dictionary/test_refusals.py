@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from conftest import run_cpa, users_files, write
-from small_dictionary import ENTRY, LINES, write_stir
+from small_dictionary import LINES, write_stir
 
 import cpa
 
@@ -37,8 +37,9 @@ def test_a_negative_number_of_examples_is_refused():
 
 def test_labels_that_have_lost_their_patterns_are_not_published():
     write_stir()
-    cpa.check("stir")
-    write("entries/stir.tsv", ENTRY.replace("\n1\t", "\n9\t").replace("\n2\t", "\n1\t"))
+    cpa.follow_patterns("stir")  # writes the keys
+    entry = Path("entries/stir.tsv")
+    write(entry, entry.read_text().replace("\n1\t", "\n9\t").replace("\n2\t", "\n1\t"))
     with pytest.raises(cpa.CpaError, match="renumber"):
         cpa.publish("site")
     assert not Path("site").exists()

@@ -31,6 +31,7 @@ def test_init_overwrites_nothing():
         (["show", "stir", "--workspace", "nowhere"], "nowhere: no such folder"),
     ],
 )
+@pytest.mark.slow
 def test_bad_input_exits_2_with_a_message(stir, arguments, message):
     run = run_cpa(*arguments)
     assert (run.code, run.out) == (2, "")
@@ -43,6 +44,7 @@ def test_two_candidate_files_are_both_named(stir):
         cpa.cover("stir")
 
 
+@pytest.mark.slow
 def test_with_lines_a_model_is_saved_only_on_request():
     found = cpa.train(
         "throw", Inputs(lines=write_example_lines("l.tsv", 0, 12)), cpa.TrainingOptions("U1")

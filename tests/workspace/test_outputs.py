@@ -64,6 +64,7 @@ def test_our_own_output_is_replaced_until_it_is_changed(folder):
         ["predict", "stir", "concordances/stir.tsv", "-o", "concordances/stir.tsv", "--force"],
     ],
 )
+@pytest.mark.slow
 def test_every_command_refuses(stir, arguments):
     write("corpus.gz", gzip.compress(CORPUS.encode()))
     write("mine.html", "<p>mine")
@@ -105,6 +106,7 @@ def test_a_forced_replacement_in_the_workspace_can_be_undone(stir):
     assert Path("entries/stir.txt").read_bytes() == before["entries/stir.txt"]
 
 
+@pytest.mark.slow
 def test_a_page_is_written_though_nobody_reads_the_report():
     lines = write_example_lines("l.tsv", 0, 12)
     command = [sys.executable, "-m", "cpa", "train", "throw", "--lines", lines, "--model", "U1"]
@@ -167,6 +169,7 @@ def test_adding_is_refused_where_something_would_change():
     assert before.items() <= users_files().items()
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_add_different_lines():
     draw("concordances/stir.tsv", sample=2)
     command = [sys.executable, "-m", "cpa", "concordance", "stir", "corpus.txt", "--all-forms"]

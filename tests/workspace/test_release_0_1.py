@@ -14,6 +14,7 @@ NOTES = ['"sure"', '"opens', 'closes"', '=1+1 ""', "'-2"]
 
 
 @pytest.mark.parametrize("name", ["T1", "context"])
+@pytest.mark.slow
 def test_models_predict_as_well_as_they_did(name):
     model, lines = cpa.load_model(RELEASED / f"throw.{name}.npz"), example_lines()[50:150]
     then = [row["predicted"] for row in rows_of(RELEASED / f"predicted.{name}.tsv")]

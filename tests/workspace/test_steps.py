@@ -109,6 +109,7 @@ def test_a_pattern_with_labels_cannot_be_deleted(stir):
     assert cpa.show("stir").numbers == ("1", "2")
 
 
+@pytest.mark.slow
 def test_history_undo_and_redo_on_the_command_line(stir):
     before = users_files()
     give({"c": "u"})
@@ -148,6 +149,7 @@ def test_undo_leaves_later_work_alone(stir):
         cpa.undo("stir")
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(stir):
     give({"c": "1"})
     before = users_files()
@@ -325,5 +327,5 @@ class FailingDisk(RuleBasedStateMachine):
         assert not [path for path in users_files() if "/." in path]
 
 
-TestFailingDisk = FailingDisk.TestCase
+TestFailingDisk = pytest.mark.slow(FailingDisk.TestCase)
 TestFailingDisk.settings = settings(max_examples=25, stateful_step_count=20)

@@ -47,6 +47,7 @@ class Committed:
 
 
 def require_changeable(paths: VerbPaths) -> None:
+    """Refuse to change the packaged example."""
     if paths.is_example:
         problem = "the packaged example cannot be changed"
         raise CpaError(problem, "Copy it with `cpa init --example`.")
@@ -107,11 +108,12 @@ def commit(snapshot: Snapshot, change: Change, reversing: Step | None = None) ->
         require_current(snapshot)
         step = record(snapshot.workspace, snapshot.verb, step, rewrites)
     if snapshot.inputs.lines and snapshot.concordance and change.edits:
-        ledger.disown(snapshot.concordance.path)
+        ledger.protect(snapshot.concordance.path)
     return Committed(step, written)
 
 
 def require_current(snapshot: Snapshot) -> None:
+    """Refuse to build on a snapshot whose files have changed. The caller holds the lock."""
     if not snapshot.is_current():
         problem = f"another program has just changed the files of '{snapshot.verb}'"
         raise Conflict(problem, "Nothing was saved; do it again.")

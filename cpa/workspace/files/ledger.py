@@ -13,17 +13,17 @@ def _key(path: Path, name: str) -> str:
         return digest(name, hashlib.file_digest(file, "sha256").hexdigest())
 
 
-def own(written: Path, name: str, kind: str) -> None:
-    """Record a file that is about to get this name."""
+def record_output(written: Path, name: str, kind: str) -> None:
+    """Record that `cpa` wrote a file, which is about to get this name."""
     Store("outputs").put({_key(written, name): kind.encode()})
 
 
-def disown(path: Path) -> None:
-    """Something has been built on this file."""
+def protect(path: Path) -> None:
+    """Keep an output from being replaced, since labels now rest on it."""
     if kind_of(path):
-        own(path, path.name, "")
+        record_output(path, path.name, "")
 
 
 def kind_of(path: Path) -> str:
-    """Empty, unless we wrote the file and it is unchanged."""
+    """The kind of output that a file is; empty unless `cpa` wrote it and it is unchanged."""
     return b"".join(Store("outputs").get([_key(path, path.name)]).values()).decode()

@@ -21,7 +21,7 @@ from cpa.support.progress import log
 from cpa.workspace.folder import LOCAL
 
 _JOURNAL = "pending.json"
-_PATIENCE = 60  # seconds
+_LOCK_TIMEOUT = 60  # seconds
 
 
 class Conflict(CpaError):
@@ -38,27 +38,30 @@ class Rewrite:
 
 
 def content(path: Path) -> bytes | None:
+    """A file's bytes; None if there is no such file."""
     return path.read_bytes() if path.is_file() else None
 
 
 def checksum(data: bytes | None) -> str:
+    """A digest of a file's content, which is empty for no file."""
     return "" if data is None else hashlib.sha256(data).hexdigest()[:32]
 
 
 def name_in(root: Path, path: Path) -> str:
     """A file's name in a workspace, which holds wherever the folder is moved."""
-    for base, own in ((root.absolute(), path.absolute()), (root.resolve(), path.resolve())):
-        if own.is_relative_to(base) and ".." not in own.relative_to(base).parts:
-            return own.relative_to(base).as_posix()
+    for folder, file in ((root.absolute(), path.absolute()), (root.resolve(), path.resolve())):
+        if file.is_relative_to(folder) and ".." not in file.relative_to(folder).parts:
+            return file.relative_to(folder).as_posix()
     return str(path.resolve())
 
 
 @contextmanager
 def holding(lock_file: Path) -> Iterator[None]:
+    """Hold a lock against other processes, after waiting for it if need be."""
     from filelock import FileLock, Timeout
 
     try:
-        lock = FileLock(lock_file.resolve(), timeout=_PATIENCE, is_singleton=True)
+        lock = FileLock(lock_file.resolve(), timeout=_LOCK_TIMEOUT, is_singleton=True)
         lock.acquire()
     except Timeout:
         raise Conflict("another program keeps the files locked", "Try again.", lock_file) from None
@@ -81,7 +84,7 @@ def keep_out_of_git(root: Path) -> None:
 
 @contextmanager
 def locked(root: Path) -> Iterator[None]:
-    """The workspace to ourselves, with no step half done. One thread may nest these."""
+    """Hold the workspace's lock, with no step half done. One thread may nest these."""
     with holding(root / LOCAL / "lock"):
         keep_out_of_git(root)
         _recover(root)
@@ -98,14 +101,22 @@ def settle(root: Path) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class _Move:
-    shown: Path
+    """The replacement of one file.
+
+    Attributes:
+        path: As the user knows it. It may be a link to the `target`.
+        token: Sets this step's temporary files apart from any others.
+        before, after: The file's checksums, which are empty for no file.
+    """
+
+    path: Path
     token: str
     before: str
     after: str
 
     @property
     def target(self) -> Path:
-        return self.shown.resolve()
+        return self.path.resolve()
 
     @property
     def staged(self) -> Path:
@@ -116,9 +127,11 @@ class _Move:
         return self.staged.with_suffix(".old")
 
     def holds(self, expected: str) -> bool:
+        """Whether the file has this checksum now."""
         return checksum(content(self.target)) == expected
 
     def make(self) -> None:
+        """Put the staged content in the file's place."""
         if self.after:
             self.staged.replace(self.target)
         else:
@@ -127,11 +140,14 @@ class _Move:
 
     @property
     def is_made(self) -> bool:
-        return not self.staged.exists() or not (self.after or self.target.exists())
+        is_removed = not self.after and not self.target.exists()
+        return is_removed or not self.staged.exists()
 
     @property
     def is_taken_back(self) -> bool:
-        return not (self.backup if self.before else self.target).exists()
+        if self.before:
+            return not self.backup.exists()
+        return not self.target.exists()
 
     def take_back(self) -> None:
         if self.before:
@@ -141,12 +157,12 @@ class _Move:
 
 
 def write_all(root: Path, rewrites: Sequence[Rewrite]) -> None:
-    """Every file is changed when this returns; if it raises, none is. Hold the lock."""
+    """Write some files: all of them, or none if this raises. The caller must hold the lock."""
     token = secrets.token_hex(4)
     moves = [_Move(r.path, token, checksum(r.before), checksum(r.after)) for r in rewrites]
-    files = [(name_in(root, move.shown), move.before, move.after) for move in moves]
+    files = [(name_in(root, move.path), move.before, move.after) for move in moves]
     write_text(root / LOCAL / _JOURNAL, json.dumps({"token": token, "files": files}))
-    move = moves[0]
+    move = moves[0]  # the one that an error is about
     try:
         for move, rewrite in zip(moves, rewrites, strict=True):
             move.target.parent.mkdir(parents=True, exist_ok=True)
@@ -158,11 +174,11 @@ def write_all(root: Path, rewrites: Sequence[Rewrite]) -> None:
         for move in moves:
             if not move.holds(move.before):
                 problem = "another program has just changed it"
-                raise Conflict(problem, "Nothing was saved; do it again.", move.shown)
+                raise Conflict(problem, "Nothing was saved; do it again.", move.path)
             move.make()
             sync_folder(move.target.parent)
     except OSError as error:
-        raise write_failure(error, move.shown) from error
+        raise write_failure(error, move.path) from error
     finally:
         with suppress(CpaError):  # the journal stays, and the next command tries again
             _recover(root)
@@ -174,6 +190,7 @@ def _stage(path: Path, data: bytes, like: Path) -> None:
 
 
 def _recover(root: Path) -> None:
+    """Clear up after the step in the journal, whether it was finished or not."""
     journal = root / LOCAL / _JOURNAL
     if not journal.exists():
         return
@@ -182,7 +199,7 @@ def _recover(root: Path) -> None:
     try:
         # The first file is the step's own record, so it exists only if all the rest were staged.
         if moves[0].holds(moves[0].after) and not moves[-1].is_made:
-            _resolve(root, moves)
+            _finish_or_take_back(root, moves)
         for move in moves:
             move.backup.unlink(missing_ok=True)
             move.staged.unlink(missing_ok=True)
@@ -192,24 +209,24 @@ def _recover(root: Path) -> None:
         raise CpaError(problem, "Close the file in other programs.", error.filename) from error
 
 
-def _resolve(root: Path, moves: list[_Move]) -> None:
+def _finish_or_take_back(root: Path, moves: list[_Move]) -> None:
     """Go back, unless a file that was already replaced has been edited since: then go on."""
     made = [move for move in moves if move.is_made and not move.is_taken_back]
     waiting = [move for move in moves if move not in made]
     if all(move.holds(move.after) for move in made):
         for move in reversed(made):
             # A journal can arrive with a copied folder, so it removes nothing outside.
-            if move.before or not Path(name_in(root, move.shown)).is_absolute():
+            if move.before or not Path(name_in(root, move.path)).is_absolute():
                 move.take_back()
     elif all(move.holds(move.before) and move.staged.exists() for move in waiting):
         for move in waiting:
             move.make()
         log.info("Finished a change that had been interrupted.")
     else:
-        edited = some(m.shown for m in moves if not (m.holds(m.before) or m.holds(m.after)))
+        edited = some(m.path for m in moves if not (m.holds(m.before) or m.holds(m.after)))
         raise CpaError(
-            f"a change was interrupted after {some(m.shown for m in made[1:])} and before "
-            f"{some(m.shown for m in waiting)}, and {edited} have been edited since",
+            f"a change was interrupted after {some(m.path for m in made[1:])} and before "
+            f"{some(m.path for m in waiting)}, and {edited} have been edited since",
             "Make them agree (the hidden .old and .new files beside them are the two states), "
             "then delete this file.",
             root / LOCAL / _JOURNAL,

@@ -25,7 +25,13 @@ Source = Path | str | None
 
 @dataclass(slots=True)
 class Output:
-    """Made before the work, so that a refusal comes first. With no path, it is standard output."""
+    """Where a command's result goes. It is made before the work, so that a refusal comes first.
+
+    Attributes:
+        path: None for standard output.
+        force: Whether it may replace any file.
+        kind: `ENTRY`, `LABELLED` or `RESULT`.
+    """
 
     path: Path | None
     force: bool
@@ -35,36 +41,41 @@ class Output:
     def at(
         cls, path: Source, force: bool = False, inputs: Iterable[Source] = (), kind: str = RESULT
     ) -> Output:
+        """The output at `path`, if that may be written. It must be none of the command's `inputs`."""
         if not path:
             return cls(None, force, kind)
         output = cls(Path(path), force, kind)
         if Path(path).exists():
-            _require_ordinary(Path(path), inputs)
-        output._require_ours(Path(path))
+            _require_writable_file(Path(path), inputs)
+        output._require_replaceable(Path(path))
         return output
 
     @classmethod
     def for_table(cls, path: Source, force: bool = False, inputs: Iterable[Source] = ()) -> Output:
+        """As `at`, for a table, whose kind the file's extension must name."""
         if path:
             table_suffix(Path(path))
         return cls.at(path, force, inputs)
 
-    def _require_ours(self, path: Path, written: Path | None = None) -> None:
-        """A conversion is quick, so whether it would change anything can wait until it is `written`."""
-        if written and self.kind != RESULT and content(path) == content(written):
-            return
+    def _require_replaceable(self, path: Path, written: Path | None = None) -> None:
+        """Refuse to replace a file that somebody needs. `written` is the new content, once it exists."""
         if self.force or not path.exists() or not path.stat().st_size:
             return
-        kind = ledger.kind_of(path)
-        if not kind:
-            reason = "cpa did not write this file, or it has been changed or labelled since"
-        elif kind not in (RESULT, self.kind):
-            reason = f"this file holds {kind}"
-        elif (self.kind != RESULT and not written) or not (reason := _built_on(path, kind)):
+        if self.kind != RESULT and written and content(path) == content(written):
             return
-        more = "add to it with --add, " * bool(Workspace.holding(path, CONCORDANCES))
-        fix = f"Write to another name, {more}or give --force."
-        raise CpaError(f"{reason}, and it would be replaced", fix, path)
+        present_kind = ledger.kind_of(path)
+        if not present_kind:
+            reason = "cpa did not write this file, or it has been changed or labelled since"
+        elif present_kind not in (RESULT, self.kind):
+            reason = f"this file holds {present_kind}"
+        elif self.kind != RESULT and not written:
+            return  # a conversion is quick, and may turn out to change nothing
+        else:
+            reason = _what_rests_on(path, present_kind)
+        if reason:
+            adding = "add to it with --add, " if Workspace.holding(path, CONCORDANCES) else ""
+            fix = f"Write to another name, {adding}or give --force."
+            raise CpaError(f"{reason}, and it would be replaced", fix, path)
 
     @contextmanager
     def writing(self) -> Iterator[Path]:
@@ -75,11 +86,11 @@ class Output:
             try:
                 yield temporary
             except CpaError as error:
-                raise (
-                    CpaError(error.problem, error.fix, path) if error.path == temporary else error
-                ) from None
-            self._require_ours(path, temporary)
-            ledger.own(temporary, path.name, self.kind)
+                if error.path == temporary:  # a name that the user has never seen
+                    raise CpaError(error.problem, error.fix, path) from None
+                raise
+            self._require_replaceable(path, temporary)
+            ledger.record_output(temporary, path.name, self.kind)
             workspace = Workspace.holding(path, ENTRIES, CONCORDANCES, LABELS)
             if workspace and path.is_file() and (self.force or self.kind != RESULT):
                 _replace_in_history(workspace, path, temporary)
@@ -92,7 +103,7 @@ class Output:
             return send_table(temporary, header, rows)
 
 
-def _require_ordinary(path: Path, inputs: Iterable[Source]) -> None:
+def _require_writable_file(path: Path, inputs: Iterable[Source]) -> None:
     if not path.is_file():
         raise CpaError("this is a folder or a device", "Name a file to write.", path)
     if any(source and Path(source).exists() and path.samefile(source) for source in inputs):
@@ -105,19 +116,22 @@ def _require_ordinary(path: Path, inputs: Iterable[Source]) -> None:
         raise write_failure(error, path) from None
 
 
-def _built_on(path: Path, kind: str) -> str:
-    workspace, verb = Workspace.holding(path, ENTRIES, CONCORDANCES, LABELS), verb_of(path)
-    if workspace and (labels := workspace.files(LABELS, verb)):
-        return (
-            "this file holds labels"
-            if Workspace.holding(path, LABELS)
-            else f"the labels in {labels[0]} rest on this file"
-        )
-    if workspace and kind == LABELLED:
+def _what_rests_on(path: Path, kind: str) -> str:
+    """Why an output of ours is now part of a workspace's work; empty if it is not."""
+    workspace = Workspace.holding(path, ENTRIES, CONCORDANCES, LABELS)
+    if workspace is None:
+        return ""
+    verb = verb_of(path)
+    label_files = workspace.files(LABELS, verb)
+    if label_files and Workspace.holding(path, LABELS):
+        return "this file holds labels"
+    if label_files:
+        return f"the labels in {label_files[0]} rest on this file"
+    if kind == LABELLED:
         return "this file holds the workspace's labels"
-    if workspace and kind == ENTRY and _has_labelled_lines(workspace, verb):
+    if kind == ENTRY and _has_labelled_lines(workspace, verb):
         return "the concordance's labels rest on this file"
-    if workspace and Workspace.holding(path, ENTRIES) and len(workspace.files(ENTRIES, verb)) > 1:
+    if Workspace.holding(path, ENTRIES) and len(workspace.files(ENTRIES, verb)) > 1:
         return "this entry has an edited copy"
     return ""
 
@@ -130,6 +144,7 @@ def _has_labelled_lines(workspace: Workspace, verb: str) -> bool:
 
 
 def _replace_in_history(workspace: Workspace, path: Path, written: Path) -> None:
+    """Replace one of a workspace's files as a step, so that it can be undone."""
     if max(path.stat().st_size, written.stat().st_size) <= _LARGEST_KEPT:
         before, after = content(path), content(written)
         step = Step(f"replaced {path.parent.name}/{path.name}")

@@ -19,15 +19,20 @@ _KIND = "a part of a site"
 
 @dataclass(frozen=True, slots=True)
 class FolderOutput:
-    """Files of other names are left alone, as are files with no `signature` that are not rewritten."""
+    """A folder that a site is written into. It may hold other files, which are left alone.
+
+    Attributes:
+        shapes: Glob patterns for every name that the site may have.
+        signature: Bytes that each of the site's pages holds, by which an outdated page is known.
+    """
 
     path: Path
     force: bool
-    shapes: Sequence[str]  # glob patterns for every name that we may write
+    shapes: Sequence[str]
     signature: bytes
 
     def require_free(self) -> None:
-        """Called before the work too, so that a refusal comes first."""
+        """Refuse a folder whose files would be lost or published. Call it before the work, too."""
         if self.path.exists() and not self.path.is_dir():
             raise CpaError("this is a file, and a site needs a folder", "Name another.", self.path)
         folder = self.path.resolve()
@@ -37,7 +42,8 @@ class FolderOutput:
                 "this folder holds the workspace's own files, which would go out with the site"
             )
             raise CpaError(problem, "Name a folder of its own, such as `site`.", self.path)
-        if not self.force and (foreign := [p.name for p in self._present() if not _is_ours(p)]):
+        foreign = [] if self.force else [p.name for p in self._present() if not _is_ours(p)]
+        if foreign:
             raise CpaError(
                 f"cpa did not write {some(foreign)}, or it has been changed since, "
                 "and it would be replaced",
@@ -46,6 +52,7 @@ class FolderOutput:
             )
 
     def _present(self) -> list[Path]:
+        """The files in the folder that belong to a site."""
         return [
             path
             for shape in self.shapes
@@ -54,7 +61,7 @@ class FolderOutput:
         ]
 
     def write(self, files: Iterable[tuple[str, str]]) -> None:
-        """Nothing is replaced until all is written. Pages that are no longer wanted are removed."""
+        """Write pairs of a name and a text, and remove old pages. None is replaced until all are written."""
         texts = {self.path / name: text.encode() for name, text in files}
         self.require_free()
         stale = [path for path in self._present() if path not in texts]
@@ -63,14 +70,14 @@ class FolderOutput:
                 if path.is_symlink() or path.is_dir():
                     raise CpaError("this is a link or a folder", "Move it away.", path)
                 if content(path) == data:
-                    ledger.own(path, path.name, _KIND)
+                    ledger.record_output(path, path.name, _KIND)
                     continue
                 if path.exists() and not (self.force or _is_ours(path)):
                     problem = "cpa did not write this file, and it would be replaced"
                     raise CpaError(problem, "Write to another folder, or give --force.", path)
                 temporary = staged.enter_context(replacing(path))
                 temporary.write_bytes(data)
-                ledger.own(temporary, path.name, _KIND)
+                ledger.record_output(temporary, path.name, _KIND)
         for folder in {path.parent for path in texts}:
             remove_abandoned(folder)
         for path in stale:
