@@ -1,3 +1,5 @@
+"""`python -m cpa`, which is the same as `cpa`."""
+
 from cpa.cli import main
 
 if __name__ == "__main__":

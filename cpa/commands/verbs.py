@@ -230,6 +230,8 @@ def export_verbs(
     frame_lexicon = _read_filtered(lexicon, options)
     least_uses = options.min_uses or 0
     verbs = sorted(verb for verb, entry in frame_lexicon.verbs.items() if entry.uses >= least_uses)
+    if not verbs:
+        raise CpaError(f"no verb has {least_uses} uses or more", "Lower --min-uses.", lexicon)
     features = choose_feature_set(frame_lexicon, options.features)
     vectors = verb_vectors(frame_lexicon, verbs, features)
     classes_of_verb = read_classes(options.classes).of_verb if options.classes else {}

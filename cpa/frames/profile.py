@@ -63,7 +63,7 @@ def profile_of(verb: str, entry: VerbFrames) -> FrameProfile:
     adjuncts: dict[str, float] = {}
     for key, count in entry.counts["adjuncts"].most_common(_ADJUNCTS_SHOWN):
         _, _, word = key.partition("|")
-        adjuncts[word] = count
+        adjuncts[word] = adjuncts.get(word, 0) + count  # *before* is an adverb and a preposition
     arguments = {}
     for slot in _SLOTS_SHOWN:
         if words := _commonest(entry.counts_under("arguments", slot)):

@@ -42,6 +42,7 @@ class Sign(StrEnum):
     polarity: Polarity
 
     def __new__(cls, wording: str, polarity: Polarity = Polarity.EITHER) -> Sign:
+        """A sign whose value is its wording."""
         sign = str.__new__(cls, wording)
         sign._value_ = wording
         sign.polarity = polarity
@@ -175,6 +176,7 @@ class Tally(StrEnum):
     parts: Collection[Part]
 
     def __new__(cls, name: str, signs: Collection[Sign], parts: Collection[Part] = ()) -> Tally:
+        """A tally whose value is its name."""
         tally = str.__new__(cls, name)
         tally._value_ = name
         tally.signs = signs

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from cpa.support.errors import CpaError
+
 DEVICES = ("cpu", "cuda")
 
 
@@ -29,3 +31,7 @@ class Runtime:
     device: str = "cpu"
     threads: int = 0
     cached: bool = True
+
+    def __post_init__(self) -> None:
+        if self.device not in DEVICES:
+            raise CpaError(f"unknown device '{self.device}'", f"Choose from: {', '.join(DEVICES)}.")

@@ -70,6 +70,7 @@ class Workspace:
 
     @property
     def exists(self) -> bool:
+        """Whether the folder is a workspace."""
         return (self.root / ENTRIES).is_dir() or (self.root / CONCORDANCES).is_dir()
 
     def listing(self, folder: str, verb: str | None = None) -> list[Path]:
@@ -99,11 +100,13 @@ class Workspace:
         return sorted({verb_of(path) for folder in folders for path in self.files(folder)})
 
     def entry_file(self, verb: str) -> Path | None:
+        """A verb's entry: its edited copy, if it has one."""
         paths = self.files(ENTRIES, verb)
         edited = [path for path in paths if path.name.endswith(EDITED)]
         return _only(edited or paths, verb, "--entry")
 
     def lines_file(self, verb: str) -> Path | None:
+        """A verb's concordance."""
         return _only(self.files(CONCORDANCES, verb), verb, "--lines")
 
     def labels_file(self, verb: str, annotator: str = MAIN) -> Path:

@@ -84,6 +84,7 @@ class VerbPaths:
 
     @classmethod
     def of(cls, verb: str, inputs: Inputs | None = None) -> VerbPaths:
+        """The paths for a verb, once its name and the options have been checked."""
         verb = checked_name("a verb", verb.strip().lower())
         inputs = inputs or Inputs()
         workspace = workspace_of(inputs)
@@ -96,9 +97,11 @@ class VerbPaths:
         return example_workspace() if self.is_example else self.workspace
 
     def entry(self) -> Path | None:
+        """The entry file, if there is one."""
         return Path(self.inputs.entry) if self.inputs.entry else self._source.entry_file(self.verb)
 
     def lines(self) -> Path | None:
+        """The concordance file, if there is one."""
         return Path(self.inputs.lines) if self.inputs.lines else self._source.lines_file(self.verb)
 
     def labels(self) -> Path:

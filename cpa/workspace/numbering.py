@@ -37,14 +37,17 @@ class KeyedPattern:
 
     @property
     def number(self) -> str:
+        """Its number today."""
         return self.row.number
 
     @property
     def numbered_key(self) -> NumberedKey:
+        """Its key with its number of today."""
         return NumberedKey(self.number, self.key)
 
     @property
     def is_renumbered_by_hand(self) -> bool:
+        """Whether its number has changed since `cpa` wrote its key."""
         return self.recorded_number not in (None, self.number)
 
     def with_key_written(self) -> KeyedPattern:

@@ -54,13 +54,16 @@ class Concordance:
 
     @cached_property
     def by_id(self) -> dict[str, Line]:
+        """The lines by id."""
         return {line.id: line for line in self.lines}
 
     @cached_property
     def labelled(self) -> list[Line]:
+        """The lines that have a label in the file."""
         return [line for line in self.lines if line.label]
 
     def require_unique_ids(self) -> None:
+        """Refuse lines that labels could not be joined to."""
         if len(self.by_id) < len(self.lines):
             counts = Counter(line.id for line in self.lines)
             repeated = [line for line in self.lines if counts[line.id] > 1]
@@ -105,26 +108,32 @@ class Snapshot:
 
     @property
     def verb(self) -> str:
+        """The verb's base form."""
         return self.paths.verb
 
     @property
     def inputs(self) -> Inputs:
+        """The options that the snapshot was read with."""
         return self.paths.inputs
 
     @property
     def workspace(self) -> Workspace:
+        """The workspace that the labels are in."""
         return self.paths.workspace
 
     @property
     def parser(self) -> Parser:
+        """The parser that the options name."""
         return parser_of(self.inputs)
 
     @property
     def entry(self) -> Entry | None:
+        """The verb's entry, if it has one."""
         return self.entry_file.entry if self.entry_file else None
 
     @property
     def numbering(self) -> Numbering:
+        """The entry's patterns with their keys; none if there is no entry."""
         return self.entry_file.numbering if self.entry_file else Numbering(())
 
     @property
@@ -146,11 +155,13 @@ class Snapshot:
         return [file.path for file in files if file]
 
     def required_entry(self) -> Entry:
+        """The entry, or an error that says where to put one."""
         if self.entry is None:
             raise self.paths.no_entry()
         return self.entry
 
     def required_concordance(self) -> Concordance:
+        """The lines, or an error that says where to put some."""
         if self.concordance is None:
             raise self.paths.no_lines()
         return self.concordance

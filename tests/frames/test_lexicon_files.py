@@ -1,6 +1,8 @@
 """Reading frame lexicons: VALEX's two forms, and files that cannot be read."""
 
 import bz2
+from collections import Counter
+from pathlib import Path
 
 import pytest
 from conftest import write
@@ -57,3 +59,19 @@ def test_a_valex_row_without_its_share_is_refused(share):
 def test_unreadable_lexicons(text, message):
     with pytest.raises(CpaError, match=message):
         cpa.read_lexicon(write("lexicon.json", text))
+
+
+def lexicon_with_adjuncts():
+    lexicon = cpa.read_lexicon(Path(__file__).parents[1] / "released" / "0.1.0" / "frames.json.gz")
+    lexicon.verbs["throw"].counts["adjuncts"] = Counter({"pp|before": 7, "adverb|before": 1})
+    lexicon.save(Path("frames.json"))
+    return "frames.json"
+
+
+def test_a_word_that_is_an_adjunct_of_two_kinds_has_both_counts():
+    assert cpa.show_frames("throw", lexicon_with_adjuncts()).adjuncts == {"before": 8}
+
+
+def test_an_export_of_no_verbs_is_refused():
+    with pytest.raises(CpaError, match="no verb has 9999 uses"):
+        cpa.export_verbs(lexicon_with_adjuncts(), options=cpa.VerbOptions(min_uses=9999))

@@ -20,7 +20,7 @@ _BOOSTED_DEPTHS = (4, 10)
 _BOOSTED_TREES = 30
 
 
-class TunedLearner(NamedTuple):
+class FittedLearner(NamedTuple):
     """A fitted scikit-learn estimator, its settings, and its accuracy on the folds that chose them."""
 
     estimator: Any
@@ -30,11 +30,11 @@ class TunedLearner(NamedTuple):
 
 def tune_learner(
     learner: str, matrix: np.ndarray, labels: np.ndarray, splits: Sequence[Split], seed: int
-) -> TunedLearner:
+) -> FittedLearner:
     """The learner with its most accurate settings, fitted to all the lines."""
     fewest_lines = min((len(train) for train, _ in splits), default=len(matrix))
     candidates = [
-        TunedLearner(estimator, parameters, _accuracy(estimator, matrix, labels, splits))
+        FittedLearner(estimator, parameters, _accuracy(estimator, matrix, labels, splits))
         for parameters, estimator in _grid(learner, fewest_lines, seed)
     ]
     best = max(candidates, key=lambda candidate: candidate.accuracy)

@@ -116,6 +116,7 @@ def require_no_lost_marks(snapshot: Snapshot) -> None:
 
 
 def required_losses(snapshot: Snapshot) -> list[Loss]:
+    """The losses, which are an error if there are none."""
     if losses := find_losses(snapshot):
         return losses
     raise CpaError(

@@ -40,6 +40,7 @@ class CellFinder:
         self._by_sentence = {line.key: line for line in reversed(self._lines.values())}
 
     def find(self, change: CellChange) -> CellNow:
+        """Where a recorded cell is today, and what it holds."""
         labels = self._labels.by_annotator.get(change.annotator)
         recorded = change.line
         line, is_same_sentence = self._line_for(change.id, recorded)
@@ -83,6 +84,7 @@ class CellFinder:
         return given is not None and bool(given.key) and not self._labels.recorded.pattern_of(given)
 
     def in_todays_numbers(self, value: Value) -> str:
+        """A recorded label under the number that its pattern has today; any other value as it is."""
         given = parse_given_as(value.given_as).naming(value.text)
         pattern = self._labels.recorded.pattern_of(given) if given and given.key else None
         if given and pattern:
@@ -90,6 +92,7 @@ class CellFinder:
         return value.text
 
     def mean_the_same(self, first: Value, second: Value) -> bool:
+        """Whether two values are the same, whatever numbers their patterns had at the time."""
         if self.pattern_is_gone(first) != self.pattern_is_gone(second):
             return False
         texts = [self.in_todays_numbers(value) for value in (first, second)]

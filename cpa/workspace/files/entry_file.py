@@ -45,6 +45,7 @@ class EntryFile:
 
     @cached_property
     def numbering(self) -> Numbering:
+        """The entry's patterns with their keys."""
         return Numbering.of(self.entry.rows)
 
     def with_patterns(self, patterns: Sequence[KeyedPattern]) -> bytes:

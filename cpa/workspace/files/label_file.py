@@ -90,6 +90,7 @@ class LabelFile:
 
     @cached_property
     def columns(self) -> dict[str, int | None]:
+        """The position of each of our columns; None for one that the file lacks."""
         return _positions(self.document)
 
     def line_number(self, row: LabelRow) -> int:

@@ -52,10 +52,12 @@ class ReleasedMemory:
 
 
 def memory_path(workspace: Workspace, verb: str) -> Path:
+    """Where release 0.2.0 kept a verb's memory."""
     return workspace.local_folder(verb) / "memory.json"
 
 
 def read_memory(workspace: Workspace, verb: str) -> ReleasedMemory:
+    """A verb's memory, which is empty if there is none or it is damaged."""
     path = memory_path(workspace, verb)
     data = content(path)
     if data is None:

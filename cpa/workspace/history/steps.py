@@ -38,18 +38,21 @@ class CellChange:
     def at(
         cls, annotator: str, place: Line | LabelRow, column: str, before: Value, after: Value
     ) -> CellChange:
+        """The change of a cell in a line or a row."""
         line = place.sentence if isinstance(place, LabelRow) else place
         sentence = (line.left, line.node, line.right) if line else ()
         return cls(annotator, place.id, sentence, column, before, after)
 
     @property
     def line(self) -> Line | None:
+        """The recorded sentence, as a line."""
         if not self.sentence:
             return None
         left, node, right = self.sentence
         return Line(left + node + right, len(left), len(left + node), id=self.id)
 
     def reversed(self) -> CellChange:
+        """The change that takes this one back."""
         return replace(self, before=self.after, after=self.before)
 
 
@@ -65,6 +68,7 @@ class PatternChange:
     after: PatternText | None
 
     def reversed(self) -> PatternChange:
+        """The change that takes this one back."""
         return replace(self, before=self.after, after=self.before)
 
 
@@ -86,6 +90,7 @@ class FileChange:
 
     @classmethod
     def of(cls, name: str, before: bytes | None, after: bytes | None) -> FileChange:
+        """The way back from `after` to `before`. None stands for no file."""
         patches = [] if before is None else [hunks(before, after or b"")]
         return cls(name, checksum(after), patches, is_new=before is None)
 
@@ -145,6 +150,7 @@ class Step:
 
     @property
     def changes_entry(self) -> bool:
+        """Whether it changed a pattern."""
         return self.old_format.changes_entry if self.old_format else bool(self.patterns)
 
     @property

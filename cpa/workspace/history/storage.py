@@ -40,6 +40,7 @@ class History:
 
     @classmethod
     def of(cls, workspace: Workspace, verb: str) -> History:
+        """A verb's history."""
         return cls(workspace.local_folder(verb) / "history")
 
     def _numbers(self) -> list[int]:
@@ -51,6 +52,7 @@ class History:
         return self.folder / f"{number:06}.json"
 
     def next_number(self) -> int:
+        """The number that a new step gets."""
         return max(self._numbers(), default=0) + 1
 
     def newest_first(self) -> Iterator[Step]:
@@ -70,6 +72,7 @@ class History:
                 yield step
 
     def step(self, number: int) -> Step:
+        """The step with a number."""
         path = self._path(number)
         try:
             record = json.loads(path.read_bytes())

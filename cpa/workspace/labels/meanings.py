@@ -49,7 +49,7 @@ class Doubt:
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class LabelMeaning:
     """What a label means today.
 
     Attributes:
@@ -143,11 +143,11 @@ class FileMeanings:
         # An entry named with --entry may be any draft. What does not fit it goes by its number.
         self._may_doubt = not snapshot.has_outside_entry
         self._earlier_numbers, self._earlier_labels = _earlier_state(snapshot, annotator, recorded)
-        self._known: dict[tuple[str, str, bool, str | None], Meaning] = {}
+        self._known: dict[tuple[str, str, bool, str | None], LabelMeaning] = {}
 
     def meaning(
         self, label: str, given_as: str = "", line_key: str = "", in_concordance: bool = False
-    ) -> Meaning:
+    ) -> LabelMeaning:
         """What a label means. `given_as` is its cell, and `line_key` its sentence's `Line.key`."""
         earlier_label = self._earlier_labels.get(line_key)
         question = (label, given_as, in_concordance, earlier_label)
@@ -157,11 +157,11 @@ class FileMeanings:
 
     def _meaning(
         self, label: str, given_as: str, in_concordance: bool, earlier_label: str | None
-    ) -> Meaning:
+    ) -> LabelMeaning:
         if label == CLEARED:
-            return Meaning("")
+            return LabelMeaning("")
         if not names_pattern(label):
-            return Meaning(label)
+            return LabelMeaning(label)
         recorded = parse_given_as(given_as)
         given = recorded.naming(label)
         if given and label != given.number and label in self._numbering.numbers:
@@ -174,16 +174,16 @@ class FileMeanings:
             number = number_of(label, self._numbering.numbers)
             doubt = self._doubt_about_number(number, in_concordance, had_no_pattern=bool(given))
             doubt = doubt or self._doubt_from_earlier_state(label, number, earlier_label)
-            meaning = Meaning("", doubt=doubt) if doubt else self.as_typed(label)
+            meaning = LabelMeaning("", doubt=doubt) if doubt else self.as_typed(label)
         return self.as_typed(label) if meaning.doubt and not self._may_doubt else meaning
 
-    def as_typed(self, label: str) -> Meaning:
+    def as_typed(self, label: str) -> LabelMeaning:
         """The label read in today's numbers."""
-        return Meaning(
+        return LabelMeaning(
             label, self._numbering.with_number(number_of(label, self._numbering.numbers))
         )
 
-    def _recorded_meaning(self, label: str, given: NumberedKey) -> Meaning:
+    def _recorded_meaning(self, label: str, given: NumberedKey) -> LabelMeaning:
         pattern = self._recorded.pattern_of(given)
         if pattern is None:
             moved_to = self._recorded.reworded_and_moved(given)
@@ -191,21 +191,23 @@ class FileMeanings:
                 number_of(label, self._numbering.numbers) not in self._numbering.numbers
                 and not moved_to
             ):
-                return Meaning(label)
-            return Meaning(
+                return LabelMeaning(label)
+            return LabelMeaning(
                 "", doubt=Doubt(Cause.PATTERN_CHANGED, given.number, moved_to, given.key)
             )
         if pattern.number != given.number and self._numbering.numbers[pattern.number] > 1:
-            return Meaning("", doubt=Doubt(Cause.SHARED_NUMBER, given.number, pattern, given.key))
+            return LabelMeaning(
+                "", doubt=Doubt(Cause.SHARED_NUMBER, given.number, pattern, given.key)
+            )
         is_merged = any(old.key == given.key for old in pattern.earlier)
         label = pattern.number + label.removeprefix(given.number)
-        return Meaning(label, pattern, merged_key=given.key if is_merged else "")
+        return LabelMeaning(label, pattern, merged_key=given.key if is_merged else "")
 
-    def _rounded_meaning(self, label: str, given: NumberedKey) -> Meaning:
+    def _rounded_meaning(self, label: str, given: NumberedKey) -> LabelMeaning:
         """A spreadsheet saves 1.10 as 1.1; but a person may have typed that, if it is a pattern."""
         meaning = self._recorded_meaning(given.number, given)
         if label in self._numbering.numbers and meaning.label != label and not meaning.doubt:
-            return Meaning("", doubt=Doubt(Cause.ROUNDED, label, meaning.pattern, given.key))
+            return LabelMeaning("", doubt=Doubt(Cause.ROUNDED, label, meaning.pattern, given.key))
         return meaning
 
     @cached_property

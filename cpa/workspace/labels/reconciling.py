@@ -11,7 +11,7 @@ from cpa.corpus.lines import Line
 from cpa.workspace.files.label_file import LABEL, LabelFile, LabelRow
 from cpa.workspace.folder import MAIN
 from cpa.workspace.labels.joining import Join, join
-from cpa.workspace.labels.meanings import FileMeanings, Meaning, RecordedLabels
+from cpa.workspace.labels.meanings import FileMeanings, LabelMeaning, RecordedLabels
 from cpa.workspace.snapshot import Concordance, Snapshot
 
 
@@ -21,13 +21,14 @@ class GivenLabel:
 
     annotator: str
     written: str
-    meaning: Meaning
+    meaning: LabelMeaning
     row: LabelRow | None = None
     line: Line | None = None
     concordance: Concordance | None = None
 
     @property
     def id(self) -> str:
+        """The id of its row or line."""
         source = self.row or self.line
         return source.id if source else ""
 
@@ -91,7 +92,8 @@ class AnnotatorLabels:
                 keys[row.id] = line.key
         return keys
 
-    def meaning_of_row(self, row: LabelRow) -> Meaning:
+    def meaning_of_row(self, row: LabelRow) -> LabelMeaning:
+        """What a row's label means today."""
         return self.meanings.meaning(row.label, row.given_as, row.sentence_key or row.id)
 
     def label_row(self, line: Line, joined: Join) -> LabelRow | None:
@@ -110,7 +112,7 @@ class AnnotatorLabels:
             return False
         return not any(row.label for row in joined.changed.get(line.id, ()))
 
-    def meaning_of(self, line: Line, joined: Join) -> Meaning:
+    def meaning_of(self, line: Line, joined: Join) -> LabelMeaning:
         """What a line is labelled."""
         if row := self.label_row(line, joined):
             return self.meaning_of_row(row)
@@ -166,13 +168,14 @@ class AnnotatorLabels:
 
     @cached_property
     def in_doubt(self) -> list[GivenLabel]:
+        """The labels whose pattern cannot be known."""
         # Thousands of rows share a few meanings, so rows are looked at only if one is doubtful.
         is_doubtful = any(self.meanings.meaning(*cells).doubt for cells in self.file.given)
         in_file = self.given_in_file() if is_doubtful else ()
         return [label for label in (*in_file, *self.given_in_concordances()) if label.meaning.doubt]
 
 
-_UNLABELLED = Meaning("")
+_UNLABELLED = LabelMeaning("")
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from cpa.workspace.labelling import Change, LabelStore
 from cpa.workspace.splitting import save_and_move
 from cpa.workspace.store import changing
 from cpa.workspace.verb_files import VerbFiles
 
 import cpa
 from cpa.patterns.model import PatternText
-from cpa.workspace.labelling import Change, LabelStore
 
 HERE = Path(__file__).resolve().parent
 LINES = """\
