@@ -6,6 +6,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from cpa.corpus.labels import names_pattern
 from cpa.workspace.changes.change import Change
 from cpa.workspace.files.entry_file import editable_path, new_table
 from cpa.workspace.files.transaction import Rewrite, content
@@ -28,7 +29,7 @@ def numbering_after(snapshot: Snapshot, change: Change) -> Numbering:
     patterns = before.patterns if change.patterns is None else change.patterns
     live_keys = {pattern.key for pattern in patterns}
     # Earlier numbers tell of labels in old numbers, and so matter only once there are labels.
-    has_labels = any(label.meaning.pattern for label in reconcile(snapshot).given())
+    has_labels = any(names_pattern(label.written) for label in reconcile(snapshot).given())
     keyed = []
     for pattern in patterns:
         earlier = list(pattern.earlier)
