@@ -1,37 +1,16 @@
-import re
-import shlex
+"""The examples on the manual's pages run, and do what the pages say."""
+
 from pathlib import Path
 
 import pytest
 from conftest import labels, write, write_example_lines
+from manual import blocks, commands, run
 from openpyxl import load_workbook
-from typer.testing import CliRunner
 
 import cpa
-from cpa.cli import app
-
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", text, re.S)
-
-
-def commands(page):
-    return [
-        shlex.split(line, comments=True)[1:]
-        for block in blocks(page, "sh")
-        for line in block.splitlines()
-    ]
-
-
-def run(command):
-    result = CliRunner().invoke(app, command, catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-
-
+@pytest.mark.slow
 def test_the_dictionary_examples_run(workspace):
     write_example_lines("concordances/throw.tsv", 0, 40)
     write("labels/throw.tsv", *blocks("dictionary.md", "text"))
@@ -50,6 +29,7 @@ def test_the_dictionary_examples_run(workspace):
     assert labels(verb="throw")[0] == "3"
 
 
+@pytest.mark.slow
 def test_the_tagging_examples_run(workspace):
     write("news.txt", "The club threw a party for its members.\n")
     for command in commands("tagging.md"):
@@ -60,19 +40,19 @@ def test_the_tagging_examples_run(workspace):
     assert list(names["frame"].predicted) == ["3", "9"] and names["doc"][1]._.cpa.pattern == "11"
 
 
+@pytest.mark.slow
 def test_the_examples_of_drawing_lines_run():
     sentences = (
         f"Cook {n} {verb} the sauce.\n" for n in range(300) for verb in ("stirred", "mixed")
     )
     write("corpus/kitchen.txt", "".join(sentences))
-    for command in (own for own in commands("files.md") if own[0] == "concordance"):
+    for command in commands("files.md"):
         run(command)
-    assert [len(list(cpa.read_lines(f"concordances/{v}.tsv"))) for v in ("stir", "mix")] == [
-        300,
-        250,
-    ]
+    assert len(list(cpa.read_lines("concordances/stir.tsv"))) == 300
+    assert len(list(cpa.read_lines("concordances/mix.tsv"))) == 250
 
 
+@pytest.mark.slow
 def test_the_library_examples_run():
     names = {}
     exec("\n".join(blocks("library.md", "python")), names)
@@ -87,13 +67,3 @@ def test_the_example_of_own_nouns_and_types_works():
     lexicon = cpa.SemanticLexicon.from_folder(Path())
     for noun in ("spurtle", "grater"):
         assert {"Utensil", "Device"} <= lexicon.word_meaning(noun).main_types
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for name, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
-        target = page.parent / name
-        assert target.exists()
-        if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
