@@ -119,10 +119,15 @@ from .matching.verdict import Verdict as Verdict
 from .patterns.entries import read_entry as read_entry
 from .patterns.formatting import format_pattern as format_pattern
 from .patterns.model import Entry as Entry
+from .patterns.model import Option as Option
 from .patterns.model import Pattern as Pattern
+from .patterns.model import PatternText as PatternText
 from .patterns.model import Problem as Problem
+from .patterns.model import Slot as Slot
+from .patterns.model import VerbForm as VerbForm
 from .patterns.notation import parse_pattern as parse_pattern
 from .semantics.lexicon import SemanticLexicon as SemanticLexicon
+from .semantics.phrase import Phrase as Phrase
 from .senses.encoder import Encoder as Encoder
 from .support.errors import CpaError as CpaError
 from .support.parallel import Workers as Workers

@@ -77,7 +77,7 @@ def explain(
         sentence: A sentence with a form of the verb, which may be marked as in `<threw>`.
         inputs: Where the verb's files are. By default, in the current folder.
         model: A trained model's file, or its name in the workspace, such as `T1`. By default, the
-            model that was trained last, if there is one.
+            model in use, if there is one.
         encoder: The encoder with which the entry is matched. A model keeps its own.
 
     Returns:

@@ -86,7 +86,7 @@ def predict(
         output: The table to write. By default it is printed.
         inputs: Where the verb's files are. By default, in the current folder.
         model: A trained model's file, or its name in the workspace, such as `T1`. By default, the
-            model that was trained last; and if there is none, the entry is matched with the lines.
+            model in use; and if there is none, the entry is matched with the lines.
         min_confidence: A less confident line is left unlabelled, with the guess as its runner-up.
         encoder: The encoder with which an entry is matched. A model keeps its own.
         device: Where the parser and the encoder run: `cpu` or `cuda`.

@@ -27,7 +27,7 @@ def restore(verb: str, inputs: Inputs | None = None, *, dismiss: bool = False) -
     with changing(verb, inputs) as snapshot:
         losses = required_losses(snapshot)
         if not dismiss:
-            return describe_step(commit(snapshot, restoring(losses)).step)
+            return describe_step(commit(snapshot, restoring(snapshot, losses)).step)
         # A dismissal changes no file, and only goes into the history.
         dismissal = replace(dismissing(losses), annotator=snapshot.inputs.annotator)
         return describe_step(record(snapshot.workspace, snapshot.verb, dismissal, rewrites=[]))

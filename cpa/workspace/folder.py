@@ -10,8 +10,11 @@ from unicodedata import normalize
 
 from cpa.support.errors import CpaError
 
-ENTRIES, CONCORDANCES, LABELS = "entries", "concordances", "labels"
-MODELS, LEXICONS = "models", "lexicons"
+ENTRIES = "entries"
+CONCORDANCES = "concordances"
+LABELS = "labels"
+MODELS = "models"
+LEXICONS = "lexicons"
 LOCAL = ".cpa"  # the history and the lock, which belong to one copy of the workspace
 EDITED = ".edited.tsv"  # our copy of an entry that came in another tool's layout
 MAIN = ""  # stands for the annotator of the main labels, who has no name

@@ -400,3 +400,24 @@ def test_a_pattern_can_get_a_number_with_a_point_unless_a_label_is_written_so():
     assert labels() == ["1.1", "2.f", "3", "3.2"]
     with pytest.raises(CpaError, match="with a suffix"):
         cpa.renumber("stir", 2, "3.2")
+
+
+def test_an_entry_that_quotes_every_cell_can_gain_a_column():
+    rows = list(csv.reader(ENTRY_FILE.read_text().splitlines(), "excel-tab"))
+    with ENTRY_FILE.open("w", newline="") as file:
+        csv.writer(file, "excel-tab", quoting=csv.QUOTE_ALL).writerows(rows)
+    cpa.renumber("stir", 3, 1, merge=True)
+    assert (cpa.show("stir").numbers, labels()) == (("1", "2"), ["1", "2.f", "1", ""])
+
+
+def test_a_restored_label_whose_pattern_is_gone_waits_for_it():
+    older = users_files()
+    write(ENTRY_FILE, ENTRY_FILE.read_text() + "4\t[[Wind]] stir {leaves}\trustles them\n")
+    give({"d": "4.a"})
+    entry = ENTRY_FILE.read_text()
+    write(ENTRY_FILE, older[ENTRY_FILE.as_posix()] + b"4\t[[Human]] stir {it}\tgossips\n")
+    write(LABEL_FILE, older[LABEL_FILE.as_posix()])
+    cpa.restore("stir")
+    assert (labels()[3], codes()) == ("5.a", ["label-without-pattern"])
+    write(ENTRY_FILE, entry)
+    assert labels()[3] == "4.a"

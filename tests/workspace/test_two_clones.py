@@ -375,14 +375,11 @@ class Walk:
         for annotator in ANNOTATORS:
             snapshot = read("stir", clone.inputs(annotator))
             labels = reconcile(snapshot).current
-            nouns = {noun_of(pattern) for pattern in snapshot.entry.patterns}
             for (whose, line, column), saved in clone.saved.items():
                 now = labels.values(column).get(line, "").rpartition(".")[2]
                 is_replaced = now and (now not in saved or column == "label")
                 if whose != annotator or now == saved[-1] or is_replaced:
                     continue
-                if column == "label" and saved[-1] not in nouns:
-                    continue  # its pattern is not in this version of the entry
                 self.counts["losses reported"] += 1
                 messages = [problem.message for problem in self.problems(clone, annotator)]
                 assert any(re.search(rf"id (\d+, )*{line}\b", text) for text in messages), (annotator, line, column)  # fmt: skip

@@ -80,7 +80,9 @@ def _wrapping_of(rows: list[list[str]], width: int, from_windows: bool) -> Wrapp
     bare_count = len(with_quotes) - len(wrapped)
     wraps_header = _wraps_header(rows, width, wrapped)  # as R does
     wraps_commas = from_windows and [cell for cell in cells if "," in cell] == wrapped  # as Excel
-    if not bare_count and (needed or wraps_header or wraps_commas):
+    # A file that quotes every cell may have gained a column, or rows that quote none.
+    wraps_a_row = any(len(row) > 2 and all(map(_WRAPPED_CELL.fullmatch, row[:3])) for row in rows)
+    if not bare_count and (needed or wraps_header or wraps_commas or wraps_a_row):
         return Wrapping.FREELY
     # Quotation marks may have been typed, in a text editor, into a file that wraps its cells.
     wraps_line_breaks = width > 1 and any("\n" in cell for cell in needed)

@@ -13,10 +13,12 @@ from dataclasses import dataclass
 from cpa.patterns.model import Problem
 from cpa.support.errors import CpaError, some
 from cpa.workspace.changes.change import CellEdit, Change
+from cpa.workspace.changes.pattern_changes import free_number
 from cpa.workspace.changes.recorded_cells import CellFinder, CellNow
 from cpa.workspace.files.label_file import CLEARED, EXAMPLE, LABEL, NOTE
 from cpa.workspace.history.steps import CellChange, Step
 from cpa.workspace.history.storage import History
+from cpa.workspace.keys import NumberedKey, parse_given_as
 from cpa.workspace.labels.findings import AFTER_THE_DOUBTS
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot
@@ -57,8 +59,8 @@ def _losses(snapshot: Snapshot, newest_first: Iterable[Step]) -> list[Loss]:
             continue
         if not confirmed.text or (latest.confirmed.column == LABEL and not confirmed.given_as):
             continue  # there was nothing to lose, or it was in doubt
-        if finder.pattern_is_gone(confirmed):
-            continue  # as in a checkout from before the pattern was written
+        if finder.pattern_is_gone(confirmed) and now.value.text:
+            continue  # in a checkout from before the pattern was written, the older label is right
         earlier_values = [loss.confirmed.before for loss in (latest, *earlier)]
         earlier_values += [loss.confirmed.after for loss in earlier]
         is_cleared_on_purpose = now.value.text == CLEARED and now.value not in earlier_values
@@ -124,16 +126,27 @@ def required_losses(snapshot: Snapshot) -> list[Loss]:
     )
 
 
-def restoring(losses: Sequence[Loss]) -> Change:
-    """The change that brings back what was lost."""
-    edits = tuple(
-        CellEdit(
-            loss.confirmed.annotator, loss.now.target, loss.confirmed.column, *loss.confirmed.after
-        )
-        for loss in losses
-        if loss.now.target
-    )
-    return Change(f"restored {_counted(losses)}", edits=edits)
+def restoring(snapshot: Snapshot, losses: Sequence[Loss]) -> Change:
+    """The change that brings back what was lost.
+
+    A label whose pattern is not in the entry gets a free number. It keeps its key, and so finds the
+    pattern if that comes back.
+    """
+    finder = CellFinder(snapshot)
+    free_numbers: dict[str, str] = {}  # by key
+    edits = []
+    for loss in losses:
+        text, given_as = value = loss.confirmed.after
+        given = parse_given_as(given_as).given
+        if given and finder.pattern_is_gone(value):
+            if given.key not in free_numbers:
+                free_numbers[given.key] = free_number(snapshot, free_numbers.values())
+            text = free_numbers[given.key] + text.removeprefix(given.number)
+            given_as = str(NumberedKey(free_numbers[given.key], given.key))
+        if loss.now.target:
+            annotator, column = loss.confirmed.annotator, loss.confirmed.column
+            edits.append(CellEdit(annotator, loss.now.target, column, text, given_as))
+    return Change(f"restored {_counted(losses)}", edits=tuple(edits))
 
 
 def dismissing(losses: Sequence[Loss]) -> Step:
