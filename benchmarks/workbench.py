@@ -8,8 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -19,88 +19,110 @@ from playwright.sync_api import Page, sync_playwright
 
 import cpa
 from cpa.corpus.labels import pattern_of
+from cpa.matched_sample import MatchedSample
 from cpa.matching.weights import Weights
-from cpa.workbench.advice import Adviser
 from cpa.workbench.analysis import Analysis
-from cpa.workbench.messages import Situation
-from cpa.workbench.queue import informative_order
-from cpa.workspace.files.label_file import HEADER
+from cpa.workbench.informative_order import informative_order
+from cpa.workbench.suggestions import LabelSuggester
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
 from matcher_weights.fitting import fit_verbs
-from matcher_weights.labelled_verbs import read_workspace
+from matcher_weights.labelled_verbs import SEEN_LINES, read_workspace
 
-LINES, LABELS, PREVIEWS = 10_000, 200, 5
-REPLAYED = 250  # decisions are given for so many lines
-BATCH, SIZES = 10, (20, 50, 100, 200)  # lines labelled between updates; and in all, when measured
-# Milliseconds from an event to the moment at which the page shows its outcome.
-TIMED = """async ([event, waiting]) => {
-    const started = performance.now(), target = document.activeElement;
-    if (event.key) target.dispatchEvent(new KeyboardEvent("keydown", { ...event, bubbles: true }));
-    else Object.assign(target, event).dispatchEvent(new Event("input"));
-    do await new Promise((resume) => setTimeout(resume, 1)); while (document.querySelector(waiting));
+REPLAYED_LINES = 250  # a verb's decisions are scaled to so many lines
+LABELS_BETWEEN_UPDATES = 10
+
+# Sends a key press or some text to the element that has the focus. Returns the milliseconds until
+# nothing on the page matches `whileWaiting` any more.
+TIME_EVENT = """async ({ key, text, whileWaiting }) => {
+    const started = performance.now();
+    const target = document.activeElement;
+    if (key) {
+        target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    } else {
+        target.value = text;
+        target.dispatchEvent(new Event("input"));
+    }
+    do {
+        await new Promise((resume) => setTimeout(resume, 1));
+    } while (document.querySelector(whileWaiting));
     return performance.now() - started;
 }"""
 
 
-def _workspace(data: Path, root: Path) -> None:
-    """The throw sample repeated, with nine lines in ten labelled."""
-    cpa.init(root)
-    shutil.copyfile(inputs_for(data, "throw").entry, root / "entries/throw.tsv")
-    lines = list(enumerate(islice(cycle(cpa.read_lines(inputs_for(data, "throw").lines)), LINES)))
-    (root / "labels").mkdir()
-    for folder, rows in (
-        ("concordances", [(at, "", line) for at, line in lines]),
-        ("labels", [(at, line.label, line) for at, line in lines if at % 10]),
-    ):
-        text = "".join(f"{at}\t{label}\t{x.left}\t{x.node}\t{x.right}\t\n" for at, label, x in rows)
-        (root / folder / "throw.tsv").write_text("\t".join(HEADER) + "\n" + text, "utf-8")
-
-
-def latency(data: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        _workspace(data, Path(scratch))
+def latency(data: Path, lines: int = 10_000, labels: int = 200, previews: int = 5) -> None:
+    """Time the opening of the page, and then labels and previews while the classifier retrains."""
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        _write_workspace(data, Path(folder), lines)
+        browser_path = shutil.which(os.environ.get("CPA_BROWSER", "chromium"))
+        page = playwright.chromium.launch(executable_path=browser_path).new_page()
         command = [sys.executable, "-m", "cpa", "annotate", "throw", "--no-browser"]
-        path = shutil.which(os.environ.get("CPA_BROWSER", "chromium"))
-        page = playwright.chromium.launch(executable_path=path).new_page()
         started = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=scratch) as server:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder) as server:
             try:
                 page.goto(server.stdout.readline().strip())
                 page.wait_for_selector("#rows .line", timeout=0)
                 print(f"opening: {time.perf_counter() - started:.0f} s")
-                _measure(page, cpa.read_entry(inputs_for(data, "throw").entry))
+                _time_labels(page, labels)
+                patterns = cpa.read_entry(inputs_for(data, "throw").entry).patterns
+                _time_previews(page, patterns[:: len(patterns) // previews][:previews])
             finally:
                 server.kill()
 
 
-def _measure(page: Page, entry: cpa.Entry) -> None:
-    def label() -> float:
-        return page.evaluate(TIMED, [{"key": "x"}, ".pending"])
+def _write_workspace(data: Path, root: Path, line_count: int) -> None:
+    """The throw sample repeated, with nine lines in ten labelled."""
+    inputs = inputs_for(data, "throw")
+    cpa.init(root)
+    shutil.copyfile(inputs.entry, root / "entries/throw.tsv")
+    header = "id\tlabel\tleft\tnode\tright\n"
+    concordance = [header]
+    labels = [header]
+    for number, line in enumerate(islice(cycle(cpa.read_lines(inputs.lines)), line_count)):
+        sentence = f"{line.left}\t{line.node}\t{line.right}\n"
+        concordance.append(f"{number}\t\t{sentence}")
+        if number % 10 != 0:
+            labels.append(f"{number}\t{line.label}\t{sentence}")
+    (root / "labels").mkdir()
+    (root / "concordances/throw.tsv").write_text("".join(concordance), "utf-8")
+    (root / "labels/throw.tsv").write_text("".join(labels), "utf-8")
 
+
+def _label_a_line(page: Page) -> float:
+    """The milliseconds until a label is confirmed. It also sets off retraining."""
+    return page.evaluate(TIME_EVENT, {"key": "x", "whileWaiting": ".pending"})
+
+
+def _time_labels(page: Page, count: int) -> None:
     page.select_option("#group", "")
     page.select_option("#sort", "file")
     page.focus("#list")
-    times, retraining = [], 0
-    for _ in range(LABELS):  # each sets off retraining, which goes on meanwhile
-        times.append(label())
+    times = []
+    while_retraining = 0
+    for _ in range(count):
+        times.append(_label_a_line(page))
         time.sleep(0.1)
-        retraining += page.inner_text("#source").endswith("…")
+        if page.inner_text("#source").endswith("…"):
+            while_retraining += 1
     assert not page.locator(".notice").count()
-    print(f"a label, {retraining} of {LABELS} while retraining: {_spread(times)}", flush=True)
-    first, chosen = [], entry.patterns[:: len(entry.patterns) // PREVIEWS][:PREVIEWS]
-    for pattern in chosen:
-        label()
+    print(f"a label, {while_retraining} of {count} while retraining: {_spread(times)}", flush=True)
+
+
+def _time_previews(page: Page, patterns: Sequence[cpa.Pattern]) -> None:
+    times = []
+    for pattern in patterns:
+        _label_a_line(page)
         page.get_by_label(f"Edit pattern {pattern.number}", exact=True).click()
         page.wait_for_selector("#catches")
-        started, text = time.perf_counter(), f"{pattern.text} ({{at [[Location]]}})"
-        first.append(page.evaluate(TIMED, [{"value": text}, "#preview.stale"]))
-        if pattern is not chosen[-1]:
+        started = time.perf_counter()
+        edited = pattern.text + " ({at [[Location]]})"
+        times.append(page.evaluate(TIME_EVENT, {"text": edited, "whileWaiting": "#preview.stale"}))
+        if pattern is not patterns[-1]:
             page.keyboard.press("Escape")
-            page.click("dialog .primary")
-    print(f"a preview: {_spread(first)}", flush=True)
+            page.click("dialog .primary")  # Discard
+    print(f"a preview: {_spread(times)}", flush=True)
     page.wait_for_selector("#catches:not(:has-text('sample'))", timeout=0)
     print(f"the last one's exact counts: {time.perf_counter() - started:.0f} s")
 
@@ -112,74 +134,92 @@ def _spread(times: Sequence[float]) -> str:
     )
 
 
-def _analysis(snapshot: Snapshot, weights: Weights | None = None) -> Analysis:
-    clauses = snapshot.parser.clauses(reconcile(snapshot).lines)
-    return Analysis(
-        snapshot.verb, reconcile(snapshot).lines, clauses, snapshot.lexicon, cpa.Encoder(), weights
-    )
+def replay(data: Path, seen_lines: int = SEEN_LINES) -> None:
+    """Count the decisions that give each verb its labels, in the groups on which the page opens.
 
-
-def _groups(snapshot: Snapshot, weights: Weights) -> list[list[int]]:
-    """As the page opens: the gaps, and then by suggestion."""
-    analysis = _analysis(snapshot, weights)
-    advice = analysis.advice(
-        analysis.sample(Situation(snapshot.entry, [""] * len(reconcile(snapshot).lines)))
-    )
-    gaps, suggested = [gap["rows"] for gap in advice["gaps"]], defaultdict(list)
-    for row, (label, *_) in enumerate(advice["suggestions"]):
-        if not any(row in gap for gap in gaps):
-            suggested[label].append(row)
-    return [*gaps, *suggested.values()]
-
-
-def _decisions(groups: Sequence[list[int]], answers: Sequence[str]) -> int:
-    """A group is given its commonest answer, typed if the heading has another; the rest are corrected."""
-    owns = ([answers[row] for row in rows] for rows in groups)
-    return sum(1 + len(own) - max(map(own.count, own)) for own in owns)
-
-
-def replay(data: Path) -> None:
-    """The grouping was designed on the odd verbs. Each half is judged by weights from the other."""
-    verbs = read_workspace(data / "verbs", cpa.Encoder())
-    found: dict[str, list[np.ndarray]] = defaultdict(list)
-    for name, replayed, others in (
-        ("odd", verbs[::2], verbs[1::2]),
-        ("even", verbs[1::2], verbs[::2]),
-    ):
+    The grouping was designed on the odd verbs. Each half is judged by weights from the other.
+    """
+    verbs = read_workspace(data / "verbs", cpa.Encoder(), seen_lines=seen_lines)
+    odd_verbs = verbs[::2]
+    even_verbs = verbs[1::2]
+    counts_by_half: dict[str, list[np.ndarray]] = {"odd": [], "even": []}
+    for half, replayed, others in (("odd", odd_verbs, even_verbs), ("even", even_verbs, odd_verbs)):
         weights = fit_verbs(others)
         for verb in replayed:
-            with tempfile.TemporaryDirectory() as scratch:  # reading a workspace may write in it
-                lines = data / "verbs/concordances" / verb.entry.path.name
-                snapshot = read(verb.entry.verb, cpa.Inputs(scratch, lines, verb.entry.path))
-                groups = _groups(snapshot, weights)
-            simplifiers: tuple[Callable[[str], str], ...] = (pattern_of, str)
-            counts = [_decisions(groups, list(map(own, verb.labels))) for own in simplifiers]
-            found[name].append(np.array([len(groups), *counts]) * REPLAYED / len(verb.labels))
-    for name, rows in (*found.items(), ("all", found["odd"] + found["even"])):
-        groups, patterns, suffixes = np.mean(rows, axis=0)
+            lines_path = data / "verbs/concordances" / verb.entry.path.name
+            with tempfile.TemporaryDirectory() as empty_workspace:
+                inputs = cpa.Inputs(empty_workspace, lines=lines_path, entry=verb.entry.path)
+                groups = _opening_groups(read(verb.entry.verb, inputs), weights)
+            numbers = [pattern_of(label) for label in verb.labels]
+            counts = [len(groups), _decisions(groups, numbers), _decisions(groups, verb.labels)]
+            counts_by_half[half].append(np.array(counts) * REPLAYED_LINES / len(verb.labels))
+
+    counts_by_half["all"] = counts_by_half["odd"] + counts_by_half["even"]
+    for half, counts_by_verb in counts_by_half.items():
+        group_count, decisions, with_suffixes = np.mean(counts_by_verb, axis=0)
         print(
-            f"{name} ({len(rows)} verbs): {groups:.1f} groups, {patterns:.1f} decisions, "
-            f"{suffixes:.1f} with the suffixes"
+            f"{half} ({len(counts_by_verb)} verbs): {group_count:.1f} groups, "
+            f"{decisions:.1f} decisions, {with_suffixes:.1f} with the suffixes"
         )
 
 
-def queue(data: Path) -> None:
-    """Label among throw's lines 1-500, and measure the suggestions for the rest."""
+def _unlabelled_sample(
+    snapshot: Snapshot, weights: Weights | None = None
+) -> tuple[Analysis, MatchedSample]:
+    """The workbench's analysis of a verb, and its sample before any line is labelled."""
+    lines = reconcile(snapshot).lines
+    analysis = Analysis(
+        verb=snapshot.verb,
+        lines=lines,
+        clauses=snapshot.parser.clauses(lines),
+        lexicon=snapshot.lexicon,
+        encoder=cpa.Encoder(),
+        weights=weights,
+    )
+    return analysis, analysis.sample(analysis.matcher_for(snapshot.entry), [""] * len(lines))
+
+
+def _opening_groups(snapshot: Snapshot, weights: Weights) -> list[list[int]]:
+    """The rows of each group, as the page opens: the gaps, and then the rest by suggestion."""
+    analysis, sample = _unlabelled_sample(snapshot, weights)
+    report = analysis.suggestions(sample)
+    gaps = [gap["positions"] for gap in report["gaps"]]
+    in_gaps = set().union(*gaps)
+    rows_by_suggestion = defaultdict(list)
+    for row, (label, *_) in enumerate(report["lines"]):
+        if row not in in_gaps:
+            rows_by_suggestion[label].append(row)
+    return [*gaps, *rows_by_suggestion.values()]
+
+
+def _decisions(groups: Sequence[list[int]], answers: Sequence[str]) -> int:
+    """One decision gives a group its commonest answer, and one more corrects each other line."""
+    decisions = 0
+    for rows in groups:
+        with_commonest = max(Counter(answers[row] for row in rows).values())
+        decisions += 1 + len(rows) - with_commonest
+    return decisions
+
+
+def queue(data: Path, pool: int = 500, sizes: Sequence[int] = (0, 20, 50, 100, 200)) -> None:
+    """Label among throw's first `pool` lines, and score the suggestions for the rest at each size."""
     snapshot = read("throw", inputs_for(data, "throw"))
-    answers, pool = [pattern_of(line.label) for line in reconcile(snapshot).lines], 500
-    adviser = Adviser(_analysis(snapshot).sample(Situation(snapshot.entry, [""] * len(answers))))
-    for name in ("file order", "most informative first"):
-        labels, right = [""] * len(answers), {}
-        for size in range(0, SIZES[-1] + 1, BATCH):
-            predictions = adviser.advise(labels).predictions
-            right[size] = np.mean(
-                [p.label == a for p, a in zip(predictions, answers, strict=True)][pool:]
-            )
-            order = range(pool) if name == "file order" else informative_order(predictions[:pool])
-            for row in [row for row in order if not labels[row]][:BATCH]:
+    answers = [pattern_of(line.label) for line in reconcile(snapshot).lines]
+    _, sample = _unlabelled_sample(snapshot)
+    suggester = LabelSuggester(sample)
+    for name, is_informative in (("file order", False), ("most informative first", True)):
+        labels = [""] * len(answers)
+        accuracy_by_size = {}
+        for size in range(0, sizes[-1] + 1, LABELS_BETWEEN_UPDATES):
+            predictions = suggester.suggest(labels).predictions
+            is_right = [predictions[row].label == answers[row] for row in range(pool, len(answers))]
+            accuracy_by_size[size] = np.mean(is_right)
+            order = informative_order(predictions[:pool]) if is_informative else range(pool)
+            unlabelled = [row for row in order if not labels[row]]
+            for row in unlabelled[:LABELS_BETWEEN_UPDATES]:
                 labels[row] = answers[row]
-        print(name, *(f"{size}: {right[size]:.1%}" for size in (0, *SIZES)))
+        print(name, *(f"{size}: {accuracy_by_size[size]:.1%}" for size in sizes))
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (latency, replay, queue)})
+    run_parts(__doc__, {"latency": latency, "replay": replay, "queue": queue})

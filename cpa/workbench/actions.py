@@ -1,4 +1,8 @@
-"""What the page may ask for. Each action names what it changes, and the state that the user saw."""
+"""The actions that the page may ask for, as the JSON bodies of its requests.
+
+An action names what it changes, and also what the user saw there. If the files no longer agree with
+what the user saw, the action is refused.
+"""
 
 from __future__ import annotations
 
@@ -11,86 +15,165 @@ from cpa.support import limits
 from cpa.support.errors import CpaError
 
 
-def _tidied(text: str) -> str:
+class Refusal(Exception):
+    """An action was not carried out, and the user can decide what to do about it.
+
+    Args:
+        message: What stood in the way.
+        retry: The action that would overrule it, if there is one.
+        details: Further fields of the answer to the page.
+    """
+
+    def __init__(self, message: str, retry: BaseModel | None = None, **details: Any) -> None:
+        super().__init__(message)
+        self.answer = {
+            "message": message,
+            "retry": retry.model_dump() if retry else None,
+            **details,
+        }
+
+
+def _on_one_line(text: str) -> str:
+    """The text with single spaces for all its white space, if it is not too long for a cell."""
     if len(text) > limits.LINE_CHARACTERS:
         problem = f"the text is longer than {limits.LINE_CHARACTERS:,} characters"
         raise CpaError(problem, "Shorten it.")
     return " ".join(text.split())
 
 
-Text = Annotated[str, AfterValidator(_tidied)]
-
-
-class Refusal(Exception):
-    """Nothing was changed. `retry` is the action that would overrule what stood in the way."""
-
-    def __init__(self, message: str, retry: BaseModel | None = None, **facts: Any) -> None:
-        super().__init__(message)
-        self.answer = {"message": message, "retry": retry and retry.model_dump(), **facts}
+CellText = Annotated[str, AfterValidator(_on_one_line)]
 
 
 class SeenLine(BaseModel):
+    """A line as the user saw it.
+
+    Attributes:
+        key: The `Line.key` of its sentence.
+        previous: The label, note or example mark that it had.
+    """
+
     id: str
-    key: str  # of its sentence
+    key: str
     previous: str
 
 
-class Marking(BaseModel):
-    """One label, note or example mark, for some lines."""
+class Wording(BaseModel):
+    """A pattern as the page's editor holds it. A new pattern has no number yet."""
+
+    number: str = ""
+    text: CellText
+    implicature: CellText = ""
+    secondary: list[CellText] = []
+    notes: list[CellText] = []
+
+    @classmethod
+    def of(cls, row: PatternText) -> Wording:
+        """A row of the entry. The text of an old `secondary` column is shown among the notes."""
+        return cls(
+            number=row.number,
+            text=row.text,
+            implicature=row.implicature,
+            secondary=list(row.secondary),
+            notes=[*row.unmarked, *row.notes],
+        )
+
+    def as_row(self) -> PatternText:
+        """The pattern as a row of an entry, without its empty implicatures and notes."""
+        return PatternText(
+            number=self.number,
+            text=self.text,
+            implicature=self.implicature,
+            secondary=tuple(text for text in self.secondary if text),
+            notes=tuple(text for text in self.notes if text),
+        )
+
+
+class MarkAction(BaseModel):
+    """Give some lines one label, note or example mark.
+
+    Attributes:
+        fingerprint: The `wording.fingerprint` of the pattern that the user saw under this label.
+        allow_unusual: Whether to store a label that looks like a slip.
+    """
 
     lines: list[SeenLine]
-    value: Text
+    value: CellText
     column: Literal["label", "note", "example"] = "label"
-    meaning: str = ""  # of the pattern that the label named
-    anyway: bool = False  # though the label is unusual
+    fingerprint: str = ""
+    allow_unusual: bool = False
 
 
-class Wording(BaseModel):
-    number: str = ""
-    text: Text
-    implicature: Text = ""
-    secondary: list[Text] = []
-    notes: list[Text] = []
+class SaveAction(BaseModel):
+    """Add, reword or split a pattern.
 
-    @property
-    def row(self) -> PatternText:
-        secondary = tuple(filter(None, self.secondary))
-        notes = tuple(filter(None, self.notes))
-        return PatternText(self.number, self.text, self.implicature, secondary, notes=notes)
+    Attributes:
+        seen: The pattern as the entry had it; None for a new pattern.
+        split_off: The new pattern of a split.
+        moves: The lines whose labels go to the pattern, or to `split_off`.
+    """
 
-
-class Saving(BaseModel):
     pattern: Wording
-    seen: Wording | None = None  # nothing, for a new pattern
-    part: Wording | None = None  # the new pattern of a split
+    seen: Wording | None = None
+    split_off: Wording | None = None
     moves: list[SeenLine] = []
 
 
-class Renumbering(BaseModel):
+class RenumberAction(BaseModel):
+    """Give a pattern another number, or merge it with what has that number.
+
+    Attributes:
+        agreed_merge: What the user has agreed to merge it with. A refusal's retry fills this in.
+    """
+
     seen: Wording
     to: str
-    joins: str = ""  # what the user has agreed to join it with, as a refusal named that
+    agreed_merge: str = ""
 
 
-class Deleting(BaseModel):
+class DeleteAction(BaseModel):
+    """Delete a pattern."""
+
     seen: Wording
 
 
-class Reversing(BaseModel):
-    step: int
-    redo: bool = False
+class PreviewAction(BaseModel):
+    """Show what a pattern would match: among all the lines if `exact`, and else in a sample."""
 
-
-class Repairing(BaseModel):
-    revision: str  # of the entry
-    follow: bool
-
-
-class Previewing(BaseModel):
     pattern: Wording
     exact: bool = False
 
 
-class Splitting(BaseModel):
+class SplitGroupsAction(BaseModel):
+    """Group a pattern's lines for a split. `selected` has the positions of the selected lines."""
+
     number: str
-    chosen: list[int] = []
+    selected: list[int] = []
+
+
+class ReverseAction(BaseModel):
+    """Undo or redo a step of the history."""
+
+    step: int
+    redo: bool = False
+
+
+class RepairAction(BaseModel):
+    """Settle the labels that are in doubt: they `follow` their patterns, or keep their numbers.
+
+    Attributes:
+        revision: Of the entry and its doubts, as the user saw them.
+    """
+
+    revision: str
+    follow: bool
+
+
+class RestoreAction(BaseModel):
+    """Bring back what the label files have lost, or `dismiss` the loss.
+
+    Attributes:
+        revision: Of the losses that the user was told of.
+    """
+
+    revision: str
+    dismiss: bool = False

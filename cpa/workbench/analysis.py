@@ -1,14 +1,14 @@
-"""All that the page shows of the lines beyond their text and labels, by the one judge."""
+"""All that the page shows of the lines beyond their text and labels, as the matcher sees them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from cpa.classifiers.model import Prediction
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.corpus.lines import Line
 from cpa.coverage.estimate import covered_share
@@ -22,7 +22,7 @@ from cpa.matched_sample import MatchedSample
 from cpa.matching.fits import PatternFit
 from cpa.matching.form.score_cache import ScoreCache
 from cpa.matching.matcher import Matcher
-from cpa.matching.readings import PreparedLine
+from cpa.matching.reference import Reference
 from cpa.matching.verdict import Match
 from cpa.matching.weights import Weights
 from cpa.patterns.model import Entry
@@ -36,34 +36,46 @@ from cpa.senses.space import encoders_with
 from cpa.support.parallel import batched
 from cpa.support.progress import track
 from cpa.syntax.clause import Clause
-from cpa.workbench.advice import Adviser
-from cpa.workbench.messages import Situation
+from cpa.workbench.informative_order import informative_order
+from cpa.workbench.messages import EntryAndLabels
 from cpa.workbench.preview import Preview, compare
-from cpa.workbench.queue import informative_order
-from cpa.workbench.wording import meanings
+from cpa.workbench.suggestions import LabelSuggester
+from cpa.workbench.wording import fingerprints
 from cpa.workspace.numbering import number_of
 
-_QUICK_FITS, _QUICK_LINES = 6_000, (100, 600)
-_BATCH = 200  # lines between two chances to give way to a question
-_NEAREST = 3
+# A first preview has time to hold about so many pairs of a line and a pattern against each other.
+_QUICK_PREVIEW_PAIRS = 6_000
+_FEWEST_QUICK_LINES = 100
+_MOST_QUICK_LINES = 600
+_BATCH = 200  # lines between two chances to pause for a query
+_NEAREST_LINES = 3
+_NO_SUGGESTION = ("", 0, "", 0)
 
 
-def _quick_lines(patterns: int) -> int:
-    """How many lines a first preview has time to hold against so many patterns."""
-    return int(np.clip(_QUICK_FITS // patterns, *_QUICK_LINES))
+@dataclass(frozen=True, slots=True)
+class EntryMatcher:
+    """The matcher for one version of the entry, with its patterns encoded.
 
+    Attributes:
+        reference: It makes a line's match the same whether few lines are matched or all.
+        matches: The match of every line, once that is known. Labels do not change them.
+    """
 
-def reading(line: Line, clause: Clause, fit: PatternFit | None) -> dict[str, Any]:
-    left, right = highlighted(line, clause, fit)
-    fitted = {"pattern": fit.pattern.number if fit else "", "deviation": deviations(line, fit)}
-    return {"left": left, "right": right} | fitted | facets(clause)
+    matcher: Matcher
+    reference: Reference | None
+    matches: Sequence[Match] | None = None
 
 
 class Analysis:
-    """One thread may ask questions while another brings the reports up to date."""
+    """A verb's lines, prepared once, and the reports and answers that are made from them.
+
+    One thread calls `sample` and the reports. Others may meanwhile call the queries: `preview`,
+    `split_groups` and `nearest`. A line is named by its row, which the page calls its position.
+    """
 
     def __init__(
         self,
+        *,
         verb: str,
         lines: Sequence[Line],
         clauses: Sequence[Clause],
@@ -71,129 +83,206 @@ class Analysis:
         encoder: Encoder | None,
         weights: Weights | None = None,
     ) -> None:
-        self.lines, self.lexicon, self.encoder, self.weights = lines, lexicon, encoder, weights
-        self.cases = Matcher(Entry(verb, ()), lexicon, encoder, weights).prepare(clauses)
-        self._shuffled: list[int] = np.random.default_rng(0).permutation(len(lines)).tolist()
-        previewed = (self.cases[row] for row in self._shuffled[: max(_QUICK_LINES)])
-        self._memory = ScoreCache(
-            own for case in (*self._reference_cases, *previewed) for own in case.readings
+        self._lines = lines
+        self._lexicon = lexicon
+        self._encoder = encoder
+        self._weights = weights
+        self._row_by_id = {line.id: row for row, line in enumerate(lines)}
+        self._prepared = Matcher(Entry(verb, ()), lexicon, encoder, weights).prepare(clauses)
+        self._reference_lines = reference_sample(
+            self._prepared, lambda line: (line.clause.text, line.clause.span[0])
         )
-        self._positions = {line.id: at for at, line in enumerate(lines)}
-        self._adviser: Adviser | None = None
-        self._cold = encoders_with(encoder)
-        self._kinship: PairScores | None = None
+        # A quick preview always takes its sample from the start of this order.
+        self._shuffled_rows: list[int] = np.random.default_rng(0).permutation(len(lines)).tolist()
+        self._score_cache = self._new_score_cache()
+        self._unloaded_encoders = encoders_with(encoder)
 
-    def _matcher(self, entry: Entry) -> Matcher:
-        return Matcher(entry, self.lexicon, self.encoder, self.weights, score_cache=self._memory)
+        # These are for the entry that `sample` was last called with.
+        self._latest_matcher: EntryMatcher | None = None
+        self._suggester: LabelSuggester | None = None
+        self._pair_scores: PairScores | None = None
 
-    @cached_property
-    def _reference_cases(self) -> list[PreparedLine]:
-        return reference_sample(self.cases, lambda case: (case.clause.text, case.clause.span[0]))
+    def _new_score_cache(self) -> ScoreCache:
+        """A cache for the lines that are scored again at every key press in the editor."""
+        previewed = [self._prepared[row] for row in self._shuffled_rows[:_MOST_QUICK_LINES]]
+        lines = [*self._reference_lines, *previewed]
+        return ScoreCache(reading for line in lines for reading in line.readings)
 
-    def _known(self, entry: Entry) -> Adviser | None:
-        adviser = self._adviser
-        return adviser if adviser and adviser.sample.matcher.entry.rows == entry.rows else None
+    def load_encoders(self) -> None:
+        """Load the encoders, which the cache may have spared so far, before a preview needs them."""
+        while self._unloaded_encoders:
+            encoder = replace(self._unloaded_encoders.pop(), cached=False)
+            encoder.encode([EncodingRequest("go", ((0, 2),))])
 
-    def _sample(self, situation: Situation, rows: Sequence[int]) -> MatchedSample:
-        """Those lines, judged as they would be among all the lines."""
-        cases = [self.cases[row] for row in rows]
-        matches: list[Match] = []
-        if known := self._known(situation.entry):
-            matcher, matches = known.sample.matcher, [known.sample.lines[r].match for r in rows]
-        else:
-            matcher = self._matcher(situation.entry)
-            reference = matcher.reference(self._reference_cases)
-            for batch in track(list(batched(cases, _BATCH)), "Matching"):
-                matches += matcher.match_prepared(batch, reference)
-        lines = [replace(self.lines[row], label=situation.labels[row]) for row in rows]
-        return MatchedSample.of(matcher, lines, cases, matches)
+    # Matching
 
-    def sample(self, situation: Situation) -> MatchedSample:
-        sample = self._sample(situation, range(len(self.lines)))
-        self._adviser = self._known(situation.entry) or Adviser(sample)
+    def matcher_for(self, entry: Entry) -> EntryMatcher:
+        """The matcher for an entry. Unless it is that of the latest sample, the encoders may run."""
+        latest = self._latest_matcher
+        if latest and latest.matcher.entry.rows == entry.rows:
+            return latest
+        matcher = Matcher(
+            entry, self._lexicon, self._encoder, self._weights, score_cache=self._score_cache
+        )
+        return EntryMatcher(matcher, matcher.reference(self._reference_lines))
+
+    def sample(self, entry_matcher: EntryMatcher, labels: Sequence[str]) -> MatchedSample:
+        """All the lines with their labels and matches, for the reports to be made from."""
+        sample = self._sample_of(range(len(self._lines)), entry_matcher, labels)
+        if entry_matcher is not self._latest_matcher:
+            matches = [matched.match for matched in sample.lines]
+            self._latest_matcher = replace(entry_matcher, matches=matches)
+            self._suggester = LabelSuggester(sample)
         return sample
 
-    def readings(self, sample: MatchedSample) -> dict[str, Any]:
-        lines = [
-            reading(item.line, item.clause, item.match.best if item.match.covered else None)
-            for batch in track(list(batched(sample.lines, _BATCH)), "Matching")
-            for item in batch
-        ]
-        return {"meanings": meanings(sample.matcher.entry), "lines": lines}
+    def _sample_of(
+        self, rows: Sequence[int], entry_matcher: EntryMatcher, labels: Sequence[str]
+    ) -> MatchedSample:
+        """Some of the lines, matched as they would be among all the lines."""
+        matcher = entry_matcher.matcher
+        prepared = [self._prepared[row] for row in rows]
+        if entry_matcher.matches is not None:
+            matches = [entry_matcher.matches[row] for row in rows]
+        else:
+            matches = []
+            for batch in track(list(batched(prepared, _BATCH)), "Matching"):
+                matches += matcher.match_prepared(batch, entry_matcher.reference)
+        lines = [replace(self._lines[row], label=labels[row]) for row in rows]
+        return MatchedSample.of(matcher, lines, prepared, matches)
+
+    # Reports. Each has the entry's fingerprints, by which the page knows whether it is out of date.
 
     def coverage(self, sample: MatchedSample) -> dict[str, Any]:
+        """The share of the lines that the entry covers, and how many lines each pattern has."""
         covered, interval = covered_share(sample, sample.lines)
         return {
-            "meanings": meanings(sample.matcher.entry),
+            "fingerprints": fingerprints(sample.matcher.entry),
             "covered": covered,
             "interval": interval,
             "counts": {label: len(rows) for label, rows in sample.by_label.items()},
         }
 
-    def advice(self, sample: MatchedSample) -> dict[str, Any]:
-        entry, adviser = sample.matcher.entry, self._known(sample.matcher.entry) or Adviser(sample)
-        labels = [number_of(item.line.label, entry.numbers) for item in sample.lines]
-        if entry.patterns:  # a label with no pattern is no answer to offer
-            classes = {*entry.numbers, UNCLASSIFIED, NOT_A_VERB}
-            labels = [label if label in classes else "" for label in labels]
-        advice = adviser.advise(labels)
-        self._kinship = sample.pair_scores
+    def readings(self, sample: MatchedSample) -> dict[str, Any]:
+        """Each line's slots, as its best pattern reads them. Labels do not change this report."""
+        readings = []
+        for batch in track(list(batched(sample.lines, _BATCH)), "Matching"):
+            for matched in batch:
+                fit = matched.match.best if matched.match.covered else None
+                readings.append(described_reading(matched.line, matched.clause, fit))
+        return {"fingerprints": fingerprints(sample.matcher.entry), "lines": readings}
+
+    def suggestions(self, sample: MatchedSample) -> dict[str, Any]:
+        """A label for each line of the latest sample, and the gaps and splits in its entry."""
+        assert self._suggester is not None
+        entry = sample.matcher.entry
+        has_entry = bool(entry.patterns)
+        suggested = self._suggester.suggest(_labels_to_learn(sample))
+        self._pair_scores = sample.pair_scores
+        likely_first = sorted(find_gaps(sample, MOST_DRAFTS), key=lambda gap: not gap.is_likely)
         return {
-            "meanings": meanings(entry),
-            "labels": advice.labels,
-            "suggestions": [
-                # With no entry, that a line has no pattern is no news.
-                (p.label, round(p.confidence, 3), p.runner_up, round(p.runner_up_confidence, 3))
-                if entry.patterns or p.label != UNCLASSIFIED
-                else ("", 0, "", 0)
-                for p in advice.predictions
+            "fingerprints": fingerprints(entry),
+            "training_labels": suggested.training_labels,
+            "lines": [
+                _described_prediction(prediction, has_entry) for prediction in suggested.predictions
             ],
-            "queue": informative_order(advice.predictions),
+            "informative_order": informative_order(suggested.predictions),
             "gaps": [
-                self._draft(gap) | {"has_entry": bool(entry.patterns), "is_likely": gap.is_likely}
-                for gap in sorted(find_gaps(sample, MOST_DRAFTS), key=lambda gap: not gap.is_likely)
+                self._described_draft(gap) | {"has_entry": has_entry, "is_likely": gap.is_likely}
+                for gap in likely_first
             ],
-            "splits": [own.pattern for own in suggest_splits(sample)],
+            "splits": [split.pattern for split in suggest_splits(sample)],
         }
 
-    def _draft(self, draft: DraftPattern) -> dict[str, Any]:
-        found = json_data(draft)
-        return found | {"rows": [self._positions[own] for own in found.pop("ids")]}
+    def _described_draft(self, draft: DraftPattern) -> dict[str, Any]:
+        """A draft, with its lines' positions in place of their ids."""
+        described = json_data(draft)
+        line_ids = described.pop("ids")
+        return described | {"positions": [self._row_by_id[line_id] for line_id in line_ids]}
 
-    def preview(self, now: Situation, changed: Entry, number: str, exact: bool) -> Preview:
-        total = len(self.lines)
-        rows, most = list(range(total)), _quick_lines(len(changed.patterns))
-        if not exact and total > most:
-            rows = sorted(self._shuffled[:most])
-        before, after = (self._sample(own, rows) for own in (now, replace(now, entry=changed)))
+    # Queries
+
+    def preview(
+        self, state: EntryAndLabels, edited_entry: Entry, number: str, exact: bool
+    ) -> Preview:
+        """What pattern `number` would match in `edited_entry`: in a sample, unless `exact`."""
+        total = len(self._lines)
+        rows = list(range(total))
+        if not exact:
+            rows = sorted(self._shuffled_rows[: _quick_preview_size(edited_entry)])
+        before = self._sample_of(rows, self.matcher_for(state.entry), state.labels)
+        after = self._sample_of(rows, self.matcher_for(edited_entry), state.labels)
         return compare(number, before, after, rows, total)
 
-    def warm_up(self) -> None:
-        """Load the encoders, which a cache may have spared so far, before a preview needs them."""
-        while self._cold:
-            encoder = self._cold.pop()
-            replace(encoder, cached=False).encode([EncodingRequest("go", ((0, 2),))])
+    def split_groups(
+        self, state: EntryAndLabels, number: str, selected: Sequence[int]
+    ) -> dict[str, Any]:
+        """A pattern's lines in groups by meaning, each with a draft. The `selected` are the first."""
+        all_rows = range(len(self._lines))
+        sample = self._sample_of(all_rows, self.matcher_for(state.entry), state.labels)
+        # The lines stay with their patterns, but lose the labels that would hold them together.
+        unlabelled = [
+            replace(matched, line=replace(matched.line, label="")) for matched in sample.lines
+        ]
+        sample = replace(sample, lines=unlabelled)
 
-    def parts(self, now: Situation, number: str, chosen: Sequence[int]) -> dict[str, Any]:
-        """A pattern's lines in groups by meaning, for a split; the `chosen` lines are one group."""
-        sample = self._sample(now, range(len(self.lines)))
-        unlabelled = [replace(item, line=replace(item.line, label="")) for item in sample.lines]
-        sample = replace(sample, lines=unlabelled)  # or the labels would hold the lines together
-        own = set(sample.by_label.get(number, ()))
-        first = sorted(own.intersection(chosen))
-        groups = [*[first] * bool(first), *group_lines(sample, sorted(own.difference(first)))]
+        pattern_rows = set(sample.by_label.get(number, ()))
+        selected_rows = sorted(pattern_rows.intersection(selected))
+        groups = list(group_lines(sample, sorted(pattern_rows.difference(selected_rows))))
+        if selected_rows:
+            groups.insert(0, selected_rows)
         return {
-            "parts": [self._draft(draft_pattern(sample, group)) for group in groups],
-            "others": sorted(own.difference(*groups)),
-            "chosen": first,
+            "groups": [self._described_draft(draft_pattern(sample, group)) for group in groups],
+            "ungrouped": sorted(pattern_rows.difference(*groups)),
+            "selected": selected_rows,
         }
 
-    def nearest(self, now: Situation, row: int) -> list[int]:
-        """The labelled lines that are most like this one."""
-        others = [at for at, label in enumerate(now.labels) if label and at != row]
-        if not (others and (kinship := self._kinship)):
+    def nearest(self, labels: Sequence[str], row: int) -> list[int]:
+        """The rows of the labelled lines that are most like one line, the closest first."""
+        labelled_rows = [other for other, label in enumerate(labels) if label and other != row]
+        pair_scores = self._pair_scores
+        if not labelled_rows or pair_scores is None:
             return []
-        likeness = np.einsum(
-            "ij,j->i", kinship.points[others], kinship.centre([row]) * kinship.weights
-        )
-        return [others[at] for at in np.argsort(-likeness, kind="stable")[:_NEAREST]]
+        weighted_point = pair_scores.centre([row]) * pair_scores.weights
+        likeness = np.einsum("ij,j->i", pair_scores.points[labelled_rows], weighted_point)
+        closest_first = np.argsort(-likeness, kind="stable")
+        return [labelled_rows[index] for index in closest_first[:_NEAREST_LINES]]
+
+
+def described_reading(line: Line, clause: Clause, fit: PatternFit | None) -> dict[str, Any]:
+    """A line's highlighted slots, how it departs from `fit`, and the words to group it by."""
+    left, right = highlighted(line, clause, fit)
+    return {
+        "left": left,
+        "right": right,
+        "pattern": fit.pattern.number if fit else "",
+        "deviation": deviations(line, fit),
+        **facets(clause),
+    }
+
+
+def _labels_to_learn(sample: MatchedSample) -> list[str]:
+    """Each line's label without its suffix; empty where it has none that could be suggested."""
+    entry = sample.matcher.entry
+    labels = [number_of(matched.line.label, entry.numbers) for matched in sample.lines]
+    if not entry.patterns:
+        return labels
+    possible = {*entry.numbers, UNCLASSIFIED, NOT_A_VERB}
+    return [label if label in possible else "" for label in labels]
+
+
+def _described_prediction(prediction: Prediction, has_entry: bool) -> tuple[str, float, str, float]:
+    """The label and the runner-up, each with its probability: a list, since there are thousands."""
+    if not has_entry and prediction.label == UNCLASSIFIED:
+        return _NO_SUGGESTION  # with no entry, that a line has no pattern is no news
+    return (
+        prediction.label,
+        round(prediction.confidence, 3),
+        prediction.runner_up,
+        round(prediction.runner_up_confidence, 3),
+    )
+
+
+def _quick_preview_size(entry: Entry) -> int:
+    """How many lines a first preview has time for."""
+    lines = _QUICK_PREVIEW_PAIRS // len(entry.patterns)
+    return min(max(lines, _FEWEST_QUICK_LINES), _MOST_QUICK_LINES)

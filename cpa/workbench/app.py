@@ -1,4 +1,4 @@
-"""The web application: one page, and the calls that it makes."""
+"""The web application: the addresses of the page, of its files and of the calls that it makes."""
 
 from __future__ import annotations
 
@@ -10,134 +10,128 @@ from string import Template
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
 import cpa.reports
 from cpa.reports.json_data import json_data
 from cpa.support.errors import CpaError
-from cpa.workbench import actions, marking, revising
-from cpa.workbench.desk import Desk
-from cpa.workbench.messages import in_words
+from cpa.workbench import actions, entry_actions, label_actions, recovery_actions, views
+from cpa.workbench.access import rejection, security_headers
+from cpa.workbench.context import ServerContext
+from cpa.workbench.messages import NearestQuery, error_message
 from cpa.workbench.session import Session
 
-_PAGE = Path(__file__).parent / "page"
-_TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' own table is often wrong
+_PAGE_FOLDER = Path(__file__).parent / "page"
+_SHARED_STYLE = Path(cpa.reports.__file__).parent / "templates" / "style.css"
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' own table is often wrong
+
+# GET /api/VERB/NAME
 _VIEWS: dict[str, Callable[[Session], Any]] = {
-    "status": Session.status,
-    "lines": Session.describe_lines,
-    "entry": Session.describe_entry,
-    "labels": Session.describe_labels,
-    "team": Session.describe_team,
-    "history": Session.describe_history,
+    "status": views.status,
+    "lines": views.lines,
+    "entry": views.entry,
+    "labels": views.labels,
+    "team": views.team,
+    "history": views.history,
 }
+# POST /api/VERB/NAME: the type of the request's body, and the function that carries it out.
 _ACTIONS: dict[str, tuple[type[BaseModel], Callable[[Session, Any], Any]]] = {
-    "mark": (actions.Marking, marking.mark),
-    "save": (actions.Saving, revising.save),
-    "renumber": (actions.Renumbering, revising.renumber),
-    "delete": (actions.Deleting, revising.delete),
-    "repair": (actions.Repairing, revising.repair),
-    "reverse": (actions.Reversing, revising.reverse),
-    "preview": (actions.Previewing, revising.preview),
-    "parts": (actions.Splitting, revising.parts),
+    "mark": (actions.MarkAction, label_actions.mark),
+    "save": (actions.SaveAction, entry_actions.save),
+    "renumber": (actions.RenumberAction, entry_actions.renumber),
+    "delete": (actions.DeleteAction, entry_actions.delete),
+    "preview": (actions.PreviewAction, entry_actions.preview),
+    "split-groups": (actions.SplitGroupsAction, entry_actions.split_groups),
+    "reverse": (actions.ReverseAction, recovery_actions.reverse),
+    "repair": (actions.RepairAction, recovery_actions.repair),
+    "restore": (actions.RestoreAction, recovery_actions.restore),
 }
 
 
-def make_app(desk: Desk, token: str, port: int) -> FastAPI:
-    app, nonce = FastAPI(openapi_url=None), secrets.token_urlsafe()
-    _guard(app, token, port, nonce)
-    _add_page(app, desk, token, nonce)
-    _add_calls(app, desk)
+def make_app(context: ServerContext, token: str, port: int) -> FastAPI:
+    """The application for a server on `port`, which answers only requests that carry `token`."""
+    app = FastAPI(openapi_url=None)
+    nonce = secrets.token_urlsafe()  # marks the scripts and styles that the browser may use
+    _add_middleware(app, token, port, nonce)
+    _add_page(app, context, token, nonce)
+    _add_calls(app, context)
     return app
 
 
-def _guard(app: FastAPI, token: str, port: int, nonce: str) -> None:
-    hosts = f"127.0.0.1:{port}", f"localhost:{port}"
-    headers = {
-        "Content-Security-Policy": f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
-        "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-        "Cache-Control": "no-store",
-        "Referrer-Policy": "same-origin",
-        "X-Content-Type-Options": "nosniff",
-    }
+def _add_middleware(app: FastAPI, token: str, port: int, nonce: str) -> None:
+    """Check who sends each request, and turn any error into an answer that the page can show."""
+    headers = security_headers(nonce)
 
     @app.middleware("http")
     async def guard(request: Request, handle: Callable[[Request], Awaitable[Response]]) -> Response:
-        host = request.headers.get("host")
-        if host not in hosts or request.headers.get("origin", f"http://{host}") != f"http://{host}":
-            return PlainTextResponse("This server answers only its own page.", 403)
-        if not secrets.compare_digest(_given_token(request).encode(), token.encode()):
-            return PlainTextResponse("Open the address that `cpa annotate` printed.", 403)
+        if rejected := rejection(request, token, port):
+            return rejected
         try:
             response = await handle(request)
         except actions.Refusal as refusal:
             response = JSONResponse(refusal.answer, 409)
         except Exception as error:
             status = 400 if isinstance(error, CpaError) else 500
-            response = JSONResponse({"message": in_words(error)}, status)
+            response = JSONResponse({"message": error_message(error)}, status)
         response.headers.update(headers)
         return response
 
 
-def _given_token(request: Request) -> str:
-    """A module's imports can carry it only in their path."""
-    match request.url.path.split("/"):
-        case ["", ""]:
-            return request.query_params.get("token", "")
-        case ["", "page", token, _]:
-            return token
-    return request.headers.get("x-token", "")
-
-
-def _add_page(app: FastAPI, desk: Desk, token: str, nonce: str) -> None:
-    assets = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
-    assets["style.css"] = Path(cpa.reports.__file__).parent / "templates" / "style.css"
+def _add_page(app: FastAPI, context: ServerContext, token: str, nonce: str) -> None:
+    assets = {path.name: path for path in _PAGE_FOLDER.iterdir() if path.suffix in _MEDIA_TYPES}
+    assets[_SHARED_STYLE.name] = _SHARED_STYLE
 
     @app.get("/")
-    def page(verb: str = desk.first) -> Response:
-        template = Template((_PAGE / ("index.html" if verb else "verbs.html")).read_text("utf-8"))
-        return HTMLResponse(
-            template.substitute(assets=f"/page/{token}", nonce=nonce, verb=escape(verb))
-        )
+    def page(verb: str = context.first_verb) -> Response:
+        path = _PAGE_FOLDER / ("index.html" if verb else "verbs.html")
+        template = Template(path.read_text("utf-8"))
+        html = template.substitute(assets=f"/page/{token}", nonce=nonce, verb=escape(verb))
+        return HTMLResponse(html)
 
-    @app.get("/page/{_}/{name}")
+    @app.get("/page/{checked_token}/{name}")
     def asset(name: str) -> Response:
         if name not in assets:
             return Response(status_code=404)
-        return Response(assets[name].read_bytes(), media_type=_TYPES[assets[name].suffix])
+        path = assets[name]
+        return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
 
 
-def _add_calls(app: FastAPI, desk: Desk) -> None:
+def _add_calls(app: FastAPI, context: ServerContext) -> None:
     @app.get("/api/verbs")
     def verbs() -> Response:
-        return JSONResponse(
-            {"annotator": desk.inputs.annotator, "verbs": json_data(desk.progress())}
-        )
+        progress = json_data(context.progress())
+        return JSONResponse({"annotator": context.inputs.annotator, "verbs": progress})
 
     @app.get("/api/{verb}/reports/{name}")
     def report(verb: str, name: str) -> Response:
-        _, content = desk.session(verb).analyst.reports.get(name, ("", b"null"))
-        return Response(content, media_type="application/json")
+        latest = context.session(verb).background.reports.get(name)
+        return Response(latest.json if latest else b"null", media_type="application/json")
 
     @app.get("/api/{verb}/nearest")
-    def nearest(verb: str, row: int) -> Response:
-        return JSONResponse(desk.session(verb).analyst.ask("nearest", row) or [])
+    def nearest(verb: str, position: int) -> Response:
+        positions = context.session(verb).background.ask(NearestQuery(position))
+        return JSONResponse(positions or [])
 
     @app.post("/api/{verb}/restart")
     def restart(verb: str) -> None:
-        desk.session(verb).restart_analyst()
+        context.session(verb).restart_worker()
 
-    @app.get("/api/{verb}/{view}")
-    def look(verb: str, view: str) -> Response:
-        if view not in _VIEWS:
+    @app.get("/api/{verb}/{name}")
+    def view(verb: str, name: str) -> Response:
+        if name not in _VIEWS:
             return Response(status_code=404)
-        return JSONResponse(_VIEWS[view](desk.session(verb)))
+        return JSONResponse(_VIEWS[name](context.session(verb)))
 
     @app.post("/api/{verb}/{name}")
     async def act(verb: str, name: str, request: Request) -> Response:
         if name not in _ACTIONS:
             return Response(status_code=404)
-        kind, perform = _ACTIONS[name]
-        action = kind.model_validate_json(await request.body())
-        return await run_in_threadpool(lambda: JSONResponse(perform(desk.session(verb), action)))
+        action_type, carry_out = _ACTIONS[name]
+        action = action_type.model_validate_json(await request.body())
+
+        def answer() -> Response:
+            return JSONResponse(carry_out(context.session(verb), action))
+
+        return await run_in_threadpool(answer)

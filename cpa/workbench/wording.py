@@ -1,4 +1,4 @@
-"""Patterns as the page shows them, and how one is known again under another number."""
+"""Patterns as the page gets them, and the fingerprints by which it knows one from another."""
 
 from __future__ import annotations
 
@@ -12,16 +12,26 @@ from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.cache import digest
 
 
-def meaning_of(pattern: Pattern) -> str:
-    """Stays the same when only the pattern's number changes."""
+def fingerprint(pattern: Pattern) -> str:
+    """A digest of a pattern's text and implicature, which a new number does not change.
+
+    Unlike the pattern's key in the files, it does change when the pattern is reworded.
+    """
     return digest(pattern.text, pattern.implicature, size=6)
 
 
-def meanings(entry: Entry) -> dict[str, str]:
-    return {pattern.number: meaning_of(pattern) for pattern in reversed(entry.patterns)}
+def fingerprints(entry: Entry) -> dict[str, str]:
+    """Each pattern's fingerprint, by number. Of two patterns with one number, the first counts."""
+    return {pattern.number: fingerprint(pattern) for pattern in reversed(entry.patterns)}
+
+
+def text_of_pattern(entry: Entry, number: str) -> str:
+    """The text of the first pattern that has this number."""
+    return next(pattern.text for pattern in entry.patterns if pattern.number == number)
 
 
 def described_patterns(entry: Entry, lexicon: SemanticLexicon) -> list[dict[str, Any]]:
+    """Each pattern's wording, its slots, and the problems that `cpa check` finds in it."""
     problems = check_entry(entry, lexicon.ontology)
     return [
         {
@@ -30,9 +40,11 @@ def described_patterns(entry: Entry, lexicon: SemanticLexicon) -> list[dict[str,
             "implicature": row.implicature,
             "secondary": row.secondary,
             "notes": (*row.unmarked, *row.notes),
-            "meaning": meaning_of(pattern),
+            "fingerprint": fingerprint(pattern),
             "slots": [(slot.function, format_slot(slot)) for slot in pattern.slots],
-            "problems": [json_data(own) for own in problems if own.pattern == pattern.number],
+            "problems": [
+                json_data(problem) for problem in problems if problem.pattern == pattern.number
+            ],
         }
         for pattern, row in zip(entry.patterns, entry.rows, strict=True)
     ]

@@ -62,6 +62,16 @@ class Concordance:
         """The lines that have a label in the file."""
         return [line for line in self.lines if line.label]
 
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        """Each line's `Line.key`, by its id."""
+        return {line.id: line.key for line in self.lines}
+
+    @cached_property
+    def distinct_labels(self) -> set[str]:
+        """The different labels in the file."""
+        return {line.label for line in self.labelled}
+
     def require_unique_ids(self) -> None:
         """Refuse lines that labels could not be joined to."""
         if len(self.by_id) < len(self.lines):

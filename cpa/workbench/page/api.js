@@ -1,37 +1,73 @@
 // Calls to the server.
 
-const token = new URLSearchParams(location.search).get("token");
+const FORBIDDEN = 403;
+const CONFLICT = 409;
 // The browser keeps a tab's unsaved text for one port only.
-const GONE = `The server does not answer. Start it again with --port ${location.port} added, and open the address that it prints in this tab, which keeps your unsaved text.`;
-const RESTARTED = "The server has been restarted. Open its new address in this tab, which keeps your unsaved text.";
+const SERVER_GONE =
+  `The server does not answer. Start it again with --port ${location.port} added, ` +
+  "and open the address that it prints in this tab, which keeps your unsaved text.";
+const SERVER_RESTARTED =
+  "The server has been restarted. " +
+  "Open its new address in this tab, which keeps your unsaved text.";
 
-export const addressOf = (verb) => `/?${new URLSearchParams({ token, verb })}`;
+const token = new URLSearchParams(location.search).get("token");
 
-/** Throws an error with the fields of the server's answer; `isRefusal` if it named what stood in the way. */
+/** The address of a verb's page; or of the list of verbs, if `verb` is empty. */
+export function addressOf(verb) {
+  return `/?${new URLSearchParams({ token, verb })}`;
+}
+
+/**
+ * The server's answer to a GET, or to a POST if there is a `body`.
+ *
+ * A failure throws an error that has the fields of the answer. Its `isRefusal` is true if the
+ * server named something that stood in the way, about which the user can decide.
+ */
 export async function call(path, body, signal) {
-  const verb = document.body.dataset.verb, headers = { "X-Token": token, "Content-Type": "application/json" };
-  const request = body === undefined ? { headers, signal } : { headers, signal, method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(`/api/${verb ? `${encodeURIComponent(verb)}/` : ""}${path}`, request).catch(() => null);
-  const answer = await response?.json().catch(() => undefined);
-  if (answer === undefined) throw new Error(response?.status === 403 ? RESTARTED : GONE);
-  if (!response.ok) throw Object.assign(new Error(answer.message), answer, { isRefusal: response.status === 409 });
+  const { verb } = document.body.dataset;
+  const address = verb ? `/api/${encodeURIComponent(verb)}/${path}` : `/api/${path}`;
+  const request = { headers: { "X-Token": token, "Content-Type": "application/json" }, signal };
+  if (body !== undefined) {
+    request.method = "POST";
+    request.body = JSON.stringify(body);
+  }
+
+  let response;
+  let answer;
+  try {
+    response = await fetch(address, request);
+    answer = await response.json();
+  } catch {
+    throw new Error(response?.status === FORBIDDEN ? SERVER_RESTARTED : SERVER_GONE);
+  }
+  if (!response.ok) {
+    const isRefusal = response.status === CONFLICT;
+    throw Object.assign(new Error(answer.message), answer, { isRefusal });
+  }
   return answer;
 }
 
-const asking = new Map();
+const latestCalls = new Map();
 
-/** Drops the last question of its kind, since slow answers could take up all the connections that labels need. */
-export function callAnew(kind, path, body) {
-  asking.get(kind)?.abort();
-  asking.set(kind, new AbortController());
-  return call(path, body, asking.get(kind).signal);
+/**
+ * As `call`, but first abandons the last call of the same `kind`. Slow answers could otherwise take
+ * up all the browser's connections, which labels need.
+ */
+export function callReplacing(kind, path, body) {
+  latestCalls.get(kind)?.abort();
+  const controller = new AbortController();
+  latestCalls.set(kind, controller);
+  return call(path, body, controller.signal);
 }
 
-let turn = Promise.resolve();
+let lastJob = Promise.resolve();
 
-/** Writes and refreshes run one after another, so that an old answer never undoes a newer one. */
+/**
+ * Runs `job` when all earlier ones have ended, and resolves to its result. Every write and refresh
+ * goes through here, so that an old answer never undoes a newer one.
+ */
 export function inTurn(job) {
-  const done = turn.then(job);
-  turn = done.catch(() => {});
-  return done;
+  const result = lastJob.then(job);
+  lastJob = result.catch(() => {});
+  return result;
 }

@@ -1,152 +1,213 @@
-// The editor of one pattern, with its preview; and the guided split.
+// The editor of one pattern, which takes the entry's place; and the same editor during a split.
 
 import { completionsAt } from "./completion.js";
-import { $, button, h } from "./dom.js";
-import { quotedLine } from "./draw-line.js";
+import { button, byId, h, keyCap, spacer } from "./dom.js";
+import { previewView, tickList } from "./draw-preview.js";
+import { beginSplit, changeWording, closeEditor, updateEditor } from "./editor.js";
 import {
-  beginSplit, closeEditor, deletePattern, linesOf, movable, renumber, save, saveAnyway, takeTheirs, tick, write,
-} from "./editing.js";
-import { changed, state, valueOf } from "./state.js";
-import { counted, number } from "./words.js";
+  deletePattern,
+  renumberPattern,
+  saveAnyway,
+  savePattern,
+  takeTheirs,
+} from "./entry-changes.js";
+import { linesWithIds } from "./lookups.js";
+import { state } from "./state.js";
+import { counted, joinWithDots } from "./words.js";
 
-const AROUND_A_SLIP = 24, FIRST_LINES = 30;
-const isTicked = (line) => Object.hasOwn(state.editor.moves, line.id);
-const set = (fields) => changed({ editor: Object.assign(state.editor, fields) });
-
-function complete(id, wording, name) {
-  const box = $(id), { start, end } = state.editor.completions;
-  box.focus();
-  box.setRangeText(name, start, end, "end");
-  set({ completions: null });
-  write(wording, { text: box.value });
+/** The contents of the side pane while the editor is open. */
+export function editorView() {
+  return [titleBar(), state.editor.split ? splitForm() : patternForm()];
 }
 
-function wordingFields(id, wording, whose = "") {
-  const { isSaving: readOnly, completions } = state.editor, names = completions?.id === id ? completions.names : [];
+function titleBar() {
+  const { seen, split, moves, isSaving } = state.editor;
+  const moveCount = Object.keys(moves).length;
+  let title = seen ? `Pattern ${seen.number}` : "New pattern";
+  let saveText = moveCount > 0 ? `Save and move ${counted(moveCount, "label")}` : "Save";
+  if (split) {
+    title = `Split pattern ${seen.number}`;
+    saveText = `Split off ${counted(moveCount, "line")}`;
+  }
+  const saving = { id: "save", disabled: isSaving, title: "Ctrl+Enter", onclick: savePattern };
+  return h(
+    "div.bar",
+    { key: "editor" },
+    h("h2", null, title),
+    spacer(),
+    button("primary", saving, saveText),
+    button("", { title: "Esc", onclick: closeEditor }, "Close"),
+  );
+}
+
+function patternForm() {
+  const { pattern, seen } = state.editor;
+  return [
+    h(
+      "div.fields",
+      { key: "fields" },
+      patternField("pattern-text", pattern, "Pattern"),
+      implicatureField(pattern, "Implicature"),
+      listField("Secondary implicatures", "secondary", "Published. One to a line"),
+      listField("Notes", "notes", "Private, and never published. One to a line"),
+    ),
+    seen && patternTools(),
+    errorNotice(),
+    h("div.scroll", { key: "effect" }, previewView()),
+  ];
+}
+
+function splitForm() {
+  const { seen, pattern, split } = state.editor;
+  const oldPattern = [
+    h("b", null, `Pattern ${seen.number}`),
+    patternField("pattern-text", pattern, "Pattern"),
+    implicatureField(pattern, "Implicature"),
+  ];
+  const newPattern = [
+    h("b", null, "New pattern"),
+    patternField("part-text", split.pattern, "New pattern"),
+    implicatureField(split.pattern, "New implicature"),
+  ];
+  const remark =
+    `Every annotator's label ${seen.number} on the ticked lines moves. ` +
+    "Unlabelled ones wait to be confirmed.";
+  return [
+    h("h3", { key: "first" }, "1. Tick the lines that the new pattern is for"),
+    h("div.scroll", { key: "parts", id: "parts" }, splitGroups(split.groups)),
+    h("h3", { key: "second" }, "2. Word the two patterns"),
+    h("div.columns", { key: "wordings" }, h("div", null, oldPattern), h("div", null, newPattern)),
+    previewView(),
+    h("small.faint", { key: "remark" }, remark),
+    errorNotice(),
+  ];
+}
+
+function splitGroups(groups) {
+  if (!groups) return h("p.faint", null, "Grouping its lines by meaning…");
+  if (groups.length === 0) return h("p.faint", null, "This pattern has no lines.");
+  return groups.map(({ ids, text }, index) => {
+    const title = [
+      h("b", null, counted(ids.length, "line")),
+      text ? ` like ${text}` : " in no group",
+    ];
+    return tickList(`part ${index}`, title, linesWithIds(ids));
+  });
+}
+
+// Text boxes
+
+function textField(caption, properties) {
+  const box = h("textarea", { rows: 2, readOnly: state.editor.isSaving, ...properties });
+  return h("label.field", null, h("span", null, caption), box);
+}
+
+/** The box for a pattern's text, and under it the type names that could complete a word. */
+function patternField(boxId, wording, ariaLabel) {
+  const { completions } = state.editor;
+  const names = completions?.boxId === boxId ? completions.names : [];
+  const tabCompletes = names.length > 0 && !completions.isWhole;
+
+  const complete = (name) => {
+    const box = byId(boxId);
+    box.focus();
+    box.setRangeText(name, completions.start, completions.end, "end");
+    updateEditor({ completions: null });
+    changeWording(wording, { text: box.value });
+  };
   const oninput = ({ target }) => {
-    const found = completionsAt(target.value, target.selectionStart);
-    set({ completions: found && { id, ...found } });
-    write(wording, { text: target.value });
+    const offered = completionsAt(target.value, target.selectionStart);
+    updateEditor({ completions: offered ? { boxId, ...offered } : null });
+    changeWording(wording, { text: target.value });
   };
   const onkeydown = (event) => {
-    if (event.key !== "Tab" || event.shiftKey || !names.length || completions.isWhole) return;
-    event.preventDefault();
-    complete(id, wording, names[0]);
+    if (event.key === "Tab" && !event.shiftKey && tabCompletes) {
+      event.preventDefault();
+      complete(names[0]);
+    }
   };
-  const field = (name, properties) => h("label.field", null, h("span", null, name), h("textarea", { rows: 2, readOnly, ariaLabel: whose + (whose ? name.toLowerCase() : name), ...properties }));
-  const listField = (name, part, placeholder) => field(name, {
-    rows: 1, value: wording[part].join("\n"), placeholder,
-    oninput: ({ target }) => write(wording, { [part]: target.value ? target.value.split("\n") : [] }),
+  const onclick = () => updateEditor({ completions: null });
+  const nameButton = (name, index) => {
+    const hint = index === 0 && tabCompletes ? [" ", keyCap("Tab")] : null;
+    return button("small", { key: name, tabIndex: -1, onclick: () => complete(name) }, name, hint);
+  };
+
+  const box = { ariaLabel, id: boxId, value: wording.text, spellcheck: false };
+  return [
+    textField("Pattern", { ...box, oninput, onkeydown, onclick }),
+    h("div.completions", null, names.map(nameButton)),
+  ];
+}
+
+function implicatureField(wording, ariaLabel) {
+  const oninput = ({ target }) => changeWording(wording, { implicature: target.value });
+  return textField("Implicature", { ariaLabel, value: wording.implicature, oninput });
+}
+
+/** The box for one of the wording's lists, "secondary" or "notes", with an item to a line. */
+function listField(caption, list, placeholder) {
+  const wording = state.editor.pattern;
+  const oninput = ({ target }) => {
+    const items = target.value ? target.value.split("\n") : [];
+    changeWording(wording, { [list]: items });
+  };
+  const value = wording[list].join("\n");
+  return textField(caption, { ariaLabel: caption, rows: 1, value, placeholder, oninput });
+}
+
+// Under the boxes
+
+/** Renumbering, splitting and deleting, for a pattern that is in the entry. */
+function patternTools() {
+  const { seen, newNumber, isSaving: disabled } = state.editor;
+  const numberBox = h("input", {
+    size: 5,
+    value: newNumber,
+    placeholder: "Number",
+    ariaLabel: "New number",
+    oninput: ({ target }) => updateEditor({ newNumber: target.value }),
+    onkeydown: (event) => {
+      if (event.key === "Enter" && !event.ctrlKey) {
+        event.preventDefault();
+        renumberPattern();
+      }
+    },
   });
-  return [
-    field("Pattern", { id, value: wording.text, spellcheck: false, oninput, onkeydown, onclick: () => set({ completions: null }) }),
-    h("div.completions", null, names.map((name, at) => button("small", { key: name, tabIndex: -1, onclick: () => complete(id, wording, name) }, name, !at && !completions.isWhole && [" ", h("kbd", null, "Tab")]))),
-    field("Implicature", { value: wording.implicature, oninput: ({ target }) => write(wording, { implicature: target.value }) }),
-    !state.editor.split && listField("Secondary implicatures", "secondary", "Published. One to a line"),
-    !state.editor.split && listField("Notes", "notes", "Private, and never published. One to a line"),
-  ];
-}
-
-function slip({ message, text, column, warning }) {
-  const spot = column && [text.slice(Math.max(0, column - 1 - AROUND_A_SLIP), column - 1), h("mark", null, text[column - 1] ?? " "), text.slice(column, column + AROUND_A_SLIP)];
-  return h(warning ? "p.faint" : "p.problem", null, `${message} `, spot && h("code", null, spot));
-}
-
-/** Lines to tick, one by one or all together. Long lists begin folded. */
-function tickList(key, title, lines) {
-  const ticked = lines.filter(isTicked).length, isWhole = state.editor.unfolded?.includes(key) || lines.length <= FIRST_LINES;
-  const box = (checked, onchange, more) => h("input", { type: "checkbox", checked, disabled: state.editor.isSaving, onchange: (event) => onchange(event.target.checked), ...more });
   return h(
-    "div.ticks", { key },
-    h("label.part", null, box(ticked === lines.length, (on) => tick(lines, on), { indeterminate: ticked > 0 && ticked < lines.length }), h("span", null, title)),
-    lines.slice(0, isWhole ? undefined : FIRST_LINES).map((line) => quotedLine(line, valueOf(line), box(isTicked(line), (on) => tick([line], on), { ariaLabel: `Move line ${line.id}` }))),
-    !isWhole && button("small", { onclick: () => set({ unfolded: [...state.editor.unfolded ?? [], key] }) }, `Show all ${number(lines.length)}`),
-  );
-}
-
-const moveLists = () => [...movable()].map(([label, lines]) => tickList(`from ${label}`, `Move the ${counted(lines.length, "line")} labelled ${label} to this pattern`, lines));
-
-function effectView(effect) {
-  const isSample = effect.judged < state.lines.length;
-  const section = (title, rows) => rows.length > 0 && h("div", { key: title.split(" ")[0] }, h("h3", null, title), rows.map(([at, label]) => quotedLine(state.lines[at], label)));
-  const takes = Object.entries(effect.takes).map(([label, count]) => `${number(count)} from ${label}`).join(", ");
-  return [
-    h("p", { id: "catches" }, h("b", null, `${isSample ? "About " : ""}${counted(effect.labelled + effect.matched, "line")}`),
-      `: ${number(effect.labelled)} labelled with it, and ${number(effect.matched)} unlabelled that it matches.`,
-      isSample && h("span.faint", null, ` From a sample of ${number(effect.judged)}; counting the rest…`)),
-    moveLists(),
-    section(`Takes unlabelled lines: ${takes}`, effect.taken),
-    section(`Loses ${counted(effect.loses, "unlabelled line")}`, effect.lost),
-    section(state.editor.seen ? "Keeps" : "Matches", effect.kept.map((at) => [at, ""])),
-  ];
-}
-
-function previewView() {
-  const { preview, split } = state.editor;
-  const { problems = [], slots = [], effect, trouble, isStale } = preview ?? {};
-  return h(
-    "div", { id: "preview", key: "preview", is: { stale: isStale } },
-    h("div", null, problems.map(slip), trouble && h("p.problem", null, trouble)),
-    !split && h("p.slots", null, slots.map(([name, text]) => [h(`span.${name.replace(" ", "-")}`, { title: text }, name), " "])),
-    !split && (effect ? effectView(effect) : [preview && !trouble && h("p.faint", null, "Waiting for the lines to be read…"), moveLists()]),
-  );
-}
-
-function trouble() {
-  const { error, theirs, isGone, split } = state.editor;
-  return error && h(
-    "div.notice", { key: "trouble", id: "editor-error", role: "alert" },
-    h("div", null, h("p", null, error),
-      theirs && h("dl", null, [["Pattern", theirs.text], ["Implicature", theirs.implicature], ["Secondary implicatures", theirs.secondary.join(" · ")], ["Notes", theirs.notes.join(" · ")]]
-        .map(([name, text]) => text && [h("dt", null, name), h("dd", null, text)])),
-      theirs && h("p", null, button("", { onclick: saveAnyway }, "Replace it with mine"), " ", button("", { onclick: takeTheirs }, "Discard mine")),
-      isGone && !split && button("", { onclick: saveAnyway }, "Save mine as a new pattern")),
-  );
-}
-
-function numbering() {
-  const { seen, to, isSaving: disabled } = state.editor;
-  return h(
-    "div.tools", { key: "numbering" },
-    h("input", { size: 5, value: to, placeholder: "Number", ariaLabel: "New number", oninput: ({ target }) => set({ to: target.value }), onkeydown: (event) => event.key === "Enter" && !event.ctrlKey && (event.preventDefault(), renumber()) }),
-    button("", { disabled, onclick: renumber }, "Renumber or merge"),
-    h("span.spacer"),
+    "div.tools",
+    { key: "numbering" },
+    numberBox,
+    button("", { disabled, onclick: renumberPattern }, "Renumber or merge"),
+    spacer(),
     button("", { disabled, onclick: () => beginSplit(seen) }, "Split…"),
     button("", { disabled, onclick: deletePattern }, "Delete…"),
   );
 }
 
-function splitView() {
-  const { seen, pattern, split } = state.editor;
-  const title = (part) => [h("b", null, counted(part.ids.length, "line")), part.text ? ` like ${part.text}` : " in no group"];
-  return [
-    h("h3", { key: "first" }, "1. Tick the lines that the new pattern is for"),
-    h("div.scroll", { key: "parts", id: "parts" }, !split.parts && h("p.faint", null, "Grouping its lines by meaning…"),
-      split.parts?.length === 0 && h("p.faint", null, "This pattern has no lines."),
-      split.parts?.map((part, at) => tickList(`part ${at}`, title(part), linesOf(part)))),
-    h("h3", { key: "second" }, "2. Word the two patterns"),
-    h("div.columns", { key: "wordings" },
-      h("div", null, h("b", null, `Pattern ${seen.number}`), wordingFields("pattern-text", pattern)),
-      h("div", null, h("b", null, "New pattern"), wordingFields("part-text", split.pattern, "New "))),
-    previewView(),
-    h("small.faint", { key: "remark" }, `Every annotator's label ${seen.number} on the ticked lines moves. Unlabelled ones wait to be confirmed.`),
-    trouble(),
+function errorNotice() {
+  const { error, theirs, isGone, split } = state.editor;
+  if (!error) return null;
+  const contents = [
+    h("p", null, error),
+    theirs && theirWording(theirs),
+    isGone && !split && button("", { onclick: saveAnyway }, "Save mine as a new pattern"),
   ];
+  const notice = { key: "error", id: "editor-error", role: "alert" };
+  return h("div.notice", notice, h("div", null, contents));
 }
 
-export function editorView() {
-  const { seen, pattern, split, moves, isSaving } = state.editor, count = Object.keys(moves).length;
-  const title = split ? `Split pattern ${seen.number}` : seen ? `Pattern ${seen.number}` : "New pattern";
-  const action = split ? `Split off ${counted(count, "line")}` : count ? `Save and move ${counted(count, "label")}` : "Save";
-  return [
-    h("div.bar", { key: "editor" }, h("h2", null, title), h("span.spacer"),
-      button("primary", { id: "save", disabled: isSaving, title: "Ctrl+Enter", onclick: save }, action),
-      button("", { title: "Esc", onclick: closeEditor }, "Close")),
-    split ? splitView() : [
-      h("div.fields", { key: "fields" }, wordingFields("pattern-text", pattern)),
-      seen && numbering(),
-      trouble(),
-      h("div.scroll", { key: "effect" }, previewView()),
-    ],
+/** The wording that was saved elsewhere, and the choice between that and the user's. */
+function theirWording(theirs) {
+  const parts = [
+    ["Pattern", theirs.text],
+    ["Implicature", theirs.implicature],
+    ["Secondary implicatures", joinWithDots(theirs.secondary)],
+    ["Notes", joinWithDots(theirs.notes)],
   ];
+  const definitions = parts
+    .filter(([, text]) => text)
+    .map(([name, text]) => [h("dt", null, name), h("dd", null, text)]);
+  const keepMine = button("", { onclick: saveAnyway }, "Replace it with mine");
+  const discardMine = button("", { onclick: takeTheirs }, "Discard mine");
+  return [h("dl", null, definitions), h("p", null, keepMine, " ", discardMine)];
 }

@@ -1,80 +1,164 @@
 // The entry beside the lines. A click on a pattern labels the chosen lines with it.
 
-import { $, button, fill, h } from "./dom.js";
-import { inList } from "./draw-detail.js";
+import { counts } from "./counts.js";
+import { moveToGroup } from "./cursor.js";
+import { button, byId, h, render, spacer } from "./dom.js";
 import { editorView } from "./draw-editor.js";
-import { kindOf } from "./draw-list.js";
-import { addPattern, adopt, beginSplit, edit } from "./editing.js";
-import { labelByMouse, offerFor } from "./labelling.js";
-import { chosenLines, isCurrent, numberOf, state, valueOf } from "./state.js";
-import { tallies } from "./tallies.js";
-import { moveToGroup } from "./view.js";
-import { OUTSIDE, counted, number } from "./words.js";
+import { addPattern, adoptDraft, beginSplit, editPattern } from "./editor.js";
+import { fromList } from "./focus.js";
+import { labelChosenByMouse } from "./labelling.js";
+import {
+  chosenLines,
+  hasOpenDraft,
+  isForCurrentEntry,
+  numberOf,
+  offeredLabelOf,
+  valueOf,
+} from "./lookups.js";
+import { state } from "./state.js";
+import { NO_PATTERN_LABELS, counted, formatCount, joinWithDots, kindOfDraft } from "./words.js";
 
-function markedNumber() {
-  const lines = chosenLines();
-  return state.marked ?? numberOf(state.typed?.text ?? (lines.length === 1 ? valueOf(lines[0]) || offerFor(lines[0]) : ""));
+const NO_ENTRY_YET =
+  "There is no entry yet. The lines are grouped by meaning, and each group has a draft. " +
+  "Adopt one, put its wording right, and confirm its lines.";
+
+/**
+ * Draws the side pane: the editor if that is open, or else the entry. For `reveal`, see state.js.
+ */
+export function drawEntry(reveal) {
+  const pane = byId("entry");
+  pane.classList.toggle("editing", Boolean(state.editor));
+  render(pane, state.editor ? editorView() : entryView());
+  if (["cursor", "group", "list", "top"].includes(reveal)) {
+    byId("patterns")?.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+  }
+  if (reveal === "editor") {
+    const box = byId("pattern-text");
+    box.focus();
+    box.setSelectionRange(box.value.length, box.value.length);
+  }
 }
 
-function tally(label, counts) {
-  const labelled = counts.get(label) ?? 0, { coverage } = state.latest;
-  const all = isCurrent(coverage) && state.entry.patterns.length ? coverage.counts[label] : undefined;
-  const title = all === undefined ? "Lines with this label" : `${labelled} labelled, of ${all} with the unlabelled lines that the entry gives it`;
-  return h("span.tally.faint", { title }, number(labelled), all !== undefined && ` / ${number(all)}`);
-}
-
-function item(pattern, at, marked, counts) {
-  const { number: label, text, implicature, secondary = [], notes = [], problems = [], meaning } = pattern;
-  const slips = problems.filter((problem) => !problem.warning).map((problem) => problem.message), mayEdit = meaning && !state.book.blind;
-  return h(
-    "div.pattern", { key: `${at} ${label} ${meaning}`, is: { current: label === marked } },
-    button("give", { ariaLabel: `Label as ${label}: ${text}`, title: implicature, onclick: inList(() => labelByMouse(label)) },
-      h("span.badge", null, label),
-      h("span", null, h("span.text", null, text),
-        (implicature || secondary.length > 0) && h("span.gloss.faint", null, [implicature, ...secondary].filter(Boolean).join(" · ")),
-        notes.length > 0 && h("span.gloss.faint", null, `Note: ${notes.join(" · ")}`),
-        slips.length > 0 && h("span.gloss.problem", null, `⚠ ${slips.join("; ")}`))),
-    h("div.side", null, tally(label, counts),
-      mayEdit && button("small", { ariaLabel: `Edit pattern ${label}`, onclick: () => edit(pattern) }, "Edit"),
-      mayEdit && state.shown.advice?.splits.includes(label)
-        && button("small.hint", { ariaLabel: `Split pattern ${label}`, title: "Its lines fall into groups that are far apart", onclick: () => beginSplit(pattern) }, "Split?")),
-  );
-}
-
-/** The drafts of this view at a glance, since the list shows only one or two at a time. */
-function drafts() {
-  const groups = state.groups.filter(({ draft }) => draft && !draft.isAdopted);
-  return groups.length > 0 && h("div", { key: "drafts", id: "drafts" }, h("h3", null, groups[0].draft.has_entry ? "Gaps" : "Drafts"), groups.map((group) => h(
-    "div.pattern.draft", { key: group.key },
-    button("give", { title: "Go to its lines", onclick: inList(() => moveToGroup(group)) },
-      h("span", null, h("span.text", null, group.draft.text), h("span.gloss.faint", null, [group.draft.has_entry && kindOf(group.draft), group.draft.implicature].filter(Boolean).join(" · ")))),
-    h("div.side", null, h("span.tally.faint", null, counted(group.lines.length, "line")),
-      button("small", { ariaLabel: `Adopt ${group.draft.text}`, onclick: () => adopt(group) }, "Adopt…")),
-  )));
+function mayEdit() {
+  return Boolean(state.session) && !state.session.blind;
 }
 
 function entryView() {
-  const { patterns } = state.entry, marked = markedNumber(), counts = tallies().byNumber;
-  const outside = Object.entries(OUTSIDE).map(([label, text]) => ({ number: label, text }));
+  const { patterns } = state.entry;
+  const highlighted = highlightedNumber();
+  const item = (pattern, index) => patternItem(pattern, index, pattern.number === highlighted);
+  // `u` and `x` are drawn as patterns that have no fingerprint.
+  const nonPatterns = Object.entries(NO_PATTERN_LABELS).map(([number, text]) => ({ number, text }));
   return [
-    h("div.bar", { key: "bar" }, h("h2", null, "Entry"), h("small.faint", null, "Click a pattern to label"), h("span.spacer"),
-      state.book && !state.book.blind && button("", { onclick: addPattern }, "New pattern")),
-    h("div.scroll", { key: "patterns", id: "patterns" },
-      state.book && !patterns.length && !state.book.blind && h("p.advice", null,
-        "There is no entry yet. The lines are grouped by meaning, and each group has a draft. Adopt one, put its wording right, and confirm its lines."),
-      patterns.map((pattern, at) => item(pattern, at, marked, counts)),
-      drafts()),
-    h("div", { key: "outside", id: "outside" }, outside.map((own, at) => item(own, at, marked, counts))),
+    h(
+      "div.bar",
+      { key: "bar" },
+      h("h2", null, "Entry"),
+      h("small.faint", null, "Click a pattern to label"),
+      spacer(),
+      mayEdit() && button("", { onclick: addPattern }, "New pattern"),
+    ),
+    h(
+      "div.scroll",
+      { key: "patterns", id: "patterns" },
+      mayEdit() && patterns.length === 0 && h("p.advice", null, NO_ENTRY_YET),
+      patterns.map(item),
+      draftList(),
+    ),
+    h("div", { key: "outside", id: "outside" }, nonPatterns.map(item)),
   ];
 }
 
-export function drawEntry(reveal) {
-  $("entry").classList.toggle("editing", Boolean(state.editor));
-  fill($("entry"), state.editor ? editorView() : entryView());
-  // Not after a click, when the mouse is about to choose again.
-  if (["cursor", "group", "list", "top"].includes(reveal)) $("patterns")?.querySelector(".current")?.scrollIntoView({ block: "nearest" });
-  if (reveal === "editor") {
-    $("pattern-text").focus();
-    $("pattern-text").setSelectionRange($("pattern-text").value.length, $("pattern-text").value.length);
+/** The pattern that was just saved, or is being typed, or is that of the one chosen line. */
+function highlightedNumber() {
+  if (state.savedNumber !== null) return state.savedNumber;
+  if (state.typed) return numberOf(state.typed.text);
+  const lines = chosenLines();
+  if (lines.length !== 1) return "";
+  return numberOf(valueOf(lines[0]) || offeredLabelOf(lines[0]));
+}
+
+function patternItem(pattern, index, isHighlighted) {
+  const { number, text, implicature, fingerprint } = pattern;
+  const labelling = {
+    ariaLabel: `Label as ${number}: ${text}`,
+    title: implicature,
+    onclick: fromList(() => labelChosenByMouse(number)),
+  };
+  return h(
+    "div.pattern",
+    { key: `${index} ${number} ${fingerprint}`, classes: { current: isHighlighted } },
+    button("give", labelling, h("span.badge", null, number), patternText(pattern)),
+    h("div.side", null, lineCount(number), fingerprint && mayEdit() && editButtons(pattern)),
+  );
+}
+
+function patternText({ text, implicature, secondary = [], notes = [], problems = [] }) {
+  const implicatures = joinWithDots([implicature, ...secondary]);
+  const errors = problems.filter((problem) => !problem.warning).map((problem) => problem.message);
+  return h(
+    "span",
+    null,
+    h("span.text", null, text),
+    implicatures && h("span.gloss.faint", null, implicatures),
+    notes.length > 0 && h("span.gloss.faint", null, `Note: ${joinWithDots(notes)}`),
+    errors.length > 0 && h("span.gloss.problem", null, `⚠ ${errors.join("; ")}`),
+  );
+}
+
+/** How many lines have a pattern's label; and once coverage is known, how many it has in all. */
+function lineCount(number) {
+  const labelled = counts().byNumber.get(number) ?? 0;
+  const { coverage } = state.latest;
+  const hasCoverage = isForCurrentEntry(coverage) && state.entry.patterns.length > 0;
+  const total = hasCoverage ? coverage.counts[number] : undefined;
+  if (total === undefined) {
+    return h("span.tally.faint", { title: "Lines with this label" }, formatCount(labelled));
   }
+  const ofTotal = `of ${total} with the unlabelled lines that the entry gives it`;
+  const title = `${labelled} labelled, ${ofTotal}`;
+  return h("span.tally.faint", { title }, `${formatCount(labelled)} / ${formatCount(total)}`);
+}
+
+function editButtons(pattern) {
+  const { number } = pattern;
+  const editing = { ariaLabel: `Edit pattern ${number}`, onclick: () => editPattern(pattern) };
+  const splitting = {
+    ariaLabel: `Split pattern ${number}`,
+    title: "Its lines fall into groups that are far apart",
+    onclick: () => beginSplit(pattern),
+  };
+  const isSplitSuggested = state.shown.suggestions?.splits.includes(number);
+  return [
+    button("small", editing, "Edit"),
+    isSplitSuggested && button("small.hint", splitting, "Split?"),
+  ];
+}
+
+/** The drafts of this view at a glance, since the list shows only one or two at a time. */
+function draftList() {
+  const groups = state.groups.filter(hasOpenDraft);
+  if (groups.length === 0) return null;
+  const title = groups[0].draft.has_entry ? "Gaps" : "Drafts";
+  return h("div", { key: "drafts", id: "drafts" }, h("h3", null, title), groups.map(draftItem));
+}
+
+function draftItem(group) {
+  const { draft } = group;
+  const gloss = joinWithDots([draft.has_entry ? kindOfDraft(draft) : "", draft.implicature]);
+  const text = h(
+    "span",
+    null,
+    h("span.text", null, draft.text),
+    h("span.gloss.faint", null, gloss),
+  );
+  const size = h("span.tally.faint", null, counted(group.lines.length, "line"));
+  const going = { title: "Go to its lines", onclick: fromList(() => moveToGroup(group)) };
+  const adopting = { ariaLabel: `Adopt ${draft.text}`, onclick: () => adoptDraft(group) };
+  return h(
+    "div.pattern.draft",
+    { key: group.key },
+    button("give", going, text),
+    h("div.side", null, size, button("small", adopting, "Adopt…")),
+  );
 }

@@ -3,22 +3,37 @@
 import { h } from "./dom.js";
 import { state } from "./state.js";
 
-export const readingOf = (line) => (state.shown.readings ?? state.latest.readings)?.lines[line.at];
-
-export function pieces(line, side) {
-  const found = readingOf(line)?.[side] ?? [[line[side], ""]];
-  return found.map(([text, style]) => h(["span", ...style.split(" ").filter(Boolean)].join("."), null, text));
+/** A line's slots and its departure from its pattern, if the worker has reported them. */
+export function readingOf(line) {
+  const report = state.shown.readings ?? state.latest.readings;
+  return report?.lines[line.position];
 }
 
-export const node = (line) => h("span.node", null, line.node);
+/** The "left" or "right" context, in pieces that are coloured by their slots. */
+export function colouredContext(line, side) {
+  const pieces = readingOf(line)?.[side] ?? [[line[side], ""]];
+  return pieces.map(([text, classNames]) => {
+    const selector = ["span", ...classNames.split(" ").filter(Boolean)].join(".");
+    return h(selector, null, text);
+  });
+}
 
-export const kwic = (line) => [
-  h("span.left", null, h("bdi", { dir: "ltr" }, pieces(line, "left"))),
-  h("span.right", null, node(line), pieces(line, "right")),
-];
+/** The use of the verb. */
+export function nodeWord(line) {
+  return h("span.node", null, line.node);
+}
 
-/** A line that is only to be read, or ticked. */
-export function quotedLine(line, label, box) {
+/** The line as a key word in context: two halves, which meet at the verb. */
+export function kwic(line) {
+  return [
+    h("span.left", null, h("bdi", { dir: "ltr" }, colouredContext(line, "left"))),
+    h("span.right", null, nodeWord(line), colouredContext(line, "right")),
+  ];
+}
+
+/** A line outside the list, which is only to be read, or ticked if it has a `checkbox`. */
+export function quotedLine(line, label, checkbox = null) {
+  const selector = checkbox ? "label.line.quoted" : "div.line.quoted";
   const title = line.left + line.node + line.right;
-  return h(box ? "label.line.quoted" : "div.line.quoted", { key: line.id, title }, box, h("span.label", null, label), kwic(line));
+  return h(selector, { key: line.id, title }, checkbox, h("span.label", null, label), kwic(line));
 }

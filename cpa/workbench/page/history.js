@@ -1,64 +1,100 @@
-// Undo and redo, through the store's history. Each names its step.
+// Undo and redo, through the workspace's history. Each request names the step that it reverses.
 
 import { call, inTurn } from "./api.js";
-import { failuresSoFar } from "./labelling.js";
-import { ask, changed, report, say, state } from "./state.js";
+import { moveToLine } from "./cursor.js";
+import { failedSaveCount } from "./saving.js";
+import { ask, changed, say, setProblem, state } from "./state.js";
 import { refresh } from "./sync.js";
-import { moveToLine } from "./view.js";
+import { capitalised } from "./words.js";
 
-let newestAtStart = 0, heldKeys = [];
+let newestStepAtStart = 0;
+let heldActions = [];
 
-export function markStart() {
-  newestAtStart = Math.max(state.status.undo?.step ?? 0, state.status.redo?.step ?? 0);
+/**
+ * Notes where the history stood when the page opened. Those steps are reversed with no question.
+ */
+export function noteStepsAtStart() {
+  const { undo, redo } = state.status;
+  newestStepAtStart = Math.max(undo?.number ?? 0, redo?.number ?? 0);
 }
 
-/** An undo moves the cursor, so the keys that follow it wait for that. */
-export const afterReversing = (action) => heldKeys.push(action);
+/** Runs `action` once the undo or redo that is under way has moved the cursor. */
+export function afterReversing(action) {
+  heldActions.push(action);
+}
 
-async function reversed(step) {
+/** Reverses the latest step. `direction` is "undo" or "redo". */
+export async function reverseLatest(direction) {
+  if (state.isReversing) {
+    afterReversing(() => reverseLatest(direction));
+    return;
+  }
+  const failuresAtKeyPress = failedSaveCount();
+  changed({ isReversing: true, typed: null });
+  const isDone = await inTurn(() => tryReversingLatest(direction, failuresAtKeyPress));
+  changed({ isReversing: false });
+  if (!isDone) heldActions = []; // they were meant for a line that the cursor has not gone to
+  while (heldActions.length > 0 && !state.isReversing) {
+    const action = heldActions.shift();
+    action();
+  }
+}
+
+/** Resolves to whether a step was reversed. */
+async function tryReversingLatest(direction, failuresAtKeyPress) {
+  // The user meant the change that has failed meanwhile, and not the step before it.
+  if (failedSaveCount() > failuresAtKeyPress) {
+    say(`The last change was not saved, so there was nothing to ${direction}.`);
+    return false;
+  }
+  const step = state.status[direction];
+  if (!step) {
+    say(`Nothing to ${direction}.`);
+    return false;
+  }
+  const isFromElsewhere = step.number > newestStepAtStart && !state.ownSteps.has(step.number);
+  if (isFromElsewhere) {
+    const name = capitalised(direction);
+    const question = `The latest step was made elsewhere: ${step.summary}. ${name} it?`;
+    if (!(await ask(question, name))) return false;
+  }
+  return tryReversing(step);
+}
+
+/** Undoes a step, or redoes one that is undone. Resolves to whether the server did so. */
+async function tryReversing(step) {
   try {
-    await call("reverse", { step: step.step, redo: step.undone });
-    state.ownSteps.add(step.step);
+    await call("reverse", { step: step.number, redo: step.undone });
+    state.ownSteps.add(step.number);
     await refresh();
-    report("action", null);
+    setProblem("action", null);
     say(`${step.undone ? "Redid" : "Undid"}: ${step.summary}.`);
     if (step.line !== null) moveToLine(step.line);
     return true;
   } catch (error) {
     await refresh();
     say("");
-    report("action", `Not ${step.undone ? "redone" : "undone"}: ${error.message}`);
+    setProblem("action", `Not ${step.undone ? "redone" : "undone"}: ${error.message}`);
     return false;
   }
 }
 
-async function reversedLatest(direction, failures) {
-  const step = state.status[direction], name = direction === "undo" ? "Undo" : "Redo";
-  if (failuresSoFar() > failures) return say(`The last change was not saved, so there was nothing to ${direction}.`);
-  if (!step) return say(`Nothing to ${direction}.`);
-  const isOwn = step.step <= newestAtStart || state.ownSteps.has(step.step);
-  return (isOwn || await ask(`The latest step was made elsewhere: ${step.summary}. ${name} it?`, name)) && reversed(step);
-}
-
-export async function reverseLatest(direction) {
-  if (state.isReversing) return afterReversing(() => reverseLatest(direction));
-  const failures = failuresSoFar();
-  changed({ isReversing: true, typed: null });
-  const isDone = await inTurn(() => reversedLatest(direction, failures));
-  changed({ isReversing: false });
-  if (!isDone) heldKeys = []; // they were meant for a line that the cursor has not gone to
-  while (heldKeys.length && !state.isReversing) heldKeys.shift()();
-}
-
+/** Opens the dialog that lists the latest steps. */
 export async function showHistory() {
   try {
-    changed({ dialog: { kind: "history", steps: await inTurn(() => call("history")) } });
+    const steps = await inTurn(() => call("history"));
+    changed({ dialog: { kind: "history", steps } });
   } catch (error) {
-    report("action", error.message);
+    setProblem("action", error.message);
   }
 }
 
-export async function reverseStep(step) {
-  if (await inTurn(() => reversed(step))) await showHistory();
-  else changed({ dialog: null });
+/** Reverses a step in that list. On a failure the dialog closes, so that the notice can be seen. */
+export async function reverseListedStep(step) {
+  const isDone = await inTurn(() => tryReversing(step));
+  if (isDone) {
+    await showHistory();
+  } else {
+    changed({ dialog: null });
+  }
 }

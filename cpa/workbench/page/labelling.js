@@ -1,175 +1,208 @@
-// Labels, notes and example marks. Each action is complete when it is made: its lines, its value,
-// and what the user saw. Nothing is worked out later, when the page may have moved on.
+// What the user can do to lines: label them, mark them as examples, and write notes on them.
 
-import { call, inTurn } from "./api.js";
+import { advance, clearSelection, moveBy, moveByGroup } from "./cursor.js";
 import {
-  changed, chosenLines, currentRow, markOf, numberOf, openLines, opinionsOf, patternOf, refusalOf, say, state,
-  suggestionOf, valueOf,
-} from "./state.js";
-import { refresh, revisions } from "./sync.js";
-import { advance, clearSelection, groupAfter, move, moveToGroup } from "./view.js";
-import { capitalised, named } from "./words.js";
+  chosenLines,
+  currentRow,
+  exampleMarkOf,
+  numberOf,
+  offeredLabelOf,
+  patternOf,
+  refusalOf,
+  undecidedLines,
+  valueOf,
+} from "./lookups.js";
+import { seenLine, send } from "./saving.js";
+import { changed, say, state } from "./state.js";
 
-export const seenLine = (line, previous = valueOf(line)) => ({ id: line.id, key: line.key, previous });
-export const tracked = (action) => ({ action, column: action.column, value: action.value, ids: new Set(action.lines.map((line) => line.id)) });
+// Labelling lines
 
-let failures = 0;
-export const failuresSoFar = () => failures;
-
-function settle(done) {
-  const rest = (action) => action && { ...action, lines: action.lines.filter((line) => !done.ids.has(line.id)) };
-  state.refusals = state.refusals
-    .map((own) => (own.column === done.column ? { ...own, ...tracked(rest(own.action)), retry: rest(own.retry) } : own))
-    .filter((own) => own.ids.size);
+/**
+ * `patterns` are those that the user saw. The server checks that the number still means the same.
+ */
+function sendLabel(seenLines, label, patterns = state.entry.patterns) {
+  const fingerprint = patternOf(label, patterns)?.fingerprint ?? "";
+  send({ column: "label", lines: seenLines, value: label, fingerprint });
 }
 
-function confirmation({ column, lines }, value) {
-  if (column === "note") return `Saved the note on ${named(lines)}.`;
-  if (column === "example") return `${capitalised(named(lines))}: ${{ pin: "pinned as an example", reject: "never to be an example" }[value] ?? "example mark removed"}.`;
-  return value ? `Labelled ${named(lines)} as ${value}.` : `Cleared the label of ${named(lines)}.`;
+function chosenLinesAsSeen() {
+  return chosenLines().map((line) => seenLine(line));
 }
 
-function send(action) {
-  const sent = tracked(action);
-  changed({ pending: [...state.pending, sent] });
-  inTurn(async () => {
-    const finish = () => changed({ pending: state.pending.filter((own) => own !== sent) });
-    try {
-      const saved = await call("mark", action);
-      for (const id of sent.ids) state.stored[action.column].set(id, saved.value);
-      state.storedVersion += 1;
-      if (revisions.labels === saved.before) revisions.labels = saved.after;
-      if (saved.step) {
-        state.ownSteps.add(saved.step.step);
-        Object.assign(state.status, { undo: saved.step, redo: null });
-      }
-      settle(sent);
-      say(confirmation(action, saved.value));
-      finish();
-    } catch (error) {
-      failures += 1;
-      settle(sent);
-      const { message, isRefusal = false, changed: conflicts = [] } = error;
-      state.refusals.push({ ...sent, message, isRefusal, conflicts, retry: isRefusal ? error.retry : action });
-      say("");
-      finish();
-      await refresh();
-    }
-  });
+function explainNoLineChosen() {
+  if (currentRow()) {
+    say("This is the end of the group: Shift+Enter labels its other lines, and ↓ goes on.");
+  }
 }
 
-function sendLabel(lines, label, patterns = state.entry.patterns) {
-  send({ column: "label", lines, value: label, meaning: patternOf(label, patterns)?.meaning ?? "" });
-}
-
-export function dismiss(refusal) {
-  changed({ refusals: state.refusals.filter((own) => own.action !== refusal.action) });
-}
-
-export function retry(refusal, keepsTheirs = false) {
-  const isLeft = (line) => keepsTheirs && refusal.conflicts.includes(line.id);
-  dismiss(refusal);
-  send({ ...refusal.retry, lines: refusal.retry.lines.filter((line) => !isLeft(line)) });
-}
-
-function hasLines(lines) {
-  if (!lines.length && currentRow()) say("This is the end of the group: Shift+Enter labels its other lines, and ↓ goes on.");
-  return lines.length > 0;
-}
-
-/** The selection, or else the cursor's line. */
+/**
+ * Labels the selection, or else the cursor's line. The cursor then goes on, unless it is to `stay`.
+ */
 export function labelChosen(label, { stay = false, reveal = "cursor" } = {}) {
-  const lines = state.typed?.lines ?? chosenLines().map((line) => seenLine(line));
-  if (!hasLines(lines)) return changed({ typed: null });
-  sendLabel(lines, label, state.typed?.patterns);
-  if (state.selection.size) clearSelection();
-  else if (stay) changed({ typed: null });
-  else advance(reveal);
+  const seenLines = state.typed?.lines ?? chosenLinesAsSeen();
+  if (seenLines.length === 0) {
+    explainNoLineChosen();
+    changed({ typed: null });
+    return;
+  }
+  sendLabel(seenLines, label, state.typed?.patterns);
+  if (state.selection.size > 0) {
+    clearSelection();
+  } else if (stay) {
+    changed({ typed: null });
+  } else {
+    advance(reveal);
+  }
 }
 
-export function labelByMouse(label) {
+/** Takes the label from the chosen lines. */
+export function clearChosenLabels() {
+  labelChosen("", { stay: true });
+}
+
+/** As `labelChosen`, for a click. It overrules a label that was being typed. */
+export function labelChosenByMouse(label) {
   state.typed = null;
   labelChosen(label, { reveal: "line" });
 }
 
-export const labelLine = (line, label) => sendLabel([seenLine(line)], label);
+/** Labels one line, wherever the cursor is. */
+export function labelLine(line, label) {
+  sendLabel([seenLine(line)], label);
+}
 
-export function labelGroup(group, patterns) {
-  const lines = openLines(group), label = group.label.trim();
-  if (group.isBare) return say("Group the lines first, or select some.");
-  if (group.isFixed) return say("These lines are decided one by one, or as a selection.");
-  if (!label) return say(group.draft ? "Adopt the draft first, or type a label for the group." : "Type a label for the group first.");
-  if (lines.length) sendLabel(lines.map((line) => seenLine(line)), label, patterns);
-  else say("Every line of this group has been decided.");
+/** Sets the label that is being typed. It is for the lines that were chosen at its first key. */
+export function setTyped(text) {
+  const begun = state.typed ?? { lines: chosenLinesAsSeen(), patterns: state.entry.patterns };
+  changed({ typed: text ? { ...begun, text } : null, reveal: "cursor" });
+}
+
+function typedLabel() {
+  return state.typed.text.replace(/\.$/, "");
+}
+
+/** What Enter does: it gives the typed label or the offered one, or else just goes on. */
+export function accept() {
+  const [line] = chosenLines();
+  const hasNextRow = state.cursor + 1 < state.rows.length;
+  if (state.typed) {
+    labelChosen(typedLabel());
+  } else if (state.selection.size > 0) {
+    say("Type a label for the selected lines, or click a pattern.");
+  } else if (!line && hasNextRow) {
+    moveBy(1);
+  } else if (!line) {
+    say("This is the end of the list.");
+  } else if (valueOf(line)) {
+    advance();
+  } else if (offeredLabelOf(line)) {
+    labelChosen(offeredLabelOf(line));
+  } else {
+    say("There is nothing to accept; type a number.");
+  }
+}
+
+/**
+ * The pattern number that is being typed, or else the one that the chosen lines share; or empty.
+ */
+export function chosenNumber() {
+  const labels = state.typed
+    ? [typedLabel()]
+    : chosenLines().map((line) => valueOf(line) || offeredLabelOf(line));
+  const numbers = [...new Set(labels.map((label) => numberOf(label)))];
+  return numbers.length === 1 && /^\d/.test(numbers[0]) ? numbers[0] : "";
+}
+
+/** Labels the chosen lines as an exploitation of the `chosenNumber`. */
+export function labelWithSuffix(suffix) {
+  const number = chosenNumber();
+  if (number) {
+    labelChosen(`${number}.${suffix}`);
+  } else {
+    say("A suffix needs one pattern number; type that first.");
+  }
+}
+
+// Labelling groups
+
+/** Why a group cannot be labelled as it stands; empty if it can. */
+function obstacleToLabelling(group) {
+  if (group.isWholeList) return "Group the lines first, or select some.";
+  if (group.isDecidedSingly) return "These lines are decided one by one, or as a selection.";
+  if (group.label.trim()) return "";
+  if (group.draft) return "Adopt the draft first, or type a label for the group.";
+  return "Type a label for the group first.";
+}
+
+/** Gives a group's undecided lines its heading's label. Returns whether the group is now done. */
+export function labelGroup(group, patterns = state.entry.patterns) {
+  const obstacle = obstacleToLabelling(group);
+  if (obstacle) {
+    say(obstacle);
+    return false;
+  }
+  const seenLines = undecidedLines(group).map((line) => seenLine(line));
+  if (seenLines.length > 0) {
+    sendLabel(seenLines, group.label.trim(), patterns);
+  } else {
+    say("Every line of this group has been decided.");
+  }
   return true;
 }
 
-/** A label that has been typed takes the place of the heading's, where it then shows. */
+/** Labels the cursor's group, and goes to the next. A typed label replaces the heading's. */
 export function labelCurrentGroup() {
-  const { group } = currentRow(), { typed } = state;
-  if (state.selection.size) return say("Lines are selected. Label those, or press Esc, first.");
-  if (typed && !group.isBare && !group.isFixed) group.label = typedLabel();
-  if (!labelGroup(group, typed?.patterns)) return;
-  changed({ typed: null });
-  moveToGroup(groupAfter(group));
+  if (state.selection.size > 0) {
+    say("Lines are selected. Label those, or press Esc, first.");
+    return;
+  }
+  const { group } = currentRow();
+  if (state.typed && !group.isWholeList && !group.isDecidedSingly) group.label = typedLabel();
+  const isDone = labelGroup(group, state.typed?.patterns);
+  if (isDone) {
+    changed({ typed: null });
+    moveByGroup(1);
+  }
 }
 
+/** Changes the label that a group's heading offers. */
 export function setGroupLabel(group, label) {
   group.label = label;
   changed();
 }
 
-export function type(text) {
-  const begun = state.typed ?? { lines: chosenLines().map((line) => seenLine(line)), patterns: state.entry.patterns };
-  changed({ typed: text ? { ...begun, text } : null, reveal: "cursor" });
+// Example marks and notes
+
+/** Gives the chosen lines the mark "pin" or "reject", or takes it away if they all have it. */
+export function toggleExampleMark(mark) {
+  const lines = chosenLines();
+  if (lines.length === 0) {
+    explainNoLineChosen();
+    return;
+  }
+  const value = lines.every((line) => exampleMarkOf(line) === mark) ? "" : mark;
+  send({ column: "example", value, lines: lines.map((line) => seenLine(line, "example")) });
 }
 
-const typedLabel = () => state.typed?.text.replace(/\.$/, "");
-
-/** What Enter would give the line: the annotators' label if they agree, or else the suggestion. */
-export function offerFor(line) {
-  if (state.view.show !== "adjudicate") return suggestionOf(line).label;
-  const labels = new Set(opinionsOf(line).map((own) => own.label).filter(Boolean));
-  return labels.size === 1 ? [...labels][0] : "";
+/** The text for a line's note box. What the user wrote stays there even if it was not saved. */
+export function noteTextOf(line) {
+  const unsaved = state.unsavedNotes.get(line.id);
+  return unsaved?.text ?? refusalOf(line, "note")?.value ?? valueOf(line, "note");
 }
 
-export function accept() {
-  const [line] = chosenLines();
-  if (state.typed) return labelChosen(typedLabel());
-  if (state.selection.size) return say("Type a label for the selected lines, or click a pattern.");
-  if (!line) return state.cursor + 1 < state.order.length ? move(1) : say("This is the end of the list.");
-  if (valueOf(line)) return advance();
-  return offerFor(line) ? labelChosen(offerFor(line)) : say("There is nothing to accept; type a number.");
-}
-
-/** The number that a suffix would go on: the typed one, or else the one that the chosen lines share. */
-export function chosenNumber() {
-  const labels = state.typed ? [typedLabel()] : chosenLines().map((line) => valueOf(line) || offerFor(line));
-  const numbers = new Set(labels.map((label) => numberOf(label)));
-  return numbers.size === 1 && /^\d/.test([...numbers][0]) ? [...numbers][0] : "";
-}
-
-export function addSuffix(suffix) {
-  if (chosenNumber()) labelChosen(`${chosenNumber()}.${suffix}`);
-  else say("A suffix needs one pattern number; type that first.");
-}
-
-export function toggleExample(mark) {
-  const lines = chosenLines(), value = lines.every((line) => markOf(line) === mark) ? "" : mark;
-  if (hasLines(lines)) send({ column: "example", value, lines: lines.map((line) => seenLine(line, valueOf(line, "example"))) });
-}
-
-export const noteOf = (line) => state.drafts.get(line.id)?.text ?? refusalOf(line, "note")?.value ?? valueOf(line, "note");
-
+/** Keeps what the user is writing, with the note as it was when they began. */
 export function writeNote(line, text) {
-  const refused = refusalOf(line, "note")?.retry?.lines[0];
-  state.drafts.set(line.id, { seen: state.drafts.get(line.id)?.seen ?? refused ?? seenLine(line, valueOf(line, "note")), text });
+  const seenAtStart = state.unsavedNotes.get(line.id)?.seen;
+  const seenInRefusal = refusalOf(line, "note")?.retry?.lines[0];
+  const seen = seenAtStart ?? seenInRefusal ?? seenLine(line, "note");
+  state.unsavedNotes.set(line.id, { seen, text });
   changed();
 }
 
+/** Sends the notes that have been written. */
 export function saveNotes() {
-  for (const { seen, text } of state.drafts.values()) {
+  for (const { seen, text } of state.unsavedNotes.values()) {
     if (text !== seen.previous) send({ column: "note", value: text, lines: [seen] });
   }
-  changed({ drafts: new Map() });
+  changed({ unsavedNotes: new Map() });
 }

@@ -1,129 +1,123 @@
 // All that the page knows. Nothing here draws; `changed()` tells whatever does.
-
-import { OUTSIDE } from "./words.js";
+//
+// A line's `position` is its index in `state.lines`, by which the server's reports name it. A row
+// is a place in the list on the screen.
 
 export const state = {
-  // As the server has them.
-  book: null, // the verb, and who is annotating
+  // As the server has them; see views.py and analysis.py.
+
+  /** The verb, and who is annotating. */
+  session: null,
   lines: [],
-  byId: new Map(),
+  linesById: new Map(),
+  /** For each column, its values by line id. */
   stored: { label: new Map(), note: new Map(), example: new Map() },
+  /** Goes up whenever `stored` changes. */
   storedVersion: 0,
   entry: { patterns: [], types: [], doubts: [] },
   status: { reports: {} },
-  latest: {}, // the reports: coverage, advice and readings
-  nearest: { id: null, rows: [] },
+  /** The newest of the worker's reports: `coverage`, `suggestions` and `readings`. */
+  latest: {},
+  /** The labelled lines that are most like the line `id`. */
+  nearest: { id: null, positions: [] },
 
   // What the user is looking at. It changes only when they ask.
-  isOpen: false,
+
+  isListOpen: false,
   view: { show: "todo", group: "suggestion", sort: "doubt", search: "" },
-  shown: { advice: null, readings: null, team: null },
+  /** The reports as they were when the list was last arranged, and the annotators' labels. */
+  shown: { suggestions: null, readings: null, team: null },
+  /** Whether the concordance has changed since the list was arranged. */
   hasNewLines: false,
+  /** See grouping.js. */
   groups: [],
-  order: [], // { line, group, top } for each row
+  /** `{ line, group, top }` for each row. */
+  rows: [],
+  /** An index of `rows`. */
   cursor: 0,
-  isPast: false, // the cursor has gone past its group's last line, and not yet into the next group
+  /** Whether the cursor has gone past its group's last line, and not yet into the next group. */
+  isPastGroupEnd: false,
+  /** The ids of the selected lines. */
   selection: new Set(),
-  marked: null, // the pattern that has just been saved
-  reveal: null, // what the next drawing should scroll to
+  /** The number of the pattern that has just been saved, which is highlighted. */
+  savedNumber: null,
+  /**
+   * What the next drawing should bring into sight:
+   *   "cursor"  the cursor's line, and its pattern in the entry
+   *   "line"    the line alone, as after a click, when the entry must not move under the mouse
+   *   "group"   as "cursor", with as much of the line's group as fits
+   *   "list"    as "cursor", and the list gets the focus back from the editor
+   *   "top"     the start of the list
+   *   "editor"  the pattern's text box, which gets the focus
+   *   a number  that scroll position of the list
+   */
+  reveal: null,
 
   // What the user has begun.
+
+  /** A label that is being typed: its `text`, and the `lines` and `patterns` at its first key. */
   typed: null,
-  pending: [], // actions that the server has yet to confirm
+  /** The changes that the server has yet to confirm, and those that it did not; see saving.js. */
+  pending: [],
   refusals: [],
-  drafts: new Map(), // unsaved notes, by line
+  /** `{ seen, text }` by line id. */
+  unsavedNotes: new Map(),
+  /** See editor.js. */
   editor: null,
+  /** The numbers of the history's steps that this tab has made or reversed. */
   ownSteps: new Set(),
+  /** Whether an undo or a redo is under way. */
   isReversing: false,
 
+  // What the page is telling the user.
+
+  /** In the footer. */
   message: "",
-  problems: {}, // by source; each stays until it is over, or dismissed
+  /** A notice by source, `server` or `action`. Each stays until it is over, or dismissed. */
+  problems: {},
+  /** Its `kind` is "question", "history" or "help". */
   dialog: null,
 };
 
-let draw = () => {}, isDue = false;
+let draw = () => {};
+let isDrawingDue = false;
 
+/** Sets the function that draws the page. */
 export function onChange(listener) {
   draw = listener;
 }
 
+/** Sets any `fields` of the state, and has the page drawn once the running code has ended. */
 export function changed(fields) {
   Object.assign(state, fields);
-  if (isDue) return;
-  isDue = true;
+  if (isDrawingDue) return;
+  isDrawingDue = true;
   queueMicrotask(() => {
-    isDue = false;
+    isDrawingDue = false;
     draw();
   });
 }
 
-export const say = (message) => changed({ message });
-export const report = (source, problem) => changed({ problems: { ...state.problems, [source]: problem } });
-
-/** Resolves to whether the user agreed. */
-export function ask(question, yes, no = "Cancel") {
-  state.dialog?.answer?.(false);
-  return new Promise((answer) => changed({ dialog: { kind: "question", question, yes, no, answer } }));
+/** Shows a message in the footer. */
+export function say(message) {
+  changed({ message });
 }
 
+/** Shows a notice, in place of the last from the same `source`. A null `message` removes that. */
+export function setProblem(source, message) {
+  changed({ problems: { ...state.problems, [source]: message } });
+}
+
+/** Asks a question in a dialog, and resolves to whether the user agreed. */
+export function ask(question, yes, no = "Cancel") {
+  state.dialog?.answer?.(false);
+  return new Promise((answer) => {
+    changed({ dialog: { kind: "question", question, yes, no, answer } });
+  });
+}
+
+/** Closes the dialog. If it was a question, `agreed` is the answer. */
 export function closeDialog(agreed = false) {
   state.dialog?.answer?.(agreed);
   changed({ dialog: null });
 }
-
-const concerns = (action, line, column) => action.column === column && action.ids.has(line.id);
-export const pendingOf = (line, column = "label") => state.pending.findLast((own) => concerns(own, line, column));
-export const refusalOf = (line, column = "label") => state.refusals.findLast((own) => concerns(own, line, column));
-export const storedOf = (line, column = "label") => state.stored[column].get(line.id) ?? "";
-export const valueOf = (line, column = "label") => (state.pending.length ? pendingOf(line, column) : null)?.value ?? storedOf(line, column);
-
-/** In a spreadsheet, people also write `Pinned` and `rejected`. */
-export const markOf = (line) => valueOf(line, "example").trim().toLowerCase().replace(/n?ed$/, "");
-
-/** `1.2` may be a number of its own, or an exploitation of 1. */
-export function numberOf(label, patterns = state.entry.patterns) {
-  const isWhole = !label.includes(".") || !/^\d/.test(label) || patterns.some((pattern) => pattern.number === label);
-  return isWhole ? label : label.split(".")[0];
-}
-
-export function patternOf(label, patterns = state.entry.patterns) {
-  const number = numberOf(label, patterns);
-  return patterns.find((pattern) => pattern.number === number);
-}
-
-export const wordingOf = (label) => OUTSIDE[label] ?? patternOf(label)?.text ?? "No pattern has this number";
-
-export function suggestionOf(line) {
-  const [label = "", confidence = 0, runnerUp = "", rivalry = 0] = state.shown.advice?.suggestions[line.at] ?? [];
-  return { label, confidence, runnerUp, rivalry };
-}
-
-/** Whether a model that has not seen the line's label takes another to be more likely than not. */
-export function isContradicted(line) {
-  const label = valueOf(line), suggestion = suggestionOf(line);
-  return Boolean(label && suggestion.label) && suggestion.label !== numberOf(label) && suggestion.confidence >= 1 / 2;
-}
-
-export function opinionsOf(line) {
-  return (state.shown.team?.opinions ?? []).map(({ annotator, labels, notes }) => (
-    { annotator, label: labels.get(line.id) ?? "", note: notes.get(line.id) ?? "" }
-  ));
-}
-
-/** Whether a report was made for the entry as it now is. */
-export function isCurrent(found) {
-  const numbers = new Set(state.entry.patterns.map((pattern) => pattern.number));
-  return Boolean(found) && Object.keys(found.meanings).length === numbers.size
-    && [...numbers].every((own) => found.meanings[own] === patternOf(own).meaning);
-}
-
-export const currentRow = () => state.order[state.cursor];
-
-/** The lines that a label would go to now. */
-export function chosenLines() {
-  if (state.selection.size) return state.order.map((row) => row.line).filter((line) => state.selection.has(line.id));
-  return currentRow() && !state.isPast ? [currentRow().line] : [];
-}
-
-/** The lines that a group's label would go to: not those that have been decided one by one. */
-export const openLines = (group) => group.lines.filter((line) => valueOf(line) === group.from && !refusalOf(line));

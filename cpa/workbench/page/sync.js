@@ -1,86 +1,126 @@
-// Keeping in step with the server.
+// Keeping up with the server, whose files other tabs and programs may change at any time.
 
-import { call, callAnew, inTurn } from "./api.js";
-import { changed, currentRow, isCurrent, report, state, storedOf } from "./state.js";
-import { followEntry, followLines, openView } from "./view.js";
+import { call, callReplacing, inTurn } from "./api.js";
+import { followEntry, followLines } from "./following.js";
+import { currentRow, isForCurrentEntry, storedValueOf } from "./lookups.js";
+import { changed, setProblem, state } from "./state.js";
+import { openList } from "./view.js";
 
-const POLL_MS = 1000, BUSY_POLL_MS = 300, NEAREST_DELAY_MS = 120;
+const POLL_MS = 1000;
+const BUSY_POLL_MS = 300; // while the worker has news to tell
+const NEAREST_DELAY_MS = 120; // so that nothing is asked about the lines that the cursor runs past
+
+/** The revisions of the `lines`, the `entry` and the `labels` that the state holds. */
 export const revisions = {};
 
-const takers = {
-  lines({ lines, ...book }) {
-    const before = state.lines;
-    state.book = book;
-    state.lines = lines.map((line, at) => ({ ...line, at }));
-    state.byId = new Map(state.lines.map((line) => [line.id, line]));
-    [state.latest, state.nearest] = [{}, { id: null, rows: [] }];
-    if (state.editor) state.editor.preview = null;
-    if (state.isOpen) followLines(before);
-  },
-  entry(entry, known) {
-    const moved = followEntry(state.entry.patterns, entry.patterns, known), seen = state.editor?.seen;
-    if (seen) seen.number = moved(seen.number) || seen.number;
-    state.entry = entry;
-  },
-  labels(values) {
-    for (const column of Object.keys(state.stored)) state.stored[column] = new Map(Object.entries(values[column]));
-    state.storedVersion += 1;
-  },
-};
+function takeLines({ lines, ...session }) {
+  const earlierLines = state.lines;
+  state.session = session;
+  state.lines = lines.map((line, position) => ({ ...line, position }));
+  state.linesById = new Map(state.lines.map((line) => [line.id, line]));
+  // These name lines by their positions, which may have changed.
+  state.latest = {};
+  state.nearest = { id: null, positions: [] };
+  if (state.editor) state.editor.preview = null;
+  if (state.isListOpen) followLines(earlierLines);
+}
 
-/** Call it in turn. `known` says where this tab has just moved some of the entry's numbers. */
-export async function refresh(known) {
+function takeEntry(entry, knownMoves) {
+  const movedLabel = followEntry(state.entry.patterns, entry.patterns, knownMoves);
+  const edited = state.editor?.seen;
+  if (edited) edited.number = movedLabel(edited.number) || edited.number;
+  state.entry = entry;
+}
+
+function takeLabels(valuesByColumn) {
+  for (const column of Object.keys(state.stored)) {
+    state.stored[column] = new Map(Object.entries(valuesByColumn[column]));
+  }
+  state.storedVersion += 1;
+}
+
+const TAKE_BY_NAME = { lines: takeLines, entry: takeEntry, labels: takeLabels };
+
+/** Whether the files have come to hold what a refused change asked for. */
+function isFulfilled({ action, column, value }) {
+  return action.lines.every((line) => storedValueOf(line, column) === value);
+}
+
+/**
+ * Fetches the status, and whichever of the lines, the entry and the labels have changed. Call it
+ * within `inTurn`. `knownMoves` has the new numbers that this tab has just given, by the old ones.
+ */
+export async function refresh(knownMoves = {}) {
   try {
     const status = await call("status");
-    const stale = Object.keys(takers).filter((name) => status[name] !== revisions[name]);
+    const stale = Object.keys(TAKE_BY_NAME).filter((name) => status[name] !== revisions[name]);
     const answers = await Promise.all(stale.map((name) => call(name)));
-    stale.forEach((name, at) => {
-      takers[name](answers[at], known);
-      revisions[name] = answers[at].revision;
-    });
-    const isSettled = (refusal) => refusal.action.lines.every((line) => storedOf(line, refusal.column) === refusal.value);
-    changed({ status, refusals: state.refusals.filter((refusal) => !isSettled(refusal)) });
-    report("server", null);
+    for (const [index, name] of stale.entries()) {
+      TAKE_BY_NAME[name](answers[index], knownMoves);
+      revisions[name] = answers[index].revision;
+    }
+    changed({ status, refusals: state.refusals.filter((refusal) => !isFulfilled(refusal)) });
+    setProblem("server", null);
   } catch (error) {
-    report("server", error.message);
+    setProblem("server", error.message);
   }
 }
 
-// These can be large, so no label waits for them.
+/** Fetches the new reports. They can be large, so this is not done in turn, and no label waits. */
 async function fetchReports() {
-  const edition = revisions.lines, fetched = {};
+  const linesRevision = revisions.lines;
+  const fetched = {};
   for (const [name, revision] of Object.entries(state.status.reports)) {
     if (state.latest[name]?.revision === revision) continue;
-    const found = await call(`reports/${name}`).catch(() => null);
-    if (found) fetched[name] = { ...found, revision };
+    const report = await call(`reports/${name}`).catch(() => null);
+    if (report) fetched[name] = { ...report, revision };
   }
-  const isForTheseLines = ({ lines, suggestions }) => (lines ?? suggestions ?? state.lines).length === state.lines.length;
-  if (edition === revisions.lines && Object.values(fetched).every(isForTheseLines)) changed({ latest: { ...state.latest, ...fetched } });
+  const fitsTheLines = (report) => !report.lines || report.lines.length === state.lines.length;
+  if (linesRevision === revisions.lines && Object.values(fetched).every(fitsTheLines)) {
+    changed({ latest: { ...state.latest, ...fetched } });
+  }
 }
 
-async function catchUp() {
-  await inTurn(refresh);
-  await fetchReports();
-  const isReady = state.book?.blind ? state.latest.readings : isCurrent(state.latest.advice);
-  if (state.book && !state.isOpen && (isReady || state.status.trouble)) openView();
+/**
+ * The list opens by itself once it has its suggestions, or once it is clear that none will come.
+ */
+function isListReady() {
+  if (!state.session) return false;
+  if (state.status.worker_error) return true;
+  if (state.session.blind) return Boolean(state.latest.readings);
+  return isForCurrentEntry(state.latest.suggestions);
 }
 
+/** Asks the server for news, again and again. A tab that is out of sight does not ask. */
 export async function poll() {
-  if (!document.hidden || !state.isOpen) await catchUp();
-  setTimeout(poll, state.status.activity || !state.isOpen ? BUSY_POLL_MS : POLL_MS);
+  if (!document.hidden || !state.isListOpen) {
+    await inTurn(refresh);
+    await fetchReports();
+    if (!state.isListOpen && isListReady()) openList();
+  }
+  const isBusy = state.status.activity || !state.isListOpen;
+  setTimeout(poll, isBusy ? BUSY_POLL_MS : POLL_MS);
 }
 
-export const restartAnalysis = () => call("restart", {}).catch((error) => report("action", error.message));
+/** Has the server replace the worker process, after that has failed. */
+export function restartWorker() {
+  call("restart", {}).catch((error) => setProblem("action", error.message));
+}
 
-let wanted = "", timer = 0;
+let latestNearestRequest = "";
+let nearestTimer = 0;
 
-export function findNearest() {
-  const line = currentRow()?.line, request = `${line?.id} ${state.latest.advice?.revision}`;
-  if (!line || !state.latest.advice || request === wanted) return;
-  wanted = request;
-  clearTimeout(timer);
-  timer = setTimeout(async () => {
-    const rows = await callAnew("nearest", `nearest?row=${line.at}`).catch(() => []);
-    if (request === wanted) changed({ nearest: { id: line.id, rows } });
+/** Fetches the labelled lines that are most like the cursor's, unless that has been done. */
+export function fetchNearestLines() {
+  const line = currentRow()?.line;
+  if (!line || !state.latest.suggestions) return;
+  const request = `${line.id} ${state.latest.suggestions.revision}`;
+  if (request === latestNearestRequest) return;
+  latestNearestRequest = request;
+  clearTimeout(nearestTimer);
+  nearestTimer = setTimeout(async () => {
+    const path = `nearest?position=${line.position}`;
+    const positions = await callReplacing("nearest", path).catch(() => []);
+    if (request === latestNearestRequest) changed({ nearest: { id: line.id, positions } });
   }, NEAREST_DELAY_MS);
 }

@@ -1,31 +1,60 @@
-// The list of the workspace's verbs.
+// The start of the page that lists the workspace's verbs.
 
 import { addressOf, call } from "./api.js";
-import { $, fill, h } from "./dom.js";
-import { counted, number } from "./words.js";
+import { byId, h, render } from "./dom.js";
+import { counted, formatCount, toTheMinute } from "./words.js";
 
-function row({ verb, lines, labelled, without_pattern: outside, patterns, others, to_adjudicate: disputes, changed, problem }) {
-  if (problem) return h("tr", { key: verb }, h("th", { scope: "row" }, verb), h("td.problem", { colSpan: 6 }, problem));
-  const team = Object.entries(others).map(([name, count]) => `${name} ${number(count)}`).join(", ");
+const COLUMNS_AFTER_VERB = 6;
+
+function countCell(count, ifNone = "") {
+  return h("td.number", null, count > 0 ? formatCount(count) : ifNone);
+}
+
+/** The table's row for a verb's `Progress`; see workspace/team.py. */
+function verbRow(progress) {
+  const { verb, lines, labelled, problem } = progress;
+  if (problem) {
+    const problemCell = h("td.problem", { colSpan: COLUMNS_AFTER_VERB }, problem);
+    return h("tr", { key: verb }, h("th", { scope: "row" }, verb), problemCell);
+  }
+  const bar = h("progress", { value: labelled / lines, ariaLabel: `Lines of ${verb} labelled` });
+  const team = Object.entries(progress.others).map(
+    ([name, count]) => `${name} ${formatCount(count)}`,
+  );
   return h(
-    "tr", { key: verb },
+    "tr",
+    { key: verb },
     h("th", { scope: "row" }, h("a", { href: addressOf(verb) }, verb)),
-    h("td", null, h("progress", { value: labelled / lines, ariaLabel: `Lines of ${verb} labelled` }), ` ${number(labelled)} of ${number(lines)}`),
-    h("td.number", null, patterns ? number(patterns) : "no entry"),
-    h("td.number", null, outside ? number(outside) : ""),
-    h("td", null, team),
-    h("td.number", null, disputes ? number(disputes) : ""),
-    h("td.faint", null, changed.slice(0, "2000-01-01 00:00".length)),
+    h("td", null, bar, ` ${formatCount(labelled)} of ${formatCount(lines)}`),
+    countCell(progress.patterns, "no entry"),
+    countCell(progress.without_pattern),
+    h("td", null, team.join(", ")),
+    countCell(progress.to_adjudicate),
+    h("td.faint", null, toTheMinute(progress.changed)),
   );
 }
 
+function summary(verbs, annotator) {
+  const finished = verbs.filter(({ lines, labelled }) => lines > 0 && labelled === lines);
+  const text = `${counted(verbs.length, "verb")}, ${formatCount(finished.length)} fully labelled`;
+  return annotator ? `${text} by ${annotator}` : text;
+}
+
+function drawTable(verbs) {
+  const sought = byId("search").value.trim().toLowerCase();
+  const matching = verbs.filter(({ verb }) => verb.includes(sought));
+  render(byId("verbs"), matching.map(verbRow));
+}
+
 try {
-  const { verbs, annotator } = await call("verbs"), done = verbs.filter((own) => own.lines && own.labelled === own.lines);
-  const draw = () => fill($("verbs"), verbs.filter((own) => own.verb.includes($("search").value.trim().toLowerCase())).map(row));
-  $("summary").textContent = `${counted(verbs.length, "verb")}, ${number(done.length)} fully labelled${annotator ? ` by ${annotator}` : ""}`;
-  $("search").oninput = draw;
-  $("search").onkeydown = (event) => event.key === "Enter" && $("verbs").querySelector("a")?.click();
-  draw();
+  const { verbs, annotator } = await call("verbs");
+  byId("summary").textContent = summary(verbs, annotator);
+  byId("search").oninput = () => drawTable(verbs);
+  byId("search").onkeydown = (event) => {
+    if (event.key === "Enter") byId("verbs").querySelector("a")?.click();
+  };
+  drawTable(verbs);
 } catch (error) {
-  Object.assign($("summary"), { textContent: error.message, className: "problem" });
+  byId("summary").textContent = error.message;
+  byId("summary").className = "problem";
 }

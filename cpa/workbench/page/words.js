@@ -1,10 +1,51 @@
 // Numbers and labels in words.
 
-export const SUFFIXES = { a: "anomalous argument", c: "coercion", f: "figurative", s: "unusual syntax" };
-export const OUTSIDE = { u: "A use of the verb that fits no pattern", x: "Not a use of the verb" };
+export const SUFFIXES = {
+  a: "anomalous argument",
+  c: "coercion",
+  f: "figurative",
+  s: "unusual syntax",
+};
+export const NO_PATTERN_LABELS = {
+  u: "A use of the verb that fits no pattern",
+  x: "Not a use of the verb",
+};
 
-export const number = new Intl.NumberFormat("en").format;
-export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-export const percent = (share) => `${Math.round(100 * share)}%`;
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const named = (lines) => (lines.length === 1 ? `line ${lines[0].id}` : counted(lines.length, "line"));
+/** As in "10,000". */
+export const formatCount = new Intl.NumberFormat("en").format;
+
+/** As in "1 line" and "2 lines". */
+export function counted(count, noun) {
+  return `${formatCount(count)} ${count === 1 ? noun : `${noun}s`}`;
+}
+
+/** A share of 0.25 is "25%". */
+export function percent(share) {
+  return `${Math.round(100 * share)}%`;
+}
+
+/** The text with a capital first letter. */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** One line by its id, as in "line 7", or several by their count, as in "3 lines". */
+export function linesInWords(lines) {
+  return lines.length === 1 ? `line ${lines[0].id}` : counted(lines.length, "line");
+}
+
+/** The parts that are not empty, with dots between them. */
+export function joinWithDots(parts) {
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** A time from the history, without its seconds and its zone. */
+export function toTheMinute(time) {
+  return time.slice(0, "2000-01-01 00:00".length);
+}
+
+/** What to call a draft. It stays a "Draft" until the view is updated for the new entry. */
+export function kindOfDraft(draft) {
+  if (!draft.has_entry) return "Draft";
+  return draft.is_likely ? "Gap" : "Possible gap";
+}

@@ -147,7 +147,7 @@ def state_of(snapshot: Snapshot, entry: Rewrite | None = None) -> str:
     if entry:
         entry_data = entry.after
     labels = sorted(
-        (name, checksum(file.data)) for name, file in snapshot.label_files.items() if file.data
+        (name, file.checksum) for name, file in snapshot.label_files.items() if file.data
     )
     return digest(
         checksum(entry_data), labels, *(lines.checksum for lines in snapshot.concordances)

@@ -19,7 +19,7 @@ from cpa.io.tables.documents import Document
 from cpa.io.tables.reading import Table, find_table
 from cpa.support.errors import CpaError
 from cpa.workspace.files.merge_conflicts import require_merged
-from cpa.workspace.files.transaction import content
+from cpa.workspace.files.transaction import checksum, content
 from cpa.workspace.folder import verb_of
 from cpa.workspace.keys import parse_given_as
 
@@ -82,6 +82,11 @@ class LabelFile:
     def new(cls, path: Path) -> LabelFile:
         """A file that has yet to be written."""
         return cls(path, None, Document.new(HEADER), rows=())
+
+    @cached_property
+    def checksum(self) -> str:
+        """A digest of `data`."""
+        return checksum(self.data)
 
     @cached_property
     def given(self) -> frozenset[tuple[str, str]]:

@@ -14,6 +14,7 @@ from functools import cached_property
 from cpa.corpus.hits import Hit
 from cpa.corpus.lines import Line
 from cpa.workspace.files.label_file import LabelRow, tidied_sentence
+from cpa.workspace.snapshot import Concordance
 
 _SAME_WORDS = 0.6  # the share of its words that a corrected sentence keeps
 _MOST_SOUGHT = 200  # rows for which a corrected sentence is looked for under other ids
@@ -42,39 +43,59 @@ class Join:
 
 
 def join(
-    rows: Iterable[LabelRow], lines: Iterable[Line], verb: str, sentence_keys: Mapping[str, str]
+    rows: Sequence[LabelRow], concordance: Concordance, verb: str, sentence_keys: Mapping[str, str]
 ) -> Join:
-    """Give each row to its line. `sentence_keys` has the sentence of some ids, for rows with none.
+    """Give each row to its line. `sentence_keys` has the sentence of some ids, for rows with none."""
+    joined, left_over = _by_sentence(rows, concordance.keys, verb, sentence_keys)
+    if not left_over:
+        return Join(joined, {}, [])
+    labelled = {
+        line_id for line_id, line_rows in joined.items() if any(row.label for row in line_rows)
+    }
+    free_lines = {line.id: line for line in concordance.lines if line.id not in labelled}
+    return Join(joined, *_changed_sentences(left_over, free_lines))
 
-    `lines` may be a stream that is too long to hold; changed sentences are then not looked for.
+
+def join_stream(
+    rows: Sequence[LabelRow], lines: Iterable[Line], verb: str, sentence_keys: Mapping[str, str]
+) -> Join:
+    """As `join`, for lines that may be too many to hold. Changed sentences are not looked for."""
+    wanted_keys = {row.sentence_key for row in rows} | set(sentence_keys.values())
+    wanted_ids = {row.id for row in rows if not row.sentence_key}
+    keys = {line.id: line.key for line in lines if line.key in wanted_keys or line.id in wanted_ids}
+    joined, left_over = _by_sentence(rows, keys, verb, sentence_keys)
+    return Join(joined, {}, [row for group in left_over for row in group])
+
+
+def _by_sentence(
+    rows: Sequence[LabelRow], keys: Mapping[str, str], verb: str, sentence_keys: Mapping[str, str]
+) -> tuple[dict[str, Rows], list[Rows]]:
+    """The rows by line id, and those that hold something and are left over, in groups for one line.
+
+    `keys` has each line's `Line.key` by its id.
     """
-    groups: dict[tuple[str, str], Rows] = defaultdict(list)
+    joined: dict[str, Rows] = defaultdict(list)
+    moved: dict[tuple[str, str], Rows] = defaultdict(list)
     for row in rows:
-        groups[row.id, row.sentence_key or sentence_keys.get(row.id, "")].append(row)
-    is_stream = not isinstance(lines, Sequence)
-    wanted_keys = {key for _, key in groups} if is_stream else set()
-    joined: dict[str, Rows] = {}
-    free_ids: dict[str, list[str]] = defaultdict(list)
-    for line in lines:
-        key = line.key
-        line_rows = groups.pop((line.id, key), []) + groups.pop((line.id, ""), [])
-        if line_rows:
-            joined[line.id] = line_rows
-        elif not is_stream or key in wanted_keys:
-            free_ids[key].append(line.id)
+        key = row.sentence_key or sentence_keys.get(row.id, "")
+        if keys.get(row.id) == key or (not key and row.id in keys):
+            joined[row.id].append(row)
+        else:
+            moved[row.id, key].append(row)
 
+    free_ids: dict[str, list[str]] = defaultdict(list)
+    if moved:
+        for line_id, key in keys.items():
+            if line_id not in joined:
+                free_ids[key].append(line_id)
     left_over = []
-    for (_, key), group in groups.items():
+    for (_, key), group in moved.items():
         ids = free_ids.get(key) or free_ids.get(_tidied_key(group[0], verb))
         if ids:
             joined[ids.pop(0)] = group
         elif any(row.label or row.note or row.example for row in group):
             left_over.append(group)
-    if is_stream or not left_over:
-        return Join(joined, {}, [row for group in left_over for row in group])
-    labelled = {line_id for line_id, rows in joined.items() if any(row.label for row in rows)}
-    free_lines = {line.id: line for line in lines if line.id not in labelled}
-    return Join(joined, *_changed_sentences(left_over, free_lines))
+    return dict(joined), left_over
 
 
 def _tidied_key(row: LabelRow, verb: str) -> str:

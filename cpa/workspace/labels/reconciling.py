@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from cpa.corpus.lines import Line
 from cpa.workspace.files.label_file import LABEL, LabelFile, LabelRow
 from cpa.workspace.folder import MAIN
-from cpa.workspace.labels.joining import Join, join
+from cpa.workspace.labels.joining import Join, join, join_stream
 from cpa.workspace.labels.meanings import FileMeanings, LabelMeaning, RecordedLabels
 from cpa.workspace.snapshot import Concordance, Snapshot
 
@@ -54,14 +54,14 @@ class AnnotatorLabels:
 
     def joined_to(self, lines: Iterable[Line]) -> Join:
         """The file's rows on any lines."""
-        return join(self.file.rows, lines, self._verb, self._sentence_keys)
+        return join_stream(self.file.rows, lines, self._verb, self._sentence_keys)
 
     def join_of(self, concordance: Concordance) -> Join:
         """The file's rows on one of the snapshot's concordances."""
         if concordance.checksum not in self._joins:
             if self.file.rows:
                 concordance.require_unique_ids()
-            joined = self.joined_to(concordance.lines)
+            joined = join(self.file.rows, concordance, self._verb, self._sentence_keys)
             home = self._concordances[0]
             if concordance is not home:  # a row that has its line there has not changed
                 at_home = self.join_of(home).line_ids
@@ -169,10 +169,14 @@ class AnnotatorLabels:
     @cached_property
     def in_doubt(self) -> list[GivenLabel]:
         """The labels whose pattern cannot be known."""
-        # Thousands of rows share a few meanings, so rows are looked at only if one is doubtful.
-        is_doubtful = any(self.meanings.meaning(*cells).doubt for cells in self.file.given)
-        in_file = self.given_in_file() if is_doubtful else ()
-        return [label for label in (*in_file, *self.given_in_concordances()) if label.meaning.doubt]
+        # Thousands of labels share a few meanings, so each is looked at only if one is doubtful.
+        candidates: list[GivenLabel] = []
+        if any(self.meanings.meaning(*cells).doubt for cells in self.file.given):
+            candidates += self.given_in_file()
+        written = {label for lines in self._concordances for label in lines.distinct_labels}
+        if any(self.meanings.meaning(label, in_concordance=True).doubt for label in written):
+            candidates += self.given_in_concordances()
+        return [label for label in candidates if label.meaning.doubt]
 
 
 _UNLABELLED = LabelMeaning("")

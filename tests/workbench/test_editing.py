@@ -1,31 +1,31 @@
-"""Work on the entry in a real browser, while the real classifier retrains."""
+"""Work on the entry, in a real browser, while the real classifier retrains."""
 
-# ruff: noqa: F401, F811
+# ruff: noqa: F811
 
-from pathlib import Path
-
-from annotating import new_tab, shared_server, stored
-from browsing import browser, open_page
-from conftest import example_lines, write
+import pytest
+from browsing import browser, open_page  # noqa: F401
+from conftest import write
 from playwright.sync_api import expect
+from workbench.annotating import (  # noqa: F401
+    ENTRY,
+    LABELS,
+    lines_with,
+    new_tab,
+    shared_server,
+    stored,
+    stored_pattern,
+    type_labels,
+    write_labels,
+)
 
 import cpa
 
-ENTRY = Path("entries/throw.tsv")
-
-
-def pattern(number):
-    return next(own for own in cpa.show("throw").patterns if own.number == number)
-
-
-def label(**labels):
-    rows = "".join(f"{line[1:]}\t{own}\n" for line, own in labels.items())
-    write("labels/throw.tsv", Path("labels/throw.tsv").read_text() + rows)
+pytestmark = pytest.mark.slow
 
 
 def test_from_no_entry_to_a_pattern_with_confirmed_lines(new_tab):
     ENTRY.unlink()
-    Path("labels/throw.tsv").unlink()
+    LABELS.unlink()
     tab = new_tab(tall=True)
     draft = cpa.suggest("throw").patterns[0]
     first = tab.find(".group").first
@@ -34,7 +34,7 @@ def test_from_no_entry_to_a_pattern_with_confirmed_lines(new_tab):
     assert sorted(lines) == sorted(draft.ids)
     tab.click("Adopt…", "#rows")
     tab.press("Control+Enter")
-    assert (pattern("1").text, stored()) == (draft.text, {})
+    assert (stored_pattern("1").text, stored()) == (draft.text, {})
     expect(tab.find("#patterns .current")).to_be_in_viewport()
     tab.page.reload()
     expect(first.locator(".chip b")).to_have_text(["1"] * len(lines))
@@ -48,12 +48,13 @@ def test_from_no_entry_to_a_pattern_with_confirmed_lines(new_tab):
 def test_a_gap_comes_first_and_coverage_is_the_commands(new_tab):
     header, *rows = ENTRY.read_text().splitlines(True)
     write(ENTRY, "".join([header, *rows[-3:]]))
-    Path("labels/throw.tsv").unlink()
-    tab, found = new_tab(tall=True), cpa.cover("throw")
-    likeliest = next(gap for gap in found.gaps if gap.is_likely)
+    LABELS.unlink()
+    tab = new_tab(tall=True)
+    coverage = cpa.cover("throw")
+    likeliest = next(gap for gap in coverage.gaps if gap.is_likely)
     expect(tab.find(".heading .badge").first).to_have_text("Gap")
     assert sorted(tab.lines_of(tab.find(".group").first)) == sorted(likeliest.ids)
-    tab.says(f"{found.covered:.0%}", "#coverage b")
+    tab.says(f"{coverage.covered:.0%}", "#coverage b")
     tab.press("u Shift+Enter")
     tab.says(f"{cpa.cover('throw').covered:.0%}", "#coverage b")
     (line,) = stored()  # a gap's heading offers no label until it is adopted
@@ -63,11 +64,11 @@ def test_a_gap_comes_first_and_coverage_is_the_commands(new_tab):
 
 
 def test_a_preview_counts_as_coverage_does(new_tab):
-    label(n1="3", n2="u")
+    type_labels({1: "3", 2: "u"})
     tab = new_tab()
-    for own in cpa.cover("throw").patterns[:3]:
-        tab.edit(own.number)
-        tab.says(f"{own.count} line", "#catches b")
+    for covered in cpa.cover("throw").patterns[:3]:
+        tab.edit(covered.number)
+        tab.says(f"{covered.count} line", "#catches b")
         tab.press("Escape")
     tab.click("New pattern")
     tab.field("Pattern").fill("[[Human]] throw [[Garnt]]")
@@ -84,11 +85,13 @@ def test_a_preview_counts_as_coverage_does(new_tab):
 
 
 def test_a_new_pattern_takes_the_labels_that_are_ticked_in_one_step(new_tab):
-    towels = [line.id for line in example_lines(60) if "in the towel" in line.text]
-    old = pattern("15")
-    write(ENTRY, "".join(r for r in ENTRY.read_text().splitlines(True) if not r.startswith("15\t")))
-    write("labels/throw.tsv", "id\tlabel\n" + "".join(f"{line}\tu\n" for line in towels))
-    tab, before = new_tab(), ENTRY.read_bytes()
+    towels = lines_with("in the towel", among=60)
+    old = stored_pattern("15")
+    rows = ENTRY.read_text().splitlines(True)
+    write(ENTRY, "".join(row for row in rows if not row.startswith("15\t")))
+    write_labels(dict.fromkeys(towels, "u"))
+    tab = new_tab()
+    before = ENTRY.read_bytes()
     tab.click("New pattern")
     tab.field("Implicature").fill(old.implicature)
     tab.field("Pattern").fill(old.text)
@@ -101,9 +104,10 @@ def test_a_new_pattern_takes_the_labels_that_are_ticked_in_one_step(new_tab):
 
 
 def test_a_split_is_one_step_that_moves_the_chosen_labels(new_tab):
-    label(n1="1", n2="1.f", n3="1")
+    type_labels({1: "1", 2: "1.f", 3: "1"})
     write("labels/throw.ann.tsv", "id\tlabel\n1\t1\n2\t4\n3\t1\n")
-    tab, before = new_tab(plain=True), ENTRY.read_bytes()
+    tab = new_tab(plain=True)
+    before = ENTRY.read_bytes()
     tab.press("Shift+ArrowDown")
     tab.edit("1")
     tab.click("Split…")
@@ -116,7 +120,7 @@ def test_a_split_is_one_step_that_moves_the_chosen_labels(new_tab):
     tab.click("Split off 3 lines")
     assert stored() == {"1": "16", "2": "16.f", "3": "1"}
     assert stored(annotator="ann") == {"1": "16", "2": "4", "3": "1"}
-    assert "harmless" in pattern("1").implicature
+    assert "harmless" in stored_pattern("1").implicature
     assert tab.lines_of(tab.group("16")) == [line]
     tab.press("z")
     assert (stored(), ENTRY.read_bytes()) == ({"1": "1", "2": "1.f", "3": "1"}, before)
@@ -124,8 +128,9 @@ def test_a_split_is_one_step_that_moves_the_chosen_labels(new_tab):
 
 
 def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
-    write("labels/throw.tsv", "id\tlabel\n" + "".join(f"{n}\t{n}\n" for n in range(1, 7)))
-    tab, states = new_tab(plain=True), []
+    write_labels({number: number for number in range(1, 7)})
+    tab = new_tab(plain=True)
+    states = []
 
     def keep():
         states.append((ENTRY.read_bytes(), stored()))
@@ -144,7 +149,7 @@ def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
     assert tab.field("Notes").input_value().startswith("merged from 3")
     tab.field("Notes").fill("")
     tab.click("Save")
-    assert pattern("4").private_notes == ()
+    assert stored_pattern("4").private_notes == ()
     keep()
     tab.edit("9")
     tab.click("Delete…")
@@ -153,9 +158,12 @@ def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
     assert len({entry for entry, _ in states}) == len(states)
     tab.page.reload()
     expect(tab.find("#undo")).to_be_enabled()
-    for key, expected in (*(("z", s) for s in states[-2::-1]), *(("y", s) for s in states[1:])):
-        tab.press(key)
-        assert (ENTRY.read_bytes(), stored()) == expected
+    for earlier in reversed(states[:-1]):
+        tab.press("z")
+        assert (ENTRY.read_bytes(), stored()) == earlier
+    for later in states[1:]:
+        tab.press("y")
+        assert (ENTRY.read_bytes(), stored()) == later
     tab.press("Home u")
     tab.click("History")
     tab.click("Undo step 5")
@@ -163,8 +171,9 @@ def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
 
 
 def test_no_spelling_of_a_number_merges_or_deletes_without_a_question(new_tab):
-    label(n1="40")
-    tab, before = new_tab(), ENTRY.read_bytes()
+    type_labels({1: "40"})
+    tab = new_tab()
+    before = ENTRY.read_bytes()
     tab.edit("3")
     for typed, question in (("2.", "into 2"), ("02", "into 2"), ("40", "labelled 40 already")):
         tab.field("New number").fill(typed)
@@ -178,7 +187,8 @@ def test_no_spelling_of_a_number_merges_or_deletes_without_a_question(new_tab):
 
 
 def test_unsaved_text_is_kept_or_asked_about(new_tab):
-    tab, text = new_tab(plain=True), "[[Human]] throw {wobbly}"
+    tab = new_tab(plain=True)
+    text = "[[Human]] throw {wobbly}"
     tab.edit("3")
     tab.field("Pattern").fill(text)
     tab.press("Escape")
@@ -200,7 +210,7 @@ def test_unsaved_text_is_kept_or_asked_about(new_tab):
     tab.says("Edited pattern 30")
     expect(tab.find(".notice")).to_have_count(0)
     tab.press("n k e p t Escape")
-    assert (pattern("30").text, stored("note")) == (text, {"1": "kept"})
+    assert (stored_pattern("30").text, stored("note")) == (text, {"1": "kept"})
 
 
 def test_a_double_click_on_save_saves_once_and_labels_nothing(new_tab):
@@ -213,38 +223,11 @@ def test_a_double_click_on_save_saves_once_and_labels_nothing(new_tab):
     assert (len(cpa.show("throw").patterns), stored()) == (16, {})
 
 
-def test_a_conflict_shows_what_the_other_tab_wrote(new_tab):
-    first, second = new_tab(), new_tab()
-    first.edit("3")
-    first.page.keyboard.type(" (ADV)")
-    second.edit("3")
-    second.field("Implicature").fill("their meaning")
-    second.click("Save")
-    first.catch_up()
-    first.click("Save")
-    first.says("their meaning", "#editor-error")
-    assert pattern("3").implicature == "their meaning"
-    first.click("Replace it with mine")
-    assert pattern("3").text.endswith("(ADV)")
-
-
-def test_numbers_swapped_in_an_editor_stop_labelling_until_repaired(new_tab):
-    tab = new_tab(plain=True)
-    tab.press("1 Enter")
-    swapped = {"1": "2", "2": "1"}
-    rows = (row.partition("\t") for row in ENTRY.read_text().splitlines(True))
-    write(ENTRY, "".join(swapped.get(number, number) + tab + rest for number, tab, rest in rows))
-    tab.says("what is now pattern", "#notices")
-    tab.press("u x")
-    assert stored() == {"1": "1"}
-    tab.click("Move the labels")
-    tab.click("Try all again")
-    assert stored() == {"1": "2", "2": "u", "3": "x"}
-
-
 def test_no_pattern_is_saved_as_the_twin_of_another(new_tab):
-    label(n1="1")
-    tab, before, first = new_tab(), ENTRY.read_bytes(), pattern("1")
+    type_labels({1: "1"})
+    tab = new_tab()
+    before = ENTRY.read_bytes()
+    first = stored_pattern("1")
     tab.edit("1")
     tab.click("Split…")
     tab.page.get_by_role("checkbox", name="Move line 1", exact=True).check()
@@ -263,7 +246,7 @@ def test_no_pattern_is_saved_as_the_twin_of_another(new_tab):
 
 
 def test_deleting_a_pattern_in_use_says_what_to_do_instead_of_asking(new_tab):
-    label(n1="9", n2="9.f")  # beside the two taught ones
+    type_labels({1: "9", 2: "9.f"})  # two of the starting labels are 9 too
     tab = new_tab()
     tab.edit("9")
     tab.click("Delete…")

@@ -1,10 +1,15 @@
+"""The page that `cpa coverage --html` writes, in a real browser."""
+
 from pathlib import Path
 
+import pytest
 from browsing import browser, open_page  # noqa: F401
 from conftest import run_cpa
 from playwright.sync_api import expect
 
 # ruff: noqa: F811
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_coverage_page_sorts_and_filters(workspace, open_page):

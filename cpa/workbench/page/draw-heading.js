@@ -1,0 +1,86 @@
+// The heading of a group in the list.
+
+import { button, h } from "./dom.js";
+import { adoptDraft, widenPattern } from "./editor.js";
+import { focusList } from "./focus.js";
+import { labelGroup, setGroupLabel } from "./labelling.js";
+import { currentRow, descriptionOf, hasOpenDraft, patternOf, undecidedLines } from "./lookups.js";
+import { counted, formatCount, joinWithDots, kindOfDraft } from "./words.js";
+
+/** A heading's words: a short `badge`, the `title`, and a `gloss` for the second line. */
+export function headingText(group) {
+  if (hasOpenDraft(group)) {
+    const { draft } = group;
+    return { badge: kindOfDraft(draft), title: draft.text, gloss: draft.implicature };
+  }
+  const label = group.oldLabel || group.label.trim();
+  if (group.title) {
+    const gloss = label ? `${label}: ${descriptionOf(label)}` : "";
+    return { badge: "", title: group.title, gloss };
+  }
+  return {
+    badge: label,
+    title: label ? descriptionOf(label) : "",
+    gloss: joinWithDots([group.remark, patternOf(label)?.implicature]),
+  };
+}
+
+/** A group's heading, with the controls that label its lines together. */
+export function headingView(group) {
+  const { badge, title, gloss } = headingText(group);
+  const classes = { draft: hasOpenDraft(group), active: currentRow()?.group === group };
+  const titles = [
+    h("strong", null, title),
+    h("span.faint", null, joinWithDots([counted(group.lines.length, "line"), gloss])),
+  ];
+  return h(
+    "div.heading",
+    { key: "heading", classes },
+    badge && h("span.badge", null, badge),
+    h("div.titles", { title: `${title}\n${gloss}` }, titles),
+    !group.isDecidedSingly && [draftButtons(group), labelBox(group), applyButton(group)],
+  );
+}
+
+function draftButtons(group) {
+  const { draft } = group;
+  const isOpen = hasOpenDraft(group);
+  const mayWiden = isOpen && draft.widened && patternOf(draft.pattern);
+  const widen = () => widenPattern(group);
+  return [
+    mayWiden && button("", { title: draft.widened, onclick: widen }, `Widen ${draft.pattern}…`),
+    isOpen && button("primary", { onclick: () => adoptDraft(group) }, "Adopt…"),
+  ];
+}
+
+function applyLabel(group) {
+  const isDone = labelGroup(group);
+  if (isDone) focusList();
+}
+
+function labelBox(group) {
+  return h("input", {
+    value: group.label,
+    placeholder: "label",
+    ariaLabel: "Label for the group",
+    oninput: ({ target }) => setGroupLabel(group, target.value),
+    onkeydown: (event) => {
+      if (event.key === "Enter" && !event.repeat && !event.isComposing) applyLabel(group);
+    },
+  });
+}
+
+function applyButton(group) {
+  const count = undecidedLines(group).length;
+  const label = group.label.trim();
+  const isReady = count > 0 && label !== "";
+  const properties = {
+    classes: { primary: isReady && !hasOpenDraft(group) },
+    disabled: !isReady,
+    title: "Shift+Enter",
+    onclick: () => applyLabel(group),
+  };
+  if (count === 0) return button("apply", properties, "Done");
+  const text = `${group.oldLabel ? "Relabel" : "Label"} ${formatCount(count)}`;
+  return button("apply", properties, label ? `${text} as ${label}` : text);
+}

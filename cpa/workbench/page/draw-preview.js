@@ -1,0 +1,119 @@
+// The editor's preview: a pattern's slips, its slots, and the lines that it would have.
+
+import { button, h } from "./dom.js";
+import { quotedLine } from "./draw-line.js";
+import { isTicked, movableLines, setTicked, updateEditor } from "./editor.js";
+import { valueOf } from "./lookups.js";
+import { state } from "./state.js";
+import { counted, formatCount } from "./words.js";
+
+const CHARACTERS_AROUND_SLIP = 24;
+const LINES_WHEN_FOLDED = 30;
+
+/** The preview. During a split, it has only the slips of the new pattern. */
+export function previewView() {
+  const { preview, split } = state.editor;
+  const { problems = [], slots = [], error, isStale } = preview ?? {};
+  return h(
+    "div",
+    { id: "preview", key: "preview", classes: { stale: isStale } },
+    h("div", null, problems.map(slipView), error && h("p.problem", null, error)),
+    !split && h("p.slots", null, slots.map(slotView)),
+    !split && linesView(preview),
+  );
+}
+
+/** A problem in the pattern, with the text around it if it has a `column`, which counts from 1. */
+function slipView({ message, text, column, warning }) {
+  let excerpt = null;
+  if (column) {
+    const index = column - 1;
+    const before = text.slice(Math.max(0, index - CHARACTERS_AROUND_SLIP), index);
+    const after = text.slice(index + 1, index + 1 + CHARACTERS_AROUND_SLIP);
+    excerpt = h("code", null, before, h("mark", null, text[index] ?? " "), after);
+  }
+  return h(warning ? "p.faint" : "p.problem", null, `${message} `, excerpt);
+}
+
+function slotView([name, text]) {
+  return [h(`span.${name.replace(" ", "-")}`, { title: text }, name), " "];
+}
+
+function linesView(preview) {
+  if (preview?.effect) return effectView(preview.effect);
+  const isWaiting = preview && !preview.error;
+  return [isWaiting && h("p.faint", null, "Waiting for the lines to be read…"), movableLists()];
+}
+
+/** `effect` is a `Preview`; see preview.py. */
+function effectView(effect) {
+  const sources = Object.entries(effect.takes).map(
+    ([label, count]) => `${formatCount(count)} from ${label}`,
+  );
+  const kept = effect.kept.map((position) => [position, ""]);
+  return [
+    totalsView(effect),
+    movableLists(),
+    lineSection("taken", `Takes unlabelled lines: ${sources.join(", ")}`, effect.taken),
+    lineSection("lost", `Loses ${counted(effect.loses, "unlabelled line")}`, effect.lost),
+    lineSection("kept", state.editor.seen ? "Keeps" : "Matches", kept),
+  ];
+}
+
+function totalsView({ judged, labelled, matched }) {
+  const isEstimate = judged < state.lines.length;
+  const total = counted(labelled + matched, "line");
+  const caveat = ` From a sample of ${formatCount(judged)}; counting the rest…`;
+  return h(
+    "p",
+    { id: "catches" },
+    h("b", null, isEstimate ? `About ${total}` : total),
+    `: ${formatCount(labelled)} labelled with it, `,
+    `and ${formatCount(matched)} unlabelled that it matches.`,
+    isEstimate && h("span.faint", null, caveat),
+  );
+}
+
+/** Some lines under a title. Each of `items` is a line's position and a label to show with it. */
+function lineSection(key, title, items) {
+  if (items.length === 0) return null;
+  const lines = items.map(([position, label]) => quotedLine(state.lines[position], label));
+  return h("div", { key }, h("h3", null, title), lines);
+}
+
+function movableLists() {
+  return [...movableLines()].map(([number, lines]) => {
+    const title = `Move the ${counted(lines.length, "line")} labelled ${number} to this pattern`;
+    return tickList(`from ${number}`, title, lines);
+  });
+}
+
+/** Lines to tick, one by one or all together. A long list begins folded. */
+export function tickList(key, title, lines) {
+  const { unfolded } = state.editor;
+  const isFolded = lines.length > LINES_WHEN_FOLDED && !unfolded.includes(key);
+  const visible = isFolded ? lines.slice(0, LINES_WHEN_FOLDED) : lines;
+  const unfold = () => updateEditor({ unfolded: [...unfolded, key] });
+
+  const isPartlyTicked = lines.some(isTicked) && !lines.every(isTicked);
+  const boxForAll = checkbox(lines, { indeterminate: isPartlyTicked });
+  const tickableLine = (line) =>
+    quotedLine(line, valueOf(line), checkbox([line], { ariaLabel: `Move line ${line.id}` }));
+  return h(
+    "div.ticks",
+    { key },
+    h("label.part", null, boxForAll, h("span", null, title)),
+    visible.map(tickableLine),
+    isFolded && button("small", { onclick: unfold }, `Show all ${formatCount(lines.length)}`),
+  );
+}
+
+function checkbox(lines, properties) {
+  return h("input", {
+    type: "checkbox",
+    checked: lines.every(isTicked),
+    disabled: state.editor.isSaving,
+    onchange: ({ target }) => setTicked(lines, target.checked),
+    ...properties,
+  });
+}

@@ -1,0 +1,139 @@
+// One row of the list: a line with its label, its suggestion and its marks.
+
+import { clearSelection, moveTo, selectTo, toggleSelected } from "./cursor.js";
+import { button, h } from "./dom.js";
+import { kwic } from "./draw-line.js";
+import { focusList } from "./focus.js";
+import { labelLine } from "./labelling.js";
+import {
+  descriptionOf,
+  exampleMarkOf,
+  isContradicted,
+  numberOf,
+  opinionsOf,
+  pendingOf,
+  refusalOf,
+  suggestionOf,
+  valueOf,
+} from "./lookups.js";
+import { state } from "./state.js";
+import { percent } from "./words.js";
+
+const DOUBTFUL_BELOW = 0.8; // the probability under which a suggestion is coloured as doubtful
+const EXAMPLE_MARKS = {
+  pin: { symbol: "★", title: "Pinned as an example" },
+  reject: { symbol: "⊘", title: "Never to be an example" },
+};
+
+/** The row at an index of `state.rows`. */
+export function rowView(index) {
+  const { line, group, top } = state.rows[index];
+  const isSelected = state.selection.has(line.id);
+  const hasCursor = index === state.cursor && !state.isPastGroupEnd;
+  const isChosen = state.selection.size > 0 ? isSelected : hasCursor;
+  const refusal = refusalOf(line) ?? refusalOf(line, "note") ?? refusalOf(line, "example");
+  const properties = {
+    key: line.id,
+    id: `line-${line.id}`,
+    role: "option",
+    ariaSelected: String(isChosen),
+    classes: {
+      cursor: hasCursor,
+      current: hasCursor && isChosen,
+      selected: isSelected,
+      refused: refusal,
+      done: valueOf(line),
+      past: index === state.cursor && state.isPastGroupEnd,
+    },
+    style: `top: ${top - group.top}px`,
+    onmousedown: (event) => onRowPressed(event, index),
+  };
+  return h(
+    "div.line",
+    properties,
+    h("span.tick", { title: "Select (Space)" }, h("span")),
+    labelCell(line, isChosen),
+    state.view.show === "adjudicate" ? opinionCells(line) : suggestionCell(line),
+    kwic(line),
+    refusal && refusalTag(refusal),
+    marksCell(line),
+  );
+}
+
+function onRowPressed(event, index) {
+  if (event.shiftKey) {
+    event.preventDefault(); // or the browser would select text
+    selectTo(index);
+  } else if (event.ctrlKey || event.metaKey || event.target.closest(".tick")) {
+    event.preventDefault();
+    toggleSelected(state.rows[index].line);
+  } else {
+    clearSelection();
+  }
+  moveTo(index, null);
+  focusList();
+}
+
+function labelCell(line, isChosen) {
+  if (isChosen && state.typed) return h("span.label.typed", null, state.typed.text);
+  return h("span.label", { classes: { pending: pendingOf(line) } }, valueOf(line));
+}
+
+/** A small button that gives the line a label. */
+function labelChip(line, label, classes, contents) {
+  const properties = {
+    tabIndex: -1,
+    ariaLabel: `Label line ${line.id} as ${label}`,
+    title: `${label}: ${descriptionOf(label)}`,
+    classes,
+    onclick: () => {
+      labelLine(line, label);
+      focusList();
+    },
+  };
+  return button("chip", properties, contents);
+}
+
+function opinionCells(line) {
+  return opinionsOf(line).map(({ annotator, label }) => {
+    const contents = [h("small", null, annotator), h("b", null, label)];
+    const classes = { chosen: label === valueOf(line) };
+    return h(
+      "span.opinion",
+      { key: annotator },
+      label && labelChip(line, label, classes, contents),
+    );
+  });
+}
+
+/** The suggestion, unless the line's label agrees with it. */
+function suggestionCell(line) {
+  if (state.session.blind) return null;
+  const given = valueOf(line);
+  const { label, confidence } = suggestionOf(line);
+  if (!label || label === numberOf(given)) return h("span.suggestion");
+  const classes = {
+    doubtful: !given && confidence > 0 && confidence < DOUBTFUL_BELOW,
+    contradicts: isContradicted(line),
+    spent: given && !isContradicted(line),
+  };
+  const share = confidence > 0 ? percent(confidence) : "?";
+  const contents = [h("b", null, label), h("small", null, share)];
+  return h("span.suggestion", null, labelChip(line, label, classes, contents));
+}
+
+function refusalTag({ column, value, message }) {
+  const what = column === "label" ? value || "no label" : column;
+  return h("span.refusal", { title: message }, `Not saved: ${what}`);
+}
+
+function marksCell(line) {
+  const note = valueOf(line, "note");
+  const mark = EXAMPLE_MARKS[exampleMarkOf(line)];
+  return h(
+    "span.marks",
+    null,
+    note && h("span", { title: note }, "✎"),
+    mark && h("span", { title: mark.title }, mark.symbol),
+  );
+}

@@ -1,0 +1,131 @@
+"""Labelling by key and by mouse, in a real browser, while the real classifier retrains."""
+
+# ruff: noqa: F811
+
+import pytest
+from browsing import browser, open_page  # noqa: F401
+from playwright.sync_api import expect
+from workbench.annotating import new_tab, shared_server, stored  # noqa: F401
+
+import cpa
+
+pytestmark = pytest.mark.slow
+
+
+def test_keys_label_the_highlighted_line(new_tab):
+    tab = new_tab(plain=True)
+    first = tab.suggested_label(1)
+    assert stored() == {}  # suggestions are not labels
+    tab.press("Enter 1 2 Enter 3 f U X 4 . m 0 2 Enter 5 Escape u ArrowUp Delete")
+    assert stored() == {"1": first, "2": "12", "3": "3.f", "4": "u", "5": "x", "6": "4.m", "7": "2"}
+    tab.press("p ArrowDown b n")
+    tab.page.keyboard.type("ask about this, u or x\n")
+    tab.says("Saved the note on line 9")
+    assert stored("note") == {"9": "ask about this, u or x"}
+    assert stored("example") == {"8": "pin", "9": "reject"}
+    tab.arrange("marked")
+    assert list(tab.rows()) == ["8", "9"]
+
+
+def test_the_group_key_gives_the_headings_label_after_any_corrections(new_tab):
+    tab = new_tab(tall=True)
+    lines = tab.lines_of(tab.group("2"))
+    order_before = list(tab.rows())
+    suggestions_before = tab.suggestions()
+    tab.point(lines[0])
+    tab.press("7 Enter 7 f")
+    tab.says("uggestions", "#news")  # the classifier has retrained, and nothing has moved
+    assert list(tab.rows()) == order_before
+    assert tab.suggestions() == suggestions_before
+    tab.point(lines[-1])
+    tab.press("u Shift+Enter")  # from the group's last line
+    assert stored() == dict.fromkeys(lines, "2") | {lines[0]: "7", lines[1]: "7.f", lines[-1]: "u"}
+
+    lines = tab.lines_of(tab.group("1"))
+    tab.point(lines[0])
+    tab.press("9 Enter ArrowUp Shift+Enter")  # from a line with another label
+    assert [stored()[line] for line in lines] == ["9", *["1"] * (len(lines) - 1)]
+
+
+def test_labelling_the_unlabelled_group_keeps_the_labels_given_meanwhile(new_tab):
+    tab = new_tab()
+    tab.arrange("todo", group="label", sort="file")
+    tab.press("u x 3 Enter")
+    tab.field("Label for the group").fill("9")
+    tab.press("Enter")
+    assert stored() == {str(n): "9" for n in range(4, 61)} | {"1": "u", "2": "x", "3": "3"}
+
+
+def test_keys_label_only_while_the_list_has_the_focus(new_tab):
+    tab = new_tab(plain=True)
+    tab.find("#group").focus()
+    tab.press("p a r u x")
+    tab.edit("1")
+    tab.page.keyboard.type(" and more")
+    tab.find("#preview .line").first.click()
+    tab.press("u x 3 Enter e")
+    expect(tab.field("Pattern")).to_have_value(cpa.show("throw").patterns[0].text + " and more")
+    assert stored() == {}
+
+
+def test_a_line_clicked_after_a_groups_box_is_the_one_labelled(new_tab):
+    tab = new_tab(tall=True)
+    tab.group("2").locator("input").click()
+    line = tab.lines_of(tab.group("1"))[1]
+    tab.point(line)
+    tab.press("u")
+    assert stored() == {line: "u"}
+
+
+def test_the_mouse_labels_lines_and_selections(new_tab):
+    tab = new_tab(plain=True)
+    suggested = tab.suggested_label(3)
+    tab.click(f"Label line 3 as {suggested}")
+    tab.point(5)
+    tab.find("[aria-label^='Label as 4:']").dblclick()
+    tab.point(7)
+    tab.point(9, modifiers=["Shift"])
+    tab.point(5, modifiers=["Control"])
+    tab.says("4 lines selected", "#detail")
+    assert stored() == {"3": suggested, "5": "4"}
+    tab.find("[aria-label^='Label as 6:']").click()
+    tab.point(8)
+    tab.click("f figurative")
+    assert stored() == {"3": suggested, "5": "6", "7": "6", "8": "6.f", "9": "6"}
+    tab.press("Home Shift+ArrowDown ArrowDown ArrowDown Space x")
+    assert [line for line, label in stored().items() if label == "x"] == ["1", "2", "4"]
+
+
+def test_an_unknown_label_is_questioned_and_a_lettered_number_can_be_typed(new_tab):
+    tab = new_tab(plain=True)
+    tab.renumber("8", "7a")
+    tab.press("9 9 Enter 7 a Enter 7 . a 7 a f")
+    tab.says("The entry has no pattern 99", "#notices")
+    tab.arrange("todo", group="label")
+    tab.field("Label for the group").fill("X.y z")
+    tab.press("Enter")
+    tab.says("The entry has no pattern X.y z", "#notices")
+    assert stored() == {"2": "7a", "3": "7.a", "4": "7a.f"}
+    tab.click("Discard mine")
+    tab.click("Save anyway")
+    assert stored()["1"] == "99"
+
+
+def test_the_enter_after_a_written_out_label_labels_no_other_line(new_tab):
+    tab = new_tab(plain=True)
+    tab.press("1 . a Enter 2 . m Backspace f Enter 3 . c Escape")
+    assert (stored(), tab.cursor) == ({"1": "1.a", "2": "2.f"}, "3")
+    tab.arrange("todo", group="label", sort="file")
+    tab.press("4 . f Shift+Enter")
+    assert stored() == {str(n): "4.f" for n in range(3, 61)} | {"1": "1.a", "2": "2.f"}
+
+
+def test_a_habitual_enter_accepts_no_line_unread(new_tab):
+    tab = new_tab(plain=True)
+    tab.page.evaluate("window.now = 0; void (performance.now = () => window.now)")
+    tab.press("u Enter x Enter 3 f Enter")
+    assert (stored(), tab.cursor) == ({"1": "u", "2": "x", "3": "3.f"}, "4")
+    tab.press("u")
+    tab.page.evaluate("window.now = 1000")
+    tab.press("Enter")
+    assert "5" in stored()

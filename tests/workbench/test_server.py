@@ -1,0 +1,41 @@
+"""The server answers only its own page, and no text from a file becomes markup there."""
+
+# ruff: noqa: F811
+
+from pathlib import Path
+
+import pytest
+from browsing import browser, open_page  # noqa: F401
+from conftest import run_cpa, write
+from playwright.sync_api import expect
+from workbench.annotating import (
+    LABELS,
+    serve,  # noqa: F401
+)
+
+pytestmark = pytest.mark.slow
+
+MARKUP = "<img src=x onerror=alert(1)></script><script>alert(2)</script>"
+
+
+def test_the_server_answers_only_its_own_page_in_which_text_stays_text(serve, open_page):
+    LABELS.unlink()
+    lines = f"label\tleft\tnode\tright\tsource\n{MARKUP}\tHe \tthrew\t {MARKUP}\t{MARKUP}\n"
+    write("concordances/throw.tsv", lines)
+    write(
+        "entries/throw.tsv", f"number\tpattern\timplicature\n1\t[Human] throw {MARKUP}\t{MARKUP}\n"
+    )
+    server = serve("throw", "--encoder", "none")
+
+    def status(path="/api/throw/labels", **headers):
+        with server.client() as client:
+            return client.get(server.origin + path, headers=headers).status_code
+
+    assert server.origin.startswith("http://127.0.0.1:")
+    assert status(origin=server.origin) == status(f"/page/{server.token}/main.js") == 200
+    assert status(**{"x-token": "guess"}) == status("/") == status("/page/guess/main.js") == 403
+    assert status(host="other.example") == status(origin="http://other.example") == 403
+    assert run_cpa("coverage", "throw", "--by", "source", "--html", "c.html").code == 0
+    for page in map(open_page, (server.address, Path("c.html").resolve().as_uri())):
+        expect(page.locator(".right").first).to_contain_text("<img src=x onerror=alert(1)>")
+        expect(page.locator("img")).to_have_count(0)
