@@ -14,16 +14,17 @@ class Hunk(NamedTuple):
     was: list[str]
 
 
-def _lines(data: bytes) -> list[str]:
+def _as_text(lines: list[bytes]) -> list[str]:
     # Latin-1 gives every byte a character, whatever the file's real encoding is.
-    return [line.decode("latin-1") for line in data.splitlines(keepends=True)]
+    return [line.decode("latin-1") for line in lines]
 
 
 def hunks(before: bytes, after: bytes) -> list[Hunk]:
     """The differences, in linear time, which difflib would not keep when every other row changes."""
     if after.startswith(before) and before.endswith(b"\n"):  # rows were added, as most steps do
-        return [Hunk(len(before.splitlines()), _lines(after[len(before) :]), [])]
-    old, new = _lines(before), _lines(after)
+        added = after[len(before) :].splitlines(keepends=True)
+        return [Hunk(len(before.splitlines()), _as_text(added), [])]
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     in_old, in_new = set(old), set(new)
     found = []
     old_at = new_at = 0
@@ -39,13 +40,15 @@ def hunks(before: bytes, after: bytes) -> list[Hunk]:
             new_at += 1
         if (old_at, new_at) == (old_start, new_start):  # a line that has moved
             old_at += 1
-        found.append(Hunk(new_start, new[new_start:new_at], old[old_start:old_at]))
+        found.append(
+            Hunk(new_start, _as_text(new[new_start:new_at]), _as_text(old[old_start:old_at]))
+        )
     return found
 
 
 def reverted(data: bytes, changes: Sequence[Hunk]) -> bytes:
     """The file as it was. `data` must be exactly what the changes made."""
-    lines = _lines(data)
+    lines = _as_text(data.splitlines(keepends=True))
     for hunk in reversed(changes):
         lines[hunk.start : hunk.start + len(hunk.now)] = hunk.was
     return "".join(lines).encode("latin-1")
