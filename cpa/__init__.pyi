@@ -108,8 +108,11 @@ from .frames.profile import FrameStatistics as FrameStatistics
 from .frames.reading import read_lexicon as read_lexicon
 from .frames.rules import Frame as Frame
 from .frames.rules import frame_of as frame_of
+from .matching.evidence import Sign as Sign
 from .matching.explanation import PatternExplanation as PatternExplanation
 from .matching.explanation import SlotExplanation as SlotExplanation
+from .matching.fits import Fit as Fit
+from .matching.fits import FitStatus as FitStatus
 from .matching.fits import PatternFit as PatternFit
 from .matching.fits import SlotFit as SlotFit
 from .matching.matcher import Matcher as Matcher

@@ -37,7 +37,7 @@ Lexicon = Annotated[Path, Argument(help=LEXICON_HELP)]
 NewLexicon = Annotated[
     Path, Option("-o", "--output", help="The lexicon to write: .json or .json.gz.")
 ]
-Features = Annotated[str | None, Option(help="full, or the thesis's 1, 2, 3a, 3b, 3 or 3t.")]
+Features = Annotated[str | None, Option(help="full, or Sun's (2007) sets 1, 2, 3a, 3b, 3 or 3t.")]
 Classes = Annotated[Path | None, Option(help="A table of verb and class, or a VerbNet folder.")]
 MinUses = Annotated[int | None, Option(min=0, help="Leave out verbs with fewer uses.")]
 
@@ -50,7 +50,7 @@ def filter_options(
         float, Option(min=0, max=1, help="The least share of a verb's uses for a frame.")
     ] = 0.01,
     dictionary: Annotated[
-        Path | None, Option(help="A VerbNet folder, for the last two filters.")
+        Path | None, Option(help="A VerbNet folder, for --filter dictionary or merge.")
     ] = None,
 ) -> Filtering:
     """The options that filter a lexicon's rare frames."""

@@ -26,7 +26,7 @@ _LOOSE_SPACE = re.compile(
     r"|(?<=[(\[{“‘`] )|(?<=[$£€] )(?=\d))",
     re.I,
 )
-_PAUSES = (",", ".", "!", "?")
+_QUOTE_ENDING_MARKS = (",", ".", "!", "?")
 _FREE_QUOTE = re.compile(r"(?<!\S)[\"'’](?![^\s,.;:!?])")
 _NEEDS_NO_SPACE_AFTER = re.compile(r"([\s(\[/“‘—–-]|(^|[\s(\[-])[\"'`])$")
 _NEEDS_NO_SPACE_BEFORE = re.compile(r"[\s/—–.,;:!?)\]”’-]|[\"'](\W|$)|'s\b|n't")
@@ -88,7 +88,9 @@ def _attach_quotes(text: str) -> str:
         if mark == "'":
             follows_an_end = before.endswith("s")  # a possessive, as in `the dogs ' bowls`
         else:
-            follows_an_end = may_have_opened_earlier and before.rstrip("'\"").endswith(_PAUSES)
+            follows_an_end = may_have_opened_earlier and before.rstrip("'\"").endswith(
+                _QUOTE_ENDING_MARKS
+            )
             may_have_opened_earlier = False
         cannot_open = len(word) > 1 or word == "’" or position == len(words) - 1
         closes = position > 0 and (is_open[mark] or follows_an_end or cannot_open)

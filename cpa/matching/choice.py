@@ -20,7 +20,7 @@ class PatternChoice:
     """How likely each pattern is for each line, and which is likeliest."""
 
     scores: PatternScores
-    shares: np.ndarray  # by line and pattern: its probability, if the line has any pattern
+    probabilities: np.ndarray  # by line and pattern, if the line has any pattern
     best: np.ndarray  # by line: the column of the likeliest
 
     def of_best(self, by_line_and_pattern: np.ndarray) -> np.ndarray:
@@ -37,7 +37,7 @@ def choose_patterns(
         facts = choice_facts(scores, context)
         among_neighbours = weights[Question.PATTERN_AMONG_NEIGHBOURS].dot(facts)
         logs = log_shares(context.neighbours.blend(logs, among_neighbours))
-    return PatternChoice(scores, shares=np.exp(logs), best=logs.argmax(axis=1))
+    return PatternChoice(scores, probabilities=np.exp(logs), best=logs.argmax(axis=1))
 
 
 def choice_facts(scores: PatternScores, context: SampleContext) -> Facts:

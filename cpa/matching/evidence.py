@@ -157,7 +157,7 @@ class LineFact(StrEnum):
     """A fact about the scores of a line's best pattern. Computed in `facts.line_facts`."""
 
     FORM_SCORE = "score for its form"
-    OWN_SHARE = "share of its own belief"  # what the line's own scores give the pattern
+    OWN_SHARE = "share that the line gives it"  # what the line's own scores give the pattern
     MEANING_BELOW_NEAREST = "is nearer another pattern in meaning"  # needs a sense space
 
 
@@ -230,7 +230,7 @@ class WordNetFact(StrEnum):
 class SampleFact(StrEnum):
     """How a line stands among the lines of a reference sample. Computed in `facts.sample_facts`."""
 
-    NEIGHBOURS_SHARE = "neighbours' belief in its pattern"
+    NEIGHBOURS_SHARE = "share that the neighbours give its pattern"
     LIKE_BEST_LINES = "is like the lines that fit best"
     LIKE_PATTERNS_LINES = "is like the pattern's other lines"
     LIKE_NEIGHBOURS = "is like its neighbours"

@@ -12,6 +12,7 @@ from cpa.patterns.formatting import format_slot
 
 _PATTERNS_EXPLAINED = 3
 _DECIMALS = 2
+_LEAST_STRENGTH = 0.1  # of a sign that is worth naming
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class SlotExplanation:
         score: What the slot adds to the pattern's score, in log odds.
         words: The words that fill the slot, if any do.
         reason: The most telling thing that was found of them.
+        other_reasons: Whatever else was found, and counts in the score.
     """
 
     function: str
@@ -35,6 +37,7 @@ class SlotExplanation:
     score: float
     words: str
     reason: str
+    other_reasons: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,8 @@ class PatternExplanation:
         slots: Its slots, and then the parts of the clause that it leaves over.
         meaning: What each measure of meaning adds to the score. It is empty if there is no sense
             space.
+        reading: How the clause is read for this pattern. It is empty for the parser's own reading.
+        reading_score: What that reading adds to the score, which is a penalty.
     """
 
     number: str
@@ -59,6 +64,8 @@ class PatternExplanation:
     score: float
     slots: list[SlotExplanation]
     meaning: dict[str, float]
+    reading: str
+    reading_score: float
 
 
 def explain_match(matcher: Matcher, line: PreparedLine, match: Match) -> list[PatternExplanation]:
@@ -72,6 +79,7 @@ def explain_match(matcher: Matcher, line: PreparedLine, match: Match) -> list[Pa
 
 
 def _explain_fit(fit: PatternFit, probability: float, sentence: str) -> PatternExplanation:
+    explained = sum(slot_fit.score for slot_fit in fit.slots) + sum(fit.meaning.values())
     return PatternExplanation(
         number=fit.pattern.number,
         text=fit.pattern.text,
@@ -80,6 +88,8 @@ def _explain_fit(fit: PatternFit, probability: float, sentence: str) -> PatternE
         score=round(fit.score, _DECIMALS),
         slots=[_explain_slot(slot_fit, sentence) for slot_fit in fit.slots],
         meaning={measure: round(score, _DECIMALS) for measure, score in fit.meaning.items()},
+        reading=fit.reading or "",
+        reading_score=round(fit.score - explained, _DECIMALS) if fit.reading else 0.0,
     )
 
 
@@ -92,4 +102,5 @@ def _explain_slot(slot_fit: SlotFit, sentence: str) -> SlotExplanation:
         score=round(slot_fit.score, _DECIMALS),
         words=sentence[slice(*fit.span)] if fit.span else "",
         reason=fit.main_sign,
+        other_reasons=[sign for sign, strength in fit.signs[1:] if strength >= _LEAST_STRENGTH],
     )

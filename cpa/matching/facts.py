@@ -84,7 +84,7 @@ def use_facts(choice: PatternChoice, facts: LineFacts) -> Facts:
     is_participle = (uses != Use.VERB) & (uses != Use.NOUN)
     ends_in_ing = np.array([clause.tag == "VBG" for clause in scores.clauses])
     # The probability that a pattern with a star describes the line.
-    star = (choice.shares @ scores.is_starred) * (1 - facts[Tally.LACKS_FIXED_WORD_OR_FORM])
+    star = (choice.probabilities @ scores.is_starred) * (1 - facts[Tally.LACKS_FIXED_WORD_OR_FORM])
 
     of_use: dict[UseFact, np.ndarray] = {}
     for use, plain_fact, starred_fact in (

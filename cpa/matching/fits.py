@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cpa.matching.evidence import Part, Sign
 from cpa.patterns.model import Pattern, Slot
 from cpa.semantics.phrase import Phrase
-from cpa.syntax.clause import Span
+from cpa.syntax.clause import ReadingName, Span
 
 Signs = tuple[tuple[Sign, float], ...]  # each with its strength, which is mostly 1
 
@@ -105,12 +105,14 @@ class PatternFit:
             then each part of the clause that is left over.
         meaning: What each measure of meaning adds to the score, by its wording. It is empty if
             there is no sense space.
+        reading: The reading of the clause that suits the pattern; None for the parser's own.
     """
 
     pattern: Pattern
     score: float
     slots: tuple[SlotFit, ...]
     meaning: Mapping[str, float] = field(default_factory=dict)
+    reading: ReadingName | None = None
 
     @property
     def deviations(self) -> list[SlotFit]:

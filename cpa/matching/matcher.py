@@ -251,15 +251,15 @@ class Matcher:
         for row, best_column in enumerate(choice.best.tolist()):
             if self.patterns:
                 best = scored.fit(row, best_column)
-                shares = list(zip(numbers, choice.shares[row].tolist(), strict=True))
+                by_pattern = list(zip(numbers, choice.probabilities[row].tolist(), strict=True))
                 no_pattern = float(probabilities.no_pattern[row])
             else:  # the bare verb that was scored is no pattern
                 best = None
-                shares = []
+                by_pattern = []
                 no_pattern = 1.0
             match = decide(
                 best=best,
-                shares=shares,
+                by_pattern=by_pattern,
                 no_pattern=no_pattern,
                 not_a_verb=float(probabilities.not_a_verb[row]),
                 exploitation=float(probabilities.exploitation[row]),

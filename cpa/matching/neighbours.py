@@ -1,4 +1,4 @@
-"""A line's neighbours in a reference sample, and what the sample's lines have to tell it."""
+"""A line's neighbours in a reference sample, and the statistics of that sample's scores."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from cpa.matching.scores import PatternScores
 from cpa.matching.weights import LineFacts
 
 _MOST_NEIGHBOURS = 12
-_LINES_A_NEIGHBOUR = 8  # a small sample gives a line one neighbour, and one more for so many lines
+# A small sample gives a line one neighbour, and one more for so many lines.
+_SAMPLE_LINES_PER_NEIGHBOUR = 8
 _SHARPNESS = 5  # how much more a nearer neighbour counts: its weight is exp(this * likeness)
 
 # Between these sizes, the trust in a sample rises from 0 to 1.
@@ -53,7 +54,7 @@ def find_neighbours(
     is_copy = sentence_hashes[:, None] == sample_hashes
     sample_size = len(sample_points)
 
-    count = min(_MOST_NEIGHBOURS, 1 + sample_size // _LINES_A_NEIGHBOUR)
+    count = min(_MOST_NEIGHBOURS, 1 + sample_size // _SAMPLE_LINES_PER_NEIGHBOUR)
     usable = np.where(is_copy, -np.inf, likeness)
     least_likeness = np.partition(usable, -count, axis=1)[:, -count, None]
     weights = np.where(usable >= least_likeness, np.exp(_SHARPNESS * usable), 0)
@@ -68,7 +69,7 @@ def find_neighbours(
 
 @dataclass(frozen=True, slots=True)
 class SampleStatistics:
-    """What the lines of a sample have to tell another line about one entry's patterns."""
+    """Statistics of a sample's scores for one entry, against which other lines are judged."""
 
     # By sample line and pattern:
     shares: np.ndarray  # the share that the line's own scores give the pattern

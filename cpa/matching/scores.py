@@ -93,6 +93,7 @@ class ScoredLines:
             score=float(scores.total[row, column]),
             slots=tuple(self.slot_fits(row, column)),
             meaning=meaning,
+            reading=self.reading(row, column).rereading,
         )
 
     def _tally_signs(self, columns: np.ndarray) -> np.ndarray:

@@ -87,7 +87,7 @@ class Match:
 def decide(
     *,
     best: PatternFit | None,
-    shares: Iterable[tuple[str, float]],
+    by_pattern: Iterable[tuple[str, float]],
     no_pattern: float,
     not_a_verb: float,
     exploitation: float,
@@ -95,9 +95,10 @@ def decide(
 ) -> Match:
     """One line's label and verdict, from its part of the `LineProbabilities`.
 
-    `best` is its fit to the likeliest pattern, and `shares` has each pattern's number and share.
+    `best` is its fit to the likeliest pattern, and `by_pattern` has each pattern's number and its
+    probability, supposing that the line has a pattern.
     """
-    probabilities = _label_probabilities(shares, no_pattern, not_a_verb)
+    probabilities = _label_probabilities(by_pattern, no_pattern, not_a_verb)
 
     def certainty_of(label: str) -> Certainty:
         is_sure = probabilities[label] >= thresholds[Threshold.SURE]
@@ -122,14 +123,14 @@ def decide(
 
 
 def _label_probabilities(
-    shares: Iterable[tuple[str, float]], no_pattern: float, not_a_verb: float
+    by_pattern: Iterable[tuple[str, float]], no_pattern: float, not_a_verb: float
 ) -> dict[str, float]:
     """The probability of `u`, of `x` and of each number, which several patterns may have."""
     verb_use = 1 - not_a_verb
     some_pattern = verb_use * (1 - no_pattern)
     probabilities = {UNCLASSIFIED: verb_use * no_pattern, NOT_A_VERB: not_a_verb}
-    for number, share in shares:
-        probabilities[number] = probabilities.get(number, 0.0) + some_pattern * share
+    for number, probability in by_pattern:
+        probabilities[number] = probabilities.get(number, 0.0) + some_pattern * probability
     return probabilities
 
 

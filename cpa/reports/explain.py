@@ -59,11 +59,15 @@ def _verdict(explanation: Explanation) -> str:
 
 
 def _pattern_table(pattern: PatternExplanation) -> list[Grid]:
-    """A row for each slot, and one for each measure of meaning that adds to the score."""
-    rows = [
-        (slot.function, slot.slot, slot.words, slot.status, f"{slot.score:+.1f}", slot.reason)
-        for slot in pattern.slots
-    ]
+    """A row for each slot, one for another reading, and one for each measure of meaning that counts."""
+    rows = []
+    for slot in pattern.slots:
+        reasons = "; ".join([slot.reason, *slot.other_reasons])
+        rows.append(
+            (slot.function, slot.slot, slot.words, slot.status, f"{slot.score:+.1f}", reasons)
+        )
+    if pattern.reading:
+        rows.append(("reading", "", "", "", f"{pattern.reading_score:+.1f}", pattern.reading))
     for measure, score in pattern.meaning.items():
         if score:
             rows.append(("meaning", "", "", "", f"{score:+.1f}", _MEASURES[Cosine(measure)]))

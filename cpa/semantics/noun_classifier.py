@@ -10,7 +10,9 @@ from cpa.semantics import wordnet
 from cpa.semantics.wordnet import Senses
 from cpa.support.resources import resource
 
-CONTEXT_WEIGHT = 0.6  # below 1, as the scores have learnt something of each word's usual sense
+# How much the context's scores count against a sense's frequency. It is below 1, because the scores
+# have already learnt something of each word's usual sense.
+CONTEXT_WEIGHT = 0.6
 _GUESSES = 6  # the number of kinds that a guess may name
 _LEAST_SHARE = 0.02  # a less likely sense is dropped
 

@@ -113,8 +113,8 @@ class GivenAs:
     given: NumberedKey | None = None
     replaces: str = ""
 
-    def naming(self, label: str) -> NumberedKey | None:
-        """`given`, if the label still has that number, with or without a suffix."""
+    def unless_retyped(self, label: str) -> NumberedKey | None:
+        """The recorded number and key; None if the label has been retyped with another number."""
         if self.given and (label == self.given.number or label.startswith(f"{self.given.number}.")):
             return self.given
         return None

@@ -15,29 +15,20 @@ from pathlib import Path
 from matcher_weights.fitting import fit_verbs
 from matcher_weights.labelled_verbs import SEEN_LINES, read_workspace
 from matcher_weights.writing import write_weights
+from script_output import parser_with_output, table_path
 
 import cpa
 from cpa.cli.notices import progress_and_notices
 from cpa.matching.weight_table import WeightColumn
 from cpa.support.defaults import DEFAULT_PARSER
 
-FITTED = Path(__file__).resolve().parents[1] / "fitted"
 ENCODERS = {WeightColumn.WITH_MEANING: cpa.Encoder(), WeightColumn.FORM_ONLY: None}
 
 
 def parse_arguments() -> argparse.Namespace:
     """The command line."""
-    options = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    options = parser_with_output(__doc__)
     options.add_argument("workspace", type=Path)
-    options.add_argument(
-        "--output",
-        type=Path,
-        default=FITTED,
-        metavar="FOLDER",
-        help="where to write weights.tsv (default: over the shipped table)",
-    )
     options.add_argument(
         "--seen-lines",
         type=int,
@@ -57,8 +48,7 @@ def main() -> None:
     for column, encoder in ENCODERS.items():
         verbs = read_workspace(arguments.workspace, encoder, parser, arguments.seen_lines)
         columns[column] = fit_verbs(verbs)
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    write_weights(arguments.output / "weights.tsv", columns)
+    write_weights(table_path(arguments.output, "fitted/weights.tsv"), columns)
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def test_weights_are_fitted_without_the_old_table_and_the_matcher_can_use_them()
     write("data/lexicons/fitted/weights.tsv", "out of date\n")
     environment = os.environ | {"CPA_DATA": "data"}
     done = run_script(
-        FIT_WEIGHTS, "verbs", "--seen-lines", "10", "--output", "new", env=environment
+        FIT_WEIGHTS, "verbs", "--seen-lines", "10", "--output", "data/lexicons", env=environment
     )
     assert done.returncode == 0, done.stderr
 
@@ -55,7 +55,7 @@ def test_weights_are_fitted_without_the_old_table_and_the_matcher_can_use_them()
         (WeightColumn.WITH_MEANING, cpa.Encoder()),
         (WeightColumn.FORM_ONLY, None),
     ):
-        weights = read_weights(Path("new/weights.tsv"), column)
+        weights = read_weights(Path("data/lexicons/fitted/weights.tsv"), column)
         matcher = cpa.Matcher(cpa.read_entry(EXAMPLE_ENTRY), encoder=encoder, weights=weights)
         matches = matcher.match_all(clauses)
         right = [match.label == line.label for match, line in zip(matches, lines, strict=True)]

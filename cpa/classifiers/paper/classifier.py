@@ -1,4 +1,4 @@
-"""The paper's classifiers: a selected set of binary features, and a learner tuned by grid search."""
+"""The classifiers of Holub et al. (2012): selected binary features, and a learner tuned on them."""
 
 from __future__ import annotations
 
@@ -19,7 +19,9 @@ _LEAST_PROBABILITY = 1e-6  # added before the logarithm, since trees and neighbo
 
 
 class SelectingClassifier(Classifier):
-    """U1, U2, T1, T2 or T3. `cpa.PaperClassifier` extends this class, and documents its options.
+    """A classifier on selected binary features: universal (U1, U2) or tailored (T1 to T3).
+
+    `cpa.PaperClassifier` extends this class, and documents its options.
 
     Attributes:
         rows_: The training lines' selected features, with a bias column.

@@ -1,11 +1,11 @@
-// Keeping the view right when the concordance or the entry changes, without arranging it again.
+// Keeping the view right when the concordance or the entry changes, without regrouping or sorting it.
 
 import { moveToLine } from "./cursor.js";
 import { NO_SUGGESTION, currentRow, numberOf } from "./lookups.js";
 import { changed, state } from "./state.js";
 import { layOut } from "./view.js";
 
-/** After `state.lines` has changed, the lines that are still there keep their rows and reports. */
+/** After `state.lines` has changed, the lines that are still there keep their rows and the worker's results. */
 export function followLines(earlierLines) {
   const successors = new Map(); // by the earlier line
   const earlierPositions = new Map(); // by the present line

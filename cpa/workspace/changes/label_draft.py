@@ -93,7 +93,7 @@ class LabelDraft:
 
     def _in_new_numbers(self, value: Value) -> Value:
         recorded = parse_given_as(value.given_as)
-        given = recorded.naming(value.text)
+        given = recorded.unless_retyped(value.text)
         now = self.numbering.numbered_key(given.key) if given else None
         if given is None or now is None:
             return value

@@ -16,7 +16,7 @@ from cpa.workspace.changes.change import CellEdit, Change
 from cpa.workspace.changes.pattern_changes import free_number
 from cpa.workspace.changes.recorded_cells import CellFinder, CellNow
 from cpa.workspace.files.label_file import CLEARED, EXAMPLE, LABEL, NOTE
-from cpa.workspace.history.steps import CellChange, Step
+from cpa.workspace.history.steps import CellChange, Step, Value
 from cpa.workspace.history.storage import History
 from cpa.workspace.keys import NumberedKey, parse_given_as
 from cpa.workspace.labels.findings import AFTER_THE_DOUBTS
@@ -45,15 +45,17 @@ def find_losses(snapshot: Snapshot) -> list[Loss]:
 
 def _losses(snapshot: Snapshot, newest_first: Iterable[Step]) -> list[Loss]:
     finder = CellFinder(snapshot)
-    changes: dict[tuple[str, str, str], list[Loss]] = defaultdict(list)
+    candidates: dict[tuple[str, str, str], list[Loss]] = defaultdict(list)
     for step in newest_first:
         for change in reversed([*step.retyped, *step.edited]):
             if change.annotator not in snapshot.unreadable:
                 now = finder.find(change)
                 if now.line_id is not None:
-                    changes[change.annotator, now.line_id, change.column].append(Loss(change, now))
+                    candidates[change.annotator, now.line_id, change.column].append(
+                        Loss(change, now)
+                    )
     losses = []
-    for latest, *earlier in changes.values():
+    for latest, *earlier in candidates.values():
         confirmed, now = latest.confirmed.after, latest.now
         if now.is_retyped or finder.mean_the_same(confirmed, now.value):
             continue
@@ -99,11 +101,12 @@ def _described(finder: CellFinder, loss: Loss) -> str:
     """A loss for a message. A note may be long, and is not quoted."""
     if loss.confirmed.column == NOTE:
         return f"id {loss.now.line_id}"
-    saved, now = (
-        finder.in_todays_numbers(value) for value in (loss.confirmed.after, loss.now.value)
-    )
-    saved, now = (text if text not in ("", CLEARED) else "none" for text in (saved, now))
-    return f"id {loss.now.line_id} ({saved}, now {now})"
+    saved = _shown(finder, loss.confirmed.after)
+    return f"id {loss.now.line_id} ({saved}, now {_shown(finder, loss.now.value)})"
+
+
+def _shown(finder: CellFinder, value: Value) -> str:
+    return "none" if value.text in ("", CLEARED) else finder.in_todays_numbers(value)
 
 
 def require_no_lost_marks(snapshot: Snapshot) -> None:
@@ -118,7 +121,7 @@ def require_no_lost_marks(snapshot: Snapshot) -> None:
 
 
 def required_losses(snapshot: Snapshot) -> list[Loss]:
-    """The losses, which are an error if there are none."""
+    """The losses. Raises `CpaError` if there are none."""
     if losses := find_losses(snapshot):
         return losses
     raise CpaError(
@@ -136,7 +139,8 @@ def restoring(snapshot: Snapshot, losses: Sequence[Loss]) -> Change:
     free_numbers: dict[str, str] = {}  # by key
     edits = []
     for loss in losses:
-        text, given_as = value = loss.confirmed.after
+        value = loss.confirmed.after
+        text, given_as = value
         given = parse_given_as(given_as).given
         if given and finder.pattern_is_gone(value):
             if given.key not in free_numbers:

@@ -198,7 +198,9 @@ def _moved_without_pattern(
         number = number_of(label.written, snapshot.numbering.numbers)
         if label.meaning.pattern or number not in (old, new):
             continue
-        given = parse_given_as(label.row.given_as).naming(label.written) if label.row else None
+        given = (
+            parse_given_as(label.row.given_as).unless_retyped(label.written) if label.row else None
+        )
         # If its pattern is gone, a label keeps the key, in case the pattern comes back.
         given_as = str(GivenAs(NumberedKey(new, given.key))) if given and not has_pattern else None
         edits.append(

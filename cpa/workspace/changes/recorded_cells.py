@@ -80,12 +80,12 @@ class CellFinder:
 
     def pattern_is_gone(self, value: Value) -> bool:
         """Whether a label was given for a pattern that the entry lacks."""
-        given = parse_given_as(value.given_as).naming(value.text)
+        given = parse_given_as(value.given_as).unless_retyped(value.text)
         return given is not None and bool(given.key) and not self._labels.recorded.pattern_of(given)
 
     def in_todays_numbers(self, value: Value) -> str:
         """A recorded label under the number that its pattern has today; any other value as it is."""
-        given = parse_given_as(value.given_as).naming(value.text)
+        given = parse_given_as(value.given_as).unless_retyped(value.text)
         pattern = self._labels.recorded.pattern_of(given) if given and given.key else None
         if given and pattern:
             return pattern.number + value.text.removeprefix(given.number)

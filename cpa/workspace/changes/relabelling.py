@@ -109,7 +109,7 @@ def _is_outdated(draft: LabelDraft, label: str, given_as: str) -> bool:
         return recorded.given != now or label != meaning.label
     if meaning.doubt:
         return True  # for some rows, an earlier state of the files may settle it
-    return not recorded.naming(label) and given_as != given_as_cell(label, draft.numbering)
+    return not recorded.unless_retyped(label) and given_as != given_as_cell(label, draft.numbering)
 
 
 def _would_lose_patterns(draft: LabelDraft) -> bool:

@@ -136,7 +136,9 @@ def _moved_by_hand(snapshot: Snapshot) -> Iterable[GivenLabel]:
     """The labels that follow a pattern which was renumbered in an editor."""
     labels = reconcile(snapshot)
     for label in labels.given():
-        given = parse_given_as(label.row.given_as).naming(label.written) if label.row else None
+        given = (
+            parse_given_as(label.row.given_as).unless_retyped(label.written) if label.row else None
+        )
         if given and label.meaning.pattern:
             if labels.recorded.moved_by_hand.get(given.number) is label.meaning.pattern:
                 yield label

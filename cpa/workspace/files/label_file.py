@@ -60,7 +60,7 @@ class LabelRow:
     def is_retyped(self) -> bool:
         """Whether a person has changed the label since `cpa` wrote it."""
         given_as = parse_given_as(self.given_as)
-        return bool(given_as.given) and not given_as.naming(self.label or CLEARED)
+        return bool(given_as.given) and not given_as.unless_retyped(self.label or CLEARED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,7 +211,7 @@ def _row(document: Document, columns: dict[str, int | None], position: int, verb
         sentence = tidied_sentence(Hit(cells["sentence"]), verb)
     label = clean_label(cells[LABEL])
     given_as = parse_given_as(cells[GIVEN_AS])
-    was_blanked = bool(given_as.given) and not given_as.naming(CLEARED)
+    was_blanked = bool(given_as.given) and not given_as.unless_retyped(CLEARED)
     if not label and (cells[LABEL].strip() or was_blanked):
         label = CLEARED
     return LabelRow(
@@ -238,8 +238,8 @@ def _require_one_label_each(file: LabelFile) -> None:
 
 
 def _say_the_same(first: LabelRow, second: LabelRow) -> bool:
-    first_key = parse_given_as(first.given_as).naming(first.label)
-    second_key = parse_given_as(second.given_as).naming(second.label)
+    first_key = parse_given_as(first.given_as).unless_retyped(first.label)
+    second_key = parse_given_as(second.given_as).unless_retyped(second.label)
     if not (first_key and first_key.key and second_key and second_key.key):
         return first.label == second.label
     first_suffix = first.label.removeprefix(first_key.number)

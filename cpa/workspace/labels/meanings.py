@@ -1,8 +1,9 @@
 """Which pattern a label means today.
 
 A label that still has the number that it was given as follows that pattern's key. Any other label
-was typed by a person, and means the pattern that has its number today. Where the files show that
-the number has been another pattern's, and not when the label was typed, it is in doubt.
+was typed by a person, and means the pattern that has its number today. Such a label is in doubt if
+its number once belonged to another pattern, and the files do not show whether it was typed before
+or after that.
 """
 
 from __future__ import annotations
@@ -28,7 +29,7 @@ class Cause(Enum):
     PATTERN_CHANGED = auto()  # its pattern is gone or wholly reworded, and another has its number
     ROUNDED = auto()  # it was 1.10 and is 1.1, and both are patterns
     SHARED_NUMBER = auto()  # its pattern now has the same number as another
-    NOT_RECORDED = auto()  # its file records no pattern, and its number has changed hands
+    NOT_RECORDED = auto()  # its file records no pattern, and its number was once another's
     TYPED_SINCE = auto()  # the same, but it was typed after `cpa` recorded the rest of the file
 
 
@@ -81,15 +82,15 @@ class RecordedLabels:
 
     def __init__(self, numbering: Numbering, files: Iterable[LabelFile]) -> None:
         self.numbering = numbering
-        self._all_keys = {numbered for file in files for numbered in recorded_keys(file)}
+        self._all_keys = {present for file in files for present in recorded_keys(file)}
 
     def pattern_of(self, given: NumberedKey) -> KeyedPattern | None:
         """The pattern with that key; or the one with that number, if it is just reworded."""
         if pattern := self.numbering.with_key(given.key):
             return pattern
-        holder = self.numbering.with_number(given.number)
-        if holder and _is_like(holder, given.key) and not self._has_had_another_number(holder):
-            return holder
+        present = self.numbering.with_number(given.number)
+        if present and _is_like(present, given.key) and not self._has_had_another_number(present):
+            return present
         return None
 
     def reworded_and_moved(self, given: NumberedKey) -> KeyedPattern | None:
@@ -132,7 +133,7 @@ def recorded_keys(file: LabelFile) -> set[NumberedKey]:
 
 
 class FileMeanings:
-    """The meanings of the labels in one annotator's file, and of a concordance's under it."""
+    """The meanings of the labels in one annotator's file, and of the concordance's where it gives none."""
 
     def __init__(
         self, snapshot: Snapshot, recorded: RecordedLabels, annotator: str, file: LabelFile
@@ -150,10 +151,10 @@ class FileMeanings:
     ) -> LabelMeaning:
         """What a label means. `given_as` is its cell, and `line_key` its sentence's `Line.key`."""
         earlier_label = self._earlier_labels.get(line_key)
-        question = (label, given_as, in_concordance, earlier_label)
-        if question not in self._known:
-            self._known[question] = self._meaning(*question)
-        return self._known[question]
+        arguments = (label, given_as, in_concordance, earlier_label)
+        if arguments not in self._known:
+            self._known[arguments] = self._meaning(*arguments)
+        return self._known[arguments]
 
     def _meaning(
         self, label: str, given_as: str, in_concordance: bool, earlier_label: str | None
@@ -163,7 +164,7 @@ class FileMeanings:
         if not names_pattern(label):
             return LabelMeaning(label)
         recorded = parse_given_as(given_as)
-        given = recorded.naming(label)
+        given = recorded.unless_retyped(label)
         if given and label != given.number and label in self._numbering.numbers:
             given = None  # 1.2 is a pattern, and so no exploitation of 1
         if given and given.key:
@@ -223,27 +224,27 @@ class FileMeanings:
         self, number: str, in_concordance: bool, had_no_pattern: bool
     ) -> Doubt | None:
         """Whether a typed number may stand for another pattern than the one that has it today."""
-        holder = self._numbering.with_number(number)
-        if had_no_pattern and not holder:
+        present = self._numbering.with_number(number)
+        if had_no_pattern and not present:
             return None
         is_typed_since = bool(self._patterns_in_file) and not in_concordance
         cause = Cause.TYPED_SINCE if is_typed_since else Cause.NOT_RECORDED
         in_file = self._patterns_in_file.get(number, [])
         for pattern in in_file:
-            if pattern is not holder and (pattern or holder):
+            if pattern is not present and (pattern or present):
                 return Doubt(cause, number, pattern)
 
         moved_by_hand = self._recorded.moved_by_hand
         if number in moved_by_hand:
             return Doubt(cause, number, moved_by_hand[number])
-        if holder and (holder in moved_by_hand.values() or (had_no_pattern and holder.earlier)):
+        if present and (present in moved_by_hand.values() or (had_no_pattern and present.earlier)):
             return Doubt(cause, number, None)
 
         former = self._numbering.formerly(number)
         if not former:
             return None
         # A concordance is never rewritten, so nothing shows which numbering its labels use.
-        if holder and not in_concordance and self._is_in_todays_numbers([holder, *former]):
+        if present and not in_concordance and self._is_in_todays_numbers([present, *former]):
             return None
         return Doubt(cause, number, former[0] if len(former) == 1 else None)
 
@@ -281,7 +282,7 @@ def _rounded(number: str) -> str:
 def _earlier_state(
     snapshot: Snapshot, annotator: str, recorded: RecordedLabels
 ) -> tuple[dict[str, KeyedPattern | None], Mapping[str, str]]:
-    """The numbers that have changed hands in an entry with no keys, and the labels before that.
+    """The numbers that have gone to other patterns in an entry with no keys, and the labels before that.
 
     Labels that `cpa` has never written leave no record of their patterns. But the memory of release
     0.2.0 holds one, and so does a trained model. Each number comes with the pattern that had it.
@@ -300,10 +301,10 @@ def _earlier_state(
     numbering = snapshot.numbering
     changed: dict[str, KeyedPattern | None] = {}
     for earlier in Numbering.of(rows).patterns:
-        holder = numbering.with_number(earlier.number)
+        present = numbering.with_number(earlier.number)
         pattern = recorded.pattern_of(earlier.numbered_key)
-        involved = [today for today in (pattern, holder) if today]
-        if pattern is not holder and not all(today.recorded_number for today in involved):
+        involved = [today for today in (pattern, present) if today]
+        if pattern is not present and not all(today.recorded_number for today in involved):
             changed[earlier.number] = pattern or recorded.reworded_and_moved(earlier.numbered_key)
     if not memory.wording and not any(changed.values()):
         return {}, {}  # a model is often older than a thorough rewording

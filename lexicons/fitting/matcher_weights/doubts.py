@@ -85,7 +85,7 @@ def _sure_threshold(whole_trials: Sequence[EntryTrial], weights: Weights) -> flo
     is_right = []
     for trial in whole_trials:
         answers = trial.probabilities(weights)
-        best_share = answers.choice.shares.max(axis=1)
+        best_share = answers.choice.probabilities.max(axis=1)
         confidence = best_share * (1 - answers.no_pattern) * (1 - answers.not_a_verb)
         confidences += confidence[trial.verb.is_unseen].tolist()
         is_right += (answers.choice.best == trial.table.truth)[trial.verb.is_unseen].tolist()
