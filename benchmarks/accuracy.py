@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import tempfile
 import time
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from common import DEVELOPMENT_LINES, ENTRY_VERBS, inputs_for, run_parts
 
 import cpa
 from cpa.classifiers.context.classifier import BLOCK_WEIGHTS
-from cpa.classifiers.evaluation import cross_validate
+from cpa.classifiers.evaluation import Examples, cross_validate
 from cpa.classifiers.paper.comparison import T1_AND_T2
 from cpa.cli.console import print_report
 from cpa.commands.training_inputs import read_training_data
@@ -21,116 +22,147 @@ from cpa.corpus.labels import pattern_of
 from cpa.reports.train_comparison import comparison_report
 from cpa.workspace.snapshot import read
 
-WEIGHTS = {  # table 2 of the paper: each verb's share of the BNC's uses of its 30, in percent
+VERB_WEIGHTS = {  # table 2 of the paper: each verb's share of the BNC's uses of its 30, in percent
     "access": 0.29, "breathe": 0.60, "claim": 7.85, "cool": 0.36, "crush": 0.27, "deny": 3.02,
     "enlarge": 0.33, "enlist": 0.22, "forge": 0.32, "furnish": 0.25, "hail": 0.49, "part": 0.24,
     "plug": 0.22, "pour": 0.57, "say": 59.3, "smash": 0.33, "smell": 0.26, "steer": 0.27,
     "swell": 0.25, "tell": 13.5, "trouble": 0.24, "wake": 0.57, "yield": 0.93,
 }  # fmt: skip
-GROUPS = {"claim": "A", "say": "A", "tell": "A", "deny": "B", "yield": "B"}
+FREQUENCY_GROUPS = {"claim": "A", "say": "A", "tell": "A", "deny": "B", "yield": "B"}  # or else C
 DEVELOPMENT_SENSES = ("allow", "believe", "come", "find")
-
-
-def report(data: Path, verb: str, **options: object) -> float:
-    started = time.perf_counter()
-    result = cpa.train(verb, inputs_for(data, verb), cpa.TrainingOptions(**options), save=False)
-    right = [e["held_out"] == pattern_of(e["label"]) for e in result.trained.examples]
-    print(
-        f"{verb} {options}: {result.accuracy:.1%}",
-        f"(lines 301-800 {np.mean(right[DEVELOPMENT_LINES:]):.1%})" if verb == "throw" else "",
-        f"paper-style {result.selection_accuracy:.1%}" if result.selection_accuracy else "",
-        f"baseline {result.baseline:.1%}, calibration error {result.calibration_error:.3f},",
-        f"accepted {result.acceptance.share:.1%}, {time.perf_counter() - started:.0f} s",
-        flush=True,
-    )
-    return result.accuracy
+FEW_LINES = (5, 10, 25, 50, 100, 300)
+DRAWS = 20  # of that many lines at random
+VECTOR_BLOCKS = ("target", "sentence", "object", "satellite")  # those that the encoder fills
 
 
 def paper(data: Path) -> None:
+    """The paper's five models, on verbs that played no part in the universal sets."""
     for verb in ENTRY_VERBS:
-        (found,) = cpa.compare([verb], inputs_for(data, verb)).verbs
-        print(verb, *(f"{model} {own:.1%};" for model, own in found.accuracy.items()), flush=True)
+        (comparison,) = cpa.compare([verb], inputs_for(data, verb)).verbs
+        scores = [f"{model} {accuracy:.1%};" for model, accuracy in comparison.accuracy.items()]
+        print(verb, *scores, flush=True)
 
 
 def tables(data: Path) -> None:
     """The paper's tables. Each verb has the shipped universal sets, less its own part in them."""
     verbs = sorted(path.stem for path in (data / "verbs/entries").glob("*.tsv"))
     with tempfile.TemporaryDirectory() as scratch:
-        workspace = shutil.copytree(
-            data / "verbs", Path(scratch, "verbs"), copy_function=shutil.copyfile
-        )
-        rows = (f"{verb}\t{WEIGHTS[verb]}\t{GROUPS.get(verb, 'C')}\n" for verb in verbs)
-        (weights := Path(scratch, "weights.tsv")).write_text(
-            "verb\tweight\tgroup\n" + "".join(rows)
-        )
-        found = cpa.compare(verbs, cpa.Inputs(workspace), weights=weights)
-    print_report(comparison_report(found))
-    for name, own in (("all", found.verbs), ("not used to choose rules", found.verbs[1::2])):
-        means = {model: np.mean([v.accuracy[model] for v in own]) for model in own[0].accuracy}
-        sizes = {model: np.mean([v.sizes[model] for v in own]) for model in own[0].sizes}
-        print(name, *(f"{model} {mean:.1%};" for model, mean in means.items()))
-        print("features:", *(f"{model} {size:.0f};" for model, size in sizes.items()))
-        print(
-            "T3 shrinks for", sum(v.sizes["T3"] < v.sizes[T1_AND_T2] for v in own), "of", len(own)
-        )
+        workspace = Path(scratch, "verbs")
+        shutil.copytree(data / "verbs", workspace, copy_function=shutil.copyfile)
+        weights = Path(scratch, "weights.tsv")
+        rows = [
+            f"{verb}\t{VERB_WEIGHTS[verb]}\t{FREQUENCY_GROUPS.get(verb, 'C')}\n" for verb in verbs
+        ]
+        weights.write_text("verb\tweight\tgroup\n" + "".join(rows))
+        comparison = cpa.compare(verbs, cpa.Inputs(workspace), weights=weights)
+    print_report(comparison_report(comparison))
+    _print_means("all", comparison.verbs)
+    _print_means("not used to choose rules", comparison.verbs[1::2])
+
+
+def _print_means(heading: str, verbs: Sequence[cpa.VerbComparison]) -> None:
+    """Print each model's mean accuracy and mean number of features."""
+    accuracies = []
+    for model in verbs[0].accuracy:
+        accuracies.append(f"{model} {np.mean([verb.accuracy[model] for verb in verbs]):.1%};")
+    sizes = []
+    for model in verbs[0].sizes:
+        sizes.append(f"{model} {np.mean([verb.sizes[model] for verb in verbs]):.0f};")
+    shrunk = sum(verb.sizes["T3"] < verb.sizes[T1_AND_T2] for verb in verbs)
+    print(heading, *accuracies)
+    print("features:", *sizes)
+    print(f"T3 shrinks for {shrunk} of {len(verbs)}")
 
 
 def exact(data: Path) -> None:
+    """T3 with every candidate scored at every step."""
     for verb in ("throw", "abandon"):
-        report(data, verb, model="T3", exact=True)
+        _train_and_print(data, verb, cpa.TrainingOptions(model="T3", exact=True))
 
 
 def context(data: Path) -> None:
+    """The default model, on the verbs with entries and on those with senses."""
     for verb in ENTRY_VERBS:
-        report(data, verb)
-    senses = {path.stem: report(data, path.stem) for path in sorted(data.glob("senses/*.tsv"))}
-    untouched = [score for verb, score in senses.items() if verb not in DEVELOPMENT_SENSES]
+        _train_and_print(data, verb, cpa.TrainingOptions())
+    all_senses = []
+    unseen_senses = []
+    for path in sorted(data.glob("senses/*.tsv")):
+        accuracy = _train_and_print(data, path.stem, cpa.TrainingOptions())
+        all_senses.append(accuracy)
+        if path.stem not in DEVELOPMENT_SENSES:
+            unseen_senses.append(accuracy)
     print(
-        f"senses: {np.mean(list(senses.values())):.1%}; not used in development {np.mean(untouched):.1%}"
+        f"senses: {np.mean(all_senses):.1%}; not used in development {np.mean(unseen_senses):.1%}"
     )
 
 
-def few_labels(data: Path) -> None:
-    examples = read_training_data(
-        read("throw", inputs_for(data, "throw")), cpa.TrainingOptions()
-    ).examples
-    asked = examples.take(range(DEVELOPMENT_LINES, len(examples)))
+def _train_and_print(data: Path, verb: str, options: cpa.TrainingOptions) -> float:
+    """Train a model, print its scores, and return its accuracy in nested cross-validation."""
+    started = time.perf_counter()
+    result = cpa.train(verb, inputs_for(data, verb), options, save=False)
+    seconds = time.perf_counter() - started
 
-    def accuracy(rows: object) -> float:
-        classifier = examples.take(rows).fit(cpa.ContextClassifier())
-        return np.mean(classifier.predict(asked.descriptions) == asked.labels)
-
-    alone = [
-        max(d.pattern_probabilities, key=d.pattern_probabilities.get) for d in asked.descriptions
+    figures = [f"{result.accuracy:.1%}"]
+    if verb == "throw":
+        later = result.trained.examples[DEVELOPMENT_LINES:]
+        right = [example["held_out"] == pattern_of(example["label"]) for example in later]
+        figures.append(f"after line {DEVELOPMENT_LINES} {np.mean(right):.1%}")
+    if result.selection_accuracy:
+        figures.append(f"paper-style {result.selection_accuracy:.1%}")
+    figures += [
+        f"baseline {result.baseline:.1%}",
+        f"calibration error {result.calibration_error:.3f}",
+        f"accepted {result.acceptance.share:.1%}",
+        f"{seconds:.0f} s",
     ]
-    print(f"the matcher alone: {np.mean(np.array(alone) == asked.labels):.1%}")
-    for size in (5, 10, 25, 50, 100, 300):
-        draws = (
-            np.random.default_rng(seed).permutation(DEVELOPMENT_LINES)[:size] for seed in range(20)
-        )
-        print(
-            f"{size} lines: the first {accuracy(range(size)):.1%}, random {np.mean(list(map(accuracy, draws))):.1%}"
-        )
+    print(f"{verb}, {options.model}: {', '.join(figures)}", flush=True)
+    return result.accuracy
+
+
+def few_labels(data: Path) -> None:
+    """The default model, trained on a few of throw's development lines and tested on the rest."""
+    examples = _examples_of(data, "throw")
+    test = examples.take(range(DEVELOPMENT_LINES, len(examples)))
+
+    def accuracy_from(rows: Sequence[int] | np.ndarray) -> float:
+        classifier = examples.take(rows).fit(cpa.ContextClassifier())
+        return np.mean(classifier.predict(test.descriptions) == test.labels)
+
+    likeliest = [_likeliest(line.pattern_probabilities) for line in test.descriptions]
+    print(f"the matcher alone: {np.mean(np.array(likeliest) == test.labels):.1%}")
+    for size in FEW_LINES:
+        from_first = accuracy_from(range(size))
+        from_random = []
+        for seed in range(DRAWS):
+            shuffled = np.random.default_rng(seed).permutation(DEVELOPMENT_LINES)
+            from_random.append(accuracy_from(shuffled[:size]))
+        print(f"{size} lines: the first {from_first:.1%}, random {np.mean(from_random):.1%}")
+
+
+def _likeliest(probabilities: Mapping[str, float]) -> str:
+    return max(probabilities, key=lambda label: probabilities[label])
 
 
 def ablation(data: Path) -> None:
-    everything, vectors = list(BLOCK_WEIGHTS), ["target", "sentence", "object", "satellite"]
+    """The default model with some of its blocks left out, on each of `ENTRY_VERBS`."""
     variants = {
         "target alone": ["target"],
-        "no encoder": [b for b in everything if b not in vectors],
+        "no encoder": [block for block in BLOCK_WEIGHTS if block not in VECTOR_BLOCKS],
     }
-    variants |= {f"without {name}": [b for b in everything if b != name] for name in everything}
-    materials = [
-        read_training_data(read(verb, inputs_for(data, verb)), cpa.TrainingOptions())
-        for verb in ENTRY_VERBS
-    ]
+    for left_out in BLOCK_WEIGHTS:
+        variants[f"without {left_out}"] = [block for block in BLOCK_WEIGHTS if block != left_out]
+
+    examples_by_verb = [_examples_of(data, verb) for verb in ENTRY_VERBS]
     for name, blocks in variants.items():
-        make = partial(cpa.ContextClassifier, blocks)
-        print(
-            name,
-            *(f"{cross_validate(m.examples, make).right.mean():.1%}" for m in materials),
-            flush=True,
-        )
+        new_classifier = partial(cpa.ContextClassifier, blocks)
+        results = [cross_validate(examples, new_classifier) for examples in examples_by_verb]
+        print(name, *(f"{result.right.mean():.1%}" for result in results), flush=True)
+
+
+def _examples_of(data: Path, verb: str) -> Examples:
+    """A verb's lines, as the default model is given them."""
+    snapshot = read(verb, inputs_for(data, verb))
+    return read_training_data(snapshot, cpa.TrainingOptions()).examples
 
 
 if __name__ == "__main__":

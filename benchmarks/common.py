@@ -4,71 +4,107 @@ from __future__ import annotations
 
 import argparse
 import atexit
+import gzip
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import cpa
 from cpa.support.cache import cache_folder
 
-ENTRY_VERBS = {"throw": "throw/throw", "abandon": "pdev/abandon", "answer": "pdev/answer"}
+# The verbs that have an entry but played no part in fitting, each with its folder in the data.
+ENTRY_VERBS = {"throw": "throw", "abandon": "pdev", "answer": "pdev"}
 DEVELOPMENT_LINES = 300  # of throw: its entry was written from them
+SLATE = "corpus/slate.txt.gz"
+
+
+def read_arguments(description: str | None, parts: Iterable[str]) -> tuple[Path, list[str]]:
+    """The data folder and the parts that the command line names; by default, all the parts."""
+    names = list(parts)
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="the data, or a folder that holds it as `data`")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(names)}; by default, all")
+    arguments = parser.parse_args()
+    data = arguments.folder.resolve()
+    if (data / "data").is_dir():
+        data = data / "data"
+    return data, arguments.parts or names
 
 
 def run_parts(description: str | None, parts: Mapping[str, Callable[[Path], None]]) -> None:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("folder", type=Path, help="the folder that holds `data`")
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default, all")
-    arguments = parser.parse_args()
-    folder = arguments.folder.resolve()
-    for name in arguments.parts or parts:
+    """Run the parts that the command line names, each under a heading and given the data folder."""
+    data, names = read_arguments(description, parts)
+    for name in names:
         print(f"\n## {name}", flush=True)
-        parts[name](folder / "data" if (folder / "data").is_dir() else folder)
+        parts[name](data)
 
 
 @cache
 def scratch() -> Path:
+    """A temporary folder that lasts as long as the process."""
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder)
     return Path(folder)
 
 
+def lines_file(data: Path, verb: str) -> Path:
+    """The labelled lines of one of `ENTRY_VERBS`, or of a verb that is labelled with senses."""
+    return data / ENTRY_VERBS.get(verb, "senses") / f"{verb}.tsv"
+
+
+def entry_file(data: Path, verb: str) -> Path:
+    """The entry of one of `ENTRY_VERBS`."""
+    return data / ENTRY_VERBS[verb] / f"{verb}.entry.tsv"
+
+
 def inputs_for(data: Path, verb: str) -> cpa.Inputs:
-    if verb not in ENTRY_VERBS:
-        return cpa.Inputs(data, lines=data / "senses" / f"{verb}.tsv")
-    stem = data / ENTRY_VERBS[verb]
-    return cpa.Inputs(data, lines=f"{stem}.tsv", entry=f"{stem}.entry.tsv")
+    """A verb's lines, and its entry if it has one, as the library takes them."""
+    entry = entry_file(data, verb) if verb in ENTRY_VERBS else None
+    return cpa.Inputs(data, lines=lines_file(data, verb), entry=entry)
 
 
-def throw_lines(data: Path, target: Path, first: int, last: int) -> Path:
-    """Write lines `first` to `last` of the throw sample to `target`."""
-    header, *rows = (data / "throw/throw.tsv").read_text(encoding="utf-8").splitlines(keepends=True)
-    target.write_text("".join([header, *rows[first - 1 : last]]), encoding="utf-8")
-    return target
+def copy_rows(source: Path, target: Path, start: int, stop: int | None = None) -> None:
+    """Copy a table's header, and the slice of its rows from `start` to `stop`."""
+    header, *rows = source.read_text(encoding="utf-8").splitlines(keepends=True)
+    target.write_text("".join([header, *rows[start:stop]]), encoding="utf-8")
+
+
+def levin_sentences(data: Path, count: int) -> list[str]:
+    """The first sentences of the corpus for the thesis's verbs."""
+    with gzip.open(data / "levin/sentences.txt.gz", "rt", encoding="utf-8") as file:
+        return [line.strip() for line in islice(file, count)]
 
 
 @dataclass(frozen=True)
 class Cost:
-    seconds: float
-    cpu: float
+    """What a process took, together with its children."""
+
+    seconds: float  # by the clock
+    cpu: float  # seconds, over all cores
     megabytes: float  # the peak of the largest process
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.cpu:.2f} s CPU, {self.megabytes:.0f} MB"
 
+    @classmethod
+    def from_text(cls, text: str) -> Cost:
+        """The cost that a measuring program has printed as three numbers."""
+        seconds, cpu, megabytes = map(float, text.split())
+        return cls(seconds, cpu, megabytes)
+
 
 # A process inherits its parent's peak memory, so a small one stands between it and the benchmark.
-_MEASURE = """
+_MEASURING_PROGRAM = """
 import os, subprocess, sys, time
 started = time.perf_counter()
-process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
 _, status, usage = os.wait4(process.pid, 0)
 print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 sys.exit(bool(status))
@@ -76,21 +112,23 @@ sys.exit(bool(status))
 
 
 def cost_of(*arguments: object, **environment: str) -> Cost:
-    """Run Python with these arguments in a process of its own."""
-    command = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
-    printed = subprocess.check_output(command, env=os.environ | environment)
-    return Cost(*map(float, printed.split()))
+    """The cost of running Python with these arguments. Its notices are shown only if it fails."""
+    command = [sys.executable, "-c", _MEASURING_PROGRAM, sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    if done.returncode != 0:
+        print(done.stderr, file=sys.stderr)
+    done.check_returncode()
+    return Cost.from_text(done.stdout)
+
+
+def command_cost(*arguments: object, **environment: str) -> Cost:
+    """The cost of running the command `cpa` with these arguments."""
+    return cost_of("-m", "cpa", *arguments, **environment)
 
 
 def cold_cache(folder: Path) -> dict[str, str]:
-    """The environment for a cache that has the models, but no parses or vectors."""
+    """Make a cache that has the models, but no parses or vectors, and return the environment for it."""
     folder.mkdir()
     for models in ("parsers", "encoders"):
         (folder / models).symlink_to(cache_folder() / models)
     return {"CPA_CACHE": str(folder)}
-
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started

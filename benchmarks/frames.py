@@ -71,7 +71,7 @@ def unlisted(data: Path) -> None:
         words_file.parent.mkdir()
         words_file.write_text(other_lists + heading + shorter_lists, encoding="utf-8")
         # A process reads the word lists only once, so this needs a new one.
-        command = [sys.executable, __file__, data, "tagging"]
+        command = [sys.executable, __file__, str(data), "tagging"]
         subprocess.run(command, env=os.environ | {"CPA_DATA": scratch}, check=True)
 
 
@@ -104,8 +104,8 @@ def _frames_agree(sentence: Sentence, parsed_tree: Tree) -> Iterator[bool]:
 
 def uses(data: Path) -> None:
     """How well the clause alone finds the lines labelled `x`, in which the word is not the verb."""
-    x_by_use = Counter()
-    others_by_use = Counter()
+    x_by_use = Counter[Use]()
+    others_by_use = Counter[Use]()
     hits = false_alarms = misses = 0
     for entry, line, clause in _held_out_lines(data):
         use = clause.use_as(entry.verb)

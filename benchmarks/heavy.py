@@ -2,67 +2,87 @@
 
 from __future__ import annotations
 
+import random
 import time
 from functools import cache
 from pathlib import Path
-from random import Random
 
-from common import cold_cache, cost_of, inputs_for, run_parts, scratch
+from common import (
+    SLATE,
+    cold_cache,
+    command_cost,
+    entry_file,
+    inputs_for,
+    lines_file,
+    run_parts,
+    scratch,
+)
 
 import cpa
 from cpa.io.tables.writing import write_table
 from cpa.support.defaults import FAST_PARSER
 
-LINES, NOISY_LINES, NOISE = 10_000, 5_000, 0.2
-_COLUMNS = ["label", "left", "node", "right"]
-
-
-@cache
-def say_rows(data: Path) -> list[list[str]]:
-    """Lines of `say`, labelled by the matcher or, for a share of them, at random."""
-    cpa.concordance(
-        "say", [data / "corpus/slate.txt.gz"], drawn := scratch() / "drawn.tsv", sample=LINES
-    )
-    lines, entry = list(cpa.read_lines(drawn)), cpa.read_entry(data / "verbs/entries/say.tsv")
-    matches, random = (
-        cpa.Matcher(entry).match_all(cpa.Parser(FAST_PARSER).clauses(lines)),
-        Random(0),
-    )
-    labels = (random.choice(entry.numbers) if random.random() < NOISE else m.label for m in matches)
-    return [[label, x.left, x.node, x.right] for label, x in zip(labels, lines, strict=True)]
-
-
-def say_file(data: Path, count: int, suffix: str = ".tsv") -> Path:
-    write_table(path := scratch() / f"say{count}{suffix}", _COLUMNS, say_rows(data)[:count])
-    return path
-
-
-def show(name: str, *command: object, **environment: str) -> None:
-    print(f"{name}: {cost_of('-m', 'cpa', *command, **environment)}", flush=True)
+LINES = 10_000
+T1_LINES = 5_000
+NOISE = 0.2  # the share of the labels that are drawn at random
+SAY_ENTRY = "verbs/entries/say.tsv"
 
 
 def throw(data: Path) -> None:
-    """Parses and vectors are cached, except those of the sentence to explain."""
-    inputs, model = inputs_for(data, "throw"), scratch() / "model.npz"
-    files = "--lines", inputs.lines, "--entry", inputs.entry
-    cpa.train("throw", inputs, cpa.TrainingOptions("T1"), save=False)
+    """Training and explaining. Parses and vectors are cached, except those of the sentence."""
+    inputs = inputs_for(data, "throw")
+    model = scratch() / "model.npz"
+    cpa.train("throw", inputs, cpa.TrainingOptions(model="T1"), save=False)
     cpa.train("throw", inputs, output=model)
-    show("T1, 800 lines", "train", "throw", "--model", "T1", *files)
-    show("context, 800 lines", "train", "throw", *files)
-    sentence = f"The mayor threw {time.time_ns()} parties."
-    show("explain", "explain", "throw", sentence, "--from", model, *files)
+
+    files = "--lines", lines_file(data, "throw"), "--entry", entry_file(data, "throw")
+    _print_cost("T1, throw", "train", "throw", "--model", "T1", *files)
+    _print_cost("context, throw", "train", "throw", *files)
+    new_sentence = f"The mayor threw {time.time_ns()} parties."
+    _print_cost("explain", "explain", "throw", new_sentence, "--from", model, *files)
 
 
 def training(data: Path) -> None:
-    files = "--entry", data / "verbs/entries/say.tsv", "--parser", FAST_PARSER, "--lines"
-    show("T1, noisy", "train", "say", "--model", "T1", *files, say_file(data, NOISY_LINES))
-    show("context, noisy", "train", "say", *files, say_file(data, LINES))
+    """Training on many lines with noisy labels."""
+    command = "train", "say", "--entry", data / SAY_ENTRY, "--parser", FAST_PARSER
+    _print_cost("T1, noisy", *command, "--model", "T1", "--lines", _say_file(data, T1_LINES))
+    _print_cost("context, noisy", *command, "--lines", _say_file(data, LINES))
 
 
 def tables(data: Path) -> None:
-    tagging = "frames", "tag", say_file(data, LINES), "--parser", FAST_PARSER
-    show("frames tag", *tagging, **cold_cache(scratch() / "cache"))
-    show("convert", "convert", say_file(data, LINES, ".xlsx"), "-o", scratch() / "converted.tsv")
+    """Tagging a long table with frames, and converting a long workbook."""
+    tagging = "frames", "tag", _say_file(data, LINES), "--parser", FAST_PARSER
+    _print_cost("frames tag", *tagging, **cold_cache(scratch() / "cache"))
+    workbook = _say_file(data, LINES, ".xlsx")
+    _print_cost("convert", "convert", workbook, "-o", scratch() / "converted.tsv")
+
+
+def _print_cost(name: str, *arguments: object, **environment: str) -> None:
+    print(f"{name}: {command_cost(*arguments, **environment)}", flush=True)
+
+
+def _say_file(data: Path, count: int, suffix: str = ".tsv") -> Path:
+    """A concordance with the first lines of `_say_rows`."""
+    path = scratch() / f"say{count}{suffix}"
+    write_table(path, ["label", "left", "node", "right"], _say_rows(data)[:count])
+    return path
+
+
+@cache
+def _say_rows(data: Path) -> list[list[str]]:
+    """Lines of `say`, labelled by the matcher or, for a share of them, at random."""
+    drawn = scratch() / "drawn.tsv"
+    cpa.concordance("say", [data / SLATE], drawn, sample=LINES)
+    lines = list(cpa.read_lines(drawn))
+    entry = cpa.read_entry(data / SAY_ENTRY)
+    matches = cpa.Matcher(entry).match_all(cpa.Parser(FAST_PARSER).clauses(lines))
+
+    draw = random.Random(0)
+    rows = []
+    for line, match in zip(lines, matches, strict=True):
+        label = draw.choice(entry.numbers) if draw.random() < NOISE else match.label
+        rows.append([label, line.left, line.node, line.right])
+    return rows
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from common import DEVELOPMENT_LINES, ENTRY_VERBS, cost_of, inputs_for, run_parts
+from common import DEVELOPMENT_LINES, ENTRY_VERBS, command_cost, entry_file, lines_file, run_parts
 
 import cpa
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, names_pattern, pattern_of
@@ -26,6 +26,7 @@ from cpa.matching.verdict import Certainty
 from cpa.matching.weights import Weights
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
+from cpa.support.defaults import FAST_PARSER
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
 from fit_senses import held_out, verb_of
@@ -36,6 +37,7 @@ from matcher_weights.same_pattern import b_cubed
 from matcher_weights.trials import LARGE_GAP_LINES
 
 FIRST_GAPS = 3  # as many as a user is taken to read
+TIMED_LINES = (1_000, 10_000)
 Figures = Mapping[str, Sequence[float]]  # by name: the values whose mean is shown
 
 
@@ -204,9 +206,8 @@ def entries(data: Path) -> None:
     """The shipped weights, on three verbs that they were not fitted on."""
     columns = {}
     for name in ENTRY_VERBS:
-        inputs = inputs_for(data, name)
-        lines = list(cpa.read_lines(inputs.lines))
-        verb = BenchmarkVerb(cpa.read_entry(inputs.entry), lines, cpa.Encoder())
+        lines = list(cpa.read_lines(lines_file(data, name)))
+        verb = BenchmarkVerb(cpa.read_entry(entry_file(data, name)), lines, cpa.Encoder())
         if name == "throw":
             verb = verb.after(DEVELOPMENT_LINES)
         sample = verb.matched()
@@ -258,19 +259,19 @@ def speed(data: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         lines = Path(scratch) / "lines.tsv"
         entry = Path(scratch) / "entry.tsv"
-        inputs = "--lines", lines, "--parser", "en_core_web_md", "--workspace", scratch
-        coverage = "-m", "cpa", "coverage", "say", *inputs, "--entry", entry
-        for size in (1_000, 10_000):
+        inputs = "--lines", lines, "--parser", FAST_PARSER, "--workspace", scratch
+        coverage = "coverage", "say", *inputs, "--entry", entry
+        for size in TIMED_LINES:
             drawing = "concordance", "say", data / "corpus", "--sample", size, "--force"
-            cost_of("-m", "cpa", *drawing, "-o", lines)
+            command_cost(*drawing, "-o", lines)
             entry.write_text(entry_text, encoding="utf-8")
-            cost_of(*coverage)  # fills the caches
+            command_cost(*coverage)  # fills the caches
 
             # The time makes an implicature that no cache holds.
             new_pattern = f"99\t[[Human]] say {{grace}}\tprays before meal {time.time_ns()}\n"
             entry.write_text(entry_text + new_pattern, encoding="utf-8")
-            print(f"{size} lines, coverage after an edit: {cost_of(*coverage)}")
-            suggesting = cost_of("-m", "cpa", "suggest", "say", *inputs)
+            print(f"{size} lines, coverage after an edit: {command_cost(*coverage)}")
+            suggesting = command_cost("suggest", "say", *inputs)
             print(f"{size} lines, suggest: {suggesting}", flush=True)
 
 

@@ -2,7 +2,7 @@
 
 python -m venv peer
 peer/bin/pip install torch "spacy>=3.8,<3.9" "spacy-curated-transformers<1"
-PEER_PYTHON=peer/bin/python python benchmarks/parsing.py ../shared
+PEER_PYTHON=peer/bin/python python benchmarks/parsing.py FOLDER
 """
 
 from __future__ import annotations
@@ -16,12 +16,11 @@ import time
 from pathlib import Path
 
 import numpy as np
-from common import cost_of, run_parts
+from common import cold_cache, command_cost, copy_rows, entry_file, lines_file, run_parts
 from threadpoolctl import threadpool_limits
 
 import cpa
 from cpa.io.downloads import fetch
-from cpa.support.cache import cache_folder
 from cpa.support.defaults import ACCURATE_PARSER
 from cpa.syntax.parsers.pipelines import PACKAGES, unpacked_pipeline
 
@@ -99,16 +98,11 @@ def peer(data: Path) -> None:
 def first_run(data: Path) -> None:
     """`cpa coverage` with the models downloaded, and no tree or vector cached."""
     cpa.download()
-    header, *rows = (data / "throw/throw.tsv").read_text(encoding="utf-8").splitlines(keepends=True)
     with tempfile.TemporaryDirectory() as scratch:
-        lines = Path(scratch) / "lines.tsv"
-        lines.write_text("".join([header, *rows[-FIRST_RUN_LINES:]]), encoding="utf-8")
-        cache = Path(scratch) / "cache"
-        cache.mkdir()
-        for models in ("parsers", "encoders"):
-            (cache / models).symlink_to(cache_folder() / models)
-        inputs = "--entry", data / "throw/throw.entry.tsv", "--lines", lines
-        print(cost_of("-m", "cpa", "coverage", "throw", *inputs, CPA_CACHE=str(cache)))
+        lines = Path(scratch, "lines.tsv")
+        copy_rows(lines_file(data, "throw"), lines, -FIRST_RUN_LINES)
+        inputs = "--entry", entry_file(data, "throw"), "--lines", lines
+        print(command_cost("coverage", "throw", *inputs, **cold_cache(Path(scratch, "cache"))))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from common import cost_of, run_parts
+from common import command_cost, run_parts
 
 import cpa
 from cpa.io.encodings import codec_for
@@ -69,9 +69,7 @@ def memory(data: Path) -> None:
             for size in CORPUS_SIZES:
                 path = saved(folder, CORPORA[name](everything[:size]))
                 command = "concordance", "throw", path, "--all-forms", "--jobs", 1
-                costs.append(
-                    f"{path.stat().st_size / 1e6:.1f} MB: {cost_of('-m', 'cpa', *command)}"
-                )
+                costs.append(f"{path.stat().st_size / 1e6:.1f} MB: {command_cost(*command)}")
             print(f"{name}: {'; '.join(costs)}", flush=True)
 
 

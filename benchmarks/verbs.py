@@ -6,9 +6,10 @@ import logging
 import time
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from common import run_parts, scratch
+from common import SLATE, run_parts, scratch
 from verb_sets import write_sets
 
 import cpa
@@ -54,7 +55,7 @@ def few_known(data: Path) -> None:
 def verbnet(data: Path) -> None:
     """The two sets of VerbNet verbs that `verb_sets.py` picks."""
     lexicon = scratch() / "both.json"
-    cpa.merge_frames([_levin_lexicon(data), _lexicon_of(data / "corpus/slate.txt.gz")], lexicon)
+    cpa.merge_frames([_levin_lexicon(data), _lexicon_of(data / SLATE)], lexicon)
     for name, classes in write_sets(lexicon, data / "levin/verbnet", scratch()).items():
         print(f"The {name} set:")
         for learner in MAIN_LEARNERS:
@@ -98,7 +99,7 @@ def _lexicon_of(corpus: Path) -> Path:
     return lexicon
 
 
-def _print_evaluation(lexicon: Path, known: int | None = None, **options: object) -> None:
+def _print_evaluation(lexicon: Path, known: int | None = None, **options: Any) -> None:
     """Evaluate with these `VerbOptions`, and print the accuracy and the time taken."""
     started = time.process_time()
     result = cpa.evaluate_verbs(lexicon, cpa.VerbOptions(**options), known=known)

@@ -1,55 +1,65 @@
-"""The folders in which `commands.py` runs, each at a given scale."""
+"""The files on which `commands.py` runs its jobs. Each workload fills the current folder."""
 
 from __future__ import annotations
 
-import gzip
 import shutil
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import chdir
+from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 
-from common import throw_lines
+from common import copy_rows, entry_file, levin_sentences, lines_file, scratch
 
 import cpa
 from cpa.io.tables.writing import write_table
 from cpa.verb_classes.classes import read_classes
 
-LINES, ROWS, SENTENCES, VERBS = 20, 1_000, 500, 20  # at scale 1
-_CLASS_SIZE, _DISPUTED_EVERY = 5, 10
-_COLUMNS = ["id", "label", "left", "node", "right"]
+# The sizes at scale 1.
+LINES = 20
+ROWS = 1_000
+SENTENCES = 500
+LISTED_VERBS = 20
+VERBS_PER_CLASS = 5  # at most
 
+DISPUTED_EVERY = 10  # rows, the second annotator gives pattern 1
+COLUMNS = ["id", "label", "left", "node", "right"]
 
-def sentences(data: Path, count: int) -> list[str]:
-    with gzip.open(data / "levin/sentences.txt.gz", "rt", encoding="utf-8") as file:
-        return [line.strip() for line in islice(file, count)]
-
-
-def _workspace(data: Path) -> None:
-    cpa.init()
-    shutil.copyfile(data / "throw/throw.entry.tsv", "entries/throw.tsv")
+Workload = Callable[[Path, int], None]  # it is given the data folder and the scale
 
 
 def lines(data: Path, scale: int) -> None:
     """Lines to analyse, with a trained model, and as many others that are new."""
-    _workspace(data)
+    _start_workspace(data)
     count = LINES * scale
-    throw_lines(data, Path("concordances/throw.tsv"), 1, count)
-    new = throw_lines(data, Path("new.tsv"), count + 1, 2 * count)
-    Path("new.txt").write_text("\n".join(x.text for x in cpa.read_lines(new)), encoding="utf-8")
+    copy_rows(lines_file(data, "throw"), Path("concordances/throw.tsv"), 0, count)
+    copy_rows(lines_file(data, "throw"), Path("new.tsv"), count, 2 * count)
+    new_sentences = [line.text for line in cpa.read_lines("new.tsv")]
+    Path("new.txt").write_text("\n".join(new_sentences), encoding="utf-8")
     cpa.train("throw", output="model.npz")
 
 
 def rows(data: Path, scale: int) -> None:
     """A long concordance with two annotators, and a history with steps to undo and redo."""
-    _workspace(data)
-    real = islice(cycle(cpa.read_lines(data / "throw/throw.tsv")), ROWS * scale)
-    first = [[at, x.label, f"({at}) {x.left}", x.node, x.right] for at, x in enumerate(real, 1)]
-    second = [[at, label if at % _DISPUTED_EVERY else "1", *rest] for at, label, *rest in first]
+    _start_workspace(data)
+    repeated_lines = islice(cycle(cpa.read_lines(lines_file(data, "throw"))), ROWS * scale)
+    first_annotator = []
+    second_annotator = []
+    settled = []
+    for number, line in enumerate(repeated_lines, 1):
+        sentence = [f"({number}) {line.left}", line.node, line.right]  # so that no two are alike
+        first_annotator.append([number, line.label, *sentence])
+        if number % DISPUTED_EVERY == 0:
+            second_annotator.append([number, "1", *sentence])
+            settled.append([number, "1", *sentence])
+        else:
+            second_annotator.append([number, line.label, *sentence])
+
     for name in ("concordances/throw.tsv", "lines.xlsx", "first.tsv"):
-        write_table(Path(name), _COLUMNS, first)
-    write_table(Path("second.tsv"), _COLUMNS, second)
-    write_table(Path("settled.tsv"), _COLUMNS, second[_DISPUTED_EVERY - 1 :: _DISPUTED_EVERY])
+        write_table(Path(name), COLUMNS, first_annotator)
+    write_table(Path("second.tsv"), COLUMNS, second_annotator)
+    write_table(Path("settled.tsv"), COLUMNS, settled)
     cpa.renumber("throw", "2", "102")
     cpa.renumber("throw", "3", "103")
     cpa.undo("throw")
@@ -57,29 +67,37 @@ def rows(data: Path, scale: int) -> None:
 
 def corpus(data: Path, scale: int) -> None:
     """Sentences, their frame lexicon, and classes for some of its verbs."""
-    Path("corpus.txt").write_text("\n".join(sentences(data, SENTENCES * scale)), encoding="utf-8")
+    sentences = levin_sentences(data, SENTENCES * scale)
+    Path("corpus.txt").write_text("\n".join(sentences), encoding="utf-8")
     cpa.build_frames(["corpus.txt"], "frames.json")
     shutil.copyfile("frames.json", "more.json")
-    found, members = cpa.read_lexicon("frames.json").verbs, defaultdict(list)
+
+    verbs_in_corpus = cpa.read_lexicon("frames.json").verbs
+    members = defaultdict(list)
     for verb, (label,) in read_classes().of_verb.items():
-        if verb in found:
-            members[label].append([verb, label])
-    listed = [row for own in members.values() for row in own[: _CLASS_SIZE * scale]]
-    write_table(Path("classes.tsv"), ["verb", "class"], listed[: VERBS * scale])
+        if verb in verbs_in_corpus:
+            members[label].append(verb)
+    listed = []
+    for label, verbs in members.items():
+        listed += [[verb, label] for verb in verbs[: VERBS_PER_CLASS * scale]]
+    write_table(Path("classes.tsv"), ["verb", "class"], listed[: LISTED_VERBS * scale])
 
 
-SIZES = {
-    lines: f"{LINES} lines",
-    rows: f"{ROWS:,} rows",
-    corpus: f"{SENTENCES:,} sentences, {VERBS} listed verbs",
-}
+def _start_workspace(data: Path) -> None:
+    cpa.init()
+    shutil.copyfile(entry_file(data, "throw"), "entries/throw.tsv")
 
 
-def prepared(workload: object, data: Path, scale: int, scratch: Path) -> Path:
-    """The workload's folder, which is made once."""
-    folder = scratch / f"{workload.__name__}-{scale}"
-    if not folder.is_dir():
-        folder.mkdir()
-        with chdir(folder):
-            workload(data, scale)
+def sizes() -> str:
+    """The three workloads at scale 1, in words."""
+    return f"{LINES} lines; {ROWS:,} rows; {SENTENCES:,} sentences, {LISTED_VERBS} listed verbs"
+
+
+@cache
+def folder_with(workload: Workload, data: Path, scale: int) -> Path:
+    """A folder that holds a workload's files. It is made once, so a job must run in a copy."""
+    folder = scratch() / f"{workload.__name__}-{scale}"
+    folder.mkdir()
+    with chdir(folder):
+        workload(data, scale)
     return folder
