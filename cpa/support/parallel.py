@@ -24,7 +24,7 @@ _WORKER_SETTINGS = {
 _IDLE_SECONDS = 20  # after which a worker process ends, and frees its models
 _CONNECT_SECONDS = 10  # to wait for a Dask scheduler
 _CHUNKS_PER_WORKER = 2  # that are handed out ahead, so that no worker waits for its next
-_OBJECTS_PER_COLLECTION = 1_000_000  # Python's own threshold is some hundred times lower
+_OBJECTS_PER_COLLECTION = 500_000  # Python's own threshold is some hundred times lower
 
 
 @dataclass(frozen=True, slots=True)
