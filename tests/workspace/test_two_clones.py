@@ -267,9 +267,13 @@ class Walk:
             clone.root, "pull", "--no-rebase", "--no-edit", "origin", "main", check=False
         ).returncode:
             self.counts["conflict"] += 1
-            assert "conflict marker" in str(cpa.check_workspace(clone.inputs()))
+            if any(b"<<<<<<<" in path.read_bytes() for path in clone.root.glob("*/*.tsv")):
+                assert "conflict marker" in str(cpa.check_workspace(clone.inputs()))
             for name in git(clone.root, "diff", "--name-only", "--diff-filter=U").stdout.split():
-                git(clone.root, "checkout", self.random.choice(["--ours", "--theirs"]), name)
+                side = self.random.choice(["--ours", "--theirs"])
+                git(
+                    clone.root, "checkout", side, name, check=False
+                )  # that side may have deleted it
             self.git_commit(clone)
         git(clone.root, "push", "origin", "main")
 
