@@ -78,7 +78,7 @@ def _sheet_to_adjudicate(
 ) -> tuple[list[str], Iterator[list[object]]]:
     """The header and rows of the disputed lines. `label` and `also` are left for the adjudicator.
 
-    With the entry's `numbering`, the first row records that, in case the patterns are
+    With the entry's `numbering`, each row records that, in case the patterns are
     renumbered before the sheet is adopted.
     """
     header = ["also", *(f"by {name}" for name in agreement.annotators)]
@@ -88,6 +88,6 @@ def _sheet_to_adjudicate(
     for dispute in agreement.disagreements:
         cells = ["", *dispute.labels]
         if numbering is not None:
-            cells.append("" if rows else numbering_cell(numbering))
+            cells.append(numbering_cell(numbering))
         rows.append((replace(dispute.line, label="", extra={}), cells))
     return line_table(rows, header)

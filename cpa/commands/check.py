@@ -17,7 +17,7 @@ from cpa.workspace.files.models import model_in_use
 from cpa.workspace.files.unused_files import UNUSED_FILE, unused_files
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.example_marks import unknown_marks
-from cpa.workspace.labels.findings import findings, has_unrecorded_numbers
+from cpa.workspace.labels.findings import announce_unrecorded, findings
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
@@ -81,11 +81,7 @@ def check(verb: str, inputs: Inputs | None = None, cross_validate: bool = False)
     snapshot = read(verb, inputs)
     verb_findings = _check_snapshot(snapshot, cross_validate)
 
-    if has_unrecorded_numbers(snapshot):
-        log.info(
-            "Some labels do not yet record their patterns, and could miss a change of numbers. "
-            f"Before you commit or renumber by hand, run `cpa renumber {snapshot.verb} --follow`."
-        )
+    announce_unrecorded(snapshot)
     has_predictions = cross_validate or model_in_use(snapshot.workspace, snapshot.verb)
     if not has_predictions and any(line.label for line in reconcile(snapshot).lines):
         log.info("To find doubtful labels too, run `cpa train` first or add --cross-validate.")

@@ -6,6 +6,7 @@ from cpa.commands.history import HistoryStep, describe_step
 from cpa.workspace.changes import pattern_changes, repairs
 from cpa.workspace.changes.commit import changing, commit
 from cpa.workspace.inputs import Inputs
+from cpa.workspace.labels.findings import announce_unrecorded
 
 
 def renumber(
@@ -53,6 +54,7 @@ def follow_patterns(
     with changing(verb, inputs) as snapshot:
         step = commit(snapshot, repairs.follow_patterns(snapshot, recent)).step
     if step.is_empty:
+        announce_unrecorded(snapshot)
         return HistoryStep(0, step.time, step.annotator, "nothing needs repair", files=[])
     return describe_step(step)
 

@@ -27,7 +27,7 @@ from cpa.workspace.folder import MAIN
 from cpa.workspace.history.steps import Step
 from cpa.workspace.history.storage import History
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.labels.findings import doubts
+from cpa.workspace.labels.findings import questions_for_page
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
@@ -47,7 +47,7 @@ class Session:
         described_entry: The patterns and the names of the types, as the page gets them.
         labels: Every line's label in today's numbers, by id and in the order of `lines`.
         labels_revision: It changes with the notes and example marks too.
-        doubts: A message for each group of labels whose pattern is not known.
+        doubts: A message for each group of labels whose pattern is not known, or whose sentence has changed.
         loss_watcher: Knows which confirmed labels are missing from the files.
         background: The worker process, and its latest reports.
     """
@@ -72,7 +72,7 @@ class Session:
         self._take_entry(snapshot)
         self.labels = self._labels_in(snapshot)
         self.labels_revision = secrets.token_hex()
-        self.doubts = _doubt_messages(snapshot)
+        self.doubts = questions_for_page(snapshot)
         self.loss_watcher = LossWatcher(self.history, only_own=blind)
         self.background = self._start_worker()
 
@@ -163,7 +163,7 @@ class Session:
             self._take_lines(snapshot)
         if has_new_lines or has_new_entry:
             self._take_entry(snapshot)
-        doubt_messages = _doubt_messages(snapshot)
+        doubt_messages = questions_for_page(snapshot)
         labels = self.labels
         if has_new_lines or has_new_entry or has_new_label_files or doubt_messages != self.doubts:
             labels = self._labels_in(snapshot)
@@ -220,7 +220,3 @@ class Session:
 
     def _entry_and_labels(self) -> EntryAndLabels:
         return EntryAndLabels(self.entry, list(self.labels.values()))
-
-
-def _doubt_messages(snapshot: Snapshot) -> list[str]:
-    return [problem.message for problem in doubts(snapshot)]

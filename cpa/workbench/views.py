@@ -107,11 +107,12 @@ def _described_line(session: Session, line: Line) -> dict[str, Any]:
 
 def entry(session: Session) -> dict[str, Any]:
     """The patterns, the names of the semantic types, and the doubts about labels."""
-    with session.current():
+    with session.current() as snapshot:
         return {
             "revision": session.entry_revision,
             **session.described_entry,
             "doubts": session.doubts,
+            "mayMove": bool(reconcile(snapshot).in_doubt),
         }
 
 

@@ -50,6 +50,11 @@ class KeyedPattern:
         """Whether its number has changed since `cpa` wrote its key."""
         return self.recorded_number not in (None, self.number)
 
+    def for_old_number(self, number: str) -> NumberedKey:
+        """What a label records that was typed under an old number: a merged pattern's, with its key."""
+        keys = {old.key for old in self.earlier if old.number == number}
+        return NumberedKey(self.number, keys.pop() if len(keys) == 1 else self.key)
+
     def with_key_written(self) -> KeyedPattern:
         """The same pattern, whose row has the key cell for its present number and wording."""
         cell = KeyCell(self.numbered_key, wording_key(self.row), self.earlier)

@@ -2,6 +2,8 @@
 
 # ruff: noqa: F811
 
+from pathlib import Path
+
 import pytest
 from browsing import browser, open_page  # noqa: F401
 from conftest import write
@@ -9,7 +11,9 @@ from playwright.sync_api import expect
 from workbench.annotating import (  # noqa: F401
     ENTRY,
     LABELS,
+    Tab,
     new_tab,
+    serve,
     shared_server,
     stored,
     stored_pattern,
@@ -149,3 +153,14 @@ def test_labels_typed_by_hand_stop_labelling_after_a_swap_until_repaired(new_tab
     tab.click("Move the labels")
     tab.click("Try all again")
     assert stored() == {"1": "2", "2": "u", "3": "x", "9": "2"}
+
+
+def test_the_page_says_that_a_corrected_sentence_has_lost_its_label(serve, open_page):
+    tab = Tab(open_page(serve("throw", "--encoder", "none").address), plain=True)
+    tab.press("1 Enter")
+    lines = Path("concordances/throw.tsv")
+    write(lines, lines.read_text().replace("this stick", "that stick"))
+    tab.says("The sentence of line 1 has changed", "#notices")
+    expect(tab.page.get_by_role("button", name="Move the labels")).to_have_count(0)
+    tab.click("Keep the labels")
+    assert stored() == {"1": "1"}

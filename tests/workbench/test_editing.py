@@ -252,3 +252,19 @@ def test_deleting_a_pattern_in_use_says_what_to_do_instead_of_asking(new_tab):
     tab.click("Delete…")
     tab.says("is the label of 4 lines", "#editor-error")
     expect(tab.find("dialog")).to_be_hidden()
+
+
+def test_a_merge_with_unsaved_text_keeps_the_other_patterns_wording(new_tab):
+    tab = new_tab(plain=True)
+    before = stored_pattern("4")
+    tab.edit("3")
+    tab.field("Implicature").fill("half a thought")
+    tab.field("Notes").fill("the same in my view")
+    tab.field("New number").fill("4")
+    tab.click("Renumber or merge")
+    tab.click("Merge")
+    tab.click("Save")
+    after = stored_pattern("4")
+    assert (after.text, after.implicature) == (before.text, before.implicature)
+    assert after.private_notes[1] == "the same in my view"
+    assert "half a thought" in after.private_notes[2]

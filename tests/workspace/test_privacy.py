@@ -101,3 +101,15 @@ def test_a_remark_with_a_slip_is_private_too(row, remark, codes):
         (remark,),
         codes,
     )
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "1. [[Human]] stir\nmoves\nNote: ask Ann\nis awake\n",
+        "PATTERN: [[Human]] stir\nIMPLICATURE: moves\nSecondary implicature: is awake\nNote: ask\nAnn\n",
+    ],
+)
+def test_a_note_in_a_pasted_entry_is_private(pasted):
+    (pattern,) = cpa.read_entry(write("e.txt", pasted)).patterns
+    assert (pattern.secondary, pattern.private_notes) == (("is awake",), ("Note: ask Ann",))

@@ -421,3 +421,24 @@ def test_a_restored_label_whose_pattern_is_gone_waits_for_it():
     assert (labels()[3], codes()) == ("5.a", ["label-without-pattern"])
     write(ENTRY_FILE, entry)
     assert labels()[3] == "4.a"
+
+
+def test_a_label_that_was_typed_for_a_merged_pattern_goes_back_with_it():
+    old = ENTRY_FILE.read_bytes()
+    cpa.renumber("stir", 3, 1, merge=True)
+    write("labels/stir.bob.tsv", "id\tlabel\nc\t3\n")
+    cpa.follow_patterns("stir")
+    assert labels("bob")[2] == "1"
+    write(ENTRY_FILE, old)
+    assert labels("bob")[2] == "3"
+
+
+def test_labels_in_a_workbook_get_advice_that_can_be_followed(caplog):
+    caplog.set_level("INFO")
+    cpa.convert(write("bob.tsv", "id\tlabel\tsentence\nd\t1\tShe <stirs> her tea twice.\n"), "labels/stir.bob.xlsx")  # fmt: skip
+    swap_by_hand()
+    assert "First save stir.bob.xlsx as .tsv" in cpa.check("stir").problems[0].message
+    ENTRY_FILE.unlink()
+    cpa.convert(write("e.tsv", ENTRY), "entries/stir.xlsx")
+    cpa.check("stir")
+    assert "numbers that you swap by hand would go unnoticed" in caplog.text

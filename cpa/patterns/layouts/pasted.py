@@ -20,6 +20,7 @@ _NUMBER = re.compile(
 _PREFIX = re.compile(
     r"(?P<name>pattern|(?:primary )?implicature|secondary implicatures?)\s*:\s*", re.IGNORECASE
 )
+_NOTE_PREFIX = re.compile(r"(?:notes?|comments?|remarks?|to ?do)\s*:\s*", re.IGNORECASE)
 _IMPLICATURE_PREFIX = re.compile(r"^\s*implicature\s*:", re.IGNORECASE | re.MULTILINE)
 _INNERMOST_BRACKETS = re.compile(r"[\[({][^\[\](){}]*[\])}]")
 _BADGES = {"idiom", "pv"}
@@ -33,13 +34,18 @@ class _PastedPattern:
     line: int
     text: str = ""
     implicatures: list[str] = field(default_factory=list)  # the primary one first
+    notes: list[str] = field(default_factory=list)
 
     def add(self, line: str, prefix: str, has_prefixes: bool) -> None:
         """Add the next line, whose `prefix`, if it had one, has been taken off.
 
         In a text that `has_prefixes`, a line without one goes on with the line before it.
         """
-        if "implicature" in prefix:
+        if not prefix and _NOTE_PREFIX.match(line):
+            self.notes.append(line)
+        elif not prefix and has_prefixes and self.notes:
+            self.notes[-1] += f" {line}"
+        elif "implicature" in prefix:
             if prefix.startswith("secondary") and not self.implicatures:
                 self.implicatures.append("")
             self.implicatures.append(line)
@@ -64,6 +70,7 @@ class _PastedPattern:
             implicature=primary,
             secondary=tuple(secondary),
             line=self.line,
+            notes=tuple(self.notes),
         )
 
 

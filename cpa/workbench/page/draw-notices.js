@@ -81,13 +81,14 @@ function serverNotice() {
 
 /** The first group of labels whose pattern is not known. The buttons settle them all. */
 function doubtNotice() {
-  const [doubt] = state.entry.doubts;
-  if (!doubt) return null;
-  if (state.session.blind) return notice("doubt", `${doubt}.`);
+  const { doubts, mayMove } = state.entry;
+  if (!doubts.length) return null;
+  const text = doubts.map((doubt) => `${doubt}.`).join(" ");
+  if (state.session.blind) return notice("doubt", text);
   return notice(
     "doubt",
-    `${doubt}.`,
-    choice("Move the labels", () => settleDoubts({ follow: true })),
+    text,
+    mayMove && choice("Move the labels", () => settleDoubts({ follow: true })),
     choice("Keep the labels", () => settleDoubts({ follow: false })),
   );
 }

@@ -144,12 +144,21 @@ export async function renumberPattern() {
 }
 
 /**
- * Keeps unsaved text open against a renumbered pattern, with whatever a merge has added to that.
+ * Keeps unsaved text open against a renumbered pattern. After a merge that is another pattern,
+ * whose own wording must stay, so what was typed goes among its notes.
  */
 function keepEditing(editor, renumbered) {
-  for (const list of ["secondary", "notes"]) {
-    const added = renumbered[list].filter((text) => !editor.seen[list].includes(text));
-    editor.pattern[list] = [...editor.pattern[list], ...added];
+  const { pattern: typed, seen } = editor;
+  const isMerged = renumbered.notes.length > seen.notes.length;
+  if (isMerged) {
+    const merged = wordingOf(renumbered);
+    for (const list of ["secondary", "notes"]) {
+      merged[list] = [...new Set([...merged[list], ...typed[list]])];
+    }
+    if (typed.text !== seen.text || typed.implicature !== seen.implicature) {
+      merged.notes.push(`typed before the merge: ${typed.text} (${typed.implicature})`);
+    }
+    editor.pattern = merged;
   }
   updateEditor({ seen: wordingOf(renumbered), start: wordingOf(renumbered), newNumber: "" });
   requestPreview();

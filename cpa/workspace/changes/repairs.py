@@ -56,7 +56,7 @@ def follow_patterns(snapshot: Snapshot, recent: str | None = None) -> Change:
             edits.append(CellEdit.relabelling(label, label.written))
             continue
         if doubt.moved_to:
-            given = doubt.moved_to.numbered_key
+            given = doubt.moved_to.for_old_number(doubt.number)
         elif moved and doubt.cause is Cause.PATTERN_CHANGED:
             continue
         else:
@@ -111,8 +111,13 @@ def keep_labels(snapshot: Snapshot) -> Change:
 
 
 def keep_doubtful_labels(snapshot: Snapshot) -> Change:
-    """The change that takes the labels in doubt as right. Those that record their pattern follow it."""
+    """The change that takes the labels in doubt as right; or, with none, those of changed sentences.
+
+    Labels that record their pattern follow it.
+    """
     kept = [label for label, _ in _in_doubt(snapshot)]
+    if not kept and reconcile(snapshot).current.join.changed:
+        return keep_labels(snapshot)
     if not kept:
         raise _nothing_to_repair()
     edits = tuple(CellEdit.relabelling(label, label.written) for label in kept)

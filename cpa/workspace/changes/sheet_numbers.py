@@ -14,7 +14,7 @@ from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.numbering import Numbering, number_of
 from cpa.workspace.snapshot import Snapshot
 
-NUMBERING = "numbering"  # the sheet's column; one cell of it lists the entry's numbers and keys
+NUMBERING = "numbering"  # the sheet's column; each cell of it lists the entry's numbers and keys
 
 
 def numbering_cell(numbering: Numbering) -> str:
@@ -34,7 +34,8 @@ def in_todays_numbers(
         CpaError: If a label could use either numbering and `numbers` does not say which.
     """
     recorded = reconcile(snapshot).recorded
-    then = [key for line in lines for key in numbered_keys(line.extra.get(NUMBERING, ""))]
+    cells = {line.extra.get(NUMBERING, "") for line in lines}
+    then = [key for cell in sorted(cells) for key in numbered_keys(cell)]
     patterns = {key.number: recorded.pattern_of(key) for key in then}
     moved = {number: now for number, now in patterns.items() if not now or now.number != number}
     affected = [line for line in lines if number_of(line.label, patterns) in moved]

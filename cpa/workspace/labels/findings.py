@@ -40,7 +40,7 @@ def require_no_doubt(snapshot: Snapshot) -> None:
         raise Conflict(problem.message, path=problem.path, line=problem.line)
 
 
-def has_unrecorded_numbers(snapshot: Snapshot) -> bool:
+def _has_unrecorded_numbers(snapshot: Snapshot) -> bool:
     """Whether `renumber --follow` would record what labels mean, which nothing records yet."""
     labels = reconcile(snapshot)
     if snapshot.paths.is_example or snapshot.has_outside_entry or labels.in_doubt:
@@ -54,6 +54,34 @@ def has_unrecorded_numbers(snapshot: Snapshot) -> bool:
             if could_have_keys or (is_typed and snapshot.label_files[label.annotator].is_editable):
                 return True
     return False
+
+
+def _has_unrecordable_numbers(snapshot: Snapshot) -> bool:
+    """Whether some labels cannot record their patterns, and the entry cannot hold keys either."""
+    file = snapshot.entry_file
+    if file is None or file.document is not None or snapshot.has_outside_entry:
+        return False
+    return any(
+        label.meaning.pattern and (label.row is None or not label.row.given_as)
+        for label in reconcile(snapshot).given()
+        if label.row is None or not snapshot.label_files[label.annotator].is_editable
+    )
+
+
+def announce_unrecorded(snapshot: Snapshot) -> None:
+    """Say if numbers that are changed by hand could go unnoticed, and what prevents that."""
+    follow = f"`cpa renumber {snapshot.verb} --follow`"
+    if _has_unrecordable_numbers(snapshot):
+        log.info(
+            "Neither this entry's layout nor some of the labels can record which pattern is meant, so "
+            "numbers that you swap by hand would go unnoticed. Use `cpa renumber`; or replace the entry "
+            f"by a .tsv from `cpa convert`, and run {follow}."
+        )
+    elif _has_unrecorded_numbers(snapshot):
+        log.info(
+            "Some labels do not yet record their patterns, and could miss a change of numbers. "
+            f"Before you commit or renumber by hand, run {follow}."
+        )
 
 
 def announced_lines(snapshot: Snapshot) -> list[Line]:
@@ -85,29 +113,46 @@ def announce(snapshot: Snapshot, problems: Sequence[Problem]) -> None:
 
 def doubts(snapshot: Snapshot) -> list[Problem]:
     """A finding for each number of each file whose labels are in doubt. Moves come first."""
+    groups = _doubt_groups(snapshot)
+    all_doubts = [doubt for _, doubt in groups]
+    return [
+        Problem(
+            code="number-moved" if doubt.moved_to else "number-reused",
+            message=f"the {_set_aside(doubt, labels)}. {_repair(snapshot, doubt, all_doubts)}",
+            pattern=doubt.number,
+            path=path,
+            line=_line_number(snapshot, labels[0]),
+        )
+        for (path, doubt), labels in groups.items()
+    ]
+
+
+def questions_for_page(snapshot: Snapshot) -> list[str]:
+    """The labels in doubt, or else the changed sentences, with no advice on commands."""
+    if groups := _doubt_groups(snapshot):
+        return [f"The {_set_aside(doubt, labels)}" for (_, doubt), labels in groups.items()]
+    if changed := reconcile(snapshot).current.join.changed:
+        ids = some(changed, _IDS_SHOWN)
+        return [
+            f"The sentence of line {ids} has changed, so its label, note and mark are set aside"
+        ]
+    return []
+
+
+def _doubt_groups(snapshot: Snapshot) -> dict[tuple[str, Doubt], list[GivenLabel]]:
+    """The labels in doubt, by file and doubt, with the moves first."""
     groups: dict[tuple[str, Doubt], list[GivenLabel]] = defaultdict(list)
     for label in reconcile(snapshot).in_doubt:
         assert label.meaning.doubt
         file = label.concordance or snapshot.label_files[label.annotator]
         groups[str(file.path), label.meaning.doubt].append(label)
-    all_doubts = [doubt for _, doubt in groups]
-    problems = []
-    for (path, doubt), labels in sorted(groups.items(), key=lambda group: not group[0][1].moved_to):
-        ids = some((label.id for label in labels), _IDS_SHOWN)
-        message = (
-            f"the label {doubt.number} of id {ids} is set aside: {_reason(doubt)}. "
-            f"{_repair(snapshot, doubt, all_doubts)}"
-        )
-        problems.append(
-            Problem(
-                code="number-moved" if doubt.moved_to else "number-reused",
-                message=message,
-                pattern=doubt.number,
-                path=path,
-                line=_line_number(snapshot, labels[0]),
-            )
-        )
-    return problems
+    moves_first = sorted(groups, key=lambda group: group[1].moved_to is None)
+    return {group: groups[group] for group in moves_first}
+
+
+def _set_aside(doubt: Doubt, labels: Sequence[GivenLabel]) -> str:
+    ids = some((label.id for label in labels), _IDS_SHOWN)
+    return f"label {doubt.number} of id {ids} is set aside: {_reason(doubt)}"
 
 
 def _reason(doubt: Doubt) -> str:
@@ -137,6 +182,10 @@ def _repair(snapshot: Snapshot, doubt: Doubt, all_doubts: Sequence[Doubt]) -> st
     renumber = f"cpa renumber {snapshot.verb}"
     if any(other.cause is Cause.SHARED_NUMBER for other in all_doubts):
         return "First give each pattern of the entry its own number"
+    for label in reconcile(snapshot).in_doubt:
+        file = snapshot.label_files[label.annotator]
+        if not file.is_editable:
+            return f"First save {file.path.name} as .tsv or .csv in its place, so that it can be changed"
     moved = [other for other in all_doubts if other.moved_to]
     if moved and not doubt.moved_to:
         return AFTER_THE_DOUBTS
@@ -230,7 +279,7 @@ def _without_line(snapshot: Snapshot) -> Iterator[Problem]:
         if has_label or (row.id and (row.note or row.example)):
             message = (
                 f"id {line_id} matches no line, so nothing comes of {_what_it_holds(row)} in this row. "
-                "Put the sentence back into the concordance, or delete the row"
+                "Add the sentence to the concordance, or name its file with --lines, or delete the row"
             )
             yield _about_row("label-without-line", message, labels, row, warning=not has_label)
 
