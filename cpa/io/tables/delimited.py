@@ -50,9 +50,14 @@ def delimited_rows(file: TextFile, delimiter: str) -> Iterator[Row]:
         rows = _csv_rows(file, delimiter)
     for number, cells in rows:
         for column, cell in enumerate(cells):
-            if cell[:1] == "'" and formula.match(cell):
-                cells[column] = cell[1:]
+            if cell[:1] == "'":
+                cells[column] = without_apostrophe(cell, formula)
         yield number, cells
+
+
+def without_apostrophe(cell: str, formula: re.Pattern[str] = _FORMULA) -> str:
+    """A cell without the apostrophe, if it has one, that keeps a spreadsheet from running it."""
+    return cell[1:] if cell[:1] == "'" and formula.match(cell) else cell
 
 
 def _csv_rows(file: TextFile, delimiter: str) -> Iterator[Row]:

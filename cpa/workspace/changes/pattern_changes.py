@@ -16,7 +16,7 @@ from cpa.workspace.changes.labelling import line_edits
 from cpa.workspace.files.entry_file import ORIGINAL
 from cpa.workspace.files.label_file import LABEL
 from cpa.workspace.files.transaction import Conflict
-from cpa.workspace.keys import GivenAs, NumberedKey, parse_given_as
+from cpa.workspace.keys import GivenAs, NumberedKey
 from cpa.workspace.labels.findings import require_no_doubt
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.numbering import KeyedPattern, keys_for, number_of
@@ -169,24 +169,25 @@ def renumber(snapshot: Snapshot, old: str, new: str, merge: bool = False) -> Cha
         fix = "Choose a free number, or join the two with --merge."
         raise Conflict(f"{new} is in use, by {holder}", fix)
 
-    patterns = snapshot.numbering.patterns
-    if old in numbers:
-        moved = _pattern_numbered(snapshot, old)
-        if new in numbers:
-            target = _pattern_numbered(snapshot, new)
-            patterns = tuple(
-                _merged(moved, p) if p is target else p for p in patterns if p is not moved
-            )
-        else:
-            renumbered = replace(moved, row=replace(moved.row, number=new))
-            patterns = tuple(renumbered if p is moved else p for p in patterns)
-        patterns = tuple(_citing(pattern, old, new) for pattern in patterns)
+    patterns = _with_new_number(snapshot, old, new) if old in numbers else None
     edits = _moved_without_pattern(snapshot, old, new, has_pattern=old in numbers or new in numbers)
     summary = f"merged {old} into {new}" if new in numbers else f"renumbered {old} as {new}"
-    is_entry_changed = old in numbers
-    return Change(
-        f"{summary}, with {used[old]} label(s)", patterns if is_entry_changed else None, edits
-    )
+    return Change(f"{summary}, with {used[old]} label(s)", patterns, edits)
+
+
+def _with_new_number(snapshot: Snapshot, old: str, new: str) -> tuple[KeyedPattern, ...]:
+    """The entry's patterns with one renumbered, or merged into the one that has the new number."""
+    moved = _pattern_numbered(snapshot, old)
+    target = _pattern_numbered(snapshot, new) if new in snapshot.numbering.numbers else None
+    patterns = []
+    for pattern in snapshot.numbering.patterns:
+        if pattern is target:
+            patterns.append(_merged(moved, pattern))
+        elif pattern is not moved:
+            patterns.append(pattern)
+        elif target is None:
+            patterns.append(replace(moved, row=replace(moved.row, number=new)))
+    return tuple(_citing(pattern, old, new) for pattern in patterns)
 
 
 def _moved_without_pattern(
@@ -198,9 +199,7 @@ def _moved_without_pattern(
         number = number_of(label.written, snapshot.numbering.numbers)
         if label.meaning.pattern or number not in (old, new):
             continue
-        given = (
-            parse_given_as(label.row.given_as).unless_retyped(label.written) if label.row else None
-        )
+        given = label.recorded
         # If its pattern is gone, a label keeps the key, in case the pattern comes back.
         given_as = str(GivenAs(NumberedKey(new, given.key))) if given and not has_pattern else None
         edits.append(

@@ -13,6 +13,7 @@ from dataclasses import replace
 
 from cpa.corpus.labels import clean_label
 from cpa.io.tables.columns import find_column
+from cpa.io.tables.delimited import without_apostrophe
 from cpa.io.tables.documents import Document
 from cpa.patterns.entries import with_merge_notes_apart
 from cpa.patterns.layouts import table
@@ -54,15 +55,10 @@ def _parsed(lines: Sequence[str], document: Document) -> list[Row]:
     header = document.header
     width = len(header)
     return [
-        [unguarded(cell) for cell in row] + [""] * (width - len(row))
+        [without_apostrophe(cell) for cell in row] + [""] * (width - len(row))
         for row in rows
         if any(row) and [cell.strip() for cell in row] != header[: len(row)]
     ]
-
-
-def unguarded(cell: str) -> str:
-    """A cell without the apostrophe that keeps a spreadsheet from running it."""
-    return cell[1:] if cell[:1] == "'" and cell.lstrip("'")[:1] in tuple("=+-@") else cell
 
 
 def _cell(row: Row | None, position: int | None) -> str:

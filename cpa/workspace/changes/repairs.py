@@ -9,7 +9,7 @@ from cpa.workspace.changes.change import CellEdit, Change
 from cpa.workspace.changes.pattern_changes import free_number
 from cpa.workspace.changes.values import value_of
 from cpa.workspace.files.label_file import EXAMPLE, LABEL, NOTE
-from cpa.workspace.keys import GivenAs, NumberedKey, parse_given_as
+from cpa.workspace.keys import GivenAs, NumberedKey
 from cpa.workspace.labels.findings import require_no_doubt
 from cpa.workspace.labels.meanings import Cause, Doubt
 from cpa.workspace.labels.reconciling import GivenLabel, reconcile
@@ -34,18 +34,8 @@ def follow_patterns(snapshot: Snapshot, recent: str | None = None) -> Change:
         recent: Whether the labels that were typed last use the `OLD` numbers or the `NEW` ones.
     """
     in_doubt = _in_doubt(snapshot)
-    moved = [(label, doubt) for label, doubt in in_doubt if doubt.moved_to]
-    causes = {doubt.cause for _, doubt in moved or in_doubt}
-    if Cause.TYPED_SINCE in causes and not recent:
-        typed = [label.id for label, doubt in moved or in_doubt if doubt.cause is Cause.TYPED_SINCE]
-        raise CpaError(
-            f"{len(typed)} label(s) were typed by hand, and could use either numbering (id {some(typed)})",
-            "Add `--recent old` if they use the old numbers, or `--recent new` if they are right already.",
-        )
-    right_already = None
-    if recent and choose("numbering", recent, (OLD, NEW)) == NEW:
-        right_already = Cause.TYPED_SINCE if Cause.TYPED_SINCE in causes else Cause.NOT_RECORDED
-
+    has_moves = any(doubt.moved_to for _, doubt in in_doubt)
+    right_already = _cause_in_new_numbers(in_doubt, recent)
     edits = []
     moves: dict[str, str] = {}
     set_apart: dict[str, str] = {}
@@ -57,7 +47,7 @@ def follow_patterns(snapshot: Snapshot, recent: str | None = None) -> Change:
             continue
         if doubt.moved_to:
             given = doubt.moved_to.for_old_number(doubt.number)
-        elif moved and doubt.cause is Cause.PATTERN_CHANGED:
+        elif has_moves and doubt.cause is Cause.PATTERN_CHANGED:
             continue
         else:
             gone = doubt.number, doubt.key
@@ -76,6 +66,26 @@ def follow_patterns(snapshot: Snapshot, recent: str | None = None) -> Change:
         if label.meaning.pattern and label.meaning.label != label.written:
             moves[label.written.removesuffix(label.meaning.suffix)] = label.meaning.pattern.number
     return Change(_follow_summary(moves, set_apart), edits=tuple(edits), is_repair=True)
+
+
+def _cause_in_new_numbers(
+    in_doubt: list[tuple[GivenLabel, Doubt]], recent: str | None
+) -> Cause | None:
+    """The cause of doubt whose labels are right already, if `recent` says that some are.
+
+    The recent labels are those that were typed since `cpa` wrote their file; if there are none, they
+    are those that record no pattern.
+    """
+    moved = [(label, doubt) for label, doubt in in_doubt if doubt.moved_to]
+    typed = [label.id for label, doubt in moved or in_doubt if doubt.cause is Cause.TYPED_SINCE]
+    if typed and not recent:
+        raise CpaError(
+            f"{len(typed)} label(s) were typed by hand, and could use either numbering (id {some(typed)})",
+            "Add `--recent old` if they use the old numbers, or `--recent new` if they are right already.",
+        )
+    if not recent or choose("numbering", recent, (OLD, NEW)) == OLD:
+        return None
+    return Cause.TYPED_SINCE if typed else Cause.NOT_RECORDED
 
 
 def _follow_summary(moves: dict[str, str], set_apart: dict[str, str]) -> str:
@@ -141,9 +151,7 @@ def _moved_by_hand(snapshot: Snapshot) -> Iterable[GivenLabel]:
     """The labels that follow a pattern which was renumbered in an editor."""
     labels = reconcile(snapshot)
     for label in labels.given():
-        given = (
-            parse_given_as(label.row.given_as).unless_retyped(label.written) if label.row else None
-        )
+        given = label.recorded
         if given and label.meaning.pattern:
             if labels.recorded.moved_by_hand.get(given.number) is label.meaning.pattern:
                 yield label

@@ -115,11 +115,12 @@ def _require_inside(snapshot: Snapshot, step: Step) -> None:
 
 
 def _can_restore_bytes(snapshot: Snapshot, step: Step) -> bool:
-    root = snapshot.workspace.root
-    if not step.files or any(
-        checksum(content(root / file.name)) != file.checksum for file in step.files
-    ):
+    """Whether nothing that bears on the step has changed since it was made."""
+    if not step.files:
         return False
+    for file in step.files:
+        if checksum(content(snapshot.workspace.root / file.name)) != file.checksum:
+            return False
     if step.old_format:
         return not _steps_standing_since(snapshot, step) and not _has_other_labels(snapshot, step)
     replaces_whole_file = not step.states[1]

@@ -223,7 +223,11 @@ class FileMeanings:
     def _doubt_about_number(
         self, number: str, in_concordance: bool, had_no_pattern: bool
     ) -> Doubt | None:
-        """Whether a typed number may stand for another pattern than the one that has it today."""
+        """Whether a typed number may stand for another pattern than the one that has it today.
+
+        Three things can show that: the other labels of this file, a renumbering by hand, and the
+        earlier numbers that the entry records.
+        """
         present = self._numbering.with_number(number)
         if had_no_pattern and not present:
             return None

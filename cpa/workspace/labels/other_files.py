@@ -66,10 +66,8 @@ def lines_with_labels(snapshot: Snapshot, path: Path) -> Iterator[Line]:
     holder = Workspace.holding(path, CONCORDANCES)
     if holder and not (inputs.workspace or snapshot.workspace.exists):
         inputs = replace(inputs, workspace=holder.root)
-    if any(
-        path.exists() and path.samefile(other)
-        for other in workspace_of(inputs).files(CONCORDANCES, snapshot.verb)
-    ):
+    concordances = workspace_of(inputs).files(CONCORDANCES, snapshot.verb)
+    if path.exists() and any(map(path.samefile, concordances)):
         return iter(announced_lines(read(snapshot.verb, replace(inputs, lines=path))))
     labels = reconcile(snapshot).current
 

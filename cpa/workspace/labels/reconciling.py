@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from cpa.corpus.lines import Line
 from cpa.workspace.files.label_file import LABEL, LabelFile, LabelRow
 from cpa.workspace.folder import MAIN
+from cpa.workspace.keys import NumberedKey, parse_given_as
 from cpa.workspace.labels.joining import Join, join, join_stream
 from cpa.workspace.labels.meanings import FileMeanings, LabelMeaning, RecordedLabels
 from cpa.workspace.snapshot import Concordance, Snapshot
@@ -31,6 +32,13 @@ class GivenLabel:
         """The id of its row or line."""
         source = self.row or self.line
         return source.id if source else ""
+
+    @property
+    def recorded(self) -> NumberedKey | None:
+        """The number and key that it was given as; None if it was typed by hand."""
+        if self.row is None:
+            return None
+        return parse_given_as(self.row.given_as).unless_retyped(self.written)
 
 
 class AnnotatorLabels:
