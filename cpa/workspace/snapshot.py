@@ -176,6 +176,11 @@ class Snapshot:
             raise self.paths.no_lines()
         return self.concordance
 
+    def require_all_labels(self) -> None:
+        """Refuse to go on if some annotator's file could not be read."""
+        if self.unreadable:
+            raise next(iter(self.unreadable.values()))
+
     def is_current(self) -> bool:
         """Whether the verb's files are still as they were read."""
         if _versions(self.paths) != self.versions:
@@ -263,7 +268,7 @@ def _read_once(paths: VerbPaths, earlier: Snapshot | None, with_lines: bool = Tr
     if earlier and earlier.inputs.reading != paths.inputs.reading:
         earlier = None
     # The user's nouns and types bear on how the entry is read.
-    if earlier and lexicon_version(earlier.versions) != lexicon_version(versions):
+    if earlier and _lexicon_version(earlier.versions) != _lexicon_version(versions):
         earlier = None
     lexicon = earlier.lexicon if earlier else lexicon_of(workspace)
 
@@ -310,7 +315,7 @@ def _read_once(paths: VerbPaths, earlier: Snapshot | None, with_lines: bool = Tr
     return replace(snapshot, trained_on=earlier.trained_on if earlier else _trained_on(paths))
 
 
-def lexicon_version(versions: Mapping[Path, str]) -> str:
+def _lexicon_version(versions: Mapping[Path, str]) -> str:
     """Changes with the workspace's own nouns and types."""
     return digest(*(version for path, version in versions.items() if path.parent.name == LEXICONS))
 
@@ -339,8 +344,9 @@ def _home_lines_path(paths: VerbPaths) -> Path | None:
 
 def _has_outside_entry(paths: VerbPaths) -> bool:
     named = paths.inputs.entry
-    in_workspace = paths.workspace.files(ENTRIES, paths.verb)
-    return bool(named) and not any(path.samefile(named or "") for path in in_workspace)
+    if not named:
+        return False
+    return not any(path.samefile(named) for path in paths.workspace.files(ENTRIES, paths.verb))
 
 
 def _read_label_files(

@@ -442,3 +442,9 @@ def test_labels_in_a_workbook_get_advice_that_can_be_followed(caplog):
     cpa.convert(write("e.tsv", ENTRY), "entries/stir.xlsx")
     cpa.check("stir")
     assert "numbers that you swap by hand would go unnoticed" in caplog.text
+
+
+def test_a_finding_gives_the_line_of_its_row_after_a_note_of_several_lines():
+    write("labels/stir.bob.tsv", 'id\tlabel\tnote\na\t1\t"one\ntwo\nthree"\ngone\t1\t\n')
+    (problem,) = cpa.check("stir", Inputs(annotator="bob")).problems
+    assert (problem.code, problem.line) == ("label-without-line", 5)

@@ -79,8 +79,7 @@ def commit(snapshot: Snapshot, change: Change, reversing: Step | None = None) ->
     if not change.is_repair:
         require_no_doubt(snapshot)
     if change.concerns_everyone:
-        for error in snapshot.unreadable.values():
-            raise error
+        snapshot.require_all_labels()
     numbering = numbering_after(snapshot, change)
     entry = entry_rewrite(snapshot, numbering)
     drafts = _label_drafts(snapshot, change, numbering)

@@ -26,8 +26,9 @@ def line_edits(
     """The edits that give an annotator's lines, by id, these values."""
     concordance = snapshot.required_concordance()
     concordance.require_unique_ids()
-    for line_id in values.keys() - concordance.by_id.keys():
-        raise Conflict(f"there is no line {line_id} any more", "Nothing was saved.")
+    for line_id in values:
+        if line_id not in concordance.by_id:
+            raise Conflict(f"there is no line {line_id} any more", "Nothing was saved.")
     return tuple(
         CellEdit(annotator, concordance.by_id[line_id], column, value)
         for line_id, value in values.items()

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from cpa.corpus.hits import Hit
@@ -102,7 +103,13 @@ class LabelFile:
         """Where a row starts in the file, for a message."""
         if not self.is_editable:
             return row.position + 1
-        return 1 + sum(len(text.splitlines()) for text in self.document.texts[: row.position])
+        return self._first_lines[row.position]
+
+    @cached_property
+    def _first_lines(self) -> list[int]:
+        """The line on which each row starts. A row with a line break in a cell takes several."""
+        lengths = (len(text.splitlines()) for text in self.document.texts)
+        return list(accumulate(lengths, initial=1))
 
     def with_cells(
         self, changed: Mapping[int, Cells], added: Sequence[Cells], removed: Collection[int] = ()

@@ -36,8 +36,8 @@ def findings(snapshot: Snapshot) -> list[Problem]:
 
 def require_no_doubt(snapshot: Snapshot) -> None:
     """Stop work that would build on labels whose pattern is not known."""
-    for problem in doubts(snapshot):
-        raise Conflict(problem.message, path=problem.path, line=problem.line)
+    if problems := doubts(snapshot):
+        raise Conflict(problems[0].message, path=problems[0].path, line=problems[0].line)
 
 
 def _has_unrecorded_numbers(snapshot: Snapshot) -> bool:
@@ -50,7 +50,7 @@ def _has_unrecorded_numbers(snapshot: Snapshot) -> bool:
     could_have_keys = file is not None and file.document is not None and not has_keys
     for label in labels.given():
         if label.meaning.pattern:
-            is_typed = label.row is not None and (label.row.is_retyped or not label.row.given_as)
+            is_typed = label.row is not None and label.recorded is None
             if could_have_keys or (is_typed and snapshot.label_files[label.annotator].is_editable):
                 return True
     return False
@@ -197,7 +197,7 @@ def _repair(snapshot: Snapshot, doubt: Doubt, all_doubts: Sequence[Doubt]) -> st
             f"if not, `{follow}` gives these labels a number of their own"
         )
     # --keep would also keep the old numbers of the labels that do record their pattern.
-    has_recorded = any(problem for problem in _old_numbers(snapshot))
+    has_recorded = any(_old_numbers(snapshot))
     if doubt.cause is Cause.TYPED_SINCE or (has_recorded and doubt.cause is Cause.NOT_RECORDED):
         keep = f"{renumber} --follow --recent new"
     else:

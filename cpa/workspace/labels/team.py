@@ -16,8 +16,7 @@ from cpa.workspace.snapshot import Snapshot, read
 
 
 def _everyone(snapshot: Snapshot) -> dict[str, AnnotatorLabels]:
-    for error in snapshot.unreadable.values():
-        raise error
+    snapshot.require_all_labels()
     return dict(sorted(reconcile(snapshot).by_annotator.items()))
 
 
