@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from cpa.semantics.phrase import Phrase
 from cpa.syntax.clause import Clause, Span, Subclause, Token, Word
-from cpa.syntax.phrases import conjoined_phrases, phrase_at
+from cpa.syntax.phrases import conjoined_phrases, phrase_at, whole_span
 from cpa.syntax.repair.alternatives import alternative_readings
 from cpa.syntax.repair.arguments import Arguments, arguments_and_adverbials
 from cpa.syntax.repair.subclauses import subclause_at
 from cpa.syntax.repair.subjects import is_clausal_subject
 from cpa.syntax.repair.verb_group import verb_group
 from cpa.syntax.surface import surface_of
-from cpa.syntax.tree import Tree
+from cpa.syntax.tree import SUBJECTS, Tree
 
 
 def clause_at(
@@ -46,23 +46,26 @@ def clause_at(
         passive=verb.passive,
         negated=verb.negated,
         auxiliaries=verb.auxiliaries,
-        subjects=_slot_phrases(tree, nominal_subjects, arguments),
-        objects=_slot_phrases(tree, arguments.objects, arguments),
-        indirect_objects=_slot_phrases(tree, arguments.indirect_objects, arguments),
-        complements=_slot_phrases(tree, arguments.complements, arguments),
+        subjects=_slot_phrases(tree, token, nominal_subjects, arguments),
+        objects=_slot_phrases(tree, token, arguments.objects, arguments),
+        indirect_objects=_slot_phrases(tree, token, arguments.indirect_objects, arguments),
+        complements=_slot_phrases(tree, token, arguments.complements, arguments),
         particles=_words(tree, adverbials.particles),
         adverbs=_words(tree, adverbials.adverbs),
         prepositionals=tuple([prepositionals[first] for first in sorted(prepositionals)]),
         subclauses=tuple(arguments.subclauses),
         clausal_subject=clausal_subject,
-        modified=None if verb.modified is None else phrase_at(tree, verb.modified),
+        modified=None if verb.modified is None else phrase_at(tree, verb.modified, token),
         compound=None if verb.other_half is None else _word(tree, verb.other_half),
         partners=_coordinated_verbs(tree, token),
+        surface=surface_of(tree, token) if with_surface else None,
+        tokens=_tokens(tree) if with_surface else (),
+        position=token if with_surface else 0,
+        small_clause=_small_clause(tree, token, arguments.objects),
     )
-    if not with_surface:
-        return clause
-    clause = replace(clause, surface=surface_of(tree, token), tokens=_tokens(tree), position=token)
-    return replace(clause, readings=alternative_readings(tree, clause))
+    if with_surface and (readings := alternative_readings(tree, clause)):
+        return replace(clause, readings=readings)
+    return clause
 
 
 def verb_tokens(tree: Tree) -> Iterator[int]:
@@ -84,10 +87,21 @@ def _split_subjects(tree: Tree, subjects: list[int]) -> tuple[list[int], Subclau
     return nominal, clausal
 
 
-def _slot_phrases(tree: Tree, heads: list[int], arguments: Arguments) -> tuple[Phrase, ...]:
+def _slot_phrases(
+    tree: Tree, verb: int, heads: list[int], arguments: Arguments
+) -> tuple[Phrase, ...]:
     if not heads:  # most slots are empty
         return ()
-    return conjoined_phrases(tree, heads, inferred=arguments.inferred in heads)
+    return conjoined_phrases(tree, heads, verb, inferred=arguments.inferred in heads)
+
+
+def _small_clause(tree: Tree, verb: int, objects: list[int]) -> Span | None:
+    """The span of the verb's dependent whose subject was raised to be the object, if any."""
+    if not objects or objects[0] < verb or tree.labels[objects[0]] not in SUBJECTS:
+        return None
+    predicate = tree.heads[objects[0]]
+    is_dependent = predicate != verb and tree.heads[predicate] == verb
+    return whole_span(tree, predicate) if is_dependent else None
 
 
 def _word(tree: Tree, token: int) -> Word:

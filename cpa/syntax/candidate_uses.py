@@ -9,6 +9,7 @@ from cpa.corpus.candidates import Candidate
 from cpa.semantics.words.lists import is_preposition
 from cpa.semantics.words.verbs import inflection, verb_bases
 from cpa.syntax.parser import Parser
+from cpa.syntax.repair.lexicalised import may_be_ing_noun
 from cpa.syntax.repair.verb_group import is_verb_use
 
 
@@ -36,7 +37,11 @@ class ParsingUseTest:
 
 def is_use_by_form(word: str, verb: str) -> bool:
     """Whether a word is a regular participle that can be no other word, and so needs no tree."""
+    if word.istitle():  # it may be a name
+        return False
     word = word.lower()
+    if word.endswith("ing") and may_be_ing_noun(word):
+        return False
     is_regular = word.endswith(("ed", "ing")) and inflection(word, verb) != "base"
     could_be_preposition = is_preposition(word) or is_preposition(f"{word} to")  # `according to`
     return is_regular and not could_be_preposition and len(verb_bases(word)) < 2

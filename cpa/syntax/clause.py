@@ -21,7 +21,7 @@ class Use(StrEnum):
     GERUND = "gerund"  # an -ing form used as a noun: "the cooling of it", "cooling costs"
     ADJECTIVE = "adjective"  # with the shape of a participle or without: "a telling pause", "cool"
     COMPOUND = "compound"  # "water-cooled", "a plug-in"
-    NOUN = "noun"  # or any other word that only looks like the verb
+    NOUN = "noun"  # "a throw", "a warning"; or any other word that only looks like the verb
     HOMOGRAPH = "another verb"  # "lay" as the past of "lie"; only `Clause.use_as` says this
 
 
@@ -87,6 +87,15 @@ class Prepositional:
     on_verb: bool = True
     adjacent: bool = False
     temporal: bool = False
+
+    @property
+    def whole_span(self) -> Span:
+        """From the preposition to the end of all that it governs."""
+        start, end = self.span
+        governed = [phrase.coordination or phrase.span for phrase in self.objects]
+        if self.clause:
+            governed.append(self.clause.span)
+        return start, max([end, *(last for _, last in governed)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,6 +195,8 @@ class Clause:
         tokens: Every token of the sentence.
         position: The index of the word in `tokens`.
         readings: Other ways to read the clause, between which only a pattern can decide.
+        small_clause: The span of `him leave` in `saw him leave`, or of `it better` in `made it
+            better`, where the object is the subject of what follows. Otherwise None.
 
     Example:
         This needs the parser, which is downloaded on first use.
@@ -222,6 +233,7 @@ class Clause:
     tokens: tuple[Token, ...] = field(default=(), repr=False)
     position: int = 0
     readings: tuple[AlternativeReading, ...] = field(default=(), repr=False)
+    small_clause: Span | None = None
 
     @property
     def is_participle(self) -> bool:

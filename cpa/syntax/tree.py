@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")  # the labels of every kind of subject
+FINITE_TAGS = ("VBD", "VBZ", "VBP", "MD")
 QUOTES = frozenset({'"', "'", "“", "”", "‘", "’", "``", "''"})
 
 

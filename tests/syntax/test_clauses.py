@@ -76,7 +76,7 @@ def test_auxiliaries_and_negation_are_shared_across_and():
         ("She <pushed> him off the wall.", "phrase as particle", "S=She O=him prt=off"),
         ("She <gave> the guard a key.", "dative", "S=She O=key pp=to guard"),
         ("The song she <sang> was old.", "no fronted object", "S=she"),
-        ("The door <closed>.", "reduced passive", "passive O=door"),
+        ("Prices <increased>.", "reduced passive", "passive O=Prices"),
         ("We swept up the <fallen> leaves.", "active participle", "S=leaves"),
     ],
 )

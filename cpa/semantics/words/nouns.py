@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
+from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.spelling import spellings
 from cpa.support.resources import wordnet_table
 
-# Each plural ending, and what the singular has in its place.
-_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
+# Each plural ending, and what the singular has in its place. Of two known nouns, the first is the
+# likelier: "crosses" is from "cross" and not "crosse", but "corpses" is not from "corps".
+_ENDINGS = (
+    (re.compile(r"(?<=ss|ch|sh)es$"), ""),
+    (re.compile(r"s$"), ""),
+    (re.compile(r"(?<=[sxzo])es$"), ""),
+    (re.compile(r"ies$"), "y"),
+    (re.compile(r"ies$"), "i"),
+    (re.compile(r"ves$"), "f"),
+    (re.compile(r"men$"), "man"),
+)
 _SHORT_NOUN = 3  # letters; a known noun this short, such as "gas", is not taken for a plural
 
 
@@ -21,7 +32,8 @@ def noun_table() -> dict[str, str]:
 
 @cache
 def _irregular_plurals() -> dict[str, str]:
-    return wordnet_table("plurals")
+    plurals = wordnet_table("plurals")
+    return {word: row for word, row in plurals.items() if word not in word_list("regular_plurals")}
 
 
 @lru_cache(maxsize=100_000)
@@ -43,11 +55,7 @@ def _regular_singulars(word: str) -> list[str]:
     """What the singular would be, for each plural ending that the word has."""
     if word.endswith("ss") or (len(word) <= _SHORT_NOUN and word in noun_table()):
         return []
-    return [
-        word.removesuffix(plural) + singular
-        for plural, singular in _ENDINGS
-        if word.endswith(plural)
-    ]
+    return [plural.sub(singular, word) for plural, singular in _ENDINGS if plural.search(word)]
 
 
 @lru_cache(maxsize=100_000)

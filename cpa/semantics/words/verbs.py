@@ -45,10 +45,12 @@ def is_mostly_transitive(verb: str) -> bool:
 
     An unknown verb is taken to be transitive.
     """
-    if not is_verb(verb):
-        return True
-    percent_transitive = int(_verb_table()[verb].split()[1])
-    return percent_transitive >= _MOSTLY
+    return percent_transitive(verb) >= _MOSTLY
+
+
+def percent_transitive(verb: str) -> int:
+    """The percentage of a verb's uses that are in senses which can take an object."""
+    return int(_verb_table()[verb].split()[1]) if is_verb(verb) else 100
 
 
 def _irregular_forms(verb: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 `cpa.syntax.building` applies the steps in this order:
 
-1. `verb_group` analyses the word itself, with `homographs`, `uses` and `voice`.
+1. `verb_group` analyses the word itself, with `homographs`, `uses`, `lexicalised` and `voice`.
 2. `arguments` fills its slots, with `subjects`, `objects`, `relatives`, `subclauses` and
    `quotations`.
 3. `adverbials` finds its particles, adverbs and prepositional phrases.

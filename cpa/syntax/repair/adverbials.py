@@ -23,6 +23,7 @@ class VerbAdverbials:
         objects: The heads of its objects and complements.
         antecedent: The noun whose relative clause holds the verb, if any.
         gap: The noun that a stranded preposition would govern, if any.
+        is_intransitive: Whether the verb seldom has an object, so that the gap is hardly one.
 
     Attributes:
         particles: The tokens of the particles.
@@ -32,7 +33,14 @@ class VerbAdverbials:
     """
 
     def __init__(
-        self, tree: Tree, verb: int, objects: list[int], *, antecedent: int | None, gap: int | None
+        self,
+        tree: Tree,
+        verb: int,
+        objects: list[int],
+        *,
+        antecedent: int | None,
+        gap: int | None,
+        is_intransitive: bool,
     ) -> None:
         self.particles: list[int] = []
         self.adverbs: list[int] = []
@@ -44,6 +52,7 @@ class VerbAdverbials:
         self._following_objects = [noun for noun in objects if noun > verb]
         self._antecedent = antecedent
         self._gap = gap
+        self._is_intransitive = is_intransitive
         self._taken: set[int] = set()  # the tokens that are particles or prepositions already
         self._collect()
 
@@ -91,7 +100,7 @@ class VerbAdverbials:
             self._taken.add(token)
             self.particles.append(token)
             self._add_adverbials_among(tree.children(token, "prep", "advmod"))
-        elif label in ("prep", "dative"):
+        elif label in ("prep", "dative") or self._is_stranded(token):
             self._add_prepositional(token)
         elif label in ("advmod", "prt") and tree.tags[token] != "WRB":
             self.adverbs.append(token)
@@ -138,7 +147,7 @@ class VerbAdverbials:
         verbs = [token for token in governed if tree.tags[token].startswith("VB")]
         self.prepositionals[first] = Prepositional(
             preposition=preposition,
-            objects=conjoined_phrases(tree, nouns),
+            objects=conjoined_phrases(tree, nouns, self._verb),
             span=(tree.starts[first], tree.end(max([last, *governed]))),
             clause=subclause_at(tree, verbs[0]) if verbs else None,
             on_verb=on_verb,
@@ -188,11 +197,13 @@ class VerbAdverbials:
 
     def _is_stranded(self, token: int) -> bool:
         """Whether a word that could be a particle governs the gap: `the bed she slept in`."""
-        return (
-            self._gap is not None
-            and self._tree.labels[token] == "prep"
-            and self._tree.lower[token] not in word_list("firm_particles")
-        )
+        word = self._tree.lower[token]
+        if self._gap is None or word in word_list("firm_particles"):
+            return False
+        if self._tree.labels[token] == "prep":
+            return True
+        has_no_object = self._is_intransitive and not self._objects
+        return has_no_object and token == self._verb + 1 and is_preposition(word)
 
     def _is_adjacent(self, preposition: int) -> bool:
         """Whether a preposition comes right after the verb or an object, or opens `on which`."""

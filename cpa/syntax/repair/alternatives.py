@@ -11,6 +11,7 @@ from dataclasses import replace
 from cpa.semantics.words.lists import word_list
 from cpa.syntax.clause import AlternativeReading, Clause, Prepositional, ReadingName, Use, Word
 from cpa.syntax.phrases import noun_starting_at, phrase_at
+from cpa.syntax.repair.voice import is_only_predicate
 from cpa.syntax.tree import Tree
 
 
@@ -21,7 +22,7 @@ def alternative_readings(tree: Tree, clause: Clause) -> tuple[AlternativeReading
         *_particles_as_prepositions(tree, clause),
         *_indirect_object_with_preposition(clause),
         *_without_fronted_object(clause),
-        *_in_other_voice(clause),
+        *_in_other_voice(tree, clause),
     )
 
 
@@ -93,14 +94,32 @@ def _without_fronted_object(clause: Clause) -> Iterator[AlternativeReading]:
         yield AlternativeReading(ReadingName.NO_FRONTED_OBJECT, replace(clause, objects=()))
 
 
-def _in_other_voice(clause: Clause) -> Iterator[AlternativeReading]:
+def _in_other_voice(tree: Tree, clause: Clause) -> Iterator[AlternativeReading]:
     """Without an auxiliary, a participle and a past tense look alike."""
     if clause.auxiliaries or clause.tag not in ("VBD", "VBN"):
+        return
+    if clause.passive and clause.objects and not clause.subjects:
+        name = ReadingName.ACTIVE_PARTICIPLE
+    elif _may_be_reduced_passive(tree, clause):
+        name = ReadingName.REDUCED_PASSIVE
+    else:
         return
     swapped = replace(
         clause, subjects=clause.objects, objects=clause.subjects, passive=not clause.passive
     )
-    if clause.passive and clause.objects and not clause.subjects:
-        yield AlternativeReading(ReadingName.ACTIVE_PARTICIPLE, swapped)
-    elif clause.use is Use.VERB and clause.subjects and not (clause.objects or clause.subclauses):
-        yield AlternativeReading(ReadingName.REDUCED_PASSIVE, swapped)
+    yield AlternativeReading(name, swapped)
+
+
+def _may_be_reduced_passive(tree: Tree, clause: Clause) -> bool:
+    """Whether an intransitive past tense could be a headline's participle, or modify its subject.
+
+    `Shop closed` could. `The shop closed` and `it closed` are whole sentences as they stand.
+    """
+    if clause.use is not Use.VERB or not clause.subjects or clause.objects or clause.subclauses:
+        return False
+    if tree.labels[clause.position] == "conj":  # "it was picked and cooled"
+        return True
+    subject = clause.subjects[0]
+    if subject.tag == "PRP":
+        return False
+    return not subject.determiner or not is_only_predicate(tree, clause.position)

@@ -10,7 +10,7 @@ from cpa.syntax.clause import Subclause, Use
 from cpa.syntax.phrases import noun_starting_at
 from cpa.syntax.repair.adverbials import VerbAdverbials
 from cpa.syntax.repair.objects import direct_objects, indirect_objects, misparsed_object
-from cpa.syntax.repair.relatives import antecedent_of, relative_gap
+from cpa.syntax.repair.relatives import antecedent_of, question_gap, relative_gap
 from cpa.syntax.repair.subclauses import subclauses_of
 from cpa.syntax.repair.subjects import is_tough_construction, subject_after_there, surface_subject
 from cpa.syntax.repair.verb_group import VerbGroup
@@ -54,12 +54,23 @@ def arguments_and_adverbials(
     may_take_gap = _may_take_gap_as_object(arguments, group)
     antecedent = antecedent_of(tree, verb)
     gap = relative_gap(tree, verb, antecedent)
+    if gap is None:
+        gap = question_gap(tree, verb)
+        if gap in arguments.indirect_objects:
+            arguments.indirect_objects = []
     if group.passive and arguments.objects and _has_stranded_preposition(tree, verb):
         gap = arguments.objects[0]  # "the bed was slept in"
         arguments.objects = []
 
     nouns = [*arguments.indirect_objects, *arguments.objects, *arguments.complements]
-    adverbials = VerbAdverbials(tree, verb, nouns, antecedent=antecedent, gap=gap)
+    adverbials = VerbAdverbials(
+        tree,
+        verb,
+        nouns,
+        antecedent=antecedent,
+        gap=gap,
+        is_intransitive=not is_mostly_transitive(group.lemma),
+    )
     if gap is not None and not adverbials.has_taken_gap and may_take_gap:
         arguments.objects = [gap]
     if group.passive and not arguments.subjects:
@@ -94,10 +105,11 @@ def _arguments_of_predicate(tree: Tree, verb: int, group: VerbGroup) -> Argument
 
 
 def _subject_of_mistagged_verb(tree: Tree, verb: int) -> int | None:
-    """The noun just before a verb that was not tagged as one, and so was given no subject."""
-    if not tree.tags[verb].startswith("VB") and tree.tag(verb - 1).startswith(("NN", "PRP")):
-        return verb - 1
-    return None
+    """The noun just before a verb that was taken for a noun, and so was given no subject."""
+    if not tree.tag(verb - 1).startswith(("NN", "PRP")):
+        return None
+    is_mistagged = not tree.tags[verb].startswith("VB") or tree.children(verb, "compound")
+    return verb - 1 if is_mistagged else None
 
 
 def _fill_active(

@@ -7,8 +7,14 @@ so the auxiliary, agreement and the object are checked as well.
 from __future__ import annotations
 
 from cpa.semantics.words.lists import word_list
-from cpa.semantics.words.verbs import is_mostly_transitive, verb_bases, verb_lemma
+from cpa.semantics.words.verbs import (
+    is_mostly_transitive,
+    percent_transitive,
+    verb_bases,
+    verb_lemma,
+)
 from cpa.syntax.phrases import is_time
+from cpa.syntax.repair.voice import is_only_predicate
 from cpa.syntax.tree import Tree
 
 
@@ -17,13 +23,21 @@ def lemma_and_tag(tree: Tree, verb: int, word: str) -> tuple[str, str]:
     tag = tree.tags[verb]
     if not tag.startswith("VB"):
         return verb_lemma(word, "", tree.lemmas[verb]), tag
-    is_base_or_past = tag in ("VB", "VBP", "VBD") or (tag == "VBN" and tree.tag(verb - 1) == "MD")
-    if is_base_or_past and len(verb_bases(word)) > 1:
+    if len(verb_bases(word)) > 1 and _is_base_or_past(tree, verb):
         lemma_if_base = verb_lemma(word, "VB")
         lemma_if_past = verb_lemma(word, "VBD")
         if lemma_if_base != lemma_if_past:
             tag = _corrected_tag(tree, verb, lemma_if_base, lemma_if_past)
     return verb_lemma(word, tag, tree.lemmas[verb]), tag
+
+
+def _is_base_or_past(tree: Tree, verb: int) -> bool:
+    """By its tag; or because it follows a modal or is the only verb, and so is no participle."""
+    if tree.tags[verb] != "VBN":
+        return tree.tags[verb] in ("VB", "VBP", "VBD")
+    if tree.tag(verb - 1) == "MD":
+        return True
+    return tree.tag(verb - 1) == "NNS" and is_only_predicate(tree, verb)
 
 
 def _corrected_tag(tree: Tree, verb: int, lemma_if_base: str, lemma_if_past: str) -> str:
@@ -40,7 +54,16 @@ def _corrected_tag(tree: Tree, verb: int, lemma_if_base: str, lemma_if_past: str
         has_object = any(_is_true_object(tree, noun) for noun in tree.children(verb, "dobj"))
         if has_object and not is_mostly_transitive(lemma_if_past):
             return "VBP"  # "beavers fell trees": "fall" takes no object
+    if percent_transitive(lemma_if_base) < percent_transitive(lemma_if_past):
+        if _has_path_and_no_object(tree, verb):
+            return "VBP"  # "puppies bound across the lawn": "bind" needs an object
     return tag
+
+
+def _has_path_and_no_object(tree: Tree, verb: int) -> bool:
+    word = tree.word(verb + 1)
+    has_path = word in word_list("direction_prepositions") and word not in ("to", "up")
+    return has_path and not tree.children(verb, "dobj", "agent") and tree.labels[verb] != "relcl"
 
 
 def _is_third_singular(tree: Tree, subject: int) -> bool:
@@ -51,6 +74,6 @@ def _is_third_singular(tree: Tree, subject: int) -> bool:
 
 def _is_true_object(tree: Tree, noun: int) -> bool:
     """Whether a noun is affected by its verb, unlike those of `fell victim` and `fell ten points`."""
-    is_bare = tree.tags[noun] == "NN" and tree.first(noun) == noun
+    is_predicate = tree.lower[noun] in word_list("predicative_nouns") and tree.first(noun) == noun
     is_measure = tree.tags[noun] == "CD" or tree.lemmas[noun].lower() in word_list("measure_nouns")
-    return not (is_bare or is_measure or is_time(tree, noun))
+    return not (is_predicate or is_measure or is_time(tree, noun))

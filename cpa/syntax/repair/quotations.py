@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from cpa.semantics.words.lists import word_list
 from cpa.syntax.clause import Subclause
-from cpa.syntax.tree import QUOTES, Tree
+from cpa.syntax.tree import FINITE_TAGS, QUOTES, Tree
 
-_FINITE_TAGS = ("VBD", "VBZ", "VBP", "MD")
 # A verb with any of these dependents has a clause of its own, unlike the bare "she said".
 _FULL_CLAUSE_LABELS = ("dobj", "xcomp", "acomp", "attr", "oprd", "auxpass", "prt", "expl", "mark")
 _CLAUSE_END_TAGS = (".", ",", ":", "-RRB-", "")  # the last is the end of the text
@@ -59,7 +58,7 @@ def _quotation_after(tree: Tree, verb: int) -> Subclause | None:
 
 def _quotation_before(tree: Tree, verb: int) -> Subclause | None:
     """The text so far, if a quotation closes just before the verb or its subject."""
-    if tree.tags[verb] not in _FINITE_TAGS:
+    if tree.tags[verb] not in FINITE_TAGS:
         return None
     subject_starts = [tree.first(subject) for subject in tree.children(verb, "nsubj")]
     clause_start = min([verb, *subject_starts])
@@ -74,7 +73,7 @@ def _may_report(tree: Tree, verb: int) -> bool:
 
     It must be finite and bare, and either end its clause or stand before its subject.
     """
-    if tree.tags[verb] not in _FINITE_TAGS or tree.children(verb, *_FULL_CLAUSE_LABELS):
+    if tree.tags[verb] not in FINITE_TAGS or tree.children(verb, *_FULL_CLAUSE_LABELS):
         return False
     is_inverted = any(subject > verb for subject in tree.children(verb, "nsubj"))
     return is_inverted or tree.tag(_after_adverbs(tree, verb)) in _CLAUSE_END_TAGS

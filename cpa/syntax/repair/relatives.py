@@ -20,6 +20,9 @@ def antecedent_of(tree: Tree, verb: int) -> int | None:
 def resolve_relative(tree: Tree, verb: int, argument: int) -> int:
     """The antecedent, if a verb's argument is `who`, `which` or `that`; or else the argument."""
     if argument < verb and is_relative_pronoun(tree, argument):
+        # In "the cake that I think she baked", the pronoun stands before the governing verb.
+        while tree.labels[verb] == "ccomp" and argument < tree.heads[verb] < verb:
+            verb = tree.heads[verb]
         antecedent = antecedent_of(tree, verb)
         if antecedent is not None:
             return antecedent
@@ -29,9 +32,9 @@ def resolve_relative(tree: Tree, verb: int, argument: int) -> int:
 def relative_gap(tree: Tree, verb: int, antecedent: int | None) -> int | None:
     """The antecedent, if its clause may lack it as an object: `the ball (that) she threw`."""
     if antecedent is None:
-        return _gap_of_final_infinitive(tree, verb)
-    if is_time(tree, antecedent) or tree.lemmas[antecedent] in word_list("adverbial_nouns"):
-        return None  # "the day she sang"
+        return _gap_of_infinitive(tree, verb)
+    if _is_adverbial_noun(tree, antecedent):
+        return None
     clause_head = verb
     while tree.labels[clause_head] != "relcl":
         clause_head = tree.heads[clause_head]
@@ -41,12 +44,42 @@ def relative_gap(tree: Tree, verb: int, antecedent: int | None) -> int | None:
     subjects = tree.children(clause_head, *SUBJECTS)
     if len(subjects) == 1 and tree.tags[tree.first(subjects[0])] in ("WDT", "WP", "WP$"):
         return None  # "the man who opened it"
-    return antecedent if subjects or tree.lower[opener] == "to" else None
+    if subjects:
+        return antecedent
+    is_infinitive = tree.lower[opener] == "to"
+    return antecedent if is_infinitive and _may_be_object_of_infinitive(tree, antecedent) else None
 
 
-def _gap_of_final_infinitive(tree: Tree, verb: int) -> int | None:
-    """The noun in `a book to read`, where the infinitive is the very last token."""
-    modifies_noun = tree.labels[verb] == "acl" and tree.word(verb - 1) == "to"
-    if modifies_noun and not tree.word(verb + 1):
-        return tree.heads[verb]
+def question_gap(tree: Tree, verb: int) -> int | None:
+    """The wh-phrase that a stranded `to` or `for` governs in `Who did she give it to?`"""
+    for preposition in tree.children(verb, "dative", "prep"):
+        if tree.lower[preposition] in ("to", "for") and not tree.children(preposition):
+            for noun in tree.children(verb, "pobj", "dative"):
+                if noun < verb and tree.lower[tree.first(noun)] in word_list("wh_pronouns"):
+                    return noun
     return None
+
+
+def is_ranked(tree: Tree, noun: int) -> bool:
+    """Whether a noun is like that of `the first man to climb it`, which is the verb's subject."""
+    adjectives = tree.children(noun, "amod")
+    return any(tree.lower[token] in word_list("ranking_adjectives") for token in adjectives)
+
+
+def _gap_of_infinitive(tree: Tree, verb: int) -> int | None:
+    """The noun in `a book to read`, where the parser sees no relative clause."""
+    noun = tree.heads[verb]
+    follows_noun = tree.labels[verb] == "acl" and tree.word(verb - 1) == "to"
+    if follows_noun and _may_be_object_of_infinitive(tree, noun):
+        return None if _is_adverbial_noun(tree, noun) else noun
+    return None
+
+
+def _is_adverbial_noun(tree: Tree, noun: int) -> bool:
+    """Whether a relative clause on this noun lacks only an adverbial: `the day she sang`."""
+    return is_time(tree, noun) or tree.lemmas[noun] in word_list("adverbial_nouns")
+
+
+def _may_be_object_of_infinitive(tree: Tree, noun: int) -> bool:
+    """Whether a noun is like that of `a book to read`, and not that of `a decision to leave`."""
+    return tree.lemmas[noun].lower() not in word_list("infinitive_nouns")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.verbs import is_mostly_transitive
-from cpa.syntax.repair.relatives import resolve_relative
+from cpa.syntax.phrases import is_time
+from cpa.syntax.repair.relatives import is_ranked, resolve_relative
 from cpa.syntax.tree import SUBJECTS, Tree
 
 # With one of these labels, a verb that has no subject shares that of the verb above it.
@@ -21,15 +22,22 @@ def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
     inferred = False
     while True:
         if subjects := tree.children(verb, *SUBJECTS):
-            return resolve_relative(tree, verb, _nearest_subject(subjects, verb)), inferred
+            subject = _nearest_subject(subjects, verb)
+            if _is_addressee(tree, subject, verb):
+                return None, False
+            return resolve_relative(tree, verb, subject), inferred
         head = tree.heads[verb]
         label = tree.labels[verb]
         if head == verb:
             return None, False
         if label in ("acl", "relcl"):
-            if _is_active_infinitive(tree, verb):  # "a book to read"
-                return None, False
-            return head, inferred
+            if not _is_active_infinitive(tree, verb):
+                return head, inferred
+            if is_ranked(tree, head) and tree.children(verb, "dobj"):
+                return head, inferred
+            return None, False  # "a book to read"
+        if _is_imperative(tree, verb) or _is_said_of_anyone(tree, verb):
+            return None, False
         if label in ("xcomp", "oprd", "ccomp"):
             controller = _controlling_object(tree, verb, head)
             if controller is not None:
@@ -49,6 +57,55 @@ def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
         verb = head
 
 
+def _is_addressee(tree: Tree, noun: int, verb: int) -> bool:
+    """Whether what the parser calls a subject is the name in `John, open the door`."""
+    is_before_comma = noun == verb - 2 and tree.lower[verb - 1] == ","
+    return is_before_comma and tree.tags[verb] == "VB" and not tree.children(verb, "aux")
+
+
+def _is_imperative(tree: Tree, verb: int) -> bool:
+    """Whether a verb without a subject is a command, which shares none with a statement."""
+    label = tree.labels[verb]
+    if tree.tags[verb] != "VB" or label not in ("conj", "advcl", "ccomp", "dep"):
+        return False
+    if any(tree.lemmas[token].lower() != "do" for token in tree.children(verb, "aux")):
+        return False
+    if tree.word(verb - 1) in ("please", "so"):
+        return True
+    if label == "conj":  # a base form is joined only to another, or to a present tense
+        return tree.tags[tree.heads[verb]] in ("VBD", "VBZ")
+    return label != "ccomp" or verb < tree.heads[verb]
+
+
+def _is_said_of_anyone(tree: Tree, verb: int) -> bool:
+    """Whether the clause above a non-finite verb has no word for its subject.
+
+    That is so in `it is important to rest`, `the plan is to sell` and `she suggested leaving`.
+    """
+    if tree.labels[verb] not in ("xcomp", "advcl") or is_tough_construction(tree, verb):
+        return False
+    governor = tree.heads[verb]
+    if tree.tags[governor].startswith("JJ") and tree.labels[governor] == "acomp":
+        governor = tree.heads[governor]
+    lemma = tree.lemmas[governor].lower()
+    if tree.tags[verb] == "VBG":
+        has_object = bool(tree.children(governor, "dobj"))
+        is_complement = tree.labels[verb] == "xcomp"
+        return is_complement and not has_object and lemma in word_list("arbitrary_control")
+    subjects = tree.children(governor, "nsubj")
+    if not subjects:
+        return False
+    predicates = tree.children(governor, "acomp", "attr", "oprd")
+    if tree.lower[subjects[-1]] != "it":
+        noun = tree.lemmas[subjects[-1]].lower()
+        names_content = noun in word_list("infinitive_nouns", "content_nouns")
+        return names_content and lemma == "be" and not predicates
+    if predicates:
+        return tree.lower[predicates[0]] not in word_list("raising_adjectives")
+    has_person = any(tree.tags[noun] == "PRP" for noun in tree.children(governor, "dobj"))
+    return lemma in word_list("extraposing") and not has_person
+
+
 def _nearest_subject(subjects: list[int], verb: int) -> int:
     """Of two subjects before a verb, the first is really a fronted object."""
     before_verb = [subject for subject in subjects if subject < verb]
@@ -62,7 +119,11 @@ def _is_active_infinitive(tree: Tree, verb: int) -> bool:
 
 def _controlling_object(tree: Tree, verb: int, governor: int) -> int | None:
     """The governor's object as the verb's subject: `persuaded him to go`, but not `promised`."""
-    objects = [token for token in tree.children(governor, "dobj") if token < verb]
+    objects = [
+        token
+        for token in tree.children(governor, "dobj")
+        if token < verb and not is_time(tree, token)  # "spent a week painting it"
+    ]
     if objects and tree.lemmas[governor] not in word_list("subject_control_with_object"):
         return resolve_relative(tree, governor, objects[-1])
     return None

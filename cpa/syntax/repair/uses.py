@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from cpa.semantics.words.lists import is_preposition, word_list
+from cpa.semantics.words.lists import class_counts, is_preposition, word_list
 from cpa.semantics.words.nouns import noun_bases
 from cpa.semantics.words.verbs import could_be_participle, inflection
 from cpa.syntax.clause import Use
+from cpa.syntax.repair.lexicalised import is_ing_noun, is_name
 from cpa.syntax.tree import QUOTES, SUBJECTS, Tree
 
 _ATTRIBUTE_LABELS = ("amod", "compound", "nmod")  # of a word that modifies a following noun
@@ -21,12 +22,13 @@ def use_of(tree: Tree, token: int, lemma: str) -> Use:
     """What a word that has the form of the verb `lemma` is doing in its sentence."""
     if other_half(tree, token) is not None:
         return Use.COMPOUND
-    if _is_used_as_preposition(tree, token):
+    if _is_used_as_preposition(tree, token) or is_name(tree, token):
         return Use.NOUN
     word = tree.lower[token]
     form = inflection(word, lemma)
     if form == "ing":
-        return _use_of_ing_form(tree, token)
+        use = _use_of_ing_form(tree, token)
+        return Use.NOUN if use is Use.GERUND and is_ing_noun(tree, token) else use
     if form == "past" or (tree.tags[token] == "VBN" and could_be_participle(word)):
         return _use_of_past_form(tree, token, form)
     return _use_of_present_form(tree, token, form)
@@ -93,6 +95,8 @@ def _use_of_present_form(tree: Tree, token: int, form: str) -> Use:
         return Use.NOUN if _behaves_as_noun(tree, token) or _is_cited(tree, token) else Use.VERB
     if _behaves_as_verb(tree, token, form):
         return Use.VERB
+    if form == "base" and (_needs_verb_here(tree, token) or _opens_command(tree, token)):
+        return Use.VERB
     return Use.ADJECTIVE if tag.startswith("JJ") else Use.NOUN
 
 
@@ -141,6 +145,24 @@ def _behaves_as_verb(tree: Tree, token: int, form: str) -> bool:
         return True
     is_before_determiner = tree.tag(token + 1) in ("DT", "PRP$")
     return is_before_determiner or tree.word(token + 1) in word_list("object_pronouns")
+
+
+def _needs_verb_here(tree: Tree, token: int) -> bool:
+    """Whether only a verb can stand here: `Did the dog bark?`, `They sing and dance`."""
+    head = tree.heads[token]
+    if tree.labels[token] == "conj":
+        return head == token - 2 and tree.tags[head] in ("VB", "VBP")
+    return head == token and any(aux < token - 1 for aux in tree.children(token, "aux"))
+
+
+def _opens_command(tree: Tree, token: int) -> bool:
+    """Whether this is the verb of `Chop onions`, which its capital made a name or an adjective."""
+    noun = tree.heads[token]
+    if token > 0 or tree.labels[noun] != "ROOT" or not tree.words[noun].islower():
+        return False
+    is_false_adjective = tree.tags[token] == "JJ" and not class_counts(tree.lower[token]).adjective
+    is_mistagged = tree.tags[token] == "NNP" or is_false_adjective
+    return is_mistagged and not any(tag.startswith("VB") for tag in tree.tags)
 
 
 def _is_cited(tree: Tree, token: int) -> bool:

@@ -49,7 +49,9 @@ def verb_group(tree: Tree, verb: int, word: str) -> VerbGroup:
         passive = is_passive(tree, verb, auxiliaries, lemma)
     else:
         form = inflection(word, lemma)
-        if use is not Use.NOUN and _has_participle_form(form, tag):
+        # "A warning" keeps its form, so that a pattern such as `warning *` can ask for it.
+        is_common_ing_noun = form == "ing" and tag in ("NN", "VBG")
+        if is_common_ing_noun or (use is not Use.NOUN and _has_participle_form(form, tag)):
             tag = "VBG" if form == "ing" else "VBN"
             modified = modified_noun(tree, verb)
         passive = tag == "VBN"
@@ -69,7 +71,7 @@ def verb_group(tree: Tree, verb: int, word: str) -> VerbGroup:
 def is_verb_use(tree: Tree, offset: int, lemma: str) -> bool:
     """Whether the word at a character offset is a use of that verb.
 
-    Participles count in any use, since patterns describe them.
+    Participles and gerunds count in any use, since patterns describe them.
     """
     token = tree.token_at(offset)
     word = tree.lower[token]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.verbs import could_be_participle, is_mostly_transitive
-from cpa.syntax.tree import SUBJECTS, Tree
+from cpa.syntax.tree import FINITE_TAGS, SUBJECTS, Tree
 
 _CONFUSED_TAGS = ({"VBN", "VBD"}, {"VB", "VBP"})  # each pair is mostly spelt alike
 
@@ -72,10 +72,14 @@ def _is_reduced_passive(tree: Tree, verb: int, lemma: str) -> bool:
         return True
     if any(child > verb for child in tree.children(verb, "dobj")):
         return False
+    could_be_past_tense = not tree.lower[verb].endswith(("n", "ne"))  # unlike "thrown" or "done"
+    if could_be_past_tense and _is_misparsed_main_verb(tree, verb):
+        return False
     if tree.tags[verb] == "VBD":
+        if tree.labels[verb] == "acomp" and tree.lemmas[tree.heads[verb]].lower() == "be":
+            return True  # "was the door locked", with no question mark
         return tree.labels[verb] == "acl" and not tree.children(verb, *SUBJECTS)
     subjects = tree.children(verb, "nsubj")
-    could_be_past_tense = not tree.lower[verb].endswith(("n", "ne"))  # unlike "thrown" or "done"
     if could_be_past_tense:
         if tree.labels[verb] in ("ROOT", "relcl"):
             return not subjects or _is_headline(tree, verb, subjects[0], lemma)
@@ -83,6 +87,20 @@ def _is_reduced_passive(tree: Tree, verb: int, lemma: str) -> bool:
         if earlier is not None:  # after a past tense, it is another: "stood up and opened"
             return tree.tags[earlier] != "VBD" or tree.lemmas[earlier] == "be"
     return not any(tree.lower[subject] in word_list("subject_pronouns") for subject in subjects)
+
+
+def is_only_predicate(tree: Tree, verb: int) -> bool:
+    """Whether the sentence has no finite verb but this one, if this is one."""
+    return all(tag not in FINITE_TAGS or token == verb for token, tag in enumerate(tree.tags))
+
+
+def _is_misparsed_main_verb(tree: Tree, verb: int) -> bool:
+    """Whether the parser took a whole sentence, such as `The crowd scattered`, for a noun phrase."""
+    noun = tree.heads[verb]
+    if tree.labels[verb] != "acl" or tree.labels[noun] != "ROOT" or noun != verb - 1:
+        return False
+    is_definite = tree.lower[tree.first(noun)] in word_list("possessives") | {"the"}
+    return is_definite and is_only_predicate(tree, verb)
 
 
 def _is_headline(tree: Tree, verb: int, subject: int, lemma: str) -> bool:
