@@ -35,7 +35,9 @@ def phrase_at(
         with_of: Whether to take in the phrase after `of`, which is done one deep.
     """
     head = top
-    after_of = _noun_after_of(tree, head)
+    children = tree.children(top)
+    goes_on = bool(children) and children[-1] > top  # most phrases end at their head
+    after_of = _noun_after_of(tree, head) if goes_on else None
     while after_of is not None and _is_partitive(tree, head):
         head = after_of
         after_of = _noun_after_of(tree, head)
@@ -61,12 +63,14 @@ def phrase_at(
     if tag == "RP":  # a particle heads a phrase only as an adjective
         tag = "JJ"
     is_plural_noun = tag in _PLURAL_TAGS
-    last = max(head, _last_token(tree, top, verb))
+    first = _first_token(tree, top) if children else top
+    head_end = tree.end(head)
+    end = max(head_end, tree.end(_last_token(tree, top, verb))) if goes_on else head_end
     return Phrase(
         word=tree.words[head],
         lemma=_singular(word, tree.lemmas[head].lower()) if is_plural_noun else word,
         tag=tag,
-        span=(tree.starts[_first_token(tree, top)], tree.end(last)),
+        span=(tree.starts[first], end),
         modifiers=tuple(modifiers),
         determiner=determiner,
         possessed=possessed,
@@ -74,7 +78,7 @@ def phrase_at(
         entity=tree.entities[head],
         of=of_phrase,
         inferred=inferred,
-        head_end=tree.end(head),
+        head_end=head_end,
         partitive="" if head == top else tree.lower[top],
     )
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from cpa.semantics.words.lists import is_preposition, word_list
 from cpa.syntax.clause import Prepositional
 from cpa.syntax.phrases import conjoined_phrases, is_relative_pronoun, is_time, noun_starting_at
@@ -12,6 +14,12 @@ _ADVERBIAL_LABELS = frozenset({"prt", "prep", "dative", "advmod", "agent"})
 _GOVERNED_LABELS = ("pobj", "pcomp")  # a preposition's noun or clause
 _COMPOUND_LENGTHS = (3, 2)  # the words in a compound preposition, longest first
 _MAX_DEPTH = 2  # prepositional phrases between the object and one that may yet be the verb's
+
+
+@cache
+def _second_words() -> frozenset[str]:
+    """The second word of each compound preposition."""
+    return frozenset(words.split()[1] for words in word_list("compound_prepositions"))
 
 
 class VerbAdverbials:
@@ -184,6 +192,8 @@ class VerbAdverbials:
     def _last_word(self, first: int) -> int:
         """The last token of the preposition that starts here, which may have up to three words."""
         tree = self._tree
+        if tree.word(first + 1) not in _second_words():  # the usual case, done quickly
+            return first
         for length in _COMPOUND_LENGTHS:
             last = first + length - 1
             words = " ".join(tree.lower[first : last + 1])

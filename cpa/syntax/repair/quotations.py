@@ -34,10 +34,13 @@ def is_quoted(tree: Tree, verb: int, head: int) -> bool:
 
 def unattached_quotation(tree: Tree, verb: int) -> Subclause | None:
     """Direct speech that the parser made the verb's head, or a sentence of its own."""
+    is_parenthetical = tree.labels[verb] == "parataxis"
+    if not is_parenthetical and QUOTES.isdisjoint(tree.lower) and "``" not in tree.tags:
+        return None  # the usual case, done quickly
     has_object = any(child > verb for child in tree.children(verb, "dobj"))
     if has_object or tree.children(verb, "auxpass"):
         return None
-    if tree.labels[verb] == "parataxis" and _may_report(tree, verb):
+    if is_parenthetical and _may_report(tree, verb):
         last = max(0, tree.first(verb) - 1)
         return quotation(tree, head=tree.heads[verb], first=0, last=last)
     return _quotation_after(tree, verb) or _quotation_before(tree, verb)

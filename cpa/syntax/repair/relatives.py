@@ -51,13 +51,17 @@ def relative_gap(tree: Tree, verb: int, antecedent: int | None) -> int | None:
 
 
 def question_gap(tree: Tree, verb: int) -> int | None:
-    """The wh-phrase that a stranded `to` or `for` governs in `Who did she give it to?`"""
-    for preposition in tree.children(verb, "dative", "prep"):
-        if tree.lower[preposition] in ("to", "for") and not tree.children(preposition):
-            for noun in tree.children(verb, "pobj", "dative"):
-                if noun < verb and tree.lower[tree.first(noun)] in word_list("wh_pronouns"):
-                    return noun
-    return None
+    """The wh-phrase that a stranded preposition governs in `Who did she give it to?`"""
+    noun = tree.first(verb)
+    if tree.lower[noun] not in word_list("wh_pronouns"):
+        return None
+    if tree.labels[noun] == "det":  # "which girl"
+        noun = tree.heads[noun]
+    if tree.heads[noun] != verb or tree.labels[noun] not in ("pobj", "dative"):
+        return None
+    prepositions = tree.children(verb, "dative", "prep")
+    is_stranded = any(token > verb and not tree.children(token) for token in prepositions)
+    return noun if is_stranded else None
 
 
 def is_ranked(tree: Tree, noun: int) -> bool:

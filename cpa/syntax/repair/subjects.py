@@ -131,6 +131,8 @@ def _controlling_object(tree: Tree, verb: int, governor: int) -> int | None:
 
 def subject_after_there(tree: Tree, verb: int, lemma: str) -> int | None:
     """The subject that `there` has displaced: `there (seem to) remain three questions`."""
+    if "there" not in tree.lower:  # the usual case, done quickly
+        return None
     first_verb = verb
     while tree.labels[first_verb] == "xcomp" and tree.heads[first_verb] != first_verb:
         first_verb = tree.heads[first_verb]
