@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
-from spacy.util import minibatch
+from spacy.util import load_config, minibatch
 
 from cpa.support.defaults import DEFAULT_ENCODER, DEFAULT_PARSER
 
@@ -38,12 +39,13 @@ def _get_tag(token: Token) -> Tag | None:
     return _shifted(Tag.from_data(stored), token.idx)
 
 
-def _set_tag(token: Token, tag: Tag | None) -> None:
+def _set_tag(token: Token, tag: Tag | dict[str, Any] | None) -> None:
     """Store a tag as plain data, which can be serialised.
 
     Its offsets are stored as counted from the token, so that they hold in a part of the document.
+    `Doc.from_json` hands back that plain data.
     """
-    stored = asdict(_shifted(tag, -token.idx)) if tag else None
+    stored = tag if tag is None or isinstance(tag, dict) else asdict(_shifted(tag, -token.idx))
     token.doc.user_data[_storage_key(token)] = stored
 
 
@@ -72,6 +74,17 @@ class Component:
                     tokens = doc.char_span(tag.start, tag.end, alignment_mode="expand")
                     _set_tag(tokens[0], tag)
                 yield doc
+
+    def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
+        """Put the workspace's full path into the config that spaCy has just saved beside `path`.
+
+        A relative path would name another folder wherever the pipeline is loaded.
+        """
+        config_file = path.parent / "config.cfg"
+        if config_file.exists():
+            config = load_config(config_file)
+            config["components"][path.name]["workspace"] = str(self.tagger.inputs.workspace)
+            config.to_disk(config_file, interpolate=False)
 
 
 @Language.factory(

@@ -49,7 +49,7 @@ def tag(
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Find the workspace's verbs in running text, and give each use its pattern."""
+    """Find the workspace's verbs in running text, and give each use its pattern and verdict."""
     from cpa.commands.tag import tag
     from cpa.commands.verb_lists import listed_verbs
     from cpa.reports.layout import counted

@@ -44,6 +44,8 @@ class TaggingSummary:
         uses: How many uses were tagged.
         counts: The number of uses, by verb and then by pattern.
         skipped: How many pieces of the corpus were skipped, by reason.
+        verdicts: The number of uses, by verb and then by verdict.
+        broken_slots: How often an exploitation breaks each slot, by verb and then by the slot's name.
     """
 
     sentences: int
@@ -51,6 +53,8 @@ class TaggingSummary:
     uses: int
     counts: dict[str, dict[str, int]]
     skipped: dict[str, int]
+    verdicts: dict[str, dict[str, int]]
+    broken_slots: dict[str, dict[str, int]]
 
 
 def tag(
@@ -68,7 +72,7 @@ def tag(
     workers: Workers | None = None,
     force: bool = False,
 ) -> TaggingSummary:
-    """Write every use of a workspace's verbs in a corpus, with its pattern and its filled slots.
+    """Write every use of a workspace's verbs in a corpus, with its pattern, slots and verdict.
 
     An interrupted run resumes where it stopped. To tag a string, use `Tagger`.
 
@@ -194,6 +198,8 @@ class _CorpusPass:
         self._sentence_count = 0
         self._parsed_count = 0
         self._pattern_counts: dict[str, Counter[str]] = defaultdict(Counter)  # by verb
+        self._verdict_counts: dict[str, Counter[str]] = defaultdict(Counter)
+        self._broken_counts: dict[str, Counter[str]] = defaultdict(Counter)
         self.skipped = Skipped()
 
     def tagged_sentences(self, workers: Workers) -> Iterator[_TaggedSentence]:
@@ -204,6 +210,8 @@ class _CorpusPass:
                 tags = [Tag.from_data(data) for data in tag_data]
                 for tag in tags:
                     self._pattern_counts[tag.verb][tag.pattern] += 1
+                    self._verdict_counts[tag.verb][tag.verdict] += 1
+                    self._broken_counts[tag.verb].update(slot.name for slot in tag.broken_slots)
                 yield _TaggedSentence(
                     sentence=chunk.batch.sentences[position].sentence,
                     tags=tags,
@@ -222,6 +230,8 @@ class _CorpusPass:
             uses=sum(uses.total() for uses in self._pattern_counts.values()),
             counts=counts,
             skipped=dict(self.skipped.counts),
+            verdicts={verb: dict(self._verdict_counts[verb].most_common()) for verb in counts},
+            broken_slots={verb: dict(self._broken_counts[verb].most_common()) for verb in counts},
         )
 
     def _chunks(self) -> Iterator[_Chunk]:

@@ -125,6 +125,7 @@ class Tagger:
             self._all_forms,
             self._lexicon.user_tables,
             *self.verbs,
+            *self.columns,
             *map(fingerprint, self.sources),
         )
 
@@ -217,8 +218,9 @@ class Tagger:
             CpaError: If the parser or the encoder cannot be fetched or run.
         """
         verbs = sorted({verb for sentence in found for verb, _, _ in sentence.forms})
-        new_verbs = [verb for verb in verbs if verb not in self._verb_taggers]
-        self._verb_taggers |= {verb: self._verb_tagger(verb) for verb in new_verbs}
+        for verb in verbs:
+            if verb not in self._verb_taggers:
+                self._verb_taggers[verb] = self._verb_tagger(verb)
         return Batch(found, {verb: self._verb_taggers[verb] for verb in verbs}, self._all_forms)
 
     def _open_verb(self, paths: VerbPaths) -> None:

@@ -8,12 +8,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from cpa.classifiers.entry_predictor import EntryPredictor, prediction_of
 from cpa.classifiers.model import Prediction
-from cpa.corpus.labels import NOT_A_VERB, pattern_of
+from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, pattern_of
 from cpa.corpus.lines import Line
 from cpa.corpus.passages import Sentence
+from cpa.matching.fits import FitStatus, PatternFit
 from cpa.matching.matcher import Matcher
-from cpa.matching.readings import prepare_lines
+from cpa.matching.readings import PreparedLine, prepare_lines
+from cpa.matching.verdict import Match, Verdict
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder
@@ -24,10 +27,11 @@ from cpa.syntax.parser import Parser
 from cpa.syntax.repair.verb_group import is_verb_use
 from cpa.syntax.tree import Tree
 from cpa.tagging.precomputed import PrecomputedEncoder, PrecomputedParser
-from cpa.tagging.slots import filled_slots
+from cpa.tagging.slots import broken_slots, filled_slots
 from cpa.tagging.tags import Tag
 
 _CONFIDENCE_DECIMALS = 3
+_VERDICT_BY_LABEL = {UNCLASSIFIED: Verdict.UNCLASSIFIED, NOT_A_VERB: Verdict.NOT_A_VERB}
 
 
 class Predictor(Protocol):
@@ -71,10 +75,25 @@ class VerbTagger:
 
     def tags(self, clauses: Sequence[Clause], encoder: PrecomputedEncoder | None) -> list[Tag]:
         """A tag for each clause, with offsets into its sentence."""
+        if self._matcher is None:
+            return self._plain_tags(clauses, self._predictions(clauses, encoder))
+        lines = prepare_lines(usages_of(clauses, encoder), self.lexicon)
+        if isinstance(self.predictor, EntryPredictor):
+            matches = self._matcher.match_prepared(lines, self.predictor.reference)
+            predictions = list(map(prediction_of, matches))
+        else:  # the model chooses the pattern, and the matcher says how the line fits it
+            matches = self._matcher.match_prepared(lines)
+            predictions = self._predictions(clauses, encoder)
+        tags = self._plain_tags(clauses, predictions)
+        return [
+            self._completed(self._matcher, tag, line, match)
+            for tag, line, match in zip(tags, lines, matches, strict=True)
+        ]
+
+    def _plain_tags(self, clauses: Sequence[Clause], predictions: list[Prediction]) -> list[Tag]:
+        """Tags with all that can be said without an entry."""
         lines = [Line(clause.text, *clause.span) for clause in clauses]
-        parser = PrecomputedParser(known=dict(zip(lines, clauses, strict=True)))
-        predictor = replace(self.predictor, parser=parser, encoder=encoder)  # type: ignore[type-var]
-        tags = [
+        return [
             Tag(
                 verb=self.verb,
                 pattern=prediction.label,
@@ -86,35 +105,49 @@ class VerbTagger:
                 left=line.left,
                 node=line.node,
                 right=line.right,
+                verdict=str(_VERDICT_BY_LABEL.get(prediction.label, "")),
             )
-            for line, prediction in zip(lines, predictor.predictions(lines), strict=True)
+            for line, prediction in zip(lines, predictions, strict=True)
         ]
-        return self._with_implicatures_and_slots(tags, clauses, encoder)
 
-    def _with_implicatures_and_slots(
-        self, tags: list[Tag], clauses: Sequence[Clause], encoder: PrecomputedEncoder | None
-    ) -> list[Tag]:
-        """The tags, with each one that names a pattern of the entry completed from that pattern."""
-        if self._matcher is None:
-            return tags
-        in_entry = set(self._matcher.entry.numbers)
-        numbers = {}  # by the tag's position
-        for position, tag in enumerate(tags):
-            # `7.1` may be a pattern's number, or an exploitation of pattern 7.
-            number = tag.pattern if tag.pattern in in_entry else pattern_of(tag.pattern)
-            if number in in_entry:
-                numbers[position] = number
-        usages = usages_of([clauses[position] for position in numbers], encoder)
-        lines = prepare_lines(usages, self.lexicon)
-        fits = self._matcher.fits_to(lines, list(numbers.values()))
-        completed = list(tags)
-        for position, line, fit in zip(numbers, lines, fits, strict=True):
-            completed[position] = replace(
-                tags[position],
-                implicature=fit.pattern.implicature,
-                slots=filled_slots(line, fit, self.lexicon.ontology),
-            )
-        return completed
+    def _predictions(
+        self, clauses: Sequence[Clause], encoder: PrecomputedEncoder | None
+    ) -> list[Prediction]:
+        lines = [Line(clause.text, *clause.span) for clause in clauses]
+        parser = PrecomputedParser(known=dict(zip(lines, clauses, strict=True)))
+        predictor = replace(self.predictor, parser=parser, encoder=encoder)  # type: ignore[type-var]
+        return predictor.predictions(lines)
+
+    def _completed(self, matcher: Matcher, tag: Tag, line: PreparedLine, match: Match) -> Tag:
+        """The tag with its implicature, slots and verdict, if it names a pattern of the entry."""
+        numbers = matcher.entry.numbers
+        # `7.1` may be a pattern's number, or an exploitation of pattern 7.
+        number = tag.pattern if tag.pattern in numbers else pattern_of(tag.pattern)
+        if number not in numbers:
+            return tag
+        if match.best and match.label == number:
+            fit = match.best
+            verdict = match.verdict
+        else:
+            (fit,) = matcher.fits_to([line], [number])
+            verdict = _verdict_by_slots(fit)
+        if number != tag.pattern:
+            verdict = Verdict.EXPLOITATION
+        return replace(
+            tag,
+            implicature=fit.pattern.implicature,
+            slots=filled_slots(line, fit, self.lexicon.ontology),
+            verdict=str(verdict),
+            broken_slots=broken_slots(line.clause, fit) if verdict is Verdict.EXPLOITATION else (),
+        )
+
+
+def _verdict_by_slots(fit: PatternFit) -> Verdict:
+    """The verdict on a pattern that a model chose, and that the matcher would not have chosen."""
+    near_misses = (FitStatus.NEAR, FitStatus.COERCED)
+    if any(deviation.fit.status not in near_misses for deviation in fit.deviations):
+        return Verdict.EXPLOITATION
+    return Verdict.NORM if fit.has_support and not fit.deviations else Verdict.POSSIBLE
 
 
 class SentenceToTag(NamedTuple):

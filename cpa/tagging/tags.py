@@ -21,6 +21,7 @@ _TAG_COLUMNS = {
 }
 # The attribute of `FilledSlot` that each column holds, by what follows the slot's name.
 _SLOT_COLUMNS = {"": "words", "_start": "start", "_end": "end", "_type": "type"}
+_VERDICT_COLUMNS = ("verdict", "broken_slot", "deviation")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class FilledSlot:
         name: The name of its column in a table: `object`, or `adverbial_2` for a pattern's second
             adverbial.
         function: Its grammatical function, such as `subject` or `prepositional phrase`.
-        words: The words that fill it.
+        words: The whole phrase that fills it.
         start: Where they start, counted as `Tag.start` is.
         end: Where they end.
         type: The semantic type that the noun has here. It is empty for a particle, a clause or a
@@ -44,6 +45,30 @@ class FilledSlot:
     start: int
     end: int
     type: str
+
+
+@dataclass(frozen=True, slots=True)
+class BrokenSlot:
+    """A slot in which one use of the verb departs from its pattern.
+
+    Attributes:
+        name: As in `FilledSlot`; or `verb`, if the verb's own form is not the pattern's.
+        problem: How it departs: `outside` or `near` the slot's type or set, `coerced` into it,
+            `missing`, `extra` (the pattern has no such slot), or `fails` (a fixed word or form).
+        words: The words at fault. They are empty if the slot is missing.
+        start: Where they start, counted as `Tag.start` is; or None if there are none.
+        end: Where they end, or None.
+    """
+
+    name: str
+    problem: str
+    words: str
+    start: int | None
+    end: int | None
+
+    def __str__(self) -> str:
+        words = f"'{self.words}' " if self.words else ""
+        return f"{self.name}: {words}{self.problem}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +87,9 @@ class Tag:
         left: The sentence before the verb, tidied.
         node: The verb as it stands in the tidied sentence.
         right: The sentence after the verb, tidied.
+        verdict: `norm`, `exploitation`, `possible`, `no pattern` or `not a verb use`, as in
+            `Match`. It is empty if a model names a pattern that no entry describes.
+        broken_slots: Where an exploitation departs from its pattern.
 
     Example:
         >>> import cpa
@@ -80,6 +108,8 @@ class Tag:
     left: str
     node: str
     right: str
+    verdict: str = ""
+    broken_slots: tuple[BrokenSlot, ...] = ()
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Tag:
@@ -92,7 +122,9 @@ class Tag:
             A tag equal to that one.
         """
         slots = tuple(FilledSlot(**slot) for slot in data["slots"])
-        return cls(**{**data, "slots": slots})
+        # A tag that an earlier release stored has no broken slots.
+        broken_slots = tuple(BrokenSlot(**slot) for slot in data.get("broken_slots", ()))
+        return cls(**{**data, "slots": slots, "broken_slots": broken_slots})
 
     def moved(self, place: Callable[[int, int], Span]) -> Tag:
         """The same tag, with offsets into another text.
@@ -107,8 +139,16 @@ class Tag:
         for slot in self.slots:
             start, end = place(slot.start, slot.end)
             slots.append(replace(slot, start=start, end=end))
+        broken_slots = []
+        for broken in self.broken_slots:
+            if broken.start is not None and broken.end is not None:
+                start, end = place(broken.start, broken.end)
+                broken = replace(broken, start=start, end=end)
+            broken_slots.append(broken)
         start, end = place(self.start, self.end)
-        return replace(self, start=start, end=end, slots=tuple(slots))
+        return replace(
+            self, start=start, end=end, slots=tuple(slots), broken_slots=tuple(broken_slots)
+        )
 
     def cells(self) -> dict[str, object]:
         """The tag as part of a table's row.
@@ -120,7 +160,9 @@ class Tag:
         for slot in self.slots:
             for suffix, attribute in _SLOT_COLUMNS.items():
                 cells[slot.name + suffix] = getattr(slot, attribute)
-        return cells
+        names = ", ".join(slot.name for slot in self.broken_slots)
+        deviation = "; ".join(map(str, self.broken_slots))
+        return cells | dict(zip(_VERDICT_COLUMNS, (self.verdict, names, deviation), strict=True))
 
 
 def slot_names(functions: Iterable[Function]) -> list[str]:
@@ -147,4 +189,4 @@ def table_columns(entries: Iterable[Entry]) -> list[str]:
     columns = list(_TAG_COLUMNS)
     for name in slot_names(most.elements()):
         columns += [name + suffix for suffix in _SLOT_COLUMNS]
-    return columns
+    return [*columns, *_VERDICT_COLUMNS]

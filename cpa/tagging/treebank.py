@@ -12,11 +12,19 @@ from cpa.corpus.passages import Passage, PassageKind, Sentence
 from cpa.corpus.texts.treebank import sentence_as_written
 from cpa.syntax.tree import Tree
 from cpa.tagging.offsets import Alignment
-from cpa.tagging.tags import FilledSlot, Tag
+from cpa.tagging.tags import BrokenSlot, FilledSlot, Tag
 
 _ID, _MISC = 0, 9  # the positions of two columns
 _EMPTY = "_"
-_OUR_KEYS = ("CpaVerb", "CpaPattern", "CpaConfidence", "CpaSlots", "CpaImplicature")
+_OUR_KEYS = (
+    "CpaVerb",
+    "CpaPattern",
+    "CpaConfidence",
+    "CpaSlots",
+    "CpaImplicature",
+    "CpaVerdict",
+    "CpaBroken",
+)
 _RESERVED = re.compile(r"[%|=,:]|[^\S ]")  # in a value; these are written as in a URL
 # The universal part of speech, by how a Penn Treebank tag starts. The first that fits is taken.
 _UPOS_BY_TAG = {
@@ -132,16 +140,28 @@ def _misc_items(tag: Tag, word_starts: Sequence[int]) -> list[str]:
         "CpaConfidence": str(tag.confidence),
         "CpaSlots": ",".join(_slot_text(slot, word_starts) for slot in tag.slots),
         "CpaImplicature": _escaped(tag.implicature),
+        "CpaVerdict": _escaped(tag.verdict),
+        "CpaBroken": ",".join(_broken_slot_text(slot, word_starts) for slot in tag.broken_slots),
     }
     return [f"{key}={value}" for key, value in values.items() if value]
 
 
 def _slot_text(slot: FilledSlot, word_starts: Sequence[int]) -> str:
     """A slot's name, the ids of its first and last words, and its type: `object:3-5:Food`."""
-    first_id = bisect_right(word_starts, slot.start)
-    last_id = bisect_left(word_starts, slot.end)
-    text = f"{slot.name}:{first_id}-{last_id}"
+    text = f"{slot.name}:{_word_ids(slot.start, slot.end, word_starts)}"
     return f"{text}:{_escaped(slot.type)}" if slot.type else text
+
+
+def _broken_slot_text(slot: BrokenSlot, word_starts: Sequence[int]) -> str:
+    """A slot's name, its problem, and the ids of its words if it has any: `object:outside:3-5`."""
+    text = f"{slot.name}:{slot.problem}"
+    if slot.start is None or slot.end is None:
+        return text
+    return f"{text}:{_word_ids(slot.start, slot.end, word_starts)}"
+
+
+def _word_ids(start: int, end: int, word_starts: Sequence[int]) -> str:
+    return f"{bisect_right(word_starts, start)}-{bisect_left(word_starts, end)}"
 
 
 def _escaped(value: str) -> str:

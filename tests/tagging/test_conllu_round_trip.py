@@ -74,7 +74,9 @@ def tagged(text, name="out.conllu", **options):
 
 
 def without_tags(text):
-    text = re.sub(r"\|?Cpa(Verb|Pattern|Confidence|Slots|Implicature)=[^|\n]*", "", text)
+    text = re.sub(
+        r"\|?Cpa(Verb|Pattern|Confidence|Slots|Implicature|Verdict|Broken)=[^|\n]*", "", text
+    )
     return text.replace("\t\n", "\t_\n")
 
 

@@ -256,3 +256,11 @@ def test_a_person_is_no_physical_object():
     write("entries/shake.tsv", "number\tpattern\n1\t[[Physical Object]] shake [NO OBJ]\n")
     (tag,) = cpa.Tagger(".", encoder=None).tag("The farmer shook.")
     assert [slot.type for slot in tag.slots] == ["Human"]
+
+
+def test_a_model_gives_verdicts_and_broken_slots_too(tagger):
+    tags = [tag for tags in tagger.pipe(line.text for line in example_lines(40)) for tag in tags]
+    by_model = [tag for tag in tags if tag.verb == "throw"]
+    assert all(tag.verdict for tag in by_model)
+    assert {"norm", "exploitation"} <= {tag.verdict for tag in by_model}
+    assert {tag.verdict for tag in by_model if tag.broken_slots} == {"exploitation"}
