@@ -7,6 +7,7 @@ import json
 from collections import Counter, defaultdict
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from common import run_parts, scratch
@@ -17,6 +18,7 @@ from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 USES = "propbank/uses.jsonl.gz"
 VERB_COUNT = 40
 AUXILIARIES = ("be", "do", "have")
+LIGHT_VERB = ".LV"  # in "make a decision", PropBank's argument is the bare noun
 FUNCTIONS = ("subject", "object")
 
 Use = dict[str, Any]
@@ -37,19 +39,25 @@ def slots(data: Path, parser: str, part: str = "dev") -> None:
             uses_by_text[use["text"]][use["start"]] = use
 
     tagger = cpa.Tagger(_catch_all_workspace(verbs), parser=parser, encoder=None)
-    tagged = Counter[str]()
-    exact = Counter[str]()
+    results = []
     for text, tags in zip(uses_by_text, tagger.pipe(list(uses_by_text)), strict=True):
         for tag in tags:
             if use := uses_by_text[text].get(tag.start):
                 arguments = {(start, end) for _, start, end in use["args"]}
+                is_light = use["sense"].endswith(LIGHT_VERB)
                 for slot in tag.slots:
-                    tagged[slot.function] += 1
-                    exact[slot.function] += (slot.start, slot.end) in arguments
+                    results.append((slot.function, is_light, (slot.start, slot.end) in arguments))
 
     print(f"{parser}: {sum(map(len, uses_by_text.values())):,} uses of {len(verbs)} verbs")
     for function in FUNCTIONS:
-        print(f"{function}: {exact[function] / tagged[function]:.1%} of {tagged[function]:,}")
+        every = [is_exact for name, _, is_exact in results if name == function]
+        full = [
+            is_exact for name, is_light, is_exact in results if name == function and not is_light
+        ]
+        print(
+            f"{function}: {mean(every):.1%} of {len(every):,}; "
+            f"without light verbs, {mean(full):.1%} of {len(full):,}"
+        )
 
 
 def _commonest_verbs(uses: list[Use]) -> list[str]:
