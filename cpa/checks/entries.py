@@ -11,6 +11,7 @@ from cpa.support.errors import nearest
 
 _ADJECTIVE = "ADJ"  # written where a type stands, but a part of speech
 _TOP_TYPE = "Anything"
+_ROLES_OF_FORM = {"PLURAL", "PASSIVE", "ACTIVE", "PURPOSE", "SUBJUNCTIVE"}
 
 
 def check_entry(entry: Entry, ontology: Hierarchy) -> list[Problem]:
@@ -67,6 +68,8 @@ def _pattern_subsumes(wide: Pattern, narrow: Pattern, ontology: Hierarchy) -> bo
     """Whether each slot of `narrow` has its own wider slot in `wide`, whose others are optional."""
     if wide.verb != narrow.verb or wide.exact_phrase != narrow.exact_phrase:
         return False
+    if "imperative" in wide.flags - narrow.flags:
+        return False
     unused = list(wide.slots)
     for slot in narrow.slots:
         wider = [other for other in unused if _slot_subsumes(other, slot, ontology)]
@@ -96,6 +99,8 @@ def _option_subsumes(wide: Option, narrow: Option, ontology: Hierarchy) -> bool:
     )
     if not is_same_kind or not set(narrow.prepositions) <= set(wide.prepositions):
         return False
+    if not _requirements(wide) <= _requirements(narrow):
+        return False
     if wide.words:
         if not narrow.words or not set(narrow.words) <= set(wide.words):
             return False
@@ -108,6 +113,12 @@ def _option_subsumes(wide: Option, narrow: Option, ontology: Hierarchy) -> bool:
     if wide_type in (_TOP_TYPE, narrow_type):
         return True
     return wide_type in ontology.lineage.get(narrow_type, ())
+
+
+def _requirements(option: Option) -> set[str]:
+    """An option's markers that are not optional, and its role if that restricts the form."""
+    required = {marker for marker in option.markers if not marker.startswith("(")}
+    return required | ({option.role.upper()} & _ROLES_OF_FORM)
 
 
 def _problem(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +12,10 @@ from cpa.patterns.model import Option, Pattern, Slot
 _CLAUSE_TEXT = {
     "that": "THAT-CL",
     "wh": "WH-CL",
+    "wh-infinitive": "WH+INF",
+    "as-if": "AS-IF-CL",
+    "for": "FOR-TO+INF",
+    "participle": "PASTPART",
     "quote": "QUOTE",
     "infinitive": "TO+INF",
     "ing": "ING",
@@ -66,7 +70,7 @@ def format_slot(slot: Slot) -> str:
 
 def _branch_key(option: Option) -> object:
     """A key that is equal for semantic types that can share one pair of double brackets."""
-    if option.type and option.type != "ADJ":
+    if option.type and option.type != "ADJ" and not option.clause:
         return option.prepositions, option.open_prepositions, option.markers
     return option
 
@@ -92,7 +96,7 @@ def _format_filler(options: Sequence[Option]) -> str:
     first = options[0]
     role = f" = {first.role}" if first.role else ""
     if first.clause:
-        return f"[{_CLAUSE_TEXT[first.clause]}{role}]"
+        return f"[{_format_clause(first)}{role}]"
     if first.adverbial:
         return f"[Adv[{first.adverbial}]{role}]"
     if first.type == "ADJ":
@@ -103,6 +107,19 @@ def _format_filler(options: Sequence[Option]) -> str:
         return ""
     words = _format_set(first.words, first.open)
     return f"[{words}{role}]" if role else words
+
+
+def _format_clause(option: Option) -> str:
+    """The name of a clause, with its subject, its wh-words or its verbs."""
+    if option.type:
+        return f"for [[{_format_type(replace(option, role=''))}]] TO+INF"
+    name = _CLAUSE_TEXT[option.clause]
+    if not option.words:
+        return name
+    words = _format_set(option.words, option.open)
+    if option.clause == "wh-infinitive":
+        return f"{words} TO+INF"
+    return f"{words} {name}" if option.clause == "wh" else f"{name} {words}"
 
 
 def _format_type(option: Option) -> str:

@@ -34,12 +34,16 @@ class Option:
         type: The semantic type, such as `Human`; or `ADJ` for any adjective.
         index: The `1` of `[[Human 1]]`.
         role: The `Cook` of `[[Human = Cook]]`.
-        words: A lexical set, or particles. Beside a type, these are its usual members.
+        words: A lexical set, or particles. Beside a type, these are its usual members. Beside a
+            clause, they are the wh-words that may open it, or else the verbs that may head it.
         open: Whether dots leave the set open to other words.
         prepositions: Those that may head it, if it is a prepositional phrase.
         open_prepositions: Whether dots leave the prepositions open to others.
-        markers: Hints about what stands before the noun, such as `POSS`, `a|the` or `[[Human]]'s`.
-        clause: The kind of clause: `that`, `wh`, `quote`, `infinitive`, `ing`, `bare` or `any`.
+        markers: What stands before the noun, such as `POSS`, `a|the` or `[[Human]]'s`; or `NEG`
+            for a negated clause. An optional one is in round brackets: `(ADJ)`, `(NEG)`.
+        clause: The kind of clause: `that`, `wh`, `wh-infinitive`, `as-if`, `quote`, `infinitive`,
+            `for`, `ing`, `bare`, `participle` or `any`. In a `for` clause, `type` and `index` are
+            those of its subject.
         adverbial: The kind of adverbial: `Direction`, `Time`, `Location`, `Manner` or `Any`.
 
     Example:
@@ -64,7 +68,9 @@ class Option:
 
     @property
     def is_nominal(self) -> bool:
-        """Whether it asks for a type or for words, other than particles."""
+        """Whether it asks for a type or for words, and is neither a particle nor a clause."""
+        if self.clause:
+            return False
         return bool(self.type or self.words) and self.function is not Function.PARTICLE
 
 
@@ -122,7 +128,8 @@ class VerbForm:
     Attributes:
         lemma: The base form.
         written: The form in the pattern, in lower case.
-        auxiliaries: The words before it. Alternatives are one item, such as `can|might`.
+        auxiliaries: The words before it. Alternatives are one item, such as `can|might`. An
+            optional item is in round brackets, such as `(NEG)`. `MOD` is any modal.
         starred: Whether a `*` marks the use as participial or nominal.
     """
 
@@ -141,7 +148,7 @@ class VerbForm:
             return False
         if self.starred and not is_base_form:
             return True
-        auxiliaries = {word for item in self.auxiliaries for word in item.split("|")}
+        auxiliaries = {word for item in self.auxiliaries for word in item.strip("()").split("|")}
         return bool(auxiliaries & word_list("passive_auxiliaries"))
 
 
@@ -187,8 +194,8 @@ class Pattern:
         verb: The verb, in the form that the pattern gives it.
         slots: The slots, from left to right.
         verb_position: How many slots stand before the verb.
-        flags: Those that it has of `idiom`, `phrasal verb`, `passive`, `reciprocity`, `no object`,
-            `no adverbial` and `see comment`.
+        flags: Those that it has of `idiom`, `phrasal verb`, `passive`, `imperative`,
+            `reciprocity`, `no object`, `no adverbial` and `see comment`.
         notes: Pairs of a name and a value, for `group`, `domain`, `register` and `exact phrase`.
         number: Its number in the entry, which labels use.
         text: The pattern as it was written. In an entry, its remarks are taken out.

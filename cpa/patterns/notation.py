@@ -50,7 +50,7 @@ def parse_pattern(text: str, verb: str | None = None, types: Iterable[str] = ())
     flags, notes, nodes = take_flags(nodes, forms, slips)
 
     nodes = with_one_verb(nodes, lemma, forms, slips)
-    nodes_before, verb_form, nodes_after = split_at_verb(nodes, lemma, forms)
+    nodes_before, verb_form, nodes_after = split_at_verb(nodes, lemma, forms, slips)
     if verb_form is None:
         verb_form = VerbForm(lemma, written=lemma)
         if "exact phrase" not in notes:

@@ -18,8 +18,9 @@ _NAME_IN_BRACKETS = re.compile(r"(?P<lead>[\[|] *)(?P<name>[A-Za-z](?:[A-Za-z. _
 
 
 @cache
-def _shipped_names() -> tuple[str, ...]:
-    return tuple(row["type"] for row in resource_rows("lexicons", "ontology.tsv"))
+def _shipped_names() -> dict[str, str]:
+    rows = resource_rows("lexicons", "ontology.tsv")
+    return {type_key(row["type"]): row["type"] for row in rows}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ class TypeNames:
     @classmethod
     def including(cls, users_types: Iterable[str]) -> TypeNames:
         """The shipped types and the user's."""
-        names = {type_key(name): name for name in (*_shipped_names(), *users_types)}
+        names = _shipped_names() | {type_key(name): name for name in users_types}
         return cls(names, keys=type_keys() | names.keys())
 
     def __contains__(self, name: str) -> bool:

@@ -38,3 +38,12 @@ def test_a_type_with_usual_words_is_wider_than_the_words():
     assert [(problem["pattern"], problem["message"]) for problem in problems] == [
         ("1", "pattern 2 also fits every line of this one")
     ]
+
+
+def test_a_negated_clause_is_narrower_than_one_that_may_be_negated():
+    write_boil()
+    write("entries/boil.txt", "1. [[Human]] boil NEG TO+INF\n2. [[Human]] boil (NEG) TO+INF\n")
+    problems = run_cpa("check", "entries/boil.txt", "--json").json["problems"]
+    assert [(problem["pattern"], problem["message"]) for problem in problems] == [
+        ("1", "pattern 2 also fits every line of this one")
+    ]

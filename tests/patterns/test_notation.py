@@ -83,6 +83,42 @@ def outline(text):
         ("[QUOTE]", ["clause: quote"]),
         ("[TO+INF = PASSIVE]", ["clause: infinitive =PASSIVE"]),
         ("[Food | THAT-CL|WH-CL|ING]", ["object: Food, that, wh, ing"]),
+        ("{(not) to/INF [V]}", ["clause: (NEG) infinitive"]),
+        ("(NEG) TO+INF", ["clause: (NEG) infinitive"]),
+        ("not to/INF [V]", ["clause: NEG infinitive"]),
+        ("{for not [V-ing]}", ["prepositional phrase: for NEG ing"]),
+        ("{as if | as though CLAUSE}", ["clause: as-if"]),
+        ("{whether | if [CLAUSE]}", ["clause: {whether|if} wh"]),
+        ("[WH-CL | how-CLAUSE]", ["clause: wh, {how} wh"]),
+        ("[{what|how} TO+INF]", ["clause: {what|how} wh-infinitive"]),
+        ("[{what|how|...} TO+INF]", ["clause: wh-infinitive"]),
+        ("{wh- to/INF [V]}", ["clause: wh-infinitive"]),
+        ("{for [[Human 2]] to/INF [V]}", ["clause: Human 2 for"]),
+        ("{(for [[Human]]) to/INF [V]}", ["clause: Human for, infinitive"]),
+        ("{to find | to see}", ["clause: {find|see} infinitive"]),
+        ("{to pieces | to bed}", ["prepositional phrase: to {pieces|bed}"]),
+        ("{to be [ADJ]}", ["clause: {be} infinitive"]),
+        ("(to be) [ADJ]", ["clause: {be} infinitive, ADJ"]),
+        ("{to be V-ed}", ["clause: infinitive =PASSIVE"]),
+        ("[TO+INF = passive]", ["clause: infinitive =passive"]),
+        ("[ING {fishing}]", ["clause: {fish} ing"]),
+        ("[[Food]] {V-ed}", ["object: Food", "clause: participle"]),
+        ("[{about} Food | THAT-CL]", ["prepositional phrase: about Food, that"]),
+        ("(for) [[Food]]", ["prepositional phrase: for Food, Food"]),
+        (
+            "{from [[Food]] to [[Plant]]}",
+            ["prepositional phrase: from Food", "prepositional phrase: to Plant"],
+        ),
+        ("{the past}", ["object: the {past}"]),
+        ("[POSS {back}]", ["object: POSS {back}"]),
+        ("{a round trip}", ["object: a {round trip}"]),
+        ("[a (ADJ) {path}]", ["object: a (ADJ) {path}"]),
+        ("(POSS) {hand}", ["object: (POSS) {hand}"]),
+        ("{[N]}", ["object: Anything"]),
+        ("{each other}", ["object: {each other}"]),
+        ("[[Food 1]] and [[Food 2]]", ["object: Food =Plural"]),
+        ("[[Plural Food]]", ["object: Food =Plural"]),
+        ("{(up)}", ["particle?: {up}"]),
         ("{quote}", ["object: {quote}"]),
         ("REFLDET {hand}", ["object: REFLDET {hand}"]),
         ("[[Human]]'s {hand}", ["object: [[Human]]'s {hand}"]),
@@ -99,7 +135,7 @@ def test_slots_after_the_verb(written, slots):
     assert outline(f"[[Human]] cut {written}") == ["subject: Human", *slots]
 
 
-@pytest.mark.parametrize("form", ["be cut", "is cut *", "sliced *"])
+@pytest.mark.parametrize("form", ["be cut", "(be) cut", "is cut *", "sliced *"])
 def test_what_precedes_a_passive_form_is_its_object(form):
     assert outline(f"[Food] {form} [{{up}}]") == ["object: Food", "particle: {up}"]
 
@@ -109,12 +145,30 @@ def test_what_precedes_a_passive_form_is_its_object(form):
     [
         ("slicing *", "slicing", (), True),
         ("[Human] can|might slice", "slice", ("can|might",), False),
+        ("[Human] {can | could} (not) slice", "slice", ("can|could", "(not)"), False),
+        ("[Human] (can|could) [NEG] slice", "slice", ("(can|could)", "NEG"), False),
+        ("[Human] [MODAL] slice", "slice", ("MOD",), False),
+        ("{will} slice", "slice", (), False),
+        ("[Food] sliced {up} *", "sliced", (), True),
     ],
 )
 def test_verb_forms(text, written, auxiliaries, starred):
     verb = parse_pattern(text).verb
     assert verb.lemma == "slice"
     assert (verb.written, verb.auxiliaries, verb.starred) == (written, auxiliaries, starred)
+
+
+@pytest.mark.parametrize("subject", ["[[Human 1]] and [[Human 2]]", "[[Plural Human]]"])
+def test_a_plural_subject_is_one_slot(subject):
+    assert outline(f"{subject} meet") == ["subject: Human =Plural"]
+
+
+@pytest.mark.parametrize(
+    ("written", "flag"), [("[usually passive]", "passive"), ("[imperative]", "imperative")]
+)
+def test_flags_of_voice_and_mood(written, flag):
+    pattern = parse_pattern(f"{written} cut [[Food]]")
+    assert (pattern.flags, len(pattern.slots), pattern.problems) == ({flag}, 1, ())
 
 
 def test_flags_and_notes():

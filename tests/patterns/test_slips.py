@@ -47,6 +47,33 @@ def test_a_slip_is_reported_and_the_pattern_is_kept(slipped, meant, code, spot):
     assert slipped[problem.column - 1 :].startswith(spot)
 
 
+@pytest.mark.parametrize(
+    ("written", "code", "spot"),
+    [
+        ("[Food] *", "stray-character", "*"),
+        ("[A]", "unread-notation", "A]"),
+        ("[Food] PP", "unread-notation", "PP"),
+        ("[Food] [NEG]", "unread-notation", "NEG"),
+        ("[Food TO+INF]", "unread-notation", "TO+INF"),
+        ("{[[Food]] [V-ing]}", "unread-notation", "[V-ing"),
+        ("[Food = Treat | THAT-CL]", "unread-notation", "THAT-CL"),
+        ("[[Anything = NOT Food]]", "unread-notation", "NOT"),
+        ("{a (big) slice}", "unread-notation", "(big"),
+        ("{XCOMP}", "unread-notation", "XCOMP"),
+        ("{[[Food]] into bits}", "unread-notation", "[[Food"),
+        ("{to make ends meet}", "partly-read", "ends"),
+        ("[[Plural Food = Treat]]", "partly-read", "Plural"),
+        ("[Adv[purpose]]", "unknown-adverbial", "[Adv"),
+        ("[never passive]", "unknown-flag", "[never"),
+    ],
+)
+def test_notation_that_can_have_no_effect_is_reported(written, code, spot):
+    text = f"[Human] cut {written}"
+    (problem,) = parse_pattern(text).problems
+    assert problem.code == code
+    assert text[problem.column - 1 :].startswith(spot)
+
+
 def test_a_preposition_with_nothing_after_it_is_a_slip():
     pattern = parse_pattern("[Human] cut [Food] [{with} ]")
     assert [problem.code for problem in pattern.problems] == ["bare-preposition"]

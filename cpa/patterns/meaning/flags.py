@@ -13,6 +13,14 @@ _FLAG_SPELLINGS = {
     "phrasal verb": r"pv|phrasal.*",
     "no object": r"no.?obj.*",
     "no adverbial": r"no.?adv.*",
+    "passive": r"(usually|often|mostly) passive",
+    "imperative": r"(usually|often|mostly|always|only) imperative",
+}
+# The flags that cannot be obeyed, and what to write in their place.
+_UNKNOWN_FLAGS = {
+    r"(always|only) passive": "write the verb in the passive, as in 'be stirred'",
+    r".* negative": "write NEG before the verb, or (NEG) if it may be absent",
+    r"(never|no|not) (passive|imperative)": "say it in a remark, as in [comment: ...]",
 }
 _NOTE = re.compile(r"(?P<name>\w+)\s*[:=]\s*(?P<value>.*)")
 _LONGEST_VERB_GROUP = 3  # words, as in `is swept *`
@@ -35,7 +43,11 @@ def take_flags(
             if node.text.startswith("[") != node.text.endswith("]"):
                 slips.add(node.start, "missing-bracket", f"a bracket is missing from '{node.text}'")
             if note := _NOTE.fullmatch(_content(node)):
-                notes[note["name"].lower()] = note["value"]
+                name = note["name"].lower()
+                notes[name] = f"{notes[name]}; {note['value']}" if name in notes else note["value"]
+            elif advice := _advice_for_unknown(_content(node).lower()):
+                message = f"'{node.text}' is no flag, and is ignored; {advice}"
+                slips.add(node.start, "unknown-flag", message)
             else:
                 flags.add(_flag_name(_content(node).lower()))
         else:
@@ -46,6 +58,13 @@ def take_flags(
 def _content(node: Node) -> str:
     """The words of a flag or a note, without its brackets."""
     return " ".join(node.text.strip("[] ").replace("_", " ").split())
+
+
+def _advice_for_unknown(written: str) -> str:
+    for spellings, advice in _UNKNOWN_FLAGS.items():
+        if re.fullmatch(spellings, written):
+            return advice
+    return ""
 
 
 def _flag_name(written: str) -> str:

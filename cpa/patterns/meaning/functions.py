@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from cpa.patterns.meaning.keywords import is_particle
+from cpa.patterns.meaning.keywords import is_determiner, is_particle
 from cpa.patterns.meaning.prepositions import is_lone_word, prepositional_phrases
 from cpa.patterns.meaning.slots import PendingSlot
 from cpa.patterns.model import Function, Option, Slot
@@ -38,7 +38,9 @@ def slots_before_verb(pending: Sequence[PendingSlot], passive: bool, slips: Slip
 
 
 def _may_be_subject(slot: PendingSlot) -> bool:
-    return any(option.type and not option.prepositions for option in slot.options)
+    return any(
+        option.type and option.is_nominal and not option.prepositions for option in slot.options
+    )
 
 
 def _without_unknown_flag(pending: Sequence[PendingSlot], slips: Slips) -> Sequence[PendingSlot]:
@@ -131,6 +133,10 @@ def _joined(prepositions: PendingSlot, noun: PendingSlot) -> PendingSlot:
     """The one slot that prepositions and their noun phrase make."""
     phrases = prepositional_phrases(prepositions.options, noun.options)
     if not noun.optional:
+        if (
+            prepositions.optional
+        ):  # `(for) [[Time Period]]` is there with its preposition or without
+            phrases += noun.options
         return replace(prepositions, options=phrases, nodes=[*prepositions.nodes, *noun.nodes])
     # `{off} ([[Box]])` needs `off`, with the box or without. `{with} ([[Device]])` needs nothing.
     particles = [option for option in prepositions.options if all(map(is_particle, option.words))]
@@ -176,7 +182,7 @@ class _AfterVerb:
         """Whether a type or a lexical set is an object, a complement or an adverbial."""
         if slot.adverbial:
             return Function.ADVERBIAL
-        if option.words and not option.type:
+        if option.words and not option.type and not any(map(is_determiner, option.markers)):
             if all(map(_is_mostly_adverb, option.words)):
                 return Function.ADVERBIAL
             if self._is_adjective(option, slot, noun_follows):
@@ -267,7 +273,10 @@ def _merged(options: list[Option]) -> list[Option]:
     """The options with neighbours that differ only in their words made one lexical set."""
 
     def apart_from_words(option: Option) -> Option:
-        return option if option.type else replace(option, words=(), open=False)
+        if option.type or not option.words:
+            return option
+        # The blank word keeps `whether CLAUSE` apart from `WH-CL`, which allows any word.
+        return replace(option, words=("",), open=False)
 
     merged = []
     for shared, run in groupby(options, apart_from_words):

@@ -1,4 +1,4 @@
-"""The notation's own words: markers, function words, and the names of clauses and adverbials."""
+"""The notation's own words: markers, function words, and the names of adverbials."""
 
 from __future__ import annotations
 
@@ -8,25 +8,39 @@ from collections.abc import Sequence
 from cpa.patterns.written.tree import Node, text_of
 from cpa.semantics.words.lists import is_preposition, word_list
 
-_MARKERS = frozenset({"POSS", "REFLDET", "MOD", "ADJ", "NEG", "NUMBER", "DET"})
-# How each kind of clause may be written, in lower case and without spaces, `[ ]` or `{ }`.
-_CLAUSE_SPELLINGS = {
-    "that": r"(that-?(cl|clause)|\(that\)-?(cl|clause))",
-    "wh": r"wh-?(cl|clause|\+?inf|to/inf)",
-    "quote": r"quote",
-    "infinitive": r"to[-+/]?inf(v)?",
-    "ing": r"(v?-?ing|ing-?(cl|clause|v))",
-    "bare": r"(inf|v|infv)",
-    "any": r"(cl|clause)",
-}
-# A clause's name has capitals or a joining sign: `{quote}` is a noun, and `[Clause]` a type.
-_SIGN_OF_CLAUSE = re.compile(r"[A-Z]{2}|^V$|[-+/]")
+MARKERS = frozenset({"POSS", "REFLDET", "MOD", "ADJ", "NEG", "NUMBER", "DET"})
 _ADVERBIAL = re.compile(r"Adv(?:erbial|l)?\s*(?P<kind>[A-Z]\w*)?|ADV")
+_BRACKET_OR_SPACE = re.compile(r"[\[\](){}\s]")
 
 
 def is_marker(word: str) -> bool:
-    """Whether a word is a hint about the noun after it, such as `POSS` or `the`."""
-    return word in _MARKERS or word in word_list("determiners", "possessives")
+    """Whether a word says what stands before the noun after it, as `POSS` and `the` do."""
+    return word in MARKERS or word in word_list("determiners", "possessives")
+
+
+def is_determiner(marker: str) -> bool:
+    """Whether a marker is a determiner or a possessive, so that a noun must follow it."""
+    words = marker.strip("()").split("|")
+    if words[0] in ("POSS", "REFLDET", "DET") or words[-1].endswith("'s"):
+        return True
+    return words[0] in word_list("determiners", "possessives")
+
+
+def marker_in(node: Node) -> str:
+    """The marker that a word or a group spells, such as `a|the` or `(ADJ)`; or an empty string."""
+    if node.children and node.children[-1].kind == "GENITIVE":
+        marker = possessor(node.children[:-1])
+    else:
+        marker = _BRACKET_OR_SPACE.sub("", str(node))
+        if not all(map(is_marker, marker.split("|"))):
+            return ""
+    return f"({marker})" if node.is_optional else marker
+
+
+def possessor(nodes: Sequence[Node]) -> str:
+    """The marker for what stands before `'s`: `[[Human]]'s`, or `{devil}'s`."""
+    owner = re.sub(r"[\[\]]", "", text_of(nodes))
+    return f"{owner}'s" if owner.startswith("{") else f"[[{owner}]]'s"
 
 
 def is_particle(word: str) -> bool:
@@ -39,19 +53,14 @@ def is_function_word(word: str) -> bool:
     return is_preposition(word) or is_particle(word)
 
 
-def clause_kind(nodes: Sequence[Node]) -> str:
-    """The kind of clause that the nodes name, such as `that` for `THAT-CL`; or an empty string."""
-    written = re.sub(r"[\s\[\]{}]", "", text_of(nodes))
-    if _SIGN_OF_CLAUSE.search(written):
-        for kind, spellings in _CLAUSE_SPELLINGS.items():
-            if re.fullmatch(spellings, written.lower()):
-                return kind
-    return ""
+def is_and(node: Node) -> bool:
+    """Whether a node is the `and` that joins two types."""
+    return (node.children[0] if len(node.children) == 1 else node).text in ("and", "AND", "&")
 
 
 def adverbial_kind(nodes: Sequence[Node]) -> str:
     """The kind of adverbial that the nodes name, such as `Time` or `Any`; or an empty string."""
-    match = _ADVERBIAL.fullmatch(re.sub(r"[\[\]]", "", text_of(nodes)).strip())
+    match = _ADVERBIAL.fullmatch(text_of(nodes).replace("[", "").replace("]", "").strip())
     if not match:
         return ""
     return match["kind"] or "Any"

@@ -17,22 +17,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from cpa.patterns.meaning.keywords import adverbial_kind, clause_kind, is_function_word, is_marker
+from cpa.patterns.meaning.clause_options import read_clause
+from cpa.patterns.meaning.clauses import (
+    with_clause_shared,
+)
+from cpa.patterns.meaning.keywords import (
+    adverbial_kind,
+    is_and,
+    is_function_word,
+    is_marker,
+    marker_in,
+    possessor,
+)
 from cpa.patterns.meaning.prepositions import (
     is_lone_word,
     lone_word,
     prepositional_phrases,
+    with_markers,
     with_next_alternative,
+)
+from cpa.patterns.meaning.unread import (
+    report_doubtful_item,
+    report_notation_in_role,
+    without_unread_notation,
 )
 from cpa.patterns.model import Function, Option
 from cpa.patterns.slips import Slips
 from cpa.patterns.type_names import TypeNames
 from cpa.patterns.written.tokens import SEPARATORS
-from cpa.patterns.written.tree import Node, text_of
-from cpa.semantics.words.lists import class_counts, is_preposition, type_key
+from cpa.patterns.written.tree import Node, split_nodes, text_of
+from cpa.semantics.words.lists import class_counts, is_preposition, type_key, word_list, word_pairs
 
 _JOINING_SIGNS = (*SEPARATORS, "EQUALS")
 _BAR = Node(kind="BAR", text="|", start=0, end=0)
+_PLURAL = "Plural"  # the role of a subject or an object that names several
 _LONGEST_PREPOSITION = 3  # words, as in `in front of`
 
 
@@ -53,7 +71,7 @@ class OptionReader:
     ) -> list[Option]:
         """The options of a slot, or of what a pair of brackets holds."""
         options = []
-        for branch in _split(self._without_slips(nodes), "CARET"):
+        for branch in split_nodes(self._without_slips(nodes), "CARET"):
             options += self._read_branch(branch, in_double, in_braces)
         return options
 
@@ -75,24 +93,69 @@ class OptionReader:
         """
         if not nodes:
             return []
-        if kind := clause_kind(nodes):
-            return [Option(Function.CLAUSE, clause=kind)]
+        if clauses := read_clause(nodes, self):
+            return clauses
         if kind := adverbial_kind(nodes):
+            self._check_adverbial(nodes[0], kind)
             return [Option(Function.ADVERBIAL, adverbial=kind)]
         if len(nodes) == 1 and nodes[0].is_group:
             return self.read_group(nodes[0], in_braces and nodes[0].kind == "round")
         if len(nodes) == 2 and nodes[1].is_group and adverbial_kind(nodes[:1]):
+            self._check_adverbial(nodes[0], adverbial_kind(nodes[:1]))
             return self.read_group(nodes[1])  # as in `AdvTime({for} Time Period)`
         if all(node.is_word for node in nodes) and is_function_word(text_of(nodes)):
             return [lone_word(text_of(nodes))]
 
         prepositions, rest = self._take_prepositions(nodes)
         if prepositions:
-            return prepositional_phrases(prepositions, self.read_phrase(rest, in_braces))
+            governed = self.read_phrase(rest, in_braces)
+            phrases = prepositional_phrases(prepositions, governed)
+            return phrases + governed if nodes[0].is_optional else phrases  # `(for) [[Period]]`
+        if plurals := self._read_plural(nodes):
+            return plurals
         marker, rest = _take_marker(nodes)
         if marker:
-            return _with_markers([marker], self.read_phrase(rest, in_braces))
+            return with_markers([marker], self.read_phrase(rest, in_braces))
         return self._read_noun_phrase(nodes, in_braces)
+
+    def _read_plural(self, nodes: Sequence[Node]) -> list[Option]:
+        """The options of `[[Human 1]] and [[Human 2]]` or `Plural Human`; none for anything else."""
+        parts: list[list[Node]] = [[]]
+        for node in nodes:
+            if is_and(node):
+                parts.append([])
+            elif str(node).strip("()").lower() != "plural":
+                parts[-1].append(node)
+        if len(parts[0]) == len(nodes) or text_of(nodes) in self.types:
+            return []
+        if not all(map(self._names_type, parts)):
+            return []
+        options = [option for part in parts for option in self.read_phrase(part)]
+        if len(parts) > 1:
+            options = [replace(option, index="") for option in options]
+        return list(dict.fromkeys(self._with_role(options, _PLURAL, nodes[0])))
+
+    def _names_type(self, nodes: Sequence[Node]) -> bool:
+        if len(nodes) == 1 and nodes[0].kind == "square":
+            return True
+        name, _ = _name_and_index(nodes)
+        return name[:1].isupper() and name in self.types
+
+    def _with_role(self, options: Sequence[Option], role: str, place: Node) -> list[Option]:
+        """The options with a role. `Plural` stays in the place of any other, which is reported."""
+        role = _PLURAL if role.capitalize() == _PLURAL else role
+        roles = {role, *(option.role for option in options if option.role)}
+        if _PLURAL in roles and len(roles) > 1:
+            message = f"a plural slot has no other role; leave out '{min(roles - {_PLURAL})}'"
+            self.slips.add(place.start, "partly-read", message, warning=True)
+            role = _PLURAL
+        return [replace(option, role=role) for option in options]
+
+    def _check_adverbial(self, node: Node, kind: str) -> None:
+        known = sorted({name for _, name in word_pairs("adverbial_kinds")})
+        if kind not in (*known, "Any"):
+            message = f"'{kind}' is no known kind of adverbial; use {', '.join(known)} or [Adv]"
+            self.slips.add(node.start, "unknown-adverbial", message, warning=True)
 
     def _without_slips(self, nodes: Sequence[Node]) -> list[Node]:
         """The nodes that mean something inside a slot. Stray signs are reported."""
@@ -103,21 +166,31 @@ class OptionReader:
                 self.slips.add(node.start, "stray-character", f"'{node.text}' means nothing here")
             elif node.kind in _JOINING_SIGNS and (is_last or not _may_follow(kept, node)):
                 self.slips.add(node.start, "doubled-separator", f"'{node.text}' separates nothing")
-            elif node.kind not in ("STAR", "FLAG", "PHRASE"):
+            elif node.kind == "STAR":
+                message = "'*' means nothing here; put it straight after the verb"
+                self.slips.add(node.start, "stray-character", message)
+            elif node.kind in ("FLAG", "PHRASE"):
+                message = f"'{node.text}' is ignored inside a slot; put it at the pattern's start"
+                self.slips.add(node.start, "unread-notation", message)
+            else:
                 kept.append(node)
         return kept
 
     def _read_branch(self, nodes: list[Node], in_double: bool, in_braces: bool) -> list[Option]:
         """The options of alternatives that are joined by `|`, with the roles that `=` gives them."""
         without_dots = [node for node in nodes if node.kind != "DOTS"]
-        unread = [part for part in _split(without_dots, "BAR", "COMMA") if part]
+        unread = [part for part in split_nodes(without_dots, "BAR", "COMMA") if part]
+        unread = with_clause_shared(unread)
         options: list[Option] = []
         while unread:
-            phrase, *after_equals = _split(unread.pop(0), "EQUALS")
+            phrase, *after_equals = split_nodes(unread.pop(0), "EQUALS")
             if after_equals:
                 role, lexical_set = self._take_role(after_equals, unread, in_double)
                 added = self.read_phrase(_take_articles(phrase + lexical_set, unread), in_braces)
-                added = [replace(option, role=role) for option in added]
+                added = self._with_role(added, role, nodes[0])
+                if not (phrase or lexical_set):
+                    message = f"the role '{role}' belongs to nothing; put a type before the '='"
+                    self.slips.add(nodes[0].start, "unread-notation", message)
                 if not in_double:  # in `[Food | {cake} = Stale]`, both are stale
                     options = [replace(option, role=option.role or role) for option in options]
             elif options and is_lone_word(options[-1]) and _has_adjective_as_preposition(phrase):
@@ -127,7 +200,7 @@ class OptionReader:
                 added = self.read_phrase(_take_articles(phrase, unread), in_braces)
             options = with_next_alternative(options, added)
         if any(node.kind == "DOTS" for node in nodes):
-            return [replace(option, open=True) if option.words else option for option in options]
+            return [_opened(option) for option in options]
         return options
 
     def _take_role(
@@ -143,6 +216,7 @@ class OptionReader:
         lexical_set = []
         if len(role) > 1 and role[-1].kind == "curly":
             lexical_set.append(role.pop())
+        report_notation_in_role(role, self.slips)
         return text_of(role).replace("{", "").replace("}", ""), lexical_set
 
     def _continues_role(self, alternative: list[Node], role: list[Node], in_double: bool) -> bool:
@@ -183,25 +257,30 @@ class OptionReader:
         nodes = [node for node in nodes if node.kind != "GENITIVE"]
         if not nodes:
             return []
+        if _name_and_index(nodes)[0] == "ADJ":
+            return [Option(Function.COMPLEMENT, type="ADJ")]
+        readable = without_unread_notation(nodes, self.slips)
+        if len(readable) < len(nodes):
+            return self.read_phrase(readable, in_braces)
         words = [node for node in nodes if not node.is_group]
         groups = [node for node in nodes if node.is_group]
         if not words:
             return self._read_adjacent_groups(groups)
 
         written, index = _name_and_index(words)
-        if written == "ADJ" and not groups:
-            return [Option(Function.COMPLEMENT, type="ADJ")]
         name = written if in_braces or written == "NUMBER" else self.types.in_full(written)
         if not nodes[0].is_group and self._is_type(name, in_braces):
             if name != written:
                 self._note_spelling(list(takewhile(lambda node: not node.is_group, nodes)), name)
             return self._read_type("Number" if name == "NUMBER" else name, index, groups)
         if nodes[-1].kind == "curly":  # `a bad {cold | cough}` makes an item of each noun
+            report_doubtful_item(nodes[:-1], self.slips)
             lead = text_of(nodes[:-1])
             return [
                 replace(option, words=tuple(f"{lead} {word}" for word in option.words))
                 for option in self.read_group(nodes[-1])
             ]
+        report_doubtful_item(nodes, self.slips)
         return [Option(Function.OBJECT, words=(text_of(nodes),))]
 
     def _is_type(self, name: str, in_braces: bool) -> bool:
@@ -212,6 +291,8 @@ class OptionReader:
     def _read_type(self, name: str, index: str, groups: Sequence[Node]) -> list[Option]:
         """A type with the words that its groups list, and then any other types in those groups."""
         members = [option for group in groups for option in self.read_group(group)]
+        if groups:
+            members = self._only_nouns(members, groups[0])
         typed = Option(
             function=Function.OBJECT,
             type=name,
@@ -226,9 +307,27 @@ class OptionReader:
         first = self.read_group(groups[0])
         last = self.read_group(groups[-1])
         if len(first) == 1 and first[0].type and not any(option.type for option in last):
+            last = self._only_nouns(last, groups[-1])
             is_open = any(option.open for option in last)
             return [replace(first[0], words=_words_of(last), open=is_open)]
-        return _with_markers([str(group) for group in groups[:-1]], last)
+        if len(groups) > 2 or any(option.type or option.clause for option in first):
+            message = (
+                f"'{groups[0]}' is not matched; put '|' after it, or give it a slot of its own"
+            )
+            self.slips.add(groups[0].start, "partly-read", message, warning=True)
+        return with_markers([str(group) for group in groups[:-1]], last)
+
+    def _only_nouns(self, members: list[Option], group: Node) -> list[Option]:
+        """The members of a type's lexical set, less any clause or phrase, which is reported."""
+        nouns = [
+            member
+            for member in members
+            if not (member.clause or member.adverbial or (member.prepositions and not member.type))
+        ]
+        if len(nouns) < len(members):
+            message = f"'{group}' can only list nouns after a type; give the rest a slot of its own"
+            self.slips.add(group.start, "unread-notation", message)
+        return nouns
 
     def _note_spelling(self, words: Sequence[Node], full_name: str) -> None:
         """Record what a type's name is read as. If that is a guess, its author is told."""
@@ -243,17 +342,6 @@ class OptionReader:
         else:
             message = f"'{written}' is read as '{full_name}'"
             self.slips.add(start, "shortened-type", message, warning=True)
-
-
-def _split(nodes: Sequence[Node], *kinds: str) -> list[list[Node]]:
-    """The runs of nodes between those of the given kinds, as `str.split` would give them."""
-    parts: list[list[Node]] = [[]]
-    for node in nodes:
-        if node.kind in kinds:
-            parts.append([])
-        else:
-            parts[-1].append(node)
-    return parts
 
 
 def _may_follow(before: Sequence[Node], sign: Node) -> bool:
@@ -284,22 +372,24 @@ def _take_marker(nodes: Sequence[Node]) -> tuple[str, Sequence[Node]]:
     if len(nodes) < 2:
         return "", nodes
     first = nodes[0]
+    if text_of(nodes) in word_list("reciprocal_pronouns"):
+        return "", nodes
     genitives = [position for position, node in enumerate(nodes[:-1]) if node.kind == "GENITIVE"]
     if genitives and genitives[0] > 0:
-        owner = re.sub(r"[\[\]]", "", text_of(nodes[: genitives[0]]))
-        marker = f"{owner}'s" if first.kind == "curly" else f"[[{owner}]]'s"
-        return marker, nodes[genitives[0] + 1 :]
+        return possessor(nodes[: genitives[0]]), nodes[genitives[0] + 1 :]
     if first.is_word and first.text.endswith("'s") and first.text[0].isupper():
         owner = first.text.removesuffix("'s")
         return f"[[{owner}]]'s", nodes[1:]
-    bare = re.sub(r"[\[\](){}\s]", "", str(first))
-    if all(map(is_marker, bare.split("|"))):
-        return bare, nodes[1:]
+    if marker := marker_in(first):
+        return marker, nodes[1:]
     return "", nodes
 
 
-def _with_markers(markers: Sequence[str], options: Sequence[Option]) -> list[Option]:
-    return [replace(option, markers=(*markers, *option.markers)) for option in options]
+def _opened(option: Option) -> Option:
+    """An option as it is when dots stand beside it."""
+    if option.clause in ("wh", "wh-infinitive"):
+        return replace(option, words=())  # any wh-word
+    return replace(option, open=True) if option.words else option
 
 
 def _words_of(options: Sequence[Option]) -> tuple[str, ...]:

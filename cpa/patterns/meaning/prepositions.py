@@ -1,13 +1,17 @@
-"""Joining prepositions to what they govern."""
+"""Joining prepositions and markers to what they govern."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cpa.patterns.meaning.keywords import is_particle
+from cpa.patterns.meaning.clauses import is_plainly_verb
+from cpa.patterns.meaning.keywords import is_determiner, is_particle
 from cpa.patterns.model import Function, Option
 from cpa.semantics.words.lists import is_preposition
+
+# The kinds of clause that no preposition can stand before.
+_NEVER_GOVERNED = ("that", "infinitive", "for", "as-if", "bare")
 
 
 def lone_word(word: str) -> Option:
@@ -40,6 +44,29 @@ def prepositional_phrases(lone_words: Sequence[Option], governed: Sequence[Optio
     return phrases
 
 
+def with_markers(markers: Sequence[str], options: Sequence[Option]) -> list[Option]:
+    """The options with more markers. After a determiner, a word such as `back` is a noun."""
+    marked = []
+    for option in options:
+        if any(map(is_determiner, markers)):
+            option = _as_noun_phrase(option)
+        marked.append(replace(option, markers=(*markers, *option.markers)))
+    return marked
+
+
+def _as_noun_phrase(option: Option) -> Option:
+    """An option whose first word is no preposition or particle after all: `back`, `round trip`."""
+    if is_lone_word(option):
+        return replace(option, function=Function.OBJECT)
+    if not (option.prepositions and option.is_nominal):
+        return option
+    nouns = [f"[[{option.type}]]"] if option.type else option.words
+    items = [
+        " ".join([word, *option.markers, noun]) for word in option.prepositions for noun in nouns
+    ]
+    return Option(Function.OBJECT, words=tuple(items), open=option.open)
+
+
 def with_next_alternative(earlier: list[Option], added: list[Option]) -> list[Option]:
     """The options so far and those of the next alternative.
 
@@ -50,9 +77,19 @@ def with_next_alternative(earlier: list[Option], added: list[Option]) -> list[Op
         return earlier + added
     if added[0].prepositions:
         return _sharing_noun(earlier, added)
+    if _is_another_verb(added[0], earlier[-1]):  # as in `{to find | see}`
+        return [*earlier, replace(earlier[-1], words=added[0].words), *added[1:]]
     if earlier[-1].prepositions and (added[0].is_nominal or added[0].clause):
         return earlier + [_sharing_prepositions(option, earlier[-1]) for option in added]
     return earlier + added
+
+
+def _is_another_verb(option: Option, previous: Option) -> bool:
+    """Whether an option is a bare verb that follows an infinitive which names its verb."""
+    if not (previous.clause == "infinitive" and previous.words and option.words):
+        return False
+    is_bare = option == Option(Function.OBJECT, words=option.words)
+    return is_bare and all(map(is_plainly_verb, option.words))
 
 
 def _sharing_noun(earlier: list[Option], phrases: list[Option]) -> list[Option]:
@@ -76,7 +113,8 @@ def _can_share_noun(option: Option, phrase: Option) -> bool:
 
 
 def _sharing_prepositions(option: Option, phrase: Option) -> Option:
-    if option.function is Function.COMPLEMENT:
+    is_plain_adjective = option.function is Function.COMPLEMENT and "as" not in phrase.prepositions
+    if is_plain_adjective or option.clause in _NEVER_GOVERNED:
         return option
     return _as_phrase(option, phrase.prepositions, phrase.open_prepositions)
 

@@ -5,12 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from cpa.patterns.meaning.clauses import (
+    ends_in_opener,
+    holds_clause,
+    is_to_be,
+    named_clause,
+    negation_in,
+    starts_with_infinitive,
+)
 from cpa.patterns.meaning.keywords import (
     adverbial_kind,
-    clause_kind,
+    is_and,
+    is_determiner,
     is_function_word,
     is_marker,
     is_particle,
+    marker_in,
 )
 from cpa.patterns.meaning.options import OptionReader
 from cpa.patterns.meaning.prepositions import is_lone_word
@@ -44,9 +54,9 @@ class PendingSlot:
 
     @property
     def optional(self) -> bool:
-        """Whether all its alternatives are in round brackets, whatever square ones surround them."""
+        """Whether all its alternatives are in round brackets, whatever other ones surround them."""
         parts = _without_separators(self.nodes)
-        while len(parts) == 1 and parts[0].kind == "square":
+        while len(parts) == 1 and parts[0].kind in ("square", "curly"):
             parts = _without_separators(parts[0].children)
         return bool(parts) and all(part.kind == "round" for part in parts)
 
@@ -84,13 +94,34 @@ def _without_separators(nodes: Sequence[Node]) -> list[Node]:
 def _runs(nodes: Sequence[Node]) -> list[list[Node]]:
     """The nodes grouped by slot: `with [[Device]]` and `REFLDET {hands}` are one run each."""
     runs: list[list[Node]] = []
-    for node in nodes:
-        for part in _with_particle_apart(node):
-            if runs and _is_same_slot(runs[-1][-1], part):
+    for node, following in zip(nodes, [*nodes[1:], *nodes[-1:]], strict=True):
+        for part in _two_phrases_in(node) or _with_particle_apart(node):
+            if runs and _is_same_slot(runs[-1], part, following.kind):
                 runs[-1].append(part)
             else:
                 runs.append([part])
-    return runs
+    return _with_clauses_whole(runs)
+
+
+def _with_clauses_whole(runs: Sequence[list[Node]]) -> list[list[Node]]:
+    """The runs with a clause joined to what opens it: `(not)`, `as if`, `for [[Human]]`."""
+    joined: list[list[Node]] = []
+    for run in runs:
+        while joined and _opens_clause(joined[-1], run):
+            run = joined.pop() + run
+        joined.append(run)
+    return joined
+
+
+def _opens_clause(opening: list[Node], run: list[Node]) -> bool:
+    if len(opening) == 1 and negation_in(opening[0]):
+        return holds_clause(run)
+    clause = named_clause(run)
+    if not clause or run[0].is_optional:
+        return False
+    if opening[0].text == "for" and len(opening) == 2:
+        return clause.clause == "infinitive" and opening[1].kind == "square"
+    return bool(named_clause(opening + run) or ends_in_opener(opening))
 
 
 def _with_particle_apart(node: Node) -> list[Node]:
@@ -111,28 +142,68 @@ def _with_particle_apart(node: Node) -> list[Node]:
     return [node]
 
 
-def _is_same_slot(previous: Node, node: Node) -> bool:
-    """Whether a top-level node belongs to the same slot as the one before it."""
+def _two_phrases_in(node: Node) -> list[Node]:
+    """Two groups for one like `{from [[Location 1]] to [[Location 2]]}`; none for any other."""
+    if [child.kind for child in node.children] != ["WORD", "square", "WORD", "square"]:
+        return []
+    halves = node.children[:2], node.children[2:]
+    if all(is_preposition(word.text) and word.text != "of" for word, _ in halves):
+        return [replace(node, children=half) for half in halves]
+    return []
+
+
+def _is_same_slot(run: Sequence[Node], node: Node, following_kind: str) -> bool:
+    """Whether a top-level node belongs to the same slot as the run of nodes before it."""
+    previous = run[-1]
     joining = (*SEPARATORS, "GENITIVE")
     if previous.kind in joining or node.kind in joining or node.kind == "DOTS":
         return True
-    if clause_kind([previous, node]):  # as in `to/INF [V]`
+    if named_clause([previous, node]):  # as in `to/INF [V]`
         return True
-    if not previous.is_word or clause_kind([previous]):
+    if node.kind == "square" and (is_and(previous) or starts_with_infinitive(run[-2:])):
+        return len(run) > 1  # as in `[[Human 1]] and [[Human 2]]`, and `to be [ADJ]`
+    if is_and(node) and previous.kind == "square":
+        return following_kind == "square"
+    if node.kind == "square" and is_to_be(previous):
+        return True
+    if not previous.is_word:
+        return _is_marker_of(previous, node) or (len(run) > 1 and _ends_in_marker(run))
+    if named_clause([previous]):
         return False
+    if len(run) > 1 and is_function_word(previous.text) and is_determiner(marker_in(run[-2])):
+        return False  # the noun of `the past`
     if adverbial_kind([previous]) or adverbial_kind([node]):
         return False
     if previous.text in word_list("firm_particles"):  # `out of`, but not `out [[Food]]`
         return node.is_word and is_preposition(f"{previous.text} {node.text}")
     if is_function_word(previous.text) or is_marker(previous.text):
-        return node.kind != "round"
+        return node.kind != "round" or bool(marker_in(node))
     if not node.is_word:
         return False
     if node.text.isdigit():  # as in `Human 1`
         return True
-    if is_function_word(node.text) or clause_kind([node]):
+    if is_function_word(node.text) or named_clause([node]):
         return False
     return previous.text[0].isupper() == node.text[0].isupper()  # `Body Part`, or `hot water`
+
+
+def _ends_in_marker(run: Sequence[Node]) -> bool:
+    """Whether a run is like `a (ADJ)` or `with (POSS)`, and so still lacks its noun."""
+    return run[-1].is_optional and run[-2].is_word and bool(marker_in(run[-1]))
+
+
+def _is_marker_of(group: Node, node: Node) -> bool:
+    """Whether a group is a marker of the noun that follows, as in `(POSS) {hand}`."""
+    marker = marker_in(group).strip("()") if group.is_group else ""
+    if not marker or node.kind == "round":
+        return False
+    if marker in ("ADJ", "NUMBER", "NEG"):  # these can be slots, or belong to a clause
+        is_noun = node.kind == "curly" and not any(
+            is_function_word(child.text) for child in node.children
+        )
+        return group.is_optional and is_noun
+    # `{that}`, `{some}` and `{her}` can be objects.
+    return not marker.islower() or set(marker.split("|")) <= word_list("articles")
 
 
 def _spells_out(previous: PendingSlot, slot: PendingSlot) -> bool:

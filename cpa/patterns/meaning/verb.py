@@ -8,7 +8,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from enum import IntEnum, auto
 
-from cpa.patterns.meaning.keywords import is_function_word, is_marker
+from cpa.patterns.meaning.keywords import is_function_word, is_marker, is_particle
 from cpa.patterns.model import VerbForm
 from cpa.patterns.slips import Slips
 from cpa.patterns.written.retyping import in_usual_spelling
@@ -17,6 +17,7 @@ from cpa.patterns.written.tree import Node
 from cpa.semantics.words.lists import type_key, type_keys, word_list
 from cpa.semantics.words.verbs import is_verb, verb_bases, verb_lemma
 
+_BRACKET = re.compile(r"[\[\](){}]")
 _CLOSE_SPELLING = 0.7  # the least similarity, by `difflib`, of a misspelt verb
 
 
@@ -60,7 +61,8 @@ def _verb_candidates(text: str) -> Iterator[tuple[_VerbRank, str]]:
             if not enclosing and type_key(token) not in type_keys() and verb_bases(token):
                 yield _VerbRank.CAPITALISED, token.lower()
             continue
-        is_minor = token in word_list("auxiliaries", "modals") or is_function_word(token)
+        is_minor = _is_auxiliary_word(token) or is_function_word(token)
+        is_minor = is_minor or token in word_list("pattern_conjunctions")
         previous = text_at(tokens, position - 1)
         if not enclosing:
             yield _VerbRank.FUNCTION_WORD if is_minor else _VerbRank.PLAIN, str(token)
@@ -107,7 +109,7 @@ def _with_verb_corrected(
     corrected = list(nodes)
     for position in _places_for_verb(nodes):
         node = nodes[position]
-        if is_function_word(node.text) or is_marker(node.text) or _is_auxiliary(node):
+        if is_function_word(node.text) or is_marker(node.text) or _is_auxiliary_word(node.text):
             continue
         if close := get_close_matches(node.text, sorted(forms), n=1, cutoff=_CLOSE_SPELLING):
             slips.add(node.start, "misspelt-verb", f"'{node.text}' is read as '{close[0]}'")
@@ -141,7 +143,7 @@ def _takes_next_word(node: Node) -> bool:
 
 
 def split_at_verb(
-    nodes: list[Node], lemma: str, forms: Collection[str]
+    nodes: list[Node], lemma: str, forms: Collection[str], slips: Slips
 ) -> tuple[list[Node], VerbForm | None, list[Node]]:
     """The nodes before the verb and its auxiliaries, the verb's form, and the nodes after it.
 
@@ -160,27 +162,62 @@ def split_at_verb(
         end += 2
 
     start = verb
-    while start > 0 and _is_auxiliary(nodes[start - 1]):
+    while start > 0 and _is_auxiliary(nodes, start - 1):
         start -= 1
-    auxiliaries = " ".join(node.text for node in nodes[start:verb])
-    auxiliaries = re.sub(r" ?\| ?", "|", auxiliaries)  # `can|might` is one item
+    while nodes[start].kind == "BAR":
+        start += 1
+    auxiliaries = " ".join(map(_auxiliary_text, nodes[start:verb]))
+    auxiliaries = re.sub(r"\) \| \(| ?\| ?", "|", auxiliaries)  # `can|might` is one item
 
+    star, after = _take_star(nodes[end:])
+    if star and written != nodes[verb].text.lower():
+        message = "a '*' after several forms fixes none of them; write a pattern for each"
+        slips.add(star.start, "partly-read", message, warning=True)
     form = VerbForm(
-        lemma=lemma,
-        written=written,
-        auxiliaries=tuple(auxiliaries.split()),
-        starred=any(node.kind == "STAR" for node in nodes[end:]),
+        lemma=lemma, written=written, auxiliaries=tuple(auxiliaries.split()), starred=bool(star)
     )
-    after = [node for node in nodes[end:] if node.kind != "STAR"]
     return nodes[:start], form, after
 
 
-def _is_auxiliary(node: Node) -> bool:
-    """Whether a node may stand with the verb, as all the parts of `can|might not be` do."""
-    if not node.is_word:
-        return node.kind == "BAR"
+def _take_star(after_verb: list[Node]) -> tuple[Node | None, list[Node]]:
+    """The `*` that follows the verb or its particle, if there is one, and the other nodes."""
+    for position, node in enumerate(after_verb):
+        if node.kind == "STAR":
+            return node, after_verb[:position] + after_verb[position + 1 :]
+        if not is_particle(str(node).strip("[](){}")):
+            break
+    return None, after_verb
+
+
+def _is_auxiliary(nodes: Sequence[Node], position: int) -> bool:
+    """Whether a node may stand with the verb, as all the parts of `{can|might} (not) be` do."""
+    node = nodes[position]
+    if not node.is_group:
+        return node.kind == "BAR" or _is_auxiliary_word(node.text)
+    words = _BRACKET.sub("", str(node)).replace("|", " ").replace(",", " ").split()
+    words = [word for word in words if word.strip(".…")]
+    if not words or not all(map(_is_auxiliary_word, words)):
+        return False
+    previous = nodes[position - 1]
+    may_be_subject = position == 0 or previous.kind == "GENITIVE" or is_marker(previous.text)
+    return not (may_be_subject and set(words) <= word_list("auxiliary_nouns"))
+
+
+def _is_auxiliary_word(word: str) -> bool:
     return (
-        node.text in word_list("auxiliaries", "modals", "negations", "before_pattern_verb")
-        or node.text.endswith("n't")
-        or node.text in ("NEG", "MOD")
+        word in word_list("auxiliaries", "modals", "negations", "before_pattern_verb")
+        or word.endswith("n't")
+        or word in ("NEG", "NOT", "MOD")
     )
+
+
+def _auxiliary_text(node: Node) -> str:
+    """An auxiliary as `VerbForm` has it: `can|could` for `{can | could}`, `(be)` for `({be})`."""
+    if node.kind == "DOTS":
+        return "MOD"  # an open set of modals
+    if not node.is_group:
+        return "NEG" if node.text == "NOT" else node.text.replace(",", "|")
+    text = re.sub(r" ?\| ?", "|", " ".join(map(_auxiliary_text, node.children)))
+    if node.kind == "round":
+        return " ".join(f"({item.strip('()')})" for item in text.split())
+    return text

@@ -23,9 +23,11 @@ from cpa.patterns.written.tokens import (
 from cpa.semantics.words.lists import is_preposition, type_key, type_keys, word_list, word_pairs
 
 _FLAG_NAME = re.compile(
-    r"phrasal([ _-]verb)?|pv|idiom|passive|reciprocity|see comment|no[ _-]?(obj(ect)?|adv(l|erbial)?)"
+    r"phrasal([ _-]verb)?|pv|idiom|reciprocity|see comment|no[ _-]?(obj(ect)?|adv(l|erbial)?)"
+    r"|((usually|often|mostly|always|only|never|no|not) )?(passive|imperative)"
+    r"|(usually|often|mostly|always) negative"
 )
-_FLAGS_THAT_ARE_WORDS = ("passive", "idiom", "reciprocity")
+_FLAGS_THAT_ARE_WORDS = ("passive", "imperative", "idiom", "reciprocity")
 _KEYWORDS = {"refldet", "poss", "ing", "inf"}  # which the notation writes in capitals
 _KEYWORDS_OUTSIDE_SETS = {"adj", "mod", "neg", "quote", "clause", "cl"}  # `{quote}` is a noun
 _ADVERBIAL = re.compile(r"adv(?:erbial|erb|l)?[-_/.]?(?P<kind>[a-z]*)", re.IGNORECASE)
@@ -73,7 +75,12 @@ def _without_shorthand(tokens: Sequence[Token]) -> list[Token]:
         is_full_stop = token == "." and position == len(tokens) - 1
         if not enclosing and (token == "+" or is_full_stop):
             continue
-        if token == "or" and (enclosing.endswith("[[") or _is_between_groups(tokens, position)):
+        if token == "-" and text_at(tokens, position - 1).lower() == "wh":
+            continue
+        if token.type == "FLAG" and token.startswith("passive") and enclosing.endswith("["):
+            # The grammar takes the end of `[TO+INF = passive]` for a flag that has lost a bracket.
+            respelt += [token.update("WORD", "passive"), bracket_at(token, "]")]
+        elif token == "or" and (enclosing.endswith("[[") or _is_between_groups(tokens, position)):
             respelt.append(token.update("BAR", "|"))
         elif token.type == "WORD":
             respelt += _word_in_full(token, enclosing)
@@ -90,11 +97,18 @@ def _is_between_groups(tokens: Sequence[Token], position: int) -> bool:
 
 def _word_in_full(word: Token, enclosing: str) -> list[Token]:
     """`[Human | Anything]` for `sb/sth`, `{on | over}` for `on/over`, and any other word itself."""
+    if keyword := dict(word_pairs("keyword_names")).get(word):
+        return [word.update(value=keyword)]
+    if type_name := dict(word_pairs("category_names")).get(word.rstrip("123")):
+        index = word[len(word.rstrip("123")) :]
+        return _as_alternatives(word, [type_name + index], "[", enclosing)
     parts = word.lower().split("/")
     placeholders = dict(word_pairs("placeholders"))
     if all(part in placeholders for part in parts):
         return _as_alternatives(word, [placeholders[part] for part in parts], "[", enclosing)
     if len(parts) > 1 and all(map(_is_lower_case_word, parts)):
+        return _as_alternatives(word, parts, "{", enclosing)
+    if len(parts) > 1 and set(parts) <= word_list("modals", "auxiliaries"):
         return _as_alternatives(word, parts, "{", enclosing)
     return [word]
 
@@ -198,6 +212,9 @@ def _word_in_usual_case(
     if lower in _KEYWORDS or (word in _KEYWORDS_OUTSIDE_SETS and not in_set):
         return word.upper()
 
+    if word == "A" and text_at(tokens, position - 1) + text_at(tokens, position + 1) == "[]":
+        return word  # a label, and no article
+
     if _is_in_double_brackets(tokens, enclosing, position):
         # A known type is put right later, so only an unknown one needs its capital to be a type.
         is_name = word.islower() and not follows_word and not _is_lower_case_word(lower)
@@ -267,11 +284,14 @@ def _adverbial_with_kind_apart(tokens: Sequence[Token], start: int) -> tuple[lis
             joined.end_pos = tokens[after].end_pos
             return [joined], after + 1
 
-    kinds = _bracketed_kinds(tokens[after:])
+    is_attached = after < len(tokens) and tokens[after].start_pos == adverbial.end_pos
+    kinds = _bracketed_kinds(tokens[after:], is_attached and tokens[after] == "[")
     if not kinds:
         return [adverbial.update(value="Adv")], start + 1
     inside = [
-        token.update(value=f"Adv{_adverbial_kind(token)}") if token.type == "WORD" else token
+        token.update(value=f"Adv{_adverbial_kind(token) or token.capitalize()}")
+        if token.type == "WORD"
+        else token
         for token in kinds
     ]
     end = after + len(kinds) + 2  # past the kinds and their two brackets
@@ -282,15 +302,19 @@ def _adverbial_with_kind_apart(tokens: Sequence[Token], start: int) -> tuple[lis
     return [bracket_at(adverbial, "["), *inside, closer], end
 
 
-def _bracketed_kinds(tokens: Sequence[Token]) -> Sequence[Token]:
-    """What stands between the brackets that come first, if that is only kinds of adverbial."""
+def _bracketed_kinds(tokens: Sequence[Token], any_word: bool) -> Sequence[Token]:
+    """What stands between the brackets that come first, if that is only kinds of adverbial.
+
+    With `any_word`, as for `Adv[Purpose]`, a single word counts even if it is no known kind.
+    """
     closers = [position for position, token in enumerate(tokens) if is_closer(token)]
     if not closers or tokens[0] + tokens[closers[0]] not in ("[]", "()"):
         return []
     inside = tokens[1 : closers[0]]
     if all(token.type in ("BAR", "COMMA") or _adverbial_kind(token) for token in inside):
         return inside
-    return []
+    are_single_words = all(map(str.isalpha, inside[::2])) and set(inside[1::2]) <= {"|", ","}
+    return inside if any_word and are_single_words else []
 
 
 def _adverbial_kind(word: str) -> str:

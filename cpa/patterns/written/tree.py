@@ -10,7 +10,15 @@ from lark import Token, Tree
 from cpa.patterns.slips import Slips
 from cpa.patterns.written.brackets import balance_brackets
 from cpa.patterns.written.retyping import in_usual_spelling, with_verb_in_lower_case
-from cpa.patterns.written.tokens import CLOSING_BRACKET, grammar, is_opener, offset_of, tokenise
+from cpa.patterns.written.tokens import (
+    CLOSING_BRACKET,
+    grammar,
+    is_opener,
+    offset_of,
+    text_at,
+    tokenise,
+)
+from cpa.semantics.words.lists import word_list
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +54,11 @@ class Node:
         """Whether it is a pair of double square brackets, as in `[[Human]]`."""
         return self.kind == "square" and [child.kind for child in self.children] == ["square"]
 
+    @property
+    def is_optional(self) -> bool:
+        """Whether it is in round brackets, whatever other brackets surround those."""
+        return self.kind == "round" or (len(self.children) == 1 and self.children[0].is_optional)
+
     def __str__(self) -> str:
         if not self.is_group:
             return self.text
@@ -56,6 +69,17 @@ def text_of(nodes: Sequence[Node]) -> str:
     """The nodes as text, with regular spacing."""
     text = " ".join(map(str, nodes))
     return text.replace(" ,", ",").replace(" ;", ";").replace(" 's", "'s")
+
+
+def split_nodes(nodes: Sequence[Node], *kinds: str) -> list[list[Node]]:
+    """The runs of nodes between those of the given kinds, as `str.split` would give them."""
+    parts: list[list[Node]] = [[]]
+    for node in nodes:
+        if node.kind in kinds:
+            parts.append([])
+        else:
+            parts[-1].append(node)
+    return parts
 
 
 def read_nodes(text: str, verb_forms: Collection[str], slips: Slips) -> list[Node]:
@@ -74,6 +98,8 @@ def read_nodes(text: str, verb_forms: Collection[str], slips: Slips) -> list[Nod
         return nodes
 
     verb_start = _verb_start(tokens, verb_forms)
+    if not verb_start and trial.problems:
+        verb_start = _verb_start_in_open_set(tokens, verb_forms)
     before = balance_brackets(tokens[:verb_start], slips)
     rest = balance_brackets(tokens[verb_start:], slips)
     return _parse(before + rest)
@@ -89,6 +115,18 @@ def _verb_start(tokens: Sequence[Token], verb_forms: Collection[str]) -> int:
             start -= 1
         # Straight after an opening bracket, as in `{a cut}`, the word is in a lexical set.
         if start == 0 or not is_opener(tokens[start - 1]):
+            return start
+    return 0
+
+
+def _verb_start_in_open_set(tokens: Sequence[Token], verb_forms: Collection[str]) -> int:
+    """Where the verb group begins after an unclosed subject, as in `{the past can cut`; or 0."""
+    with_verb = word_list("auxiliaries", "modals", "negations") | {"|"}
+    for position, token in enumerate(tokens):
+        if token in verb_forms and text_at(tokens, position + 1) not in ("}", "|"):
+            start = position
+            while start > 0 and tokens[start - 1] in with_verb:
+                start -= 1
             return start
     return 0
 
