@@ -1,7 +1,8 @@
 """The sense space, in which a use of a verb lies near the definitions that describe it.
 
 Two encoders feed it. The default encoder gives vectors for words in context, and a small one gives
-vectors for definitions. Matrices that were fitted on SemCor take both into the one space.
+vectors for definitions. Matrices that were fitted on SemCor, PropBank and FrameNet take both into
+the one space.
 """
 
 from __future__ import annotations
@@ -61,11 +62,13 @@ def sentence_vectors(texts: Sequence[str], like: Encoder | None = None) -> np.nd
 class SenseSpace:
     """The fitted arrays of `lexicons/fitted/senses.npz`, under the names that they have there.
 
-    Every method returns points of length 1, so that the product of two is their cosine.
+    Every method returns points of length 1, so that the product of two is their cosine. Model files
+    hold points from `likened`, `contrasted` and `nouns`, so the arrays behind those must not change.
     """
 
     verb_centre: np.ndarray  # the mean vector of verbs in context
     from_use: np.ndarray  # takes a verb's vector into the space
+    likeness: np.ndarray  # the same for a space of SemCor alone, in which uses are compared
     contrasts: np.ndarray  # the directions in which one verb's senses differ most
     definition_centre: np.ndarray  # the mean vector of definitions
     from_definition: np.ndarray  # takes a definition's vector into the space
@@ -75,6 +78,10 @@ class SenseSpace:
     def uses(self, verb_vectors: np.ndarray) -> np.ndarray:
         """Uses of a verb as points that can be compared with definitions."""
         return unit((verb_vectors - self.verb_centre) @ self.from_use)
+
+    def likened(self, verb_vectors: np.ndarray) -> np.ndarray:
+        """Uses of a verb as points for comparing with each other, by what they mean."""
+        return unit((verb_vectors - self.verb_centre) @ self.likeness)
 
     def contrasted(self, verb_vectors: np.ndarray) -> np.ndarray:
         """Uses of a verb as points for comparing with each other, with senses drawn apart."""

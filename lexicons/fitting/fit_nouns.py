@@ -18,9 +18,10 @@ from descent import Adam, balanced_sample, even_batches
 from nltk.corpus.reader import WordNetCorpusReader
 from scipy.special import softmax
 from script_output import table_path
-from tagged_uses import WORDNET_EXAMPLES, TaggedUses, run_script
-from wordnet_database import synset_of_sense
+from tagged_uses import WORDNET_EXAMPLES, TaggedUses, kept_uses, semcor_parser, wordnet_sentences
+from wordnet_database import open_wordnet, synset_of_sense
 
+from cpa.cli.notices import progress_and_notices
 from cpa.semantics import wordnet
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.semantics.noun_classifier import CONTEXT_WEIGHT, NounClassifier
@@ -184,7 +185,7 @@ def typical_nouns(uses: TaggedUses, truth: np.ndarray) -> dict[str, list[str]]:
     }
 
 
-def main(all_uses: TaggedUses, database: WordNetCorpusReader, output: Path) -> None:
+def write_tables(all_uses: TaggedUses, database: WordNetCorpusReader, output: Path) -> None:
     """Fit and score the model, and write both tables."""
     synsets = list(database.all_synsets("n"))
     synset_of = synset_of_sense(synsets)
@@ -210,5 +211,13 @@ def main(all_uses: TaggedUses, database: WordNetCorpusReader, output: Path) -> N
     path.write_text(TYPICAL_HEADER + "".join(rows), encoding="utf-8")
 
 
+def main() -> None:
+    """Make the tables from the files that the command line names."""
+    arguments = semcor_parser(__doc__).parse_args()
+    with progress_and_notices(), open_wordnet(arguments.wordnet) as database:
+        uses = kept_uses(arguments.vectors, wordnet_sentences(arguments.semcor, database))
+        write_tables(uses, database, arguments.output)
+
+
 if __name__ == "__main__":
-    run_script(__doc__, main)
+    main()

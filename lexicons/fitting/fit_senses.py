@@ -1,53 +1,70 @@
-"""Fit the sense space, `fitted/senses.npz`, and list WordNet's definitions of verbs.
+"""Fit the sense space, `fitted/senses.npz`.
 
-    python lexicons/fitting/fit_senses.py SEMCOR.jsonl.gz /usr/share/wordnet vectors.npz
+    python lexicons/fitting/fit_senses.py SEMCOR.jsonl.gz /usr/share/wordnet vectors.npz \\
+        PROPBANK FRAMENET sample.npz
+
+PROPBANK and FRAMENET are folders in the form that `role_corpora.py` describes.
 
 The space is made of two linear maps, one from a use's vector and one from a definition's, which are
-trained to put each use near its own definition. A third map gives the directions in which the
-senses of one verb differ. Some verbs are held out of all three, so that a benchmark can use them.
+trained on a sample of all three corpora to put each use near its own definition. The maps for
+comparing uses with each other are fitted on SemCor alone. Model files hold points that were made
+with those, so a change to them spoils the models that users have stored.
+
+Some verbs are held out of all the maps, so that a benchmark can use them.
 """
 
 from __future__ import annotations
 
-import gzip
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from descent import Adam, balanced_sample, even_batches
-from nltk.corpus.reader.wordnet import Lemma, Synset, WordNetCorpusReader
+from nltk.corpus.reader.wordnet import WordNetCorpusReader
+from role_corpora import RoleCorpus, read_framenet, read_propbank
 from scipy.linalg import eigh
 from script_output import table_path
-from tagged_uses import WORDNET_EXAMPLES, TaggedUses, run_script
-from wordnet_database import OBJECT_FRAMES, is_noun_sense, is_verb_sense, synset_of_sense
+from sense_maps import MOST_USES_OF_A_SENSE, Source, Training, fit_maps, verb_of
+from tagged_uses import (
+    WORDNET_EXAMPLES,
+    TaggedUses,
+    kept_uses,
+    sample_of_verbs,
+    semcor_parser,
+    wordnet_sentences,
+)
+from wordings import framenet_wordings, propbank_wordings, wordnet_wordings
+from wordnet_database import is_noun_sense, is_verb_sense, open_wordnet, synset_of_sense
 
-from cpa.semantics.words.verbs import verb_forms
-from cpa.senses.space import sentence_vectors, unit
+from cpa.cli.notices import progress_and_notices
+from cpa.senses.space import sentence_vectors
 
-DIMENSIONS = 256  # of the sense space
+# Dropout in the definitions makes the map depend less on how one is worded.
+FOR_DEFINITIONS = Training(epochs=3, use_dropout=0.2, definition_dropout=0.3)
+FOR_LIKENESS = Training(epochs=2, use_dropout=0.1, definition_dropout=0)
+WORDINGS_FOR_LIKENESS = 2  # the first of WordNet's
+
 CONTRASTS = 128  # the directions that are kept in which senses differ
-
-EPOCHS = 2
-BATCH_SIZE = 256
-LEARNING_RATE = 2e-3
-DROPOUT = 0.1
-INITIAL_SPREAD = 0.01  # of the random numbers from which the map of uses starts
-SHARPNESS = 20  # multiplies cosines before the softmax
-MOST_USES_OF_A_SENSE = 10
-USES_SIDE_BY_SIDE = 4  # of one verb in a batch, so that its senses are trained against each other
-SYNONYMS = 4  # that are put before a definition
 WITHIN_FLOOR = 0.3  # added to the variance within senses, so that rare directions are not trusted
 
-EXAMPLES_KEPT = 3  # for each definition
 HELD_OUT_USES = range(100, 500)  # how many uses a fairly common verb has in SemCor
 HELD_OUT_EVERY = 6
 
 
-def verb_of(key: str) -> str:
-    """The verb of a sense key: `throw` for `throw_out%2:40:00::`."""
-    return re.split("[_%]", key)[0]
+class Inventory(NamedTuple):
+    """The senses of WordNet, PropBank or FrameNet. The attributes are those of a `Source`."""
+
+    definition_of: dict[str, int]
+    wordings: list[np.ndarray]
+
+    def uses_among(self, uses: TaggedUses, held_out_verbs: Collection[str]) -> TaggedUses:
+        """The uses that have one of these senses, and may be trained on."""
+        is_trained_on = [
+            key in self.definition_of and verb_of(key) not in held_out_verbs for key in uses.keys
+        ]
+        return uses.where(np.array(is_trained_on))
 
 
 def held_out(keys: Iterable[str]) -> list[str]:
@@ -57,87 +74,29 @@ def held_out(keys: Iterable[str]) -> list[str]:
     return fairly_common[::HELD_OUT_EVERY]
 
 
-def fit_maps(
-    vectors: np.ndarray, keys: np.ndarray, synset_of: dict[str, int], wordings: list[np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The maps into the sense space from a use's vector, and from a definition's.
+def encode_inventories(
+    wordnet: WordNetCorpusReader, propbank: RoleCorpus, framenet: RoleCorpus
+) -> tuple[list[Inventory], np.ndarray]:
+    """The three inventories, and the mean vector of WordNet's definitions, their common centre."""
+    synsets = list(wordnet.all_synsets("v"))
+    wordings = [
+        wordnet_wordings(synsets),
+        propbank_wordings(propbank.senses.values()),
+        framenet_wordings(framenet.senses.values()),
+    ]
+    vectors = [list(map(sentence_vectors, texts)) for texts in wordings]
+    plain_definitions = vectors[0][0]
+    centre = plain_definitions.mean(axis=0)
+    spread = plain_definitions.std(axis=0).mean()
 
-    Args:
-        vectors: The standardised vector of each use.
-        keys: The sense key of each use.
-        synset_of: The number of the synset of every verb sense.
-        wordings: For each way of wording a definition, a vector for each synset. The batches take
-            them in turn.
-    """
-    random = np.random.default_rng(0)
-    verbs = np.array([verb_of(key) for key in keys])
-    truth = np.array([synset_of[key] for key in keys])
-    synsets_of_verb = defaultdict(list)
-    for key, synset in synset_of.items():
-        synsets_of_verb[verb_of(key)].append(synset)
-
-    from_use = random.normal(0, INITIAL_SPREAD, (vectors.shape[1], DIMENSIONS)).astype(np.float32)
-    _, principal_axes = np.linalg.eigh(wordings[0].T @ wordings[0])
-    from_definition = principal_axes[:, -DIMENSIONS:] / 2
-    adam = Adam([from_use, from_definition], LEARNING_RATE)
-    for epoch in range(EPOCHS):
-        batches = _draw_batches(keys, verbs, random)
-        for number, batch in enumerate(batches):
-            # The candidates for each use are the senses of all the verbs in its batch.
-            verb_senses = [synsets_of_verb[verb] for verb in verbs[batch]]
-            candidates = np.unique(np.concatenate(verb_senses))
-            is_of_verb = np.array([np.isin(candidates, senses) for senses in verb_senses])
-            is_true = candidates == truth[batch, None]
-
-            is_kept = random.random((len(batch), vectors.shape[1])) > DROPOUT
-            use_inputs = vectors[batch] * is_kept
-            definition_inputs = wordings[number % len(wordings)][candidates]
-            use_gradient, definition_gradient = _gradients(
-                use_inputs @ from_use, definition_inputs @ from_definition, is_true, is_of_verb
-            )
-            adam.step(
-                [use_inputs.T @ use_gradient, definition_inputs.T @ definition_gradient],
-                progress=(epoch + number / len(batches)) / EPOCHS,
-            )
-    return from_use, from_definition
-
-
-def _draw_batches(
-    keys: np.ndarray, verbs: np.ndarray, random: np.random.Generator
-) -> list[np.ndarray]:
-    """The rows for one epoch, in batches that are made of short runs of one verb's uses."""
-    rows = random.permutation(balanced_sample(keys, MOST_USES_OF_A_SENSE, random))
-    by_verb = rows[np.argsort(verbs[rows], kind="stable")]
-    runs = even_batches(by_verb, USES_SIDE_BY_SIDE)
-    shuffled = np.concatenate([runs[run] for run in random.permutation(len(runs))])
-    return even_batches(shuffled, BATCH_SIZE)
-
-
-def _gradients(
-    uses: np.ndarray, definitions: np.ndarray, is_true: np.ndarray, is_of_verb: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The gradients of the loss at the points to which a batch's uses and definitions are mapped.
-
-    The loss is the sum of two cross-entropies over cosines: that of a use's true definition among
-    all the candidates, and among those of its own verb.
-    """
-    odds = np.exp(SHARPNESS * (unit(uses) @ unit(definitions).T - 1))
-    odds_within_verb = odds * is_of_verb
-    among_all = odds / odds.sum(axis=1, keepdims=True)
-    within_verb = odds_within_verb / odds_within_verb.sum(axis=1, keepdims=True)
-    error = among_all + within_verb
-    error -= 2 * is_true  # once for each of the two losses
-    return (
-        _before_normalising(error @ unit(definitions), uses),
-        _before_normalising(error.T @ unit(uses), definitions),
-    )
-
-
-def _before_normalising(gradient: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """The gradient at `vectors`, given the gradient at `unit(vectors)`."""
-    directions = unit(vectors)
-    along = (gradient * directions).sum(axis=1, keepdims=True)
-    return (gradient - directions * along) / np.linalg.norm(vectors, axis=1, keepdims=True)
+    numberings = [synset_of_sense(synsets)]
+    for corpus in (propbank, framenet):
+        numberings.append({key: number for number, key in enumerate(corpus.senses)})
+    inventories = [
+        Inventory(numbering, [(rows - centre) / spread for rows in its_vectors])
+        for numbering, its_vectors in zip(numberings, vectors, strict=True)
+    ]
+    return inventories, centre
 
 
 def fit_contrasts(vectors: np.ndarray, keys: np.ndarray) -> np.ndarray:
@@ -165,86 +124,89 @@ def fit_contrasts(vectors: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return directions[:, -CONTRASTS:] * np.sqrt(np.maximum(strengths[-CONTRASTS:], 0))
 
 
-def definition_vectors(synsets: list[Synset]) -> tuple[np.ndarray, np.ndarray]:
-    """The vectors of the synsets' definitions: alone, and with some of their synonyms in front."""
-    alone = [synset.definition() for synset in synsets]
-    with_synonyms = []
-    for synset in synsets:
-        synonyms = ", ".join(synset.lemma_names()[:SYNONYMS]).replace("_", " ")
-        with_synonyms.append(f"{synonyms}: {synset.definition()}")
-    return sentence_vectors(alone), sentence_vectors(with_synonyms)
-
-
-def fit_space(all_uses: TaggedUses, wordnet: WordNetCorpusReader) -> dict[str, np.ndarray]:
-    """The arrays of `senses.npz`."""
-    synsets = list(wordnet.all_synsets("v"))
-    synset_of = synset_of_sense(synsets)
-    held_out_verbs = held_out(all_uses.keys[all_uses.documents != WORDNET_EXAMPLES])
-    print("held out:", *held_out_verbs)
-    is_trained_on = [
-        key in synset_of and verb_of(key) not in held_out_verbs for key in all_uses.keys
-    ]
-    uses = all_uses.where(np.array(is_trained_on))
-
+def fit_for_likeness(
+    semcor: TaggedUses, wordnet: Inventory, held_out_verbs: Collection[str]
+) -> dict[str, np.ndarray]:
+    """The arrays by which uses, and nouns, are compared with each other."""
+    uses = wordnet.uses_among(semcor, held_out_verbs)
     vectors = uses.vectors.astype(np.float32)
     centre = vectors.mean(axis=0)
     spread = vectors.std(axis=0)
     vectors = (vectors - centre) / spread
 
-    alone, with_synonyms = definition_vectors(synsets)
-    definition_centre = alone.mean(axis=0)
-    definition_spread = alone.std(axis=0).mean()
-    wordings = [(rows - definition_centre) / definition_spread for rows in (alone, with_synonyms)]
-
-    from_use, from_definition = fit_maps(vectors, uses.keys, synset_of, wordings)
-    contrasts = fit_contrasts(vectors, uses.keys)
-    nouns = all_uses.vectors[[is_noun_sense(key) for key in all_uses.keys]].astype(np.float32)
+    source = Source(
+        vectors=vectors,
+        keys=uses.keys,
+        definition_of=wordnet.definition_of,
+        wordings=wordnet.wordings[:WORDINGS_FOR_LIKENESS],
+    )
+    likeness, _ = fit_maps([source], FOR_LIKENESS)
+    nouns = semcor.vectors[[is_noun_sense(key) for key in semcor.keys]].astype(np.float32)
     return {
-        # The division by the spread is folded into the two maps that take a use's vector.
-        "from_use": (from_use / spread[:, None]).astype(np.float16),
-        "contrasts": (contrasts / spread[:, None]).astype(np.float16),
-        "from_definition": from_definition.astype(np.float16),
+        "likeness": _dividing_by(spread, likeness),
+        "contrasts": _dividing_by(spread, fit_contrasts(vectors, uses.keys)),
         "verb_centre": centre,
-        "definition_centre": definition_centre,
         "noun_centre": nouns.mean(axis=0),
         "noun_spread": nouns.std(axis=0),
     }
 
 
-def gloss_table(wordnet: WordNetCorpusReader) -> str:
-    """The text of `glosses.tsv`, with a row for each sense of each verb."""
-    lines = ["lemma\tvalency\tdefinition\texamples\n"]
-    for verb in sorted(wordnet.all_lemma_names("v")):
-        for lemma in wordnet.lemmas(verb, "v"):
-            lines.append("\t".join(_gloss_cells(lemma)) + "\n")
-    return "".join(lines)
-
-
-def _gloss_cells(lemma: Lemma) -> list[str]:
-    name = lemma.name().lower().replace("_", " ")
-    frames = set(lemma.frame_ids())
-    valency = ""
-    if frames & OBJECT_FRAMES:
-        valency += "t"  # transitive
-    if frames - OBJECT_FRAMES:
-        valency += "i"  # intransitive
-    # A synset's examples may be of its other verbs.
-    forms = verb_forms(name.split()[0])
-    examples = [
-        example
-        for example in lemma.synset().examples()
-        if forms & set(re.findall(r"\w+", example.lower()))
+def fit_for_definitions(
+    sample: TaggedUses,
+    inventories: list[Inventory],
+    held_out_verbs: Collection[str],
+    verb_centre: np.ndarray,
+) -> dict[str, np.ndarray]:
+    """The two maps by which uses are compared with definitions."""
+    uses_by_inventory = [inventory.uses_among(sample, held_out_verbs) for inventory in inventories]
+    spread = uses_by_inventory[0].vectors.astype(np.float32).std(axis=0)
+    sources = [
+        Source(
+            vectors=(uses.vectors - verb_centre) / spread,
+            keys=uses.keys,
+            definition_of=inventory.definition_of,
+            wordings=inventory.wordings,
+        )
+        for uses, inventory in zip(uses_by_inventory, inventories, strict=True)
     ]
-    return [name, valency, lemma.synset().definition().strip(" ;"), *examples[:EXAMPLES_KEPT]]
+    from_use, from_definition = fit_maps(sources, FOR_DEFINITIONS)
+    return {
+        "from_use": _dividing_by(spread, from_use),
+        "from_definition": from_definition.astype(np.float16),
+    }
 
 
-def main(uses: TaggedUses, wordnet: WordNetCorpusReader, output: Path) -> None:
-    """Write the sense space and the definitions."""
-    np.savez_compressed(table_path(output, "fitted/senses.npz"), **fit_space(uses, wordnet))
-    # With no time in it, the file is the same at every run.
-    compressed = gzip.compress(gloss_table(wordnet).encode(), mtime=0)
-    table_path(output, "fitted/glosses.tsv.gz").write_bytes(compressed)
+def _dividing_by(spread: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """A map of standardised vectors, as it is shipped: for vectors that are only centred."""
+    return (matrix / spread[:, None]).astype(np.float16)
+
+
+def main() -> None:
+    """Fit the space on the files that the command line names, and write it."""
+    command_line = semcor_parser(__doc__)
+    command_line.add_argument("propbank", type=Path, help="PropBank's folder")
+    command_line.add_argument("framenet", type=Path, help="FrameNet's folder")
+    command_line.add_argument(
+        "sample", type=Path, help="an .npz file that keeps the encoded sample of the three corpora"
+    )
+    arguments = command_line.parse_args()
+
+    propbank = read_propbank(arguments.propbank)
+    framenet = read_framenet(arguments.framenet)
+    with progress_and_notices(), open_wordnet(arguments.wordnet) as wordnet:
+        sentences = list(wordnet_sentences(arguments.semcor, wordnet))
+        semcor = kept_uses(arguments.vectors, sentences)
+        corpora = sentences, propbank.sentences(), framenet.sentences()
+        sample = kept_uses(arguments.sample, chain.from_iterable(map(sample_of_verbs, corpora)))
+        inventories, definition_centre = encode_inventories(wordnet, propbank, framenet)
+
+    held_out_verbs = held_out(semcor.keys[semcor.documents != WORDNET_EXAMPLES])
+    print("held out:", *held_out_verbs)
+    arrays = fit_for_likeness(semcor, inventories[0], held_out_verbs)
+    arrays |= fit_for_definitions(sample, inventories, held_out_verbs, arrays["verb_centre"])
+    arrays["definition_centre"] = definition_centre
+    np.savez_compressed(table_path(arguments.output, "fitted/senses.npz"), **arrays)
 
 
 if __name__ == "__main__":
-    run_script(__doc__, main)
+    main()

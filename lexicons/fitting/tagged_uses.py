@@ -8,10 +8,13 @@ the WordNet sense key of each tagged word:
 
 from __future__ import annotations
 
+import argparse
 import gzip
 import json
+import random
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -19,9 +22,8 @@ from typing import NamedTuple
 import numpy as np
 from nltk.corpus.reader.wordnet import Lemma, Synset, WordNetCorpusReader
 from script_output import parser_with_output
-from wordnet_database import is_verb_sense, open_wordnet
+from wordnet_database import is_verb_sense
 
-from cpa.cli.notices import progress_and_notices
 from cpa.semantics.words.verbs import verb_forms
 from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.support.parallel import batched
@@ -29,6 +31,7 @@ from cpa.support.progress import track
 
 WORDNET_EXAMPLES = "wordnet"  # stands in place of a document's name
 ENCODED_AT_ONCE = 4_000
+SAMPLED_USES_OF_A_SENSE = 7
 _WORD = re.compile(r"\w+")
 
 
@@ -45,9 +48,9 @@ class TaggedUses:
     """Uses of words, as four arrays with an item for each use.
 
     Attributes:
-        keys: The WordNet sense keys.
+        keys: The sense keys.
         words: The words as they are written. Of a phrase, this is its head.
-        documents: The names of the SemCor documents, or `WORDNET_EXAMPLES`.
+        documents: The names of the SemCor documents, or `WORDNET_EXAMPLES`, or another corpus.
         vectors: The encoder's vectors for the words.
     """
 
@@ -83,6 +86,12 @@ def example_sentences(wordnet: WordNetCorpusReader) -> Iterator[TaggedSentence]:
                 yield TaggedSentence(WORDNET_EXAMPLES, _as_sentence(example), [sense])
 
 
+def wordnet_sentences(semcor: Path, wordnet: WordNetCorpusReader) -> Iterator[TaggedSentence]:
+    """All the sentences that are tagged with WordNet's senses: SemCor's, and then the examples."""
+    yield from semcor_sentences(semcor)
+    yield from example_sentences(wordnet)
+
+
 def _illustrated_sense(synset: Synset, example: str) -> tuple[int, int, str] | None:
     """The span and the sense key of the first of a synset's lemmas that the example has."""
     for lemma in synset.lemmas():
@@ -107,6 +116,23 @@ def _as_sentence(example: str) -> str:
     """An example with a capital and a full stop, like the text that the encoder will meet."""
     sentence = example[0].upper() + example[1:]
     return f"{sentence}." if example[-1].isalnum() else sentence
+
+
+def sample_of_verbs(sentences: Iterable[TaggedSentence]) -> list[TaggedSentence]:
+    """Enough of the sentences to give each verb sense a few uses, with only their verbs tagged.
+
+    The sample is the same at every run.
+    """
+    shuffled = list(sentences)
+    random.Random(0).shuffle(shuffled)
+    counts: Counter[str] = Counter()
+    sample = []
+    for document, text, senses in shuffled:
+        verbs = [(start, end, key) for start, end, key in senses if is_verb_sense(key)]
+        if any(counts[key] < SAMPLED_USES_OF_A_SENSE for _, _, key in verbs):
+            counts.update(key for _, _, key in verbs)
+            sample.append(TaggedSentence(document, text, verbs))
+    return sample
 
 
 def _head_span(text: str, start: int, end: int, key: str) -> tuple[int, int]:
@@ -147,26 +173,21 @@ def encode_uses(sentences: list[TaggedSentence]) -> TaggedUses:
     )
 
 
-def tagged_uses(semcor: Path, wordnet: WordNetCorpusReader, vectors_file: Path) -> TaggedUses:
-    """All the uses that have a vector. Encoding takes minutes, so they are kept in `vectors_file`."""
+def kept_uses(vectors_file: Path, sentences: Iterable[TaggedSentence]) -> TaggedUses:
+    """The uses that have a vector. Encoding takes minutes, so they are kept in `vectors_file`."""
     if not vectors_file.exists():
-        encoded = encode_uses([*semcor_sentences(semcor), *example_sentences(wordnet)])
-        np.savez(vectors_file, **vars(encoded))
+        np.savez(vectors_file, **vars(encode_uses(list(sentences))))
     with np.load(vectors_file) as arrays:
         uses = TaggedUses(**arrays)
     return uses.where(uses.vectors.any(axis=1))
 
 
-def run_script(
-    description: str | None, main: Callable[[TaggedUses, WordNetCorpusReader, Path], None]
-) -> None:
-    """Call a script's `main` with the uses, the WordNet and the output that its arguments name."""
+def semcor_parser(description: str | None) -> argparse.ArgumentParser:
+    """A parser for a script's arguments, of which the first are `semcor`, `wordnet` and `vectors`."""
     command_line = parser_with_output(description)
     command_line.add_argument("semcor", type=Path, help="SemCor, as gzipped JSON lines")
     command_line.add_argument("wordnet", type=Path, help="a WordNet 3.0 database folder")
     command_line.add_argument(
         "vectors", type=Path, help="an .npz file that keeps the encoded uses between runs"
     )
-    arguments = command_line.parse_args()
-    with progress_and_notices(), open_wordnet(arguments.wordnet) as wordnet:
-        main(tagged_uses(arguments.semcor, wordnet, arguments.vectors), wordnet, arguments.output)
+    return command_line

@@ -1,4 +1,4 @@
-"""A tiny WordNet and SemCor, and a way to run the scripts that make the shipped tables."""
+"""A tiny WordNet and tiny corpora, and a way to run the scripts that make the shipped tables."""
 
 import gzip
 import json
@@ -57,6 +57,26 @@ def write_semcor(sentences):
         record = {"doc": document, "text": text, "senses": [[start, start + len(word), key]]}
         lines.append(json.dumps(record) + "\n")
     return write("semcor.jsonl.gz", gzip.compress("".join(lines).encode()))
+
+
+def role_use(sense, text, word, part="train", **arguments):
+    """A use of `throw` in PropBank or FrameNet. `arguments` gives the words of each role."""
+
+    def span(words):
+        return [text.index(words), text.index(words) + len(words)]
+
+    start, end = span(word)
+    spans = [[role, *span(words)] for role, words in arguments.items()]
+    place = {"text": text, "start": start, "end": end}
+    return {"verb": "throw", "sense": sense, **place, "args": spans, "part": part}
+
+
+def write_role_corpus(folder, **files):
+    """Write PropBank or FrameNet from lists of records: `senses=`, `uses=` and `examples=`."""
+    for name, records in files.items():
+        lines = "".join(json.dumps(record) + "\n" for record in records)
+        write(f"{folder}/{name}.jsonl.gz", gzip.compress(lines.encode()))
+    return folder
 
 
 def write_wordnet(**synsets):
