@@ -130,7 +130,7 @@ def uses(data: Path) -> None:
 def _looks_like_x(entry: cpa.Entry, clause: cpa.Clause) -> bool:
     """Whether the word is no verb. Of participles, only compounds and gerunds that no pattern stars count."""
     use = clause.use_as(entry.verb)
-    if not clause.is_participle or use is Use.HOMOGRAPH:
+    if not clause.is_participle or use in (Use.HOMOGRAPH, Use.NOUN):
         return use is not Use.VERB
     starred_forms = {pattern.verb.written for pattern in entry.patterns if pattern.verb.starred}
     return use in (Use.COMPOUND, Use.GERUND) and clause.word.lower() not in starred_forms

@@ -30,12 +30,15 @@ from cpa.support.defaults import FAST_PARSER
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
 from fit_senses import held_out, verb_of
+from matcher_weights.contrasts import FITTING_CONTRASTS, read_contrasts
+from matcher_weights.degrading import terse, with_other_verb, without_implicatures
 from matcher_weights.evidence_tables import tables_for
-from matcher_weights.fitting import fit_tables, slot_filling_weights
-from matcher_weights.labelled_verbs import LEXICON, SEEN_LINES, read_workspace, with_other_verb
+from matcher_weights.fitting import fit_tables, slot_filling_weights, whole_tables
+from matcher_weights.labelled_verbs import LEXICON, SEEN_LINES, read_contrast_verbs, read_workspace
 from matcher_weights.same_pattern import b_cubed
 from matcher_weights.trials import LARGE_GAP_LINES
 
+TEST_CONTRASTS = Path(__file__).parents[1] / "tests/matching/contrasts.tsv"
 FIRST_GAPS = 3  # as many as a user is taken to read
 TIMED_LINES = (1_000, 10_000)
 Figures = Mapping[str, Sequence[float]]  # by name: the values whose mean is shown
@@ -68,16 +71,22 @@ class BenchmarkVerb:
 
 
 def left_out_verbs(data: Path, encoder: cpa.Encoder | None) -> list[BenchmarkVerb]:
-    """Each verb of the workspace, with weights that were fitted on all the others."""
-    labelled = read_workspace(data / "verbs", encoder)
-    # Even the weights by which slots are first filled come from the half that lacks the verb.
-    tables_for_even = tables_for(labelled, slot_filling_weights(labelled[1::2]))
-    tables_for_odd = tables_for(labelled, slot_filling_weights(labelled[0::2]))
+    """Each verb of the workspace, with weights that were fitted on all the others.
+
+    A file `contrasts.tsv` among the data takes the place of the shipped one.
+    """
+    labelled = read_workspace(data / "verbs", encoder, cpa.Parser())
+    own_contrasts = data / "contrasts.tsv"
+    contrasts_file = own_contrasts if own_contrasts.exists() else FITTING_CONTRASTS
+    contrast_verbs = read_contrast_verbs(contrasts_file, encoder, cpa.Parser())
+    # The weights by which slots are first filled come from the contrasts, which have none of the verbs.
+    filling_weights = slot_filling_weights(contrast_verbs)
+    tables = tables_for(labelled, filling_weights)
+    contrast_tables = whole_tables(contrast_verbs, filling_weights)
 
     left_out = []
     for position, verb in enumerate(labelled):
-        tables = tables_for_even if position % 2 == 0 else tables_for_odd
-        weights = fit_tables(tables[:position] + tables[position + 1 :])
+        weights = fit_tables(tables[:position] + tables[position + 1 :], contrast_tables)
         lines = list(cpa.read_lines(data / f"verbs/concordances/{verb.entry.verb}.tsv"))
         left_out.append(
             BenchmarkVerb(entry=verb.entry, lines=lines, encoder=encoder, weights=weights)
@@ -108,6 +117,7 @@ def _estimate_figures(
     covered, (low, high) = covered_share(sample, sample.lines)
     return {
         f"error of covered, {kind}": [abs(covered - true_share)],
+        f"signed error of covered, {kind}": [covered - true_share],
         f"interval holds, {kind}": [low <= true_share <= high],
         f"interval width, {kind}": [high - low],
     }
@@ -120,6 +130,11 @@ def _coverage_figures(verb: BenchmarkVerb, other_entry: cpa.Entry) -> Iterator[F
     yield _label_figures(sample, truth)
     yield _estimate_figures("whole", sample, truth, [UNCLASSIFIED])
     yield {"likely gaps in 100 whole entries": [sum(gap.is_likely for gap in find_gaps(sample))]}
+
+    for kind, degraded in (("terse", terse), ("no implicatures", without_implicatures)):
+        degraded_sample = verb.matched(degraded(verb.entry))
+        yield {f"agreement, {kind}": _label_figures(degraded_sample, truth)["agreement"]}
+        yield _estimate_figures(kind, degraded_sample, truth, [UNCLASSIFIED])
 
     swapped = verb.matched(with_other_verb(other_entry, verb.entry.verb))
     yield {"covered by another verb's entry": [covered_share(swapped, swapped.lines).covered]}
@@ -219,6 +234,19 @@ def entries(data: Path) -> None:
     _show(columns)
 
 
+def contrasts(data: Path) -> None:
+    """The shipped weights, on small entries that show each construct, with each line taken alone."""
+    figures = []
+    for entry, lines in read_contrasts(TEST_CONTRASTS):
+        matcher = cpa.Matcher(entry)
+        matches = matcher.match_prepared(matcher.prepare(cpa.Parser().clauses(lines)))
+        for line, match in zip(lines, matches, strict=True):
+            figures.append({"right label": [match.label == line.label]})
+            if verdict := line.extra["verdict"]:
+                figures.append({f"{verdict}s called so": [match.verdict == verdict]})
+    _show({"all": figures})
+
+
 def _semcor_lines(data: Path) -> dict[str, list[cpa.Line]]:
     """For each verb that the sense space never saw, its uses with their sense keys as labels."""
     uses = []
@@ -276,4 +304,7 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (verbs, form_only, entries, semcor, speed)})
+    run_parts(
+        __doc__,
+        {part.__name__: part for part in (verbs, form_only, entries, contrasts, semcor, speed)},
+    )

@@ -138,6 +138,7 @@ from .support.progress import reporting as reporting
 from .support.runtime import Runtime as Runtime
 from .syntax.clause import Clause as Clause
 from .syntax.parser import Parser as Parser
+from .tagging.tags import BrokenSlot as BrokenSlot
 from .tagging.tags import FilledSlot as FilledSlot
 from .tagging.tags import Tag as Tag
 from .verb_classes.clustering import VerbCluster as VerbCluster

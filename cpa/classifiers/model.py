@@ -30,7 +30,7 @@ from cpa.syntax.parser import Parser
 
 CONTEXT_MODEL = "context"
 FORMAT = "cpa-model"
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True, slots=True)

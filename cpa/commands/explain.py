@@ -13,6 +13,7 @@ from cpa.corpus.lines import Line
 from cpa.corpus.targets import locate
 from cpa.matching.explanation import PatternExplanation, explain_match
 from cpa.matching.matcher import Matcher
+from cpa.matching.reasons import reason_for
 from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
@@ -31,7 +32,7 @@ if TYPE_CHECKING:  # the classifiers are slow to load, so they are imported only
 class Explanation:
     """Why a sentence gets its pattern. `cpa.explain` returns it.
 
-    The attributes from `verdict` to `no_pattern` are the matcher's, and are None with no entry.
+    The attributes from `reason` to `no_pattern` are the matcher's, and are None with no entry.
 
     Attributes:
         verb: The verb.
@@ -39,6 +40,7 @@ class Explanation:
         use: How the target is used, as in `Clause.use`.
         passive: Whether the clause is passive.
         clause: The parts of the clause, each as its function and its words.
+        reason: One sentence that says why its pattern beats the runner-up, or why it has none.
         verdict: `norm`, `exploitation`, `possible`, `no pattern` or `not a verb use`.
         label: The number of the pattern, `u` or `x`.
         confidence: The probability of that label.
@@ -53,6 +55,7 @@ class Explanation:
     use: str
     passive: bool
     clause: list[tuple[str, str]]
+    reason: str | None
     verdict: str | None
     label: str | None
     confidence: float | None
@@ -95,12 +98,14 @@ def explain(
     (clause,) = snapshot.parser.clauses([line])
 
     match = None
+    reason = None
     patterns = []
     if entry:
         matcher = matcher_for(snapshot, entry, encoder_named(encoder))
         (prepared,) = matcher.prepare([clause])
         (match,) = matcher.match_prepared([prepared], _reference(snapshot, matcher, trained))
         patterns = explain_match(matcher, prepared, match)
+        reason = reason_for(matcher, prepared, match)
 
     return Explanation(
         verb=snapshot.verb,
@@ -108,6 +113,7 @@ def explain(
         use=clause.use,
         passive=clause.passive,
         clause=[(function, clause.text[start:end]) for function, (start, end) in clause.parts()],
+        reason=reason,
         verdict=match.verdict if match else None,
         label=match.label if match else None,
         confidence=match.confidence if match else None,

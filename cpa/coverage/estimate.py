@@ -1,9 +1,8 @@
 """The share of verb uses that an entry covers, with its 95% interval.
 
-A labelled line counts as its label says, and any other by its probability of having a pattern.
-For one entry, the matcher's probabilities tend to run too high or too low throughout. That bias is
-taken as one shift in log odds, normally distributed over entries. Each of a range of shifts gives
-its own estimate, and the labelled lines show which shifts are likely.
+A labelled line counts as its label says. Any other counts by its probability of having a pattern,
+drawn towards the labels of the lines that are like it. How alike two lines are does not depend on
+the entry, so an entry that fits worse can never get a higher estimate, whatever the labels.
 """
 
 from __future__ import annotations
@@ -18,12 +17,13 @@ from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.matched_sample import MatchedLine, MatchedSample
 from cpa.matching.odds import probability
 from cpa.matching.weights import Question, Threshold
+from cpa.senses.reference_sample import reference_sample
 from cpa.support.statistics import wilson_interval
 
-_SHIFTS = np.linspace(-4, 4, 81)  # in standard deviations
-_TAIL = 0.025  # on each side of the interval
-_LEAST_PROBABILITY = 1e-4  # keeps log odds finite
-_LEAST_LIKELIHOOD = 1e-12  # keeps logarithms finite
+_USUALLY_COVERED = 0.88  # of labelled lines. Like lines of which more are covered raise the odds
+_VERY_ALIKE = 3.0  # the pair score from which a labelled line counts as half a like one
+_LABELS_THAT_HALVE = 6  # so many like labelled lines halve the variance of the matcher's bias
+_DEVIATIONS = 1.96  # on each side of a 95% interval
 _LEAST_USES = 0.5  # with fewer verb uses expected, nothing can be said
 
 
@@ -34,6 +34,16 @@ class CoverageEstimate(NamedTuple):
     interval: tuple[float, float]
 
 
+class LikeLabels(NamedTuple):
+    """For each line, how many labelled lines are like it. Each counts by how alike the two are."""
+
+    covered: np.ndarray | float = 0.0
+    unclassified: np.ndarray | float = 0.0
+
+
+_NO_LABELS = LikeLabels()
+
+
 def covered_share(sample: MatchedSample, lines: Sequence[MatchedLine]) -> CoverageEstimate:
     """The estimate for some or all of the sample's lines."""
     distinct = {(matched.line.text, matched.line.start) for matched in lines}
@@ -42,15 +52,31 @@ def covered_share(sample: MatchedSample, lines: Sequence[MatchedLine]) -> Covera
         not_a_verb=[matched.match.probabilities[NOT_A_VERB] for matched in lines],
         given=[matched.given for matched in lines],
         bias_spread=sample.matcher.weights[Question.THRESHOLD][Threshold.SAMPLE_ERROR],
+        like_labels=_like_labels(sample, lines),
         distinct_share=len(distinct) / max(1, len(lines)),
     )
 
 
+def _like_labels(sample: MatchedSample, lines: Sequence[MatchedLine]) -> LikeLabels:
+    labelled = [matched for matched in lines if matched.given]
+    if len(labelled) in (0, len(lines)):
+        return _NO_LABELS
+    chosen = reference_sample(labelled, lambda matched: (matched.line.text, matched.line.start))
+    scores = sample.pair_scores.matrix([each.row for each in lines], [each.row for each in chosen])
+    likeness = probability(scores - _VERY_ALIKE) * len(labelled) / len(chosen)
+    labels = np.array([matched.given for matched in chosen])
+    return LikeLabels(
+        covered=likeness @ ~np.isin(labels, (UNCLASSIFIED, NOT_A_VERB)),
+        unclassified=likeness @ (labels == UNCLASSIFIED),
+    )
+
+
 def estimate_coverage(
-    no_pattern: Sequence[float],
-    not_a_verb: Sequence[float],
+    no_pattern: Sequence[float] | np.ndarray,
+    not_a_verb: Sequence[float] | np.ndarray,
     given: Sequence[str],
     bias_spread: float,
+    like_labels: LikeLabels = _NO_LABELS,
     distinct_share: float = 1.0,
 ) -> CoverageEstimate:
     """The estimate from the matcher's probabilities and the labels.
@@ -59,7 +85,9 @@ def estimate_coverage(
         no_pattern: For each line, the matcher's probability that it has no pattern.
         not_a_verb: For each line, the matcher's probability that it is no verb use.
         given: For each line, its label's pattern, `u` or `x`; or nothing.
-        bias_spread: The standard deviation of the matcher's bias, in log odds.
+        bias_spread: For one entry, the matcher's probabilities tend to run too high or too low
+            throughout. This is the standard deviation of that bias, in log odds.
+        like_labels: What the labelled lines say of the others.
         distinct_share: The share of the lines that are no copies. A copy adds no evidence.
 
     Returns:
@@ -71,51 +99,37 @@ def estimate_coverage(
         (0.75, [0.3, 0.95])
     """
     labels = np.array(given)
-    is_labelled_use = (labels != "") & (labels != NOT_A_VERB)
-    is_labelled_u = labels == UNCLASSIFIED
-    use_probability = np.where(labels == "", 1 - np.asarray(not_a_verb), is_labelled_use)
-    uses = use_probability.sum()
+    is_labelled = labels != ""
+    verb_use = 1 - np.asarray(not_a_verb)
+    unclassified = verb_use * no_pattern
+
+    def counts(odds_factor: np.ndarray | float) -> tuple[float, float]:
+        """How many lines are covered and uncovered, if the odds against `u` are multiplied so."""
+        total = odds_factor * (1 - unclassified) + unclassified
+        is_covered = ~np.isin(labels, (UNCLASSIFIED, NOT_A_VERB))
+        covered = np.where(is_labelled, is_covered, odds_factor * (verb_use - unclassified) / total)
+        uncovered = np.where(is_labelled, labels == UNCLASSIFIED, unclassified / total)
+        return float(covered.sum()), float(uncovered.sum())
+
+    def share(odds_factor: np.ndarray | float) -> float:
+        covered, uncovered = counts(odds_factor)
+        return covered / (covered + uncovered)
+
+    by_labels = (1 + like_labels.covered / _USUALLY_COVERED) / (
+        1 + like_labels.unclassified / (1 - _USUALLY_COVERED)
+    )
+    uses = sum(counts(by_labels))
     if uses < _LEAST_USES:
         return CoverageEstimate(0.0, (0.0, 1.0))
+    covered = share(by_labels)
 
-    shifted = shifted_probabilities(no_pattern, bias_spread)
-    logs = shift_log_probabilities(shifted[:, is_labelled_use], is_labelled_u[is_labelled_use])
-    shift_weights = np.exp(logs - logs.max())
-    shift_weights /= shift_weights.sum()
-
-    uncovered = np.where(is_labelled_use, is_labelled_u, shifted)  # by shift and line
-    covered_by_shift = 1 - uncovered @ use_probability / uses
-    covered = float(np.clip(shift_weights @ covered_by_shift, 0, 1))
-
-    # A larger shift covers less, so the lower tail of the shifts gives the higher end.
-    tails = np.searchsorted(shift_weights.cumsum(), [_TAIL, 1 - _TAIL])
-    bias_high, bias_low = covered_by_shift[tails]
+    spread = bias_spread / np.sqrt(1 + sum(like_labels) / _LABELS_THAT_HALVE)
+    bias_low = share(by_labels * np.exp(-_DEVIATIONS * spread))
+    bias_high = share(by_labels * np.exp(_DEVIATIONS * spread))
     sampling_low, sampling_high = wilson_interval(
         covered * uses * distinct_share, uses * distinct_share
     )
     # The two errors are independent, so their squares add.
-    low = covered - math.hypot(covered - sampling_low, max(0, covered - bias_low))
-    high = covered + math.hypot(sampling_high - covered, max(0, bias_high - covered))
+    low = covered - math.hypot(covered - sampling_low, covered - bias_low)
+    high = covered + math.hypot(sampling_high - covered, bias_high - covered)
     return CoverageEstimate(covered, (max(0.0, low), min(1.0, high)))
-
-
-def shifted_probabilities(
-    no_pattern: Sequence[float] | np.ndarray, bias_spread: float
-) -> np.ndarray:
-    """The probability of no pattern, with a row for each shift and a column for each line."""
-    probabilities = np.clip(no_pattern, _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
-    # Averaging over the shifts draws a probability towards one half. Stretching the log odds by
-    # this factor, from the probit approximation, lets each line keep its probability.
-    stretch = math.sqrt(1 + math.pi * bias_spread**2 / 8)
-    log_odds = np.log(probabilities / (1 - probabilities)) * stretch
-    return probability(log_odds + bias_spread * _SHIFTS[:, None])
-
-
-def shift_log_probabilities(shifted: np.ndarray, has_no_pattern: np.ndarray) -> np.ndarray:
-    """The log probability of each shift together with the lines' labels, less a constant.
-
-    `shifted` comes from `shifted_probabilities`, and `has_no_pattern` is the truth for each line.
-    """
-    likelihoods = np.where(has_no_pattern, shifted, 1 - shifted)
-    log_prior = -(_SHIFTS**2) / 2
-    return np.log(likelihoods + _LEAST_LIKELIHOOD).sum(axis=1) + log_prior

@@ -17,6 +17,7 @@ from cpa.matched_sample import MatchedLine, MatchedSample
 from cpa.matching.fits import WRONG_FILLER
 from cpa.matching.readings import Filler
 from cpa.patterns.model import Pattern, Slot
+from cpa.patterns.notation import parse_pattern
 from cpa.senses.groups import LEAST_LINES
 
 # The values of `Gap.action`
@@ -24,7 +25,7 @@ ADD = "add"
 WIDEN = "widen"
 
 # Probabilities of having no pattern
-_LEAST_DOUBT = 0.15  # for a line to be looked at
+_LEAST_DOUBT = 0.05  # for a line to be looked at
 _LEAST_DOUBT_OF_A_LIKELY_GAP = 0.35  # as the mean of its lines
 
 _LEAST_LINES_GAINED = 2  # for a gap to be likely, since one line makes no pattern
@@ -76,6 +77,11 @@ def find_gaps(sample: MatchedSample, limit: int | None = None) -> list[Gap]:
         return float((doubts[sample.pair_scores.distinct(rows)] ** 2).sum())
 
     drafted = _draft_groups(sample, sorted(groups, key=importance, reverse=True), limit)
+    # A draft that the entry already has would change nothing.
+    entry = sample.matcher.entry
+    drafted = [
+        each for each in drafted if parse_pattern(each[1].text, entry.verb) not in entry.patterns
+    ]
     drafted.sort(key=lambda rows_and_draft: importance(rows_and_draft[0]), reverse=True)
     return [_gap(sample, rows, draft, float(doubts[rows].mean())) for rows, draft in drafted]
 

@@ -24,6 +24,7 @@ from cpa.syntax.clause import Clause, ReadingName
 # The matcher can give a doubtful reading a low score. A binary feature cannot, so it ignores these.
 _UNLIKELY = (
     ReadingName.PHRASE_AS_PARTICLE,
+    ReadingName.LONE_RECIPIENT,
     ReadingName.REDUCED_PASSIVE,
     ReadingName.ACTIVE_PARTICIPLE,
 )
@@ -117,7 +118,8 @@ def _cues_of_option(option: Option) -> Iterator[tuple[str, str, Option]]:
         for word in option.words:
             yield "particle", word, Option(Function.PARTICLE, words=(word,))
     elif option.clause:
-        yield "clause", f"{position} {option.clause}".removeprefix("clause "), bare
+        cue = replace(bare, type="", words=(), open=False)  # the wording names only the kind
+        yield "clause", f"{position} {option.clause}".removeprefix("clause "), cue
     elif option.words:
         members = "|".join(option.words)
         if option.open:

@@ -6,12 +6,15 @@ The modules, in the order in which a line passes through them:
     form            how well each reading fills each pattern's slots
     meaning         how near the line's meaning is to each pattern's
     scores          the two together: every pattern's score for each line
+    precedence      which patterns their form rules out, in favour of which
     neighbours      the lines of a reference sample that are most like the line
     choice          which pattern the line has, if it has one
-    facts           what is known of the line and its best pattern
-    probabilities   the probabilities of no pattern, of no verb use and of an exploitation
+    no_pattern      whether it has any
+    verb_use        whether it is a verb use, or else is described by a starred pattern
+    probabilities   those three answers together
     verdict         the label and the verdict
 
 `matcher` runs these steps. `evidence` names all that they can find, `weights` says what each
 finding is worth, `fits` records findings slot by slot, and `reference` stores a reference sample.
+`reasons` and `explanation` put a match into words.
 """

@@ -2,48 +2,40 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from cpa.matching.evidence import ChoiceFact
 from cpa.matching.neighbours import SampleContext
-from cpa.matching.odds import log_shares
+from cpa.matching.odds import log_shares, shares
+from cpa.matching.precedence import with_precedence
 from cpa.matching.scores import PatternScores
 from cpa.matching.weights import Facts, Question, Weights
 
 _SHARE_FLOOR = 0.05  # added to the neighbours' share, so that they cannot rule a pattern out
 
 
-@dataclass(frozen=True, slots=True)
-class PatternChoice:
-    """How likely each pattern is for each line, and which is likeliest."""
-
-    scores: PatternScores
-    probabilities: np.ndarray  # by line and pattern, if the line has any pattern
-    best: np.ndarray  # by line: the column of the likeliest
-
-    def of_best(self, by_line_and_pattern: np.ndarray) -> np.ndarray:
-        """For each line, the value that belongs to its best pattern."""
-        return by_line_and_pattern[np.arange(len(self.best)), self.best]
+def own_log_shares(scores: PatternScores) -> np.ndarray:
+    """The log of each pattern's probability for each line alone, if it has a pattern."""
+    return log_shares(with_precedence(scores.total, scores.form))
 
 
-def choose_patterns(
+def pattern_probabilities(
     scores: PatternScores, weights: Weights, context: SampleContext | None
-) -> PatternChoice:
-    """The patterns' probabilities for each line, alone or among its neighbours."""
-    logs = log_shares(scores.total)
+) -> np.ndarray:
+    """The same probabilities by line and pattern, among the lines of a sample if there is one."""
+    logs = own_log_shares(scores)
     if context:
-        facts = choice_facts(scores, context)
-        among_neighbours = weights[Question.PATTERN_AMONG_NEIGHBOURS].dot(facts)
-        logs = log_shares(context.neighbours.blend(logs, among_neighbours))
-    return PatternChoice(scores, probabilities=np.exp(logs), best=logs.argmax(axis=1))
+        among_neighbours = weights[Question.PATTERN_AMONG_NEIGHBOURS].dot(
+            choice_facts(logs, context)
+        )
+        logs = with_precedence(context.neighbours.blend(logs, among_neighbours), scores.form)
+    return shares(logs)
 
 
-def choice_facts(scores: PatternScores, context: SampleContext) -> Facts:
+def choice_facts(own_logs: np.ndarray, context: SampleContext) -> Facts:
     """Each `ChoiceFact`, by line and pattern."""
     neighbours_shares = context.neighbours.mean(context.statistics.shares)
     return {
-        ChoiceFact.OWN_LOG_SHARE: log_shares(scores.total),
+        ChoiceFact.OWN_LOG_SHARE: own_logs,
         ChoiceFact.NEIGHBOURS_LOG_SHARE: np.log(neighbours_shares + _SHARE_FLOOR),
     }

@@ -6,25 +6,23 @@ and says what it is worth. docs/matching.md has the steps for adding one.
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from enum import Enum, IntEnum, StrEnum, auto, unique
+from enum import Enum, Flag, IntEnum, StrEnum, auto, unique
 
 from cpa.patterns.model import Function
+from cpa.syntax.clause import ReadingName
 
 
 class OtherPart(StrEnum):
-    """What a piece of evidence may be about, apart from the `Function` of a slot."""
+    """What a sign may be about, apart from the `Function` of a slot."""
 
     VERB = "verb"  # the verb's own form
-    ANY = "any other part"  # holds a sign's weight for the parts that have none of their own
-    NEIGHBOURS = "neighbours"  # the mean of a fact over the line's neighbours
 
 
 Part = Function | OtherPart
 
 
 class Polarity(IntEnum):
-    """The side of zero on which the fitting keeps a weight, so that none is learnt backwards."""
+    """The side of zero on which a weight must lie, so that a better fit never scores less."""
 
     FOR = 1
     EITHER = 0
@@ -54,9 +52,8 @@ class Sign(StrEnum):
     WHOLE_ITEM = "has the item's other words", Polarity.FOR
     NEAR_SET = "is close to the words of the set", Polarity.FOR
     NOT_FIXED_WORD = "is not the fixed word", Polarity.AGAINST
-    NOT_IN_OPEN_SET = "is not among the examples", Polarity.AGAINST
-    NOT_IN_TYPED_SET = "is not in the type's list", Polarity.AGAINST
-    NOT_IN_TYPED_EXAMPLES = "is not among the type's examples", Polarity.AGAINST
+    NOT_LISTED = "is not among the listed words", Polarity.AGAINST
+    NOT_IN_CLOSED_SET = "is outside a list that has no dots", Polarity.AGAINST
     PRONOUN_FOR_WORD = "is a pronoun, where a word is listed", Polarity.AGAINST
     # A noun phrase and a type (form/wanted_types.py and form/nouns.py)
     OF_TYPE = "has the type", Polarity.FOR
@@ -70,38 +67,37 @@ class Sign(StrEnum):
     OTHER_REALM = "is concrete for abstract, or the reverse", Polarity.AGAINST
     PERSON_FOR_THING = "is a person, not a thing", Polarity.AGAINST
     THING_FOR_PERSON = "is a pronoun for things", Polarity.AGAINST
-    DOUBTFUL_NAME = "is a name, whose type is unsure"
-    UNTYPED = "could be anything"
-    UNTYPED_FOR_NARROW = "is unknown, where a narrow type is wanted"
-    ANY_TYPE = "may be anything"
+    UNTYPED = "could be anything", Polarity.FOR
+    UNTYPED_FOR_NARROW = "is unknown, where a narrow type is wanted", Polarity.AGAINST
+    ANY_TYPE = "may be anything", Polarity.FOR
     HAS_ROLE = "has the role", Polarity.FOR
     REFLEXIVE = "is reflexive, as asked", Polarity.FOR
     UNWANTED_REFLEXIVE = "is reflexive", Polarity.AGAINST
     NOT_REFLEXIVE = "is not reflexive", Polarity.AGAINST
-    POSSESSED = "has its possessive", Polarity.FOR
-    NOT_POSSESSED = "lacks its possessive", Polarity.AGAINST
     INFERRED = "comes from outside the clause, and fits badly"
+    # What stands before the noun (form/markers.py)
+    MARKED = "has the determiner, modifier or number that is asked for", Polarity.FOR
+    NOT_MARKED = "lacks the determiner, modifier or number that is asked for", Polarity.AGAINST
+    ALTERED_PHRASE = "is a fixed word, but in a phrase that is worded otherwise", Polarity.AGAINST
     # A slot, filled or not (form/slots.py and the modules that it calls)
     THERE = "is there", Polarity.FOR
-    OPTION_TAKEN = "is optional, and there"
+    REQUIRED = "is required", Polarity.FOR
     OPTION_LEFT = "is optional, and absent"
     MISSING = "is missing", Polarity.AGAINST
     FIXED_MISSING = "is fixed, and missing", Polarity.AGAINST
     UNSAID = "is not expressed"
     UNSAID_WORD = "is a listed word, and not expressed", Polarity.AGAINST
+    RECIPROCAL = "is implied by the plural subject", Polarity.FOR
     ELSEWHERE = "stands in another position", Polarity.AGAINST
     DETACHED = "is far from the verb", Polarity.AGAINST
     ON_NOUN = "hangs on the object", Polarity.AGAINST
-    FRONTED = "comes before the verb", Polarity.AGAINST
-    VARIANT = "is a variant of the preposition", Polarity.AGAINST
+    VARIANT = "has a preposition that is not listed", Polarity.AGAINST
     OTHER_HALF = "is the other half of the compound", Polarity.FOR
-    AGENT = "is the agent"
     LEADS_ON = "may start a direction", Polarity.AGAINST
-    NO_PLACE = "names no place or thing"
-    PHRASAL = "is a particle that another pattern lists"
-    ADJUNCT = "may be an adjunct"
-    LIKE_KIND = "is of a like kind"
-    FIXED_WORDS = "has the fixed words", Polarity.FOR
+    NO_PLACE = "names no place or thing", Polarity.AGAINST
+    BARE_PARTICLE = "is a particle, which may be part of a phrasal verb", Polarity.AGAINST
+    ADJUNCT = "may be an adjunct", Polarity.AGAINST
+    LIKE_KIND = "is of a like kind", Polarity.AGAINST
     # What the pattern has no slot for (readings.py and form/verb_forms.py)
     EXTRA = "is not in the pattern", Polarity.AGAINST
     LOOSE_EXTRA = "is not in the pattern, but may be an adjunct", Polarity.AGAINST
@@ -110,16 +106,30 @@ class Sign(StrEnum):
     FORM_KEPT = "has the fixed form", Polarity.FOR
     FORM_POSSIBLE = "may have the fixed form"
     FORM_BROKEN = "lacks the fixed form", Polarity.AGAINST
-    USUALLY_PASSIVE = "is passive, as usual", Polarity.FOR
+    USUAL_FORM = "has the form that is usual for the pattern", Polarity.FOR
     UNUSUALLY_ACTIVE = "is active, though usually passive", Polarity.AGAINST
     STARRED_USE = "is no plain verb, as the star asks", Polarity.FOR
     STARRED_BUT_VERB = "is a plain verb, despite the star", Polarity.AGAINST
     UNSTARRED_USE = "is no plain verb, and there is no star", Polarity.AGAINST
     PASSIVE_INTRANSITIVE = "is passive, and the pattern has no object", Polarity.AGAINST
     UNWANTED_AGENT = "has an agent, and the passive pattern has none", Polarity.AGAINST
-    STATE_AS_ASKED = "describes a state, as a passive pattern may", Polarity.FOR
     STATE_FOR_ACTION = "describes a state, and the pattern is active", Polarity.AGAINST
-    IDIOM = "belongs to an idiom"
+
+
+class Finding(Flag):
+    """What a line's fit to a pattern amounts to. Computed from its signs in `form/findings.py`."""
+
+    SUPPORTED = auto()  # a slot is filled, or a fixed form kept, in a way that could have failed
+    LISTED_WORD = auto()
+    FUNCTION_WORD = auto()  # it has the pattern's particle, preposition or clause
+    STARRED_USE = auto()  # it is the participial or nominal use that the pattern's star asks for
+    UNSURE_SLOT = auto()  # a slot other than the subject has no evidence either way
+    WRONG_SUBJECT = auto()  # the subject lacks its slot's type
+    WRONG_NOUN = auto()  # another noun does
+    EMPTY_SLOT = auto()
+    FIXED_PART_BROKEN = auto()  # a fixed word, particle or form is not there
+    ARGUMENT_LEFT_OVER = auto()  # an object, a particle or a clause
+    PHRASE_LEFT_OVER = auto()
 
 
 @unique
@@ -148,111 +158,83 @@ class ChoiceFact(Enum):
     NEIGHBOURS_LOG_SHARE = auto()  # the log of the mean share that its neighbours give it
 
 
-# The next four enums are facts about a line and its best pattern, and so is each `Cosine`. Model
-# files store these facts under their values, so a value must not change.
+# The next three enums say whether a pattern covers a line, and so do some of `Finding` and `Cosine`.
+# Each depends on that one pattern, and never on the rest of the entry.
 
 
-@unique
-class LineFact(StrEnum):
-    """A fact about the scores of a line's best pattern. Computed in `facts.line_facts`."""
+class PatternFact(Enum):
+    """A fact about a pattern and a line. Computed in `no_pattern.pattern_facts`."""
 
-    FORM_SCORE = "score for its form"
-    OWN_SHARE = "share that the line gives it"  # what the line's own scores give the pattern
-    MEANING_BELOW_NEAREST = "is nearer another pattern in meaning"  # needs a sense space
-
-
-_NOUN_PARTS = (Function.OBJECT, Function.PREPOSITIONAL)
+    FORM_SCORE = auto()
+    FULL_FIT = auto()
+    # Of a pattern that says much, more is expected. Each is the logarithm of a count, plus one.
+    WORDS_IN_IMPLICATURE = auto()  # needs a sense space
+    LISTED_WORDS = auto()
 
 
-@unique
-class Tally(StrEnum):
-    """A count, up to 1, of some signs in a line's fit to its best pattern.
-
-    A member lists its signs, and then the parts on which they count, unless they count on all.
-    It needs no other code.
-    """
-
-    signs: Collection[Sign]
-    parts: Collection[Part]
-
-    def __new__(cls, name: str, signs: Collection[Sign], parts: Collection[Part] = ()) -> Tally:
-        """A tally whose value is its name."""
-        tally = str.__new__(cls, name)
-        tally._value_ = name
-        tally.signs = signs
-        tally.parts = parts
-        return tally
-
-    EXTRA_ARGUMENT = (
-        "leaves an object, particle or clause over",
-        (Sign.EXTRA,),
-        (Function.OBJECT, Function.PARTICLE, Function.CLAUSE),
-    )
-    EXTRA_PHRASE = "leaves a phrase over", (Sign.EXTRA, Sign.LOOSE_EXTRA), (Function.PREPOSITIONAL,)
-    EMPTY_SLOT = "has an empty slot", (Sign.MISSING,)
-    NOUN_OF_TYPE = "has a noun of the type", (Sign.OF_TYPE,), _NOUN_PARTS
-    NOUN_OF_OTHER_TYPE = "has a noun of another type", (Sign.NOT_OF_TYPE,), _NOUN_PARTS
-    NOUN_OF_OTHER_REALM = "has a noun from another realm", (Sign.OTHER_REALM,)
-    SUBJECT_OF_OTHER_TYPE = (
-        "has a subject of another type",
-        (Sign.NOT_OF_TYPE,),
-        (Function.SUBJECT,),
-    )
-    SLOT_FOR_OTHER_HALF = "has a slot for the other half", (Sign.OTHER_HALF,)
-    LISTED_WORD = "has a listed word", (Sign.IN_SET,)
-    PARTICLE_PHRASE_OR_CLAUSE = "has its particle, phrase or clause", (Sign.THERE,)
-    LACKS_FIXED_WORD_OR_FORM = (
-        "lacks a fixed word or form",
-        (Sign.NOT_FIXED_WORD, Sign.FORM_BROKEN, Sign.FIXED_MISSING),
-    )
-
-    def counts(self, part: Part, sign: Sign) -> bool:
-        """Whether this sign on this part adds to the tally."""
-        return sign in self.signs and (not self.parts or part in self.parts)
-
-
-@unique
-class WordNetFact(StrEnum):
+class WordNetFact(Enum):
     """A comparison of a line and a pattern with the verb's WordNet senses.
 
-    A line that is near a WordNet sense, when its best pattern is not, probably has no pattern.
-    Computed in `PatternMeanings._wordnet_facts`, and only if there is a sense space.
+    A line that is near a WordNet sense, when no pattern is, probably has no pattern. Computed in
+    `PatternMeanings._wordnet_facts`, and only if there is a sense space.
     """
 
-    NEAR_SOME_DEFINITION = "is near some WordNet definition"
-    NEAR_SOME_WORDNET_EXAMPLE = "is near some WordNet example"
-    DEFINITIONS_NEAR_IMPLICATURE = "has WordNet definitions near the implicature"
-    WORDNET_EXAMPLES_NEAR_MADE_UP = "has WordNet examples near the made-up ones"
-    SAME_SENSES_AS_MADE_UP = "has the WordNet senses of the made-up examples"
+    NEAR_SOME_DEFINITION = auto()
+    NEAR_SOME_WORDNET_EXAMPLE = auto()
+    DEFINITIONS_NEAR_IMPLICATURE = auto()
+    WORDNET_EXAMPLES_NEAR_MADE_UP = auto()
+    SAME_SENSES_AS_MADE_UP = auto()
+    NOT_IN_WORDNET = auto()  # then the others are 0
 
 
-@unique
-class SampleFact(StrEnum):
-    """How a line stands among the lines of a reference sample. Computed in `facts.sample_facts`."""
+class NeighbourFact(StrEnum):
+    """How a pattern fits a line's neighbours. Model files store these under their values."""
 
-    NEIGHBOURS_SHARE = "share that the neighbours give its pattern"
-    LIKE_BEST_LINES = "is like the lines that fit best"
-    LIKE_PATTERNS_LINES = "is like the pattern's other lines"
-    LIKE_NEIGHBOURS = "is like its neighbours"
-    SCORE_OVER_BEST_LINES = "score, less the best lines'"
-    MEANING_OVER_BEST_LINES = "meaning, less the best lines'"  # needs a sense space
+    NEIGHBOURS_FORM_SCORE = "form"
+    NEIGHBOURS_NEAR_IMPLICATURE = "implicature"  # needs a sense space
+    NEIGHBOURS_SAME_SENSES = "senses"  # likewise
+    AMONG_BEST_LINES = "best"  # how many more of the pattern's best lines they are than by chance
+
+
+class CoverFact(Enum):
+    """How well the entry as a whole covers a line. Computed in `no_pattern.no_pattern_probability`."""
+
+    OWN_COVER = auto()  # the log of the sum of every pattern's odds of covering it
+    NEIGHBOURS_COVER = auto()  # the mean of that over its neighbours
+    SAMPLE_COVER = auto()  # the share of the whole sample that those odds would cover
 
 
 class UseFact(Enum):
-    """A fact that bears on whether the word is used as a verb. Computed in `facts.use_facts`."""
+    """A fact that bears on whether the word is used as a verb. Computed in `verb_use.use_facts`."""
 
-    # The first word is the `Use` of a participle. WITH_STAR is that use, times the probability
-    # that the line has a pattern with a star and keeps that pattern's fixed words and form.
+    # The first four are the `Use` of a participle.
     MODIFIER = auto()
-    MODIFIER_WITH_STAR = auto()
     GERUND = auto()
-    GERUND_WITH_STAR = auto()
     ADJECTIVE = auto()
-    ADJECTIVE_WITH_STAR = auto()
     COMPOUND = auto()
-    COMPOUND_WITH_STAR = auto()
     NOUN_OR_OTHER_WORD = auto()
     PARTICIPLE_IN_ING = auto()
-    PARTICIPLE_FORM_SCORE = auto()
-    COMPOUND_HALF_IN_SLOT = auto()  # a pattern with a star has a slot for the other half
-    PARTICIPLE_MEANING_SCORE = auto()  # needs a sense space
+    ADJECTIVE_BEFORE_NOUN = auto()
+
+
+_POLARITIES: dict[Enum, Polarity] = {
+    **dict.fromkeys([*Cosine, *ChoiceFact, *NeighbourFact, *CoverFact], Polarity.FOR),
+    **dict.fromkeys([*Finding, *ReadingName], Polarity.AGAINST),
+    Cosine.NO_IMPLICATURE: Polarity.EITHER,
+    Finding.LISTED_WORD: Polarity.FOR,
+    Finding.FUNCTION_WORD: Polarity.FOR,
+    PatternFact.FORM_SCORE: Polarity.FOR,
+    PatternFact.FULL_FIT: Polarity.FOR,
+    PatternFact.WORDS_IN_IMPLICATURE: Polarity.AGAINST,
+    PatternFact.LISTED_WORDS: Polarity.AGAINST,
+    WordNetFact.DEFINITIONS_NEAR_IMPLICATURE: Polarity.FOR,
+    WordNetFact.WORDNET_EXAMPLES_NEAR_MADE_UP: Polarity.FOR,
+    WordNetFact.SAME_SENSES_AS_MADE_UP: Polarity.FOR,
+}
+
+
+def polarity_of(evidence: Enum) -> Polarity:
+    """The side of zero on which a piece of evidence must have its weight."""
+    if isinstance(evidence, Sign):
+        return evidence.polarity
+    return _POLARITIES.get(evidence, Polarity.EITHER)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from cpa.matching.evidence import Part, Sign
+from cpa.matching.evidence import OtherPart, Part, Sign
 from cpa.patterns.model import Pattern, Slot
 from cpa.semantics.phrase import Phrase
 from cpa.syntax.clause import ReadingName, Span
@@ -21,7 +21,7 @@ def signs_of(*signs: Sign) -> Signs:
 
 
 class FitStatus(StrEnum):
-    """A slot's signs, summed up for a reader. The status plays no part in the score."""
+    """A slot's signs, summed up for a reader. The status decides the verdict, and not the score."""
 
     FITS = "fits"
     WEAK = "weak"  # a pronoun, an unknown word or an unsaid subject: no evidence either way
@@ -64,6 +64,19 @@ class Fit(NamedTuple):
         """The sign that sums the fit up."""
         sign, _ = self.signs[0]
         return sign
+
+    @property
+    def is_support(self) -> bool:
+        """Whether it fits in a way that could have failed."""
+        if self.status is not FitStatus.FITS or not self.signs:
+            return False
+        if self.part is OtherPart.VERB:
+            return self.main_sign in (Sign.FORM_KEPT, Sign.STARRED_USE)
+        return self.main_sign is not Sign.ANY_TYPE
+
+    def has(self, wanted: Sign) -> bool:
+        """Whether this is one of its signs."""
+        return any(sign is wanted for sign, _ in self.signs)
 
     def with_sign(self, sign: Sign) -> Fit:
         """This fit with one more sign."""
@@ -122,9 +135,4 @@ class PatternFit:
     @property
     def has_support(self) -> bool:
         """Whether a slot is filled, or a fixed form kept, in a way that could have failed."""
-        for _, slot, fit, _ in self.slots:
-            if fit.status is not FitStatus.FITS:
-                continue
-            if fit.main_sign is Sign.FORM_KEPT or (slot and fit.main_sign is not Sign.ANY_TYPE):
-                return True
-        return False
+        return any(slot_fit.fit.is_support for slot_fit in self.slots)

@@ -7,18 +7,19 @@ from functools import cached_property
 
 import numpy as np
 
+from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.matching.fits import PatternFit
 from cpa.matching.form.score_cache import ScoreCache
 from cpa.matching.form.scorer import FormScorer
 from cpa.matching.meaning import PatternMeanings
 from cpa.matching.neighbours import find_neighbours
-from cpa.matching.probabilities import line_probabilities, sample_statistics
+from cpa.matching.probabilities import LineProbabilities, line_probabilities, sample_statistics
 from cpa.matching.readings import PreparedLine, prepare_lines
 from cpa.matching.reference import Reference
 from cpa.matching.scores import ScoredLines
 from cpa.matching.verdict import Match, decide
 from cpa.matching.weight_table import WeightColumn, shipped_weights
-from cpa.matching.weights import Question, Weights
+from cpa.matching.weights import Question, Threshold, Weights
 from cpa.patterns.formatting import format_pattern
 from cpa.patterns.model import Entry, Pattern, VerbForm
 from cpa.semantics.lexicon import SemanticLexicon
@@ -244,26 +245,24 @@ class Matcher:
         scored = self.score(lines)
         context = reference.context_for(lines, self.lexicon) if reference else None
         probabilities = line_probabilities(scored.scores, self.weights, context)
-        choice = probabilities.choice
-        numbers = [pattern.number for pattern in self.patterns]
+        fit_fully = scored.scores.form.fit_fully.max(axis=1).tolist()
+        least_sure = self.weights[Question.THRESHOLD][Threshold.SURE]
 
         matches = []
-        for row, best_column in enumerate(choice.best.tolist()):
-            if self.patterns:
-                best = scored.fit(row, best_column)
-                by_pattern = list(zip(numbers, choice.probabilities[row].tolist(), strict=True))
-                no_pattern = float(probabilities.no_pattern[row])
-            else:  # the bare verb that was scored is no pattern
-                best = None
-                by_pattern = []
-                no_pattern = 1.0
-            match = decide(
-                best=best,
-                by_pattern=by_pattern,
-                no_pattern=no_pattern,
-                not_a_verb=float(probabilities.not_a_verb[row]),
-                exploitation=float(probabilities.exploitation[row]),
-                thresholds=self.weights[Question.THRESHOLD],
-            )
-            matches.append(match)
+        for row, best_column in enumerate(probabilities.patterns.argmax(axis=1).tolist()):
+            best = scored.fit(row, best_column) if self.patterns else None
+            by_label = self._label_probabilities(probabilities, row)
+            matches.append(decide(best, by_label, fits_fully=fit_fully[row], least_sure=least_sure))
         return matches
+
+    def _label_probabilities(self, probabilities: LineProbabilities, row: int) -> dict[str, float]:
+        """One line's probability of `u`, of `x` and of each number, which patterns may share."""
+        not_a_verb = float(probabilities.not_a_verb[row])
+        if not self.patterns:  # the bare verb that was scored is no pattern
+            return {UNCLASSIFIED: 1 - not_a_verb, NOT_A_VERB: not_a_verb}
+        unclassified = float(probabilities.unclassified[row])
+        some_pattern = max(0.0, 1 - unclassified - not_a_verb)
+        by_label = {UNCLASSIFIED: unclassified, NOT_A_VERB: not_a_verb}
+        for pattern, share in zip(self.patterns, probabilities.patterns[row].tolist(), strict=True):
+            by_label[pattern.number] = by_label.get(pattern.number, 0.0) + some_pattern * share
+        return by_label

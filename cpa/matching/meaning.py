@@ -4,32 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 
 import numpy as np
 
 from cpa.matching.evidence import Cosine, WordNetFact
-from cpa.matching.weights import QuestionWeights
 from cpa.patterns.model import Pattern
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder
-from cpa.senses.glosses import Gloss
 from cpa.senses.made_up_examples import made_up_examples
 from cpa.senses.paraphrases import plain_implicature, plain_wording
 from cpa.senses.space import sense_space
 from cpa.senses.usages import RoleRow, Usage, role_vectors
-from cpa.senses.wordnet_senses import WordNetSenses, start_rows, wordnet_senses
+from cpa.senses.wordnet_senses import start_rows, wordnet_senses
+
+# The more examples a pattern has, the nearer the nearest will be by chance. So this, times the
+# logarithm of their number, is taken from the cosine.
+_LUCK_OF_MANY = 0.04
 
 
-@dataclass(frozen=True, slots=True)
-class MeaningMeasures:
-    """All that is measured of the meaning of some lines against some patterns."""
-
-    cosines: np.ndarray  # by line, pattern and `Cosine`
-    wordnet_facts: np.ndarray  # by line, pattern and `WordNetFact`
-
-    def scores(self, weights: QuestionWeights) -> np.ndarray:
-        """The score for meaning, by line and pattern."""
-        return self.cosines @ np.array([weights[cosine] for cosine in Cosine])
+# By `Cosine` or `WordNetFact`: its value for each line and pattern.
+MeaningMeasures = dict[Enum, np.ndarray]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,24 +73,18 @@ class PatternMeanings:
         self._wordings = points[len(patterns) :]
         self._lacks_implicature = np.array(lacks_implicature, np.float32)
 
-        senses = wordnet_senses(patterns[0].verb.lemma, encoder)
-
         examples_by_pattern = [made_up_examples(pattern, lexicon) for pattern in patterns]
         requests = [request for examples in examples_by_pattern for request in examples]
         self._examples = _SensePoints.of(np.array(encoder.encode(requests), np.float32))
         self._example_starts = start_rows(examples_by_pattern)
+        self._luck = _LUCK_OF_MANY * np.log([len(examples) for examples in examples_by_pattern])
 
-        self._senses = senses or self._patterns_as_senses(definitions)
+        self._senses = wordnet_senses(patterns[0].verb.lemma, encoder)
 
     def measure(self, usages: Sequence[Usage]) -> MeaningMeasures:
         """Every measure of these lines against every pattern."""
         lines = _SensePoints.of(role_vectors(usages))
-        cosines = self._cosines(lines)
-        wordnet_facts = self._wordnet_facts(lines)
-        return MeaningMeasures(
-            cosines=np.stack([cosines[cosine] for cosine in Cosine], axis=-1),
-            wordnet_facts=np.stack([wordnet_facts[fact] for fact in WordNetFact], axis=-1),
-        )
+        return dict([*self._cosines(lines).items(), *self._wordnet_facts(lines).items()])
 
     def _cosines(self, lines: _SensePoints) -> dict[Cosine, np.ndarray]:
         """Each cosine, by line and pattern."""
@@ -104,8 +93,10 @@ class PatternMeanings:
         return {
             Cosine.NEAR_IMPLICATURE: lines.uses @ self._implicatures.T,
             Cosine.NEAR_WORDING: lines.uses @ self._wordings.T,
-            Cosine.NEAR_EXAMPLE: nearest(lines.uses @ examples.uses.T),
-            Cosine.CONTRASTS_LIKE_EXAMPLE: nearest(lines.contrasted @ examples.contrasted.T),
+            Cosine.NEAR_EXAMPLE: nearest(lines.uses @ examples.uses.T) - self._luck,
+            Cosine.CONTRASTS_LIKE_EXAMPLE: (
+                nearest(lines.contrasted @ examples.contrasted.T) - self._luck
+            ),
             Cosine.SUBJECT_LIKE_EXAMPLE: nearest(lines.subjects @ examples.subjects.T),
             Cosine.OBJECT_LIKE_EXAMPLES: self._mean_object_cosines(lines),
             Cosine.PREPOSITIONAL_OBJECT_LIKE_EXAMPLE: nearest(
@@ -124,6 +115,9 @@ class PatternMeanings:
     def _wordnet_facts(self, lines: _SensePoints) -> dict[WordNetFact, np.ndarray]:
         """Each fact, by line and pattern."""
         senses = self._senses
+        zeros = np.zeros((len(lines.uses), len(self._implicatures)), np.float32)
+        if senses is None:
+            return dict.fromkeys(WordNetFact, zeros) | {WordNetFact.NOT_IN_WORDNET: zeros + 1}
         examples = self._examples
         # The probability of each WordNet sense, for each line and for each made-up example.
         line_senses = senses.probabilities(lines.uses, lines.contrasted)
@@ -143,6 +137,7 @@ class PatternMeanings:
             ),
             WordNetFact.WORDNET_EXAMPLES_NEAR_MADE_UP: line_senses @ example_cosines,
             WordNetFact.SAME_SENSES_AS_MADE_UP: self._of_nearest_example(overlaps),
+            WordNetFact.NOT_IN_WORDNET: zeros,
         }
 
     def _of_nearest_example(self, by_example: np.ndarray) -> np.ndarray:
@@ -153,17 +148,3 @@ class PatternMeanings:
         """From a column for each WordNet sense, the largest value, repeated for each pattern."""
         shape = len(by_sense), len(self._implicatures)
         return np.broadcast_to(by_sense.max(axis=1, keepdims=True), shape)
-
-    def _patterns_as_senses(self, definitions: Sequence[str]) -> WordNetSenses:
-        """The patterns themselves, to stand in for the senses of a verb that WordNet lacks."""
-        # Each gets a lemma of its own, so that none ranks below another.
-        glosses = [
-            Gloss(lemma=str(column), valency="", definition=definition, examples=())
-            for column, definition in enumerate(definitions)
-        ]
-        return WordNetSenses(
-            glosses=glosses,
-            definitions=self._implicatures,
-            examples=self._examples.contrasted,
-            example_starts=self._example_starts,
-        )

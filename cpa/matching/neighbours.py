@@ -6,31 +6,25 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cpa.matching.odds import shares
-from cpa.matching.scores import PatternScores
-from cpa.matching.weights import LineFacts
+from cpa.matching.evidence import NeighbourFact
 
-_MOST_NEIGHBOURS = 12
+_MOST_NEIGHBOURS = 25
 # A small sample gives a line one neighbour, and one more for so many lines.
-_SAMPLE_LINES_PER_NEIGHBOUR = 8
-_SHARPNESS = 5  # how much more a nearer neighbour counts: its weight is exp(this * likeness)
+_SAMPLE_LINES_PER_NEIGHBOUR = 6
+_SHARPNESS = 10  # how much more a nearer neighbour counts: its weight is exp(this * likeness)
 
 # Between these sizes, the trust in a sample rises from 0 to 1.
 _FEW_LINES = 5
 _ENOUGH_LINES = 80
-
-# A pattern's best lines are this share of the sample, but no fewer than the least.
-_BEST_LINES_SHARE = 0.02
-_LEAST_BEST_LINES = 2
 
 _TINY = 1e-12  # keeps a sum of weights above 0
 
 
 @dataclass(frozen=True, slots=True)
 class LineNeighbours:
-    """How some lines stand to the lines of a sample. The arrays are by line and sample line."""
+    """How some lines stand to the lines of a sample."""
 
-    likeness: np.ndarray  # 0 for a copy of the line's own sentence
+    # By line and sample line.
     weights: np.ndarray  # a row sums to 1 over the nearest lines, or to 0 if all are copies
     trust: float  # from 0 to 1: how far a sample of this size is heeded
 
@@ -61,7 +55,6 @@ def find_neighbours(
 
     trust = np.log(sample_size / _FEW_LINES) / np.log(_ENOUGH_LINES / _FEW_LINES)
     return LineNeighbours(
-        likeness=np.where(is_copy, 0, likeness),
         weights=weights / np.maximum(weights.sum(axis=1, keepdims=True), _TINY),
         trust=float(np.clip(trust, 0, 1)),
     )
@@ -69,37 +62,15 @@ def find_neighbours(
 
 @dataclass(frozen=True, slots=True)
 class SampleStatistics:
-    """Statistics of a sample's scores for one entry, against which other lines are judged."""
+    """What the lines of a sample say of one entry, against which other lines are judged.
 
-    # By sample line and pattern:
-    shares: np.ndarray  # the share that the line's own scores give the pattern
-    best_lines: np.ndarray  # a column has equal weights for the lines that score highest
-    likely_lines: np.ndarray  # a column has weights for all lines, as they may have the pattern
-    # By pattern:
-    best_scores: np.ndarray  # the mean score of its best lines
-    best_meaning_scores: np.ndarray  # the mean of its highest scores for meaning
-    # What `line_facts` and `sample_facts` say of each sample line. These need the fields above.
-    facts: LineFacts = field(default_factory=dict)
+    A model of format 2 has only the `shares`.
+    """
 
-
-def score_statistics(scores: PatternScores) -> SampleStatistics:
-    """The statistics of a sample with these scores, as yet without their `facts`."""
-    totals = scores.total
-    own_shares = shares(totals)
-    count = max(_LEAST_BEST_LINES, round(_BEST_LINES_SHARE * len(totals)))
-    count = min(count, len(totals))
-
-    is_best = totals >= np.sort(totals, axis=0)[-count]
-    best_lines = is_best / is_best.sum(axis=0)
-    # A line that fits no pattern still gives its shares to some, so its score must count too.
-    likely_lines = own_shares * np.exp((totals - totals.max(axis=0)) / 2) + _TINY
-    return SampleStatistics(
-        shares=own_shares,
-        best_lines=best_lines,
-        likely_lines=likely_lines / likely_lines.sum(axis=0),
-        best_scores=(best_lines * totals).sum(axis=0),
-        best_meaning_scores=np.sort(scores.meaning, axis=0)[-count:].mean(axis=0),
-    )
+    shares: np.ndarray  # by line and pattern: the share that the line's own scores give it
+    # By line and pattern: the values whose mean over some neighbours makes each fact.
+    facts: dict[NeighbourFact, np.ndarray] = field(default_factory=dict)
+    cover: np.ndarray | None = None  # by line: its `CoverFact.OWN_COVER`
 
 
 @dataclass(frozen=True, slots=True)

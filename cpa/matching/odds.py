@@ -10,10 +10,15 @@ def probability(log_odds: np.ndarray) -> np.ndarray:
     return (1 + np.tanh(log_odds / 2)) / 2
 
 
+def log_sum(log_odds: np.ndarray) -> np.ndarray:
+    """For each row, the log of the sum of its odds."""
+    highest = log_odds.max(axis=1)
+    return highest + np.log(np.exp(log_odds - highest[:, None]).sum(axis=1))
+
+
 def log_shares(scores: np.ndarray) -> np.ndarray:
     """The log of each row's softmax."""
-    shifted = scores - scores.max(axis=1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return scores - log_sum(scores)[:, None]
 
 
 def shares(scores: np.ndarray) -> np.ndarray:

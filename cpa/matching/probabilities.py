@@ -10,49 +10,40 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cpa.matching.choice import PatternChoice, choose_patterns
-from cpa.matching.facts import line_facts, sample_facts, use_facts, with_neighbours_facts
-from cpa.matching.neighbours import (
-    LineNeighbours,
-    SampleContext,
-    SampleStatistics,
-    score_statistics,
+from cpa.matching.choice import own_log_shares, pattern_probabilities
+from cpa.matching.neighbours import LineNeighbours, SampleContext, SampleStatistics
+from cpa.matching.no_pattern import (
+    facts_for_neighbours,
+    neighbour_facts,
+    no_pattern_probability,
+    own_cover,
+    pattern_facts,
 )
-from cpa.matching.odds import probability
 from cpa.matching.scores import PatternScores
-from cpa.matching.weights import Question, Weights
+from cpa.matching.verb_use import described_by_a_star, no_verb_use
+from cpa.matching.weights import Weights
 
 
 @dataclass(frozen=True, slots=True)
 class LineProbabilities:
     """The answer to each question, for each line."""
 
-    choice: PatternChoice  # which pattern it has, if it has one
-    no_pattern: np.ndarray  # that it has none, if it is a verb use
-    not_a_verb: np.ndarray  # that it is no verb use
-    exploitation: np.ndarray  # that it is an exploitation, if it has its best pattern
+    patterns: np.ndarray  # by line and pattern: that it has this one, if it has any
+    unclassified: np.ndarray  # that it is a verb use with no pattern
+    not_a_verb: np.ndarray  # that it is no verb use, and no pattern describes it
 
 
 def line_probabilities(
     scores: PatternScores, weights: Weights, context: SampleContext | None
 ) -> LineProbabilities:
     """The probabilities for some lines, each alone or among its neighbours in a sample."""
-    choice = choose_patterns(scores, weights, context)
-    facts = line_facts(choice)
-
-    no_pattern = weights[Question.NO_PATTERN].log_odds(facts)
-    if context:
-        all_facts = with_neighbours_facts(facts | sample_facts(choice, context), context)
-        among_neighbours = weights[Question.NO_PATTERN_AMONG_NEIGHBOURS].log_odds(all_facts)
-        no_pattern = context.neighbours.blend(no_pattern, among_neighbours)
-
-    not_a_verb = weights[Question.NOT_A_VERB].log_odds(use_facts(choice, facts))
-    exploitation = weights[Question.EXPLOITATION].log_odds(facts)
+    undescribed = 1 - described_by_a_star(scores, weights)
+    not_a_verb = no_verb_use(scores, weights)
+    no_pattern = no_pattern_probability(scores, weights, context)
     return LineProbabilities(
-        choice=choice,
-        no_pattern=probability(no_pattern),
-        not_a_verb=probability(not_a_verb),
-        exploitation=probability(exploitation),
+        patterns=pattern_probabilities(scores, weights, context),
+        unclassified=undescribed * (1 - not_a_verb) * no_pattern,
+        not_a_verb=undescribed * not_a_verb,
     )
 
 
@@ -60,7 +51,9 @@ def sample_statistics(
     scores: PatternScores, weights: Weights, neighbours: LineNeighbours
 ) -> SampleStatistics:
     """The statistics of a sample, from its lines' scores and their neighbours among each other."""
-    statistics = score_statistics(scores)
+    statistics = SampleStatistics(
+        shares=np.exp(own_log_shares(scores)), facts=facts_for_neighbours(scores)
+    )
     context = SampleContext(neighbours, statistics)
-    choice = choose_patterns(scores, weights, context)
-    return replace(statistics, facts=line_facts(choice) | sample_facts(choice, context))
+    facts = pattern_facts(scores) | neighbour_facts(scores, context)
+    return replace(statistics, cover=own_cover(facts, weights))

@@ -10,28 +10,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count
 from typing import NamedTuple
 
 from cpa.matching.evidence import Sign
-from cpa.matching.fits import Fit, FitStatus, Signs, signs_of
+from cpa.matching.fits import Fit, FitStatus, Signs, signs_of, used_by
 from cpa.patterns.model import Function
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.semantics.meaning import Meaning
-from cpa.semantics.phrase import Phrase, content_of
+from cpa.semantics.meaning import HeadKind, Meaning
+from cpa.semantics.phrase import Phrase
 from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.nouns import word_keys
 from cpa.senses.reference_sample import sentence_hash
 from cpa.senses.usages import Usage
 from cpa.syntax.clause import Clause, Prepositional, ReadingName, Span
 
-OBJECT_BIT = 1 << 0
-INDIRECT_OBJECT_BIT = 1 << 1
-COMPLEMENT_BIT = 1 << 2
-SUBCLAUSE_BIT = 1 << 3
-_FIRST_FREE_BIT = 4  # from here on, one for each particle and each prepositional phrase
+SUBJECT_BIT = 1 << 0
+OBJECT_BIT = 1 << 1
+INDIRECT_OBJECT_BIT = 1 << 2
+COMPLEMENT_BIT = 1 << 3
+SUBCLAUSE_BIT = 1 << 4
+PARTICIPLE_BIT = 1 << 5  # for a participial or nominal use, which a star accounts for
+FIXED_WORDS_BIT = 1 << 6  # for fixed words that are no part of the clause, as `a lot to` is not
+_FIRST_FREE_BIT = 7  # from here on, one for each particle and each prepositional phrase
 BIT_COUNT = 32  # in a clause with more parts than this, the rest share the last bit
-ALL_BITS = -1
+ALL_BITS = (1 << BIT_COUNT) - 1
 
 _LOOSE_SUBCLAUSES = ("ing", "finite", "bare", "participle")  # the kinds that are often adjuncts
 
@@ -53,6 +55,13 @@ class Filler:
     usual_meaning: Meaning  # out of context
     expected_types: dict[str, float]  # what the context alone suggests, if there is a sense space
     known_fits: dict[object, NounFit] = field(default_factory=dict)  # by `NounTest`
+
+    @property
+    def is_plural(self) -> bool:
+        """Whether it may name more than one, as `the twins`, `the couple` and `you` may."""
+        is_pronoun = self.meaning.kind is HeadKind.PERSONAL
+        is_you = is_pronoun and self.phrase.lemma == "you"
+        return self.phrase.plural or is_you or "Group" in self.meaning.main_types
 
 
 class PreparedParticle(NamedTuple):
@@ -84,15 +93,33 @@ class PreparedReading:
     complements: list[Filler]
     modified: list[Filler]  # the noun that a participle stands before
     compound: list[Filler]  # the other half of a compound
+    for_subjects: list[Filler]  # `him` in `waited for him to eat`
     particles: dict[str, PreparedParticle]
     prepositionals: list[PreparedPrepositional]
     cue_words: set[str] = field(init=False)  # its particles and prepositions
     extras: list[Fit] = field(init=False)  # each counts against a pattern with no slot for it
 
+    parts: int = field(init=False)  # the bits of all that it has, but for its subject
+
     def __post_init__(self) -> None:
         prepositions = {each.phrase.preposition for each in self.prepositionals}
         self.cue_words = prepositions.union(self.particles)
         self.extras = list(_extras(self))
+        self.parts = PARTICIPLE_BIT | used_by(self.extras)
+        for prepositional in self.prepositionals:
+            self.parts |= prepositional.bit
+
+    def bits_within(self, span: Span) -> int:
+        """The bits of the particles and prepositional phrases that begin in a span."""
+        start, end = span
+        bits = 0
+        for particle in self.particles.values():
+            if start <= particle.span[0] < end:
+                bits |= particle.bit
+        for prepositional in self.prepositionals:
+            if start <= prepositional.phrase.span[0] < end:
+                bits |= prepositional.bit
+        return bits
 
     def fillers(self) -> Iterator[Filler]:
         """All its noun phrases."""
@@ -148,24 +175,32 @@ def prepare_lines(
 
 def prepare_readings(usage: Usage, lexicon: SemanticLexicon) -> list[PreparedReading]:
     """The clause as it was parsed, and then its other readings."""
-    fillers = _FillerMaker(usage, lexicon)
-    prepared = [_prepare_reading(usage.clause, fillers)]
+    parts = _LineParts(usage, lexicon)
+    prepared = [_prepare_reading(usage.clause, parts)]
     for rereading, clause, word in usage.clause.readings:
         # An adverbial slot can use this preposition without mentioning it.
         required_word = "" if rereading is ReadingName.PARTICLE_AS_PREPOSITION else word
-        prepared.append(_prepare_reading(clause, fillers, rereading, required_word))
+        prepared.append(_prepare_reading(clause, parts, rereading, required_word))
     return prepared
 
 
-class _FillerMaker:
-    """Makes one filler of each of a line's phrases, which all its readings then share."""
+class _LineParts:
+    """Makes the fillers and the bits of one line, which all its readings then share."""
 
     def __init__(self, usage: Usage, lexicon: SemanticLexicon) -> None:
         self._usage = usage
         self._lexicon = lexicon
         self._by_span: dict[Span, Filler] = {}
+        self._bits = {
+            phrase.span[0]: INDIRECT_OBJECT_BIT for phrase in usage.clause.indirect_objects
+        }
 
-    def of(self, phrases: Iterable[Phrase]) -> list[Filler]:
+    def bit_at(self, span: Span) -> int:
+        """The bit of the particle or preposition that opens a span, whichever it is read as."""
+        position = min(_FIRST_FREE_BIT + len(self._bits), BIT_COUNT - 1)
+        return self._bits.setdefault(span[0], 1 << position)
+
+    def fillers(self, phrases: Iterable[Phrase]) -> list[Filler]:
         """A filler for each phrase."""
         fillers = []
         for phrase in phrases:
@@ -175,18 +210,17 @@ class _FillerMaker:
         return fillers
 
     def _new_filler(self, phrase: Phrase) -> Filler:
-        content = content_of(phrase)
         usual_meaning = self._lexicon.meaning(phrase)
         meaning = usual_meaning
         expected_types: dict[str, float] = {}
         # The model that types nouns in context was fitted to the same vectors as the sense space.
         if self._usage.has_sense_space:
-            vector = self._usage.head_vectors.get(content.head)
+            vector = self._usage.head_vectors.get(phrase.head)
             if vector is not None and vector.any():
                 meaning, expected_types = self._lexicon.in_context(usual_meaning, vector)
         return Filler(
             phrase=phrase,
-            keys=word_keys(phrase.word) | word_keys(content.word),
+            keys=word_keys(phrase.word) | word_keys(phrase.partitive or phrase.word),
             meaning=meaning,
             usual_meaning=usual_meaning,
             expected_types=expected_types,
@@ -195,11 +229,10 @@ class _FillerMaker:
 
 def _prepare_reading(
     clause: Clause,
-    fillers: _FillerMaker,
+    parts: _LineParts,
     rereading: ReadingName | None = None,
     required_word: str = "",
 ) -> PreparedReading:
-    free_bits = (1 << min(position, BIT_COUNT - 1) for position in count(_FIRST_FREE_BIT))
     modified = [clause.modified] if clause.modified else []
     half = clause.compound
     other_half = [Phrase(word=half.text, lemma=half.text, tag="NN", span=half.span)] if half else []
@@ -207,18 +240,21 @@ def _prepare_reading(
         clause=clause,
         rereading=rereading,
         required_word=required_word,
-        subjects=fillers.of(clause.subjects),
-        objects=fillers.of(clause.objects),
-        indirect_objects=fillers.of(clause.indirect_objects),
-        complements=fillers.of(clause.complements),
-        modified=fillers.of(modified),
-        compound=fillers.of(other_half),
+        subjects=parts.fillers(clause.subjects),
+        objects=parts.fillers(clause.objects),
+        indirect_objects=parts.fillers(clause.indirect_objects),
+        complements=parts.fillers(clause.complements),
+        modified=parts.fillers(modified),
+        compound=parts.fillers(other_half),
+        for_subjects=parts.fillers(
+            each.subject for each in clause.subclauses if each.kind == "for" and each.subject
+        ),
         particles={
-            particle.text: PreparedParticle(particle.span, next(free_bits))
+            particle.text: PreparedParticle(particle.span, parts.bit_at(particle.span))
             for particle in clause.particles
         },
         prepositionals=[
-            PreparedPrepositional(phrase, fillers.of(phrase.objects), next(free_bits))
+            PreparedPrepositional(phrase, parts.fillers(phrase.objects), parts.bit_at(phrase.span))
             for phrase in clause.prepositionals
         ],
     )

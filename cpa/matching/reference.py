@@ -8,13 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from cpa.matching.evidence import NeighbourFact
 from cpa.matching.neighbours import SampleContext, SampleStatistics, find_neighbours
 from cpa.matching.readings import PreparedLine
-from cpa.matching.weights import FACTS_IN_SAMPLE
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.likeness import Likeness, LikenessBlock
-
-_STORED_PART = "line"  # a model file has this before the name of each fact
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,52 +39,39 @@ class Reference:
         return SampleContext(neighbours, self.statistics)
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        """A JSON document and some arrays, under the names that the format `cpa-model` 2 fixes."""
+        """A JSON document and some arrays, under the names that the format `cpa-model` fixes."""
         likeness = self.likeness
         statistics = self.statistics
-        document = {
-            "blocks": {block.value: weight for block, weight in likeness.weights.items()},
-            "facts": [(_STORED_PART, fact.value) for fact in statistics.facts],
-        }
+        document = {"blocks": {block.value: weight for block, weight in likeness.weights.items()}}
         arrays = {
             "points": self.points,
             "sentences": self.sentence_hashes,
-            "facts": np.array(list(statistics.facts.values())),
             "beliefs": statistics.shares,
-            "cores": statistics.best_lines,
-            "members": statistics.likely_lines,
-            "marks": np.array([statistics.best_scores, statistics.best_meaning_scores]),
         }
+        if statistics.cover is not None:
+            arrays["cover"] = statistics.cover
+        for fact, values in statistics.facts.items():
+            arrays[f"fact {fact}"] = values
         for block in likeness.weights:
             arrays[f"scale {block}"] = np.array([likeness.centres[block], likeness.spreads[block]])
         return document, arrays
 
     @classmethod
     def restore(cls, document: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Reference:
-        """The reference whose `state` this is."""
+        """The reference whose `state` this is.
+
+        One of format 2 does not say how well its lines are covered. Its neighbours then help to
+        choose a line's pattern, and whether the line has any is judged from the line alone.
+        """
         weights = {LikenessBlock(name): weight for name, weight in document["blocks"].items()}
         centres = {}
         spreads = {}
         for block in weights:
             centres[block], spreads[block] = arrays[f"scale {block}"]
-
-        facts_by_name = {fact.value: fact for fact in FACTS_IN_SAMPLE}
-        facts = {}
-        for (_, name), values in zip(document["facts"], arrays["facts"], strict=True):
-            if name in facts_by_name:  # another release may have stored one that this one lacks
-                facts[facts_by_name[name]] = values
-
-        best_scores, best_meaning_scores = arrays["marks"]
+        facts = {fact: arrays[f"fact {fact}"] for fact in NeighbourFact if f"fact {fact}" in arrays}
         return cls(
             likeness=Likeness(weights, centres, spreads),
             points=arrays["points"],
             sentence_hashes=arrays["sentences"],
-            statistics=SampleStatistics(
-                shares=arrays["beliefs"],
-                best_lines=arrays["cores"],
-                likely_lines=arrays["members"],
-                best_scores=best_scores,
-                best_meaning_scores=best_meaning_scores,
-                facts=facts,
-            ),
+            statistics=SampleStatistics(arrays["beliefs"], facts, arrays.get("cover")),
         )

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.matching.evidence import Sign
 from cpa.matching.fits import FitStatus, PatternFit, SlotFit
-from cpa.matching.weights import QuestionWeights, Threshold
 from cpa.patterns.model import Function
 
 _LEAST_NOT_A_VERB = 1 / 2  # the probability from which a line is `x`
@@ -21,7 +19,7 @@ class Verdict(StrEnum):
 
     NORM = "norm"  # there is evidence for its pattern, and no slot is broken
     EXPLOITATION = "exploitation"  # it has a pattern, and departs from it in some slot
-    POSSIBLE = "possible"  # nothing speaks against the pattern, and nothing for it
+    POSSIBLE = "possible"  # it may be a norm, but the evidence is lacking or in doubt
     UNCLASSIFIED = "no pattern"
     NOT_A_VERB = "not a verb use"
 
@@ -47,7 +45,7 @@ class Match:
             `x`. It is None only if the entry has no patterns.
         probabilities: The probability of each pattern's number, of `u` and of `x`. They add up to
             1. The label need not be the likeliest: a line keeps its best pattern unless `x` is as
-            likely as not, or no pattern is twice as likely as some pattern.
+            likely as not, or it fits no pattern fully and none is twice as likely as some.
     """
 
     label: str
@@ -85,70 +83,59 @@ class Match:
 
 
 def decide(
-    *,
     best: PatternFit | None,
-    by_pattern: Iterable[tuple[str, float]],
-    no_pattern: float,
-    not_a_verb: float,
-    exploitation: float,
-    thresholds: QuestionWeights,
+    probabilities: dict[str, float],
+    *,
+    fits_fully: bool,
+    least_sure: float,
 ) -> Match:
-    """One line's label and verdict, from its part of the `LineProbabilities`.
+    """One line's label and verdict.
 
-    `best` is its fit to the likeliest pattern, and `by_pattern` has each pattern's number and its
-    probability, supposing that the line has a pattern.
+    Args:
+        best: Its fit to the likeliest pattern.
+        probabilities: The probability of each label.
+        fits_fully: Whether it fits some pattern in every slot, with evidence. Then it is never `u`.
+        least_sure: The least probability of a label that is called sure.
     """
-    probabilities = _label_probabilities(by_pattern, no_pattern, not_a_verb)
+    not_a_verb = probabilities[NOT_A_VERB]
+    seems_uncovered = probabilities[UNCLASSIFIED] >= _LEAST_NO_PATTERN * (1 - not_a_verb)
 
     def certainty_of(label: str) -> Certainty:
-        is_sure = probabilities[label] >= thresholds[Threshold.SURE]
-        return Certainty.SURE if is_sure else Certainty.DOUBTFUL
+        return Certainty.SURE if probabilities[label] >= least_sure else Certainty.DOUBTFUL
 
     if not_a_verb >= _LEAST_NOT_A_VERB:
         label = NOT_A_VERB
         certainty = certainty_of(label)
         verdict = Verdict.NOT_A_VERB
-    elif best is None or no_pattern >= _LEAST_NO_PATTERN:
+    elif best is None or (seems_uncovered and not fits_fully):
         label = UNCLASSIFIED
         certainty = Certainty.UNCOVERED
         verdict = Verdict.UNCLASSIFIED
     else:
         label = best.pattern.number
         certainty = certainty_of(label)
-        seems_exploited = exploitation >= thresholds[Threshold.EXPLOITATION]
-        verdict = _verdict_on_fit(best, certainty, seems_exploited)
+        verdict = _verdict_on_fit(best, certainty, seems_uncovered)
     return Match(
         label=label, verdict=verdict, certainty=certainty, best=best, probabilities=probabilities
     )
 
 
-def _label_probabilities(
-    by_pattern: Iterable[tuple[str, float]], no_pattern: float, not_a_verb: float
-) -> dict[str, float]:
-    """The probability of `u`, of `x` and of each number, which several patterns may have."""
-    verb_use = 1 - not_a_verb
-    some_pattern = verb_use * (1 - no_pattern)
-    probabilities = {UNCLASSIFIED: verb_use * no_pattern, NOT_A_VERB: not_a_verb}
-    for number, probability in by_pattern:
-        probabilities[number] = probabilities.get(number, 0.0) + some_pattern * probability
-    return probabilities
-
-
-def _verdict_on_fit(fit: PatternFit, certainty: Certainty, seems_exploited: bool) -> Verdict:
+def _verdict_on_fit(fit: PatternFit, certainty: Certainty, seems_uncovered: bool) -> Verdict:
     """The verdict on a line that has this pattern."""
-    deviations = fit.deviations
-    if deviations and (seems_exploited or any(map(_rules_out_a_norm, deviations))):
-        return Verdict.EXPLOITATION
-    if fit.has_support or certainty is Certainty.SURE:
+    deviations = [each for each in fit.deviations if not _is_phrase_left_over(each)]
+    if deviations:
+        return Verdict.POSSIBLE if all(map(_is_near_miss, deviations)) else Verdict.EXPLOITATION
+    if certainty is Certainty.SURE or (fit.has_support and not seems_uncovered):
         return Verdict.NORM
     return Verdict.POSSIBLE
 
 
-def _rules_out_a_norm(deviation: SlotFit) -> bool:
-    """Whether it is worse than a near miss in type, or than a prepositional phrase left over."""
+def _is_phrase_left_over(deviation: SlotFit) -> bool:
+    """Such a phrase may be an adjunct, which breaks nothing."""
+    return deviation.slot is None and deviation.fit.part is Function.PREPOSITIONAL
+
+
+def _is_near_miss(deviation: SlotFit) -> bool:
+    """Whether the noun is so close to the slot's type that our typing of it may be at fault."""
     fit = deviation.fit
-    if any(sign is Sign.NOT_FIXED_WORD for sign, _ in fit.signs):
-        return True
-    is_near_miss = fit.status in (FitStatus.NEAR, FitStatus.COERCED)
-    is_extra_phrase = deviation.slot is None and fit.part is Function.PREPOSITIONAL
-    return not (is_near_miss or is_extra_phrase)
+    return fit.status is FitStatus.NEAR and dict(fit.signs).get(Sign.SISTER_TYPE, 0) > 1 / 2

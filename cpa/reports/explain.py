@@ -27,10 +27,11 @@ _MEASURES = {
 
 
 def explanation_report(explanation: Explanation) -> Report:
-    """The sentence and its clause, then the entry's reasons, and then the model's."""
+    """The main reason, the sentence and its clause, the entry's reasons, and then the model's."""
     whole_sentence = shortened(explanation.sentence, side=len(explanation.sentence))
     use = f"{explanation.use}, passive" if explanation.passive else explanation.use
-    report: Report = [Paragraph([whole_sentence, f"\nUsed as: {use}"])]
+    report: Report = [explanation.reason] if explanation.reason else []
+    report.append(Paragraph([whole_sentence, f"\nUsed as: {use}"]))
     report += grid("Clause", ["Function", "Words"], explanation.clause)
     if explanation.verdict:
         report.append(_verdict(explanation))

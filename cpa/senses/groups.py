@@ -69,6 +69,11 @@ class PairScores:
         """The mean score of a line from one set with a line from the other."""
         return float((self.centre(first) * self.weights) @ self.centre(second)) + self.offset
 
+    def matrix(self, first: Sequence[int], second: Sequence[int]) -> np.ndarray:
+        """The score of each line from one set with each line from the other."""
+        weighted = self.points[list(second)].astype(np.float32) * self.weights
+        return self.points[list(first)].astype(np.float32) @ weighted.T + self.offset
+
     def share_a_label(self, first: list[int], second: list[int]) -> bool:
         """Whether some label is found in both sets of lines."""
         shared = set(self.labels[first]) & set(self.labels[second])
@@ -110,9 +115,7 @@ class PairScores:
 
     def _score_matrix(self, rows: list[int]) -> np.ndarray:
         """The score of every pair of the rows, with what their labels say added."""
-        points = self.points[rows].astype(np.float32)
-        scores = (points * self.weights) @ points.T + self.offset
-
+        scores = self.matrix(rows, rows)
         labels = self.labels[rows]
         both_labelled = np.outer(labels != "", labels != "")
         label_odds = np.where(labels[:, None] == labels, _LABEL_ODDS, -_LABEL_ODDS)

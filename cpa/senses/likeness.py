@@ -30,7 +30,7 @@ from cpa.syntax.clause import Clause
 class LikenessBlock(StrEnum):
     """One block of a line's point. The values are the names that model files store."""
 
-    SENSE = "sense"  # the verb, as `SenseSpace.uses` places it
+    SENSE = "sense"  # the verb, as `SenseSpace.likened` places it
     CONTRAST = "contrast"  # the verb, as `SenseSpace.contrasted` places it
     VERB = "target"  # this and the next three are the encoder's vectors as they come
     SUBJECT = "subject"
@@ -127,7 +127,7 @@ def block_rows(
     """One block of each line, not yet centred. A line that lacks the part has zeros."""
     match block:
         case LikenessBlock.SENSE:
-            return sense_space().uses(verb_vectors(usages))
+            return sense_space().likened(verb_vectors(usages))
         case LikenessBlock.CONTRAST:
             return sense_space().contrasted(verb_vectors(usages))
         case LikenessBlock.VERB | LikenessBlock.OBJECT | LikenessBlock.SENTENCE:

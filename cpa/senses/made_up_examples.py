@@ -16,12 +16,14 @@ from cpa.semantics.lexicon import SemanticLexicon
 from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.verbs import inflection, verb_forms
 from cpa.senses.encoder import EncodingRequest
+from cpa.senses.listed_nouns import with_each_listed_noun, without_listed_nouns
 from cpa.senses.paraphrases import PLAIN_CLAUSES, first_role, plain_implicature, with_meaning
 from cpa.senses.usages import NO_SPAN, RoleRow
 from cpa.support.resources import resource_rows
 from cpa.syntax.clause import Span
 
-_EXAMPLES_A_PATTERN = 6
+_LEAST_TURNS = 3
+_MOST_TURNS = 6
 _HUMAN_SUBJECTS = ("they", "the man", "I", "she", "people", "he")
 _HUMAN_OBJECTS = ("him", "the woman", "them", "his friend")
 _ADJECTIVES = ("open", "clean", "flat")
@@ -56,8 +58,17 @@ class _ExampleSentence:
 
 
 def made_up_examples(pattern: Pattern, lexicon: SemanticLexicon) -> list[EncodingRequest]:
-    """Short sentences that go through the pattern's alternatives, with a span for each `RoleRow`."""
-    examples = [_example(pattern, lexicon, turn) for turn in range(_EXAMPLES_A_PATTERN)]
+    """Short sentences that go through the pattern's alternatives, with a span for each `RoleRow`.
+
+    Each noun that is listed has an example of its own, and the others do without such nouns as far
+    as they can. So to list one more noun adds an example, and changes none.
+    """
+    unlisted = without_listed_nouns(pattern)
+    options_in_a_slot = max((len(slot.options) for slot in unlisted.slots), default=0)
+    turns = range(min(max(_LEAST_TURNS, options_in_a_slot), _MOST_TURNS))
+    examples = [_example(unlisted, lexicon, turn) for turn in turns]
+    for noun, variant in with_each_listed_noun(pattern):
+        examples.append(_example(variant, lexicon, turn=len(noun)))
     return list(dict.fromkeys(examples))
 
 
@@ -88,7 +99,7 @@ def _add_verb(sentence: _ExampleSentence, verb: VerbForm, turn: int) -> None:
         else:
             sentence.add(_pick(_HUMAN_SUBJECTS, turn))
 
-    auxiliaries = [alternatives.split("|")[0] for alternatives in verb.auxiliaries]
+    auxiliaries = [item.strip("()").split("|")[0] for item in verb.auxiliaries]
     sentence.add(" ".join(_AUXILIARIES.get(word, word) for word in auxiliaries))
 
     form = verb.written
@@ -137,9 +148,9 @@ def _role_of(option: Option, is_bare: bool) -> RoleRow | None:
 
 def _words_for(option: Option, lexicon: SemanticLexicon, turn: int, is_bare: bool) -> str:
     """Some words that would fill the option, without its preposition."""
-    if option.clause in PLAIN_CLAUSES:
+    if option.clause:
         return PLAIN_CLAUSES[option.clause]
-    if option.clause or option.adverbial:
+    if option.adverbial:
         return _pick(_ADVERBIALS.get(option.adverbial, _ADVERBIALS["Location"]), turn)
 
     if option.words:

@@ -15,6 +15,10 @@ PLAIN_CLAUSES = {
     "infinitive": "to be there",
     "ing": "doing it",
     "bare": "do it",
+    "as-if": "as if it was true",
+    "for": "for him to be there",
+    "wh-infinitive": "what to do",
+    "participle": "done",
     "any": "that it was true",
 }
 # What a dictionary would write for the most general types.

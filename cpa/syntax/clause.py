@@ -33,6 +33,7 @@ class ReadingName(StrEnum):
     PARTICLE_BEFORE_OF = "particle before of"  # "out of" as "out" and "of"
     PARTICLE_AS_PREPOSITION = "particle as preposition"  # "ran up the hill"
     DATIVE = "dative"  # "gave her a key" as "gave a key to her", or "for her"
+    LONE_RECIPIENT = "lone recipient"  # "told her": the only object is the indirect one
     NO_FRONTED_OBJECT = "no fronted object"  # a gap is the parser's least sure guess
     REDUCED_PASSIVE = "reduced passive"  # a participle that was taken for a past tense
     ACTIVE_PARTICIPLE = "active participle"  # "a swollen river" has swollen
@@ -133,7 +134,8 @@ class AlternativeReading(NamedTuple):
     Attributes:
         name: How it differs.
         clause: The whole clause as it is then read.
-        word: The particle or preposition that this reading supplies, if any.
+        word: The particle or preposition that this reading supplies, if any. It is
+            `indirect object` for a reading that supplies one.
     """
 
     name: ReadingName

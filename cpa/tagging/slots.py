@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from cpa.drafting.fillers import type_share
 from cpa.drafting.slot_types import CATCH_ALL_TYPES
+from cpa.matching.evidence import Sign
 from cpa.matching.fits import Fit, FitStatus, PatternFit
+from cpa.matching.form.wanted_types import reading_among
 from cpa.matching.readings import Filler, PreparedLine
 from cpa.patterns.model import Function, Slot
 from cpa.semantics.hierarchy import Hierarchy
@@ -45,7 +47,7 @@ def filled_slots(
                 words=clause.text[start:end],
                 start=start,
                 end=end,
-                type=_type_of(filler, slot, ontology) if filler else "",
+                type=_type_of(filler, slot, fit, ontology) if filler else "",
             )
         )
     return tuple(filled)
@@ -129,7 +131,7 @@ def _with_pairs_closed(text: str, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
-def _type_of(filler: Filler, slot: Slot, ontology: Hierarchy) -> str:
+def _type_of(filler: Filler, slot: Slot, fit: Fit, ontology: Hierarchy) -> str:
     """The slot's own type, if the noun has it; or else the narrowest that it probably has."""
     if filler.meaning.kind is HeadKind.NEUTRAL:
         return ""
@@ -141,5 +143,7 @@ def _type_of(filler: Filler, slot: Slot, ontology: Hierarchy) -> str:
         return min(likely, key=ontology.share)  # the rarest says the most
     if possible := [name for name in asked_for if shares.get(name, 0.0) >= _POSSIBLE]:
         return max(possible, key=lambda name: shares[name])
+    if asked_for and fit.main_sign is Sign.OTHER_SENSE:
+        return reading_among(filler, asked_for)
     others = sorted(name for name, share in shares.items() if share >= _LIKELY)
     return max(others, key=lambda name: len(ontology.lineage[name]), default="")

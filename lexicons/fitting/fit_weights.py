@@ -12,8 +12,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from matcher_weights.contrasts import FITTING_CONTRASTS
 from matcher_weights.fitting import fit_verbs
-from matcher_weights.labelled_verbs import SEEN_LINES, read_workspace
+from matcher_weights.labelled_verbs import SEEN_LINES, read_contrast_verbs, read_workspace
 from matcher_weights.writing import write_weights
 from script_output import parser_with_output, table_path
 
@@ -36,6 +37,13 @@ def parse_arguments() -> argparse.Namespace:
         metavar="N",
         help="each entry was written from its first N lines (default: %(default)s)",
     )
+    options.add_argument(
+        "--contrasts",
+        type=Path,
+        default=FITTING_CONTRASTS,
+        metavar="FILE",
+        help="small entries that show the rarer notation (default: contrasts.tsv beside this script)",
+    )
     options.add_argument("--parser", default=DEFAULT_PARSER, help="(default: %(default)s)")
     return options.parse_args()
 
@@ -47,7 +55,8 @@ def main() -> None:
     columns = {}
     for column, encoder in ENCODERS.items():
         verbs = read_workspace(arguments.workspace, encoder, parser, arguments.seen_lines)
-        columns[column] = fit_verbs(verbs)
+        contrasts = read_contrast_verbs(arguments.contrasts, encoder, parser)
+        columns[column] = fit_verbs(verbs, contrasts)
     write_weights(table_path(arguments.output, "fitted/weights.tsv"), columns)
 
 

@@ -21,6 +21,12 @@ SENTENCES = 50
 AS_HURL = {"throw": "hurl", "throws": "hurls", "throwing": "hurling"}  # any other is `hurled`
 
 
+def write_few_contrasts():
+    """The first verbs of the shipped contrasts."""
+    blocks = (ROOT / "lexicons/fitting/contrasts.tsv").read_text(encoding="utf-8").split("\n#")
+    return write("contrasts.tsv", "\n#".join(blocks[:5]) + "\n")
+
+
 def write_workspace(copies=1):
     """The start of the example as two verbs, `throw` and `hurl`. Copies add lines, but no parsing."""
     entry = EXAMPLE_ENTRY.read_text(encoding="utf-8")
@@ -45,7 +51,10 @@ def test_weights_are_fitted_without_the_old_table_and_the_matcher_can_use_them()
     write("data/lexicons/fitted/weights.tsv", "out of date\n")
     environment = os.environ | {"CPA_DATA": "data"}
     done = run_script(
-        FIT_WEIGHTS, "verbs", "--seen-lines", "10", "--output", "data/lexicons", env=environment
+        FIT_WEIGHTS,
+        *("verbs", "--seen-lines", "10", "--contrasts", write_few_contrasts()),
+        *("--output", "data/lexicons"),
+        env=environment,
     )
     assert done.returncode == 0, done.stderr
 
@@ -73,6 +82,7 @@ def test_a_workspace_with_no_unseen_lines_is_refused():
 
 def test_the_benchmark_scores_each_verb_by_the_others_weights():
     write_workspace(copies=3)  # it leaves out the first hundred lines
+    write_few_contrasts()
     done = run_script(BENCHMARK, ".", "form_only")
     assert done.returncode == 0, done.stderr
     agreement = re.search(r"agreement: all ([\d.]+) \(n=2\); the rest", done.stdout)

@@ -39,8 +39,8 @@ def test_a_stored_reference_keeps_its_names_and_gives_the_same_matches(entry, cl
 
     blocks = ["sense", "contrast", "subject", "object", "sentence", "shape"]
     assert list(document["blocks"]) == blocks
-    assert document["facts"][0] == ["line", "score for its form"]
-    names = {"points", "sentences", "facts", "beliefs", "cores", "members", "marks"}
+    names = {"points", "sentences", "beliefs", "cover"}
+    names |= {"fact form", "fact implicature", "fact senses", "fact best"}
     assert set(arrays) == names | {f"scale {block}" for block in blocks}
 
     restored = Reference.restore(document, arrays)

@@ -6,10 +6,9 @@ import pytest
 from conftest import run_cpa, write
 
 from cpa import CpaError
-from cpa.matching.evidence import OtherPart, Sign
+from cpa.matching.evidence import Sign
 from cpa.matching.weight_table import WeightColumn, read_weights, shipped_weights
-from cpa.matching.weights import Question, Threshold, allowed_keys, key_cells
-from cpa.patterns.model import Function
+from cpa.matching.weights import Question, Threshold, evidence_for
 from cpa.support.resources import resource
 
 SHIPPED = resource("lexicons", "fitted/weights.tsv").read_text(encoding="utf-8")
@@ -27,23 +26,23 @@ def shipped_without(start):
 
 @pytest.mark.parametrize("question", Question)
 def test_no_two_pieces_of_evidence_can_be_taken_for_each_other(question):
-    keys = allowed_keys(question)
-    assert len(set(keys)) == len(keys)
-    assert len({key_cells(key) for key in keys}) == len(keys)
+    evidence = evidence_for(question)
+    assert len(set(evidence)) == len({each.name for each in evidence}) == len(evidence)
 
 
 @pytest.mark.parametrize(
     ("row", "message"),
     [
         ("broken", "this is no row of weights"),
-        ("THRESHOLD\t\tSURE\t1\t2\t3", "this is no row of weights"),
-        ("which pattern\tobject\tis in the set\t1\t1", "unknown question 'which pattern'"),
-        ("PATTERN\tOBJECT\tIN_SETT\t1\t1", "Did you mean OBJECT IN_SET?"),
-        ("PATTERN\tOBJEKT\tIN_SET\t1\t1", "no evidence called 'OBJEKT IN_SET'"),
-        ("THRESHOLD\t\tFORM_SCORE\t1\t1", "THRESHOLD has no evidence called 'FORM_SCORE'"),
-        ("THRESHOLD\t\tSURE\t1\t1", "THRESHOLD has a second row for SURE"),
-        ("PATTERN\tVERB\tAGENT\t1,5\t1", "the weight '1,5' is not a number"),
-        ("PATTERN\tVERB\tAGENT\t1\tnan", "the weight 'nan' is not a number"),
+        ("THRESHOLD\tSURE\t1\t2\t3", "this is no row of weights"),
+        ("which pattern\tis in the set\t1\t1", "unknown question 'which pattern'"),
+        ("PATTERN\tIN_SETT\t1\t1", "Did you mean IN_SET?"),
+        ("THRESHOLD\tFORM_SCORE\t1\t1", "THRESHOLD has no evidence called 'FORM_SCORE'"),
+        ("THRESHOLD\tSURE\t1\t1", "THRESHOLD has a second row for SURE"),
+        ("PATTERN\tTHERE\t1,5\t1", "the weight '1,5' is not a number"),
+        ("PATTERN\tTHERE\t1\tnan", "the weight 'nan' is not a number"),
+        ("PATTERN\tIN_SET\t-1\t1", "the weight of IN_SET may not be negative"),
+        ("COVERS\tEMPTY_SLOT\t-1\t0.5", "the weight of EMPTY_SLOT may not be positive"),
     ],
 )
 def test_a_faulty_row_is_reported_with_its_line(row, message):
@@ -64,8 +63,8 @@ def test_a_file_that_is_no_table_of_weights_is_refused(table):
 @pytest.mark.parametrize(
     ("start", "message"),
     [
-        ("PATTERN\tANY\tIDIOM\t", "PATTERN has no row for ANY IDIOM"),
-        ("NOT_A_VERB\t\tGERUND\t", "NOT_A_VERB has no row for GERUND"),
+        ("PATTERN\tEXTRA\t", "PATTERN has no row for EXTRA"),
+        ("NOT_A_VERB\tGERUND\t", "NOT_A_VERB has no row for GERUND"),
         ("SAME_PATTERN\t", "SAME_PATTERN has no row for INTERCEPT"),
     ],
 )
@@ -75,15 +74,15 @@ def test_missing_evidence_is_named(start, message):
 
 
 def test_an_empty_cell_is_never_taken_for_zero():
-    weights = weights_of(shipped_without("THRESHOLD\t\tSURE\t") + "THRESHOLD\t\tSURE\t0.8\t\n")
+    weights = weights_of(shipped_without("THRESHOLD\tSURE\t") + "THRESHOLD\tSURE\t0.8\t\n")
     with pytest.raises(CpaError, match="no weight for SURE"):
         weights[Question.THRESHOLD][Threshold.SURE]
 
 
-def test_a_sign_with_no_row_for_a_part_has_its_weight_on_any_part():
-    weights = weights_of(SHIPPED + "PATTERN\tVERB\tAGENT\t1\t7.5\n")[Question.PATTERN]
-    assert weights.of_sign(OtherPart.VERB, Sign.AGENT) == 7.5
-    assert weights.of_sign(Function.CLAUSE, Sign.AGENT) == weights[OtherPart.ANY, Sign.AGENT]
+@pytest.mark.parametrize("column", WeightColumn)
+def test_every_sign_that_speaks_for_or_against_a_pattern_has_some_weight(column):
+    weights = shipped_weights(column)[Question.PATTERN]
+    assert all(weights[sign] * sign.polarity >= 0.2 for sign in Sign if sign.polarity)
 
 
 def test_a_table_that_an_editor_has_saved_reads_the_same():

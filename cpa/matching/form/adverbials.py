@@ -10,20 +10,17 @@ from cpa.matching.form.wanted_types import is_place
 from cpa.matching.readings import PreparedPrepositional, PreparedReading
 from cpa.patterns.model import Function
 from cpa.semantics.words.lists import word_list
-from cpa.syntax.clause import Prepositional
+from cpa.syntax.clause import Clause, Prepositional, Word
 
+_BARE_WITHIN = 4  # words from the verb
 _KINDS = ("direction", "location", "time", "manner")  # any other kind of adverbial accepts them all
 
 
-def adverbial_fits(
-    kind: str, entry_particles: frozenset[str], reading: PreparedReading
-) -> list[Fit]:
-    """The one fit, if any, of all the words and phrases of the kind: `back up into the loft`.
-
-    `entry_particles` are those that any pattern of the entry lists.
-    """
+def adverbial_fits(kind: str, reading: PreparedReading) -> list[Fit]:
+    """The one fit, if any, of all the words and phrases of the kind: `back up into the loft`."""
     particles = {word: each for word, each in reading.particles.items() if word in _adverbs(kind)}
     adverbs = [adverb for adverb in reading.clause.adverbs if _adverb_suits(kind, adverb.text)]
+    adverbs += _bare_adverbials(kind, reading.clause)
     phrases = [each for each in reading.prepositionals if _phrase_suits(kind, each.phrase, reading)]
     if not (particles or adverbs or phrases):
         return []
@@ -37,21 +34,31 @@ def adverbial_fits(
         spans.append(prepositional.phrase.span)
         used |= prepositional.bit
 
-    is_literal = (
-        bool(adverbs)
-        or any(word not in entry_particles for word in particles)
-        or any(_is_literal(kind, prepositional) for prepositional in phrases)
-    )
-    if not is_literal:
-        status = FitStatus.NEAR
-        sign = Sign.PHRASAL if particles else Sign.NO_PLACE
+    status = FitStatus.WEAK
+    if not adverbs and not any(_is_literal(kind, prepositional) for prepositional in phrases):
+        signs = [Sign.BARE_PARTICLE if particles else Sign.NO_PLACE, Sign.THERE]
     elif kind == "Direction" and _may_be_location(phrases, reading):
-        status = FitStatus.WEAK
-        sign = Sign.ADJUNCT
+        signs = [Sign.ADJUNCT, Sign.THERE]
     else:
         status = FitStatus.FITS
-        sign = Sign.THERE
-    return [Fit(status, Function.ADVERBIAL, signs_of(sign), span=min(spans), used=used)]
+        signs = [Sign.THERE]
+    return [Fit(status, Function.ADVERBIAL, signs_of(*signs), span=min(spans), used=used)]
+
+
+def _bare_adverbials(kind: str, clause: Clause) -> list[Word]:
+    """Those that a clause does not list: `lasted six years`, and `where does it lead?`."""
+    words = clause.words_near(clause.span, _BARE_WITHIN, _BARE_WITHIN)
+    takes_time = "time" in _accepted_kinds(kind) and not clause.prepositionals
+    is_question = clause.text.rstrip("\"'”’ ").endswith("?")
+    adverbials = []
+    for word in words:
+        if word.span < clause.span:
+            is_adverbial = is_question and word.tag == "WRB" and word.text in _adverbs(kind)
+        else:
+            is_adverbial = takes_time and word.lemma in word_list("time_nouns")
+        if is_adverbial:
+            adverbials.append(Word(word.text, word.span))
+    return adverbials
 
 
 def _adverb_suits(kind: str, adverb: str) -> bool:

@@ -5,17 +5,30 @@ from __future__ import annotations
 from cpa.matching.evidence import Sign
 from cpa.matching.fits import Fit, FitStatus, signs_of
 from cpa.matching.form.nouns import NounTest
-from cpa.matching.readings import COMPLEMENT_BIT, INDIRECT_OBJECT_BIT, OBJECT_BIT, PreparedReading
+from cpa.matching.readings import (
+    COMPLEMENT_BIT,
+    INDIRECT_OBJECT_BIT,
+    OBJECT_BIT,
+    SUBJECT_BIT,
+    PreparedReading,
+)
 from cpa.patterns.model import Function, Option
 
 _THERE = signs_of(Sign.THERE)
 _ELSEWHERE = signs_of(Sign.ELSEWHERE)
+_THERE_WITHIN = 3  # words before the verb: "there did not seem"
 _COMPLEMENT_WITHIN = 8  # words after the verb, among which a listed complement is looked for
 
 
-def subject_fits(test: NounTest, reading: PreparedReading) -> list[Fit]:
-    """The fit of each subject."""
-    fits = test.fits(reading.subjects, reading, Function.SUBJECT)
+def subject_fits(listed_words: set[str], test: NounTest, reading: PreparedReading) -> list[Fit]:
+    """The fit of each subject, or of a listed `there`, which a clause never has as its subject."""
+    if "there" in listed_words:
+        clause = reading.clause
+        for word in clause.words_near(clause.span, _THERE_WITHIN, 0):
+            if word.tag == "EX":
+                signs = signs_of(Sign.IN_SET, Sign.IN_FIXED_SET)
+                return [Fit(FitStatus.FITS, Function.SUBJECT, signs, word.span, used=SUBJECT_BIT)]
+    fits = test.fits(reading.subjects, reading, Function.SUBJECT, SUBJECT_BIT)
     # Subjects are so often metonymic that patterns seldom bother to list the alternatives.
     return [
         fit._replace(status=FitStatus.WEAK) if fit.status is FitStatus.COERCED else fit
@@ -62,7 +75,7 @@ def complement_fits(
         after_verb = clause.words_near(clause.span, 0, _COMPLEMENT_WITHIN)[1:]
         for word in after_verb:
             if word.text in listed_words:
-                signs = signs_of(Sign.IN_SET, Sign.THERE)
+                signs = signs_of(Sign.IN_SET, Sign.IN_FIXED_SET, Sign.THERE)
                 fits.append(Fit(FitStatus.FITS, part, signs, span=word.span, used=COMPLEMENT_BIT))
 
     if option.type != "ADJ":

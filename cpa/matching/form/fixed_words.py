@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from cpa.matching.evidence import Sign
 from cpa.matching.fits import Fit, FitStatus, signs_of
-from cpa.matching.readings import PreparedReading
+from cpa.matching.readings import FIXED_WORDS_BIT, PreparedReading
 from cpa.patterns.model import Function
 from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.verbs import verb_forms
@@ -40,8 +40,9 @@ def fixed_phrase_fits(phrases: Sequence[FixedPhrase], reading: PreparedReading) 
     for phrase in phrases:
         span = _find(phrase, words)
         if span:
-            signs = signs_of(Sign.FIXED_WORDS, Sign.IN_SET, Sign.THERE)
-            fits.append(Fit(FitStatus.FITS, Function.ADVERBIAL, signs, span=span))
+            used = FIXED_WORDS_BIT | reading.bits_within(span)
+            signs = signs_of(Sign.IN_FIXED_SET, Sign.IN_SET, Sign.THERE)
+            fits.append(Fit(FitStatus.FITS, Function.ADVERBIAL, signs, span=span, used=used))
     return fits
 
 

@@ -24,7 +24,12 @@ _WORDS_AFTER = 6
 _BRACKETED = re.compile(r"\[.*\]|\(.*\)")
 _MARKERS = frozenset({"poss", "refldet", "mod", "adj"})  # notation, and no words of an item
 
-OtherWords = list[frozenset[str]]  # the forms of each word of an item apart from its head
+
+class ListedItem(NamedTuple):
+    """An item that a slot lists: its option, and the forms of each word apart from its head."""
+
+    option: Option
+    other_words: list[frozenset[str]]
 
 
 class SetItem(NamedTuple):
@@ -49,26 +54,28 @@ class LexicalSet:
     """The words that some options list, prepared for testing many phrases."""
 
     def __init__(self, options: Sequence[Option], lexicon: SemanticLexicon) -> None:
-        self._items_by_head: dict[str, list[OtherWords]] = defaultdict(list)
+        self._items_by_head: dict[str, list[ListedItem]] = defaultdict(list)
         self._close_synsets: set[int] = set()
         for option in options:
             for item in option.words:
                 head, other_words = split_item(item)
+                listed = ListedItem(option, [word_keys(word) for word in other_words])
                 for key in word_keys(head):
-                    self._items_by_head[key].append([word_keys(word) for word in other_words])
+                    self._items_by_head[key].append(listed)
                 if not other_words:
                     self._close_synsets |= _close_synsets(head, option.type, lexicon)
 
-    def find(self, filler: Filler, clause: Clause) -> OtherWords | None:
-        """The other words of the longest item that the phrase is, or None if it is no item."""
-        items: list[OtherWords] = []
-        for key in filler.keys:
+    def find(self, filler: Filler, clause: Clause) -> ListedItem | None:
+        """The longest item that the phrase is, or None if it is no item."""
+        items: list[ListedItem] = []
+        for key in sorted(filler.keys):
             items += self._items_by_head.get(key, ())
-        if any(items):  # some have other words, which must be looked for
-            near = clause.words_near(filler.phrase.span, _WORDS_BEFORE, _WORDS_AFTER)
+        if any(item.other_words for item in items):
+            up_to_head = filler.phrase.span[0], filler.phrase.head[1]
+            near = clause.words_near(up_to_head, _WORDS_BEFORE, _WORDS_AFTER)
             present = {word.text for word in near}
-            items = [item for item in items if all(forms & present for forms in item)]
-        return max(items, key=len, default=None)
+            items = [item for item in items if all(forms & present for forms in item.other_words)]
+        return max(items, key=lambda item: len(item.other_words), default=None)
 
     def nearness(self, meaning: Meaning) -> float:
         """The share of a noun's uses that have a sense close to a listed word's."""

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from cpa.matching.evidence import Sign
 from cpa.matching.fits import Fit, FitStatus, Signs, signs_of
-from cpa.matching.form.lexical_sets import LEAST_SHARE, LexicalSet
+from cpa.matching.form.lexical_sets import LEAST_SHARE, LexicalSet, ListedItem
+from cpa.matching.form.markers import marker_sign
 from cpa.matching.form.wanted_types import WantedTypes
 from cpa.matching.readings import Filler, NounFit, PreparedReading
 from cpa.patterns.model import Function, Option
@@ -28,13 +29,13 @@ class NounTest:
     """
 
     def __init__(self, options: Sequence[Option], lexicon: SemanticLexicon) -> None:
+        self._options = options
         self._types = WantedTypes(options, lexicon)
         self._words = LexicalSet(options, lexicon)
         self.is_open = any(option.open for option in options)
         self.is_lexical = not self._types.are_given
         self._is_fixed = are_fixed(options)
         self._all_list_words = all(option.words for option in options)
-        self._wants_possessive = all(_has_possessive(option) for option in options)
 
     def fits(
         self,
@@ -58,41 +59,58 @@ class NounTest:
 
     def _phrase_fit(self, filler: Filler, clause: Clause) -> NounFit:
         """The fit of the head noun, and the signs about the rest of the phrase."""
-        status, signs = self._head_fit(filler, clause)
-        if self._wants_possessive and filler.meaning.kind is HeadKind.NOUN:
-            signs += signs_of(Sign.POSSESSED if filler.phrase.possessed else Sign.NOT_POSSESSED)
+        status, signs = self._unlisted_fit(filler)
+        options = self._options
+        if item := self._words.find(filler, clause):
+            status = FitStatus.FITS
+            signs = self._listed_signs(item, signs)
+            options = [item.option]
+        if marked := marker_sign(options, filler, clause):
+            is_altered = item and self._is_fixed and marked is Sign.NOT_MARKED
+            signs += signs_of(Sign.ALTERED_PHRASE if is_altered else marked)
         if filler.phrase.inferred and status in _BAD_FITS:  # it may be the wrong phrase
             return NounFit(FitStatus.WEAK, signs + signs_of(Sign.INFERRED))
         return NounFit(status, signs)
 
-    def _head_fit(self, filler: Filler, clause: Clause) -> NounFit:
-        other_words = self._words.find(filler, clause)
-        if other_words is not None:
-            signs = [Sign.IN_SET]
-            if self._is_fixed:
-                signs.append(Sign.IN_FIXED_SET)
-            if other_words:
-                signs.append(Sign.WHOLE_ITEM)
-            return NounFit(FitStatus.FITS, signs_of(*signs))
+    def _listed_signs(self, item: ListedItem, if_unlisted: Signs) -> Signs:
+        """The signs of a listed word.
 
+        It keeps all that would speak for it if it were not listed, and nothing that would speak
+        against it. So to list a word can only raise its score.
+        """
+        signs = [Sign.IN_SET]
+        if self._is_fixed:
+            signs.append(Sign.IN_FIXED_SET)
+        if item.other_words:
+            signs.append(Sign.WHOLE_ITEM)
+        kept = [(sign, strength) for sign, strength in if_unlisted if sign.polarity * strength > 0]
+        return (*signs_of(*signs), *kept)
+
+    def _unlisted_fit(self, filler: Filler) -> NounFit:
+        """The fit of a word, supposing that it is not listed."""
         if filler.meaning.kind is HeadKind.REFLEXIVE:
             if self._types.takes_self:
-                return NounFit(FitStatus.FITS, signs_of(Sign.REFLEXIVE, Sign.IN_SET))
-            status = FitStatus.FAILS if self._is_fixed else FitStatus.NEAR
-            return NounFit(status, signs_of(Sign.UNWANTED_REFLEXIVE))
+                return NounFit(FitStatus.FITS, self._reflexive_signs())
+            if self._is_fixed:
+                return NounFit(FitStatus.FAILS, signs_of(Sign.NOT_FIXED_WORD))
+            return NounFit(FitStatus.NEAR, signs_of(Sign.UNWANTED_REFLEXIVE))
         if self._types.takes_self and self._is_fixed:
-            return NounFit(
-                FitStatus.FAILS, signs_of(Sign.NOT_REFLEXIVE, Sign.MISSING, Sign.FIXED_MISSING)
-            )
+            return NounFit(FitStatus.FAILS, signs_of(Sign.NOT_REFLEXIVE, Sign.NOT_FIXED_WORD))
 
         nearness = self._words.nearness(filler.meaning)
         if self.is_lexical:
             return self._fit_by_words(filler, nearness)
         return self._fit_by_types(filler, nearness)
 
+    def _reflexive_signs(self) -> Signs:
+        """`[[Self]]` is in effect a set of pronouns."""
+        if self._is_fixed:
+            return signs_of(Sign.REFLEXIVE, Sign.IN_SET, Sign.IN_FIXED_SET)
+        return signs_of(Sign.REFLEXIVE, Sign.IN_SET)
+
     def _fit_by_words(self, filler: Filler, nearness: float) -> NounFit:
         """The fit of a word that is not listed, where no type is asked for."""
-        unlisted = signs_of(Sign.NOT_IN_OPEN_SET if self.is_open else Sign.NOT_FIXED_WORD)
+        unlisted = signs_of(Sign.NOT_LISTED if self.is_open else Sign.NOT_FIXED_WORD)
         if filler.meaning.kind is HeadKind.NEUTRAL:
             return NounFit(FitStatus.WEAK, signs_of(Sign.PRONOUN_FOR_WORD) + unlisted)
         if nearness >= LEAST_SHARE:
@@ -105,13 +123,11 @@ class NounTest:
         """The fit of a word that is not listed, where a type is asked for."""
         status, signs = self._types.fit(filler)
         if self._all_list_words and filler.meaning.types:
-            if self.is_open:
-                signs += signs_of(Sign.NOT_IN_TYPED_EXAMPLES)
-            elif status is FitStatus.FITS:  # it has the type, but the list is meant to be whole
-                status = FitStatus.NEAR
-                signs = signs_of(Sign.NOT_IN_TYPED_SET) + signs
-            else:
-                signs += signs_of(Sign.NOT_IN_TYPED_SET)
+            signs += signs_of(Sign.NOT_LISTED)
+            if not self.is_open:
+                signs += signs_of(Sign.NOT_IN_CLOSED_SET)
+                if status is FitStatus.FITS:  # it breaks no type, but the list is meant to be whole
+                    status = FitStatus.WEAK
         if self.is_open and nearness >= LEAST_SHARE and status is not FitStatus.FITS:
             return NounFit(FitStatus.FITS, _near_set(nearness) + signs)
         return NounFit(status, signs + _near_set(nearness))
@@ -137,11 +153,7 @@ def are_fixed(options: Iterable[Option]) -> bool:
 
 
 def _is_closed_set(option: Option) -> bool:
-    return bool(option.words) and not option.type and not option.open
-
-
-def _has_possessive(option: Option) -> bool:
-    return any(marker in ("POSS", "REFLDET") or marker.endswith("'s") for marker in option.markers)
+    return bool(option.words) and not (option.type or option.open or option.clause)
 
 
 def _near_set(nearness: float) -> Signs:

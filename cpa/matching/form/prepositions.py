@@ -11,7 +11,7 @@ from cpa.matching.form.subclauses import subclause_signs
 from cpa.matching.readings import PreparedPrepositional, PreparedReading
 from cpa.patterns.model import Function, Option
 from cpa.semantics.words.lists import word_list
-from cpa.syntax.clause import Clause, Prepositional, Span
+from cpa.syntax.clause import Prepositional, Span
 
 # A pattern that names one word of a group accepts the others.
 _PREPOSITION_VARIANTS = (
@@ -70,10 +70,12 @@ def prepositional_fits(
     """The fit of each phrase with an accepted preposition. `test` is None if no noun is asked for."""
     fits = []
     for prepositional in reading.prepositionals:
-        if prepositional.phrase.preposition in accepted:
+        phrase = prepositional.phrase
+        is_like_listed = option.open_prepositions and phrase.adjacent and not phrase.temporal
+        if phrase.preposition in accepted or is_like_listed:
             fits += _phrase_fits(option, test, prepositional, reading)
     if test and "by" in accepted and reading.clause.passive:  # its agent was made the subject
-        as_agent = signs_of(Sign.THERE, Sign.AGENT)
+        as_agent = signs_of(Sign.THERE)
         fits += test.fits(reading.subjects, reading, Function.PREPOSITIONAL, more_signs=as_agent)
     if not test and not option.clause:  # a preposition alone may be meant as a particle
         fits += particle_fits(accepted, reading)
@@ -89,11 +91,11 @@ def _phrase_fits(
     """The fits of one phrase that has the right preposition, by what follows the preposition."""
     part = Function.PREPOSITIONAL
     phrase = prepositional.phrase
-    signs = _position_signs(option, phrase, reading.clause)
+    signs = _position_signs(option, phrase)
     preposition_fit = Fit(FitStatus.FITS, part, signs, span=phrase.span, used=prepositional.bit)
 
     if option.clause:
-        if phrase.clause and subclause_signs(option, phrase.clause):
+        if phrase.clause and subclause_signs(option, phrase.clause, reading.clause):
             return [preposition_fit.with_sign(Sign.OF_TYPE)]
         return []
     if test is None:
@@ -106,15 +108,13 @@ def _phrase_fits(
     ]
 
 
-def _position_signs(option: Option, phrase: Prepositional, clause: Clause) -> Signs:
+def _position_signs(option: Option, phrase: Prepositional) -> Signs:
     """The signs about where a phrase stands, and about its preposition."""
     signs = [Sign.THERE]
     if not phrase.on_verb:
         signs.append(Sign.ON_NOUN)
     if not phrase.adjacent:
         signs.append(Sign.DETACHED)
-        if phrase.span[0] < clause.span[0]:
-            signs.append(Sign.FRONTED)
     if phrase.preposition not in option.prepositions:
         signs.append(Sign.VARIANT)
     return signs_of(*signs)

@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 from cpa.matching.readings import PreparedReading
 
 _MOST_TESTS = 500  # after which the cache starts afresh: every keystroke in a pattern makes a test
 
-KnownScores = dict[object, tuple[float, int]]  # by a test's token: its score, and the bits it used
+
+class TestResult(NamedTuple):
+    """What one test found in one reading."""
+
+    score: float
+    used: int  # the bits of the parts that it accounts for
+    spelt_out: int  # of those that are its own words, particle, clause or starred form
+    listed: int  # of those among them that are in its lexical sets
+    findings: int  # each `Finding` that it adds
+
+
+KnownResults = dict[object, TestResult]  # by a test's token
 
 
 class ScoreCache:
@@ -23,7 +35,7 @@ class ScoreCache:
 
     def _clear(self) -> None:
         self._tokens: dict[Hashable, object] = {}
-        self._scores: dict[int, KnownScores] = {id(reading): {} for reading in self._readings}
+        self._scores: dict[int, KnownResults] = {id(reading): {} for reading in self._readings}
 
     def tokens(self, test_keys: Iterable[Hashable]) -> list[object]:
         """For each test's key, a stand-in that is much quicker to hash. Equal keys get the same."""
@@ -31,8 +43,8 @@ class ScoreCache:
             self._clear()
         return [self._tokens.setdefault(key, object()) for key in test_keys]
 
-    def scores_of(self, reading: PreparedReading) -> KnownScores:
-        """The scores known for a reading, to which the caller adds.
+    def results_for(self, reading: PreparedReading) -> KnownResults:
+        """The results known for a reading, to which the caller adds.
 
         For a reading that the cache was not given, this is a new dictionary every time.
         """

@@ -10,17 +10,19 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from cpa.matching.evidence import Sign
+from cpa.matching.evidence import Finding, Sign
 from cpa.matching.fits import Fit, FitStatus, SlotFit, signs_of, used_by
-from cpa.matching.form.score_cache import ScoreCache
+from cpa.matching.form.findings import summary_of
+from cpa.matching.form.score_cache import ScoreCache, TestResult
 from cpa.matching.form.slots import ParticipleSide, SlotTest
 from cpa.matching.form.verb_forms import FormTest
 from cpa.matching.readings import BIT_COUNT, PreparedReading
-from cpa.matching.weights import SIGN_PARTS, QuestionWeights
+from cpa.matching.weights import QuestionWeights
 from cpa.patterns.model import Function, Pattern, Slot
 from cpa.semantics.lexicon import SemanticLexicon
 
@@ -41,17 +43,40 @@ class PrepositionalRun:
 
 
 Test = FormTest | SlotTest | PrepositionalRun
-Penalties = list[
-    tuple[int, float]
-]  # for each part of a clause: its bit, and its score if left over
+# For each part of a clause: its bit, and its score if it is left over.
+Penalties = list[tuple[int, float]]
+_SHORT_OF_A_FULL_FIT = (
+    Finding.UNSURE_SLOT
+    | Finding.WRONG_SUBJECT
+    | Finding.WRONG_NOUN
+    | Finding.EMPTY_SLOT
+    | Finding.FIXED_PART_BROKEN
+    | Finding.ARGUMENT_LEFT_OVER
+)
+_NO_RESULT = TestResult(score=0.0, used=0, spelt_out=0, listed=0, findings=0)
 
 
-@dataclass(frozen=True, slots=True)
-class FormScores:
-    """Two arrays with a row for each line and a column for each pattern."""
+class FormScores(NamedTuple):
+    """How some lines fit some patterns in form. Each array is by line and pattern.
+
+    The bits are those of `readings`, and tell of the reading that suits the pattern best.
+    """
 
     totals: np.ndarray
-    best_readings: np.ndarray  # the position, among the line's readings, of the one that scored so
+    readings: np.ndarray  # the position of that reading among the line's
+    findings: np.ndarray  # each `Finding` that holds
+    left_over: np.ndarray  # the bits of the parts that the pattern does not account for
+    spelt_out: np.ndarray  # of those that are its own words, particle, clause or starred form
+    listed: np.ndarray  # of those among them that are in its lexical sets
+
+    def have(self, findings: Finding) -> np.ndarray:
+        """Whether any of these findings holds."""
+        return (self.findings & findings.value) != 0
+
+    @property
+    def fit_fully(self) -> np.ndarray:
+        """Whether the line fits the pattern in every slot, with evidence."""
+        return self.have(Finding.SUPPORTED) & ~self.have(_SHORT_OF_A_FULL_FIT)
 
 
 class FormScorer:
@@ -67,21 +92,19 @@ class FormScorer:
         self.patterns = patterns
         self.weights = weights
         self._cache = cache
-        self._sign_weights = {
-            part: {sign: weights.of_sign(part, sign) for sign in Sign} for part in SIGN_PARTS
-        }
 
         self._tests_by_pattern: list[list[Test]] = []
         self._mentioned_words: list[set[str]] = []  # by pattern
         for pattern, slot_tests in zip(patterns, _slot_tests(patterns, lexicon), strict=True):
             self._tests_by_pattern.append([FormTest.of(pattern), *_with_runs_joined(slot_tests)])
-            self._mentioned_words.append(set().union(*(t.mentioned_words for t in slot_tests)))
+            self._mentioned_words.append(_mentioned_words(slot_tests))
+        self._all_mentioned_words = {""}.union(*self._mentioned_words)
 
         # Slots recur from pattern to pattern, so each distinct test is run once on a reading.
         self._tests, self._test_indices = _distinct_tests(self._tests_by_pattern)
         self._tokens = cache.tokens(_cache_key(test) for test in self._tests)
         self._cue_words = [_cue_words(test) for test in self._tests]
-        self._empty_scores = [self._total(_empty_fits(test)) for test in self._tests]
+        self._empty_results = [self._result(_empty_fits(test)) for test in self._tests]
 
     def slot_fits(self, column: int, reading: PreparedReading) -> list[SlotFit]:
         """One pattern's fit to a reading: its slots, the verb's form, and what is left over."""
@@ -104,54 +127,79 @@ class FormScorer:
 
     def scores(self, lines: Sequence[Sequence[PreparedReading]]) -> FormScores:
         """Each pattern's score on the reading of each line that suits it best."""
-        shape = len(lines), len(self.patterns)
-        totals = np.full(shape, -np.inf)
-        best_readings = np.zeros(shape, np.int8)
-        # All the first readings are scored together, then all the second ones, and so on.
-        for position in range(max(map(len, lines), default=0)):
-            rows = [row for row, readings in enumerate(lines) if position < len(readings)]
-            scores = self._reading_scores([lines[row][position] for row in rows])
-            best_readings[rows] = np.where(scores > totals[rows], position, best_readings[rows])
-            totals[rows] = np.maximum(scores, totals[rows])
-        return FormScores(totals, best_readings)
+        best = self._reading_scores([readings[0] for readings in lines], position=0)
+        # All the second readings are scored together, then all the third ones, and so on.
+        for position in range(1, max(map(len, lines))):
+            rows = [
+                row
+                for row, readings in enumerate(lines)
+                if position < len(readings)
+                and readings[position].required_word in self._all_mentioned_words
+            ]
+            if not rows:
+                continue
+            other = self._reading_scores([lines[row][position] for row in rows], position)
+            is_better = other.totals > best.totals[rows]
+            for best_values, other_values in zip(best, other, strict=True):
+                best_values[rows] = np.where(is_better, other_values, best_values[rows])
+        return best
 
-    def _reading_scores(self, readings: Sequence[PreparedReading]) -> np.ndarray:
-        """The score by reading and pattern."""
+    def _reading_scores(self, readings: Sequence[PreparedReading], position: int) -> FormScores:
+        """The scores of some readings, each of which has this position among its line's."""
         totals = np.zeros((len(readings), len(self.patterns)))
-        # By reading and test. The last column is the padding of `_test_indices`, and stays 0.
-        test_scores = np.tile([*self._empty_scores, 0.0], (len(readings), 1))
-        test_bits = np.zeros(test_scores.shape, np.int64)
+        # By reading, test and field of `TestResult`. The last test is the padding of `_test_indices`.
+        results = np.tile([*self._empty_results, _NO_RESULT], (len(readings), 1, 1))
         bit_penalties = np.zeros((len(readings), BIT_COUNT))
+        bit_findings = np.zeros(bit_penalties.shape, np.int64)
 
         for row, reading in enumerate(readings):
             penalties = self._penalties(reading)
-            for bit, penalty in penalties:
+            for extra, (bit, penalty) in zip(reading.extras, penalties, strict=True):
+                extra_findings, _ = summary_of(extra)
                 bit_penalties[row, bit.bit_length() - 1] += penalty
-            for index, (score, used) in self._run_tests(reading, penalties):
-                test_scores[row, index] = score
-                test_bits[row, index] = used
+                bit_findings[row, bit.bit_length() - 1] |= extra_findings
+            indices, run_results = self._run_tests(reading, penalties)
+            results[row, indices] = run_results
             if reading.rereading:
                 totals[row] = self._rereading_scores(reading)
 
-        pattern_bits = np.bitwise_or.reduce(test_bits[:, self._test_indices], axis=2)
-        for position in np.flatnonzero(bit_penalties.any(axis=0)).tolist():
-            is_left_over = (pattern_bits & (1 << position)) == 0
-            totals += np.where(is_left_over, bit_penalties[:, position, None], 0.0)
-        return totals + test_scores[:, self._test_indices].sum(axis=2)
+        totals += results[:, self._test_indices, 0].sum(axis=2)
+        bits = np.bitwise_or.reduce(
+            results[:, :, 1:].astype(np.int64)[:, self._test_indices], axis=2
+        )
+        used, spelt_out, listed, findings = np.moveaxis(bits, -1, 0)
+        for bit_position in np.flatnonzero(bit_penalties.any(axis=0) | bit_findings.any(axis=0)):
+            is_left_over = (used & (1 << bit_position)) == 0
+            totals += np.where(is_left_over, bit_penalties[:, bit_position, None], 0.0)
+            findings |= np.where(is_left_over, bit_findings[:, bit_position, None], 0)
+
+        parts = np.array([[reading.parts] for reading in readings])
+        return FormScores(
+            totals=totals,
+            readings=np.full(totals.shape, position),
+            findings=findings,
+            left_over=parts & ~used,
+            spelt_out=spelt_out,
+            listed=listed,
+        )
 
     def _run_tests(
         self, reading: PreparedReading, penalties: Penalties
-    ) -> Iterator[tuple[int, tuple[float, int]]]:
-        """The index, score and used bits of each test, but for those that must stay empty."""
-        known_scores = self._cache.scores_of(reading)
+    ) -> tuple[list[int], list[TestResult]]:
+        """The index and the result of each test, but for those that must stay empty."""
+        known_results = self._cache.results_for(reading)
+        indices = []
+        results = []
         for index, cue_words in enumerate(self._cue_words):
             if cue_words is not None and cue_words.isdisjoint(reading.cue_words):
                 continue
             token = self._tokens[index]
-            if token not in known_scores:
+            if token not in known_results:
                 fits = self._best_fits(self._tests[index], reading, penalties)
-                known_scores[token] = self._total(fits), used_by(fits)
-            yield index, known_scores[token]
+                known_results[token] = self._result(fits)
+            indices.append(index)
+            results.append(known_results[token])
+        return indices, results
 
     def _rereading_scores(self, reading: PreparedReading) -> list[float]:
         """For each pattern, the penalty for this rereading; minus infinity if it has no use for it."""
@@ -199,40 +247,59 @@ class FormScorer:
         return SlotFit(name=name, slot=slot, fit=fit, score=self._score(fit))
 
     def _score(self, fit: Fit) -> float:
-        weights = self._sign_weights[fit.part]
         score = 0.0
         for sign, strength in fit.signs:
-            score += weights[sign] * strength
+            score += self.weights[sign] * strength
         return score
 
-    def _total(self, fits: Sequence[Fit]) -> float:
-        return sum(map(self._score, fits))
+    def _result(self, fits: Sequence[Fit]) -> TestResult:
+        score = 0.0
+        used = spelt_out = listed = findings = 0
+        for fit in fits:
+            fit_findings, is_spelt_out = summary_of(fit)
+            score += self._score(fit)
+            used |= fit.used
+            findings |= fit_findings
+            if is_spelt_out:
+                spelt_out |= fit.used
+                if fit_findings & Finding.LISTED_WORD.value:
+                    listed |= fit.used
+        return TestResult(score, used, spelt_out=spelt_out, listed=listed, findings=findings)
 
 
 def _slot_tests(patterns: Sequence[Pattern], lexicon: SemanticLexicon) -> list[list[SlotTest]]:
     """For each pattern, a test for each slot. Equal slots share one."""
-    particles = _listed_particles(patterns)
-    shared: dict[tuple[Slot, ParticipleSide | None], SlotTest] = {}
+    shared: dict[tuple[Slot, ParticipleSide | None, bool], SlotTest] = {}
     tests_by_pattern = []
     for pattern in patterns:
         tests = []
         for position, slot in enumerate(pattern.slots):
             side = _side_of(pattern, position)
-            if (slot, side) not in shared:
-                shared[slot, side] = SlotTest(slot, lexicon, side, particles)
-            tests.append(shared[slot, side])
+            is_reciprocal = "reciprocity" in pattern.flags and _names_the_other_party(pattern, slot)
+            key = (slot, side, is_reciprocal)
+            if key not in shared:
+                shared[key] = SlotTest(slot, lexicon, side, is_reciprocal)
+            tests.append(shared[key])
         tests_by_pattern.append(tests)
     return tests_by_pattern
 
 
-def _listed_particles(patterns: Sequence[Pattern]) -> frozenset[str]:
-    particles: set[str] = set()
-    for pattern in patterns:
-        for slot in pattern.slots:
-            for option in slot.options:
-                if option.function is Function.PARTICLE:
-                    particles.update(option.words)
-    return frozenset(particles)
+def _names_the_other_party(pattern: Pattern, slot: Slot) -> bool:
+    """Whether this is the second of two slots for one type, as in `[Human 1] meet [Human 2]`."""
+    first = pattern.slots[0]
+    return slot is not first and not set(slot.types).isdisjoint(first.types)
+
+
+def _mentioned_words(slot_tests: Sequence[SlotTest]) -> set[str]:
+    """What a pattern has of the things that a rereading may supply."""
+    words = set().union(*(test.mentioned_words for test in slot_tests))
+    # Its indirect object can stand alone only if the slot after it need not be a direct object.
+    for test, next_test in pairwise(slot_tests):
+        next_slot = next_test.slot
+        has_others = any(option.function is not Function.OBJECT for option in next_slot.options)
+        if test.slot.function is Function.INDIRECT_OBJECT and (next_slot.optional or has_others):
+            words.add(Function.INDIRECT_OBJECT)
+    return words
 
 
 def _side_of(pattern: Pattern, position: int) -> ParticipleSide | None:

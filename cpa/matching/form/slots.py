@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from itertools import groupby
@@ -26,12 +27,13 @@ from cpa.matching.form.prepositions import (
     particle_fits,
     prepositional_fits,
 )
-from cpa.matching.form.subclauses import subclause_fits
-from cpa.matching.readings import OBJECT_BIT, PreparedReading
+from cpa.matching.form.subclauses import for_clause_fits, subclause_fits
+from cpa.matching.readings import OBJECT_BIT, SUBJECT_BIT, PreparedReading
 from cpa.patterns.model import Function, Option, Slot
 from cpa.semantics.lexicon import SemanticLexicon
 
 FitFinder = Callable[[PreparedReading], list[Fit]]
+_DOUBTFUL_POSITIONS = (Sign.ELSEWHERE, Sign.DETACHED, Sign.ON_NOUN, Sign.ADJUNCT, Sign.VARIANT)
 _UNSAID_OBJECT = Fit(FitStatus.WEAK, Function.OBJECT, signs_of(Sign.UNSAID))
 
 
@@ -59,38 +61,40 @@ class SlotTest:
         slot: Slot,
         lexicon: SemanticLexicon,
         side: ParticipleSide | None = None,
-        entry_particles: frozenset[str] = frozenset(),
+        is_reciprocal: bool = False,
     ) -> None:
-        """`side` is None unless the pattern has a star. `entry_particles` are all the entry's."""
+        """If it `is_reciprocal`, a plural subject can do without it: `they met`, `she met him`."""
         self.slot = slot
-        self.key: Hashable = (slot, side, entry_particles)
+        self.key: Hashable = (slot, side, is_reciprocal)
         self.empty_fit = _empty_fit(slot)
         self.is_prepositional = all(option.prepositions for option in slot.options)
         self.mentioned_words = _mentioned_words(slot)
-        self.cue_words = self.mentioned_words if _needs_a_cue(slot) else None
+        self.cue_words = self.mentioned_words if _needs_a_cue(slot) and not is_reciprocal else None
         self._side = side
-        self._entry_particles = entry_particles
+        self._is_reciprocal = is_reciprocal
         self._finders = [
             self._finder_for(list(options), lexicon)
             for _, options in groupby(slot.options, _kind_of_option)
         ]
         if slot.adverbial:  # its options are only examples of that kind of adverbial
-            self._finders.append(partial(adverbial_fits, slot.adverbial, entry_particles))
+            self._finders.append(partial(adverbial_fits, slot.adverbial))
 
     def fits(self, reading: PreparedReading) -> list[Fit]:
-        """Every way to fill the slot. One is to leave it empty, unless an argument is there for it."""
+        """Every way to fill the slot. One is to leave it empty, unless something is there for it."""
         fits = []
         for find_fits in self._finders:
             fits += find_fits(reading)
-        if self.slot.optional:
-            fits = [fit.with_sign(Sign.OPTION_TAKEN) for fit in fits]
+        if not self.slot.optional:
+            fits = [fit.with_sign(Sign.REQUIRED) if fit.has(Sign.THERE) else fit for fit in fits]
+        if any(map(_must_be_taken, fits)):
+            return fits
 
         function = self.slot.function
-        if fits and (function is Function.SUBJECT or any(fit.used & OBJECT_BIT for fit in fits)):
-            return fits
         needs_object = function is Function.OBJECT and self.empty_fit.status is FitStatus.MISSING
         if needs_object and _may_leave_object_unsaid(reading):
             return [*fits, _UNSAID_OBJECT]
+        if self._is_reciprocal and any(subject.is_plural for subject in reading.subjects):
+            return [*fits, Fit(FitStatus.FITS, function, signs_of(Sign.RECIPROCAL))]
         return [*fits, self.empty_fit]
 
     def _finder_for(self, options: list[Option], lexicon: SemanticLexicon) -> FitFinder:
@@ -104,7 +108,9 @@ class SlotTest:
             prepositions = accepted_prepositions(first.prepositions)
             return partial(prepositional_fits, first, prepositions, test)
         if first.adverbial:
-            return partial(adverbial_fits, first.adverbial, self._entry_particles)
+            return partial(adverbial_fits, first.adverbial)
+        if first.clause and first.type:
+            return partial(for_clause_fits, first, noun_test([replace(first, clause="")], lexicon))
         if first.clause:
             return partial(subclause_fits, first)
         if first.function is Function.PARTICLE:
@@ -128,16 +134,25 @@ class SlotTest:
         return as_argument(reading) if fits is None else fits
 
 
+def _must_be_taken(fit: Fit) -> bool:
+    """Whether the words are so plainly meant for their slot that it may not stay empty."""
+    if fit.used & (SUBJECT_BIT | OBJECT_BIT):
+        return True
+    return fit.status is FitStatus.FITS and not any(map(fit.has, _DOUBTFUL_POSITIONS))
+
+
 def _kind_of_option(option: Option) -> Hashable:
     """Equal for options that can be tested together."""
+    if option.clause:
+        return option
     is_adjective = option.type == "ADJ"
-    return option.function, option.prepositions, option.clause, option.adverbial, is_adjective
+    return option.function, option.prepositions, option.adverbial, is_adjective
 
 
 def _argument_finder(option: Option, words: set[str], test: NounTest) -> FitFinder:
     match option.function:
         case Function.SUBJECT:
-            return partial(subject_fits, test)
+            return partial(subject_fits, words, test)
         case Function.INDIRECT_OBJECT:
             return partial(indirect_object_fits, test)
         case Function.COMPLEMENT:
@@ -169,7 +184,7 @@ def _mentioned_words(slot: Slot) -> set[str]:
 
 def _needs_a_cue(slot: Slot) -> bool:
     """Whether only a clause with one of the slot's particles or prepositions can fill it."""
-    if slot.adverbial:
+    if slot.adverbial or any(option.open_prepositions for option in slot.options):
         return False
     if "by" in _mentioned_words(slot):  # a passive's agent has lost its `by`
         return False

@@ -8,21 +8,23 @@ from enum import StrEnum
 
 from cpa.matching.evidence import OtherPart, Sign
 from cpa.matching.fits import Fit, FitStatus, signs_of
-from cpa.matching.readings import ALL_BITS, OBJECT_BIT, PreparedReading
+from cpa.matching.form.participles import ing_form_sign, passive_sign, past_participle_sign
+from cpa.matching.readings import (
+    ALL_BITS,
+    OBJECT_BIT,
+    PARTICIPLE_BIT,
+    PreparedReading,
+)
 from cpa.patterns.model import Function, Pattern, VerbForm
 from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.nouns import word_keys
 from cpa.semantics.words.verbs import inflection
 from cpa.syntax.clause import Clause, Use
 
-_NEGATIVES = frozenset({"not", "NEG", "never", "cannot"})  # as a pattern writes them
 _MOST_OF_PHRASE = 0.8  # the share of an exact phrase's words that a sentence must have
-_STATUS_BY_SIGN = {
-    None: FitStatus.FITS,
-    Sign.FORM_KEPT: FitStatus.FITS,
-    Sign.FORM_POSSIBLE: FitStatus.WEAK,
-    Sign.FORM_BROKEN: FitStatus.FAILS,
-}
+_CLITIC = re.compile(r"n['’]t\b|['’]\w+")  # which the parser cuts off as a word of its own
+_PASSIVISED = (Function.OBJECT, Function.CLAUSE)
+_NEGATION_WITHIN = 4  # words before the verb: "nobody has ever dared"
 
 
 class FixedForm(StrEnum):
@@ -31,7 +33,36 @@ class FixedForm(StrEnum):
     ING = "ing"  # `pouring *`
     PARTICIPLE = "participle"  # `poured *`
     PASSIVE = "passive"  # `be poured`
-    MODAL = "modal"  # `can pour`
+    PROGRESSIVE = "progressive"  # `be pouring`
+    PERFECT = "perfect"  # `have poured`
+    IMPERATIVE = "imperative"  # `[imperative] pour`
+
+
+@dataclass(frozen=True, slots=True)
+class Auxiliaries:
+    """The modals and the negation that a pattern writes before its verb."""
+
+    modals: frozenset[str]  # of which the clause must have one, if there are any
+    negated: bool
+
+    @classmethod
+    def of(cls, items: list[str]) -> Auxiliaries:
+        """What some items such as `can|could` and `NEG` ask for."""
+        words = {word for item in items for word in item.strip("()").split("|")}
+        negated = any(word in ("NEG", "cannot") or word.endswith("n't") for word in words)
+        modals = word_list("modals")
+        if "MOD" not in words:
+            modals &= {"can" if word in ("cannot", "can't") else word for word in words}
+        return cls(modals, negated or bool(words & word_list("negations")))
+
+    def __bool__(self) -> bool:
+        return bool(self.modals) or self.negated
+
+    def are_in(self, clause: Clause) -> bool:
+        """Whether the clause has them."""
+        if self.modals and self.modals.isdisjoint(clause.auxiliaries):
+            return False
+        return not self.negated or _is_negative(clause)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,31 +70,34 @@ class FormTest:
     """All that a pattern asks of a clause apart from its slots. Equal tests are run only once."""
 
     form: FixedForm | None
-    modals: frozenset[str]  # of which the clause must have one, if there are any
-    negated: bool
+    auxiliaries: Auxiliaries
+    usual_auxiliaries: Auxiliaries  # those in round brackets
     exact_phrase: str
     flags: frozenset[str]
     starred: bool
-    has_object: bool  # whether the pattern has a slot for one
+    is_attributive: bool  # whether it has a noun after a starred verb, as in `poured * [[Metal]]`
+    has_object: bool  # whether the pattern has a slot for one, or for a clause
     has_agent: bool  # whether it has a slot for a phrase with `by`
 
     @classmethod
     def of(cls, pattern: Pattern) -> FormTest:
         """The test for a pattern."""
         verb = pattern.verb
-        auxiliaries = set("|".join(verb.auxiliaries).split("|"))
-        modals = word_list("modals")
-        if "MOD" not in auxiliaries:
-            modals &= auxiliaries
         options = [option for slot in pattern.slots for option in slot.options]
+        after_verb = pattern.slots[pattern.verb_position :]
+        has_noun_after = any(
+            slot.function in (Function.OBJECT, Function.COMPLEMENT) and not slot.optional
+            for slot in after_verb
+        )
         return cls(
-            form=_fixed_form(verb, modals),
-            modals=modals,
-            negated=bool(_NEGATIVES & auxiliaries),
+            form=_fixed_form(verb, pattern.flags),
+            auxiliaries=Auxiliaries.of([item for item in verb.auxiliaries if item[0] != "("]),
+            usual_auxiliaries=Auxiliaries.of([item for item in verb.auxiliaries if item[0] == "("]),
             exact_phrase=pattern.exact_phrase,
             flags=pattern.flags,
             starred=verb.starred,
-            has_object=any(option.function is Function.OBJECT for option in options),
+            is_attributive=verb.starred and has_noun_after,
+            has_object=any(option.function in _PASSIVISED for option in options),
             has_agent=any("by" in option.prepositions for option in options),
         )
 
@@ -75,72 +109,94 @@ class FormTest:
         """The fit of the verb's form. It has no signs if there is nothing to say."""
         clause = reading.clause
         form_sign = self.form_sign(clause)
-        use_signs = self._use_signs(reading)
-        signs = signs_of(form_sign, *use_signs) if form_sign else signs_of(*use_signs)
-        status = _STATUS_BY_SIGN[form_sign]
-        used = 0
+        if self.exact_phrase:
+            return self._exact_phrase_fit(clause, form_sign is Sign.FORM_KEPT)
 
-        if self.exact_phrase:  # its other words stand for the slots that it lacks
-            other_words = len(self._phrase_words()) - 1.0
-            if form_sign is Sign.FORM_KEPT:
-                signs += ((Sign.IN_SET, other_words),)
-                used = ALL_BITS
-            else:
-                signs += ((Sign.FIXED_MISSING, other_words),)
-            return Fit(status, OtherPart.VERB, signs, span=clause.span, used=used)
-
-        if Sign.BANNED in use_signs:
+        signs = [form_sign] if form_sign else []
+        signs += self._use_signs(reading, form_sign)
+        if Sign.BANNED in signs:
             status = FitStatus.FAILS
-        elif form_sign is Sign.FORM_BROKEN and self.form in (FixedForm.PASSIVE, FixedForm.MODAL):
-            status = FitStatus.NEAR
-        if self._wants_past_participle:
+        elif form_sign is Sign.FORM_BROKEN:
+            # A lexicographer who writes `be poured` or `can pour` mostly means "usually".
+            is_strict = self.starred or self.auxiliaries.negated
+            status = FitStatus.FAILS if is_strict else FitStatus.NEAR
+        elif form_sign is Sign.FORM_POSSIBLE or Sign.STARRED_BUT_VERB in signs:
+            status = FitStatus.WEAK
+        else:
+            status = FitStatus.FITS
+
+        used = 0
+        is_passive_pattern = self._wants_past_participle or "passive" in self.flags
+        if Sign.STARRED_USE in signs or (
+            is_passive_pattern and not self.starred and clause.passive
+        ):
+            used |= PARTICIPLE_BIT
+        if self._wants_past_participle or (self.starred and not clause.is_predicate):
             # The noun that a participle describes is its object, which `swept *` need not mention.
-            used = OBJECT_BIT
-        return Fit(status, OtherPart.VERB, signs, span=clause.span, used=used)
+            used |= OBJECT_BIT
+        return Fit(status, OtherPart.VERB, signs_of(*signs), span=clause.span, used=used)
+
+    def _exact_phrase_fit(self, clause: Clause, is_there: bool) -> Fit:
+        """The phrase's other words stand for the slots that the pattern lacks."""
+        other_words = len(self._phrase_words()) - 1.0
+        if is_there:
+            signs = (*signs_of(Sign.FORM_KEPT, Sign.IN_FIXED_SET), (Sign.IN_SET, other_words))
+            return Fit(FitStatus.FITS, OtherPart.VERB, signs, span=clause.span, used=ALL_BITS)
+        signs = ((Sign.FORM_BROKEN, 1.0), (Sign.FIXED_MISSING, other_words))
+        return Fit(FitStatus.FAILS, OtherPart.VERB, signs, span=clause.span)
 
     def form_sign(self, clause: Clause) -> Sign | None:
         """Whether the clause has the form that the pattern fixes, or None if it fixes none."""
         if self.exact_phrase:
-            return Sign.FORM_KEPT if self._has_exact_phrase(clause) else Sign.FORM_BROKEN
-        if self.negated and not clause.negated:
+            return _kept_if(self._has_exact_phrase(clause))
+        if self.auxiliaries and not self.auxiliaries.are_in(clause):
             return Sign.FORM_BROKEN
-        if self.form is FixedForm.ING:
-            return _ing_form_sign(clause)
-        if self._wants_past_participle:
-            return _past_participle_sign(clause)
-        if self.form is FixedForm.MODAL:
-            return (
-                Sign.FORM_BROKEN if self.modals.isdisjoint(clause.auxiliaries) else Sign.FORM_KEPT
-            )
-        return Sign.FORM_KEPT if self.negated else None
+        match self.form:
+            case FixedForm.ING:
+                return ing_form_sign(clause)
+            case FixedForm.PARTICIPLE:
+                return past_participle_sign(
+                    clause, is_attributive=self.is_attributive, has_agent=self.has_agent
+                )
+            case FixedForm.PASSIVE:
+                return passive_sign(clause)
+            case FixedForm.PROGRESSIVE:
+                return _kept_if(clause.tag == "VBG" and clause.use is Use.VERB)
+            case FixedForm.PERFECT:
+                return _kept_if(clause.tag == "VBN" and "have" in clause.auxiliaries)
+            case FixedForm.IMPERATIVE:
+                return _kept_if(_is_imperative(clause))
+        return Sign.FORM_KEPT if self.auxiliaries else None
 
-    def _use_signs(self, reading: PreparedReading) -> list[Sign]:
+    def _use_signs(self, reading: PreparedReading, form_sign: Sign | None) -> list[Sign]:
         """The signs about how the word is used, about its voice, and about the pattern's flags."""
         clause = reading.clause
         is_usually_passive = "passive" in self.flags
         signs = []
 
-        if self.starred:
+        if self.starred and self.form is None:  # after a base form, a star asks for any such use
             signs.append(Sign.STARRED_BUT_VERB if clause.use is Use.VERB else Sign.STARRED_USE)
+        elif self.starred:
+            if form_sign is Sign.FORM_KEPT:
+                signs.append(Sign.STARRED_USE)
         elif not clause.is_predicate:
             signs.append(Sign.UNSTARRED_USE)
-        elif clause.use is not Use.VERB:  # "his mind was troubled"
-            allows_state = self.form or is_usually_passive
-            signs.append(Sign.STATE_AS_ASKED if allows_state else Sign.STATE_FOR_ACTION)
+        elif clause.use is not Use.VERB and not (self.form or is_usually_passive):
+            signs.append(Sign.STATE_FOR_ACTION)  # "his mind was troubled"
 
-        if self._wants_past_participle and not self.has_agent:
+        if self.form is FixedForm.PASSIVE and not self.has_agent:
             if clause.passive and reading.subjects:
                 signs.append(Sign.UNWANTED_AGENT)
         if self.form is None:
             if is_usually_passive:
-                signs.append(Sign.USUALLY_PASSIVE if clause.passive else Sign.UNUSUALLY_ACTIVE)
+                signs.append(Sign.USUAL_FORM if clause.passive else Sign.UNUSUALLY_ACTIVE)
             if clause.passive and not self.has_object:
                 signs.append(Sign.PASSIVE_INTRANSITIVE)
-
+        for auxiliaries in (self.auxiliaries, self.usual_auxiliaries):
+            if auxiliaries and auxiliaries.are_in(clause):
+                signs.append(Sign.USUAL_FORM)
         if self._has_banned_part(reading):
             signs.append(Sign.BANNED)
-        if "idiom" in self.flags:
-            signs.append(Sign.IDIOM)
         return signs
 
     def _has_banned_part(self, reading: PreparedReading) -> bool:
@@ -152,7 +208,7 @@ class FormTest:
 
     def _phrase_words(self) -> list[str]:
         """The different words of the exact phrase, without its determiners."""
-        words = re.findall(r"\w+", self.exact_phrase.lower())
+        words = re.findall(r"\w+", _CLITIC.sub("", self.exact_phrase.lower()))
         return [word for word in dict.fromkeys(words) if word not in word_list("determiners")]
 
     def _has_exact_phrase(self, clause: Clause) -> bool:
@@ -169,26 +225,28 @@ class FormTest:
         return len(present) >= _MOST_OF_PHRASE * len(wanted)
 
 
-def _fixed_form(verb: VerbForm, modals: frozenset[str]) -> FixedForm | None:
-    if verb.starred and inflection(verb.written, verb.lemma) == "ing":
-        return FixedForm.ING
+def _kept_if(has_form: bool) -> Sign:
+    return Sign.FORM_KEPT if has_form else Sign.FORM_BROKEN
+
+
+def _fixed_form(verb: VerbForm, flags: frozenset[str]) -> FixedForm | None:
+    if inflection(verb.written, verb.lemma) == "ing":
+        return FixedForm.ING if verb.starred else FixedForm.PROGRESSIVE
     if verb.passive:
         return FixedForm.PARTICIPLE if verb.starred else FixedForm.PASSIVE
-    return FixedForm.MODAL if modals else None
+    if verb.auxiliaries[-1:] in (("have",), ("has",), ("had",)):
+        return FixedForm.PERFECT
+    return FixedForm.IMPERATIVE if "imperative" in flags else None
 
 
-def _ing_form_sign(clause: Clause) -> Sign:
-    if not clause.word.lower().endswith("ing"):
-        return Sign.FORM_BROKEN
-    if not clause.is_predicate:
-        return Sign.FORM_KEPT
-    is_plainly_a_verb = clause.objects or (clause.subjects and clause.auxiliaries)
-    return Sign.FORM_BROKEN if is_plainly_a_verb else Sign.FORM_POSSIBLE
+def _is_negative(clause: Clause) -> bool:
+    """Whether it has `not`, or a word such as `nobody` or `without` shortly before the verb."""
+    if clause.negated or any(phrase.determiner == "no" for phrase in clause.objects):
+        return True
+    before = clause.words_near(clause.span, _NEGATION_WITHIN, 0)
+    return any(word.text in word_list("negations", "negative_words") for word in before)
 
 
-def _past_participle_sign(clause: Clause) -> Sign:
-    if clause.passive or (clause.tag == "VBN" and not clause.is_predicate):
-        return Sign.FORM_KEPT
-    if clause.tag in ("VBD", "VBN") and not clause.objects:  # the parser may have missed a passive
-        return Sign.FORM_POSSIBLE
-    return Sign.FORM_BROKEN
+def _is_imperative(clause: Clause) -> bool:
+    has_subject = any(not phrase.inferred for phrase in clause.subjects)
+    return clause.tag in ("VB", "VBP") and not has_subject and set(clause.auxiliaries) <= {"do"}

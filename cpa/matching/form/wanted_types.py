@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -20,6 +19,7 @@ from cpa.support.resources import resource_rows
 
 # These numbers define the signs; what each sign is worth is fitted.
 _IMPLIED_TYPE = 0.35  # of a listed word's uses, for an open set to stand for that type
+_ATTESTED_SENSE = 0.1  # of a word's uses anywhere, for a slot to be able to ask for that sense
 _BROAD_TYPE = 0.2  # of all noun uses: a type that covers so many says little
 _RARE_TYPE = 0.02  # of all noun uses: what a type that the ontology lacks is taken to cover
 _CONCRETE_TYPES = frozenset({"Physical Object", "Location", "Group"})
@@ -62,9 +62,11 @@ class WantedTypes:
         lineages = [ontology.lineage[name] for name in self.names]
         ancestors = frozenset().union(*lineages)
         self._narrow_ancestors = [name for name in ancestors if ontology.share(name) < _BROAD_TYPE]
-        self._coercible_types = _types_that_stand_for(self.names)
+        self._types_with_reading = _types_that_stand_for(self.names, "reading")
+        self._coercible_types = _types_that_stand_for(self.names, "coercion")
         self._wanted_concreteness = _shared_concreteness(lineages)
         self._wants_person = bool(lineages) and all("Human" in lineage for lineage in lineages)
+        self._takes_person = not ontology.lineage["Human"].isdisjoint(self.names)
         self._wants_thing = "Physical Object" in self.names and "Human" not in self.names
 
     def fit(self, filler: Filler) -> NounFit:
@@ -87,9 +89,11 @@ class WantedTypes:
 
         if self._wants_thing and meaning.types.get("Human", 0) > 1 - LEAST_SHARE:
             signs = signs_of(Sign.PERSON_FOR_THING) + hits + misses + hints
-            return NounFit(FitStatus.COERCED, signs)
+            return NounFit(FitStatus.WEAK, signs)
         if share >= LEAST_SHARE:
             return NounFit(FitStatus.FITS, hits + misses + hints)
+        if self._other_sense_share(filler) >= _ATTESTED_SENSE:
+            return NounFit(FitStatus.FITS, _with_first(Sign.OTHER_SENSE, misses) + hits + hints)
         status, misses = _explain_miss(misses)
         return NounFit(status, misses + hits + hints)
 
@@ -110,6 +114,14 @@ class WantedTypes:
         by_ontology = sum(meaning.types.get(name, 0.0) for name in self.names)
         return min(1.0, by_wordnet + by_ontology)
 
+    def _other_sense_share(self, filler: Filler) -> float:
+        """How far the word has the types out of context, or by a reading that its kind of noun has."""
+        by_reading = _largest_share(filler.meaning, self._types_with_reading)
+        # Almost any noun can be said of a person, so only the context can give it that sense.
+        usual = filler.usual_meaning
+        as_person = usual.types.get("Human", 0.0) if self._takes_person else 0.0
+        return max(by_reading, self._share_in(usual) - as_person)
+
     def _breadth_for(self, meaning: Meaning) -> float:
         """The breadth of the narrowest of the types that the word has, or else of them all."""
         breadths = [
@@ -120,16 +132,14 @@ class WantedTypes:
         return min(breadths, default=self._breadth)
 
     def _misses(self, filler: Filler, share_outside: float) -> Signs:
-        """The signs about those uses of the word that lack the types, the best excuses first."""
+        """The signs about those uses of the word that lack the types."""
         meaning = filler.meaning
         strengths = {
             Sign.COERCED: _largest_share(meaning, self._coercible_types),
-            Sign.OTHER_SENSE: self._share_in(filler.usual_meaning),
+            Sign.OTHER_SENSE: self._other_sense_share(filler),
             Sign.NOT_OF_TYPE: 1.0,
             Sign.SISTER_TYPE: _largest_share(meaning, self._narrow_ancestors),
         }
-        if meaning.kind is HeadKind.NAME:
-            strengths[Sign.DOUBTFUL_NAME] = 1.0
         if self._wanted_concreteness is not None:
             strengths[Sign.OTHER_REALM] = abs(self._wanted_concreteness - _concreteness(meaning))
         return tuple(
@@ -154,16 +164,26 @@ class WantedTypes:
 def _explain_miss(misses: Signs) -> tuple[FitStatus, Signs]:
     """The status of a word that lacks the types, and its signs with the main one moved first."""
     strong = [sign for sign, strength in misses if strength >= LEAST_SHARE]
-    main_sign = strong[0]  # NOT_OF_TYPE is strong, if no other is
-    if main_sign in (Sign.COERCED, Sign.OTHER_SENSE):
-        status = FitStatus.COERCED
-    elif Sign.OTHER_REALM in strong:
-        status = FitStatus.OUTSIDE
-    else:
-        status = FitStatus.NEAR
-    strengths = dict(misses)
+    if Sign.COERCED in strong:
+        return FitStatus.COERCED, _with_first(Sign.COERCED, misses)
+    status = FitStatus.OUTSIDE if Sign.OTHER_REALM in strong else FitStatus.NEAR
+    return status, _with_first(Sign.NOT_OF_TYPE, misses)
+
+
+def _with_first(main_sign: Sign, signs: Signs) -> Signs:
+    strengths = dict(signs)
     main_strength = strengths.pop(main_sign)
-    return status, ((main_sign, main_strength), *strengths.items())
+    return ((main_sign, main_strength), *strengths.items())
+
+
+def reading_among(filler: Filler, type_names: Sequence[str]) -> str:
+    """The one of these types that a noun is likeliest to have in another of its senses."""
+
+    def share(name: str) -> float:
+        by_reading = _largest_share(filler.meaning, _types_that_stand_for([name], "reading"))
+        return max(by_reading, filler.usual_meaning.types.get(name, 0.0))
+
+    return max(type_names, key=share)
 
 
 def is_place(filler: Filler) -> bool:
@@ -217,17 +237,15 @@ def _implied_types(options: Sequence[Option], lexicon: SemanticLexicon) -> list[
     return sorted(implied)
 
 
-def _types_that_stand_for(type_names: Iterable[str]) -> set[str]:
-    """The types that regularly stand for any of these, as a country does for its government."""
-    sources: set[str] = set()
-    for name in type_names:
-        sources.update(_coercions().get(name, ()))
-    return sources
+def _types_that_stand_for(type_names: Sequence[str], kind: str) -> set[str]:
+    """The types that stand for any of these as a `reading`, or as a `coercion`."""
+    return {
+        row["type"]
+        for row in _coercions()
+        if row["stands for"] in type_names and row.get("as", "coercion") == kind
+    }
 
 
 @cache
-def _coercions() -> dict[str, list[str]]:
-    sources = defaultdict(list)
-    for row in resource_rows("lexicons", "coercions.tsv"):
-        sources[row["stands for"]].append(row["type"])
-    return sources
+def _coercions() -> list[dict[str, str]]:
+    return list(resource_rows("lexicons", "coercions.tsv"))

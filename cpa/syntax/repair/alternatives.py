@@ -21,6 +21,7 @@ def alternative_readings(tree: Tree, clause: Clause) -> tuple[AlternativeReading
         *_prepositions_as_particles(clause),
         *_particles_as_prepositions(tree, clause),
         *_indirect_object_with_preposition(clause),
+        *_object_as_indirect(clause),
         *_without_fronted_object(clause),
         *_in_other_voice(tree, clause),
     )
@@ -87,6 +88,12 @@ def _indirect_object_with_preposition(clause: Clause) -> Iterator[AlternativeRea
             clause, indirect_objects=(), prepositionals=(phrase, *clause.prepositionals)
         )
         yield AlternativeReading(ReadingName.DATIVE, changed, preposition)
+
+
+def _object_as_indirect(clause: Clause) -> Iterator[AlternativeReading]:
+    if clause.objects and not clause.indirect_objects:
+        changed = replace(clause, objects=(), indirect_objects=clause.objects)
+        yield AlternativeReading(ReadingName.LONE_RECIPIENT, changed, "indirect object")
 
 
 def _without_fronted_object(clause: Clause) -> Iterator[AlternativeReading]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,24 +10,16 @@ import numpy as np
 from scipy import sparse
 
 import cpa
-from cpa.matching.evidence import OtherPart, Sign, Tally
-from cpa.matching.meaning import MeaningMeasures
+from cpa.matching.evidence import Sign, WordNetFact
 from cpa.matching.scores import PatternScores, ScoredLines
-from cpa.matching.weights import SIGN_PARTS, Key, Question, Weights
+from cpa.matching.weights import Question, Weights
 from cpa.syntax.clause import ReadingName
-from matcher_weights.labelled_verbs import (
-    LEXICON,
-    LabelledVerb,
-    with_other_verb,
-    without_implicatures,
-)
+from matcher_weights.degrading import in_other_dialect, terse, with_other_verb, without_implicatures
+from matcher_weights.labelled_verbs import LEXICON, LabelledVerb
 
 NO_PATTERN = -1  # in the place of a pattern's column
-
-# The columns of `EvidenceTable.form_evidence`. Those of OtherPart.ANY stay empty.
-SIGN_KEYS = [(part, sign) for part in (OtherPart.ANY, *SIGN_PARTS) for sign in Sign]
-FORM_KEYS: list[Key] = [*SIGN_KEYS, *ReadingName]
-COLUMN_OF = {key: column for column, key in enumerate(FORM_KEYS)}
+FORM_EVIDENCE = [*Sign, *ReadingName]  # the columns of `EvidenceTable.form_evidence`
+_COLUMN_OF = {evidence: column for column, evidence in enumerate(FORM_EVIDENCE)}
 
 
 class EvidenceTable:
@@ -36,8 +29,8 @@ class EvidenceTable:
         verb: The verb.
         truth: For each line, the column of the pattern that its label names, or NO_PATTERN.
         form_evidence: A row for each pair of a line and a pattern, line after line, with the
-            strength of each of FORM_KEYS.
-        measures: The measures of meaning, or None if there is no sense space.
+            strength of each of FORM_EVIDENCE.
+        measures: The measures of meaning, which are none if there is no sense space.
     """
 
     def __init__(
@@ -50,91 +43,74 @@ class EvidenceTable:
         self.measures = scored.scores.measures
         self.form_evidence = _form_evidence(scored)
         self._scores = scored.scores
-        self._shape = scored.scores.form.shape
-        self._tallies = (self.form_evidence @ _tally_matrix()).reshape(*self._shape, len(Tally))
 
         column_of = {pattern.number: column for column, pattern in enumerate(matcher.patterns)}
         if is_swapped:
             column_of = {}
         self.truth = np.array([column_of.get(number, NO_PATTERN) for number in verb.numbers])
 
-    def scores(self, weights: Weights, without: int | None = None) -> PatternScores:
-        """The scores by other weights, and perhaps as if the entry lacked one column's pattern."""
-        _, pattern_count = self._shape
-        kept = np.array([column for column in range(pattern_count) if column != without])
+    def scores(self, weights: Weights) -> PatternScores:
+        """The scores by other weights."""
         pattern_weights = weights[Question.PATTERN]
-        form_weights = [pattern_weights.of_sign(part, sign) for part, sign in SIGN_KEYS]
-        form_weights += [pattern_weights[rereading] for rereading in ReadingName]
-        form = (self.form_evidence @ np.array(form_weights)).reshape(self._shape)
+        totals = self.form_evidence @ np.array([pattern_weights[each] for each in FORM_EVIDENCE])
+        form = self._scores.form._replace(totals=totals.reshape(len(self.truth), -1))
+        return replace(self._scores, form=form, measures=self.measures, weights=pattern_weights)
 
-        measures = None
+    def without_wordnet(self) -> EvidenceTable:
+        """This table as it would be if WordNet lacked the verb."""
+        table = copy.copy(self)
         if self.measures:
-            measures = MeaningMeasures(
-                cosines=self.measures.cosines[:, kept],
-                wordnet_facts=self.measures.wordnet_facts[:, kept],
-            )
-        return replace(
-            self._scores,
-            is_starred=self._scores.is_starred[kept],
-            form=form[:, kept],
-            measures=measures,
-            weights=pattern_weights,
-            tally_signs=lambda columns: self._tallies[np.arange(len(columns)), kept[columns]],
-        )
+            zeros = np.zeros_like(self.measures[WordNetFact.NOT_IN_WORDNET])
+            hidden = dict.fromkeys(WordNetFact, zeros) | {WordNetFact.NOT_IN_WORDNET: zeros + 1}
+            table.measures = self.measures | hidden
+        return table
 
 
 def _form_evidence(scored: ScoredLines) -> sparse.csr_array:
     cells = []  # row, column and strength
-    for row, (line, pattern) in enumerate(np.ndindex(scored.scores.form.shape)):
+    for row, (line, pattern) in enumerate(np.ndindex(scored.scores.total.shape)):
         for slot_fit in scored.slot_fits(line, pattern):
             for sign, strength in slot_fit.fit.signs:
-                cells.append((row, COLUMN_OF[slot_fit.fit.part, sign], strength))
+                cells.append((row, _COLUMN_OF[sign], strength))
         rereading = scored.reading(line, pattern).rereading
         if rereading:
-            cells.append((row, COLUMN_OF[rereading], 1.0))
+            cells.append((row, _COLUMN_OF[rereading], 1.0))
     rows, columns, strengths = zip(*cells, strict=True)
-    shape = scored.scores.form.size, len(FORM_KEYS)
+    shape = scored.scores.total.size, len(FORM_EVIDENCE)
     return sparse.csr_array((strengths, (rows, columns)), shape=shape)
-
-
-def _tally_matrix() -> np.ndarray:
-    """By FORM_KEYS and `Tally`: 1 where the tally counts the sign."""
-    matrix = np.zeros((len(FORM_KEYS), len(Tally)))
-    for part, sign in SIGN_KEYS:
-        matrix[COLUMN_OF[part, sign]] = [tally.counts(part, sign) for tally in Tally]
-    return matrix
 
 
 @dataclass(frozen=True)
 class VerbTables:
     """One verb's lines against its own entry, and against the next verb's.
 
-    In the `bare` ones, some or all of the patterns have no implicature.
+    Attributes:
+        whole: Its entry as it is.
+        degraded: Worse copies of its entry or its lines.
+        swapped: The next verb's entry, as it is and terse.
     """
 
     whole: EvidenceTable
-    swapped: EvidenceTable
-    bare: EvidenceTable
-    bare_swapped: EvidenceTable
+    degraded: list[EvidenceTable]
+    swapped: list[EvidenceTable]
 
 
 def tables_for(verbs: Sequence[LabelledVerb], weights: Weights) -> list[VerbTables]:
     """The tables of each verb, with each slot filled as the `weights` prefer."""
     all_tables = []
     for position, verb in enumerate(verbs):
-        next_verb = verbs[(position + 1) % len(verbs)]
-        other_entry = with_other_verb(next_verb.entry, verb.entry.verb)
-        whole = EvidenceTable(verb, verb.entry, weights)
-        swapped = EvidenceTable(verb, other_entry, weights, is_swapped=True)
-        if whole.measures:
-            step = 1 if position % 2 == 0 else 2
-            bare = EvidenceTable(verb, without_implicatures(verb.entry, step), weights)
-            bare_other = without_implicatures(other_entry, step)
-            bare_swapped = EvidenceTable(verb, bare_other, weights, is_swapped=True)
-        else:  # implicatures play no part
-            bare = whole
-            bare_swapped = swapped
-        all_tables.append(
-            VerbTables(whole=whole, swapped=swapped, bare=bare, bare_swapped=bare_swapped)
-        )
+        entry = verb.entry
+        # Every other verb keeps half of its implicatures, so that patterns with and without compete.
+        copies = [without_implicatures(entry, step=1 + position % 2), terse(entry)]
+        copies.append(in_other_dialect(entry))
+        degraded = [EvidenceTable(verb, degraded_entry, weights) for degraded_entry in copies]
+        if verb.unpunctuated:
+            degraded.append(EvidenceTable(verb.unpunctuated, entry, weights))
+
+        other_entry = with_other_verb(verbs[(position + 1) % len(verbs)].entry, entry.verb)
+        swapped = [
+            EvidenceTable(verb, swapped_entry, weights, is_swapped=True)
+            for swapped_entry in (other_entry, terse(other_entry))
+        ]
+        all_tables.append(VerbTables(EvidenceTable(verb, entry, weights), degraded, swapped))
     return all_tables

@@ -1,4 +1,4 @@
-"""The verbs on which the weights are fitted, and altered copies of their entries."""
+"""The verbs on which the weights are fitted."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ import cpa
 from cpa.corpus.labels import NOT_A_VERB, pattern_of
 from cpa.matching.neighbours import LineNeighbours, find_neighbours
 from cpa.matching.readings import PreparedLine, prepare_lines
-from cpa.semantics.words.verbs import inflection, verb_forms
 from cpa.senses.likeness import Likeness
 from cpa.senses.usages import Usage, usages_of
+from matcher_weights.contrasts import read_contrasts
+from matcher_weights.degrading import without_punctuation
 
 # The entries were written from their first lines. Those fit too well to teach any doubt, and count
 # neither towards `u` nor towards the neighbours' weights and the thresholds.
@@ -31,6 +32,7 @@ class LabelledVerb:
     lines: list[PreparedLine]
     encoder: cpa.Encoder | None
     seen_lines: int  # how many of the lines the entry's writer saw
+    unpunctuated: LabelledVerb | None = None  # its other lines, with no punctuation
 
     @property
     def usages(self) -> list[Usage]:
@@ -55,21 +57,30 @@ class LabelledVerb:
         return np.array(self.labels) != NOT_A_VERB
 
     @cached_property
-    def is_exploitation(self) -> np.ndarray:
-        """Whether the label has a suffix."""
-        return np.array(self.labels) != self.numbers
-
-    @cached_property
     def is_unseen(self) -> np.ndarray:
         """Whether the entry was written without sight of the line."""
         return np.arange(len(self.labels)) >= self.seen_lines
 
 
-def read_workspace(
-    folder: Path,
+def labelled_verb(
+    entry: cpa.Entry,
+    lines: list[cpa.Line],
     encoder: cpa.Encoder | None,
-    parser: cpa.Parser | None = None,
-    seen_lines: int = SEEN_LINES,
+    parser: cpa.Parser,
+    seen_lines: int,
+) -> LabelledVerb:
+    """A verb with its lines parsed and encoded."""
+    return LabelledVerb(
+        entry=entry,
+        labels=[line.label for line in lines],
+        lines=prepare_lines(usages_of(parser.clauses(lines), encoder), LEXICON),
+        encoder=encoder,
+        seen_lines=seen_lines,
+    )
+
+
+def read_workspace(
+    folder: Path, encoder: cpa.Encoder | None, parser: cpa.Parser, seen_lines: int = SEEN_LINES
 ) -> list[LabelledVerb]:
     """Every verb that has an entry, in alphabetical order."""
     paths = sorted((folder / "entries").glob("*.tsv"))
@@ -85,38 +96,18 @@ def read_workspace(
         if len(lines) <= seen_lines:
             problem = f"it has no lines after the {seen_lines} that the entry was written from"
             raise cpa.CpaError(problem, "Add lines, or lower --seen-lines.", concordance)
-        clauses = (parser or cpa.Parser()).clauses(lines)
-        verbs.append(
-            LabelledVerb(
-                entry=entry,
-                labels=[line.label for line in lines],
-                lines=prepare_lines(usages_of(clauses, encoder), LEXICON),
-                encoder=encoder,
-                seen_lines=seen_lines,
-            )
-        )
+        verb = labelled_verb(entry, lines, encoder, parser, seen_lines)
+        bare_lines = [without_punctuation(line) for line in lines[seen_lines:]]
+        unpunctuated = labelled_verb(entry, bare_lines, encoder, parser, seen_lines=0)
+        verbs.append(replace(verb, unpunctuated=unpunctuated))
     return verbs
 
 
-def with_other_verb(entry: cpa.Entry, verb: str) -> cpa.Entry:
-    """An entry with another verb in the place of its own, so that it fits hardly any line."""
-    patterns = []
-    for pattern in entry.patterns:
-        written = _inflected(verb, inflection(pattern.verb.written, entry.verb))
-        patterns.append(replace(pattern, verb=replace(pattern.verb, lemma=verb, written=written)))
-    return replace(entry, verb=verb, patterns=tuple(patterns))
-
-
-def _inflected(verb: str, wanted: str) -> str:
-    if wanted == "base":
-        return verb
-    forms = [form for form in sorted(verb_forms(verb)) if inflection(form, verb) == wanted]
-    return max(forms, key=len, default=verb)
-
-
-def without_implicatures(entry: cpa.Entry, step: int) -> cpa.Entry:
-    """An entry in which every pattern (`step` 1), or every other one (2), has no implicature."""
-    patterns = list(entry.patterns)
-    for position in range(0, len(patterns), step):
-        patterns[position] = replace(patterns[position], implicature="")
-    return replace(entry, patterns=tuple(patterns))
+def read_contrast_verbs(
+    path: Path, encoder: cpa.Encoder | None, parser: cpa.Parser
+) -> list[LabelledVerb]:
+    """The verbs of a table of contrasts."""
+    return [
+        labelled_verb(entry, lines, encoder, parser, seen_lines=0)
+        for entry, lines in read_contrasts(path)
+    ]

@@ -1,8 +1,8 @@
-"""The two kinds of regression by which all the weights are fitted."""
+"""The regressions by which all the weights are fitted."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -16,8 +16,50 @@ from cpa.matching.evidence import Polarity
 from cpa.matching.weights import Constant, Facts, QuestionWeights
 from matcher_weights.evidence_tables import NO_PATTERN
 
-PRIOR_MEAN = 0.5  # of a weight that is known to be for a pattern; of one against, its negative
-BOUNDS = {Polarity.FOR: (0, None), Polarity.EITHER: (None, None), Polarity.AGAINST: (None, 0)}
+_TOLERANCE = 1e-7
+_USUAL_VARIANCE = 0.02  # of whether a line has a given pattern
+
+
+class Prior(NamedTuple):
+    """What is believed of a weight beforehand: a normal distribution, cut off by its polarity."""
+
+    polarity: Polarity
+    mean: float
+    spread: float
+    least: float = 0.0  # how far from zero a weight with a polarity must stay
+
+    def bounds(self) -> tuple[float, float]:
+        """The lowest weight that is allowed, and the highest."""
+        low = self.least if self.polarity is Polarity.FOR else -np.inf
+        high = -self.least if self.polarity is Polarity.AGAINST else np.inf
+        return low, high
+
+
+def likeliest_weights(
+    loss_and_gradient: Callable[[np.ndarray], tuple[float, np.ndarray]],
+    priors: Mapping[Enum, Prior],
+    curvature: np.ndarray,
+) -> QuestionWeights:
+    """The weights that minimise a loss together with their priors.
+
+    `curvature` is a rough second derivative of the loss for each weight. The search is made in
+    those units, since it is slow where some weights matter far more than others.
+    """
+    means = np.array([prior.mean for prior in priors.values()])
+    precisions = np.array([prior.spread**-2 for prior in priors.values()])
+    units = 1 / np.sqrt(curvature + precisions)
+
+    def with_priors(steps: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = steps * units
+        loss, gradient = loss_and_gradient(weights)
+        pull = precisions * (weights - means)
+        return loss + pull @ (weights - means) / 2, (gradient + pull) * units
+
+    bounds = np.array([prior.bounds() for prior in priors.values()]) / units[:, None]
+    best = minimize(
+        with_priors, means / units, jac=True, method="L-BFGS-B", bounds=bounds, tol=_TOLERANCE
+    )
+    return QuestionWeights(zip(priors, (best.x * units).tolist(), strict=True))
 
 
 class Choices(NamedTuple):
@@ -25,46 +67,45 @@ class Choices(NamedTuple):
 
     evidence: sparse.csr_array  # a row for each pair of a line and a pattern, line after line
     truth: np.ndarray  # for each line, its pattern's column; with NO_PATTERN it is left out
+    importance: float  # how much each line counts
 
 
 def conditional_logit(
-    all_choices: Sequence[Choices], prior: sparse.sparray, polarities: Sequence[Polarity]
-) -> np.ndarray:
-    """The weights by which a softmax over each line's patterns best picks the true one.
-
-    `prior`, times the weights less their prior means, is taken to be standard normal.
-    """
+    all_choices: Sequence[Choices], priors: Mapping[Enum, Prior]
+) -> QuestionWeights:
+    """The weights by which a softmax over each line's patterns best picks the true one."""
     blocks = []
     pattern_counts = []  # for each line that counts
     true_columns = []
-    for evidence, truth in all_choices:
+    importances = []
+    for evidence, truth, importance in all_choices:
         pattern_count = evidence.shape[0] // len(truth)
         is_counted = truth != NO_PATTERN
         blocks.append(evidence[np.flatnonzero(np.repeat(is_counted, pattern_count))])
         pattern_counts += [pattern_count] * int(is_counted.sum())
+        importances += [importance] * int(is_counted.sum())
         true_columns += truth[is_counted].tolist()
     if not true_columns:
         raise CpaError("too few lines are labelled with a pattern", "Label more lines.")
     matrix = sparse.vstack(blocks).tocsr()
-    first_rows = np.cumsum([0, *pattern_counts[:-1]])
+    counts = np.array(pattern_counts)
+    first_rows = np.cumsum(counts) - counts
     true_rows = first_rows + true_columns
-    prior_means = PRIOR_MEAN * np.array(polarities, float)
+    row_importances = np.repeat(importances, counts)
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = matrix @ weights
         # Each line's highest score is made 0, so that nothing overflows.
-        scores -= np.repeat(np.maximum.reduceat(scores, first_rows), pattern_counts)
-        totals = np.add.reduceat(np.exp(scores), first_rows)
-        errors = np.exp(scores) / np.repeat(totals, pattern_counts)
+        scores -= np.repeat(np.maximum.reduceat(scores, first_rows), counts)
+        odds = np.exp(scores)
+        totals = np.add.reduceat(odds, first_rows)
+        errors = odds / np.repeat(totals, counts)
         errors[true_rows] -= 1
-        deviations = prior @ (weights - prior_means)
-        loss = np.log(totals).sum() - scores[true_rows].sum() + deviations @ deviations / 2
-        return loss, matrix.T @ errors + prior.T @ deviations
+        loss = row_importances[first_rows] @ (np.log(totals) - scores[true_rows])
+        return loss, matrix.T @ (errors * row_importances)
 
-    bounds = [BOUNDS[polarity] for polarity in polarities]
-    return minimize(
-        loss_and_gradient, prior_means, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-8
-    ).x
+    curvature = _USUAL_VARIANCE * (matrix * matrix).T @ row_importances
+    return likeliest_weights(loss_and_gradient, priors, curvature)
 
 
 class Observations(NamedTuple):
@@ -80,7 +121,6 @@ def logistic_regression(
     *,
     subject: str,
     inverse_penalty: float,
-    standardise: bool,
     intercept: Enum = Constant.INTERCEPT,
 ) -> QuestionWeights:
     """The weight of each fact, and the intercept. `subject` names the lines whose answer is yes."""
@@ -93,13 +133,8 @@ def logistic_regression(
     if truth.all() or not truth.any():
         raise CpaError(f"the labels do not tell {subject} from others", "Label some of both.")
 
-    centre = values.mean(axis=0)
-    spread = values.std(axis=0) + 1e-9 if standardise else 1.0
     model = LogisticRegression(C=inverse_penalty, solver="newton-cholesky")
-    model.fit((values - centre) / spread, truth, importance[is_counted])
-
-    # Back to the facts as the matcher computes them.
-    slopes = model.coef_[0] / spread
-    weights = QuestionWeights({intercept: model.intercept_[0] - slopes @ centre})
-    weights.update(zip(observations[0].facts, slopes.tolist(), strict=True))
+    model.fit(values, truth, importance[is_counted])
+    weights = QuestionWeights({intercept: model.intercept_[0]})
+    weights.update(zip(observations[0].facts, model.coef_[0].tolist(), strict=True))
     return weights

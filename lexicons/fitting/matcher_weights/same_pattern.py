@@ -25,7 +25,6 @@ def pair_weights(verbs: Sequence[LabelledVerb]) -> QuestionWeights:
         [_random_pairs(verb) for verb in verbs],
         subject="lines with the same pattern",
         inverse_penalty=PAIR_FACTS_C,
-        standardise=False,
         intercept=PairConstant.INTERCEPT,
     )
     weights[PairConstant.LEAST_GROUP_ODDS] = 0.0  # for now, so that the scores are plain log odds

@@ -7,94 +7,101 @@ its patterns removed, and is swapped for another verb's.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from enum import Enum
 
 import numpy as np
 
-from cpa.matching.choice import choose_patterns
-from cpa.matching.facts import line_facts, with_neighbours_facts
-from cpa.matching.neighbours import SampleContext
-from cpa.matching.probabilities import LineProbabilities, line_probabilities, sample_statistics
-from cpa.matching.weights import Facts, LineFacts, Weights
+from cpa.matching.neighbours import SampleContext, SampleStatistics
+from cpa.matching.no_pattern import (
+    facts_for_neighbours,
+    fits_with_own_words,
+    neighbour_facts,
+    pattern_facts,
+)
+from cpa.matching.weights import Facts, Question, Weights
 from matcher_weights.evidence_tables import NO_PATTERN, EvidenceTable, VerbTables
-
-# How much each kind of trial counts. The trials with a gap of one size share their importance.
-WHOLE_IMPORTANCE = 2.0
-LARGE_GAP_IMPORTANCE = 1.0
-SMALL_GAP_IMPORTANCE = 0.3
-SWAPPED_IMPORTANCE = 0.15
-BARE_FACTOR = 0.2  # for the same trials again, with some or all implicatures removed
 
 # The least unseen lines that a pattern must have for its removal to be a gap of that size.
 LARGE_GAP_LINES = 10
 SMALL_GAP_LINES = 3
+_DEGRADED_IMPORTANCE = 0.5  # of each worse copy of a table
+_NO_WORDNET_IMPORTANCE = 0.05  # since few verbs are missing from WordNet
 
 
-class EntryTrial:
-    """A table's lines, scored and placed among each other as the matcher would do it.
+class TrialKind(Enum):
+    """What has been done to an entry."""
+
+    WHOLE = "whole"
+    LARGE_GAP = "large gap"
+    SMALL_GAP = "small gap"
+    SWAPPED = "swapped"
+
+
+class Trials:
+    """All the trials of one table.
+
+    What a pattern says of a line does not depend on the other patterns, so the trials share their
+    facts, and differ only in the patterns that they keep.
 
     Attributes:
-        has_no_pattern: For each line, whether the entry as it is tried lacks the line's pattern.
+        kinds: The `TrialKind` of each trial.
+        kept: By pattern and trial: 1 if the entry as it is tried has the pattern, and otherwise 0.
         is_counted: For each line, whether it can teach anything about `u`.
+        is_covered: By counted line and trial: whether the entry has the line's pattern.
+        has_own_words: By counted line and trial: whether it fits a kept pattern with its own words.
+        facts_alone: By line and pattern, for each line taken alone.
+        facts_among_neighbours: Likewise, among the rest of the table's lines.
     """
 
-    def __init__(
-        self,
-        table: EvidenceTable,
-        weights: Weights,
-        importance: float = 1.0,
-        without: int | None = None,
-    ) -> None:
-        """`weights` need only say which pattern a line has. `without` is a column to remove."""
-        self.table = table
-        self.verb = table.verb
-        self.importance = importance
-        self.is_counted = self.verb.is_verb_use & self.verb.is_unseen
-        self.has_no_pattern = (table.truth == NO_PATTERN) | (table.truth == without)
+    def __init__(self, table: EvidenceTable, weights: Weights, importance: float) -> None:
+        """`weights` need only say which pattern a line has."""
+        verb = table.verb
+        scores = table.scores(weights)
+        self.neighbours = verb.neighbours
+        self._importance = importance
+        self.is_counted = verb.is_verb_use & verb.is_unseen
 
-        scores = table.scores(weights, without)
-        neighbours = self.verb.neighbours
-        self._context = SampleContext(neighbours, sample_statistics(scores, weights, neighbours))
-        self.choice = choose_patterns(scores, weights, self._context)
+        removed_columns, self.kinds = zip(*_removals(table, len(scores.patterns)), strict=True)
+        self.kept = (np.arange(len(scores.patterns))[:, None] != removed_columns).astype(float)
+        truth = table.truth[self.is_counted, None]
+        self.is_covered = (truth != NO_PATTERN) & (truth != removed_columns)
+        self.has_own_words = fits_with_own_words(scores)[self.is_counted] @ self.kept > 0
 
-    @cached_property
-    def facts_alone(self) -> LineFacts:
-        """The facts about each line that need no sample."""
-        return line_facts(self.choice)
+        statistics = SampleStatistics(shares=scores.total, facts=facts_for_neighbours(scores))
+        context = SampleContext(self.neighbours, statistics)
+        own_facts = pattern_facts(scores)
+        self.facts_alone = own_facts | neighbour_facts(scores, None)
+        self.facts_among_neighbours = own_facts | neighbour_facts(scores, context)
 
-    def facts_among_neighbours(self) -> Facts:
-        """All the facts about each line and its neighbours."""
-        return with_neighbours_facts(self._context.statistics.facts, self._context)
+    def importances(self, by_kind: dict[TrialKind, float]) -> np.ndarray:
+        """How much each trial counts. The trials of one kind share that kind's importance."""
+        shares = [by_kind[kind] / self.kinds.count(kind) for kind in self.kinds]
+        return self._importance * np.array(shares)
 
-    def probabilities(self, weights: Weights) -> LineProbabilities:
-        """What the matcher would say, once the other questions have their weights too."""
-        return line_probabilities(self.choice.scores, weights, self._context)
+    def own_cover(self, facts: Facts, weights: Weights) -> np.ndarray:
+        """`CoverFact.OWN_COVER`, by line and trial."""
+        return np.log(np.exp(weights[Question.COVERS].log_odds(facts)) @ self.kept)
 
 
-def all_trials(all_tables: Sequence[VerbTables], weights: Weights) -> list[EntryTrial]:
-    """Every trial of every verb."""
-    trials: list[EntryTrial] = []
-    for tables in all_tables:
-        trials += _trials(tables.whole, tables.swapped, weights, factor=1.0)
-        trials += _trials(tables.bare, tables.bare_swapped, weights, factor=BARE_FACTOR)
-    return trials
-
-
-def _trials(
-    whole: EvidenceTable, swapped: EvidenceTable, weights: Weights, factor: float
-) -> Iterator[EntryTrial]:
-    yield EntryTrial(whole, weights, factor * WHOLE_IMPORTANCE)
-    yield EntryTrial(swapped, weights, factor * SWAPPED_IMPORTANCE)
-    if len(whole.verb.entry.patterns) == 1:  # none would be left
+def _removals(table: EvidenceTable, pattern_count: int) -> Iterator[tuple[int, TrialKind]]:
+    """For each trial, the column that it removes, or NO_PATTERN, and its kind."""
+    has_pattern = table.truth != NO_PATTERN
+    yield NO_PATTERN, TrialKind.WHOLE if has_pattern.any() else TrialKind.SWAPPED
+    if pattern_count == 1:  # none would be left
         return
+    for column, count in enumerate(np.bincount(table.truth[has_pattern & table.verb.is_unseen])):
+        if count >= LARGE_GAP_LINES:
+            yield column, TrialKind.LARGE_GAP
+        elif count >= SMALL_GAP_LINES:
+            yield column, TrialKind.SMALL_GAP
 
-    line_counts = np.bincount(whole.truth[(whole.truth != NO_PATTERN) & whole.verb.is_unseen])
-    is_large = line_counts >= LARGE_GAP_LINES
-    is_small = (line_counts >= SMALL_GAP_LINES) & ~is_large
-    for is_of_size, importance in (
-        (is_large, LARGE_GAP_IMPORTANCE),
-        (is_small, SMALL_GAP_IMPORTANCE),
-    ):
-        columns = np.flatnonzero(is_of_size).tolist()
-        for column in columns:
-            yield EntryTrial(whole, weights, factor * (importance / len(columns)), without=column)
+
+def all_trials(all_tables: Sequence[VerbTables], weights: Weights) -> list[Trials]:
+    """The trials of every table of every verb."""
+    trials = []
+    for tables in all_tables:
+        trials += [Trials(table, weights, 1.0) for table in (tables.whole, *tables.swapped)]
+        trials += [Trials(table, weights, _DEGRADED_IMPORTANCE) for table in tables.degraded]
+        for table in (tables.whole, tables.swapped[0]):
+            trials.append(Trials(table.without_wordnet(), weights, _NO_WORDNET_IMPORTANCE))
+    return trials

@@ -1,0 +1,59 @@
+"""Form chooses the candidates: which patterns take precedence over which, whatever their scores.
+
+One pattern takes precedence over another for a line if all of this holds:
+
+- The line, as it was parsed, has all the slots, fixed words and forms that the first requires.
+- The first accounts for every part of the clause that the second does.
+- Its nouns are in no way worse than the second's.
+- It spells out a particle, a clause, a word or a starred form that the second leaves unexplained,
+  and the second has nothing of the kind. Or else the second lacks one of its own fixed parts.
+
+So a pattern that explains the words in another way, as `[Adv[Direction]]` explains `back`, stays a
+candidate, and the scores decide.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from cpa.matching.evidence import Finding
+from cpa.matching.form.scorer import FormScores
+from cpa.matching.odds import shares
+
+_INCOMPLETE = Finding.EMPTY_SLOT | Finding.FIXED_PART_BROKEN
+_POOR_NOUNS = Finding.WRONG_SUBJECT | Finding.WRONG_NOUN | Finding.UNSURE_SLOT
+_MARGIN = 1.0  # in log odds: how far at least a pattern stays behind one that takes precedence
+_LEAST_SHARE = 0.001  # a pattern with less is far enough behind as it is
+
+
+def takes_precedence(form: FormScores, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """For each pair of a row and a column, which patterns take precedence over that column's."""
+    first = FormScores(*(values[rows] for values in form))
+    second = FormScores(*(values[rows, columns, None] for values in form))
+    is_complete = ~first.have(_INCOMPLETE) & (first.readings == 0)
+    accounts_for_as_much = (first.left_over & ~second.left_over) == 0
+    has_nouns_as_good = (first.findings & ~second.findings & _POOR_NOUNS.value) == 0
+    is_ahead = _spells_out_more(first, second) | second.have(Finding.FIXED_PART_BROKEN)
+    is_behind = _spells_out_more(second, first)
+    return is_complete & accounts_for_as_much & has_nouns_as_good & is_ahead & ~is_behind
+
+
+def _spells_out_more(first: FormScores, second: FormScores) -> np.ndarray:
+    """Whether the first spells out what the second leaves over, or lists a word that it does not."""
+    return ((first.spelt_out & second.left_over) | (first.listed & ~second.spelt_out)) != 0
+
+
+def with_precedence(scores: np.ndarray, form: FormScores) -> np.ndarray:
+    """The scores by line and pattern, with each put behind a pattern that takes precedence over it."""
+    scores = scores.copy()
+    # To lower one pattern may bring up another that is outranked too. No chain of them is longer
+    # than the entry, and most end at once.
+    for _ in range(scores.shape[1]):
+        rows, columns = np.nonzero(shares(scores) >= _LEAST_SHARE)
+        ahead = takes_precedence(form, rows, columns)
+        limits = np.where(ahead, scores[rows], -np.inf).max(axis=1) - _MARGIN
+        is_too_high = ahead.any(axis=1) & (scores[rows, columns] > limits)
+        if not is_too_high.any():
+            break
+        scores[rows[is_too_high], columns[is_too_high]] = limits[is_too_high]
+    return scores
