@@ -2,11 +2,14 @@
 
 Coverage, drafting, the choice of examples and the dictionary all start from a `MatchedSample`.
 They refer to a line by its row, which is its position in `MatchedSample.lines`.
+
+Lines that a search found say nothing of how common anything is. So every share is taken by
+`MatchedSample.share` or over `MatchedSample.random_lines`, which leave them out.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -130,7 +133,10 @@ class MatchedSample:
         Returns:
             The sample, with its lines in the same order.
         """
-        matches = matches or matcher.match_prepared(prepared, matcher.reference(prepared))
+        if not matches:
+            # The reference holds how common each pattern is, which a search would distort.
+            random = [prepared[row] for row, line in enumerate(lines) if not line.found_by]
+            matches = matcher.match_prepared(prepared, matcher.reference(random or prepared))
         numbers = set(matcher.entry.numbers)
         given = [_given_pattern(line.label, numbers) for line in lines]
         fits = _LazyFits(matcher, prepared, matches, given)
@@ -151,6 +157,31 @@ class MatchedSample:
     def uses(self) -> list[int]:
         """The rows of the verb uses, which are all the lines but those that count as `x`."""
         return [row for row, matched in enumerate(self.lines) if matched.label != NOT_A_VERB]
+
+    @cached_property
+    def random_lines(self) -> list[MatchedLine]:
+        """The lines of the random sample, which are all but those that a search found."""
+        return [matched for matched in self.lines if not matched.line.found_by]
+
+    @cached_property
+    def random_uses(self) -> list[MatchedLine]:
+        """The verb uses among `random_lines`. Every share is a share of these."""
+        return [matched for matched in self.random_lines if matched.label != NOT_A_VERB]
+
+    def random_rows(self, rows: Iterable[int]) -> list[int]:
+        """Those of the rows that belong to the random sample."""
+        return [row for row in rows if not self.lines[row].line.found_by]
+
+    @property
+    def found_by_search(self) -> int:
+        """How many lines a search found."""
+        return len(self.lines) - len(self.random_lines)
+
+    def share(self, rows: Iterable[int]) -> float | None:
+        """The rows' share of the verb uses in the random sample; None if a search found every line."""
+        if self.found_by_search and not self.random_lines:
+            return None
+        return len(self.random_rows(rows)) / max(1, len(self.random_uses))
 
     @cached_property
     def contrast_rows(self) -> list[int]:

@@ -51,14 +51,17 @@ def coverage(
         verb_coverage = cover(verb, inputs, by, encoder=encoder)
         page.write(coverage_page, verb_coverage)
         print_result(verb_coverage, lambda result: coverage_report(result, details), as_json)
-        least_covered = verb_coverage.covered
+        shares = [verb_coverage.covered]
     else:
         workspace = cover_workspace(inputs, by, encoder=encoder)
         page.write(workspace_page, workspace)
         print_result(workspace, workspace_report, as_json)
-        # A verb that could not be measured counts as not covered at all.
         shares = [verb_coverage.covered for verb_coverage in workspace.verbs]
-        least_covered = 0.0 if workspace.skipped else min(shares)
-    if fail_under is not None and least_covered < fail_under:
+        if workspace.skipped:  # a verb that could not be measured counts as not covered at all
+            shares.append(0.0)
+    if fail_under and None in shares:
+        print_notice("Coverage is unknown where a search found every line. Add a random sample.")
+        raise Exit(1)
+    if fail_under and any(share is not None and share < fail_under for share in shares):
         print_notice(f"Coverage is under {fail_under:.1%}.")
         raise Exit(1)

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, islice
 
 from cpa.corpus.normalising import TARGET, join_contexts, normalise
 from cpa.corpus.sentence_ends import sentence_spans
+from cpa.io.tables.columns import column_key
 from cpa.support import limits
 from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 
 COLUMNS = ("id", "label", "left", "node", "right")  # of our table
+FOUND_BY = "found_by"  # the column that marks a line as found by a search
 _CONTEXT_COLUMNS = ("previous", "next")
 _PREDICTION_COLUMNS = ("predicted", "runner_up")
 _SAMPLE_LINES = 1_000  # that are looked at to tell what a file's columns hold
@@ -103,6 +105,14 @@ class Line:
         """The sentence's letters and digits in lower case, whichever word is the target."""
         return re.sub(r"\W+", "", self.text.lower())
 
+    @property
+    def found_by(self) -> str:
+        """The search that found the line, such as `object: hatchet`; empty in a random sample."""
+        for name, cell in self.extra.items():
+            if _is_found_by_column(name):
+                return cell.strip()
+        return ""
+
     def marked(self) -> str:
         """The sentence with its target marked.
 
@@ -110,6 +120,11 @@ class Line:
             The text with the target in angle brackets, as in `She <threw> it away.`
         """
         return f"{self.left}<{self.node}>{self.right}"
+
+
+@cache
+def _is_found_by_column(name: str) -> bool:
+    return column_key(name) == column_key(FOUND_BY)
 
 
 @lru_cache(maxsize=_REMEMBERED_KEYS)  # a command asks for each line's key several times

@@ -50,11 +50,14 @@ def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
         CpaError: If the lines have no column named `by`.
     """
     entry = sample.matcher.entry
-    estimate = covered_share(sample, sample.lines)
-    verdicts = Counter(matched.verdict for matched in sample.lines)
-    certainties = Counter(sample.lines[row].certainty for row in sample.uses)
+    covered, interval = None, None
+    if sample.random_lines or not sample.found_by_search:
+        covered, interval = covered_share(sample, sample.random_lines)
+    verdicts = Counter(matched.verdict for matched in sample.random_lines)
+    certainties = Counter(matched.certainty for matched in sample.random_uses)
     patterns = [_pattern_coverage(sample, pattern) for pattern in entry.patterns]
-    labelled = [matched for matched in sample.lines if matched.given]
+    all_labelled = [matched for matched in sample.lines if matched.given]
+    labelled = [matched for matched in sample.random_lines if matched.given]
     labelled_with_pattern = [matched for matched in labelled if names_pattern(matched.given)]
     agreeing = sum(matched.match.label == matched.given for matched in labelled_with_pattern)
     detection = {}
@@ -62,19 +65,20 @@ def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
         detection = {label: _detection(labelled, label) for label in (UNCLASSIFIED, NOT_A_VERB)}
     return Coverage(
         verb=entry.verb,
-        lines=len(sample.lines),
-        verb_uses=len(sample.uses),
-        covered=estimate.covered,
-        interval=estimate.interval,
-        norms=verdicts[Verdict.NORM] / max(1, len(sample.uses)),
+        lines=len(sample.random_lines),
+        found_by_search=sample.found_by_search,
+        verb_uses=len(sample.random_uses),
+        covered=covered,
+        interval=interval,
+        norms=sample.share(line.row for line in sample.lines if line.verdict is Verdict.NORM),
         verdicts={str(verdict): verdicts[verdict] for verdict in Verdict},
         certainty={str(certainty): certainties[certainty] for certainty in Certainty},
         by_meaning=sample.matcher.has_sense_space,
         gaps=find_gaps(sample),
         patterns=patterns,
-        unmatched=[pattern.number for pattern in patterns if pattern.count == 0],
+        unmatched=[pattern.number for pattern in patterns if not (pattern.count or pattern.found)],
         unknown_types=list(unknown_types(entry, sample.matcher.lexicon.ontology)),
-        stray_labels=_stray_labels(labelled),
+        stray_labels=_stray_labels(all_labelled),
         competing=_competing_patterns(sample.lines),
         uncovered=_uncovered_groups(sample.lines),
         by=_coverage_by_column(sample, by) if by else [],
@@ -82,7 +86,7 @@ def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
         labelled_with_pattern=len(labelled_with_pattern),
         agreement=_ratio(agreeing, len(labelled_with_pattern)),
         detection=detection,
-        disagreements=_disagreements(labelled),
+        disagreements=_disagreements(all_labelled),
         matches=[_line_match(matched) for matched in sample.lines],
         sample=sample,
     )
@@ -99,18 +103,20 @@ def _pattern_coverage(sample: MatchedSample, pattern: Pattern) -> PatternCoverag
         fit = sample.lines[row].fit
         if fit and fit.pattern is pattern:  # a faulty entry may give two patterns one number
             rows.append(row)
-    lines = [sample.lines[row] for row in rows]
+    lines = [sample.lines[row] for row in sample.random_rows(rows)]
     verdicts = Counter(matched.verdict for matched in lines)
     certainties = Counter(matched.certainty for matched in lines)
-    by_entry = Counter(matched.match.label for matched in sample.lines)
+    by_entry = Counter(matched.match.label for matched in sample.random_lines)
     uses_by_entry = by_entry.total() - by_entry[NOT_A_VERB]
+    share = sample.share(rows)
     return PatternCoverage(
         number=pattern.number,
         text=pattern.text,
         implicature=pattern.implicature,
         count=len(lines),
-        share=len(lines) / max(1, len(sample.uses)),
-        matched_share=by_entry[pattern.number] / max(1, uses_by_entry),
+        found=len(rows) - len(lines),
+        share=share,
+        matched_share=None if share is None else by_entry[pattern.number] / max(1, uses_by_entry),
         labelled=certainties[Certainty.LABELLED],
         sure=certainties[Certainty.SURE],
         norms=verdicts[Verdict.NORM],
@@ -193,7 +199,7 @@ def _coverage_by_column(sample: MatchedSample, name: str) -> list[SubsetCoverage
     """The coverage for each value of a column, the commonest value first."""
     column = choose("column", name, [*sample.lines[0].line.extra, "label"])
     lines_by_value = defaultdict(list)
-    for matched in sample.lines:
+    for matched in sample.random_lines:
         cell = matched.line.label if column == "label" else matched.line.extra.get(column, "")
         value = _FILE_AND_LINE_NUMBER.sub(r"\1", cell.strip())
         lines_by_value[value].append(matched)

@@ -63,7 +63,8 @@ class PatternCoverage:
         text: The pattern as the entry words it.
         implicature: Its implicature.
         count: The lines that are labelled with it, and the unlabelled ones that it matches.
-        share: `count` as a share of the verb uses.
+        found: How many more of its lines a search found. They serve only as examples.
+        share: `count` as a share of the verb uses; None if a search found every line.
         matched_share: The share that it has by the entry alone, with all labels ignored.
         labelled: How many of its lines are labelled.
         sure: How many of its unlabelled lines the matcher is sure of.
@@ -77,8 +78,9 @@ class PatternCoverage:
     text: str
     implicature: str
     count: int
-    share: float
-    matched_share: float
+    found: int
+    share: float | None
+    matched_share: float | None
     labelled: int
     sure: int
     norms: int
@@ -176,12 +178,14 @@ class Coverage(Displayed):
     """How much of a verb's use its entry explains, and what it misses.
 
     `cpa.cover` returns it. A labelled line counts as its label says, and any other as the matcher
-    reads it.
+    reads it. The shares, and the counts that go with them, are of the random sample alone. If a
+    search found every line, then `covered`, `interval` and `norms` are None.
 
     Attributes:
         verb: The verb.
-        lines: How many lines there are.
-        verb_uses: How many of them are verb uses, and so not `x`.
+        lines: How many lines the random sample has.
+        found_by_search: How many more lines a search found. They serve for gaps and examples.
+        verb_uses: How many of `lines` are verb uses, and so not `x`.
         covered: The estimated share of the verb uses that have a pattern.
         interval: The 95% interval of that share, for both sampling and the matcher's own error.
         norms: The share of the verb uses that are norms.
@@ -209,10 +213,11 @@ class Coverage(Displayed):
 
     verb: str
     lines: int
+    found_by_search: int
     verb_uses: int
-    covered: float
-    interval: tuple[float, float]
-    norms: float
+    covered: float | None
+    interval: tuple[float, float] | None
+    norms: float | None
     verdicts: dict[str, int]
     certainty: dict[str, int]
     by_meaning: bool

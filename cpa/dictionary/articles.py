@@ -94,7 +94,7 @@ class Sense:
         implicatures: Its implicatures, the main one first.
         flags: Its flags and notes, such as `idiom` or `register: informal`.
         types: The ontology's name for each type, under the name that the pattern writes.
-        share: Its share of the verb uses in words, such as `about 12%`; empty with no lines.
+        share: Its share of the verb uses in words, such as `about 12%`; empty with no sample.
         fraction: The same share as a number.
         examples: Its examples, the best first.
         slots: The nouns of each slot, in the pattern's order.
@@ -145,9 +145,11 @@ def _sense(
     examples: list[MatchedLine] = []
     if sample and sample.uses:
         rows = sample.by_label[pattern.number]
-        share = _share_in_words(len(rows), sample)
-        fraction = len(rows) / len(sample.uses)
-        lines = [sample.lines[row] for row in rows]
+        if sample.random_uses:
+            fraction = sample.share(rows) or 0.0
+            share = _share_in_words(fraction, sample, has_lines=bool(rows))
+        # A noun that was searched for would seem to be the commonest in its slot.
+        lines = [sample.lines[row] for row in sample.random_rows(rows)]
         norms = [matched for matched in lines if example_rank(matched) <= ExampleRank.SURE_NORM]
         examples = published_examples(sample, rows, example_count)
 
@@ -175,7 +177,9 @@ def _basis(sample: MatchedSample | None) -> str:
     """What the shares rest on, for readers."""
     if not (sample and sample.uses):
         return "There are no corpus lines for this verb, and so no shares or examples."
-    uses = len(sample.uses)
+    if not sample.random_uses:
+        return "There are no shares, since the corpus lines were found by searching, not drawn at random."
+    uses = len(sample.random_uses)
     labelled = _count_labelled_uses(sample)
     lines = "1 corpus line" if uses == 1 else f"{uses:,} corpus lines"
     if labelled == uses:
@@ -188,24 +192,27 @@ def _basis(sample: MatchedSample | None) -> str:
     else:
         basis = f"Shares are estimates from {lines}, matched automatically."
     # A count of lines and no more: the matcher's doubtful lines often do have a pattern.
-    if uncovered := len(sample.by_label[UNCLASSIFIED]):
+    if uncovered := len(sample.random_rows(sample.by_label[UNCLASSIFIED])):
         basis += f" No pattern was found for {uncovered:,} of them."
+    if found := sample.found_by_search:
+        basis += f" The shares leave out {found:,} more, found by searching."
     return basis
 
 
 def _count_labelled_uses(sample: MatchedSample) -> int:
-    return sum(1 for row in sample.uses if sample.lines[row].given)
+    return sum(1 for matched in sample.random_uses if matched.given)
 
 
-def _share_in_words(count: int, sample: MatchedSample) -> str:
-    """So many lines as a percentage of the verb uses, which is never rounded to none or to all."""
-    uses = len(sample.uses)
-    percent = round(count / uses * 100)
-    if percent == 0 and count > 0:
+def _share_in_words(fraction: float, sample: MatchedSample, has_lines: bool) -> str:
+    """A pattern's share of the verb uses as a percentage, which is never rounded to none or to all."""
+    percent = round(fraction * 100)
+    if fraction == 0 and has_lines:
+        return "not in the sample"  # only a search has found it
+    if percent == 0 and has_lines:
         return "under 1%"
-    if percent == 100 and count < uses:
+    if percent == 100 and fraction < 1:
         return "over 99%"
-    is_estimate = _count_labelled_uses(sample) < uses
+    is_estimate = _count_labelled_uses(sample) < len(sample.random_uses)
     return f"about {percent}%" if is_estimate else f"{percent}%"
 
 

@@ -67,7 +67,7 @@ def _patterns_table(coverage: Coverage) -> list[Grid]:
         (
             pattern.number,
             with_implicature(pattern.text, pattern.implicature),
-            pattern.count,
+            f"{pattern.count} (+{pattern.found} found)" if pattern.found else pattern.count,
             percent(pattern.share),
             pattern.labelled + pattern.sure,
             pattern.exploitations,
@@ -146,6 +146,7 @@ def workspace_report(workspace: WorkspaceCoverage) -> Report:
     """Every verb's coverage and status, in two tables so that each fits a terminal."""
     return [
         *_verbs_table(workspace),
+        *_notes_on_shares(workspace),
         *_status_table(workspace),
         *(f"Skipped {verb}: {reason}" for verb, reason in workspace.skipped.items()),
     ]
@@ -157,7 +158,7 @@ def _verbs_table(workspace: WorkspaceCoverage) -> list[Grid]:
             coverage.verb,
             len(coverage.patterns),
             percent(coverage.covered),
-            between(coverage.interval),
+            between(coverage.interval) if coverage.interval else "-",
             percent(coverage.norms),
             percent(coverage.agreement),
             len(coverage.gaps),
@@ -176,6 +177,18 @@ def _verbs_table(workspace: WorkspaceCoverage) -> list[Grid]:
         "Unmatched",
     ]
     return grid("Coverage", header, rows)
+
+
+def _notes_on_shares(workspace: WorkspaceCoverage) -> list[str]:
+    """What some verbs' shares leave out or rest on."""
+    notes = []
+    for coverage in workspace.verbs:
+        found = counted(coverage.found_by_search, "line")
+        if coverage.covered is None:
+            notes.append(f"{coverage.verb}: no share, since a search found all {found}.")
+        elif coverage.found_by_search:
+            notes.append(f"{coverage.verb}: the shares leave out {found} that a search found.")
+    return ["\n".join(notes)] if notes else []
 
 
 def _status_table(workspace: WorkspaceCoverage) -> list[Grid]:

@@ -43,7 +43,7 @@ def coverage_page(coverage: Coverage, path: Path) -> None:
     write_page(
         path,
         f"Coverage of {coverage.verb}",
-        [_shares_plot(coverage), _growth_plot(coverage)],
+        [] if coverage.covered is None else [_shares_plot(coverage), _growth_plot(coverage)],
         further_tables(coverage, _ROWS_SHOWN),
         summary=coverage_summary(coverage),
         template="coverage.html",
@@ -56,11 +56,13 @@ def coverage_page(coverage: Coverage, path: Path) -> None:
 
 def workspace_page(workspace: WorkspaceCoverage, path: Path) -> None:
     """Write the page of a whole workspace."""
-    verbs = [coverage.verb for coverage in workspace.verbs]
-    series = {
-        "covered": [100 * coverage.covered for coverage in workspace.verbs],
-        "norms": [100 * coverage.norms for coverage in workspace.verbs],
-    }
+    verbs = []
+    series: dict[str, list[float]] = {"covered": [], "norms": []}
+    for coverage in workspace.verbs:
+        if coverage.covered is not None and coverage.norms is not None:
+            verbs.append(coverage.verb)
+            series["covered"].append(100 * coverage.covered)
+            series["norms"].append(100 * coverage.norms)
     figure = plots.bars("Coverage", verbs, series, "% of verb uses")
     write_page(path, "Coverage of the workspace", [figure], workspace_report(workspace))
 
@@ -80,7 +82,7 @@ def _shares_plot(coverage: Coverage) -> str:
 
 def _growth_plot(coverage: Coverage) -> str:
     """The share of the patterns that have been met, as the lines are read in a random order."""
-    labels = [coverage.sample.lines[row].label for row in coverage.sample.uses]
+    labels = [matched.label for matched in coverage.sample.random_uses]
     random.Random(0).shuffle(labels)
     lines_per_point = max(1, len(labels) // _CURVE_POINTS)
     met = set()

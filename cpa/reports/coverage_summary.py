@@ -13,6 +13,12 @@ _SHARE_WORTH_ADVICE = 0.1  # of the verb uses; fewer doubtful or ungrouped lines
 
 def coverage_summary(coverage: Coverage) -> list[str]:
     """The share that is covered, and what that figure rests on. The first sentence is the answer."""
+    if coverage.covered is None or coverage.interval is None:
+        return [
+            f"{coverage.verb}: no share can be given. A search found all "
+            f"{counted(coverage.found_by_search, 'line')} (see the column `found_by`), and only a "
+            "random sample shows how common a pattern is."
+        ]
     if not coverage.verb_uses:
         lines = counted(coverage.lines, "line")
         return [f"{coverage.verb}: there is nothing to cover, with no verb use in {lines}."]
@@ -43,6 +49,9 @@ def coverage_summary(coverage: Coverage) -> list[str]:
 
 def next_steps(coverage: Coverage) -> list[str]:
     """What the entry's writer should do, the most pressing first."""
+    if coverage.covered is None:
+        draw = f"Add a random sample, with `cpa concordance {coverage.verb} CORPUS --add`."
+        return [draw, *_repairs(coverage), *_steps_for_gaps(coverage)]
     if not coverage.verb_uses:
         return [f"Draw more lines, with `cpa concordance {coverage.verb} CORPUS`."]
     return [*_repairs(coverage), *_steps_for_gaps(coverage), *_further_steps(coverage)]
@@ -68,6 +77,10 @@ def _line_counts(coverage: Coverage, all_labelled: bool) -> str:
             sentences.append(f"Of those labelled, no pattern fits {labelled_without_pattern}.")
     if not_verbs := coverage.lines - coverage.verb_uses:
         sentences.append(f"Left out as no verb use: {counted(not_verbs, 'line')}.")
+    if found := coverage.found_by_search:
+        sentences.append(
+            f"Left out of every share, as found by a search: {counted(found, 'line')}."
+        )
     return " ".join(sentences)
 
 

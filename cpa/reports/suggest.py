@@ -39,12 +39,10 @@ def suggestions_report(suggestions: Suggestions) -> Report:
 
 def draft_paragraph(bullet: str, draft: DraftPattern) -> Paragraph:
     """A draft with its implicature, its size, what to do about it, and its examples."""
-    lines = [
-        f"{bullet:>4} {draft.text}",
-        draft.implicature,
-        f"{counted(draft.support, 'line')}, {draft.share:.0%} of the verb uses",
-        gap_advice(draft),
-    ]
+    size = counted(draft.support, "line")
+    if draft.share is not None:
+        size += f", {draft.share:.0%} of the verb uses"
+    lines = [f"{bullet:>4} {draft.text}", draft.implicature, size, gap_advice(draft)]
     pieces: list[str | MarkedSentence] = [_NEW_LINE.join(line for line in lines if line)]
     for example in draft.examples:
         pieces += [f"{_NEW_LINE}  ", shortened(example, _CONTEXT_IN_A_DRAFT)]
@@ -82,6 +80,11 @@ def _opening(suggestions: Suggestions) -> str:
     if suggestions.left_over:
         left_over = counted(len(suggestions.left_over), "line")
         sentences.append(f"Left over, with no pattern and no draft: {left_over}.")
+    if suggestions.found_by_search == suggestions.lines > 0:
+        sentences.append("No share can be given, since a search found every line.")
+    elif suggestions.found_by_search:
+        found = counted(suggestions.found_by_search, "line")
+        sentences.append(f"The shares leave out {found} that a search found.")
     if suggestions.more_patterns:
         sentences.append(f"Raise --limit for {suggestions.more_patterns} more.")
     return " ".join(sentences)
