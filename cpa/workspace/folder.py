@@ -13,6 +13,7 @@ from cpa.support.errors import CpaError
 ENTRIES = "entries"
 CONCORDANCES = "concordances"
 LABELS = "labels"
+MODEL_LABELS = "model-labels"  # what language models have answered
 MODELS = "models"
 LEXICONS = "lexicons"
 LOCAL = ".cpa"  # the history and the lock, which belong to one copy of the workspace

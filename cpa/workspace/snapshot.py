@@ -20,6 +20,7 @@ from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.cache import digest, fingerprint
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
+from cpa.workspace.files.answer_file import answer_paths
 from cpa.workspace.files.entry_file import EntryFile, read_entry_file
 from cpa.workspace.files.label_file import LabelFile, read_label_file
 from cpa.workspace.files.merge_conflicts import require_merged
@@ -99,6 +100,7 @@ class Snapshot:
         annotator: Whose labels the command uses; `MAIN` for the main ones.
         label_files: Every annotator's labels, with an empty file for `MAIN` and `annotator` if need be.
         unreadable: Why other annotators' files could not be read.
+        answer_files: The content of each language model's file, which `model_answers` reads.
         has_outside_entry: Whether `--entry` names a file that is not the workspace's entry.
         versions: For each file that was read, a value that changes when the file does.
     """
@@ -111,6 +113,7 @@ class Snapshot:
     annotator: str
     label_files: Mapping[str, LabelFile]
     unreadable: Mapping[str, CpaError]
+    answer_files: Mapping[Path, bytes]
     has_outside_entry: bool
     memory: ReleasedMemory
     trained_on: TrainedOn | None
@@ -235,6 +238,7 @@ def read_entry_alone(verb: str, inputs: Inputs | None = None) -> Snapshot:
         annotator=MAIN,
         label_files={MAIN: no_labels},
         unreadable={},
+        answer_files={},
         has_outside_entry=False,
         memory=ReleasedMemory(),
         trained_on=None,
@@ -255,6 +259,7 @@ def _versions(paths: VerbPaths) -> dict[Path, str]:
         *workspace.listing(ENTRIES, verb),
         *workspace.listing(CONCORDANCES, verb),
         *workspace.listing(LABELS, verb),
+        *answer_paths(workspace, verb),
         *workspace.listing(LEXICONS),
         *(Path(named) for named in (paths.inputs.entry, paths.inputs.lines) if named),
         memory_path(workspace, verb),
@@ -305,6 +310,7 @@ def _read_once(paths: VerbPaths, earlier: Snapshot | None, with_lines: bool = Tr
         annotator=annotator,
         label_files=label_files,
         unreadable=unreadable,
+        answer_files={path: content(path) or b"" for path in answer_paths(workspace, paths.verb)},
         has_outside_entry=_has_outside_entry(paths),
         memory=ReleasedMemory() if paths.is_example else read_memory(workspace, paths.verb),
         trained_on=None,

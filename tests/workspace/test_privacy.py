@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from chat_model import asked_in, chat_server, prompt_of
 from conftest import EXAMPLE_ENTRY, example_lines, give, run_cpa, write
 
 import cpa
@@ -59,6 +60,36 @@ def test_a_marker_in_every_private_field_is_in_no_published_or_sent_file():
     texts = {path.name: everything_in(path) for path in Path("sent").iterdir()}
     assert [name for name, text in texts.items() if MARKER in text] == []
     assert all(IMPLIED in texts[name] for name in ("site", "book.docx", "dmlex.json"))
+
+
+@pytest.mark.slow
+def test_a_prompt_or_a_request_has_only_the_public_entry_and_the_chosen_sentences(
+    monkeypatch, caplog
+):
+    write_marked_workspace()
+    lines = example_lines(40)
+    give({line.id: "" for line in lines[20:]}, verb="throw")
+    key = "sk-zqsecret"
+    monkeypatch.setenv("CPA_API_KEY", key)
+    caplog.set_level("DEBUG", "cpa")
+    (path,) = cpa.ask("throw", prompts="sent", model="m").prompts
+    prompt = path.read_text("utf-8")
+    with chat_server() as (url, requests):
+        summary = cpa.ask("throw", url=url, model="m", batch=100)
+
+    (request,) = requests
+    assert prompt_of(request) == prompt and set(request["body"]) == {
+        "model",
+        "messages",
+        "temperature",
+    }
+    assert MARKER not in str(request) and IMPLIED in prompt
+    # Each row is a code and a sentence, so it has no id, label, guess or other column.
+    sentences = set(asked_in(prompt).values())
+    assert len(sentences) == summary.asked == 20 + 8 and sentences < {x.marked() for x in lines}
+    assert sum(line.marked() in prompt.replace('\\"', '"') for line in lines) == summary.asked
+    assert key not in everything_in(Path()) + caplog.text + str(summary)
+    assert not any(line.text in everything_in(summary.file) for line in lines)
 
 
 def test_text_under_the_old_heading_is_held_back_until_it_is_marked(caplog):

@@ -10,8 +10,10 @@ from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.concordances.reading import read_lines
 from cpa.corpus.labels import clean_label
 from cpa.corpus.lines import Line
+from cpa.io.files import require_file
 from cpa.io.tables.columns import column_key
 from cpa.support.errors import CpaError, some
+from cpa.workspace.files.answer_file import parse_answer_file
 from cpa.workspace.files.label_file import (
     CLEARED,
     GIVEN_AS,
@@ -24,12 +26,14 @@ from cpa.workspace.folder import (
     ENTRIES,
     LABELS,
     MAIN,
+    MODEL_LABELS,
     Workspace,
     annotator_of,
     verb_of,
 )
 from cpa.workspace.inputs import Inputs, workspace_of
 from cpa.workspace.labels.findings import announce, announced_lines, doubts
+from cpa.workspace.labels.model_answers import answered_lines
 from cpa.workspace.labels.reconciling import AnnotatorLabels, reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
@@ -86,7 +90,7 @@ def home_of(paths: Sequence[Path], verb: str | None, inputs: Inputs) -> Snapshot
     """The verb and the workspace that some files of labels are for, if that has the verb's lines."""
     places = []
     for path in paths:
-        if workspace := Workspace.holding(path, LABELS):
+        if workspace := Workspace.holding(path, LABELS, MODEL_LABELS):
             places.append((verb_of(path), workspace))
     if inputs.workspace or not places:
         verbs = [verb] if verb else [verb_of(path) for path in paths]
@@ -97,10 +101,20 @@ def home_of(paths: Sequence[Path], verb: str | None, inputs: Inputs) -> Snapshot
     return None
 
 
+def is_models_file(path: Path) -> bool:
+    """Whether a file holds a language model's answers, and so is no annotator's."""
+    return Workspace.holding(path, MODEL_LABELS) is not None
+
+
 def labelled_lines(
     path: Path, home: Snapshot | None, verb: str | None, options: ReadOptions | None
 ) -> Iterable[Line]:
     """The lines of one annotator's file. A label file of `home` gives the labels that commands see."""
+    if is_models_file(path):
+        require_file(path)
+        if home is None:
+            raise CpaError("a model's answers need the verb's lines", "Give --workspace.", path)
+        return answered_lines(home, parse_answer_file(path, path.read_bytes()))
     file = (
         None
         if options and options.columns
@@ -130,6 +144,9 @@ def sheet_lines(path: Path, snapshot: Snapshot) -> list[Line]:
     """The verb's lines that a sheet has rows for, each with its row's label of today and its cells."""
     if not path.is_file():
         raise CpaError("no such file", "Check the path.", path)
+    if is_models_file(path):
+        problem = "these are a model's answers, which never become a person's labels"
+        raise CpaError(problem, "Label the lines with `cpa annotate`.", path)
     file = _label_file(path, snapshot.inputs.reading.encoding)
     if file is None:
         fix = "Start from the sheet that `cpa agree -o` writes, or from `cpa convert`."

@@ -12,36 +12,48 @@ from cpa.io.writing import replacing
 from cpa.support.errors import CpaError, some, write_failure
 from cpa.workspace.files import ledger
 from cpa.workspace.files.transaction import content
-from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, LEXICONS, LOCAL, MODELS, Workspace
+from cpa.workspace.folder import (
+    CONCORDANCES,
+    ENTRIES,
+    LABELS,
+    LEXICONS,
+    LOCAL,
+    MODEL_LABELS,
+    MODELS,
+    Workspace,
+)
 
-_KIND = "a part of a site"
+_KIND = "a part of a site"  # in the ledger; prompts go by this name too
+_WORKSPACE_FOLDERS = (ENTRIES, CONCORDANCES, LABELS, MODEL_LABELS, MODELS, LEXICONS, LOCAL)
 
 
 @dataclass(frozen=True, slots=True)
 class FolderOutput:
-    """A folder that a site is written into. It may hold other files, which are left alone.
+    """A folder that a site or some prompts are written into. It may hold other files, which are left alone.
 
     Attributes:
         shapes: Glob patterns for every name that the site may have.
         signature: Bytes that each of the site's pages holds, by which an outdated page is known.
+        contents: What the files are, as a word for messages.
     """
 
     path: Path
     force: bool
     shapes: Sequence[str]
     signature: bytes
+    contents: str = "site"
 
     def require_free(self) -> None:
         """Refuse a folder whose files would be lost or published. Call it before the work, too."""
         if self.path.exists() and not self.path.is_dir():
-            raise CpaError("this is a file, and a site needs a folder", "Name another.", self.path)
+            raise CpaError("this is a file, not a folder", "Name another.", self.path)
         folder = self.path.resolve()
-        is_inside = folder.name.lower() in (ENTRIES, CONCORDANCES, LABELS, MODELS, LEXICONS, LOCAL)
+        is_inside = folder.name.lower() in _WORKSPACE_FOLDERS
         if Workspace(folder).exists or (is_inside and Workspace(folder.parent).exists):
-            problem = (
-                "this folder holds the workspace's own files, which would go out with the site"
+            problem = f"this folder holds the workspace's own files, which would go out with the {self.contents}"
+            raise CpaError(
+                problem, f"Name a folder of its own, such as `{self.contents}`.", self.path
             )
-            raise CpaError(problem, "Name a folder of its own, such as `site`.", self.path)
         foreign = [] if self.force else [p.name for p in self._present() if not _is_ours(p)]
         if foreign:
             raise CpaError(
