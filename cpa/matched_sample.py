@@ -9,12 +9,13 @@ Lines that a search found say nothing of how common anything is. So every share 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, names_pattern, pattern_of
 from cpa.corpus.lines import Line
+from cpa.corpus.model_answer import ModelAnswer
 from cpa.matching.fits import PatternFit
 from cpa.matching.matcher import Matcher
 from cpa.matching.readings import PreparedLine, PreparedReading
@@ -31,7 +32,7 @@ _BATCH = 200  # lines between two reports of progress
 
 @dataclass(frozen=True, slots=True)
 class MatchedLine:
-    """A line with its match. Where the line has a label, the label wins over the matcher.
+    """A line with its match. A person's label wins over a model's answer, and that over the matcher.
 
     Attributes:
         line: The line as it was read.
@@ -39,6 +40,8 @@ class MatchedLine:
         match: What the matcher says from the entry alone, without seeing the label.
         given: The pattern that the line's label names, or `u` or `x`; empty with no label.
             A number that the entry lacks counts as `u`.
+        answer: The language model's answer by which the line counts; None if it has a label.
+        suggested: `match`, as that answer changes it.
         row: The line's position in its sample.
     """
 
@@ -46,6 +49,8 @@ class MatchedLine:
     prepared: PreparedLine
     match: Match
     given: str
+    answer: ModelAnswer | None
+    suggested: Match
     row: int
     _fits: _LazyFits = field(repr=False, compare=False)
 
@@ -69,36 +74,31 @@ class MatchedLine:
 
     @property
     def label(self) -> str:
-        """The line's pattern number, `u` or `x`: by its label, or else by the matcher."""
-        return self.given or self.match.label
+        """The line's pattern number, `u` or `x`: by its label, or else as it is suggested."""
+        return self.given or self.suggested.label
 
     @property
     def verdict(self) -> Verdict:
         """Whether the line is a norm, an exploitation, a use with no pattern or no verb use."""
         if not self.given:
-            return self.match.verdict
-        if self.given == NOT_A_VERB:
-            return Verdict.NOT_A_VERB
-        if self.given == UNCLASSIFIED:
-            return Verdict.UNCLASSIFIED
-        has_suffix = self.line.label != self.given
-        return Verdict.EXPLOITATION if has_suffix else Verdict.NORM
+            return self.suggested.verdict
+        return _verdict_of(self.line.label, self.given)
 
     @property
     def certainty(self) -> Certainty:
-        """Whether the line is labelled, or else how sure the matcher is."""
-        return Certainty.LABELLED if self.given else self.match.certainty
+        """Whether the line is labelled or model-labelled, or else how sure the matcher is."""
+        return Certainty.LABELLED if self.given else self.suggested.certainty
 
     @property
     def confidence(self) -> float:
         """The probability of `label`, which is 1 for a labelled line."""
-        return 1.0 if self.given else self.match.confidence
+        return 1.0 if self.given else self.suggested.confidence
 
     @property
     def no_pattern(self) -> float:
         """The probability that the line has no pattern, which is 0 or 1 for a labelled line."""
         if not self.given:
-            return self.match.no_pattern
+            return self.suggested.no_pattern
         return 1.0 if self.given == UNCLASSIFIED else 0.0
 
 
@@ -121,6 +121,7 @@ class MatchedSample:
         lines: Sequence[Line],
         prepared: Sequence[PreparedLine],
         matches: Sequence[Match] = (),
+        answers: Mapping[str, ModelAnswer] | None = None,
     ) -> MatchedSample:
         """Match some lines against the matcher's entry.
 
@@ -129,6 +130,7 @@ class MatchedSample:
             lines: The lines, with or without labels.
             prepared: The same lines, as the matcher has prepared them.
             matches: Their matches, if those are known already. Labels do not change them.
+            answers: What language models have answered, by `Line.key`.
 
         Returns:
             The sample, with its lines in the same order.
@@ -139,13 +141,17 @@ class MatchedSample:
             matches = matcher.match_prepared(prepared, matcher.reference(random or prepared))
         numbers = set(matcher.entry.numbers)
         given = [_given_pattern(line.label, numbers) for line in lines]
-        fits = _LazyFits(matcher, prepared, matches, given)
+        used = [_answer_for(line, matches[row], answers or {}) for row, line in enumerate(lines)]
+        patterns = [answer.pattern if answer else given[row] for row, answer in enumerate(used)]
+        fits = _LazyFits(matcher, prepared, matches, patterns)
         matched_lines = [
             MatchedLine(
                 line=line,
                 prepared=prepared[row],
                 match=matches[row],
                 given=given[row],
+                answer=used[row],
+                suggested=_with_answer(matches[row], used[row]),
                 row=row,
                 _fits=fits,
             )
@@ -253,6 +259,38 @@ class _LazyFits:
             for row, fit in zip(rows, new_fits, strict=True):
                 fits[row] = fit
         return fits
+
+
+def _answer_for(line: Line, match: Match, answers: Mapping[str, ModelAnswer]) -> ModelAnswer | None:
+    """The model's answer by which a line counts, if any."""
+    answer = answers.get(line.key) if answers and not line.label else None
+    return answer if answer and answer.overrules(match.label) else None
+
+
+def _with_answer(match: Match, answer: ModelAnswer | None) -> Match:
+    """The match with the model's label. The matcher shares out the chance that the model is wrong."""
+    if answer is None:
+        return match
+    doubt = 1 - answer.confidence
+    probabilities = {label: doubt * chance for label, chance in match.probabilities.items()}
+    probabilities[answer.pattern] += answer.confidence
+    return replace(
+        match,
+        label=answer.pattern,
+        verdict=_verdict_of(answer.label, answer.pattern),
+        certainty=Certainty.MODEL_LABELLED,
+        probabilities=probabilities,
+    )
+
+
+def _verdict_of(label: str, pattern: str) -> Verdict:
+    """The verdict that a label gives. `pattern` is the number that it names, or `u` or `x`."""
+    if pattern == NOT_A_VERB:
+        return Verdict.NOT_A_VERB
+    if pattern == UNCLASSIFIED:
+        return Verdict.UNCLASSIFIED
+    has_suffix = label != pattern
+    return Verdict.EXPLOITATION if has_suffix else Verdict.NORM
 
 
 def _given_pattern(label: str, numbers: set[str]) -> str:

@@ -29,26 +29,50 @@ class Examples:
         descriptions: Each line's description.
         labels: Each line's class.
         sentences: A key for each line's sentence. Lines with the same key share a fold.
+        unscored: More lines to learn from, on which nothing is ever scored: those that a language
+            model has labelled, and those that a search found.
     """
 
     descriptions: Sequence[Description]
     labels: Sequence[str]
     sentences: Sequence[str]
+    unscored: Examples | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def take(self, rows: Sequence[int] | np.ndarray) -> Examples:
-        """The examples at these positions."""
+        """The examples at these positions. The others' sentences leave the unscored lines too."""
+        unscored = self.unscored
+        if unscored:
+            left_out = set(self.sentences) - {self.sentences[row] for row in rows}
+            unscored = unscored.take(
+                [row for row, key in enumerate(unscored.sentences) if key not in left_out]
+            )
         return Examples(
             descriptions=[self.descriptions[row] for row in rows],
             labels=[self.labels[row] for row in rows],
             sentences=[self.sentences[row] for row in rows],
+            unscored=unscored,
+        )
+
+    @property
+    def whole(self) -> Examples:
+        """All that a classifier learns from: these examples, and the unscored ones."""
+        return self.joined(self.unscored) if self.unscored else self
+
+    def joined(self, other: Examples) -> Examples:
+        """These examples followed by the others, without the unscored lines of either."""
+        return Examples(
+            descriptions=[*self.descriptions, *other.descriptions],
+            labels=[*self.labels, *other.labels],
+            sentences=[*self.sentences, *other.sentences],
         )
 
     def fit(self, classifier: Classifier) -> Classifier:
-        """Fit a classifier to these examples, and return it."""
-        return classifier.fit(self.descriptions, self.labels, self.sentences)
+        """Fit a classifier to these examples and the unscored ones, and return it."""
+        whole = self.whole
+        return classifier.fit(whole.descriptions, whole.labels, whole.sentences)
 
     def folds(self, seed: int) -> np.ndarray:
         """The number of each example's fold."""
@@ -150,7 +174,8 @@ def learning_curve(
 ) -> list[tuple[int, float]]:
     """Pairs of a number of training lines and the held-out accuracy that they give.
 
-    Where there is an entry, the curve starts at no lines, with the matcher's accuracy.
+    Where there is an entry, the curve starts at no lines, with the matcher's accuracy. Every other
+    point also learns from the unscored lines.
     """
     curve = []
     if examples.descriptions[0].pattern_probabilities:

@@ -80,9 +80,11 @@ class Model:
         encoder: The encoder that it runs on new lines. Only the context model has one.
         versions: The versions of the parser, the noun table and cpa when it was trained.
         examples: A record of each training line: its `key`, its `label`, the label that it was
-            given when it was `held_out`, and the `confidence` of that prediction.
+            given when it was `held_out`, and the `confidence` of that prediction. A line that a
+            search found is never held out.
         reference: The lines among which the matcher finds a new line's neighbours. Only a context
             model with an entry has them.
+        model_labelled: The labels that it also learnt from a language model, by the lines' keys.
     """
 
     verb: str
@@ -95,6 +97,7 @@ class Model:
     versions: dict[str, str]
     examples: list[dict[str, Any]] = field(default_factory=list)
     reference: Reference | None = None
+    model_labelled: dict[str, str] = field(default_factory=dict)
 
     @checked
     def predict(self, lines: Sequence[Line]) -> list[Prediction]:
@@ -213,6 +216,7 @@ def _to_archive(model: Model) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         "classifier": classifier_data,
         "reference": reference_data,
         "examples": [_without_text(example) for example in model.examples],
+        "model_labelled": model.model_labelled,
     }
     return document, arrays
 
@@ -262,4 +266,5 @@ def _from_archive(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Mo
         versions=document["versions"],
         examples=document["examples"],
         reference=reference,
+        model_labelled=document.get("model_labelled", {}),
     )

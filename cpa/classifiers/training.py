@@ -39,6 +39,9 @@ class TrainingResult:
         model: The kind of model: `context`, `U1`, `U2`, `T1`, `T2` or `T3`.
         learner: The learner, as in `TrainingOptions`.
         lines: How many labelled lines it was trained on.
+        found_by_search: How many of those a search found, and were left out of the scores.
+        model_labelled: How many more lines it learnt from a language model's answers. No score is
+            from those.
         scored_on: `test file` or `nested cross-validation`.
         scored_lines: How many lines the scores are from.
         baseline: The accuracy of always predicting the commonest training label.
@@ -65,6 +68,8 @@ class TrainingResult:
     model: str
     learner: str
     lines: int
+    found_by_search: int
+    model_labelled: int
     scored_on: str
     scored_lines: int
     baseline: float
@@ -138,7 +143,9 @@ def train_model(
         verb=data.verb,
         model=options.model,
         learner=options.learner,
-        lines=len(examples),
+        lines=len(data.lines) + len(data.found),
+        found_by_search=len(data.found),
+        model_labelled=len(data.answered),
         scored_on="test file" if test else "nested cross-validation",
         scored_lines=len(scored.truth),
         baseline=scored.baseline,
@@ -219,8 +226,12 @@ def _as_model(
         parser=data.parser,
         encoder=describer.encoder,
         versions=tool_versions(data.parser, lexicon),
-        examples=_line_records(data.lines, cross_validated),
+        examples=[
+            *_line_records(data.lines, cross_validated),
+            *({"key": line.key, "label": line.label} for line in data.found),
+        ],
         reference=describer.reference_,
+        model_labelled={line.key: line.label for line in data.answered},
     )
 
 

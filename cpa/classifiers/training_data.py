@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cpa.checks.labels import is_valid_label
 from cpa.classifiers.context.classifier import POOLED_LABEL
 from cpa.classifiers.evaluation import Examples
+from cpa.classifiers.folds import FOLDS
 from cpa.classifiers.options import TrainingOptions
 from cpa.corpus.labels import pattern_of
 from cpa.corpus.lines import Line
+from cpa.corpus.model_answer import ModelAnswer
 from cpa.features.description import ClauseDescriber
 from cpa.patterns.model import Entry
 from cpa.support import limits
@@ -84,12 +87,27 @@ def require_trainable(verb: str, lines: Sequence[Line], classes: LabelClasses, p
         raise CpaError(problem, "Train on a sample of them.", path)
 
 
+def _scored_and_found(verb: str, lines: Sequence[Line]) -> tuple[list[Line], list[Line]]:
+    """The lines of the random sample, and those that a search found; unless too few are random."""
+    random = [line for line in lines if not line.found_by]
+    found = [line for line in lines if line.found_by]
+    if found and len({line.sentence_key for line in random}) < FOLDS:
+        log.warning(
+            f"{verb}: too few labelled lines are of a random sample, so those that a search found "
+            "are scored too. The accuracy holds for such lines, and not for the corpus."
+        )
+        return list(lines), []
+    return random, found
+
+
 class TrainingData:
     """One verb's training lines, parsed and described for a classifier.
 
     Attributes:
-        lines: The usable lines.
-        examples: An example for each of them.
+        lines: The usable lines that the classifier is scored on.
+        found: The usable lines that a search found. They are learnt, but not scored on.
+        answered: The lines that a language model has labelled, with its labels; likewise.
+        examples: An example for each of `lines`, with the others as its unscored ones.
         describer: Makes a clause's features. It holds the entry, the lexicon, the encoder and the
             reference sample, which a trained model keeps.
     """
@@ -103,26 +121,48 @@ class TrainingData:
         parser: Parser,
         describer: ClauseDescriber,
         options: TrainingOptions,
+        answers: Mapping[Line, ModelAnswer] | None = None,
     ) -> None:
         self.verb = verb
-        self.lines = lines
+        self.lines, self.found = _scored_and_found(verb, lines)
         self.classes = classes
         self.parser = parser
         self.describer = describer
         self.options = options
-        self.examples = self._examples_of(lines)
+        self.answered, unscored = self._answered_examples(answers or {})
+        if self.found:
+            unscored = unscored.joined(self._examples_of(self.found))
+        self.examples = replace(self._examples_of(self.lines), unscored=unscored or None)
+
+    def _answered_examples(
+        self, answers: Mapping[Line, ModelAnswer]
+    ) -> tuple[list[Line], Examples]:
+        """The lines whose answers count against the matcher's guess, and their examples."""
+        lines = [replace(line, label=answer.label) for line, answer in answers.items()]
+        if not lines:
+            return [], Examples([], [], [])
+        examples = self._examples_of(lines)
+        rows = []
+        for row, answer in enumerate(answers.values()):
+            probabilities = examples.descriptions[row].pattern_probabilities
+            if answer.overrules(max(probabilities, key=probabilities.__getitem__)):
+                rows.append(row)
+        return [lines[row] for row in rows], examples.take(rows)
 
     def test_examples(self, lines: Iterable[Line], path: Path) -> Examples:
         """Examples for the usable lines of the file `path`, less any sentence that is trained on."""
         labelled = usable_lines(self.verb, lines, self.describer.entry)
-        seen = {line.sentence_key for line in self.lines}
+        seen = {line.sentence_key for line in (*self.lines, *self.found, *self.answered)}
         unseen = [line for line in labelled if line.sentence_key not in seen]
         if not unseen:
             fix = "Test on lines that were not trained on."
             raise CpaError("no labelled line here is new", fix, path)
         if left_out := len(labelled) - len(unseen):
             log.warning(f"{path}: {left_out} line(s) are training lines too, and are not scored.")
-        return self._examples_of(unseen)
+        scored, found = _scored_and_found(self.verb, unseen)
+        if found:
+            log.info(f"{path}: {len(found)} line(s) were found by a search, and are not scored.")
+        return self._examples_of(scored)
 
     def _examples_of(self, lines: Sequence[Line]) -> Examples:
         return Examples(

@@ -63,4 +63,6 @@ def predict(
     contents = f"{summary.lines} lines"
     if summary.doubtful:
         contents += f" ({summary.doubtful} left unlabelled)"
+    if summary.model_labelled:
+        contents += f", {summary.model_labelled} of them model-labelled,"
     print_written(summary, contents, output, as_json)

@@ -9,10 +9,11 @@ from pathlib import Path
 from cpa.agreement import Agreement, measure_agreement
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.lines import Line, line_table
+from cpa.corpus.model_answer import MODEL_LABELLED
 from cpa.support.errors import CpaError
 from cpa.workspace.changes.sheet_numbers import NUMBERING, in_todays_numbers, numbering_cell
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.labels.other_files import home_of, labelled_lines
+from cpa.workspace.labels.other_files import home_of, is_models_file, labelled_lines
 from cpa.workspace.numbering import Numbering
 from cpa.workspace.outputs.files import Output
 
@@ -31,6 +32,7 @@ def agree(
 
     Args:
         paths: A file for each annotator: labelled lines in any layout, or only ids and labels.
+            A file in `model-labels/` compares that language model with them.
         output: A table that gets the disputed lines. Fill in its labels, and give it to `adopt`.
         adjudicated: A file of final labels, against which each annotator is scored.
         verb: The verb, if the files do not show it.
@@ -47,6 +49,9 @@ def agree(
     """
     if len(paths) < 2:
         raise CpaError("agreement needs two or more files", "Name one for each annotator.")
+    if adjudicated and is_models_file(Path(adjudicated)):
+        problem = "nobody is scored against a model's answers"
+        raise CpaError(problem, "Name this file among the annotators instead.", adjudicated)
     target = Output.for_table(output, force, [*paths, adjudicated])
     snapshot = home_of([Path(path) for path in paths], verb, Inputs(workspace))
 
@@ -68,9 +73,12 @@ def agree(
 def _annotator_names(paths: Sequence[Path | str]) -> list[str]:
     """The files' names without their extensions; or, if two of those are alike, numbered paths."""
     names = [Path(path).stem for path in paths]
-    if len(set(names)) == len(names):
-        return names
-    return [f"{number}: {path}" for number, path in enumerate(paths, 1)]
+    if len(set(names)) < len(names):
+        names = [f"{number}: {path}" for number, path in enumerate(paths, 1)]
+    return [
+        f"{name} ({MODEL_LABELLED})" if is_models_file(Path(path)) else name
+        for name, path in zip(names, paths, strict=True)
+    ]
 
 
 def _sheet_to_adjudicate(

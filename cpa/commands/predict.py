@@ -21,7 +21,9 @@ from cpa.commands.matchers import (
 )
 from cpa.commands.saved_models import announce_model_downloads, checked_model, model_path
 from cpa.corpus.concordances.reading import read_lines
+from cpa.corpus.labels import pattern_of
 from cpa.corpus.lines import Line, line_table
+from cpa.corpus.model_answer import MODEL_LABELLED, ModelAnswer
 from cpa.io.files import count_lines
 from cpa.senses.encoder import Encoder
 from cpa.support.cache import digest, fingerprint
@@ -31,11 +33,13 @@ from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import log, track
 from cpa.support.runtime import Runtime
 from cpa.workspace.inputs import Inputs
+from cpa.workspace.labels.model_answers import model_answers
 from cpa.workspace.labels.other_files import lines_with_labels
 from cpa.workspace.outputs.files import Output
 from cpa.workspace.snapshot import Snapshot, read_for_reference
 
 _ADDED_COLUMNS = ("predicted", "confidence", "runner_up", "runner_up_confidence")
+_SOURCE_COLUMN = "predicted_by"  # added only where a language model has answered for the verb
 _DECIMALS = 3
 _LINES_IN_A_CHUNK = 500
 # A longer file is a pass over a corpus. It is worth more processes, and would only swell the caches.
@@ -53,6 +57,7 @@ class PredictionSummary:
         lines: How many lines were written.
         doubtful: How many of them were left unlabelled, for being under `min_confidence`.
         counts: The number of lines with each predicted label, the commonest first.
+        model_labelled: How many lines have a language model's answer as their prediction.
     """
 
     verb: str
@@ -60,6 +65,7 @@ class PredictionSummary:
     lines: int
     doubtful: int
     counts: dict[str, int]
+    model_labelled: int
 
 
 def predict(
@@ -78,7 +84,8 @@ def predict(
     """Write concordance lines as a table, with a predicted pattern for each.
 
     The added columns are `predicted`, `confidence`, `runner_up` and `runner_up_confidence`. The
-    lines are streamed, and an interrupted run resumes where it stopped.
+    lines are streamed, and an interrupted run resumes where it stopped. An unlabelled line for which
+    `ask` has stored an answer gets that, and a further column, `predicted_by`, says so.
 
     Args:
         verb: The verb's base form.
@@ -131,16 +138,26 @@ def predict(
     resume_key = _resume_key(snapshot, path, model_file or entry_file, device, encoder)
     predictions = _predictions(predictor, chain(first_lines, lines), workers, resume_key)
     counts: Counter[str] = Counter()
+    answers = model_answers(snapshot)
+    columns = (*_ADDED_COLUMNS, _SOURCE_COLUMN) if answers else _ADDED_COLUMNS
+    model_labelled = 0
 
     def rows() -> Iterator[tuple[Line, list[object]]]:
+        nonlocal model_labelled
         for line, prediction in predictions:
+            source = "classifier" if model_file else "entry"
+            answer = answers.get(line.key) if answers and not line.label else None
+            if answer and answer.overrules(pattern_of(prediction.label)):
+                prediction = _with_answer(prediction, answer)
+                source = f"{MODEL_LABELLED}: {answer.model}"
+                model_labelled += 1
             if prediction.confidence < min_confidence:
                 prediction = _withheld(prediction)
             counts[prediction.label] += 1
-            yield line, _cells(prediction)
+            yield line, [*_cells(prediction), source] if answers else _cells(prediction)
 
     total = len(first_lines) if is_short else count_lines(path)
-    written = target.send(*line_table(track(rows(), "Predicting", total), _ADDED_COLUMNS))
+    written = target.send(*line_table(track(rows(), "Predicting", total), columns))
     doubtful = counts.pop(_NO_LABEL, 0)
     return PredictionSummary(
         verb=snapshot.verb,
@@ -148,6 +165,7 @@ def predict(
         lines=written,
         doubtful=doubtful,
         counts=dict(counts.most_common()),
+        model_labelled=model_labelled,
     )
 
 
@@ -199,6 +217,23 @@ def _predictions(
 def _predict_chunk(predictor: Model | EntryPredictor, lines: list[Line]) -> list[tuple[Any, ...]]:
     """A worker's predictions, as plain tuples that can be stored for a run that is resumed."""
     return [astuple(prediction) for prediction in predictor.predictions(lines)]
+
+
+def _with_answer(prediction: Prediction, answer: ModelAnswer) -> Prediction:
+    """The prediction with the model's pattern first. The predictor shares out the remaining chance."""
+    doubt = 1 - answer.confidence
+    chances = {
+        prediction.label: doubt * prediction.confidence,
+        prediction.runner_up: doubt * prediction.runner_up_confidence,
+    }
+    confidence = answer.confidence + chances.pop(answer.pattern, 0.0)
+    runner_up = next(iter(chances))
+    return Prediction(
+        label=answer.pattern,
+        confidence=confidence,
+        runner_up=runner_up,
+        runner_up_confidence=chances[runner_up],
+    )
 
 
 def _withheld(prediction: Prediction) -> Prediction:

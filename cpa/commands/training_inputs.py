@@ -17,15 +17,19 @@ from cpa.classifiers.training_data import (
 )
 from cpa.commands.download import announce_downloads
 from cpa.commands.matchers import encoder_named, reference_lines
+from cpa.corpus.lines import Line
+from cpa.corpus.model_answer import ModelAnswer
 from cpa.features.description import ClauseDescriber
 from cpa.io.tables.cell_numbers import positive_number
 from cpa.io.tables.reading import read_records
 from cpa.senses.encoder import Encoder
 from cpa.senses.space import encoders_with
+from cpa.support import limits
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.support.runtime import Runtime
 from cpa.workspace.labels.findings import announced_lines, require_no_doubt
+from cpa.workspace.labels.model_answers import model_answers
 from cpa.workspace.labels.other_files import lines_with_labels
 from cpa.workspace.snapshot import Snapshot
 
@@ -44,8 +48,14 @@ def read_training_data(snapshot: Snapshot, options: TrainingOptions) -> Training
     all_lines = announced_lines(snapshot)
     lines = usable_lines(verb, all_lines, snapshot.entry)
     classes = LabelClasses(lines, snapshot.entry, options)
+    answers = _answers_to_learn(snapshot, all_lines, options, limits.TRAINING_LINES - len(lines))
+    if answers and not lines:
+        raise CpaError(
+            "no line has a person's label, and a classifier is never scored on model-labelled lines",
+            f"Label some, as with `cpa annotate {verb}`. `cpa predict` uses the answers as they are.",
+        )
     require_trainable(verb, lines, classes, snapshot.required_concordance().path)
-    if unlabelled := sum(1 for line in all_lines if not line.label):
+    if unlabelled := sum(1 for line in all_lines if not line.label and line not in answers):
         log.info(f"{verb}: {unlabelled} unlabelled line(s) play no part.")
     if not snapshot.entry and options.model in TAILORED_MODELS:
         log.info(f"{verb} has no entry, so {options.model} has no tailored features.")
@@ -56,7 +66,20 @@ def read_training_data(snapshot: Snapshot, options: TrainingOptions) -> Training
         parser=snapshot.parser,
         describer=_describer(snapshot, _encoder(options)),
         options=options,
+        answers=answers,
     )
+
+
+def _answers_to_learn(
+    snapshot: Snapshot, lines: Sequence[Line], options: TrainingOptions, most: int
+) -> dict[Line, ModelAnswer]:
+    """The lines that a language model has answered, as many as there is room for.
+
+    The paper's models get none: they report their accuracy on the lines that chose their features.
+    """
+    answers = model_answers(snapshot) if options.model == CONTEXT_MODEL else {}
+    answered = [line for line in lines if answers and line.key in answers]
+    return {line: answers[line.key] for line in answered[: max(0, most)]}
 
 
 def read_test_examples(snapshot: Snapshot, data: TrainingData, test: Path | str) -> Examples:

@@ -83,6 +83,9 @@ def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
         uncovered=_uncovered_groups(sample.lines),
         by=_coverage_by_column(sample, by) if by else [],
         labelled=len(labelled),
+        model_labelled=dict(
+            Counter(line.answer.model for line in sample.random_lines if line.answer)
+        ),
         labelled_with_pattern=len(labelled_with_pattern),
         agreement=_ratio(agreeing, len(labelled_with_pattern)),
         detection=detection,
@@ -118,6 +121,7 @@ def _pattern_coverage(sample: MatchedSample, pattern: Pattern) -> PatternCoverag
         share=share,
         matched_share=None if share is None else by_entry[pattern.number] / max(1, uses_by_entry),
         labelled=certainties[Certainty.LABELLED],
+        model_labelled=certainties[Certainty.MODEL_LABELLED],
         sure=certainties[Certainty.SURE],
         norms=verdicts[Verdict.NORM],
         exploitations=verdicts[Verdict.EXPLOITATION],

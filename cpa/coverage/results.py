@@ -22,10 +22,10 @@ class LineMatch:
 
     Attributes:
         id: The line's id.
-        predicted: Its pattern number, `u` or `x`: by its label, or else by the matcher.
+        predicted: Its pattern number, `u` or `x`: by its label, a model's answer or the matcher.
         confidence: The probability of that, which is 1 for a labelled line.
         verdict: `norm`, `exploitation`, `possible`, `no pattern` or `not a verb use`.
-        certainty: `labelled`, `sure`, `doubtful` or `uncovered`.
+        certainty: `labelled`, `model-labelled`, `sure`, `doubtful` or `uncovered`.
         by_entry: What the matcher says from the entry alone, without seeing the label.
     """
 
@@ -67,7 +67,8 @@ class PatternCoverage:
         share: `count` as a share of the verb uses; None if a search found every line.
         matched_share: The share that it has by the entry alone, with all labels ignored.
         labelled: How many of its lines are labelled.
-        sure: How many of its unlabelled lines the matcher is sure of.
+        model_labelled: How many count by a language model's answer.
+        sure: How many of its other lines the matcher is sure of.
         norms: How many of its lines are norms.
         exploitations: How many are exploitations.
         examples: Its best examples, the best first.
@@ -82,6 +83,7 @@ class PatternCoverage:
     share: float | None
     matched_share: float | None
     labelled: int
+    model_labelled: int
     sure: int
     norms: int
     exploitations: int
@@ -177,9 +179,10 @@ class MatcherDisagreement:
 class Coverage(Displayed):
     """How much of a verb's use its entry explains, and what it misses.
 
-    `cpa.cover` returns it. A labelled line counts as its label says, and any other as the matcher
-    reads it. The shares, and the counts that go with them, are of the random sample alone. If a
-    search found every line, then `covered`, `interval` and `norms` are None.
+    `cpa.cover` returns it. A labelled line counts as its label says, and any other as a language
+    model has answered or else as the matcher reads it. The shares, and the counts that go with
+    them, are of the random sample alone. If a search found every line, then
+    `covered`, `interval` and `norms` are None.
 
     Attributes:
         verb: The verb.
@@ -202,7 +205,8 @@ class Coverage(Displayed):
         uncovered: The lines with no pattern, grouped by `particle`, `preposition` and `object`.
         by: The coverage for each value of the column that was asked for; empty if none was.
         labelled: How many lines have a label.
-        labelled_with_pattern: How many are labelled with a pattern of the entry.
+        model_labelled: How many other lines count by a language model's answer, for each model.
+        labelled_with_pattern: How many lines are labelled with a pattern of the entry.
         agreement: The share of those for which the entry alone names that pattern. Its `u` or `x`
             counts as wrong. It is None if there are no such lines.
         detection: How well the entry alone finds `u` and `x`; empty if no line has a label.
@@ -230,6 +234,7 @@ class Coverage(Displayed):
     uncovered: dict[str, list[UncoveredGroup]]
     by: list[SubsetCoverage]
     labelled: int
+    model_labelled: dict[str, int]
     labelled_with_pattern: int
     agreement: float | None
     detection: dict[str, DetectionScores]

@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from cpa.corpus.labels import UNCLASSIFIED
+from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
+from cpa.corpus.model_answer import MODEL_LABELLED
 from cpa.dictionary.wording import flags_of, implicatures_of, printable, wording_of
 from cpa.drafting.fillers import type_share
 from cpa.good_examples.ranks import ExampleRank, example_rank
@@ -184,6 +185,14 @@ def _basis(sample: MatchedSample | None) -> str:
     lines = "1 corpus line" if uses == 1 else f"{uses:,} corpus lines"
     if labelled == uses:
         basis = f"Shares rest on the labels of {lines}."
+    elif answered := sum(1 for matched in sample.random_uses if matched.answer):
+        counts = {
+            "labelled": labelled,
+            MODEL_LABELLED: answered,
+            "matched automatically": uses - labelled - answered,
+        }
+        parts = ", ".join(f"{count:,} {how}" for how, count in counts.items() if count)
+        basis = f"Shares are estimates from {lines}: {parts}."
     elif labelled:
         basis = (
             f"Shares are estimates from {lines}: {labelled:,} labelled, "
@@ -194,6 +203,10 @@ def _basis(sample: MatchedSample | None) -> str:
     # A count of lines and no more: the matcher's doubtful lines often do have a pattern.
     if uncovered := len(sample.random_rows(sample.by_label[UNCLASSIFIED])):
         basis += f" No pattern was found for {uncovered:,} of them."
+    if left_out := sum(
+        1 for line in sample.random_lines if line.answer and line.label == NOT_A_VERB
+    ):
+        basis += f" Another {left_out:,} were {MODEL_LABELLED} as no use of the verb."
     if found := sample.found_by_search:
         basis += f" The shares leave out {found:,} more, found by searching."
     return basis

@@ -36,4 +36,10 @@ def example_rank(matched: MatchedLine) -> ExampleRank:
         return ExampleRank.LABELLED_EXPLOITATION
     if matched.verdict is not Verdict.NORM or matched.certainty is Certainty.DOUBTFUL:
         return ExampleRank.UNSURE
+    # A model's word is not enough for a line to be published.
+    is_confirmed = (
+        matched.match.certainty is Certainty.SURE and matched.match.label == matched.label
+    )
+    if matched.answer and not is_confirmed:
+        return ExampleRank.UNSURE
     return ExampleRank.LABELLED_NORM if matched.given else ExampleRank.SURE_NORM

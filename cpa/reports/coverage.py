@@ -188,6 +188,9 @@ def _notes_on_shares(workspace: WorkspaceCoverage) -> list[str]:
             notes.append(f"{coverage.verb}: no share, since a search found all {found}.")
         elif coverage.found_by_search:
             notes.append(f"{coverage.verb}: the shares leave out {found} that a search found.")
+        if answered := sum(coverage.model_labelled.values()):
+            lines = counted(answered, "model-labelled line")
+            notes.append(f"{coverage.verb}: the shares rest on {lines}.")
     return ["\n".join(notes)] if notes else []
 
 

@@ -70,13 +70,17 @@ def workspace_page(workspace: WorkspaceCoverage, path: Path) -> None:
 def _shares_plot(coverage: Coverage) -> str:
     uses = max(1, coverage.verb_uses)
     certain = []
+    answered = []
     doubtful = []
     for pattern in coverage.patterns:
         certain_lines = pattern.labelled + pattern.sure
         certain.append(100 * certain_lines / uses)
-        doubtful.append(100 * (pattern.count - certain_lines) / uses)
+        answered.append(100 * pattern.model_labelled / uses)
+        doubtful.append(100 * (pattern.count - certain_lines - pattern.model_labelled) / uses)
     numbers = [pattern.number for pattern in coverage.patterns]
     series = {"labelled or sure": certain, "doubtful": doubtful}
+    if any(answered):
+        series["model-labelled"] = answered
     return plots.bars("Share of each pattern", numbers, series, "% of verb uses", stacked=True)
 
 

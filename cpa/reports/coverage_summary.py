@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cpa.coverage.results import Coverage
@@ -33,6 +34,8 @@ def coverage_summary(coverage: Coverage) -> list[str]:
         summary.append(
             "The estimate counts each unlabelled line by its chance of having a pattern."
         )
+    for model, count in coverage.model_labelled.items():
+        summary.append(f"It rests on {counted(count, 'model-labelled line')}, answered by {model}.")
     if not coverage.by_meaning:
         summary.append(
             "The lines were judged by their syntax and nouns alone, not by their meaning."
@@ -60,21 +63,25 @@ def next_steps(coverage: Coverage) -> list[str]:
 def _line_counts(coverage: Coverage, all_labelled: bool) -> str:
     """How many verb uses there are of each certainty, and how many lines are no verb use."""
     uses = counted(coverage.verb_uses, "verb use")
-    # Of the lines with no pattern, the unlabelled ones are those called uncovered.
-    labelled_without_pattern = (
-        coverage.verdicts[Verdict.UNCLASSIFIED] - coverage.certainty[Certainty.UNCOVERED]
+    without_pattern = Counter(
+        matched.certainty
+        for matched in coverage.sample.random_uses
+        if matched.verdict is Verdict.UNCLASSIFIED
     )
+    labelled_without_pattern = without_pattern[Certainty.LABELLED]
     if all_labelled:
         sentences = [f"Of {uses}: all labelled, {labelled_without_pattern} with no pattern."]
     else:
         counts = [
             f"{count} {certainty}"
             for certainty, count in coverage.certainty.items()
-            if count or certainty != Certainty.LABELLED
+            if count or certainty not in (Certainty.LABELLED, Certainty.MODEL_LABELLED)
         ]
         sentences = [f"Of {uses}: {', '.join(counts)}."]
         if labelled_without_pattern:
             sentences.append(f"Of those labelled, no pattern fits {labelled_without_pattern}.")
+        if count := without_pattern[Certainty.MODEL_LABELLED]:
+            sentences.append(f"Of those model-labelled, no pattern fits {count}.")
     if not_verbs := coverage.lines - coverage.verb_uses:
         sentences.append(f"Left out as no verb use: {counted(not_verbs, 'line')}.")
     if found := coverage.found_by_search:
@@ -125,7 +132,7 @@ def _further_steps(coverage: Coverage) -> Iterator[str]:
     if sum(counts[kind] for kind in unsure) > _SHARE_WORTH_ADVICE * coverage.verb_uses:
         yield (
             f"Label the {' and '.join(unsure)} lines in `cpa annotate {coverage.verb}`, "
-            "which narrows the interval."
+            f"which narrows the interval; or have a language model read them, with `cpa ask {coverage.verb}`."
         )
         unexplained = [pattern.number for pattern in coverage.patterns if not pattern.implicature]
         if unexplained and coverage.by_meaning:

@@ -85,6 +85,10 @@ def _opening(suggestions: Suggestions) -> str:
     elif suggestions.found_by_search:
         found = counted(suggestions.found_by_search, "line")
         sentences.append(f"The shares leave out {found} that a search found.")
+    if suggestions.model_labelled:
+        sentences.append(
+            f"This rests on {counted(suggestions.model_labelled, 'model-labelled line')}."
+        )
     if suggestions.more_patterns:
         sentences.append(f"Raise --limit for {suggestions.more_patterns} more.")
     return " ".join(sentences)

@@ -29,6 +29,8 @@ def training_summary(result: TrainingResult) -> list[str]:
         f"Baseline {percent(result.baseline)} (the commonest label); "
         f"macro F {percent(result.macro_f1)}",
     ]
+    if note := _unscored_note(result):
+        summary.append(note)
     if result.test_accuracy is not None:
         accuracy = percent(result.cv_accuracy)
         summary.append(f"Nested cross-validation on the training lines: {accuracy}")
@@ -57,6 +59,16 @@ def training_tables(result: TrainingResult, with_bars: bool) -> list[Grid]:
         *_confusions_table(result, wording),
         *_curve_table(result, with_bars),
     ]
+
+
+def _unscored_note(result: TrainingResult) -> str:
+    """Which lines were learnt from, but left out of the scores; empty if none was."""
+    kinds = []
+    if result.model_labelled:
+        kinds.append(counted(result.model_labelled, "model-labelled line"))
+    if result.found_by_search:
+        kinds.append(f"{counted(result.found_by_search, 'line')} that a search found")
+    return f"Learnt from, but not scored on: {' and '.join(kinds)}" if kinds else ""
 
 
 def _acceptance_line(acceptance: Acceptance) -> str:
@@ -112,6 +124,9 @@ def workspace_training_report(workspace: WorkspaceTraining) -> Report:
     report: Report = []
     if workspace.verbs:
         report += _verbs_table(workspace.verbs)
+    for result in workspace.verbs:
+        if note := _unscored_note(result):
+            report.append(f"{result.verb}. {note}.")
     report += [f"Skipped {verb}: {reason}." for verb, reason in workspace.skipped.items()]
     report += [f"Failed on {verb}: {error}" for verb, error in workspace.failed.items()]
     return report
