@@ -21,7 +21,7 @@ def ask(
     inputs: Inputs,
     verb: Verb,
     # An option takes one value, so the other files of `--answers a b c` arrive as arguments.
-    more_answers: Annotated[list[Path] | None, Argument(hidden=True, metavar="")] = None,
+    more_answers: Annotated[list[Path] | None, Argument(hidden=True, metavar="FILE")] = None,
     prompts: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write prompts here, to paste into any chat.")
     ] = None,

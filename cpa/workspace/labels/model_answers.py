@@ -78,7 +78,7 @@ _usable: WeakKeyDictionary[Snapshot, dict[str, ModelAnswer]] = WeakKeyDictionary
 
 
 def model_answers(snapshot: Snapshot) -> dict[str, ModelAnswer]:
-    """The usable answers, by `Line.key`. It reads no file, and raises no error.
+    """The usable answers, by `Line.key`. A file that cannot be read gets a warning, and gives none.
 
     They come from the models that passed their checks; where two have answered, from the one that
     did better. A sentence that has a label has none. Ask `ModelAnswer.overrules` before using one.

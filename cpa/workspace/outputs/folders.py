@@ -46,7 +46,9 @@ class FolderOutput:
     def require_free(self) -> None:
         """Refuse a folder whose files would be lost or published. Call it before the work, too."""
         if self.path.exists() and not self.path.is_dir():
-            raise CpaError("this is a file, not a folder", "Name another.", self.path)
+            raise CpaError(
+                "this is a file, and the output needs a folder", "Name another.", self.path
+            )
         folder = self.path.resolve()
         is_inside = folder.name.lower() in _WORKSPACE_FOLDERS
         if Workspace(folder).exists or (is_inside and Workspace(folder.parent).exists):
