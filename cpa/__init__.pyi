@@ -4,6 +4,7 @@ from .agreement import AgreementSummary as AgreementSummary
 from .agreement import AnnotatorAccuracy as AnnotatorAccuracy
 from .agreement import DisputedLine as DisputedLine
 from .agreement import PairAgreement as PairAgreement
+from .asking.replies import RejectedAnswer as RejectedAnswer
 from .classifiers.estimators import ContextClassifier as ContextClassifier
 from .classifiers.estimators import Describer as Describer
 from .classifiers.estimators import FeatureExtractor as FeatureExtractor
@@ -26,6 +27,8 @@ from .classifiers.training import TrainingResult as TrainingResult
 from .commands.adopt import AdoptionSummary as AdoptionSummary
 from .commands.adopt import adopt as adopt
 from .commands.agree import agree as agree
+from .commands.ask import AskingSummary as AskingSummary
+from .commands.ask import ask as ask
 from .commands.check import Findings as Findings
 from .commands.check import WorkspaceFindings as WorkspaceFindings
 from .commands.check import check as check
@@ -150,3 +153,4 @@ from .verb_classes.ranking import VerbClassification as VerbClassification
 from .verb_classes.thesis import ExperimentScore as ExperimentScore
 from .verb_classes.thesis import VerbClassComparison as VerbClassComparison
 from .workspace.inputs import Inputs as Inputs
+from .workspace.labels.model_answers import ModelTrial as ModelTrial

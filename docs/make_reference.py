@@ -29,12 +29,13 @@ Python's `help` shows its docstring."""
 
 # Each subject, with the modules and packages of `cpa` whose public names it lists, in that order.
 SUBJECTS = {
-    "Setting up": "commands.init commands.download workspace support",
+    "Setting up": "commands.init commands.download workspace.inputs support",
     "Concordances": "commands.concordance commands.convert corpus",
     "Entries": "commands.show commands.check patterns",
     "Coverage and drafts": "commands.coverage commands.suggest coverage drafting",
     "Clauses and matching": "commands.explain syntax semantics senses matching",
     "Annotators": "commands.agree commands.adopt agreement",
+    "Asking a language model": "commands.ask asking workspace.labels.model_answers",
     "Numbers and history": "commands.renumber commands.history commands.restore",
     "Classifiers": "commands.train commands.predict commands.extract classifiers features",
     "Publishing and tagging": "commands.publish commands.tag commands.tagger tagging",

@@ -17,6 +17,7 @@ from cpa.cli import (
     adopt,
     agree,
     annotate,
+    ask,
     check,
     concordance,
     convert,
@@ -50,7 +51,7 @@ app = command_group(
 # The help lists them in this order, which is that of the work.
 register(app, init.init, download.download, convert.convert, concordance.concordance)
 register(app, show.show, check.check, coverage.coverage, suggest.suggest)
-register(app, annotate.annotate, agree.agree, adopt.adopt)
+register(app, annotate.annotate, ask.ask, agree.agree, adopt.adopt)
 register(app, renumber.renumber, restore.restore, history.history, history.undo, history.redo)
 register(app, extract.extract, train.train, predict.predict, explain.explain)
 register(app, publish.publish, tag.tag)

@@ -20,6 +20,7 @@ from cpa.support.runtime import Runtime
 from cpa.syntax.parser import Parser
 from cpa.workspace.labels.example_marks import with_marks
 from cpa.workspace.labels.findings import announced_lines
+from cpa.workspace.labels.model_answers import model_answers
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot
 
@@ -59,7 +60,8 @@ def match_concordance(snapshot: Snapshot, entry: Entry, encoder_name: str | None
     """The verb's lines matched with an entry, with the marks that pin or reject examples."""
     lines = announced_lines(snapshot)
     matcher = matcher_for(snapshot, entry, encoder_named(encoder_name))
-    sample = MatchedSample.of(matcher, lines, matcher.prepare(snapshot.parser.clauses(lines)))
+    prepared = matcher.prepare(snapshot.parser.clauses(lines))
+    sample = MatchedSample.of(matcher, lines, prepared, answers=model_answers(snapshot))
     marked_lines = with_marks(snapshot, [matched.line for matched in sample.lines])
     pairs = zip(sample.lines, marked_lines, strict=True)
     return replace(sample, lines=[replace(matched, line=line) for matched, line in pairs])
@@ -67,7 +69,8 @@ def match_concordance(snapshot: Snapshot, entry: Entry, encoder_name: str | None
 
 def reference_lines(snapshot: Snapshot, other_lines: Iterable[Line] = ()) -> list[Line]:
     """A sample of the verb's concordance; and of `other_lines` too, if the concordance is small."""
-    concordance = reconcile(snapshot).lines
+    all_lines = reconcile(snapshot).lines
+    concordance = [line for line in all_lines if not line.found_by] or all_lines
     lines = concordance if len(concordance) >= _ENOUGH_LINES else chain(concordance, other_lines)
     return reference_sample(lines, lambda line: (line.text, line.start))
 

@@ -18,6 +18,7 @@ from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.workspace.files.models import model_file, model_in_use
 from cpa.workspace.labels.findings import doubts
+from cpa.workspace.labels.model_answers import model_answers
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot
 
@@ -43,6 +44,8 @@ def checked_model(snapshot: Snapshot, path: Path, announce: bool = True) -> Mode
         raise CpaError(first.message, "Then train again.", first.path)
     if announce:
         log.info(f"Using the {model.name} model in {path}.")
+        if model.model_labelled:
+            log.info(f"It has learnt from {len(model.model_labelled)} model-labelled line(s).")
     if changes := model_changes(snapshot, model, path):
         log.warning(
             f"The model is out of date. Changed since it was trained: {', '.join(changes)}. "
@@ -64,7 +67,13 @@ def model_changes(snapshot: Snapshot, model: Model, path: Path) -> list[str]:
         if numbers := renumbered_patterns(model.entry, snapshot.entry):
             problem = f"pattern numbers have changed since training ({some(numbers)})"
             raise CpaError(problem, f"Run `cpa train {snapshot.verb}` again.", path)
-    return changes_since_training(model, snapshot.entry, reconcile(snapshot).lines, lexicon)
+    lines = reconcile(snapshot).lines
+    changes = changes_since_training(model, snapshot.entry, lines, lexicon)
+    answers = {key: answer.label for key, answer in model_answers(snapshot).items()}
+    unlabelled = {line.key for line in lines if not line.label} & model.model_labelled.keys()
+    if any(answers.get(key) != model.model_labelled[key] for key in unlabelled):
+        changes.append("the model-labelled lines")
+    return changes
 
 
 def announce_model_downloads(model: Model) -> None:

@@ -48,8 +48,8 @@ def covered_share(sample: MatchedSample, lines: Sequence[MatchedLine]) -> Covera
     """The estimate for some or all of the sample's lines."""
     distinct = {(matched.line.text, matched.line.start) for matched in lines}
     return estimate_coverage(
-        no_pattern=[matched.match.no_pattern for matched in lines],
-        not_a_verb=[matched.match.probabilities[NOT_A_VERB] for matched in lines],
+        no_pattern=[matched.suggested.no_pattern for matched in lines],
+        not_a_verb=[matched.suggested.probabilities[NOT_A_VERB] for matched in lines],
         given=[matched.given for matched in lines],
         bias_spread=sample.matcher.weights[Question.THRESHOLD][Threshold.SAMPLE_ERROR],
         like_labels=_like_labels(sample, lines),

@@ -26,20 +26,20 @@ class DraftPattern:
     Attributes:
         text: The pattern, in the dialect of the verb's entry.
         implicature: WordNet's nearest definition, marked `(WordNet)`; empty if none is near.
-        share: The group's share of the verb uses.
+        share: The group's share of the verb uses in the random sample; None if there is no sample.
         support: How many lines the group has.
         lines_gained: How many of those the entry is expected not to cover.
-        gain: `lines_gained` as a share of the verb uses.
+        gain: `lines_gained` as a share, likewise.
         ids: The ids of the group's lines.
         examples: The lines that show the draft best, each with its target in angle brackets.
     """
 
     text: str
     implicature: str
-    share: float
+    share: float | None
     support: int
     lines_gained: int
-    gain: float
+    gain: float | None
     ids: list[str]
     examples: list[str]
 
@@ -48,13 +48,15 @@ def draft_pattern(sample: MatchedSample, rows: Sequence[int]) -> DraftPattern:
     """The draft for one group of the sample's rows."""
     outline = _outline(sample, rows)
     lines_gained = round(sum(sample.lines[row].no_pattern for row in rows))
+    gained_at_random = round(sum(sample.lines[row].no_pattern for row in sample.random_rows(rows)))
+    share = sample.share(rows)
     return DraftPattern(
         text=format_outline(outline, dialect_of(sample.matcher.entry)),
         implicature=_implicature(sample, rows, outline),
-        share=len(rows) / len(sample.uses),
+        share=share,
         support=len(rows),
         lines_gained=lines_gained,
-        gain=lines_gained / len(sample.uses),
+        gain=None if share is None else gained_at_random / max(1, len(sample.random_uses)),
         ids=[sample.lines[row].line.id for row in rows],
         examples=_examples(sample, rows, outline),
     )

@@ -115,7 +115,7 @@ def find_recurring_words(sample: MatchedSample) -> tuple[list[RecurringWord], li
 def _uses_by_slot(sample: MatchedSample, pattern: Pattern) -> dict[Slot, list[_SlotUse]]:
     """For each of the pattern's slots, the fillers of a known type that its lines have there."""
     uses = defaultdict(list)
-    for row in rows_of_pattern(sample, pattern.number):
+    for row in sample.random_rows(rows_of_pattern(sample, pattern.number)):
         matched = sample.lines[row]
         if matched.fit is None or matched.fit.pattern is not pattern:
             continue

@@ -33,6 +33,8 @@ class Suggestions:
         verb: The verb.
         lines: How many lines there are.
         verb_uses: How many of them are verb uses, and so not `x`.
+        found_by_search: How many of the lines a search found. The shares leave them out.
+        model_labelled: How many of the lines count as a language model answered.
         has_entry: Whether the verb has an entry with any patterns.
         unexplained: How many lines have no pattern, by their labels or by the matcher.
         left_over: The ids of those that are in no draft, even one beyond the limit.
@@ -48,6 +50,8 @@ class Suggestions:
     verb: str
     lines: int
     verb_uses: int
+    found_by_search: int
+    model_labelled: int
     has_entry: bool
     unexplained: int
     left_over: list[str]
@@ -70,6 +74,8 @@ def suggest_patterns(sample: MatchedSample, limit: int = MOST_DRAFTS) -> Suggest
         verb=sample.matcher.entry.verb,
         lines=len(sample.lines),
         verb_uses=len(sample.uses),
+        found_by_search=sample.found_by_search,
+        model_labelled=sum(1 for matched in sample.lines if matched.answer),
         has_entry=bool(sample.matcher.patterns),
         unexplained=len(unexplained_ids),
         left_over=[line_id for line_id in unexplained_ids if line_id not in drafted_ids],

@@ -28,6 +28,7 @@ class Certainty(StrEnum):
     """How far a line's label can be relied on."""
 
     LABELLED = "labelled"  # a person gave it; the matcher itself never says this
+    MODEL_LABELLED = "model-labelled"  # a language model gave it; nor does it say this
     SURE = "sure"  # so likely that 19 such labels in 20 are right
     DOUBTFUL = "doubtful"
     UNCOVERED = "uncovered"  # the label is `u`

@@ -157,6 +157,7 @@ def _fit_models(
     training: Examples, search: SearchSettings, learner: str
 ) -> dict[str, SelectingClassifier]:
     """The five models, which share one selection of features, and the best tailored one again."""
+    training = training.whole
     sets = FeatureSets(training.descriptions, training.labels, training.sentences, search)
     models = {}
     with reporting(silent):
