@@ -51,9 +51,10 @@ class Document:
 
     @classmethod
     def new(cls, header: Sequence[str], rows: Sequence[Sequence[str]] = ()) -> Document:
-        """A tab-separated document in UTF-8."""
+        """A tab-separated document in UTF-8, with a byte-order mark if Excel will need one."""
         all_rows = [list(row) for row in (header, *rows)]
-        return cls(rows=all_rows, texts=[row_text(row) for row in all_rows])
+        texts = [row_text(row) for row in all_rows]
+        return cls(all_rows, texts, mark="" if all(map(str.isascii, texts)) else _BYTE_ORDER_MARK)
 
     @classmethod
     def read(cls, table: Table, data: bytes) -> Document:
@@ -110,6 +111,10 @@ class Document:
         # A legacy encoding is guessed from the text, so new accents could change the guess.
         if not (text.isascii() or is_unicode(copy.codec)):
             copy.codec = "utf-8"
+            copy.mark = _BYTE_ORDER_MARK
+        # Excel needs the mark for accents. Once a file has rows it gains none, since a change to
+        # its first line would keep git from merging a colleague's change to the second.
+        if not text.isascii() and next(self.body(), None) is None:
             copy.mark = _BYTE_ORDER_MARK
         return copy
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import codecs
 import json
+import re
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -12,8 +15,12 @@ from cpa.io.tables.delimited import row_text
 from cpa.io.tables.workbook_writing import write_workbook
 from cpa.io.writing import replacing
 from cpa.support.errors import CpaError
+from cpa.support.progress import log
 
 TABLE_SUFFIXES = (".tsv", ".txt", ".csv", ".xlsx", ".jsonl")
+_NAMING_COLUMNS = ("id", "label", "number")
+# A last or a first zero is dropped, long numbers are rounded, and `3-4` becomes a date.
+_CHANGED_BY_EXCEL = re.compile(r"\d+\.\d*0|0\d+|\d{12,}|\d+[eE]\d+|\d\d?[-/:]\d\d?")
 
 
 def send_table(path: Path | None, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
@@ -44,6 +51,8 @@ def table_suffix(path: Path) -> str:
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write a table, whole or not at all, in the form that its extension names."""
     suffix = table_suffix(path)
+    if suffix not in (".xlsx", ".jsonl"):
+        rows = _warning_of_numbers(header, rows)
     with replacing(path) as temporary:
         if suffix == ".xlsx":
             write_workbook(temporary, chain([header], rows))
@@ -54,13 +63,44 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
             # Without a byte-order mark, Excel reads CSV in the local code page.
             _write_lines(temporary, lines, "utf-8-sig")
         else:
-            _write_lines(temporary, map(row_text, chain([header], rows)))
+            is_ascii = _write_lines(temporary, map(row_text, chain([header], rows)))
+            if not is_ascii:
+                _add_byte_order_mark(temporary)
 
 
 def _json_line(header: Sequence[str], row: Sequence[object]) -> str:
     return json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) + "\n"
 
 
-def _write_lines(path: Path, lines: Iterable[str], encoding: str = "utf-8") -> None:
+def _write_lines(path: Path, lines: Iterable[str], encoding: str = "utf-8") -> bool:
+    """Write some lines, and return whether they are all ASCII."""
+    is_ascii = True
     with path.open("w", encoding=encoding, newline="") as file:
-        file.writelines(lines)
+        for line in lines:
+            file.write(line)
+            is_ascii = is_ascii and line.isascii()
+    return is_ascii
+
+
+def _add_byte_order_mark(path: Path) -> None:
+    """Only the last row shows whether Excel will need one, so the file is copied."""
+    with replacing(path) as marked, marked.open("wb") as copy, path.open("rb") as original:
+        copy.write(codecs.BOM_UTF8)
+        shutil.copyfileobj(original, copy)
+
+
+def _warning_of_numbers(
+    header: Sequence[str], rows: Iterable[Sequence[object]]
+) -> Iterator[Sequence[object]]:
+    """The same rows. No text file can keep Excel from changing an id or a label such as `1.10`."""
+    columns = [column for column, name in enumerate(header) if name in _NAMING_COLUMNS]
+    for row in rows:
+        for column in columns:
+            if _CHANGED_BY_EXCEL.fullmatch(str(row[column])):
+                log.info(
+                    f"Excel would change the {header[column]} {row[column]} as it opens this file. "
+                    "For Excel, write .xlsx."
+                )
+                columns = []
+                break
+        yield row
