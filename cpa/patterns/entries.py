@@ -15,7 +15,7 @@ from cpa.io.tables.columns import column_key
 from cpa.io.tables.workbooks import is_workbook
 from cpa.io.tables.writing import write_table
 from cpa.io.writing import write_text
-from cpa.patterns.layouts import json_entry, pasted, table, vps_page
+from cpa.patterns.layouts import json_entry, pasted, table, unnumbered, vps_page
 from cpa.patterns.meaning.verb import guess_verb
 from cpa.patterns.model import Entry, Pattern, PatternText, Problem
 from cpa.patterns.notation import parse_pattern
@@ -35,15 +35,17 @@ _PATTERN_LINE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_BULLET = re.compile(rf"^\s*(?:{unnumbered.BULLET})`?")
 _ROW_WITH_TYPES = re.compile(r"^\d+[\t;,][^\t\n]*\[[^\t\n]*[\t;,][^\t\n]*\[\[", re.MULTILINE)
 # A brace, and then a key that an entry starts with or else a new line, which JSON Lines never has.
 _JSON_START = re.compile(rb'[^\w\[]*\{\s*("(data"\s*:\s*\[|format")|\r?\n)')
+_JSON_ARRAY = re.compile(r'\s*\[\s*\{\s*"')
 _TARGET_COLUMNS = {"node", "kwic", "keyword", "queryitem"}
 _NUMBER = re.compile(r"\d+(\.\d+)?[a-z]?")
 _NUMBER_ENDING = re.compile(r"(?<=\d)(?:[.,]0|[.)])$")  # of a spreadsheet's `7.0`, or a list's `7)`
 _MERGE_NOTE = re.compile(r"merged from \S+:")
 _LAYOUT_ADVICE = (
-    "Use a table with the columns number, pattern and implicature, or numbered lines of text."
+    "Use a table with the columns number, pattern and implicature, or a pattern on each line."
 )
 
 
@@ -144,10 +146,10 @@ def _has_target_column(header: Sequence[str]) -> bool:
 
 
 def _is_pasted_entry(text: str) -> bool:
-    if "SENT:" in text:  # the records of a VPS concordance
+    if "SENT:" in text or _JSON_ARRAY.match(text):  # VPS records, or annotations
         return False
     lines = [line for line in text.splitlines() if line.strip()]
-    pattern_lines = [line for line in lines if _PATTERN_LINE.match(line)]
+    pattern_lines = [line for line in lines if _PATTERN_LINE.match(_BULLET.sub("", line))]
     return len(pattern_lines) > _LEAST_PATTERN_SHARE * len(lines)
 
 
@@ -175,7 +177,11 @@ def _read_rows(
         raise CpaError(problem, "Save the VPS page as HTML, or paste the patterns as text.")
     if "\t" in text and _ROW_WITH_TYPES.search(text):
         raise CpaError("the table has no header row", _LAYOUT_ADVICE)
-    return None, pasted.read(read_text(file))  # not stripped, so that line numbers hold
+    text = read_text(file)  # not stripped, so that line numbers hold
+    rows = pasted.read(text)
+    if not any(_NOTATION.search(row.text) for row in rows):  # a title may start with a number
+        rows = unnumbered.read(text, verb) or rows
+    return None, rows
 
 
 def _tidy_number(row: PatternText) -> str:

@@ -94,6 +94,19 @@ def read(text: str) -> list[PatternText]:
     return [pattern.as_row() for pattern in patterns]
 
 
+def row_of(number: str, line_number: int, lines: list[str]) -> PatternText:
+    """The pattern that some lines make, of which the first is the pattern's own."""
+    pattern = _PastedPattern(number, line_number)
+    for line in lines:
+        line = " ".join(line.split())
+        prefix = _PREFIX.match(line)
+        if prefix:
+            pattern.add(line[prefix.end() :], prefix["name"].lower(), has_prefixes=False)
+        elif line:
+            pattern.add(line, "", has_prefixes=False)
+    return pattern.as_row()
+
+
 def _is_only_slots(line: str) -> bool:
     """Whether a line has nothing but prepositions outside its brackets, as no implicature has."""
     if "[[" not in line and not line.startswith("{"):
