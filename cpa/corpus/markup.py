@@ -6,6 +6,8 @@ import html
 import re
 from html.entities import html5
 
+from cpa.semantics.words.lists import word_list
+
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{0,30});")
 _BNC_ENTITIES = {
     "bquo": "“", "equo": "”", "ft": "′", "ins": "″", "shilling": "/-", "percnt": "%", "rehy": "-",
@@ -16,6 +18,8 @@ _BLOCK_TAGS = "s|p|h[1-6]?|br|div|li|doc|text|head"
 _INLINE_TAGS = "coll|hi|b|i|u|em|strong|span|a|font|sup|sub|mark|g"
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>", re.I)
 _INLINE_TAG = re.compile(rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>", re.I)
+_STYLE_TAG = re.compile(rf"</?(?:i|u|em|span|a|font|sup|sub){_ATTRIBUTES}>", re.I)
+_TARGET_ELEMENT = re.compile(r"<(head|target|tgt|t|verb|v|node|hit|mark)>([^<>]+)</\1>", re.I)
 HIT_MARKS = re.compile(r"<<<|>>>")
 # english-corpora.org blanks out ten words in every two hundred, and names speakers as @!NAME.
 _COCA_BREAK = re.compile(r"(?<!\S)(?:@(?: @){4,}|(?:@@|##)\d+|@![^\s@]+)(?!\S)")
@@ -31,9 +35,21 @@ _WORD_CLASS = (
     r"V(?:[BVHDM][A-Z\d]?|ERB)|N(?:[NP][A-Z\d]{0,2}|OUN)|JJ|AJ0|ADJ|v[bv][0dgnzi]?|nn[s12]?"
 )
 _TARGET_TAG = re.compile(rf"\s*([_/])(?:[^\s/_]*\1)?(?:{_WORD_CLASS})(?![A-Za-z\d])\S*")
-_TAGS_BY_SEPARATOR = {"/": re.compile(r" ?/\S*"), "_": re.compile(r"_\S*")}
+_TAGS_BY_SEPARATOR = {  # neither may take in a sentence mark, such as `</s>`
+    "/": re.compile(r" ?(?<!<)/(?:<unknown>|[^\s<])*"),
+    "_": re.compile(r"_(?:<unknown>|[^\s<])*"),
+}
 _TAGGED_WORD = re.compile(r"\S(?: ?/|_)(?:\S*[/_])?[A-Z][A-Z\d$]")
 _FEWEST_TAGS = 3  # in contexts whose target has none
+# What a tagger leaves in text that has otherwise lost its tags: `./.`, and `a_lot`.
+_TAGGED_PUNCTUATION = re.compile(
+    r"(?<!\S)([.,:;?!]|\.\.\.|--|''?|``?|\"|[()])/(?:[.,:()]|''|``)(?!\S)"
+)
+_JOINED_WORDS = re.compile(
+    r"(?<![^\s\"“(])[A-Za-z]+(?:_[A-Za-z][a-z]*)+(?=[.,;:!?\"”)]*(?!\S)|'s\b)"
+)
+_PHRASE_WORDS = ("prepositions", "particles")  # word lists
+_JOINED_PARTICLE = re.compile(r"_([a-z]+)\b")
 CQP_STRUCTURES = r"(?:<\w+ [^<>]*>)+:\s"
 _REFERENCE = re.compile(
     rf'^\s*(?:(?:\d+\.? )?[^\s|]+ \| |(?:\d+: )?{CQP_STRUCTURES}|\d{{5,}}: |"[^"]*";"'
@@ -43,6 +59,32 @@ _REFERENCE = re.compile(
 
 def without_tags(left: str, right: str) -> tuple[str, str]:
     """The contexts of a target, without the tags that a tagged corpus gave to their words."""
+    left, right = _without_word_tags(left, right)
+    particle = _JOINED_PARTICLE.match(right)
+    if particle and particle[1] in word_list(*_PHRASE_WORDS):  # as in `stir_up`
+        right = f" {right[1:]}"
+    return _without_traces_of_tags(left), _without_traces_of_tags(right)
+
+
+def _without_traces_of_tags(text: str) -> str:
+    if "/" in text:
+        text = _TAGGED_PUNCTUATION.sub(r"\1", text)
+    if "_" in text:
+        text = _JOINED_WORDS.sub(_as_separate_words, text)
+    return text
+
+
+def _as_separate_words(joined: re.Match[str]) -> str:
+    """A phrase such as `a_lot` or `New_York` with spaces. A name such as `file_size` is left."""
+    words = joined[0].split("_")
+    ends = {words[0].lower(), words[-1]}
+    is_phrase = (
+        words[0] == "a" or bool(ends & word_list(*_PHRASE_WORDS)) or all(map(str.istitle, words))
+    )
+    return " ".join(words) if is_phrase else joined[0]
+
+
+def _without_word_tags(left: str, right: str) -> tuple[str, str]:
     target_tag = _TARGET_TAG.match(right)
     both = f"{left} {right}"
     if not (target_tag or "_" in both or "/" in both):
@@ -81,7 +123,16 @@ def without_entities(text: str) -> str:
 
 def without_entities_or_marks(text: str) -> str:
     """A cell of a concordance with its entities spelt out, and without CQPweb's `<<<` and `>>>`."""
-    return HIT_MARKS.sub(" ", without_entities(text))
+    text = without_entities(text)
+    return HIT_MARKS.sub(" ", text) if "<<<" in text or ">>>" in text else text
+
+
+def with_known_marks(sentence: str) -> str:
+    """A sentence without HTML's inline tags, and with `<kwic>` for any other tag for a target."""
+    if "</" not in sentence:
+        return sentence
+    sentence = _TARGET_ELEMENT.sub(r"<kwic>\2</kwic>", sentence)
+    return _STYLE_TAG.sub("", sentence)
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -105,6 +156,7 @@ def paragraphs(text: str) -> list[str]:
         text = _NOTE_MARK.sub("", _LINK.sub(r"\1", text))
     if "_" in text or "*" in text:
         text = _EMPHASIS.sub(r"\2", text)
+    text = _without_traces_of_tags(text)
     if "<" not in text:
         return [text]
     return _BLOCK_TAG.split(_INLINE_TAG.sub("", _SPEECH_MARK.sub("", text)))

@@ -19,7 +19,9 @@ _PENN_BRACKETS = {
     "-LCB-": "{",
     "-RCB-": "}",
 }
-_PENN_SPELLING = re.compile(r"-[LR][RSC]B-|``|(?<!\S)''(?!\S)|(?<=\w)''(?=\w)")
+_PENN_SPELLING = re.compile(
+    r"-[LR][RSC]B-|``|(?<!\S)''(?!\S)|(?<=\w)''(?=\w)|(?<=[\w.,!?])''(?!\w)"
+)
 # A space that a tokeniser has put before closing punctuation or a clitic, or after an opening mark.
 _LOOSE_SPACE = re.compile(
     r" (?:(?=[,;:!?%)\]}”]|\.(?![.\w])|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b)"
@@ -44,8 +46,11 @@ def normalise(text: str) -> str:
     if "\u200c" in text or "\u200d" in text:
         text = _STRAY_JOINER.sub("", text)
     text = " ".join(text.split())
-    text = _LOOSE_SPACE.sub("", _PENN_SPELLING.sub(_usual_spelling, text))
-    if _FREE_QUOTE.search(text):
+    # Each test for characters spares most texts a slower regular expression.
+    if "B-" in text or "``" in text or "''" in text:
+        text = _PENN_SPELLING.sub(_usual_spelling, text)
+    text = _LOOSE_SPACE.sub("", text)
+    if ('"' in text or "'" in text or "’" in text) and _FREE_QUOTE.search(text):
         text = _attach_quotes(text)
     return text.replace("`", "'")
 
@@ -65,9 +70,11 @@ def _usual_spelling(penn: re.Match[str]) -> str:
     """The bracket or quotation mark for the Penn Treebank's spelling of it."""
     if penn[0] in _PENN_BRACKETS:
         return _PENN_BRACKETS[penn[0]]
-    previous = penn.string[penn.start() - 1 : penn.start()]
-    is_doubled_apostrophe = penn[0] == "''" and previous.strip()  # as in didn''t
-    return "'" if is_doubled_apostrophe else '"'
+    if penn[0] == "``" or not penn.string[penn.start() - 1 : penn.start()].isalnum():
+        return '"'
+    if penn.string[penn.end() : penn.end() + 1].isalnum():  # as in didn''t
+        return "'"
+    return '"' if "``" in penn.string else penn[0]  # or else it may be inches, or seconds
 
 
 def _attach_quotes(text: str) -> str:
