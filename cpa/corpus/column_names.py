@@ -24,14 +24,27 @@ CONCORDANCE_ROLES = {
     ),
     "sentence": (
         "sentence", "concordance line", "context", "text", "concordance", "example", "sentences",
-        "sent", "citation", "kwic", "line",
+        "sent", "citation", "kwic", "line", "target sentence", "sentence text", "utterance",
     ),
 }  # fmt: skip
+
+# Beside the text: the column that names each row's word.
+LEMMA = (
+    "target lemma", "verb lemma", "lemma", "lemmas", "lempos", "lexelt", "headword", "lexeme",
+    "lexical unit", "lu", "lu name", "infinitive", "base form",
+)  # fmt: skip
+LEMMA_OR_FORM = (
+    "target verb", "verb", "target word", "target form", "verb form", "word form", "target token",
+    "target", "predicate", "word", "form", "token", "term", "surface", "surface form", "node",
+    "node word", "keyword", "hit", "focus", "focus word", "ambiguous word",
+)  # fmt: skip
 
 # In a corpus that is a table or JSON: the column or field with the text.
 TEXT = ("full text", "text", "sentence", "content", "body", "sent", "sentences", "tokens", "words")
 # Other names that show a row of such a table to be its header.
-BESIDE_TEXT = ("left", "kwic", "query item", "title", "review", "tweet", "comment", "utterance")
+BESIDE_TEXT = (
+    "left", "kwic", "query item", "title", "review", "tweet", "comment", "utterance", "context",
+)  # fmt: skip
 
 # In a corpus with a token on each line: the token, its sentence, and what else it may come with.
 TOKEN = ("word", "form", "token", "word form", "tokens", "words", "orth", "text")

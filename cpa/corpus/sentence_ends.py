@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
+from cpa.corpus.measures import is_function_word, share
 from cpa.corpus.normalising import TARGET
 from cpa.semantics.words.lists import word_list
 
@@ -15,6 +17,23 @@ _BOUNDARY_BEFORE_CAPITAL = re.compile(
 _ANY_BOUNDARY = re.compile(r"(?:(?<!\.)\.|[!?]+)[\"'”’)\]]* (?=\S)")
 _INITIALS = re.compile(r"([a-z]\.)*[a-z]")
 _LONGEST_ABBREVIATION = 20
+_CLOSED = re.compile(r"[.!?][\"'”’)]*\s*$")
+_OPENED = re.compile(r"\s*[\"“]?(?:[A-Z][a-z]+|A|I)\b")
+_MOST = 0.6  # the share of the rows
+
+
+def reads_on(lefts: Sequence[str], hits: Sequence[str], rights: Sequence[str]) -> bool:
+    """Whether three columns are parts of one text, and not two texts with some word between them."""
+    rows = list(zip(lefts, hits, rights, strict=True))
+    return share(_stands_apart(*row) for row in rows) <= _MOST
+
+
+def _stands_apart(left: str, hit: str, right: str) -> bool:
+    first_word = _OPENED.match(right)
+    starts_anew = first_word is not None and is_function_word(first_word[0].strip(' "“'))
+    if _CLOSED.search(left):
+        return starts_anew or not hit.strip(' <"“')[:1].isupper()
+    return starts_anew and not _CLOSED.search(hit)
 
 
 def sentence_spans(text: str, needs_capital: bool = True) -> list[tuple[int, int]]:

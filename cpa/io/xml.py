@@ -18,7 +18,7 @@ def elements(path: Path, stream: IO[bytes], tag: str) -> Iterator[Any]:
         for _, element in events:
             if element.tag == tag:
                 yield element
-                _free(element)
+                free(element)
     except etree.XMLSyntaxError as error:
         problem = f"broken XML ({error.msg})"
         raise CpaError(problem, "Export it again.", path, error.lineno) from None
@@ -31,7 +31,7 @@ def has_entity(element: Any) -> bool:
     return any(True for _ in element.iter(etree.Entity))
 
 
-def _free(element: Any) -> None:
+def free(element: Any) -> None:
     """Empty an element and delete all that came before it, so that memory stays constant."""
     element.clear()
     for finished in (element, *element.iterancestors()):

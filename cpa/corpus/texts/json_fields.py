@@ -107,6 +107,8 @@ def _fields(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(value, str):
         yield name, without_surrogates(value)
     elif isinstance(value, dict):
+        if "labels" in value and "start" in value:
+            return  # a labelled span only repeats words of the text
         for key, item in value.items():
             yield from _fields(item, key)
     elif isinstance(value, list):

@@ -22,7 +22,7 @@ _MOST_NOT_TEXT = 0.1  # the share of those characters
 _OTHER_FORMATS = (
     (r"\AWARC/\d", "a web archive", "Extract its pages or their text."),
     (r"\A(<\?xml.*\s*)?<mediawiki\b", "a wiki's dump", "Extract its text, as WikiExtractor does."),
-    (r"^\*[A-Z]{3}:\t", "a CHAT transcript", "Export its utterances as plain text."),
+    (r"^\*[A-Z]{3}:\t", "a CHAT transcript with no header", "Give --format chat."),
     (r"^\\(documentclass|begin\{document)", "LaTeX", "Convert it to plain text."),
     (r"^SENT: .*<|<kwic>|^\d+\t[^\t]*\t[^\t]*\t.*\.txt\b", "a concordance", "Use `cpa convert`."),
 )

@@ -9,9 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from cpa.corpus import column_names
-from cpa.corpus.markup import HIT_MARKS
+from cpa.corpus.markup import HIT_MARKS, without_tags
 from cpa.corpus.measures import share
 from cpa.corpus.passages import Passage, skipped_passage
+from cpa.corpus.sentence_ends import reads_on
 from cpa.corpus.texts.prose import passages_of_document
 from cpa.corpus.texts.text_fields import find_text_fields
 from cpa.io.streams import TextStream
@@ -29,6 +30,7 @@ _MOST_WORDS_IN_A_NAME = 3
 _MOST_WORDS_IN_A_HIT = 2
 _HEADER_KEYS = {column_key(name) for name in (*column_names.TEXT, *column_names.BESIDE_TEXT)}
 _AFTER_PUNCTUATION = re.compile(r"[\"'”’]? |\d{3}\W")  # what follows a comma inside a sentence
+_SENTENCE_END = re.compile(r"[a-z]{3}[.!?] *$")
 _WRAPPED_CELL = re.compile(r'"(?:[^"]|"")*"')
 
 
@@ -94,7 +96,10 @@ def _texts_in(row: list[str], layout: _TableLayout) -> list[str]:
     if layout.text_columns[-1] == last:  # then a stray delimiter is part of the text
         row = [*row[:last], layout.delimiter.join(row[last:])]
     cells = [row[column] for column in layout.text_columns]
-    return [HIT_MARKS.sub("", " ".join(cells))] if layout.is_concordance else cells
+    if not layout.is_concordance:
+        return cells
+    text, _ = without_tags(HIT_MARKS.sub("", " ".join(cells)), "")
+    return [text]
 
 
 def _find_layout(text: TextStream) -> _TableLayout | None:
@@ -196,6 +201,8 @@ def _is_only_punctuation(delimiter: str, columns: list[list[str]]) -> bool:
         return True
     if delimiter in "\t|":
         return False
+    if share(map(_SENTENCE_END.search, columns[0])) > 1 / 2:
+        return False  # no comma follows a full stop so often
     return any(share(map(_AFTER_PUNCTUATION.match, column)) > 1 / 2 for column in columns[1:])
 
 
@@ -217,11 +224,14 @@ def _concordance_columns(columns: list[list[str]], text_columns: list[int]) -> l
         is_beside_prose = left in text_columns or right in text_columns
         has_contexts = _holds_phrases(columns[left]) and _holds_phrases(columns[right])
         if is_beside_prose and has_contexts and _holds_hits(columns[hit]):
-            return [left, hit, right]
+            if reads_on(columns[left], columns[hit], columns[right]):
+                return [left, hit, right]
     return []
 
 
 def _holds_hits(column: list[str]) -> bool:
+    if share(cell.strip().isdigit() for cell in column) > 1 / 2:
+        return False
     word_counts = [len(HIT_MARKS.sub("", cell).split()) for cell in column]
     return share(0 < count <= _MOST_WORDS_IN_A_HIT for count in word_counts) >= _MOST
 

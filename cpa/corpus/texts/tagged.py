@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from cpa.corpus.measures import share
 from cpa.corpus.passages import Passage
@@ -19,6 +20,8 @@ _ESCAPED = re.compile(r"\\([/*])")
 
 def recognises(text: TextStream) -> bool:
     """Whether most tokens have a tag, and the file is not a list of such things as paths."""
+    if share('","' in line for line in text.sample) > _LEAST_TAGGED:
+        return False  # a table, whose cells may be tagged
     tokens = _sample_tokens(text)
     separator = _commonest_separator(tokens)
     tags = {token.rpartition(separator)[2] for token in tokens}
@@ -28,14 +31,18 @@ def recognises(text: TextStream) -> bool:
 
 def passages(text: TextStream) -> Iterator[Passage]:
     """The text of a file without its tags."""
-    token_pattern = _token_pattern(_sample_tokens(text))
-    sample = [_without_tags(line, token_pattern).strip() for line in text.sample]
+    without_tags = tag_remover(text)
+    sample = [without_tags(line).strip() for line in text.sample]
     sample = [line for line in sample if line]
     runs_on = share(not re.search(r"[.!?:;]\W*$", line) for line in sample) > 1 / 2
     is_punctuated = any(re.search(r" [.!?]|^[.!?]", line) for line in sample)
     lines = LineUse.FLOWING if runs_on and is_punctuated else LineUse.PARAGRAPH
-    pieces = (_without_tags(piece, token_pattern) for piece in text.pieces())
-    return join_lines(pieces, text.name, lines)
+    return join_lines(map(without_tags, text.pieces()), text.name, lines)
+
+
+def tag_remover(text: TextStream) -> Callable[[str], str]:
+    """A function that gives the words of any piece of this file."""
+    return partial(_without_tags, token_pattern=_token_pattern(_sample_tokens(text)))
 
 
 def _sample_tokens(text: TextStream) -> list[str]:

@@ -22,6 +22,7 @@ _BREAK_TOKEN = re.compile(r"<[ph]>|(?:@@|##)\d+")  # COCA's paragraphs, headings
 _COCA_TEXT_ID = re.compile(r"(?<!\S)(?:@@|##)\d+\t")
 _OPENING_CHARACTERS = 1_000
 _NUMBER_OF_NO_WORD = re.compile(r"\d+[-.]\d+")  # of a contraction or an empty node, in CoNLL
+_WEBANNO_WORD = 2  # the column, after the number and the offsets
 _WEBANNO_SUBTOKEN = re.compile(r"\d+-\d+\.\d+")  # repeats a part of the token before
 _WEBANNO_ESCAPE = re.compile(r"\\(?=[\[\]|_;*\\]|->)")
 
@@ -41,8 +42,9 @@ class _VerticalReader:
 
     def __init__(self, text: TextStream) -> None:
         self._text = text
-        self._columns = find_vertical_columns(text) or VerticalColumns("\t")
-        self._is_webanno = text.start.startswith("#FORMAT=WebAnno")
+        self._is_webanno = "#FORMAT=WebAnno" in text.start[:_OPENING_CHARACTERS]
+        usual_columns = VerticalColumns("\t", word=_WEBANNO_WORD if self._is_webanno else 0)
+        self._columns = find_vertical_columns(text) or usual_columns
         self._is_coca = bool(_COCA_TEXT_ID.search(text.start, 0, _OPENING_CHARACTERS))
         self._builder = PassageBuilder()
         self._document = text.name
@@ -90,7 +92,7 @@ class _VerticalReader:
                 return
         word = cells[columns.word].strip() if len(cells) > columns.word else ""
         if not word:
-            if not is_filled(cells):
+            if not (is_filled(cells) or self._is_webanno):
                 self._builder.end()
             return
         if " " in word and len(cells) == 1 and columns.delimiter and not self._builder.source:
@@ -99,15 +101,16 @@ class _VerticalReader:
             self._builder.end()
             return
 
-        if columns.sentence_id is not None and len(cells) > columns.sentence_id:
+        if self._is_webanno:
+            self._follow_token_number(cells[0].partition("-")[2])
+            word = "" if _WEBANNO_SUBTOKEN.fullmatch(cells[0]) else _WEBANNO_ESCAPE.sub("", word)
+        elif columns.sentence_id is not None and len(cells) > columns.sentence_id:
             self._follow_sentence_id(cells[columns.sentence_id])
         elif columns.token_number is not None:
             token_number = cells[columns.token_number].strip()
             if _NUMBER_OF_NO_WORD.fullmatch(token_number):
                 return
             self._follow_token_number(token_number)
-        elif self._is_webanno:
-            word = "" if _WEBANNO_SUBTOKEN.fullmatch(cells[0]) else _WEBANNO_ESCAPE.sub("", word)
         self._builder.add(word if self._is_glued else f" {word}", self._document, number)
         self._is_glued = "SpaceAfter=No" in line
 

@@ -74,7 +74,9 @@ def find_vertical_columns(text: TextStream) -> VerticalColumns | None:
     delimiter = _usual_delimiter(lines)
     columns = _columns_with(delimiter, lines)
     if not columns and delimiter in (",", ";"):  # those may be tokens, between spaces
-        return _columns_with(None, lines)
+        names = without_repeated_names(lines[0].split(delimiter))
+        if len(names) < 2 or find_column(names, column_names.TEXT) is None:
+            return _columns_with(None, lines)
     return columns
 
 
@@ -110,6 +112,8 @@ def _columns_with(delimiter: str | None, lines: list[str]) -> VerticalColumns | 
         word = _likeliest_word_column(columns)
     if word is None or word >= len(columns) or not _could_be_running_text(columns[word]):
         return None
+    if any(_holds_phrases(column) and _differs_by_row(column) for column in columns):
+        return None  # each row has a sentence of its own, and names one word of it
     return replace(layout, word=word, token_number=_token_number_column(columns[:word]))
 
 
@@ -151,6 +155,10 @@ def _holds_prose(rows: list[list[str]], columns: list[list[str]], delimiter: str
 
 def _holds_phrases(column: list[str]) -> bool:
     return share(len(cell.split()) >= _WORDS_IN_A_PHRASE for cell in column) > 1 / 2
+
+
+def _differs_by_row(column: list[str]) -> bool:
+    return share(cell != following for cell, following in pairwise(column)) > 1 / 2
 
 
 def _holds_codes(column: list[str]) -> bool:

@@ -30,6 +30,9 @@ _BNC_STRUCTURE = (
 )  # fmt: skip
 _TOKEN_WITH_SPACE = re.compile(r"[^\s>] </w>")
 _SGML_WORD_TAG = re.compile(r"<[wc] [A-Z][A-Z\d-]*>")
+# In Senseval's files, `head` marks a word that has a sense, and is no heading.
+_SENSEVAL_SIGN = re.compile(r'<lexelt\s|</context>\s*</instance>|<head id="d\d+\.s\d+\.t')
+_SENSEVAL_WORD_TAG = re.compile(r"</?(?:head|sat)\b[^<>]*>|<p=[^<>]*>")
 _BLOCK_TAG = re.compile(r"<(?:p|s|u|doc|div|text|li|tr)[ >]", re.I)
 
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*>|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.I | re.S)
@@ -57,7 +60,12 @@ def is_web_page(text: TextStream) -> bool:
 
 def passages(text: TextStream) -> Iterator[Passage]:
     """The text of a file. A passage that uses one of the file's own entities is skipped."""
-    for passage in _MarkupReader(text).passages():
+    return without_unknown_entities(_MarkupReader(text).passages())
+
+
+def without_unknown_entities(passages: Iterator[Passage]) -> Iterator[Passage]:
+    """The passages, where each that uses one of the file's own entities is skipped."""
+    for passage in passages:
         if "&" in passage.text and _UNKNOWN_ENTITY.search(without_entities(passage.text)):
             yield skipped_passage("uses an XML entity", passage.source)
         else:
@@ -99,7 +107,7 @@ class _MarkupReader:
         from lxml import etree
 
         try:
-            for block in _blocks(self._text):
+            for block in safe_blocks(self._text):
                 if self._needs_new_parser(block):
                     yield from self._change_to_new_html_parser()
                 self._parser.feed(block)
@@ -165,9 +173,10 @@ class _NoTree:
         """Do nothing. Of a target's methods, lxml requires only this one."""
 
 
-def _blocks(text: TextStream) -> Iterator[str]:
+def safe_blocks(text: TextStream) -> Iterator[str]:
     """The file in blocks that are safe to parse, and that end between tags."""
     closes_words = "</w>" in text.start
+    is_senseval = bool(_SENSEVAL_SIGN.search(text.start, 0, _BLOCK_CHARACTERS))
     while block := text.stream.read(_BLOCK_CHARACTERS):
         block += text.stream.readline(_BLOCK_CHARACTERS)
         for _ in range(_LONGEST_TAG):  # on one long line, go on to the end of a tag
@@ -176,6 +185,8 @@ def _blocks(text: TextStream) -> Iterator[str]:
             block += text.stream.read(1)
         if not closes_words:
             block = _SGML_WORD_TAG.sub("", block)
+        if is_senseval:
+            block = _SENSEVAL_WORD_TAG.sub("", block)
         block = _safe_to_parse(block)
         if tag := _BLOCK_TAG.search(block, len(block) // 2):  # where parsers can change over
             yield block[: tag.start()]
