@@ -172,6 +172,7 @@ CORPORA = {
     "html": by_sentence(
         lambda n, s: f"<p class=a><b>{escape(s[:3])}</b>{with_entities(s[3:])}<!-- stir -->\n",
         "<!DOCTYPE html><html><head><title>Stir</title><script>if (a<b) stir()</script></head><body><nav>Stir</nav>"),
+    "ice": by_sentence(lambda n, s: f"<$A>\n<ICE-XX:S1A-001#{n}:1:A>\n<.> stir </.> <[> {with_entities(spaced(s))} </[> <,> <O> stirs </O>\n", "<I>\n", "</I>\n"),
     "word": docx,
     "zip": lambda ss: zipped({"a/1.txt": "\n".join(ss[:2]), "a/2.zip": zipped({"b.docx": docx(ss[2:])}), "__MACOSX/._1.txt": b"\0\5"}),
     "tar": lambda ss: tarred("./a/sentences.txt", tabbed(enumerate(ss, 1))),
@@ -195,6 +196,12 @@ def bnc_cell(text):
     return with_entities(spaced(text))
 
 
+def label_studio_task(number, label, left, node, right):
+    span = {"start": len(left), "end": len(left + node), "text": node, "labels": [label]}
+    annotations = [{"result": [{"from_name": "ner", "value": span}]}] if label else []
+    return {"id": number, "annotations": annotations, "data": {"text": left + node + right}}
+
+
 OURS = [("id", "label", "left", "node", "right")]
 # For each layout, a function from a list of (label, left, node, right) to the content of a file.
 LABELLED = {
@@ -205,6 +212,11 @@ LABELLED = {
     "doccano": by_row(lambda n, label, left, node, right: {"id": n, "text": left + node + right, "label": [label] if label else []}, json_lines),
     "doccano array": by_row(lambda n, label, left, node, right: {"text": left + node + right, "label": [label] if label else []}, lambda rows: json.dumps(rows, indent=1)),
     "doccano spans": by_row(lambda n, label, left, node, right: {"text": left + node + right, "label": [[len(left), len(left + node), label]] if label else []}, json_lines),
+    "label studio": by_row(label_studio_task, json.dumps),
+    "senseval": by_row(
+        lambda n, label, left, node, right: f'<instance id="i{n}">\n<answer senseid="{label}"/>\n<context>\n{escape(left)}<head>{node}</head>{escape(right)}\n</context>\n</instance>\n',
+        lambda rows: f'<corpus>\n<lexelt item="">\n{"".join(rows)}</lexelt>\n</corpus>\n'),
+    "offsets": by_row(lambda n, label, left, node, right: (left + node + right, f"{len(left)}:{len(left + node)}", label), delimited, [("context", "target_span", "label")]),
     "sketch engine": by_row(lambda n, label, left, node, right: (label, "d", f"Yes. </s><s> {left}".replace("'", "''"), node, right.replace("'", "''")), quoted, [("corpus", "c"), ("Label", "Reference", "Left", "KWIC", "Right")]),
     "sketch engine xml": by_row(
         lambda n, label, left, node, right: f'<line label="{label}"><left>{escape(left)}</left><kwic>{node}</kwic><right>{escape(right)}</right></line>\n',

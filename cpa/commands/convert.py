@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from cpa.corpus.concordances.options import ReadOptions
+from cpa.corpus.concordances.word_columns import listed, word_column_names, word_in
 from cpa.corpus.lines import Line, line_table
 from cpa.io.files import TextFile
 from cpa.patterns.entries import is_entry_file, read_entry, write_entry
 from cpa.patterns.layouts.table import as_table
-from cpa.support.progress import track
+from cpa.semantics.words.verbs import is_verb, verb_forms
+from cpa.support.progress import log, track
 from cpa.workspace.labels.other_files import current_lines
 from cpa.workspace.outputs.files import ENTRY, LABELLED, RESULT, Output
 
@@ -64,9 +67,26 @@ def _convert_lines(path: Path, target: Output, verb: str | None, options: ReadOp
     def rows() -> Iterator[tuple[Line, tuple[()]]]:
         # Only the lines show whether the output holds labels, which protects it from being replaced.
         target.kind = RESULT
-        for line in track(current_lines(path, verb, options), "Converting"):
+        lines = current_lines(path, verb, options)
+        for line in track(lines if verb else _telling_of_verbs(lines, path), "Converting"):
             if line.label:
                 target.kind = LABELLED
             yield line, ()
 
     return target.send(*line_table(rows()))
+
+
+def _telling_of_verbs(lines: Iterator[Line], path: Path) -> Iterator[Line]:
+    """The same lines, with a warning at the end if a column names several verbs as their targets."""
+    verbs: Counter[str] = Counter()
+    names = None
+    for line in lines:
+        if names is None:
+            names = word_column_names(line.extra)[:1]
+        for name in names:
+            word = word_in(line.extra.get(name, ""))
+            if is_verb(word) and line.node.lower() in verb_forms(word):
+                verbs[word] += 1
+        yield line
+    if len(verbs) > 1:
+        log.warning(f"{path}: the rows are for several verbs: {listed(verbs)}. --verb selects one.")

@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from cpa.corpus.lines import Line
+
+
+def added_decimals(ids: Iterable[str]) -> str:
+    """What a program has put after every id, as pandas saves 12 as `12.0` if some row has no id."""
+    filled = [line_id.strip() for line_id in ids if line_id.strip()]
+    for ending in (".0", ",0"):
+        if filled and all(re.fullmatch(rf"\d+{re.escape(ending)}", line_id) for line_id in filled):
+            return ending
+    return ""
 
 
 def with_ids(lines: Iterable[Line]) -> Iterator[Line]:

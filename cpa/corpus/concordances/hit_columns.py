@@ -10,6 +10,7 @@ from cpa.corpus.concordances.shared_verb import shared_verb
 from cpa.corpus.hits import Hit, form_finder, is_marked
 from cpa.corpus.markup import HIT_MARKS
 from cpa.corpus.measures import share
+from cpa.corpus.sentence_ends import reads_on
 from cpa.io.tables.sources import WORKBOOK
 from cpa.semantics.words.verbs import verb_bases
 
@@ -111,7 +112,9 @@ def _unmarked_columns(
     places = [
         position
         for position in range(1, len(columns) - 1)
-        if _holds_hits(columns[position], verb) and _is_between_contexts(position, word_counts)
+        if _holds_hits(columns[position], verb)
+        and _is_between_contexts(position, word_counts)
+        and reads_on(*columns[position - 1 : position + 2])
     ]
     # A short reference beside whole sentences may hold some other verb, as "Bk:Soup" does.
     if verb:

@@ -5,8 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from cpa.corpus.concordances import headerless, sketch_xml, table, text_lines, vps
+from cpa.corpus.concordances import (
+    headerless,
+    label_studio,
+    senseval,
+    sketch_xml,
+    table,
+    text_lines,
+    vps,
+)
 from cpa.corpus.concordances.options import ReadOptions
+from cpa.corpus.declarations import DRAW_LINES, SENSEVAL, declaration_in
 from cpa.corpus.hits import Hit
 from cpa.io.files import TextFile, head, opening_text
 from cpa.io.tables.workbooks import is_workbook
@@ -18,65 +27,68 @@ Reader = Callable[[TextFile, ReadOptions], Iterator[Hit] | None]
 # The readers by their names for --format, in the order in which they are tried.
 _READERS: dict[str, Reader] = {
     "xml": sketch_xml.read,
+    "senseval": senseval.read,
     "vps": vps.read,
+    "label-studio": label_studio.read,
     "table": table.read,
     "text": text_lines.read,
     "kwic": headerless.read,
 }
 # These two come last, and could find hits in almost any text that has the verb.
-_LENIENT_READERS = (text_lines.read, headerless.read)
-_WORKBOOK_READERS = (table.read, headerless.read)
+_LENIENT_READERS = ("text", "kwic")
+_WORKBOOK_READERS = ("table", "kwic")
 # More names for --format, each with the readers that are tried for it.
-_ALIASES: dict[str, tuple[Reader, ...]] = {
-    **dict.fromkeys(
-        ("tsv", "csv", "xlsx", "jsonl", "sketchengine", "cqpweb"), (sketch_xml.read, table.read)
-    ),
-    "antconc": (headerless.read,),
+_ALIASES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("tsv", "csv", "xlsx", "jsonl", "sketchengine", "cqpweb"), ("xml", "table")),
+    "antconc": ("kwic",),
 }
 
 _BLANK_BYTES = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # byte-order marks and spaces
 _QUOTED_CHARACTERS = 80
-_DRAW = "To draw lines from a corpus, use `cpa concordance`."
 # How other kinds of file begin, what they are, and what to do with them.
 _OTHER_FILES = (
-    (r"(?i)\s*<(!doctype html|html|table)", "a web page", f"Save its table as CSV. {_DRAW}"),
-    (r"\s*<[?!A-Za-z][^\n]*>", "XML or a marked-up corpus", _DRAW),
-    (r"(#.*\n)*\d+\t([^\t\n]*\t){8}", "a CoNLL corpus", _DRAW),
+    (r"(?i)\s*<(!doctype html|html|table)", "a web page", f"Save its table as CSV. {DRAW_LINES}"),
+    (r"\s*<[?!A-Za-z][^\n]*>", "XML or a marked-up corpus", DRAW_LINES),
+    (r"(#.*\n)*\d+\t([^\t\n]*\t){8}", "a CoNLL corpus", DRAW_LINES),
     (
-        r"\s*(\[\s*\{|\{\s*\n)",
+        r'\s*(\[\s*\{|\{\s*["\n])',
         "JSON with no `text` in its records",
         "Name the field, as in `--column sentence=body`.",
     ),
 )
 
 
-def read_hits(file: TextFile, options: ReadOptions) -> Iterator[Hit]:
-    """The hits of a file, from the first reader that recognises it."""
+def read_hits(file: TextFile, options: ReadOptions) -> tuple[str, Iterator[Hit]]:
+    """The name of the first reader that recognises a file, and the file's hits."""
     in_workbook = is_workbook(file.path)
     if not head(file.path).strip(_BLANK_BYTES):
         raise CpaError("the file is empty", "Add lines, or draw some with `cpa concordance`.")
-    readers = _readers_to_try(options, in_workbook)
     start = "" if in_workbook else opening_text(file)
-    for read in readers:
-        if read in _LENIENT_READERS and not options.format:
+    for name in _readers_to_try(options, in_workbook, start):
+        if name in _LENIENT_READERS and not options.format:
             _refuse_other_files(start)
-        hits = read(file, options)
+        hits = _READERS[name](file, options)
         if hits is not None:
-            return hits
+            return name, hits
     if options.columns:
         raise CpaError(f"no header row has {some(options.columns.values())}", "Check --column.")
     raise _not_recognised(start)
 
 
-def _readers_to_try(options: ReadOptions, in_workbook: bool) -> tuple[Reader, ...]:
+def _readers_to_try(options: ReadOptions, in_workbook: bool, start: str) -> tuple[str, ...]:
     name = choose("format", options.format, [*_READERS, *_ALIASES]) if options.format else None
-    if options.columns:
-        return (table.read,)
+    declaration = declaration_in(start)
+    if declaration is SENSEVAL and name in (None, "xml"):
+        return ("senseval",)
+    if declaration and name is None:
+        raise seems(declaration.what, declaration.fix)
     if in_workbook:
-        return _WORKBOOK_READERS
+        return ("table",) if options.columns else _WORKBOOK_READERS
+    if options.columns:
+        return ("label-studio", "table")
     if name is None:
-        return tuple(_READERS.values())
-    return _ALIASES[name] if name in _ALIASES else (_READERS[name],)
+        return tuple(_READERS)
+    return _ALIASES.get(name, (name,))
 
 
 def _refuse_other_files(start: str) -> None:
@@ -102,5 +114,5 @@ def _not_recognised(start: str) -> CpaError:
         problem,
         "Start the table with a header row (left, node and right, or sentence), "
         "or name the columns, as in `--column sentence=Example --column label=Code`. "
-        f"For one sentence on each line, give --verb. {_DRAW}",
+        f"For one sentence on each line, give --verb. {DRAW_LINES}",
     )

@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from cpa.corpus.concordances.layouts import read_hits
 from cpa.corpus.concordances.options import ReadOptions
+from cpa.corpus.concordances.research_sheets import with_targets
+from cpa.corpus.concordances.row_numbers import RowNumbers
 from cpa.corpus.concordances.shared_verb import shared_verb
 from cpa.corpus.hits import Hit, form_finder, split_at_mark
 from cpa.corpus.labels import clean_label
+from cpa.corpus.leftovers import leftover_error
 from cpa.corpus.line_ids import with_ids
 from cpa.corpus.lines import Line
-from cpa.corpus.markup import without_entities_or_marks, without_tags
+from cpa.corpus.markup import with_known_marks, without_entities_or_marks, without_tags
 from cpa.corpus.targets import locate
 from cpa.io.files import TextFile
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 
 _SAMPLE_ROWS = 200  # that show the file's verb, and whether the file has been read rightly
-_ROWS_NAMED = 20  # in a warning
 _FEWEST_TARGETS_TO_REFUSE = 3
 
 
@@ -62,24 +64,6 @@ def read_lines(
         raise error.at(file.path) from None
 
 
-@dataclass(slots=True)
-class _RowNumbers:
-    """The rows that a warning is about: how many, and the numbers of the first few."""
-
-    count: int = 0
-    first: list[int | None] = field(default_factory=list)
-
-    def add(self, row: int | None) -> None:
-        """Count one more row."""
-        self.count += 1
-        if self.count <= _ROWS_NAMED:
-            self.first.append(row)
-
-    def __str__(self) -> str:
-        listed = some(self.first, _ROWS_NAMED)
-        return f"{listed} and more" if self.count > _ROWS_NAMED else listed
-
-
 class _Located(NamedTuple):
     """A hit whose target has been found."""
 
@@ -90,7 +74,8 @@ class _Located(NamedTuple):
 
 def _lines(file: TextFile, options: ReadOptions) -> Iterator[Line]:
     path = file.path
-    hits = read_hits(file, options)
+    layout, hits = read_hits(file, options)
+    hits = with_targets(map(_with_known_marks, hits), options.verb, path)
     sample = list(islice(hits, _SAMPLE_ROWS))
     if not sample:
         raise CpaError("the file holds no lines", "Add some, or draw them with `cpa concordance`.")
@@ -98,10 +83,13 @@ def _lines(file: TextFile, options: ReadOptions) -> Iterator[Line]:
         _require_verb(sample, options.verb)
     verb = options.verb or shared_verb(sample, path)
 
-    ambiguous = _RowNumbers()
-    not_forms = _RowNumbers()
+    ambiguous = RowNumbers()
+    not_forms = RowNumbers()
     attempts = _locate_each(chain(sample, hits), verb, path)
-    for hit, line, possible_targets in _without_odd_rows(attempts, path):
+    located = _without_odd_rows(attempts, path)
+    if not options.format:
+        located = _checked(located, layout)
+    for hit, line, possible_targets in located:
         if possible_targets > 1:
             ambiguous.add(hit.row)
         if options.verb and not form_finder(options.verb).search(line.node):
@@ -119,6 +107,22 @@ def _lines(file: TextFile, options: ReadOptions) -> Iterator[Line]:
             f"{ambiguous}). The first is the target, or the next where a sentence is "
             "repeated; mark another in angle brackets."
         )
+
+
+def _with_known_marks(hit: Hit) -> Hit:
+    if hit.node is None and "</" in hit.left:
+        return replace(hit, left=with_known_marks(hit.left))
+    return hit
+
+
+def _checked(located: Iterator[_Located], layout: str) -> Iterator[_Located]:
+    """The same lines, of which none is given until the first have proved to be clean."""
+    sample = list(islice(located, _SAMPLE_ROWS))
+    # A table that cpa has written must always open again.
+    sentences = [line.text for hit, line, _ in sample if not (hit.is_from_our_table and hit.id)]
+    if error := leftover_error(sentences, layout):
+        raise error
+    return chain(sample, located)
 
 
 def _require_verb(sample: list[Hit], verb: str) -> None:
@@ -156,10 +160,10 @@ def _without_odd_rows(attempts: Iterator[_Located | CpaError], path: Path) -> It
     if len(errors) >= len(sample) / 2:  # then it is the reading of the file that is wrong
         raise errors[0]
     # Rows that need the same fix share a warning, which quotes the first one's problem.
-    odd_rows: dict[str, tuple[str, _RowNumbers]] = {}
+    odd_rows: dict[str, tuple[str, RowNumbers]] = {}
     for attempt in chain(sample, attempts):
         if isinstance(attempt, CpaError):
-            _, rows = odd_rows.setdefault(attempt.fix, (attempt.problem, _RowNumbers()))
+            _, rows = odd_rows.setdefault(attempt.fix, (attempt.problem, RowNumbers()))
             rows.add(attempt.line)
         else:
             yield attempt

@@ -26,9 +26,9 @@ def shared_verb(hits: Iterable[Hit], path: Path | None = None) -> str | None:
     enough = _SHARE_WITH_VERB * len(texts)
     marked = _count_verbs([hit.node or " ".join(PASTED_HIT.findall(hit.left)) for hit in sample])
 
-    likely = re.findall(r"[a-z]{2,}", path.stem.lower())[:1] if path else []
+    likely = [verb_in_name(path)] if path else []
     likely += [verb for verb, _ in marked.most_common(1)]
-    for verb in likely:
+    for verb in filter(None, likely):
         if sum(1 for text in texts if form_finder(verb).search(text)) > enough:
             return verb
     if marked or len(set(texts)) < 2:
@@ -36,6 +36,12 @@ def shared_verb(hits: Iterable[Hit], path: Path | None = None) -> str | None:
     everywhere = {verb for verb, count in _count_verbs(texts).items() if count > enough}
     candidates = everywhere - word_list(*_UNLIKELY_HEADWORDS)
     return candidates.pop() if len(candidates) == 1 else None
+
+
+def verb_in_name(path: Path) -> str:
+    """The first word in the name of a file, which may be its verb; empty if there is none."""
+    word = re.search(r"[a-z]{2,}", path.stem.lower())
+    return word[0] if word else ""
 
 
 def _count_verbs(texts: Sequence[str]) -> Counter[str]:

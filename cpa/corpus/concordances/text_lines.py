@@ -17,6 +17,7 @@ _SAMPLE_LINES = 200
 _MOST = 0.8  # the share of lines that makes something the rule for a file
 _DELIMITER = re.compile(  # a comma, semicolon or bar where a sentence would have none; or JSON
     r"""[,;|][^\s\d"'”’]|"[,;|]"|^[^\s,;]*[,;]"|^\S*\d ?[,;] |\| +\w+ +\||[,;|]$|^\s*\{\s*["]"""
+    r"""|\S[,;]"\w|[.!?"][,;]\d|[a-z][.!?]"?[,;] ?[A-Z]"""
 )
 _HEADING = re.compile(r"\s*(#+ ?[A-Z-]|#*\s*$|(sub)?corpus:|query:|hits:|concordance size:)", re.I)
 # What may stand before each sentence. The group, if there is one, is kept as its reference.

@@ -10,6 +10,7 @@ from cpa.io.files import TextFile, opening_text, read_text
 from cpa.io.tables.delimited import Row
 from cpa.support.errors import CpaError
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _COMMENT = re.compile(r"\s*(?:#|//|```).*\n?")
 # Perhaps a few comments, perhaps the bracket of an array, and then an object's first key.
 _OPENING = re.compile(r'(?:\s*(?:#|//|```).*\n){0,5}?\s*(?P<array>\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -27,7 +28,7 @@ def json_rows(file: TextFile) -> Iterator[Row]:
         keys.update(dict.fromkeys(record))
     yield 0, list(keys)
     for number, record in _records(file):
-        yield number, [_cell(record.get(key)) for key in keys]
+        yield number, [cell_of(record.get(key)) for key in keys]
 
 
 def without_surrogates(text: str) -> str:
@@ -41,18 +42,28 @@ def _records(file: TextFile) -> Iterator[tuple[int, dict[str, object]]]:
     number = None
     try:
         if opening and opening["array"]:
-            yield from enumerate(map(dict, json.loads(read_text(file))), 1)
+            yield from enumerate(map(dict, json.loads(_without_comments(file))), 1)
             return
         for number, line in enumerate(file.lines(), 1):
             if line.strip() and not _COMMENT.match(line):
                 yield number, dict(json.loads(line))
+    except json.JSONDecodeError as error:
+        fix = "Correct it there, or put one JSON object on each line."
+        problem = f"not a JSON object ({error.msg}, at column {error.colno})"
+        raise CpaError(problem, fix, file.path, number or error.lineno) from None
     except (ValueError, TypeError, RecursionError):
         fix = "Put one JSON object on each line."
         raise CpaError("not a JSON object", fix, file.path, number) from None
 
 
-def _cell(value: object) -> str:
+def _without_comments(file: TextFile) -> str:
+    """A document's text, with an empty line for each comment. It may all be one long line."""
+    return re.sub(r"(?m)^[ \t]*(?:#|//|```).*", "", read_text(file))
+
+
+def cell_of(value: object) -> str:
+    """A value as the text of a cell. A list or an object is written as JSON."""
     if value is None:
         return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = value if isinstance(value, str) else _ENCODER.encode(value)
     return without_surrogates(text)

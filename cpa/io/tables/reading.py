@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from cpa.io.files import TextFile
 from cpa.io.tables.columns import column_key, find_column, is_filled, without_repeated_names
-from cpa.io.tables.delimited import QuotingError, Row
+from cpa.io.tables.delimited import DELIMITERS, QuotingError, Row
 from cpa.io.tables.sources import RowSource, only_sheet, row_sources
 from cpa.support.errors import CpaError
 
@@ -132,9 +132,12 @@ def find_table(
     by_sheet: dict[str, Table] = {}
     try:
         for source in row_sources(file, sheet):
-            if source.sheet in by_sheet:
-                continue  # an earlier delimiter fits
-            if table := _table_in(file, source, is_header):
+            earlier = by_sheet.get(source.sheet)
+            # One column has no delimiter to show whether it is quoted as CSV is.
+            if earlier and not (len(earlier.header) == 1 and source.kind == ","):
+                continue
+            table = _table_in(file, source, is_header)
+            if table and (not earlier or _has_one_column(table)):
                 by_sheet[source.sheet] = table
     except CpaError as error:
         raise error.at(file.path) from None
@@ -163,6 +166,9 @@ def _table_in(
     with suppress(QuotingError):  # above the header, it only says that this is not the delimiter
         for _, cells in islice(source.rows(), _MOST_ROWS_TO_HEADER):
             row = [cell.strip() for cell in cells]
+            if len(row) == 1 and row[0].endswith(DELIMITERS):  # as in `sentence,`
+                preamble.append(row)
+                continue
             # Two columns of one name are a fault in a header, but not in a row such as `n, n`.
             if is_header(without_repeated_names(row)) and is_header(row):
                 table = Table(file=file, source=source, header=row, preamble=preamble)
@@ -171,6 +177,13 @@ def _table_in(
                 return table
             preamble.append(row)
     return None
+
+
+def _has_one_column(table: Table) -> bool:
+    try:
+        return all(len(cells) == 1 for _, cells in table.ragged_rows())
+    except CpaError:
+        return False
 
 
 def _has_unnamed_row_numbers(table: Table) -> bool:
