@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from cpa.io.files import TextFile, opening_text, read_text
 from cpa.io.tables.delimited import Row
+from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
@@ -23,12 +25,18 @@ def has_json_records(file: TextFile) -> bool:
 
 def json_rows(file: TextFile) -> Iterator[Row]:
     """A header with every key, and then a row for each object."""
-    keys: dict[str, None] = {}
-    for _, record in _records(file):
-        keys.update(dict.fromkeys(record))
+    keys = _keys(file, fingerprint(file.path))
     yield 0, list(keys)
     for number, record in _records(file):
         yield number, [cell_of(record.get(key)) for key in keys]
+
+
+@lru_cache(maxsize=1)  # a table's rows are asked for several times
+def _keys(file: TextFile, version: str) -> tuple[str, ...]:
+    keys: dict[str, None] = {}
+    for _, record in _records(file):
+        keys.update(dict.fromkeys(record))
+    return tuple(keys)
 
 
 def without_surrogates(text: str) -> str:
