@@ -77,7 +77,7 @@ def write(name, content, encoding="utf-8"):
 
 
 def rows_of(path):
-    with Path(path).open(encoding="utf-8", newline="") as file:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file, "excel-tab")
     return [dict(zip(header, row, strict=True)) for row in rows]
 

@@ -47,14 +47,15 @@ CorpusFormat = Annotated[
     str | None,
     Option(
         "--format",
-        help="text, wrapped, sentences, tagged, conllu, vertical, brackets, table, json, xml, mail or subtitles.",
+        help="text, wrapped, sentences, tagged, conllu, vertical, brackets, table, json, xml, "
+        "mail, subtitles, chat, talkbank or ice.",
     ),
 ]
 Encoding = Annotated[
     str | None, Option(help="The encoding of files that are not Unicode, such as windows-1250.")
 ]
 Command = Callable[..., Any]
-_COLUMN_ROLES = ("id", "label", "left", "node", "right", "sentence")
+_COLUMN_ROLES = ("id", "label", "left", "node", "right", "sentence", "verb", "position")
 # Commands import these types only for the type checker, since `cpa --help` must not load them.
 _UNLOADED_TYPES = dict.fromkeys(
     ("ReadOptions", "Inputs", "Workers", "Filtering", "VerbOptions", "TrainingOptions"), Any
@@ -116,7 +117,11 @@ def _parameters(function: Command) -> list[inspect.Parameter]:
 
 def reading_options(
     layout: Annotated[
-        str | None, Option("--format", help="The input's layout: table, kwic, vps, xml or text.")
+        str | None,
+        Option(
+            "--format",
+            help="The input's layout: table, kwic, vps, xml, senseval, label-studio or text.",
+        ),
     ] = None,
     sheet: Annotated[str | None, Option(help="The sheet of a workbook.")] = None,
     column: Annotated[

@@ -68,7 +68,11 @@ class LabelDraft:
             return self.labels.file
         changed = {row.position: cells for row, cells in self._changed.items()}
         removed = {row.position for row in self._changed if self._is_left_empty(row)}
-        return self.labels.file.with_cells(changed, list(self._added.values()), removed)
+        file = self.labels.file
+        if file.data is None:  # any line may be labelled later
+            lines = (line for each in self.snapshot.concordances for line in each.lines)
+            file = file.ready_for("".join(line.text for line in lines))
+        return file.with_cells(changed, list(self._added.values()), removed)
 
     def join_holding(self, line: Line) -> Join | None:
         """The file's rows on the concordance that has a line. A line from the history may be in none."""

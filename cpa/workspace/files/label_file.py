@@ -111,6 +111,10 @@ class LabelFile:
         lengths = (len(text.splitlines()) for text in self.document.texts)
         return list(accumulate(lengths, initial=1))
 
+    def ready_for(self, text: str) -> LabelFile:
+        """The file with the byte-order mark, if any, that Excel will need once it holds `text`."""
+        return replace(self, document=self.document.standard(text=text))
+
     def with_cells(
         self, changed: Mapping[int, Cells], added: Sequence[Cells], removed: Collection[int] = ()
     ) -> LabelFile:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cpa.corpus.hits import Hit
+from cpa.corpus.line_ids import added_decimals
 from cpa.corpus.lines import Line
 from cpa.workspace.files.label_file import LabelRow, tidied_sentence
 from cpa.workspace.snapshot import Concordance
@@ -62,6 +63,7 @@ def join_stream(
     """As `join`, for lines that may be too many to hold. Changed sentences are not looked for."""
     wanted_keys = {row.sentence_key for row in rows} | set(sentence_keys.values())
     wanted_ids = {row.id for row in rows if not row.sentence_key}
+    wanted_ids |= {line_id.removesuffix(added_decimals([line_id])) for line_id in wanted_ids}
     keys = {line.id: line.key for line in lines if line.key in wanted_keys or line.id in wanted_ids}
     joined, left_over = _by_sentence(rows, keys, verb, sentence_keys)
     return Join(joined, {}, [row for group in left_over for row in group])
@@ -77,9 +79,10 @@ def _by_sentence(
     joined: dict[str, Rows] = defaultdict(list)
     moved: dict[tuple[str, str], Rows] = defaultdict(list)
     for row in rows:
-        key = row.sentence_key or sentence_keys.get(row.id, "")
-        if keys.get(row.id) == key or (not key and row.id in keys):
-            joined[row.id].append(row)
+        line_id = row.id if row.id in keys else row.id.removesuffix(added_decimals([row.id]))
+        key = row.sentence_key or sentence_keys.get(line_id, "")
+        if keys.get(line_id) == key or (not key and line_id in keys):
+            joined[line_id].append(row)
         else:
             moved[row.id, key].append(row)
 
