@@ -8,18 +8,21 @@ from itertools import chain
 from pathlib import Path
 
 from cpa.commands.download import announce_downloads
-from cpa.corpus.candidates import CandidateFinder
+from cpa.commands.searches import query_test
+from cpa.corpus.candidates import CandidateFinder, NeededWords
 from cpa.corpus.corpora import Corpus, Skipped
 from cpa.corpus.lines import Line, line_table
-from cpa.corpus.sampling import Search
+from cpa.corpus.sampling import Search, UseTest
 from cpa.io.tables.writing import TABLE_SUFFIXES
-from cpa.support.defaults import FAST_PARSER
+from cpa.sketches.queries import Query
+from cpa.support.defaults import DEFAULT_ENCODER, FAST_PARSER
 from cpa.support.errors import CpaError, some
 from cpa.support.parallel import Workers
 from cpa.support.progress import log
 from cpa.syntax.candidate_uses import ParsingUseTest
 from cpa.syntax.parser import Parser
 from cpa.workspace.folder import CONCORDANCES, Workspace, checked_name, verb_of
+from cpa.workspace.inputs import Inputs
 from cpa.workspace.outputs.files import Output
 from cpa.workspace.outputs.samples import Sample
 
@@ -34,11 +37,16 @@ class ConcordanceResult:
         verb: The verb, in lower case.
         lines: How many lines were written or added.
         skipped: How many pieces of the corpus could not be read, for each reason.
+        found_by: The search in words, as the lines are marked; empty for a random sample.
+        unmarked: How many of `lines` were in the file already, since a search had found them.
+            They have now been drawn at random, and have lost their marks.
     """
 
     verb: str
     lines: int
     skipped: dict[str, int]
+    found_by: str
+    unmarked: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +73,13 @@ def concordance(
     *,
     sample: int | None = None,
     add: int | None = None,
+    query: Query | None = None,
+    inputs: Inputs | None = None,
     all_forms: bool = False,
     layout: str | None = None,
     encoding: str | None = None,
-    parser: str = FAST_PARSER,
+    parser: str | None = None,
+    encoder: str | None = DEFAULT_ENCODER,
     seed: int = 0,
     workers: Workers | None = None,
     force: bool = False,
@@ -81,10 +92,14 @@ def concordance(
         output: The table to write. With None, it goes to standard output.
         sample: How many lines to draw at random. With None, every use is written.
         add: How many new lines to add to the sample that is already in `output`.
+        query: What to search for. The lines that it finds are marked in the column `found_by`.
+        inputs: The workspace or the entry that the query refers to. By default, the current folder.
         all_forms: Whether to keep nouns and other words spelt like the verb, and parse nothing.
         layout: The layout of the corpus files, as for `--format`. With None, it is recognised.
         encoding: The encoding of files that are not Unicode. With None, it is guessed.
-        parser: The name of the parser that tells uses of the verb from other words.
+        parser: The parser's name. By default it is the fast one, unless the query needs the entry.
+        encoder: The matcher's encoder, if the query needs the entry. With None or `none`, meaning
+            is not compared.
         seed: The seed of the sample. The same seed and corpus give the same lines.
         workers: Where the work runs. With None, it runs on every core.
         force: Whether to replace an `output` that would otherwise be protected.
@@ -94,7 +109,7 @@ def concordance(
 
     Raises:
         CpaError: If nothing in the corpus can be read, if it has no use of the verb, if both
-            `sample` and `add` are given, or if `output` may not be written.
+            `sample` and `add` are given, if the query is faulty, or if `output` may not be written.
 
     Example:
         >>> _ = Path("news.txt").write_text("She threw it away. It rained. He throws darts.")
@@ -113,26 +128,47 @@ def concordance(
     else:
         fix = "Name it with -o, or use --sample."
         raise CpaError("--add needs an existing sample", fix, output)
-    search = _prepare_search([verb], corpus, all_forms, parser, seed, workers)
+    options = _Options(
+        query=query,
+        inputs=inputs,
+        all_forms=all_forms,
+        parser=parser,
+        encoder=encoder,
+        seed=seed,
+        workers=workers,
+    )
+    search = options.search([verb], corpus)
+    is_search = bool(search.found_by)
 
     def draw(known: list[Line], skipped: Skipped) -> Iterator[Line]:
         if wanted:
             lines = search.samples(wanted, {verb: known}, skipped)[verb]
-            return _at_least_one(lines, verb, bool(add), skipped)
-        return _at_least_one(search.all_uses(skipped), verb, bool(add), skipped)
+            return _at_least_one(lines, search, bool(add), skipped)
+        return _at_least_one(search.all_uses(skipped), search, bool(add), skipped)
 
+    unmarked: int | None = 0
     if isinstance(target, Sample):
-        new_lines = list(draw(target.lines, skipped))
-        while not target.add(new_lines):  # another run has added some of these meanwhile
-            new_lines = list(draw(target.lines, Skipped()))
+        new_lines = list(draw(target.excluded(is_search), skipped))
+        unmarked = target.add(new_lines)
+        while unmarked is None:  # another run has added some of these meanwhile
+            new_lines = list(draw(target.excluded(is_search), Skipped()))
+            unmarked = target.add(new_lines)
         count = len(new_lines)
     else:
         count = _write(target, draw([], skipped))
     skipped.report()
     if wanted and count < wanted:
         uses = "new use(s)" if add else "use(s)"
-        log.warning(f"The corpus has only {count} {uses} of '{verb}'.")
-    return ConcordanceResult(verb=verb, lines=count, skipped=dict(skipped.counts))
+        log.warning(f"The corpus has only {count} {uses} of '{verb}'{_that_fit(search)}.")
+    if unmarked:
+        log.info(f"Searches had found {unmarked} of these lines, which now belong to the sample.")
+    return ConcordanceResult(
+        verb=verb,
+        lines=count,
+        skipped=dict(skipped.counts),
+        found_by=search.found_by,
+        unmarked=unmarked or 0,
+    )
 
 
 def concordance_verbs(
@@ -142,10 +178,12 @@ def concordance_verbs(
     *,
     sample: int | None = None,
     add: int | None = None,
+    query: Query | None = None,
+    inputs: Inputs | None = None,
     all_forms: bool = False,
     layout: str | None = None,
     encoding: str | None = None,
-    parser: str = FAST_PARSER,
+    parser: str | None = None,
     seed: int = 0,
     workers: Workers | None = None,
     force: bool = False,
@@ -160,10 +198,13 @@ def concordance_verbs(
         folder: The folder in which each verb gets a file.
         sample: How many lines to draw for each verb. Either this or `add` is needed.
         add: How many new lines to add to each verb's file. A verb with no file gets a new one.
+        query: The words or types to search for. It cannot ask for a pattern.
+        inputs: The workspace whose nouns and types the query uses. By default, the current folder.
         all_forms: Whether to keep nouns and other words spelt like the verbs, and parse nothing.
         layout: The layout of the corpus files, as for `--format`. With None, it is recognised.
         encoding: The encoding of files that are not Unicode. With None, it is guessed.
-        parser: The name of the parser that tells uses of the verbs from other words.
+        parser: The name of the parser that tells uses of the verbs from other words. By default
+            it is the fast one.
         seed: The seed of the samples. The same seed and corpus give the same lines.
         workers: Where the work runs. With None, it runs on every core.
         force: Whether to replace files that would otherwise be protected.
@@ -184,8 +225,21 @@ def concordance_verbs(
         fix = f"Name a folder, such as {CONCORDANCES}."
         raise CpaError("each verb gets a file of its own", fix, folder)
     targets, kept = _targets(verbs, folder, bool(add), force, corpus)
-    search = _prepare_search(list(targets), corpus, all_forms, parser, seed, workers)
-    known = {verb: target.lines for verb, target in targets.items() if isinstance(target, Sample)}
+    options = _Options(
+        query=query,
+        inputs=inputs,
+        all_forms=all_forms,
+        parser=parser,
+        encoder=DEFAULT_ENCODER,
+        seed=seed,
+        workers=workers,
+    )
+    search = options.search(list(targets), corpus)
+    known = {
+        verb: target.excluded(bool(search.found_by))
+        for verb, target in targets.items()
+        if isinstance(target, Sample)
+    }
 
     skipped = Skipped()
     counts = {}
@@ -202,10 +256,12 @@ def concordance_verbs(
         first_reason = next(iter(kept.values()))
         log.warning(f"Left as they were: {some(kept, _VERBS_NAMED)}. {first_reason}")
     if counts and not any(counts.values()):
-        raise _no_use(some(counts), bool(add), skipped)
+        raise _no_use(some(counts), search, bool(add), skipped)
     if short := [f"{verb} ({count})" for verb, count in counts.items() if count < wanted]:
         uses = "new uses" if add else "uses"
-        log.warning(f"The corpus has too few {uses} of {some(short, _VERBS_NAMED)}.")
+        log.warning(
+            f"The corpus has too few {uses} of {some(short, _VERBS_NAMED)}{_that_fit(search)}."
+        )
     return ConcordanceVerbsResult(
         folder=folder, lines=counts, kept=kept, skipped=dict(skipped.counts)
     )
@@ -239,27 +295,42 @@ def _targets(
     return targets, kept
 
 
-def _prepare_search(
-    verbs: Sequence[str],
-    corpus: Corpus,
-    all_forms: bool,
-    parser_name: str,
-    seed: int,
-    workers: Workers | None,
-) -> Search:
-    """The search for some verbs, with its parser downloaded if it needs one."""
-    use_test = None
-    if not all_forms:
-        parser = Parser(parser_name, entities=False, cached=False)
-        announce_downloads(parser)
-        parser.fetch()
-        use_test = ParsingUseTest(parser)
-    return Search(
-        corpus=corpus,
-        finder=CandidateFinder(tuple(verbs), seed),
-        use_test=use_test,
-        workers=workers or Workers(),
-    )
+@dataclass(frozen=True, slots=True)
+class _Options:
+    """The arguments of `concordance` that say which lines are drawn, and how."""
+
+    query: Query | None
+    inputs: Inputs | None
+    all_forms: bool
+    parser: str | None
+    encoder: str | None
+    seed: int
+    workers: Workers | None
+
+    def search(self, verbs: Sequence[str], corpus: Corpus) -> Search:
+        """The search for some verbs, with its models downloaded if it needs any."""
+        found_by = str(self.query or "")
+        use_test: UseTest | None = None
+        needed: NeededWords = ()
+        if self.query and found_by:
+            if self.all_forms:
+                raise CpaError("--all-forms parses nothing, so it cannot search", "Leave it out.")
+            inputs = self.inputs or Inputs()
+            test = query_test(self.query, verbs, corpus, inputs, self.parser, self.encoder)
+            use_test = test
+            needed = test.needed
+        elif not self.all_forms:
+            parser = Parser(self.parser or FAST_PARSER, entities=False, cached=False)
+            announce_downloads(parser)
+            parser.fetch()
+            use_test = ParsingUseTest(parser)
+        return Search(
+            corpus=corpus,
+            finder=CandidateFinder(tuple(verbs), self.seed, needed),
+            use_test=use_test,
+            workers=self.workers or Workers(),
+            found_by=found_by,
+        )
 
 
 def _write(target: Output, lines: Iterable[Line]) -> int:
@@ -271,27 +342,35 @@ def _write(target: Output, lines: Iterable[Line]) -> int:
 def _write_or_add(target: Output | Sample, lines: list[Line]) -> None:
     if isinstance(target, Output):
         _write(target, lines)
-    elif not target.add(lines):
+    elif target.add(lines) is None:
         raise CpaError("another run has added to it", "Run the command again.", target.path)
 
 
 def _at_least_one(
-    lines: Iterable[Line], verb: str, is_added: bool, skipped: Skipped
+    lines: Iterable[Line], search: Search, is_added: bool, skipped: Skipped
 ) -> Iterator[Line]:
     """The same lines. If there are none, this raises before anything has been written."""
     remaining = iter(lines)
     first = next(remaining, None)
     if first is None:
         skipped.report()
-        raise _no_use(verb, is_added, skipped)
+        raise _no_use(search.finder.verbs[0], search, is_added, skipped)
     return chain([first], remaining)
 
 
-def _no_use(verb: str, is_added: bool, skipped: Skipped) -> CpaError:
+def _that_fit(search: Search) -> str:
+    """The words that follow `uses of a verb` in a message."""
+    return f" for the search `{search.found_by}`" if search.found_by else ""
+
+
+def _no_use(verb: str, search: Search, is_added: bool, skipped: Skipped) -> CpaError:
     use = "new use" if is_added else "use"
-    problem = f"the corpus has no {use} of '{verb}'"
+    problem = f"the corpus has no {use} of '{verb}'{_that_fit(search)}"
     if not skipped.counts:
-        return CpaError(problem, "Check the verb's base form.")
+        fix = "Check the verb's base form."
+        if search.found_by:
+            fix = f"`cpa sketch {search.finder.verbs[0]} CORPUS` shows what the verb combines with."
+        return CpaError(problem, fix)
     problem += f" in what could be read, and {skipped.counts.total():,} piece(s) could not"
     first_reason = next(iter(skipped.counts))
     return CpaError(problem, f"The first was: {first_reason}.")

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from cpa.corpus.lines import Line
+from cpa.corpus.lines import FOUND_BY, Line
 from cpa.corpus.passages import Passage, PassageKind, Sentence
 from cpa.corpus.sentences import NOT_TEXT, sentences_of
 from cpa.corpus.texts import treebank
 from cpa.semantics.words.forms import FormIndex
+from cpa.semantics.words.nouns import word_keys
 from cpa.semantics.words.verbs import verb_forms
 from cpa.support import limits
 from cpa.support.cache import digest
 
 _CONTEXT_CHARACTERS = 300
 _SOFT_HYPHEN = "\xad"
+_WORD = re.compile(r"[^\W_]+")
+
+# Groups of words and phrases. A sentence must have one of each group.
+NeededWords = tuple[tuple[str, ...], ...]
 
 
 class Candidate(NamedTuple):
@@ -41,9 +47,10 @@ class Candidate(NamedTuple):
         """The word as it is written."""
         return self.text[self.start : self.end]
 
-    def line(self) -> Line:
-        """The candidate as a concordance line, with no id yet."""
+    def line(self, found_by: str = "") -> Line:
+        """The candidate as a concordance line, with no id yet. `found_by` is a search in words."""
         extra = {"source": self.source, "previous": self.before, "next": self.after}
+        extra[FOUND_BY] = found_by
         return Line(self.text, self.start, self.end, extra=extra)
 
     def sentence(self) -> Sentence:
@@ -55,10 +62,24 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class CandidateFinder:
-    """Finds the forms of some verbs in passages, and ranks them in the order that a seed gives."""
+    """Finds the forms of some verbs in passages, and ranks them in the order that a seed gives.
+
+    A sentence that lacks the `needed` words gives no candidate.
+    """
 
     verbs: tuple[str, ...]
     seed: int = 0
+    needed: NeededWords = ()
+
+    def has_needed_words(self, text: str) -> bool:
+        """Whether a sentence has a word of each group, in either spelling, singular or plural."""
+        if not self._needed_keys:
+            return True
+        keys = set()
+        for word in _WORD.findall(text.lower()):
+            keys.update(word_keys(word))
+            keys.add(word.removesuffix("s"))  # the plural of a noun that WordNet lacks
+        return not any(map(keys.isdisjoint, self._needed_keys))
 
     def is_worth_reading(self, passage: Passage) -> bool:
         """A quick test that keeps every passage that has a form, or a fault to report."""
@@ -86,6 +107,8 @@ class CandidateFinder:
     def _candidates_in(self, passage: Passage, sentences: list[Sentence]) -> Iterator[Candidate]:
         for number, sentence in enumerate(sentences):
             for verb, start, end in self._index.find(sentence.text):
+                if not self.has_needed_words(sentence.text):
+                    break
                 before = sentences[number - 1].text if number > 0 else ""
                 after = sentences[number + 1].text if number + 1 < len(sentences) else ""
                 yield Candidate(
@@ -111,6 +134,16 @@ class CandidateFinder:
             if not prefixes or not form.startswith(prefixes[-1]):
                 prefixes.append(form)
         return prefixes
+
+    @cached_property
+    def _needed_keys(self) -> list[set[str]]:
+        """For each group, the keys of its items' last words. A sign such as `$` rules nothing out."""
+        groups = []
+        for group in self.needed:
+            items = [_WORD.findall(item.lower()) for item in group]
+            if all(items):
+                groups.append({key for words in items for key in word_keys(words[-1])})
+        return groups
 
     @cached_property
     def _index(self) -> FormIndex:

@@ -42,6 +42,11 @@ class Skipped:
             self.counts[reason] += 1
             self.first_sources.setdefault(reason, source)
 
+    def include(self, other: Skipped) -> None:
+        """Count the pieces that another pass skipped."""
+        self.counts.update(other.counts)
+        self.first_sources = other.first_sources | self.first_sources
+
     def report(self) -> None:
         """Log a warning for each reason."""
         for reason, count in self.counts.items():

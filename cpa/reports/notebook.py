@@ -8,11 +8,13 @@ from html import escape
 from cpa.patterns.model import Entry
 from cpa.reports.layout import Grid, MarkedSentence, Paragraph, Report
 from cpa.reports.show import brief_entry_report
+from cpa.reports.sketch import sketch_report
+from cpa.sketches.results import Sketch
 from cpa.support.display import without_controls
 
 
 def html_of(result: object) -> str:
-    """An `Entry` or a `Coverage` as paragraphs and tables."""
+    """An `Entry`, a `Sketch` or a `Coverage` as paragraphs and tables."""
     parts = [
         _table(part) if isinstance(part, Grid) else _paragraph(part) for part in _report(result)
     ]
@@ -24,6 +26,8 @@ def html_of(result: object) -> str:
 def _report(result: object) -> Report:
     if isinstance(result, Entry):
         return brief_entry_report(result)
+    if isinstance(result, Sketch):
+        return sketch_report(result)
     # These load the matcher, which an entry does not need.
     from cpa.coverage.results import Coverage
     from cpa.reports.coverage import coverage_report
