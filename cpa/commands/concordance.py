@@ -366,11 +366,10 @@ def _that_fit(search: Search) -> str:
 def _no_use(verb: str, search: Search, is_added: bool, skipped: Skipped) -> CpaError:
     use = "new use" if is_added else "use"
     problem = f"the corpus has no {use} of '{verb}'{_that_fit(search)}"
+    if search.found_by:
+        return CpaError(problem, "`cpa sketch` shows what the verb combines with.")
     if not skipped.counts:
-        fix = "Check the verb's base form."
-        if search.found_by:
-            fix = f"`cpa sketch {search.finder.verbs[0]} CORPUS` shows what the verb combines with."
-        return CpaError(problem, fix)
+        return CpaError(problem, "Check the verb's base form.")
     problem += f" in what could be read, and {skipped.counts.total():,} piece(s) could not"
     first_reason = next(iter(skipped.counts))
     return CpaError(problem, f"The first was: {first_reason}.")

@@ -75,7 +75,7 @@ class CandidateFinder:
         """Whether a sentence has a word of each group, in either spelling, singular or plural."""
         if not self._needed_keys:
             return True
-        keys = set()
+        keys: set[str] = set()
         for word in _WORD.findall(text.lower()):
             keys.update(word_keys(word))
             keys.add(word.removesuffix("s"))  # the plural of a noun that WordNet lacks

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from cpa.corpus.labels import UNCLASSIFIED
 from cpa.patterns.model import Function
@@ -13,10 +13,10 @@ from cpa.sketches.results import Collocate, Contrast, Example, Relation, Sketch,
 
 DEFAULT_LIMIT = 10  # collocates for a relation
 UNEXPLAINED_MARK = "!"
-_LEAST_PREPOSITION_SHARE = 0.02  # of the uses, for a preposition to get a table
+_RARE_BELOW = 0.02  # of the uses
 _FEWEST_RECURRING = 3  # collocates; with fewer, those that occur once are shown too
 _SHARES_SHOWN = 6
-_RARE_PREPOSITIONS_SHOWN = 10
+_RARE_RELATIONS_SHOWN = 10
 _EXAMPLE_CHARACTERS = 40  # so that a row fits a terminal of 80 columns
 _CHARACTERS_FOR_PATTERNS = 8  # which that column takes from the example's
 
@@ -26,13 +26,13 @@ def sketch_report(sketch: Sketch, limit: int = DEFAULT_LIMIT) -> Report:
     if sketch.versus:
         return [summary(sketch), summary(sketch.versus), *contrast_tables(sketch, limit)]
     report: Report = [summary(sketch), *pattern_table(sketch)]
-    relations, rare_prepositions = shown_relations(sketch)
+    relations, rare_relations = shown_relations(sketch)
     for relation in relations:
         report += _relation_table(sketch, relation, limit)
         if rest := rest_of(relation):
             report.append(f"{title_of(relation)}, also: {rest}")
-    if rare_prepositions:
-        report.append(f"Other prepositions: {rare_prepositions}")
+    if rare_relations:
+        report.append(f"Rarer relations: {rare_relations}")
     return report
 
 
@@ -73,20 +73,24 @@ def pattern_table(sketch: Sketch) -> list[Grid]:
 
 
 def shown_relations(sketch: Sketch) -> tuple[list[Relation], str]:
-    """The relations that are worth a table, and a list of the prepositions that are not."""
+    """The relations that are worth a table, and a list of those that are not."""
     shown = []
     rare = {}
     for relation in sketch.relations:
-        if _is_rare_preposition(relation, sketch):
+        if not _is_worth_a_table(relation, sketch):
             rare[relation.name] = relation.count
         else:
             shown.append(relation)
-    return shown, tally(rare, _RARE_PREPOSITIONS_SHOWN)
+    rare = dict(sorted(rare.items(), key=lambda item: -item[1]))
+    return shown, tally(rare, _RARE_RELATIONS_SHOWN)
 
 
-def _is_rare_preposition(relation: Relation, sketch: Sketch) -> bool:
-    is_rare = relation.count < _LEAST_PREPOSITION_SHARE * sketch.uses
-    return is_rare and relation.function == Function.PREPOSITIONAL
+def _is_worth_a_table(relation: Relation, sketch: Sketch) -> bool:
+    """A rare preposition is mostly an adjunct, and any rare relation where no word recurs a slip."""
+    if relation.count >= _RARE_BELOW * sketch.uses:
+        return True
+    has_recurring_word = any(collocate.count > 1 for collocate in relation.collocates)
+    return has_recurring_word and relation.function != Function.PREPOSITIONAL
 
 
 def title_of(relation: Relation) -> str:
@@ -135,7 +139,7 @@ def _relation_table(sketch: Sketch, relation: Relation, limit: int) -> list[Grid
         width -= _CHARACTERS_FOR_PATTERNS
     groups = grouped(relation, limit)
     has_types = any(groups)
-    rows = []
+    rows: list[list[object]] = []
     for type_name, collocates in groups.items():
         if has_types:
             heading = f"[[{type_name}]]" if type_name else "(no type)"
@@ -193,7 +197,7 @@ def contrast_tables(sketch: Sketch, limit: int) -> list[Grid]:
     for contrast in sketch.contrasts:
         by_relation[contrast.relation].append(contrast)
     shown = {each.name: each for each in shown_relations(sketch)[0] + shown_relations(other)[0]}
-    header = ["Typical of", "Collocate", sketch.verb, "logDice", other.verb, "logDice"]
+    header = ["Collocate", sketch.verb, "logDice", other.verb, "logDice"]
     tables = []
     for name, contrasts in by_relation.items():
         if name not in shown:
@@ -204,19 +208,18 @@ def contrast_tables(sketch: Sketch, limit: int) -> list[Grid]:
         rows = []
         for verb in (sketch.verb, "", other.verb):
             group = [contrast for contrast in contrasts if contrast.prefers == verb]
-            rows += _contrast_rows(verb or "both", group[: (limit + 1) // 2])
+            rows += _contrast_rows(f"Mostly {verb}" if verb else "Both", group[: (limit + 1) // 2])
         shares = ", ".join(f"{each.verb} {_share_with(each, name):.0%}" for each in (sketch, other))
         tables += grid(f"{title_of(shown[name])}: {shares}", header, rows)
     return tables
 
 
-def _contrast_rows(heading: str, contrasts: Iterable[Contrast]) -> list[list[object]]:
-    rows = []
-    for position, contrast in enumerate(contrasts):
-        row: list[object] = [heading if position == 0 else "", contrast.lemma]
-        row += _count_and_score(contrast.count, contrast.score)
-        row += _count_and_score(contrast.versus_count, contrast.versus_score)
-        rows.append(row)
+def _contrast_rows(heading: str, contrasts: Sequence[Contrast]) -> list[list[object]]:
+    rows: list[list[object]] = [[heading, "", "", "", ""]] if contrasts else []
+    for contrast in contrasts:
+        first = _count_and_score(contrast.count, contrast.score)
+        second = _count_and_score(contrast.versus_count, contrast.versus_score)
+        rows.append([f"  {contrast.lemma}", *first, *second])
     return rows
 
 

@@ -225,7 +225,8 @@ class _RelationBuilder:
             if _main_kind(words[lemma]) is Kind.NOUN:
                 commonest_form = next(iter(_commonest_first(_forms(words[lemma]))))
                 meanings[lemma] = self.lexicon.word_meaning(commonest_form)
-        return grouping_types(meanings, self.lexicon.ontology)
+        counts = {lemma: len(words[lemma]) for lemma in meanings}
+        return grouping_types(meanings, counts, self.lexicon.ontology)
 
     def _collocate(
         self, occurrences: list[_Occurrence], relation_count: int, type_name: str

@@ -101,6 +101,8 @@ def _phrases(
     function: str, phrases: Iterable[Phrase], preposition: str = ""
 ) -> Iterator[GrammaticalFiller]:
     for phrase in phrases:
+        if phrase.inferred:  # a guess from outside the clause, which is wrong about half the time
+            continue
         lemma, kind = _lemma_and_kind(phrase)
         yield GrammaticalFiller(
             function=function,

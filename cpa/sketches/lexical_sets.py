@@ -9,29 +9,41 @@ from collections.abc import Mapping
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.meaning import Meaning
 
+_NEARLY_ALL = 0.75  # of the uses under a type; if a subtype has so many, it is the better name
 
-def grouping_types(meanings: Mapping[str, Meaning], ontology: Hierarchy) -> dict[str, str]:
+
+def grouping_types(
+    meanings: Mapping[str, Meaning], counts: Mapping[str, int], ontology: Hierarchy
+) -> dict[str, str]:
     """One of each noun's main types, or an empty string if it has none.
 
     A noun has several senses, and each has a chain of types from the narrow to the vague. The best
-    type is likely for the noun, is narrow, and is shared by other nouns of the relation. So
+    type is likely for the noun, is narrow, and is common in the relation as a whole. So
     `bank` is an institution among firms, and a feature of the landscape among hills.
     """
-    nouns_by_type: dict[str, float] = defaultdict(float)
-    for meaning in meanings.values():
+    uses_by_type: dict[str, float] = defaultdict(float)
+    for noun, meaning in meanings.items():
         for name in meaning.main_types:
-            nouns_by_type[name] += meaning.types[name]
+            uses_by_type[name] += meaning.types[name] * counts[noun]
     worth = {
-        name: math.log1p(nouns) * -math.log(ontology.share(name))
-        for name, nouns in nouns_by_type.items()
+        name: math.log1p(uses) * -math.log(ontology.share(name))
+        for name, uses in uses_by_type.items()
     }
 
+    def is_too_vague(name: str, meaning: Meaning) -> bool:
+        """Whether this is like `Animate`, where nearly all that is animate is human."""
+        return any(
+            other != name
+            and name in ontology.lineage[other]
+            and uses_by_type[other] >= _NEARLY_ALL * uses_by_type[name]
+            for other in meaning.main_types
+        )
+
     def best_type(meaning: Meaning) -> str:
-        # A vaguer type always has as large a share, so the root keeps a small gain from deciding.
-        ranked = [
-            (math.sqrt(meaning.types[name]) * worth[name], len(ontology.lineage[name]), name)
-            for name in meaning.main_types
-        ]
-        return max(ranked)[-1] if ranked else ""
+        ranked = sorted((meaning.types[name] * worth[name], name) for name in meaning.main_types)
+        for _, name in reversed(ranked):
+            if not is_too_vague(name, meaning):
+                return name
+        return ""
 
     return {noun: best_type(meaning) for noun, meaning in meanings.items()}
