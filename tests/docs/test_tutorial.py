@@ -99,10 +99,16 @@ def add_pattern(text):
 
 
 def test_the_tutorial():
-    init, draw, suggest, check, coverage, annotate, train, add, predict = commands("tutorial.md")
-    shown_drafts, entry, shown_check, shown_coverage = blocks("tutorial.md", "text")
+    sketch, init, draw, suggest, check, coverage, annotate, train, add, predict, search = commands(
+        "tutorial.md"
+    )
+    shown_sketch, shown_drafts, entry, shown_check, shown_coverage = blocks("tutorial.md", "text")
     right_labels = labels_by_sentence()
     write("corpus/news.txt", "\n".join(right_labels))
+
+    report = run(sketch)
+    assert_worded_as(shown_sketch, report)
+    assert re.search(r"\n  satellite +16 ", report)
 
     run(init)
     run(draw)
@@ -139,3 +145,9 @@ def test_the_tutorial():
     for line, row in zip(sample()[250:], rows[250:], strict=True):
         if line.text not in OTHER_SENTENCES:
             assert str(row[header.index("predicted")]) == right_labels[line.text]
+
+    run(search)
+    found = sample()[300:]
+    assert found and {(right_labels[line.text], line.found_by) for line in found} == {
+        ("4", "preposition: into")
+    }
