@@ -18,6 +18,8 @@ from cpa.sketches.building import sketch_of, sketch_of_sample
 from cpa.sketches.contrasts import contrasted
 from cpa.sketches.corpus_clauses import clauses_on
 from cpa.sketches.results import Sketch
+from cpa.sketches.storage import store_sketch, stored_sketch
+from cpa.support.cache import digest, installation_key
 from cpa.support.defaults import DEFAULT_ENCODER, FAST_PARSER, SKETCH_SAMPLE
 from cpa.support.errors import CpaError
 from cpa.support.parallel import Workers
@@ -172,12 +174,22 @@ class _Sketcher:
         survey.skipped.report()
         candidates = survey.sample(self.sample)
         lines = [candidate.line() for candidate in candidates]
-        clauses = clauses_on(search.workers_for(len(candidates)), parser, candidates)
+        workers = search.workers_for(len(candidates))
         if snapshot and lines:
+            clauses = clauses_on(workers, parser, candidates)
             result = self._matched(snapshot, lines, clauses, label, word_counts)
         else:
             lexicon = lexicon_of(paths.workspace)
-            result = sketch_of(paths.verb, lines, clauses, lexicon=lexicon, frequencies=word_counts)
+            settings = (finder, self.sample, parser.identity, lexicon.user_tables)
+            key = digest(installation_key(), corpus.key, *settings)
+            if stored := stored_sketch(key, lines):
+                result = stored
+            else:
+                clauses = clauses_on(workers, parser, candidates)
+                result = sketch_of(
+                    paths.verb, lines, clauses, lexicon=lexicon, frequencies=word_counts
+                )
+                store_sketch(key, result)
         return replace(
             _with_uses(result, "corpus"),
             hits=survey.total,

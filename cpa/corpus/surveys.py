@@ -9,11 +9,9 @@ from dataclasses import dataclass
 
 from cpa.corpus.candidates import Candidate
 from cpa.corpus.corpora import Corpus, Skipped
-from cpa.semantics.words.verbs import verb_forms
-from cpa.support.cache import Store, digest
+from cpa.support.cache import Store, digest, installation_key
 
 _STORE = "corpora"
-_FORMAT = 1  # raise it when the same files would give other candidates or counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,8 +98,8 @@ def store_word_counts(corpus: Corpus, counts: dict[str, int]) -> None:
 
 
 def _survey_key(corpus: Corpus, verb: str, seed: int) -> str:
-    return digest("survey", _FORMAT, corpus.key, verb, sorted(verb_forms(verb)), seed)
+    return digest("survey", installation_key(), corpus.key, verb, seed)
 
 
 def _counts_key(corpus: Corpus) -> str:
-    return digest("word counts", _FORMAT, corpus.key)
+    return digest("word counts", installation_key(), corpus.key)

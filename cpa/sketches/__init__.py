@@ -6,6 +6,7 @@ scores          logDice, and the frequencies that it needs
 lexical_sets    the semantic type under which each collocate is grouped
 contrasts       two verbs' collocates side by side
 results         `Sketch` and its parts
+storage         a finished sketch in the cache
 corpus_clauses  the clauses of a corpus's candidates, through the cache
 queries         what a search asks of a clause's words
 pattern_tests   what a search asks of its pattern

@@ -7,6 +7,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from importlib.resources import files
 from pathlib import Path
 
 from cpa.support.errors import CpaError
@@ -15,6 +16,7 @@ from cpa.support.errors import CpaError
 PRIVATE_FOLDER = 0o700
 PRIVATE_FILE = 0o600
 _LOCK_TIMEOUT = 60  # seconds to wait for another process that is writing to a store
+_TABLES = ("lexicons", "grammars")  # the folders of the shipped tables
 
 
 def cache_folder() -> Path:
@@ -47,6 +49,24 @@ def fingerprint(path: Path) -> str:
         return ""
     status = path.stat()
     return digest(path.resolve(), status.st_ino, status.st_size, status.st_mtime_ns)
+
+
+def installation_key() -> str:
+    """A key that changes with this package's code, its tables, or the user's copies of those.
+
+    A result that is stored under it cannot outlive the rules that made it.
+    """
+    folders = [Path(__file__).parents[1], *(Path(str(files(f"cpa.{name}"))) for name in _TABLES)]
+    if copies := os.environ.get("CPA_DATA"):
+        folders += [Path(copies) / name for name in _TABLES]
+    versions = []
+    for folder in folders:
+        for parent, subfolders, names in os.walk(folder):
+            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+            for name in sorted(names):
+                status = os.lstat(os.path.join(parent, name))
+                versions.append((name, status.st_size, status.st_mtime_ns))
+    return digest(*versions)
 
 
 class Store:

@@ -18,6 +18,7 @@ from cpa.reports.sketch import excerpt, sketch_report
 from cpa.reports.sketch_pages import sketch_page
 from cpa.semantics.words.verbs import verb_forms
 from cpa.sketches.building import sketch_of
+from cpa.support.cache import installation_key
 from cpa.syntax.parser import Parser
 
 pytestmark = pytest.mark.slow
@@ -144,6 +145,16 @@ def test_a_second_sketch_or_a_search_neither_reads_nor_parses(corpus, monkeypatc
         assert cpa.concordance("pay", corpus, "a.tsv", query=cpa.Query(object="bill")).lines == 3
     write(corpus[0], "She paid the rent.")
     assert counts(cpa.sketch("pay", corpus), "object") == {"rent": 1}
+
+
+def test_a_stored_sketch_does_not_outlive_the_tables_that_made_it(corpus, monkeypatch):
+    assert named(cpa.sketch("pay", corpus).collocates("object"), "loan").type != "Food"
+    write("lexicons/nouns.tsv", "noun\ttype\nloan\tFood\n")
+    assert named(cpa.sketch("pay", corpus).collocates("object"), "loan").type == "Food"
+    before = installation_key()
+    write("data/grammars/frames.tsv", "")
+    monkeypatch.setenv("CPA_DATA", "data")
+    assert installation_key() != before
 
 
 def test_a_treebank_keeps_its_trees_and_its_words_count_once(monkeypatch):
