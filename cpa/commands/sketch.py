@@ -10,9 +10,11 @@ from cpa.commands.download import announce_downloads
 from cpa.commands.matchers import encoder_named, matcher_for
 from cpa.commands.searches import pattern_label
 from cpa.corpus.candidates import CandidateFinder
+from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.corpora import Corpus
 from cpa.corpus.lines import Line
 from cpa.corpus.sampling import Search
+from cpa.good_examples.ranks import EXAMPLE_MARK_KEY
 from cpa.matched_sample import MatchedSample
 from cpa.sketches.building import sketch_of, sketch_of_sample
 from cpa.sketches.contrasts import contrasted
@@ -29,8 +31,9 @@ from cpa.workspace.folder import checked_name
 from cpa.workspace.inputs import Inputs, VerbPaths, lexicon_of
 from cpa.workspace.labels.example_marks import with_marks
 from cpa.workspace.labels.findings import announced_lines
+from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.outputs.files import Output
-from cpa.workspace.snapshot import Snapshot, read, read_entry_alone
+from cpa.workspace.snapshot import Snapshot, read, read_entry_alone, read_for_reference
 
 _COLUMNS = ("verb", "relation", "lemma", "count", "score", "type", "pattern", "unexplained", "example")  # fmt: skip
 
@@ -173,14 +176,15 @@ class _Sketcher:
         survey, word_counts = search.survey(self.sample)
         survey.skipped.report()
         candidates = survey.sample(self.sample)
-        lines = [candidate.line() for candidate in candidates]
+        marks = _example_marks(paths)
+        lines = [_with_mark(candidate.line(), marks) for candidate in candidates]
         workers = search.workers_for(len(candidates))
         if snapshot and lines:
             clauses = clauses_on(workers, parser, candidates)
             result = self._matched(snapshot, lines, clauses, label, word_counts)
         else:
             lexicon = lexicon_of(paths.workspace)
-            settings = (finder, self.sample, parser.identity, lexicon.user_tables)
+            settings = (finder, self.sample, parser.identity, lexicon.user_tables, marks)
             key = digest(installation_key(), corpus.key, *settings)
             if stored := stored_sketch(key, lines):
                 result = stored
@@ -208,6 +212,24 @@ class _Sketcher:
         matcher = matcher_for(snapshot, snapshot.required_entry(), encoder_named(self.encoder))
         matched = MatchedSample.of(matcher, lines, matcher.prepare(clauses))
         return sketch_of_sample(matched, pattern=label, frequencies=frequencies)
+
+
+def _example_marks(paths: VerbPaths) -> dict[str, str]:
+    """By `Line.key`, the marks that pin or reject the sentences of the verb's concordance."""
+    if paths.is_example or not (paths.lines() and paths.labels().exists()):
+        return {}
+    snapshot = read_for_reference(paths.verb, replace(paths.inputs, reading=ReadOptions()))
+    lines = with_marks(snapshot, reconcile(snapshot).lines)
+    return {
+        line.key: line.extra[EXAMPLE_MARK_KEY] for line in lines if EXAMPLE_MARK_KEY in line.extra
+    }
+
+
+def _with_mark(line: Line, marks: Mapping[str, str]) -> Line:
+    """A line of the corpus, with the mark that its sentence has in the concordance."""
+    if marks and line.key in marks:
+        return replace(line, extra={**line.extra, EXAMPLE_MARK_KEY: marks[line.key]})
+    return line
 
 
 def _label(snapshot: Snapshot, pattern: str) -> str:

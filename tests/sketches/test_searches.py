@@ -151,6 +151,17 @@ def test_unmarking_changes_no_other_byte(mixed):
     assert len(sampled("s.csv")) == 24
 
 
+@pytest.mark.parametrize(("delimiter", "encoding"), [("\t", "utf-16"), (";", "utf-8-sig")])
+def test_a_sample_as_a_spreadsheet_saves_it_gains_and_loses_marks(mixed, delimiter, encoding):
+    rows = ["My lines", "ID|Label|Left|Node|Right", "a|2|We |buried| him.", ""]
+    write("s.csv", "\r\n".join(rows).replace("|", delimiter), encoding)
+    cpa.concordance("bury", mixed, "s.csv", add=3, query=Query(object="box"))
+    assert [bool(line.found_by) for line in cpa.read_lines("s.csv")] == [False, True, True, True]
+    assert cpa.concordance("bury", mixed, "s.csv", add=24).unmarked == 3
+    assert len(sampled("s.csv")) == 25 and next(cpa.read_lines("s.csv")).label == "2"
+    assert Path("s.csv").read_text(encoding).startswith("My lines\nID")
+
+
 def test_several_verbs_are_searched_and_grown_alike(mixed):
     cpa.concordance_verbs(["bury", "dig"], mixed, sample=20, query=Query(object="box"))
     assert [line.found_by for line in cpa.read_lines("concordances/bury.tsv")] == [

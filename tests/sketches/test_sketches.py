@@ -231,6 +231,13 @@ def test_the_page_holds_no_note_path_rejected_line_or_markup(concordance):
             assert private not in shown
 
 
+def test_a_rejected_sentence_is_no_example_in_a_corpus_either(corpus, concordance):
+    assert named(cpa.sketch("pay", corpus).collocates("object"), "loan").example == SENTENCES[4]
+    give({"s4": "reject"}, verb="pay", column="example")
+    loan = named(cpa.sketch("pay", corpus).collocates("object"), "loan")
+    assert (loan.count, loan.example, loan.examples) == (1, "", [])
+
+
 def test_the_command_prints_the_promised_keys(corpus):
     found = run_cpa("sketch", "pay", *corpus, "--json", "--html", "pay.html").json
     assert (found["verb"], found["uses"]) == ("pay", 7)
