@@ -62,17 +62,17 @@ def is_use(clause: Clause, verb: str) -> bool:
 
 def fillers_of(clause: Clause, frame: Frame | None) -> Iterator[GrammaticalFiller]:
     """Everything that a clause combines its verb with, under the deep roles that the clause gives."""
-    yield from _phrases(Function.SUBJECT, clause.subjects)
+    yield from _phrases(clause, Function.SUBJECT, clause.subjects)
     if clause.clausal_subject:
         yield _pooled_clause(Function.SUBJECT, Function.SUBJECT, clause.clausal_subject)
-    yield from _phrases(Function.OBJECT, clause.objects)
-    yield from _phrases(Function.INDIRECT_OBJECT, clause.indirect_objects)
-    yield from _phrases(Function.COMPLEMENT, clause.complements)
+    yield from _phrases(clause, Function.OBJECT, clause.objects)
+    yield from _phrases(clause, Function.INDIRECT_OBJECT, clause.indirect_objects)
+    yield from _phrases(clause, Function.COMPLEMENT, clause.complements)
     for particle in clause.particles:
         yield _word(Function.PARTICLE, particle.text, Kind.WORD, particle.span)
     for prepositional in _prepositionals_of_verb(clause, frame):
         preposition = prepositional.preposition
-        yield from _phrases(Function.PREPOSITIONAL, prepositional.objects, preposition)
+        yield from _phrases(clause, Function.PREPOSITIONAL, prepositional.objects, preposition)
         if prepositional.clause:
             yield _pooled_clause(Function.PREPOSITIONAL, preposition, prepositional.clause)
     for subclause in clause.subclauses:
@@ -98,12 +98,12 @@ def _prepositionals_of_verb(clause: Clause, frame: Frame | None) -> list[Preposi
 
 
 def _phrases(
-    function: str, phrases: Iterable[Phrase], preposition: str = ""
+    clause: Clause, function: str, phrases: Iterable[Phrase], preposition: str = ""
 ) -> Iterator[GrammaticalFiller]:
     for phrase in phrases:
         if phrase.inferred:  # a guess from outside the clause, which is wrong about half the time
             continue
-        lemma, kind = _lemma_and_kind(phrase)
+        lemma, kind = _lemma_and_kind(phrase, clause.text)
         yield GrammaticalFiller(
             function=function,
             relation=preposition or function,
@@ -114,7 +114,7 @@ def _phrases(
         )
 
 
-def _lemma_and_kind(phrase: Phrase) -> tuple[str, Kind]:
+def _lemma_and_kind(phrase: Phrase, text: str) -> tuple[str, Kind]:
     word = phrase.word.lower()
     if word in word_list("reflexives"):
         return "oneself", Kind.PRONOUN
@@ -124,7 +124,16 @@ def _lemma_and_kind(phrase: Phrase) -> tuple[str, Kind]:
         return "I" if word == "i" else phrase.lemma, Kind.PRONOUN
     if phrase.tag == "CD" or not word[:1].isalpha():
         return "(number)", Kind.POOLED
+    if _is_capitalised_within(phrase, text):
+        return "(name)", Kind.POOLED
     return phrase.lemma, Kind.NOUN if phrase.tag.startswith("NN") else Kind.WORD
+
+
+def _is_capitalised_within(phrase: Phrase, text: str) -> bool:
+    """Whether the head has a capital in mid-sentence. The tagger misses names such as `Slate`."""
+    start, _ = phrase.head
+    previous = text[:start].rstrip()[-1:]
+    return phrase.word.istitle() and (previous.isalnum() or previous == ",")
 
 
 def _word(function: str, lemma: str, kind: Kind, span: Span | None) -> GrammaticalFiller:

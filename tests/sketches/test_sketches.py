@@ -91,6 +91,17 @@ def test_names_and_pronouns_are_kept_apart(corpus):
     assert direct_object.count == 7
 
 
+def test_a_capital_in_mid_sentence_shows_a_name_that_the_tagger_missed():
+    line = line_of("Slates <paid> Slate.")
+    (clause,) = Parser(FAST).clauses([line])
+    nouns = [
+        cpa.Phrase("Slates", "slate", "NNS", (0, 6)),
+        cpa.Phrase("Slate", "slate", "NN", (12, 17)),
+    ]
+    sketch = sketch_of("pay", [line], [replace(clause, subjects=nouns[:1], objects=nouns[1:])])
+    assert (counts(sketch, "subject"), counts(sketch, "object")) == ({"slate": 1}, {})
+
+
 def test_log_dice_uses_the_corpus_count_of_every_form(corpus):
     bill = named(cpa.sketch("pay", corpus).collocates("object"), "bill")
     # Three of the seven objects; and `bill` or `bills` is in the corpus four times.
