@@ -9,7 +9,7 @@ from cpa.corpus.corpora import chunks
 from cpa.corpus.passages import Passage, PassageKind
 from cpa.corpus.sentences import sentences_of
 
-_EXACT_CHARACTERS = 30_000_000  # about five million words
+_EXACT_CHARACTERS = 6_000_000  # about a million words
 _PLAIN_KINDS = (PassageKind.TEXT, PassageKind.SENTENCE)
 _FIRST_BEYOND_ASCII = 128
 # Makes a space of each ASCII byte that is no letter. A regular expression takes twice as long.
@@ -22,7 +22,7 @@ _PUNCTUATION_BEYOND_ASCII = "‘’“”–—…\N{NO-BREAK SPACE}"
 class WordCounter:
     """Counts the word forms of a corpus, in lower case.
 
-    The first five million words are all counted. Of the next five million, every second chunk is
+    The first million words are all counted. Of the next million, every second chunk is
     counted twice; then every third three times, and so on. So the time and the memory that this
     takes grow only with the logarithm of the corpus's size.
     """
