@@ -67,6 +67,7 @@ from .commands.renumber import keep_labels as keep_labels
 from .commands.renumber import renumber as renumber
 from .commands.restore import restore as restore
 from .commands.show import show as show
+from .commands.sketch import sketch as sketch
 from .commands.suggest import suggest as suggest
 from .commands.tag import TaggingSummary as TaggingSummary
 from .commands.tag import tag as tag
@@ -135,6 +136,14 @@ from .patterns.notation import parse_pattern as parse_pattern
 from .semantics.lexicon import SemanticLexicon as SemanticLexicon
 from .semantics.phrase import Phrase as Phrase
 from .senses.encoder import Encoder as Encoder
+from .sketches.queries import Query as Query
+from .sketches.results import Collocate as Collocate
+from .sketches.results import Contrast as Contrast
+from .sketches.results import Example as Example
+from .sketches.results import LexicalSet as LexicalSet
+from .sketches.results import Relation as Relation
+from .sketches.results import Sketch as Sketch
+from .sketches.results import UseShare as UseShare
 from .support.errors import CpaError as CpaError
 from .support.parallel import Workers as Workers
 from .support.progress import reporting as reporting

@@ -31,6 +31,7 @@ Python's `help` shows its docstring."""
 SUBJECTS = {
     "Setting up": "commands.init commands.download workspace.inputs support",
     "Concordances": "commands.concordance commands.convert corpus",
+    "Sketches and searches": "commands.sketch sketches",
     "Entries": "commands.show commands.check patterns",
     "Coverage and drafts": "commands.coverage commands.suggest coverage drafting",
     "Clauses and matching": "commands.explain syntax semantics senses matching",
@@ -45,7 +46,7 @@ SUBJECTS = {
 # The classes that users make. Any other is a result, and its constructor is not shown.
 MADE_BY_USERS = {
     *("Inputs", "ReadOptions", "TrainingOptions", "VerbOptions", "Filtering", "Workers", "Runtime"),
-    *("Parser", "Encoder", "SemanticLexicon", "Matcher", "Tagger", "CpaError"),
+    *("Parser", "Encoder", "SemanticLexicon", "Matcher", "Tagger", "CpaError", "Query"),
     *("FeatureExtractor", "GreedySelector", "Describer", "ContextClassifier", "PaperClassifier"),
 }
 

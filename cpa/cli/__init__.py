@@ -33,6 +33,7 @@ from cpa.cli import (
     renumber,
     restore,
     show,
+    sketch,
     suggest,
     tag,
     train,
@@ -49,7 +50,7 @@ app = command_group(
     "Corpus Pattern Analysis. To look round, try `cpa train throw` or `cpa coverage throw`."
 )
 # The help lists them in this order, which is that of the work.
-register(app, init.init, download.download, convert.convert, concordance.concordance)
+register(app, init.init, download.download, convert.convert, sketch.sketch, concordance.concordance)
 register(app, show.show, check.check, coverage.coverage, suggest.suggest)
 register(app, annotate.annotate, ask.ask, agree.agree, adopt.adopt)
 register(app, renumber.renumber, restore.restore, history.history, history.undo, history.redo)

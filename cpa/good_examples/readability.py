@@ -68,7 +68,7 @@ _ANAPHORS = frozenset(
 
 def readability_penalty(matched: MatchedLine) -> float:
     """The sum of the penalties for a line's sentence and for how it fills its pattern."""
-    return _sentence_penalty(matched.clause) + sum(_pattern_penalties(matched))
+    return sentence_penalty(matched.clause) + sum(_pattern_penalties(matched))
 
 
 def is_fragment(clause: Clause) -> bool:
@@ -100,7 +100,7 @@ def _words(clause: Clause) -> list[Token]:
     return [token for token in clause.tokens if token.text[:1].isalnum()]
 
 
-def _sentence_penalty(clause: Clause) -> float:
+def sentence_penalty(clause: Clause) -> float:
     """The penalty for the sentence's punctuation, length and vocabulary."""
     text = clause.text
     words = _words(clause)

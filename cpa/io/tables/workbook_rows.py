@@ -22,10 +22,16 @@ _FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-def with_rows_added(path: Path, sheet: str, rows: Sequence[Mapping[int, str]]) -> bytes:
+def with_rows_added(
+    path: Path,
+    sheet: str,
+    rows: Sequence[Mapping[int, str]],
+    changed: Mapping[int, Mapping[int, str]] | None = None,
+) -> bytes:
     """The bytes of a workbook with `rows` put right under the last row that holds anything.
 
-    Each row gives its texts by column, counted from 0.
+    Each row gives its texts by column, counted from 0. `changed` has new texts for some cells of
+    the rows that are there already, by the rows' numbers.
     """
     from lxml import etree
 
@@ -40,10 +46,14 @@ def with_rows_added(path: Path, sheet: str, rows: Sequence[Mapping[int, str]]) -
             problem = "the workbook has formulas, whose stored values new rows could make wrong"
             raise CpaError(problem, _WAY_ROUND, path)
         root = etree.fromstring(book.read(parts[sheet]), parser)
+        old_rows = _children_by_number(root.find("{*}sheetData"), int)
+        for number, texts in (changed or {}).items():
+            old_rows[number].attrib.pop("spans", None)
+            _fill_row(old_rows[number], number, texts)
         _add_rows(root, rows, path)
-        changed = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+        xml = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
         for part in book.infolist():
-            copy.writestr(part, changed if part.filename == parts[sheet] else book.read(part))
+            copy.writestr(part, xml if part.filename == parts[sheet] else book.read(part))
     return output.getvalue()
 
 
@@ -81,13 +91,13 @@ def _extend_dimension(sheet: Any, width: int, height: int) -> None:
 
 
 def _fill_row(row: Any, number: int, texts: Mapping[int, str]) -> None:
-    """Put texts in a row. Cells that are there already are empty, and keep their formatting."""
+    """Put texts in a row. Cells that are there already keep their formatting."""
     from lxml.etree import SubElement
     from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
     cells = _children_by_number(row, lambda place: coordinate_to_tuple(place)[1])
     for column, text in texts.items():
-        if text:
+        if text or column + 1 in cells:
             cell = cells.setdefault(column + 1, row.makeelement(_tag(row, "c")))
             cell[:] = []
             cell.set("t", "inlineStr")
