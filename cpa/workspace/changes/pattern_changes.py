@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from cpa.corpus.labels import clean_label, label_order
@@ -23,6 +23,7 @@ from cpa.workspace.numbering import KeyedPattern, keys_for, number_of
 from cpa.workspace.snapshot import Snapshot
 
 _GROUP = re.compile(r"\[\s*group\s*:[^\]]*", re.IGNORECASE)
+_CITED_NUMBER = re.compile(r"[\w.]+")
 
 
 def with_pattern(entry: Entry, row: PatternText, types: Sequence[str]) -> Entry:
@@ -64,14 +65,17 @@ def pattern_number(typed: str) -> str:
 
 
 def save(
-    snapshot: Snapshot, row: PatternText, line_ids: Collection[str] = ()
+    snapshot: Snapshot, row: PatternText, line_ids: Collection[str] = (), new_number: str = ""
 ) -> tuple[str, Change]:
     """The number of `row`, which is new if it has none, and the change that saves it.
 
     The lines `line_ids` get that number. Their suffixes, which said how they depart from other
     patterns, are dropped.
+
+    Args:
+        new_number: A free number for a new pattern, in place of the next one.
     """
-    patterns, number = _with_row(snapshot, snapshot.numbering.patterns, row)
+    patterns, number = _with_row(snapshot, snapshot.numbering.patterns, row, new_number)
     summary = f"{'edited' if row.number else 'added'} pattern {number}"
     if not line_ids:
         return number, Change(summary, patterns)
@@ -107,19 +111,20 @@ def split(
 
 
 def _with_row(
-    snapshot: Snapshot, patterns: Sequence[KeyedPattern], row: PatternText
+    snapshot: Snapshot, patterns: Sequence[KeyedPattern], row: PatternText, new_number: str = ""
 ) -> tuple[tuple[KeyedPattern, ...], str]:
     """The patterns with one rewritten or added, and its number."""
     if not row.text:
         raise CpaError("the pattern is empty", "Write it first.")
-    number = row.number or free_number(snapshot, (pattern.number for pattern in patterns))
+    taken = (pattern.number for pattern in patterns)
+    number = row.number or new_number or free_number(snapshot, taken)
     # This refuses a pattern that is past the limits.
     build_entry(snapshot.verb, [replace(row, number=number)], snapshot.lexicon.user_type_names)
     if not row.number:
         row = replace(row, number=number)
         (key,) = keys_for([row], [*snapshot.numbering.keys, *(pattern.key for pattern in patterns)])
         return (*patterns, KeyedPattern(row, key)), number
-    old = _pattern_numbered(snapshot, number)
+    old = pattern_numbered(snapshot, number)
     # Unmarked text is shown among the notes, and stays unmarked as long as it stays there.
     unmarked = tuple(text for text in old.row.unmarked if text in row.notes)
     notes = tuple(text for text in row.notes if text not in unmarked)
@@ -127,7 +132,8 @@ def _with_row(
     return tuple(replace(old, row=row) if other is old else other for other in patterns), number
 
 
-def _pattern_numbered(snapshot: Snapshot, number: str) -> KeyedPattern:
+def pattern_numbered(snapshot: Snapshot, number: str) -> KeyedPattern:
+    """The one pattern that has a number."""
     if pattern := snapshot.numbering.with_number(number):
         return pattern
     problem = (
@@ -138,7 +144,7 @@ def _pattern_numbered(snapshot: Snapshot, number: str) -> KeyedPattern:
 
 def delete(snapshot: Snapshot, number: str) -> Change:
     """The change that removes a pattern which no line is labelled with."""
-    deleted = _pattern_numbered(snapshot, number)
+    deleted = pattern_numbered(snapshot, number)
     patterns = tuple(pattern for pattern in snapshot.numbering.patterns if pattern is not deleted)
     if not patterns:
         raise CpaError("an entry needs a pattern", "Rewrite this one instead.")
@@ -148,10 +154,19 @@ def delete(snapshot: Snapshot, number: str) -> Change:
     return Change(f"deleted pattern {number}", patterns)
 
 
-def renumber(snapshot: Snapshot, old: str, new: str, merge: bool = False) -> Change:
+def renumber(
+    snapshot: Snapshot,
+    old: str,
+    new: str,
+    merge: bool = False,
+    patterns: Sequence[KeyedPattern] | None = None,
+) -> Change:
     """The change that gives a pattern and its labels a new number. One that is in use takes `merge`.
 
     Either number may be that of labels with no pattern.
+
+    Args:
+        patterns: The entry's patterns, if the same step also rewords one.
     """
     require_no_doubt(snapshot)
     numbers = snapshot.required_entry().numbers
@@ -167,27 +182,45 @@ def renumber(snapshot: Snapshot, old: str, new: str, merge: bool = False) -> Cha
     if (new in numbers or used[new]) and not merge:
         holder = "another pattern" if new in numbers else f"{used[new]} label(s) with no pattern"
         fix = "Choose a free number, or join the two with --merge."
+        if old in numbers and new in numbers:
+            fix += " To change their order, use --swap or --move."
         raise Conflict(f"{new} is in use, by {holder}", fix)
 
-    patterns = _with_new_number(snapshot, old, new) if old in numbers else None
+    patterns = patterns or snapshot.numbering.patterns
+    renumbered = _with_new_number(snapshot, patterns, old, new) if old in numbers else None
     edits = _moved_without_pattern(snapshot, old, new, has_pattern=old in numbers or new in numbers)
     summary = f"merged {old} into {new}" if new in numbers else f"renumbered {old} as {new}"
-    return Change(f"{summary}, with {used[old]} label(s)", patterns, edits)
+    return Change(f"{summary}, with {used[old]} label(s)", renumbered, edits)
 
 
-def _with_new_number(snapshot: Snapshot, old: str, new: str) -> tuple[KeyedPattern, ...]:
-    """The entry's patterns with one renumbered, or merged into the one that has the new number."""
-    moved = _pattern_numbered(snapshot, old)
-    target = _pattern_numbered(snapshot, new) if new in snapshot.numbering.numbers else None
-    patterns = []
-    for pattern in snapshot.numbering.patterns:
-        if pattern is target:
-            patterns.append(_merged(moved, pattern))
-        elif pattern is not moved:
-            patterns.append(pattern)
-        elif target is None:
-            patterns.append(replace(moved, row=replace(moved.row, number=new)))
-    return tuple(_citing(pattern, old, new) for pattern in patterns)
+def _with_new_number(
+    snapshot: Snapshot, patterns: Sequence[KeyedPattern], old: str, new: str
+) -> tuple[KeyedPattern, ...]:
+    """The patterns with one renumbered, or merged into the one that has the new number."""
+    moved_key = pattern_numbered(snapshot, old).key
+    if new in snapshot.numbering.numbers:
+        target_key = pattern_numbered(snapshot, new).key
+        by_key = {pattern.key: pattern for pattern in patterns}
+        moved = by_key.pop(moved_key)
+        by_key[target_key] = _merged(moved, by_key[target_key])
+        patterns = list(by_key.values())
+    return with_numbers(patterns, {old: new})
+
+
+def with_numbers(
+    patterns: Sequence[KeyedPattern], new_numbers: Mapping[str, str]
+) -> tuple[KeyedPattern, ...]:
+    """The patterns with new numbers for some old ones, also where they cite them: `[group: 1, 4]`."""
+
+    def cited_anew(group: re.Match[str]) -> str:
+        return _CITED_NUMBER.sub(lambda cited: new_numbers.get(cited[0], cited[0]), group[0])
+
+    renumbered = []
+    for pattern in patterns:
+        number = new_numbers.get(pattern.number, pattern.number)
+        row = replace(pattern.row, number=number, text=_GROUP.sub(cited_anew, pattern.row.text))
+        renumbered.append(replace(pattern, row=row))
+    return tuple(renumbered)
 
 
 def _moved_without_pattern(
@@ -226,14 +259,3 @@ def _merged(moved: KeyedPattern, target: KeyedPattern) -> KeyedPattern:
         extra=tuple(cells.items()),
     )
     return replace(target, row=row, earlier=(*target.earlier, moved.numbered_key, *moved.earlier))
-
-
-def _citing(pattern: KeyedPattern, old: str, new: str) -> KeyedPattern:
-    """A pattern may cite others by number, as in `[group: 1, 4]`."""
-
-    def with_new_number(group: re.Match[str]) -> str:
-        return re.sub(rf"(?<![\w.]){re.escape(old)}(?![\w.])", new, group[0])
-
-    return replace(
-        pattern, row=replace(pattern.row, text=_GROUP.sub(with_new_number, pattern.row.text))
-    )
