@@ -1,4 +1,4 @@
-"""A real browser, as fixtures that any test file can import."""
+"""A real browser, as fixtures that any test file can import, and a check of accessibility."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Error, expect, sync_playwright
 
 expect.set_options(timeout=30_000)
@@ -13,6 +14,7 @@ expect.set_options(timeout=30_000)
 # Playwright knows where each system keeps Chrome and Edge; "chromium" is the one that it downloads.
 CHANNELS = "chrome", "msedge", "chromium"
 COMMANDS = "chromium", "chromium-browser", "google-chrome"
+SERIOUS = "serious", "critical"  # axe-core's two highest grades
 
 
 @pytest.fixture(scope="module")
@@ -37,16 +39,27 @@ def any_browser(chromium):
     )
 
 
+def accessibility_faults(page):
+    """What axe-core finds serious on a page as it now is. Assert that this is `[]`."""
+    violations = Axe().run(page).response["violations"]
+    return [
+        f"{violation['id']} at {node['target']}: {node['failureSummary']}"
+        for violation in violations
+        if violation["impact"] in SERIOUS
+        for node in violation["nodes"]
+    ]
+
+
 @pytest.fixture
 def open_page(browser):
     """Opens pages, and fails the test on a script error, an alert or a request to anywhere else."""
     context, faults = browser.new_context(viewport={"width": 1280, "height": 720}), []
 
     def opened(address):
-        page, own = context.new_page(), urlsplit(address)[:2]
+        page, origin = context.new_page(), urlsplit(address)[:2]
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda d: d.accept() if d.type != "alert" else faults.append(d.message))
-        page.on("request", lambda r: urlsplit(r.url)[:2] == own or faults.append(r.url))
+        page.on("request", lambda r: urlsplit(r.url)[:2] == origin or faults.append(r.url))
         page.goto(address)
         return page
 

@@ -6,6 +6,7 @@ what the user saw, the action is refused.
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel
@@ -33,6 +34,21 @@ class Refusal(Exception):
         }
 
 
+class Question(Refusal):
+    """A change to the entry waits for the user to choose.
+
+    Args:
+        choices: By the text of its button, the action that each choice sends.
+        table: Rows of text that show what would happen. The first is the header.
+    """
+
+    def __init__(
+        self, message: str, choices: Mapping[str, BaseModel], table: Sequence[Sequence[str]] = ()
+    ) -> None:
+        actions = {text: action.model_dump() for text, action in choices.items()}
+        super().__init__(message, choices=actions, table=table)
+
+
 def _on_one_line(text: str) -> str:
     """The text with single spaces for all its white space, if it is not too long for a cell."""
     if len(text) > limits.LINE_CHARACTERS:
@@ -58,7 +74,7 @@ class SeenLine(BaseModel):
 
 
 class Wording(BaseModel):
-    """A pattern as the page's editor holds it. A new pattern has no number yet."""
+    """A pattern as the page's editor holds it. A new pattern need have no number."""
 
     number: str = ""
     text: CellText
@@ -94,6 +110,7 @@ class MarkAction(BaseModel):
     Attributes:
         fingerprint: The `wording.fingerprint` of the pattern that the user saw under this label.
         allow_unusual: Whether to store a label that looks like a slip.
+        decided_in: Where a label was decided, if that is to be recorded with it.
     """
 
     lines: list[SeenLine]
@@ -101,33 +118,33 @@ class MarkAction(BaseModel):
     column: Literal["label", "note", "example"] = "label"
     fingerprint: str = ""
     allow_unusual: bool = False
+    decided_in: Literal["", "review", "adjudication"] = ""
 
 
 class SaveAction(BaseModel):
-    """Add, reword or split a pattern.
+    """Add, reword, renumber or split a pattern.
 
     Attributes:
         seen: The pattern as the entry had it; None for a new pattern.
         split_off: The new pattern of a split.
         moves: The lines whose labels go to the pattern, or to `split_off`.
+        if_taken: What to do if the pattern's new number is in use.
+        agreed_to: What the user was asked about. A `Question` fills this in, so that their answer
+            holds for that alone.
     """
 
     pattern: Wording
     seen: Wording | None = None
     split_off: Wording | None = None
     moves: list[SeenLine] = []
+    if_taken: Literal["move", "swap", "merge"] = "merge"
+    agreed_to: str = ""
 
 
-class RenumberAction(BaseModel):
-    """Give a pattern another number, or merge it with what has that number.
+class OrderAction(BaseModel):
+    """Renumber the patterns in order of frequency. `agreed_to` is as in `SaveAction`."""
 
-    Attributes:
-        agreed_merge: What the user has agreed to merge it with. A refusal's retry fills this in.
-    """
-
-    seen: Wording
-    to: str
-    agreed_merge: str = ""
+    agreed_to: str = ""
 
 
 class DeleteAction(BaseModel):

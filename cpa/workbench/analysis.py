@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -41,6 +42,7 @@ from cpa.workbench.messages import EntryAndLabels
 from cpa.workbench.preview import Preview, compare
 from cpa.workbench.suggestions import LabelSuggester
 from cpa.workbench.wording import fingerprints
+from cpa.workspace.changes.reordering import is_found_by_search
 from cpa.workspace.numbering import number_of
 
 # A first preview has time to hold about so many pairs of a line and a pattern against each other.
@@ -88,6 +90,7 @@ class Analysis:
         self._encoder = encoder
         self._weights = weights
         self._row_by_id = {line.id: row for row, line in enumerate(lines)}
+        self._found_rows = {row for row, line in enumerate(lines) if is_found_by_search(line)}
         self._prepared = Matcher(Entry(verb, ()), lexicon, encoder, weights).prepare(clauses)
         self._reference_lines = reference_sample(
             self._prepared, lambda line: (line.clause.text, line.clause.span[0])
@@ -153,13 +156,18 @@ class Analysis:
     # Reports. Each has the entry's fingerprints, by which the page knows whether it is out of date.
 
     def coverage(self, sample: MatchedSample) -> dict[str, Any]:
-        """The share of the lines that the entry covers, and how many lines each pattern has."""
-        covered, interval = covered_share(sample, sample.lines)
+        """The share of the lines that the entry covers, and how many lines each pattern has.
+
+        The lines that a search found are left out, since they would skew both.
+        """
+        sampled = [matched for matched in sample.lines if matched.row not in self._found_rows]
+        covered, interval = covered_share(sample, sampled)
+        counts = Counter(matched.label for matched in sampled)
         return {
             "fingerprints": fingerprints(sample.matcher.entry),
             "covered": covered,
             "interval": interval,
-            "counts": {label: len(rows) for label, rows in sample.by_label.items()},
+            "counts": {label: counts[label] for label in sample.by_label},
         }
 
     def readings(self, sample: MatchedSample) -> dict[str, Any]:

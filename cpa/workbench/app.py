@@ -40,7 +40,7 @@ _VIEWS: dict[str, Callable[[Session], Any]] = {
 _ACTIONS: dict[str, tuple[type[BaseModel], Callable[[Session, Any], Any]]] = {
     "mark": (actions.MarkAction, label_actions.mark),
     "save": (actions.SaveAction, entry_actions.save),
-    "renumber": (actions.RenumberAction, entry_actions.renumber),
+    "order": (actions.OrderAction, entry_actions.order_by_frequency),
     "delete": (actions.DeleteAction, entry_actions.delete),
     "preview": (actions.PreviewAction, entry_actions.preview),
     "split-groups": (actions.SplitGroupsAction, entry_actions.split_groups),

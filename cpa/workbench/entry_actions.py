@@ -7,13 +7,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from cpa.checks.entries import check_entry
+from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
+from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.workbench.actions import (
     DeleteAction,
+    OrderAction,
     PreviewAction,
+    Question,
     Refusal,
-    RenumberAction,
     SaveAction,
     SeenLine,
     SplitGroupsAction,
@@ -24,52 +28,146 @@ from cpa.workbench.messages import PreviewQuery, SplitGroupsQuery
 from cpa.workbench.session import Session
 from cpa.workbench.views import described_step
 from cpa.workbench.wording import described_patterns, fingerprints, text_of_pattern
-from cpa.workspace.changes import pattern_changes
+from cpa.workspace.changes import pattern_changes, reordering
+from cpa.workspace.changes.change import Change
 from cpa.workspace.history.steps import Step
 from cpa.workspace.snapshot import Snapshot
 
 
 def save(session: Session, action: SaveAction) -> dict[str, Any]:
-    """Add, reword or split a pattern, and move labels to it, in one step."""
-    row = replace(action.pattern.as_row(), number=action.seen.number if action.seen else "")
-    line_ids = [line.id for line in action.moves]
+    """Add, reword, renumber or split a pattern, and move labels to it, in one step."""
     with _editing(session, action.seen) as snapshot:
         require_same_sentences(session, action.moves)
         _require_same_labels(session, action.moves)
-        _require_distinct_wording(session.entry.rows, action)
-        if action.split_off and action.seen:
-            new_row = action.split_off.as_row()
-            number, change = pattern_changes.split(snapshot, row, new_row, line_ids)
+        if action.seen and action.split_off:
+            number, change = _split(snapshot, action, action.seen, action.split_off)
+        elif action.seen:
+            number, change = _edit(snapshot, action, action.seen)
         else:
-            number, change = pattern_changes.save(snapshot, row, line_ids)
+            number, change = _add(snapshot, action)
         return step_answer(session.commit(change), number)
 
 
-def renumber(session: Session, action: RenumberAction) -> dict[str, Any]:
-    """Give a pattern another number. One that is in use is first refused, with a question."""
-    old = action.seen.number
-    new = pattern_changes.pattern_number(action.to)
-    with _editing(session, action.seen) as snapshot:
+def _add(snapshot: Snapshot, action: SaveAction) -> tuple[str, Change]:
+    _require_distinct_wording(snapshot, action)
+    number = _typed_number(action)
+    if number in snapshot.numbering.numbers:
+        fix = "Leave the number empty, save, and then move the pattern there."
+        raise CpaError(f"there is a pattern {number} already", fix)
+    _ask_if_taken(snapshot, action, number)
+    row = replace(action.pattern.as_row(), number="")
+    return pattern_changes.save(snapshot, row, _ids(action.moves), new_number=number)
+
+
+def _edit(snapshot: Snapshot, action: SaveAction, seen: Wording) -> tuple[str, Change]:
+    old = seen.number
+    new = old if action.pattern.number.strip() == old else _typed_number(action) or old
+    if new != old:
+        _ask_if_taken(snapshot, action, new)
+    way = action.if_taken if new != old and new in snapshot.numbering.numbers else None
+    if way != "merge":  # a merge leaves only the other pattern's wording
+        _require_distinct_wording(snapshot, action)
+    row = replace(action.pattern.as_row(), number=old)
+    _, rewording = pattern_changes.save(snapshot, row, _ids(action.moves))
+    if new == old:
+        return old, rewording
+
+    if way == "move":
+        change = reordering.move(snapshot, old, new, rewording.patterns)
+    elif way == "swap":
+        change = reordering.swap(snapshot, old, new, rewording.patterns)
+    else:
+        change = pattern_changes.renumber(snapshot, old, new, True, rewording.patterns)
+    if row == seen.as_row() and not action.moves:
+        return new, change
+    moved_labels = [replace(edit, value=new) for edit in rewording.edits]
+    summary = f"{rewording.summary}; {change.summary}"
+    return new, Change(summary, change.patterns, (*change.edits, *moved_labels))
+
+
+def _split(
+    snapshot: Snapshot, action: SaveAction, seen: Wording, split_off: Wording
+) -> tuple[str, Change]:
+    _require_distinct_wording(snapshot, action)
+    old = replace(action.pattern.as_row(), number=seen.number)
+    number, change = pattern_changes.split(snapshot, old, split_off.as_row(), _ids(action.moves))
+    faults = _faults(snapshot, [old, replace(split_off.as_row(), number=number)])
+    if old.text == split_off.text:
+        faults.append("Both patterns have the same wording, and only their implicatures differ.")
+    message = " ".join(faults)
+    if message != action.agreed_to and faults:
+        raise Question(message, {"Split anyway": action.model_copy(update={"agreed_to": message})})
+    return number, change
+
+
+def _faults(snapshot: Snapshot, rows: Sequence[PatternText]) -> list[str]:
+    """A sentence for each error that `cpa check` would find in these patterns."""
+    entry = build_entry(snapshot.verb, rows, snapshot.lexicon.user_type_names)
+    problems = check_entry(entry, snapshot.lexicon.ontology)
+    errors = [problem for problem in problems if not problem.warning]
+    return [f"Pattern {error.pattern}: {error.message.removesuffix('.')}." for error in errors]
+
+
+def _typed_number(action: SaveAction) -> str:
+    """The number in the editor's box, tidied; empty if there is none."""
+    typed = action.pattern.number.strip()
+    return pattern_changes.pattern_number(typed) if typed else ""
+
+
+def _ids(lines: Sequence[SeenLine]) -> list[str]:
+    return [line.id for line in lines]
+
+
+def _ask_if_taken(snapshot: Snapshot, action: SaveAction, number: str) -> None:
+    """Ask what to do if a pattern or some labels have a number, unless the user has said."""
+    if not number:
+        return
+    if number in snapshot.numbering.numbers:
         entry = snapshot.required_entry()
-        label_count = pattern_changes.numbers_in_use(snapshot)[new]
-        # The retry names what has the number, so that the user's consent holds for that alone.
-        holder = question = ""
-        if new in entry.numbers:
-            holder = fingerprints(entry)[new]
-            question = (
-                f"Merge pattern {old} into {new}, {text_of_pattern(entry, new)}? "
-                "Every annotator's labels follow."
+        holder = fingerprints(entry)[number]
+        ways = {"Move": "move", "Swap": "swap", "Merge": "merge"}
+        message = f"{number} is the number of {text_of_pattern(entry, number)}"
+        table = [
+            ("Choice", "What happens. Every annotator's labels follow"),
+            ("Move", f"This pattern becomes {number}, and those between move along by one."),
+            ("Swap", "The two patterns exchange their numbers."),
+            ("Merge", f"This pattern goes into {number}, and its wording into the notes there."),
+        ]
+    elif label_count := pattern_changes.numbers_in_use(snapshot)[number]:
+        holder = f"{label_count} labels"
+        ways = {"Merge": "merge"}
+        message = (
+            f"{label_count} line(s) are labelled {number} already, though no pattern has that "
+            "number. Merge them with the lines of this pattern?"
+        )
+        table = []
+    else:
+        return
+    if holder != action.agreed_to:
+        choices = {
+            text: action.model_copy(update={"if_taken": way, "agreed_to": holder})
+            for text, way in ways.items()
+        }
+        raise Question(message, choices, table)
+
+
+def order_by_frequency(session: Session, action: OrderAction) -> dict[str, Any]:
+    """Renumber the patterns in order of frequency, once the user has seen that order."""
+    with _editing(session, seen=None) as snapshot:
+        change = reordering.by_frequency(snapshot)
+        frequencies = reordering.frequencies(snapshot)
+        rows = [
+            (new, old, f"{frequencies[old]:,}", text_of_pattern(session.entry, old))
+            for old, new in reordering.numbers_by_frequency(snapshot).items()
+        ]
+        if digest(rows) != action.agreed_to:
+            message = (
+                f"Renumber the patterns by their {frequencies.total():,} labelled line(s)? Lines "
+                "that are unlabelled, or that a search found, do not count. All labels follow."
             )
-        elif label_count:
-            holder = f"{label_count} labels"
-            question = (
-                f"{label_count} line(s) are labelled {new} already, though no pattern has that "
-                f"number. Merge them with the lines of pattern {old}?"
-            )
-        if holder and new != old and holder != action.agreed_merge:
-            raise Refusal(question, retry=action.model_copy(update={"agreed_merge": holder}))
-        change = pattern_changes.renumber(snapshot, old, new, merge=bool(holder))
-        return step_answer(session.commit(change), new)
+            table = [("New", "Now", "Lines", "Pattern"), *rows]
+            raise Question(message, {"Renumber": OrderAction(agreed_to=digest(rows))}, table)
+        return step_answer(session.commit(change))
 
 
 def delete(session: Session, action: DeleteAction) -> dict[str, Any]:
@@ -115,8 +213,20 @@ def require_not_blind(session: Session) -> None:
 
 
 def step_answer(step: Step, number: str = "") -> dict[str, Any]:
-    """The answer to an action: its step, unless nothing changed, and its pattern's number."""
-    return {"step": None if step.is_empty else described_step(step), "number": number}
+    """The answer to an action: its step, unless nothing changed, and where that can be seen.
+
+    `number` is the action's pattern; by default, the first that the step changed.
+    """
+    reworded = (
+        change.after.number
+        for change in step.patterns
+        if change.after and change.after != change.before
+    )
+    return {
+        "step": None if step.is_empty else described_step(step),
+        "number": number or next(reworded, ""),
+        "lines": step.line_ids,
+    }
 
 
 @contextmanager
@@ -145,9 +255,10 @@ def _require_same_labels(session: Session, lines: Sequence[SeenLine]) -> None:
             raise CpaError(problem, "Nothing was saved; choose the lines again.")
 
 
-def _require_distinct_wording(rows: Sequence[PatternText], action: SaveAction) -> None:
+def _require_distinct_wording(snapshot: Snapshot, action: SaveAction) -> None:
     """Neither a reader nor the matcher could tell apart two patterns that are worded alike."""
     number = action.seen.number if action.seen else ""
+    rows = [pattern.row for pattern in snapshot.numbering.patterns]
     number_by_words = {_words(row): row.number for row in rows if row.number != number}
 
     duplicate = None

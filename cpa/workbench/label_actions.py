@@ -12,7 +12,9 @@ from cpa.workbench.actions import MarkAction, Refusal, SeenLine
 from cpa.workbench.session import Session
 from cpa.workbench.views import COLUMN_NAMES, described_step
 from cpa.workbench.wording import fingerprints, text_of_pattern
-from cpa.workspace.files.label_file import EXAMPLE, LABEL
+from cpa.workspace.changes import decisions, labelling
+from cpa.workspace.changes.change import Change
+from cpa.workspace.files.label_file import EXAMPLE, LABEL, NOTE
 from cpa.workspace.labels.example_marks import PINNED, REJECTED
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.numbering import number_of
@@ -38,19 +40,43 @@ def mark(session: Session, action: MarkAction) -> dict[str, Any]:
         if action.column == LABEL:
             _require_same_pattern(session, action)
             _require_usual_label(session, action)
+        if action.column == NOTE:
+            _require_no_hidden_note(snapshot, action)
         stored = _stored_values(snapshot, action)
         _require_same_values(action, stored)
 
-        to_change = [line_id for line_id, value in stored.items() if value != action.value]
+        change = _change(snapshot, action, stored)
         step = None
-        if to_change:
-            step = session.set_values(dict.fromkeys(to_change, action.value), action.column)
+        if change and _has_corrected_sentence(snapshot, action):
+            # The rest of such a line's row comes back too, so the page must fetch everything.
+            revision_before = ""
+            step = session.commit(change)
+        elif change:
+            step = session.commit_values(change)
         return {
             "value": action.value,
             "revision_before": revision_before,
             "revision_after": session.labels_revision,
             "step": described_step(step),
         }
+
+
+def _change(snapshot: Snapshot, action: MarkAction, stored: Mapping[str, str]) -> Change | None:
+    """The change that an action asks for; None if the lines have that value already."""
+    if action.decided_in and action.value:
+        return decisions.decide(snapshot, dict.fromkeys(stored, action.value), action.decided_in)
+    values = {line_id: action.value for line_id, value in stored.items() if value != action.value}
+    if not values:
+        return None
+    change = labelling.set_values(snapshot, values, action.column)
+    if action.column == LABEL and not action.value:
+        return decisions.without_decisions(snapshot, change, values)
+    return change
+
+
+def _has_corrected_sentence(snapshot: Snapshot, action: MarkAction) -> bool:
+    changed = reconcile(snapshot).current.join.changed
+    return any(line.id in changed for line in action.lines)
 
 
 def require_same_sentences(session: Session, lines: Sequence[SeenLine]) -> None:
@@ -81,7 +107,8 @@ def _require_same_pattern(session: Session, action: MarkAction) -> None:
 def _require_usual_label(session: Session, action: MarkAction) -> None:
     """Question a label that looks like a slip of the finger."""
     label = action.value
-    if action.allow_unusual or not names_pattern(label):
+    is_kept = all(line.previous == label for line in action.lines)
+    if action.allow_unusual or is_kept or not names_pattern(label):
         return
     numbers = session.entry.numbers
     number = number_of(label, numbers)
@@ -98,8 +125,20 @@ def _require_usual_label(session: Session, action: MarkAction) -> None:
 def _stored_values(snapshot: Snapshot, action: MarkAction) -> dict[str, str]:
     """What the action's lines now have in its column, by id."""
     lines_by_id = snapshot.required_concordance().by_id
-    own_labels = reconcile(snapshot).current
-    return {line.id: own_labels.value(lines_by_id[line.id], action.column) for line in action.lines}
+    labels = reconcile(snapshot).current
+    return {line.id: labels.value(lines_by_id[line.id], action.column) for line in action.lines}
+
+
+def _require_no_hidden_note(snapshot: Snapshot, action: MarkAction) -> None:
+    """Refuse to write over the note of a corrected sentence, which is set aside and out of sight."""
+    changed = reconcile(snapshot).current.join.changed
+    for line in action.lines:
+        for row in changed.get(line.id, ()):
+            if row.note:
+                problem = f"line {line.id} has a note from before its sentence changed: {row.note}"
+                raise CpaError(
+                    problem.removesuffix("."), "Keep the labels first, or label the line."
+                )
 
 
 def _require_same_values(action: MarkAction, stored: Mapping[str, str]) -> None:

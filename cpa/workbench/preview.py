@@ -6,9 +6,23 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cpa.matched_sample import MatchedSample
+from cpa.matched_sample import MatchedLine, MatchedSample
+from cpa.matching.verdict import Verdict
 
 _LINES_SHOWN = 40  # in each list
+
+
+@dataclass(frozen=True, slots=True)
+class LineSet:
+    """Some of the lines, of which only the first are listed.
+
+    Attributes:
+        count: How many there are. It is an estimate unless all the lines were judged.
+        shown: The position of each listed line, with a label to show beside it.
+    """
+
+    count: int
+    shown: list[tuple[int, str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,23 +32,23 @@ class Preview:
     Attributes:
         judged: How many lines were matched. Unless that is all, the other counts are estimates.
         labelled: How many lines are labelled with the pattern.
-        matched: How many unlabelled lines it matches. With `labelled`, this is coverage's count.
-        takes: How many of those it gains, by the pattern (or `u` or `x`) that has them now.
-        loses: How many unlabelled lines it no longer matches.
-        taken: Some lines that it gains, each with the pattern that has it now.
-        lost: Some lines that it loses, each with the pattern that gets it.
-        kept: Some unlabelled lines that it matches both before and after.
+        labelled_lost: Those of them that it no longer fits, each with what the matcher now says.
+        labelled_gained: Those of them that it fits only now, each with what the matcher said.
+        gained: The unlabelled lines that it gains, each with the pattern that has it now.
+        lost: The unlabelled lines that it loses, each with the pattern that gets it.
+        kept: The unlabelled lines that it matches both before and after.
+        gained_from: How many lines it gains from each pattern, and from `u` and `x`.
         labelled_otherwise: Every line that it matches and that has another label, with that label.
     """
 
     judged: int
     labelled: int
-    matched: int
-    takes: dict[str, int]
-    loses: int
-    taken: list[tuple[int, str]]
-    lost: list[tuple[int, str]]
-    kept: list[int]
+    labelled_lost: LineSet
+    labelled_gained: LineSet
+    gained: LineSet
+    lost: LineSet
+    kept: LineSet
+    gained_from: dict[str, int]
     labelled_otherwise: list[tuple[int, str]]
 
 
@@ -48,35 +62,56 @@ def compare(
         total: How many lines there are in all.
     """
     labelled = 0
+    labelled_lost = []
+    labelled_gained = []
     labelled_otherwise = []
-    taken = []
+    gained = []
     lost = []
     kept = []
     for row, old, new in zip(rows, before.lines, after.lines, strict=True):
         if new.given == number:
             labelled += 1
+            if _fits(old, number) and not _fits(new, number):
+                labelled_lost.append((row, new.match.label))
+            elif _fits(new, number) and not _fits(old, number):
+                labelled_gained.append((row, old.match.label))
         elif new.given:
             if new.match.label == number:
                 labelled_otherwise.append((row, new.line.label))
         elif old.label == number and new.label == number:
-            kept.append(row)
+            kept.append((row, ""))
         elif old.label == number:
             lost.append((row, new.label))
         elif new.label == number:
-            taken.append((row, old.label))
+            gained.append((row, old.label))
 
     def among_all_lines(count: int) -> int:
         return round(count * total / len(rows))
 
-    taken_from = Counter(label for _, label in taken)
+    def line_set(lines: list[tuple[int, str]]) -> LineSet:
+        return LineSet(among_all_lines(len(lines)), lines[:_LINES_SHOWN])
+
+    gained_from = Counter(label for _, label in gained)
     return Preview(
         judged=len(rows),
         labelled=among_all_lines(labelled),
-        matched=among_all_lines(len(taken) + len(kept)),
-        takes={label: among_all_lines(count) for label, count in taken_from.most_common()},
-        loses=among_all_lines(len(lost)),
-        taken=taken[:_LINES_SHOWN],
-        lost=lost[:_LINES_SHOWN],
-        kept=kept[:_LINES_SHOWN],
+        labelled_lost=line_set(labelled_lost),
+        labelled_gained=line_set(labelled_gained),
+        gained=line_set(gained),
+        lost=line_set(lost),
+        kept=line_set(kept),
+        gained_from={label: among_all_lines(count) for label, count in gained_from.most_common()},
         labelled_otherwise=labelled_otherwise,
     )
+
+
+def _fits(labelled: MatchedLine, number: str) -> bool:
+    """Whether the matcher gives a labelled line its pattern, and finds no fault with it.
+
+    A line that is labelled as an exploitation is expected to depart from its pattern.
+    """
+    match = labelled.match
+    if match.label != number:
+        return False
+    departs = bool(match.best and match.best.deviations)
+    return not departs or labelled.verdict is Verdict.EXPLOITATION

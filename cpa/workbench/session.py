@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,7 @@ from cpa.workbench.background import BackgroundReports
 from cpa.workbench.loss_watcher import LossWatcher
 from cpa.workbench.messages import EntryAndLabels, WorkerSetup
 from cpa.workbench.wording import described_patterns
-from cpa.workspace.changes import labelling, undoing
+from cpa.workspace.changes import undoing
 from cpa.workspace.changes.change import Change
 from cpa.workspace.changes.commit import Committed, commit, require_changeable
 from cpa.workspace.files.entry_file import editable_path
@@ -117,17 +117,18 @@ class Session:
         with self._lock, locked(self._snapshot.workspace.root), self.current() as snapshot:
             yield snapshot
 
-    def set_values(self, values: Mapping[str, str], column: str) -> Step:
-        """Give lines, by id, these tidied labels, notes or marks. Call it within `changing`.
+    def commit_values(self, change: Change) -> Step:
+        """Make a change to this session's labels, notes or marks alone. Call it within `changing`.
 
         The user is waiting, so unlike `commit` this neither reads the files again nor goes through
         the other lines.
         """
-        done = commit(self._snapshot, labelling.set_values(self._snapshot, values, column))
+        done = commit(self._snapshot, change)
         self._snapshot = done.written
         self.labels_revision = secrets.token_hex()
-        if column == LABEL:
-            self.labels.update(values)
+        labels = {edit.target.id: edit.value for edit in change.edits if edit.column == LABEL}
+        if labels:
+            self.labels.update(labels)
             self.background.update(self._entry_and_labels())
         return done.step
 
@@ -191,8 +192,12 @@ class Session:
 
     def _take_entry(self, snapshot: Snapshot) -> None:
         self.entry = snapshot.entry or Entry(snapshot.verb, ())
+        patterns = described_patterns(self.entry, snapshot.lexicon)
+        for described, keyed in zip(patterns, snapshot.numbering.patterns, strict=True):
+            described["key"] = keyed.key
+            described["merged_keys"] = [old.key for old in keyed.earlier if old.key != keyed.key]
         self.described_entry = {
-            "patterns": described_patterns(self.entry, snapshot.lexicon),
+            "patterns": patterns,
             "types": sorted(snapshot.lexicon.ontology.parents),
         }
         self._entry_digest = digest(self.described_entry)

@@ -14,14 +14,15 @@ from cpa.support.errors import some
 from cpa.workbench.loss_watcher import revision_of
 from cpa.workbench.session import Session
 from cpa.workspace.changes.losses import Loss
-from cpa.workspace.files.label_file import EXAMPLE, LABEL, NOTE
+from cpa.workspace.changes.reordering import is_found_by_search
+from cpa.workspace.files.label_file import DECIDED_IN, EXAMPLE, LABEL, NOTE
 from cpa.workspace.folder import MAIN
 from cpa.workspace.history.steps import Step
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.labels.team import opinions
 from cpa.workspace.snapshot import Snapshot
 
-COLUMN_NAMES = {LABEL: "label", NOTE: "note", EXAMPLE: "example mark"}
+COLUMN_NAMES = {LABEL: "label", NOTE: "note", EXAMPLE: "example mark", DECIDED_IN: "decision"}
 _LISTED_STEPS = 100
 
 
@@ -100,6 +101,7 @@ def _described_line(session: Session, line: Line) -> dict[str, Any]:
         "node": line.node,
         "right": line.right,
         "context": (line.context[0] or previous, line.context[1] or following),
+        "is_found": is_found_by_search(line),
         # Another column may hold a colleague's judgement.
         "extra": {} if session.blind else other_columns,
     }
@@ -117,14 +119,15 @@ def entry(session: Session) -> dict[str, Any]:
 
 
 def labels(session: Session) -> dict[str, Any]:
-    """The labels, the notes and the example marks, each by line id."""
+    """The labels, the notes, the example marks and the records of decisions, each by line id."""
     with session.current() as snapshot:
-        own_labels = reconcile(snapshot).current
+        current = reconcile(snapshot).current
         return {
             "revision": session.labels_revision,
             LABEL: dict(session.labels),
-            NOTE: own_labels.values(NOTE),
-            EXAMPLE: own_labels.values(EXAMPLE),
+            NOTE: current.values(NOTE),
+            EXAMPLE: current.values(EXAMPLE),
+            DECIDED_IN: current.values(DECIDED_IN),
         }
 
 
@@ -134,13 +137,19 @@ def team(session: Session) -> dict[str, Any]:
         return {"opinions": [] if session.inputs.annotator else json_data(opinions(snapshot))}
 
 
-def history(session: Session) -> list[dict[str, Any] | None]:
-    """The latest steps, the newest first. A blind session is shown only its own."""
-    steps = session.history.latest_states()
+def history(session: Session) -> list[dict[str, Any]]:
+    """The latest steps, the newest first. A blind session is shown only its own.
+
+    Each has its `author`, since its `annotator` is whoever last made, undid or redid it.
+    """
+    steps = (
+        (session.history.step(step.origin).annotator if step.reverses else step.annotator, step)
+        for step in session.history.latest_states()
+    )
     if session.blind:
-        steps = (step for step in steps if step.annotator == session.inputs.annotator)
-    listed = sorted(islice(steps, _LISTED_STEPS), key=lambda step: -step.origin)
-    return [described_step(step) for step in listed]
+        steps = ((author, step) for author, step in steps if author == session.inputs.annotator)
+    listed = sorted(islice(steps, _LISTED_STEPS), key=lambda pair: -pair[1].origin)
+    return [{**(described_step(step) or {}), "author": author or ""} for author, step in listed]
 
 
 def described_step(step: Step | None) -> dict[str, Any] | None:
@@ -151,7 +160,6 @@ def described_step(step: Step | None) -> dict[str, Any] | None:
         "number": step.origin,
         "summary": step.summary,
         "undone": step.undoes,
-        "line": step.line_ids[0] if step.line_ids else None,
         "annotator": step.annotator or "",
         "time": step.time,
     }

@@ -90,21 +90,29 @@ class Server:
         self.process.stdout.close()
 
 
-@pytest.fixture(scope="module")
-def shared_server(tmp_path_factory):
-    """The folder and the server that a module's tests share, since starting one takes seconds."""
-    root = tmp_path_factory.mktemp("workbench")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(root)
-        start_afresh()
-    server = Server("throw", folder=root)
-    yield root, server
-    server.kill()
+_SHARED = pytest.StashKey()
+
+
+@pytest.fixture
+def shared_server(pytestconfig, tmp_path_factory):
+    """The folder and the server that tests share, since starting one takes seconds.
+
+    They are kept in the stash, because each file that imports a fixture gets a copy of its own.
+    """
+    if _SHARED not in pytestconfig.stash:
+        root = tmp_path_factory.mktemp("workbench")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(root)
+            start_afresh()
+        server = Server("throw", folder=root)
+        pytestconfig.add_cleanup(server.kill)
+        pytestconfig.stash[_SHARED] = root, server
+    return pytestconfig.stash[_SHARED]
 
 
 @pytest.fixture
 def new_tab(shared_server, open_page, monkeypatch):
-    """Opens tabs on the module's one server, whose entry and labels are put back for each test."""
+    """Opens tabs on the shared server, whose entry and labels are put back for each test."""
     root, server = shared_server
     monkeypatch.chdir(root)
     start_afresh()
@@ -133,7 +141,7 @@ _WAIT_FOR_ANSWERS = """async () => {
     const { state } = await pageModule("state.js");
     const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
     const isAsking = () => Boolean(state.dialog?.answer);
-    const isBusy = () => state.pending.length > 0 || state.isReversing || state.editor?.isSaving;
+    const isBusy = () => state.pending.length > 0 || state.input.heldKeys || state.editor?.isSaving;
 
     async function untilAsking() {
         while (!isAsking()) await pause(50);
@@ -142,7 +150,7 @@ _WAIT_FOR_ANSWERS = """async () => {
         do {
             const earlierCalls = inTurn(() => pause(0));
             // An undo keeps its turn while its question is open.
-            await (state.isReversing ? Promise.race([earlierCalls, untilAsking()]) : earlierCalls);
+            await (state.input.heldKeys ? Promise.race([earlierCalls, untilAsking()]) : earlierCalls);
         } while (isBusy() && !isAsking());
     }
     async function giveUp() {
@@ -233,16 +241,22 @@ class Tab:
         self.settle()
 
     def point(self, line_id, **options):
-        """Click a line's text."""
+        """Click a line's text, which must be in sight."""
         self.find(f"#line-{line_id} .right").click(**options)
 
     def edit(self, number):
         self.click(f"Edit pattern {number}")
 
+    def write(self, name, text):
+        """Replace the text of the box that has this name, key by key."""
+        self.field(name).press("ControlOrMeta+a")
+        self.page.keyboard.press("Backspace")
+        self.page.keyboard.type(text)
+
     def renumber(self, old, new):
         self.edit(old)
-        self.field("New number").fill(new)
-        self.click("Renumber or merge")
+        self.write("Number", new)
+        self.press("Enter")
 
     # Looking
 
@@ -252,7 +266,7 @@ class Tab:
 
     def rows(self):
         """The label that each drawn line shows, by id."""
-        rows = self.find("#rows [role=option]").evaluate_all(_IDS_AND_LABELS)
+        rows = self.find("#rows .line").evaluate_all(_IDS_AND_LABELS)
         return {_line_id(element_id): label for element_id, label in rows}
 
     def suggestions(self):
@@ -279,4 +293,5 @@ class Tab:
 
     def says(self, text, where="#message"):
         """Check that a part of the page has this text, or soon comes to have it."""
-        expect(self.find(where)).to_contain_text(text)
+        # A dialog keeps its text after it has closed.
+        expect(self.find("dialog[open]" if where == "dialog" else where)).to_contain_text(text)

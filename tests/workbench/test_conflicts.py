@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from browsing import browser, open_page  # noqa: F401
-from conftest import write
+from conftest import rows_of, write
 from playwright.sync_api import expect
 from workbench.annotating import (  # noqa: F401
     ENTRY,
@@ -20,6 +20,8 @@ from workbench.annotating import (  # noqa: F401
     type_labels,
 )
 
+import cpa
+
 pytestmark = pytest.mark.slow
 
 
@@ -30,13 +32,16 @@ def test_a_refusal_stays_on_its_row_until_it_is_settled(new_tab):
     second.look_away()
     first.press("u")
     second.press("x z")  # the undo was meant for the refused label, and not for line 2's
-    second.says("changed elsewhere to 'u'", "#notices")
-    if second.find("dialog[open]").count():  # the refusal came first, so it was a question
-        second.click("Cancel")
+    second.says("Took back the label x for line 1")
+    assert (stored(), second.cursor) == ({"1": "u", "2": "5"}, "1")
+    first.catch_up()
+    first.press("ArrowUp 9 Enter")
+    second.press("x")
+    second.says("changed elsewhere to '9'", "#notices")
     second.point(3)
     second.press("4 Enter")
     second.says("Not saved: x", "#line-1")
-    assert stored() == {"1": "u", "2": "5", "3": "4"}
+    assert stored() == {"1": "9", "2": "5", "3": "4"}
     second.page.reload()
     second.click("Save anyway")
     assert stored() == {"1": "x", "2": "5", "3": "4"}
@@ -94,7 +99,7 @@ def test_a_conflict_shows_what_the_other_tab_wrote(new_tab):
     first.edit("3")
     first.page.keyboard.type(" (ADV)")
     second.edit("3")
-    second.field("Implicature").fill("their meaning")
+    second.write("Implicature", "their meaning")
     second.click("Save")
     first.catch_up()
     first.click("Save")
@@ -106,19 +111,41 @@ def test_a_conflict_shows_what_the_other_tab_wrote(new_tab):
 
 def test_a_heading_follows_its_pattern_to_a_new_number(new_tab):
     tab = new_tab(tall=True)
-    other = new_tab(tall=True)
-    other.look_away()
-    first, second = (tab.lines_of(tab.group(number)) for number in "12")
-    tab.renumber("1", "19")
-    tab.renumber("2", "1")
-    other.group("1").locator(".apply").click()
-    other.says("Pattern 1 was changed elsewhere", "#notices")
+    tab.look_away()
+    first = tab.lines_of(tab.group("1"))
+    cpa.swap_patterns("throw", 1, 2)
+    tab.group("1").locator(".apply").click()
+    tab.says("Pattern 1 was changed elsewhere", "#notices")
     assert stored() == {}
-    expect(other.group("19")).to_have_count(1)
-    for number in ("19", "1"):
-        tab.group(number).locator(".apply").click()
+    tab.click("Discard mine")
+    tab.group("2").locator(".apply").click()
     tab.settle()
-    assert stored() == dict.fromkeys(first, "19") | dict.fromkeys(second, "1")
+    assert stored() == dict.fromkeys(first, "2")
+
+
+def test_an_open_split_follows_a_renumbering_elsewhere(new_tab):
+    type_labels({1: "1", 2: "1"})
+    tab = new_tab()
+    tab.edit("1")
+    tab.click("Split…")
+    tab.page.get_by_role("checkbox", name="Move line 1", exact=True).check()
+    tab.write("New pattern", "[[Human]] throw {stick}")
+    tab.look_away()
+    cpa.swap_patterns("throw", 1, 5)
+    tab.click("Split off 1 line")
+    assert stored() == {"1": "16", "2": "5"}
+
+
+def test_the_page_says_when_the_server_does_not_answer(new_tab):
+    tab = new_tab(plain=True)
+    unanswered = []
+    tab.page.route("**/mark", lambda route: unanswered.append(route), times=1)
+    tab.page.keyboard.type("ux")
+    tab.says("nothing is confirmed. Not yet saved: 2 changes", "#notices")
+    assert stored() == {}
+    unanswered[0].continue_()
+    expect(tab.find(".notice, .pending")).to_have_count(0)
+    assert stored() == {"1": "u", "2": "x"}
 
 
 def swap_in_an_editor(first, second):
@@ -164,3 +191,11 @@ def test_the_page_says_that_a_corrected_sentence_has_lost_its_label(serve, open_
     expect(tab.page.get_by_role("button", name="Move the labels")).to_have_count(0)
     tab.click("Keep the labels")
     assert stored() == {"1": "1"}
+
+    write(lines, lines.read_text().replace("that stick", "the stick"))
+    tab.says("The sentence of line 1 has changed", "#notices")
+    tab.press("r Home n o d d Enter")
+    expect(tab.find("#line-1 .label")).to_have_text("1")
+    assert [(row["label"], row["note"]) for row in rows_of(LABELS) if row["id"] == "1"] == [
+        ("1", "odd")
+    ]

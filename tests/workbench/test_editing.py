@@ -59,6 +59,8 @@ def test_a_gap_comes_first_and_coverage_is_the_commands(new_tab):
     tab.says(f"{cpa.cover('throw').covered:.0%}", "#coverage b")
     (line,) = stored()  # a gap's heading offers no label until it is adopted
     tab.click("Adopt…", "#rows")
+    expect(tab.find("#save")).to_have_text("Save")  # a line labelled u moves only if it is ticked
+    tab.page.get_by_label(f"Move line {line}", exact=True).check()
     tab.click("Save and move 1 label")
     assert stored() == {line: "16"}
 
@@ -71,12 +73,12 @@ def test_a_preview_counts_as_coverage_does(new_tab):
         tab.says(f"{covered.count} line", "#catches b")
         tab.press("Escape")
     tab.click("New pattern")
-    tab.field("Pattern").fill("[[Human]] throw [[Garnt]]")
+    tab.write("Pattern", "[[Human]] throw [[Garnt]]")
     tab.press("End " + "ArrowLeft " * 4 + "m Tab")  # in the middle of a word
     expect(tab.field("Pattern")).to_have_value("[[Human]] throw [[Garment]]")
-    tab.field("Pattern").fill("[[Human]] throw [[Garmint")
+    tab.write("Pattern", "[[Human]] throw [[Garmint")
     tab.says("never closed", "#preview")
-    tab.field("Pattern").fill("[[Human]] throw {ball | stone | coin | egg | bottle} [[Garmint]]")
+    tab.write("Pattern", "[[Human]] throw {ball | stone | coin | egg | bottle} [[Garmint]]")
     tab.says("unknown type", "#preview:not(.stale)")
     count = int(tab.find("#catches b").inner_text().split()[0])
     tab.press("Control+Enter")
@@ -93,8 +95,8 @@ def test_a_new_pattern_takes_the_labels_that_are_ticked_in_one_step(new_tab):
     tab = new_tab()
     before = ENTRY.read_bytes()
     tab.click("New pattern")
-    tab.field("Implicature").fill(old.implicature)
-    tab.field("Pattern").fill(old.text)
+    tab.write("Implicature", old.implicature)
+    tab.write("Pattern", old.text)
     tab.page.get_by_label(f"Move the {len(towels)} lines labelled u").check()
     tab.page.get_by_label(f"Move line {towels[0]}", exact=True).uncheck()
     tab.press("Control+Enter")
@@ -115,8 +117,8 @@ def test_a_split_is_one_step_that_moves_the_chosen_labels(new_tab):
     waiting = tab.find("#parts .line:has(.label:empty) input").first
     line = waiting.get_attribute("aria-label").split()[-1]
     waiting.check()
-    tab.field("New pattern").fill("[[Human]] throw [[Weapon]]")
-    tab.field("Implicature").fill("[[Human]] sends a harmless thing through the air")
+    tab.write("New pattern", "[[Human]] throw [[Weapon]]")
+    tab.write("Implicature", "[[Human]] sends a harmless thing through the air")
     tab.click("Split off 3 lines")
     assert stored() == {"1": "16", "2": "16.f", "3": "1"}
     assert stored(annotator="ann") == {"1": "16", "2": "4", "3": "1"}
@@ -137,7 +139,7 @@ def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
 
     keep()
     tab.edit("1")
-    tab.field("Implicature").fill("something quite different")
+    tab.write("Implicature", "something quite different")
     tab.click("Save")
     keep()
     tab.renumber("2", "20")
@@ -147,7 +149,7 @@ def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
     keep()
     tab.edit("4")
     assert tab.field("Notes").input_value().startswith("merged from 3")
-    tab.field("Notes").fill("")
+    tab.write("Notes", "")
     tab.click("Save")
     assert stored_pattern("4").private_notes == ()
     keep()
@@ -175,13 +177,17 @@ def test_no_spelling_of_a_number_merges_or_deletes_without_a_question(new_tab):
     tab = new_tab()
     before = ENTRY.read_bytes()
     tab.edit("3")
-    for typed, question in (("2.", "into 2"), ("02", "into 2"), ("40", "labelled 40 already")):
-        tab.field("New number").fill(typed)
-        tab.click("Renumber or merge")
+    for typed, question in (
+        ("2.", "2 is the number of"),
+        ("02", "2 is the number of"),
+        ("40", "labelled 40 already"),
+    ):
+        tab.write("Number", typed)
+        tab.press("Enter")
         tab.says(question, "dialog")
         tab.click("Cancel")
-    tab.field("New number").fill("_")
-    tab.click("Renumber or merge")
+    tab.write("Number", "7 8")
+    tab.press("Enter")
     tab.says("not a pattern number", "#editor-error")
     assert ENTRY.read_bytes() == before
 
@@ -190,15 +196,14 @@ def test_unsaved_text_is_kept_or_asked_about(new_tab):
     tab = new_tab(plain=True)
     text = "[[Human]] throw {wobbly}"
     tab.edit("3")
-    tab.field("Pattern").fill(text)
+    tab.write("Pattern", text)
     tab.press("Escape")
     tab.click("Keep writing")
     tab.point(1)
     tab.press("e")
     tab.click("Keep writing")
     tab.page.reload()
-    tab.field("New number").fill("30")
-    tab.click("Renumber or merge")
+    tab.write("Number", "30")
     tab.page.route("**/save", lambda route: route.abort(), times=1)
     tab.click("Save")
     tab.says(f"again with --port {tab.page.evaluate('location.port')}", "#editor-error")
@@ -207,7 +212,7 @@ def test_unsaved_text_is_kept_or_asked_about(new_tab):
     tab.says("has been restarted", "#editor-error")
     tab.field("Pattern").press("Control+Enter")
     tab.press("Control+Enter")  # twice, quickly
-    tab.says("Edited pattern 30")
+    tab.says("Edited pattern 3; renumbered 3 as 30")
     expect(tab.find(".notice")).to_have_count(0)
     tab.press("n k e p t Escape")
     assert (stored_pattern("30").text, stored("note")) == (text, {"1": "kept"})
@@ -231,15 +236,23 @@ def test_no_pattern_is_saved_as_the_twin_of_another(new_tab):
     tab.edit("1")
     tab.click("Split…")
     tab.page.get_by_role("checkbox", name="Move line 1", exact=True).check()
-    tab.field("New pattern").fill(first.text)
-    tab.field("New implicature").fill(first.implicature)
+    tab.write("New pattern", first.text)
+    tab.write("New implicature", first.implicature)
     tab.click("Split off 1 line")
     tab.says("pattern 1 has the same wording", "#editor-error")
+    tab.write("New implicature", "")
+    tab.click("Split off 1 line")
+    tab.says("Both patterns have the same wording", "dialog")
+    tab.click("Cancel")
+    tab.write("New pattern", "[[Human]] throw [[Garmint")
+    tab.click("Split off 1 line")
+    tab.says("never closed", "dialog")
+    tab.click("Cancel")
     tab.click("Close")
     tab.click("Discard")
     tab.click("New pattern")
-    tab.field("Pattern").fill(f"{first.text} ")
-    tab.field("Implicature").fill(first.implicature)
+    tab.write("Pattern", f"{first.text} ")
+    tab.write("Implicature", first.implicature)
     tab.click("Save")
     tab.says("pattern 1 has the same wording", "#editor-error")
     assert (ENTRY.read_bytes(), stored()) == (before, {"1": "1"})
@@ -254,17 +267,55 @@ def test_deleting_a_pattern_in_use_says_what_to_do_instead_of_asking(new_tab):
     expect(tab.find("dialog")).to_be_hidden()
 
 
-def test_a_merge_with_unsaved_text_keeps_the_other_patterns_wording(new_tab):
+def test_a_merge_keeps_the_other_patterns_wording_and_its_undo_the_suggestions(new_tab):
     tab = new_tab(plain=True)
-    before = stored_pattern("4")
-    tab.edit("3")
-    tab.field("Implicature").fill("half a thought")
-    tab.field("Notes").fill("the same in my view")
-    tab.field("New number").fill("4")
-    tab.click("Renumber or merge")
+    before = stored_pattern("2")
+    suggestions = tab.suggestions()
+    tab.edit("1")
+    tab.write("Implicature", "half a thought")
+    tab.write("Number", "2")
+    tab.press("Enter")
     tab.click("Merge")
-    tab.click("Save")
-    after = stored_pattern("4")
+    after = stored_pattern("2")
     assert (after.text, after.implicature) == (before.text, before.implicature)
-    assert after.private_notes[1] == "the same in my view"
-    assert "half a thought" in after.private_notes[2]
+    assert "half a thought" in after.private_notes[0]
+    assert tab.suggestions() != suggestions
+    tab.page.reload()
+    expect(tab.find("#undo")).to_be_enabled()
+    tab.press("z")
+    assert tab.suggestions() == suggestions
+
+
+def test_patterns_are_moved_swapped_and_ordered_in_one_step_each(new_tab):
+    write_labels({1: "1", 2: "2", 3: "3.f", 4: "3"})
+    tab = new_tab(plain=True)
+    tab.renumber("3", "1")
+    expect(tab.find("#patterns .current")).to_be_in_viewport()
+    tab.click("Move")
+    assert stored() == {"1": "2", "2": "3", "3": "1.f", "4": "1"}
+    tab.renumber("1", "3")
+    tab.click("Swap")
+    swapped = {"1": "2", "2": "1", "3": "3.f", "4": "3"}
+    assert stored() == swapped
+    tab.click("By frequency…")
+    tab.says("4 labelled line(s)", "dialog")
+    tab.click("Renumber")
+    assert stored() == {"1": "3", "2": "2", "3": "1.f", "4": "1"}
+    tab.press("z")
+    assert stored() == swapped
+    tab.click("New pattern")
+    tab.page.keyboard.type("{wobbly}")
+    tab.write("Number", "40")
+    tab.press("Enter")
+    assert stored_pattern("40").text.endswith("{wobbly}")
+
+
+def test_the_preview_lists_the_labelled_lines_that_an_edit_no_longer_fits(new_tab):
+    towels = lines_with("in the towel", among=60)
+    write_labels(dict.fromkeys(towels, "15"))
+    tab = new_tab()
+    tab.edit("15")
+    tab.says("gains 0 and loses 0", "#catches")
+    tab.write("Pattern", "[[Human]] throw {a wobbly}")
+    expect(tab.find("#preview:not(.stale) #unfitted .line")).to_have_count(len(towels))
+    tab.says(f"No longer fits {len(towels)} labelled lines", "#unfitted")

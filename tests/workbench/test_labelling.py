@@ -4,6 +4,7 @@
 
 import pytest
 from browsing import browser, open_page  # noqa: F401
+from conftest import values
 from playwright.sync_api import expect
 from workbench.annotating import new_tab, shared_server, stored  # noqa: F401
 
@@ -38,12 +39,14 @@ def test_the_group_key_gives_the_headings_label_after_any_corrections(new_tab):
     assert list(tab.rows()) == order_before
     assert tab.suggestions() == suggestions_before
     tab.point(lines[-1])
-    tab.press("u Shift+Enter")  # from the group's last line
+    tab.press("u Shift+Enter Shift+Enter")  # from the group's last line; the second does nothing
     assert stored() == dict.fromkeys(lines, "2") | {lines[0]: "7", lines[1]: "7.f", lines[-1]: "u"}
 
     lines = tab.lines_of(tab.group("1"))
     tab.point(lines[0])
-    tab.press("9 Enter ArrowUp Shift+Enter")  # from a line with another label
+    tab.press("9 Enter 4 Shift+Enter z")
+    expect(tab.group("1").locator("input")).to_have_value("1")
+    tab.press("ArrowUp Shift+Enter")  # from a line with another label
     assert [stored()[line] for line in lines] == ["9", *["1"] * (len(lines) - 1)]
 
 
@@ -51,7 +54,7 @@ def test_labelling_the_unlabelled_group_keeps_the_labels_given_meanwhile(new_tab
     tab = new_tab()
     tab.arrange("todo", group="label", sort="file")
     tab.press("u x 3 Enter")
-    tab.field("Label for the group").fill("9")
+    tab.write("Label for the group", "9")
     tab.press("Enter")
     assert stored() == {str(n): "9" for n in range(4, 61)} | {"1": "u", "2": "x", "3": "3"}
 
@@ -68,6 +71,43 @@ def test_keys_label_only_while_the_list_has_the_focus(new_tab):
     assert stored() == {}
 
 
+def test_text_never_becomes_labels(new_tab):
+    tab = new_tab(plain=True)
+    type_text = tab.page.keyboard.type
+    type_text(" nsuch a fuss\n")  # with a line selected
+    tab.press("Escape End u")
+    type_text("nfaux 4\n")  # after the end of the list
+    tab.press("Home ArrowDown")
+    type_text("4.fnax\n")  # on a label that is written out
+    tab.press("ArrowDown")
+    type_text("xznux 3\n")  # while an undo is under way
+    tab.settle()
+    type_text("what a fuss 3\n")  # with no box at all
+    tab.says("The keys are paused", "#notices")
+    tab.press("Escape")
+    assert stored() == {"2": "4.f"}
+    assert values("note", None, "throw") == {
+        "1": "such a fuss",
+        "2": "ax",
+        "3": "ux 3",
+        "70": "faux 4",
+    }
+
+
+def test_undo_shows_its_line_after_an_update_and_a_first_pin_blocks_no_undo(new_tab):
+    tab = new_tab()
+    line = tab.cursor
+    tab.press("x r")
+    assert line not in tab.rows()
+    tab.press("z")
+    assert (stored(), tab.cursor) == ({}, line)
+    expect(tab.find(".line.changed")).to_be_in_viewport()
+    tab.press("y p")
+    tab.click("History")
+    tab.click("Undo step 1")
+    assert (stored(), stored("example")) == ({}, {line: "pin"})
+
+
 def test_a_line_clicked_after_a_groups_box_is_the_one_labelled(new_tab):
     tab = new_tab(tall=True)
     tab.group("2").locator("input").click()
@@ -81,6 +121,7 @@ def test_the_mouse_labels_lines_and_selections(new_tab):
     tab = new_tab(plain=True)
     suggested = tab.suggested_label(3)
     tab.click(f"Label line 3 as {suggested}")
+    assert tab.cursor == "3"
     tab.point(5)
     tab.find("[aria-label^='Label as 4:']").dblclick()
     tab.point(7)
@@ -102,7 +143,7 @@ def test_an_unknown_label_is_questioned_and_a_lettered_number_can_be_typed(new_t
     tab.press("9 9 Enter 7 a Enter 7 . a 7 a f")
     tab.says("The entry has no pattern 99", "#notices")
     tab.arrange("todo", group="label")
-    tab.field("Label for the group").fill("X.y z")
+    tab.write("Label for the group", "X.y z")
     tab.press("Enter")
     tab.says("The entry has no pattern X.y z", "#notices")
     assert stored() == {"2": "7a", "3": "7.a", "4": "7a.f"}
@@ -113,7 +154,7 @@ def test_an_unknown_label_is_questioned_and_a_lettered_number_can_be_typed(new_t
 
 def test_the_enter_after_a_written_out_label_labels_no_other_line(new_tab):
     tab = new_tab(plain=True)
-    tab.press("1 . a Enter 2 . m Backspace f Enter 3 . c Escape")
+    tab.press("1 . a Enter 2 . m Backspace f Enter 3 . c Delete")
     assert (stored(), tab.cursor) == ({"1": "1.a", "2": "2.f"}, "3")
     tab.arrange("todo", group="label", sort="file")
     tab.press("4 . f Shift+Enter")

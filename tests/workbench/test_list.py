@@ -3,8 +3,8 @@
 # ruff: noqa: F811
 
 import pytest
-from browsing import browser, open_page  # noqa: F401
-from conftest import example_lines
+from browsing import accessibility_faults, browser, open_page  # noqa: F401
+from conftest import example_lines, values, write
 from playwright.sync_api import expect
 from workbench.annotating import LINES, lines_with, new_tab, shared_server, stored, write_labels  # noqa: F401
 
@@ -28,7 +28,7 @@ def test_suggestions_follow_an_undo(new_tab):
 def test_a_label_that_an_unseeing_model_contradicts_is_up_for_review(new_tab):
     labels = {line.id: line.label for line in example_lines(LINES)}
     towel = lines_with("in the towel")[0]
-    write_labels(labels | {towel: "1"})
+    write_labels(labels | {towel: "1", "1": "14"})
     tab = new_tab(tall=True)
     tab.update_until(f"from {LINES} labels")
     tab.arrange("review")
@@ -36,18 +36,25 @@ def test_a_label_that_an_unseeing_model_contradicts_is_up_for_review(new_tab):
     assert len(tab.rows()) < LINES / 4
     tab.click(f"Label line {towel} as 15")
     assert stored()[towel] == "15"
+    doubted = list(tab.rows())
+    tab.press("Home" + " Enter" * 2 * len(doubted))
+    tab.says("There is nothing left to review", "#rows")
+    assert set(values("decided_in", None, "throw")) == set(doubted)
+    assert values("label", None, "throw") == labels | {"1": "14"}
+    tab.page.reload()
+    tab.says("There is nothing left to review", "#rows")
 
 
 def test_finding_whole_words_and_notes(new_tab):
     tab = new_tab(plain=True, tall=True)
     tab.press("n")
     tab.page.keyboard.type("look at this\n")
-    tab.page.fill("#search", "at")
+    tab.page.keyboard.type("/at\n")
     having = {line.id for line in example_lines(LINES) if "at" in line.text.lower().split()}
     having.add("1")  # by its note
     tab.says(f"{len(having)} lines", "#found")
     assert set(tab.rows()) == having
-    tab.page.fill("#search", "(zzz")
+    tab.page.keyboard.type("/(zzz")
     tab.says("No line here has “(zzz”", "#rows")
 
 
@@ -64,24 +71,47 @@ def test_the_view_and_an_unsaved_note_survive_a_reload(new_tab):
     assert stored() == stored("note") == {}
 
 
-def test_every_control_has_a_name_and_the_help_explains_the_page(new_tab):
+def test_every_screen_is_accessible_and_fits_the_window(new_tab):
+    write("labels/throw.ann.tsv", "id\tlabel\n1\t3\n2\t4\n")
     tab = new_tab()
 
-    def check_controls():
-        kinds = ("- button", "- textbox", "- combobox", "- checkbox", "- link")
-        for row in tab.find("body").aria_snapshot().splitlines():
-            if row.strip().startswith(kinds):
-                assert row.split()[2].startswith('"'), row  # as in: - button "Save"
+    def check():
+        assert accessibility_faults(tab.page) == []
         assert tab.page.evaluate("document.documentElement.scrollWidth") == 1280
 
-    check_controls()
+    tab.press("u p 9 9 Enter Space")
+    check()
+    clipped = "(all) => all.filter((text) => text.scrollHeight > text.clientHeight).length"
+    assert tab.find("#patterns .gloss").evaluate_all(clipped) == 0
+    tab.arrange("adjudicate")
     tab.edit("1")
-    check_controls()
+    expect(tab.find("#catches")).to_be_visible()
+    check()
     tab.click("Split…")
-    check_controls()
-    tab.click("Help")
-    for words in ("figurative", "Not a use of the verb", "subject", "Shift+Enter"):
-        tab.says(words, "dialog")
+    expect(tab.find("#parts .line").first).to_be_visible()
+    check()
+    tab.click("Close")
+    for button in ("By frequency…", "History", "Help"):
+        tab.click(button)
+        check()
+        if button == "Help":
+            tab.says("Not a use of the verb", "dialog")
+        tab.press("Escape")
+    tab.arrange("all")
+    tab.page.keyboard.type("/zzz")
+    check()
+
+
+def test_each_end_of_the_list_is_announced(new_tab):
+    tab = new_tab()
+    for keys, message in (
+        ("ArrowUp", "start of the list"),
+        ("End ArrowDown", "end of the list"),
+        ("ArrowRight", "last group"),
+    ):
+        tab.press(keys)
+        tab.says(message)
+    expect(tab.find("#rows .end")).to_be_in_viewport()
 
 
 def test_a_narrow_window_keeps_the_controls_the_message_and_the_verb_in_sight(new_tab):
@@ -106,7 +136,7 @@ def test_a_narrow_window_keeps_the_controls_the_message_and_the_verb_in_sight(ne
 
 def test_a_pressed_button_can_be_read_under_the_mouse(new_tab):
     tab = new_tab(plain=True)
-    tab.click("★ Pin example")
+    tab.click("★ Pin")
     expect(tab.find("#detail [aria-pressed=true]")).to_have_css(
         "background-color", "rgb(24, 76, 135)"
     )

@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from workbench.annotating import (
     ENTRY,
     LABELS,
-    Tab,
-    serve,  # noqa: F401
+    new_tab,  # noqa: F401
+    shared_server,  # noqa: F401
     start_afresh,
     stored,
     type_labels,
@@ -28,8 +28,8 @@ from cpa.workbench.session import Session
 
 
 @pytest.mark.slow
-def test_the_page_brings_back_or_dismisses_what_an_older_copy_has_overwritten(serve, open_page):
-    tab = Tab(open_page(serve("throw", "--encoder", "none").address), plain=True)
+def test_the_page_brings_back_or_dismisses_what_an_older_copy_has_overwritten(new_tab):
+    tab = new_tab(plain=True)
     tab.press("u")
     older_copy = LABELS.read_bytes()
     tab.press("x n o d d Enter")

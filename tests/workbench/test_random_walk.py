@@ -1,4 +1,4 @@
-"""Random work in two tabs, with the server killed now and then, loses and invents no label."""
+"""Random keys, clicks, reloads and undos leave in the files just what the user meant."""
 
 # ruff: noqa: F811
 
@@ -8,156 +8,194 @@ import pytest
 from browsing import browser, open_page  # noqa: F401
 from conftest import write_example_lines
 from playwright.sync_api import expect
-from workbench.annotating import (
-    LABELS,
-    Tab,
-    serve,  # noqa: F401
-    stored,
-)
+from workbench.annotating import LABELS, Tab, serve, stored  # noqa: F401
 
 pytestmark = pytest.mark.slow
 
-LINES = 24
-ROUNDS = 3  # the server is restarted between them
-MOVES_IN_ROUND = 24
-LABEL_KEYS = [("u", "u"), ("x", "x"), ("1 2 Enter", "12"), ("3 f", "3.f"), ("Delete", "")]
+LINES = 8  # so few that the whole list is in sight, and its groups' ends are often met
+MOVES = 110
+COLUMNS = "label", "note", "example"
+TEXTS = "ask us", "fix 3.f", "x or u", "zap 12"  # every word of them is made of commands
 
 
-class Walk:
-    """Works out from what the page shows, before each move, what that move should store.
+class User:
+    """Works a page at random, and keeps a model of what that was meant to do.
+
+    The model reads only the groups and the suggestions from the page, and those once.
 
     Attributes:
-        labels: What should now be on disk.
-        undoable: The labels before each step that can be undone; `redoable` is its like.
+        cells: What should be on disk, by column and line id.
+        is_past_end: Whether the cursor should be waiting after its group's last line.
+        done: For each step that can be undone, the cells before it and its first line; `undone` is
+            its like.
     """
 
-    def __init__(self, tabs, seed):
-        self.tabs = tabs
+    def __init__(self, tab, seed):
+        self.tab = tab
         self.random = random.Random(seed)
-        self.labels = {}
-        self.undoable = []
-        self.redoable = []
-        self.refusals = 0
+        groups = tab.find(".group").all()
+        self.groups = [tab.lines_of(group) for group in groups]
+        self.group_labels = [group.locator("input").input_value() for group in groups]
+        self.rows = [line for group in self.groups for line in group]
+        self.suggested = {line: tab.suggested_label(line) for line in self.rows}
+        self.cells = {}
+        self.line = self.rows[0]
+        self.is_past_end = False
+        self.done = []
+        self.undone = []
+
+    # The model
+
+    @property
+    def group(self):
+        return next(group for group in self.groups if self.line in group)
+
+    def go_to(self, line, is_past_end=False):
+        self.line = line
+        self.is_past_end = is_past_end
+
+    def go_on(self):
+        if self.line == self.group[-1]:
+            self.is_past_end = True
+        else:
+            self.go_to(self.rows[self.rows.index(self.line) + 1])
+
+    def mean(self, lines, value, column="label"):
+        changing = [line for line in lines if self.cells.get((column, line), "") != value]
+        if changing:
+            self.done.append((self.cells, changing[0]))
+            self.undone = []
+            self.cells = self.cells | {(column, line): value for line in changing}
+
+    def mean_label(self, label):
+        """A label for the cursor's line, if there is one, after which the cursor goes on."""
+        if not self.is_past_end:
+            self.mean([self.line], label)
+            self.go_on()
+
+    def check(self):
+        for column in COLUMNS:
+            meant = {
+                line: value for (of, line), value in self.cells.items() if of == column and value
+            }
+            assert stored(column) == meant
+        row = self.tab.find(".line.past" if self.is_past_end else ".line.cursor")
+        assert row.get_attribute("id") == f"line-{self.line}"
+
+    # The moves
 
     def make_a_move(self):
         weights = {
-            self.label_by_key: 6,
-            self.accept_suggestion: 3,
-            self.label_selection: 2,
-            self.label_group: 1,
-            self.undo_or_redo: 4,
-            self.update_view: 1,
+            self.move_cursor: 5,
+            self.type_label: 5,
+            self.give_up_label: 1,
+            self.take_back_refused_label: 1,
+            self.clear: 2,
+            self.pin: 1,
+            self.write_note: 2,
+            self.write_without_a_box: 1,
+            self.label_group_twice: 1,
+            self.click_suggestion: 2,
+            self.label_selection: 1,
+            self.undo_or_redo: 5,
+            self.reload: 1,
         }
         (move,) = self.random.choices(list(weights), list(weights.values()))
-        move(self.random.choice(self.tabs))
+        move()
+        self.tab.settle()
 
-    def note_outcome(self, tab, line_ids, label):
-        """After the tab was asked to give these lines a label: expect that, unless it says no."""
-        tab.settle()
-        if tab.find(".refused").count():
-            self.refusals += 1
-            tab.click("Discard mine")
-            return
-        labels = without_blanks(self.labels | dict.fromkeys(line_ids, label))
-        if labels != self.labels:
-            self.undoable.append(self.labels)
-            self.redoable = []
-            self.labels = labels
+    def move_cursor(self):
+        key, step = self.random.choice([("ArrowDown", 1), ("j", 1), ("ArrowUp", -1)])
+        self.tab.press(key)
+        if self.is_past_end and step < 0:
+            step = 0
+        index = self.rows.index(self.line) + step
+        self.go_to(self.rows[min(max(index, 0), len(self.rows) - 1)])
 
-    def point_at_a_line(self, tab):
-        line_id = self.random.choice(list(tab.rows()))
-        tab.point(line_id)
-        return line_id
+    def type_label(self):
+        keys, label = self.random.choice(
+            [("u", "u"), ("x", "x"), ("1 2 Enter", "12"), ("3 f", "3.f"), ("4 . a Enter", "4.a")]
+        )
+        self.tab.press(keys)
+        self.mean_label(label)
 
-    def label_by_key(self, tab):
-        keys, label = self.random.choice(LABEL_KEYS)
-        tab.press(" ".join(self.random.choices(["ArrowUp", "ArrowDown", "ArrowRight"], k=3)))
-        if tab.find(".line.cursor").count():
-            line_id = tab.cursor
-            tab.press(keys)
-            self.note_outcome(tab, [line_id], label)
+    def give_up_label(self):
+        self.tab.press(self.random.choice(["4 . f Delete", "7 Escape", "4 . f z", "2 Backspace"]))
 
-    def accept_suggestion(self, tab):
-        line_id = self.point_at_a_line(tab)
-        chip = tab.find(f"#line-{line_id} .chip b")
-        if not chip.count():
-            return
-        label = chip.inner_text()
-        is_unlabelled = not tab.rows()[line_id]
-        if is_unlabelled and self.random.random() < 0.5:
-            tab.press("Enter")
-        else:
-            chip.click()
-        self.note_outcome(tab, [line_id], label)
+    def take_back_refused_label(self):
+        if not self.is_past_end:
+            self.tab.press("9 9 Enter z")
 
-    def label_selection(self, tab):
-        self.point_at_a_line(tab)
-        tab.press("Shift+ArrowDown Shift+ArrowDown")
-        line_ids = tab.selected_lines()
-        tab.find("[aria-label^='Label as u:']").click()
-        self.note_outcome(tab, line_ids, "u")
+    def clear(self):
+        self.tab.press("Delete")
+        if not self.is_past_end:
+            self.mean([self.line], "")
 
-    def label_group(self, tab):
-        self.point_at_a_line(tab)
-        group = tab.find(".group:has(.cursor)")
-        label = group.locator("input").input_value()
-        if label:
-            shown = tab.rows()
-            unlabelled = [line_id for line_id in tab.lines_of(group) if not shown[line_id]]
-            tab.press("Shift+Enter")
-            self.note_outcome(tab, unlabelled, label)
+    def pin(self):
+        self.tab.press("p")
+        if not self.is_past_end:
+            self.mean(
+                [self.line], "" if self.cells.get(("example", self.line)) else "pin", "example"
+            )
 
-    def undo_or_redo(self, tab):
-        undo = ("z", "Undo", self.undoable, self.redoable)
-        redo = ("y", "Redo", self.redoable, self.undoable)
-        key, button, source, target = self.random.choice([undo, undo, redo])
-        tab.catch_up()
-        tab.press(key)
-        if tab.find("dialog[open]").count():  # the step was the other tab's
-            tab.click(button, "dialog")
+    def write_note(self):
+        text = self.random.choice(TEXTS)
+        self.tab.press("n ControlOrMeta+a")
+        self.tab.page.keyboard.type(f"{text}\n")
+        self.mean([self.line], text, "note")
+
+    def write_without_a_box(self):
+        self.tab.page.keyboard.type(f"I {self.random.choice(TEXTS)}\n")
+        self.tab.press("Escape")
+
+    def label_group_twice(self):
+        self.tab.press("Shift+Enter Shift+Enter")
+        unlabelled = [line for line in self.group if not self.cells.get(("label", line))]
+        self.mean(unlabelled, self.group_labels[self.groups.index(self.group)])
+        self.go_to(self.group[-1], is_past_end=True)
+
+    def click_suggestion(self):
+        line = self.random.choice(self.rows)
+        if not self.cells.get(("label", line)):
+            self.tab.find(f"#line-{line} .chip").click()
+            self.mean([line], self.suggested[line])
+            self.go_to(line)
+
+    def label_selection(self):
+        lines = sorted(self.random.sample(self.rows, 2), key=self.rows.index)
+        for line in lines:
+            self.tab.point(line, modifiers=["ControlOrMeta"])
+        self.tab.find("[aria-label^='Label as u:']").click()
+        self.mean(lines, "u")
+        self.go_to(lines[-1])
+
+    def undo_or_redo(self):
+        undo = ("z", self.done, self.undone)
+        key, source, target = self.random.choice([undo, undo, ("y", self.undone, self.done)])
+        self.tab.press(key)
         if source:
-            target.append(self.labels)
-            self.labels = source.pop()
+            cells, line = source.pop()
+            target.append((self.cells, line))
+            self.cells = cells
+            self.go_to(line)
 
-    def update_view(self, tab):
-        tab.look_away(False)
-        tab.catch_up()
-        tab.press("r")
-        tab.look_away()
-
-
-def without_blanks(labels):
-    return {line_id: label for line_id, label in labels.items() if label}
+    def reload(self, address=None):
+        self.tab.page.goto(address or self.tab.page.url)
+        expect(self.tab.find("#rows .line")).to_have_count(LINES)
 
 
-def test_a_random_walk_ends_with_the_labels_that_the_page_confirmed(serve, open_page):
+def test_the_files_always_hold_what_the_user_meant(serve, open_page):
     LABELS.unlink()
     write_example_lines("concordances/throw.tsv", 0, LINES, lambda line: "")
-    server = serve("throw")
-    tabs = [Tab(open_page(server.address)) for _ in range(2)]
-    walk = Walk(tabs, seed=0)
-    for tab in tabs:
-        tab.page.set_viewport_size({"width": 1280, "height": 1600})
-        tab.arrange("all")
-
-    for round_number in range(1, ROUNDS + 1):
-        for tab in tabs:
-            tab.look_away()
-        for _ in range(MOVES_IN_ROUND):
-            walk.make_a_move()
-            assert stored() == walk.labels
-        if round_number < ROUNDS:
+    server = serve("throw", "--encoder", "none")
+    tab = Tab(open_page(server.address))
+    tab.arrange("all")
+    user = User(tab, seed=0)
+    for move in range(MOVES):
+        if move == MOVES // 2:
             server.kill()
-            line_id = walk.point_at_a_line(tabs[0])
-            tabs[0].press("4 c")
-            walk.note_outcome(tabs[0], [line_id], "4.c")
-            server = serve("throw", "--port", server.port)
-            for tab in tabs:
-                tab.page.goto(server.address)
-                expect(tab.find("#rows .line")).to_have_count(LINES)
-
-    for tab in tabs:
-        tab.catch_up()
-        assert without_blanks(tab.rows()) == walk.labels == stored()
-    assert walk.refusals > 2
-    assert len(walk.undoable) > 10
+            server = serve("throw", "--encoder", "none", "--port", server.port)
+            user.reload(server.address)
+        user.make_a_move()
+        user.check()
+    assert len(user.done) > 10

@@ -5,13 +5,15 @@
 from pathlib import Path
 
 import pytest
-from browsing import browser, open_page  # noqa: F401
-from conftest import run_cpa, write, write_example_lines
+from browsing import accessibility_faults, browser, open_page  # noqa: F401
+from conftest import give, run_cpa, write, write_example_lines
 from playwright.sync_api import expect
 from workbench.annotating import (
     LINES,
     Tab,
+    new_tab,  # noqa: F401
     serve,  # noqa: F401
+    shared_server,  # noqa: F401
     stored,
 )
 
@@ -28,16 +30,18 @@ def test_a_blind_annotator_sees_no_suggestion_and_no_other_label(serve, open_pag
     tab = Tab(open_page(serve("throw", "--annotator", "second", "--blind").address))
     assert not any(tab.rows().values())
     expect(tab.find(".chip, #coverage, #show-review, #show-adjudicate, #nearest")).to_have_count(0)
-    tab.press("Enter u e")
+    tab.press("Enter u e x")  # no editor opens, and what is typed for it labels nothing
     tab.click("History")
-    expect(tab.find("dialog tr")).to_have_count(1)
+    expect(tab.find("dialog tr:has(td)")).to_have_count(1)
     assert (stored(annotator="second"), len(stored())) == ({"1": "u"}, 60)
 
 
-def test_adjudication_stores_the_decision_in_the_main_labels(serve, open_page):
+def test_adjudication_records_every_decision_and_comes_to_an_end(new_tab):
     write("labels/throw.ann.tsv", "id\tlabel\tnote\n1\t3\tor 4?\n2\t5\t\n3\t6\t\n4\t6\t\n")
     write("labels/throw.bob.tsv", "id\tlabel\n1\t4\n2\t5.f\n3\t6\n4\t6\n")
-    tab = Tab(open_page(serve("throw").address))
+    give({"5": "2"}, None, "throw")
+    step = give({"5": "1"}, "bob", "throw")
+    tab = new_tab()
     tab.arrange("adjudicate", sort="file")
     assert tab.find("#line-1 .chip b").all_inner_texts() == ["3", "4"]
     tab.says("or 4?", "#choices")
@@ -45,7 +49,17 @@ def test_adjudication_stores_the_decision_in_the_main_labels(serve, open_page):
     tab.click("Label line 1 as 4")
     tab.press("ArrowDown 7 Enter")
     tab.click("Label 2 as 6")
-    assert stored() == {"1": "4", "2": "7", "3": "6", "4": "6"}
+    tab.press("Enter Enter")  # line 5 keeps its label
+    tab.says("There is nothing left to adjudicate", "#rows")
+    assert stored() == {"1": "4", "2": "7", "3": "6", "4": "6", "5": "2"}
+    assert stored("decided_in") == dict.fromkeys("12345", "adjudication")
+    tab.press("z")
+    assert list(tab.rows()) == ["5"]
+
+    tab.click("History")
+    tab.click(f"Undo step {step.number}")
+    tab.says("bob, undone by the main annotator", "dialog")
+    assert cpa.history("throw").steps[0].annotator is None
     assert stored(annotator="ann") == {"1": "3", "2": "5", "3": "6", "4": "6"}
 
 
@@ -56,7 +70,10 @@ def test_the_list_of_verbs_opens_any_and_the_page_follows_a_growing_sample(serve
     page = open_page(serve("--encoder", "none").address)
     expect(page.locator("#verbs tr")).to_contain_text(["no lines for", "2 of 3", f"10 of {LINES}"])
     expect(page.locator("#verbs tr").last.locator("td")).to_contain_text(["ann 1, bob 1", "1"])
-    page.click("a:text-is('throw')")
+    assert accessibility_faults(page) == []
+    page.keyboard.type("thr")
+    expect(page.locator("#verbs tr")).to_have_count(1)
+    page.keyboard.press("Enter")
     tab = Tab(page, plain=True)
     tab.press("u")
     tab.look_away()

@@ -4,6 +4,7 @@
 
 import shutil
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,7 @@ def test_a_failing_worker_gives_a_message_and_labels_are_still_saved(serve, open
     tab.says("Unexpected error", "#preview")
     shutil.rmtree("data")
     tab.click("Try again")
-    tab.says("New suggestions", "#news")
+    tab.says("The suggestions are ready", "#news")
     expect(tab.find("#notices .notice")).to_have_count(0)
 
 
@@ -71,6 +72,23 @@ def test_a_sampled_preview_judges_its_lines_as_the_exact_one_does(monkeypatch):
     quick = analysis.preview(state, snapshot.entry, "1", exact=False)
     exact = analysis.preview(state, snapshot.entry, "1", exact=True)
     assert (quick.judged, exact.judged) == (LINES // 2, LINES)
-    assert set() < set(quick.kept) < set(exact.kept)
-    assert quick.matched == 2 * len(quick.kept)
-    assert exact.labelled + exact.matched == cpa.cover("throw", encoder=None).patterns[0].count
+    assert set() < set(quick.kept.shown) < set(exact.kept.shown)
+    assert quick.kept.count == 2 * len(quick.kept.shown)
+    assert exact.labelled + exact.kept.count == cpa.cover("throw", encoder=None).patterns[0].count
+
+
+def test_the_lines_that_a_search_found_count_towards_no_pattern():
+    start_afresh()
+    snapshot = read("throw")
+    lines = reconcile(snapshot).lines[:5]
+    lines[:2] = [replace(line, extra={"found_by": "throw up"}) for line in lines[:2]]
+    analysis = Analysis(
+        verb="throw",
+        lines=lines,
+        clauses=snapshot.parser.clauses(lines),
+        lexicon=snapshot.lexicon,
+        encoder=None,
+    )
+    sample = analysis.sample(analysis.matcher_for(snapshot.entry), ["1", "2", "1", "1", "u"])
+    counts = analysis.coverage(sample)["counts"]
+    assert (counts["1"], counts["2"], counts["u"]) == (2, 0, 1)

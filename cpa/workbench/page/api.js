@@ -1,5 +1,8 @@
 // Calls to the server.
 
+import { changed, state } from "./state.js";
+
+const OVERDUE_MS = 2000; // far longer than any write or status should take
 const FORBIDDEN = 403;
 const CONFLICT = 409;
 // The browser keeps a tab's unsaved text for one port only.
@@ -45,6 +48,21 @@ export async function call(path, body, signal) {
     throw Object.assign(new Error(answer.message), answer, { isRefusal });
   }
   return answer;
+}
+
+/** As `call`, for one that the server answers at once. The page says so if it does not. */
+export async function callPromptly(path, body) {
+  let isOverdue = false;
+  const timer = setTimeout(() => {
+    isOverdue = true;
+    changed({ overdueCalls: state.overdueCalls + 1, message: "" });
+  }, OVERDUE_MS);
+  try {
+    return await call(path, body);
+  } finally {
+    clearTimeout(timer);
+    if (isOverdue) changed({ overdueCalls: state.overdueCalls - 1 });
+  }
 }
 
 const latestCalls = new Map();

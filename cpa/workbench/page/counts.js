@@ -1,18 +1,17 @@
 // Counts over all the lines. They are made again only when something that they rest on has changed.
 
-import { linesIn } from "./grouping.js";
-import { numberOf } from "./lookups.js";
+import { numberOf, storedValueOf } from "./lookups.js";
 import { state } from "./state.js";
+import { TABS } from "./tabs.js";
 import { announcement } from "./view.js";
-
-const COUNTED_TABS = ["todo", "all", "review", "marked"];
 
 let countedFrom = [];
 let latestCounts = null;
 
 /**
  * `labelled` is how many lines have a label, `byNumber` how many each pattern has, and `byTab` how
- * many each tab shows. `news` says what an update of the view would bring.
+ * many each tab that is offered shows. `foundByNumber` is the part of `byNumber` that a search found.
+ * `news` says what an update of the view would bring.
  */
 export function counts() {
   const sources = [
@@ -24,6 +23,7 @@ export function counts() {
     state.latest.suggestions,
     state.latest.readings,
     state.status.team,
+    state.shown.team,
   ];
   if (sources.some((source, index) => source !== countedFrom[index])) {
     countedFrom = sources;
@@ -32,22 +32,27 @@ export function counts() {
   return latestCounts;
 }
 
-function countAll() {
-  const byLabel = new Map();
-  for (const label of state.stored.label.values()) {
-    if (label) byLabel.set(label, (byLabel.get(label) ?? 0) + 1);
-  }
-  const byNumber = new Map();
-  let labelled = 0;
-  for (const [label, count] of byLabel) {
+/** How many of some lines have each pattern's number, `u` or `x`. */
+function countByNumber(lines) {
+  const counts = new Map();
+  for (const [label, labelled] of Map.groupBy(lines, (line) => storedValueOf(line))) {
     const number = numberOf(label);
-    byNumber.set(number, (byNumber.get(number) ?? 0) + count);
-    labelled += count;
+    if (label) counts.set(number, (counts.get(number) ?? 0) + labelled.length);
+  }
+  return counts;
+}
+
+function countAll() {
+  const byNumber = countByNumber(state.lines);
+  const byTab = {};
+  for (const [name, tab] of Object.entries(TABS)) {
+    if (state.session && (!tab.isOffered || tab.isOffered())) byTab[name] = tab.lines().length;
   }
   return {
-    labelled,
+    labelled: [...byNumber.values()].reduce((sum, count) => sum + count, 0),
     byNumber,
-    byTab: Object.fromEntries(COUNTED_TABS.map((tab) => [tab, linesIn(tab).length])),
+    foundByNumber: countByNumber(state.lines.filter((line) => line.is_found)),
+    byTab,
     news: state.isListOpen ? announcement() : "",
   };
 }

@@ -1,9 +1,9 @@
 // The pane below the list: the cursor's line in full, or the selection, or the end of a group.
+// It always has the box for a note on the cursor's line, so that `n` has somewhere to write.
 
-import { clearSelection } from "./cursor.js";
-import { button, byId, h, keyCap, render, spacer } from "./dom.js";
-import { colouredContext, nodeWord, quotedLine, readingOf } from "./draw-line.js";
-import { fromList } from "./focus.js";
+import { button, byId, h, keyCap, render } from "./dom.js";
+import { colouredContext, nameOfPiece, nodeWord, quotedLine, readingOf } from "./draw-line.js";
+import { clearSelection, fromList } from "./input.js";
 import {
   chosenNumber,
   clearChosenLabels,
@@ -19,13 +19,14 @@ import {
   currentRow,
   descriptionOf,
   exampleMarkOf,
+  labelOfGroup,
+  meaningOf,
   opinionsOf,
-  patternOf,
   suggestionOf,
-  undecidedLines,
   valueOf,
 } from "./lookups.js";
 import { state } from "./state.js";
+import { awaitsDecision, currentTab, undecidedLines } from "./tabs.js";
 import { SUFFIXES, counted, joinWithDots, percent } from "./words.js";
 
 const LEAST_RUNNER_UP = 0.005; // a lower probability would show as 0%
@@ -33,16 +34,19 @@ const LEAST_RUNNER_UP = 0.005; // a lower probability would show as 0%
 /** Draws the pane. */
 export function drawDetail() {
   const earlierContext = byId("context");
-  render(byId("detail"), detailView());
+  const row = currentRow();
+  byId("detail").classList.toggle("brief", Boolean(state.editor));
+  render(
+    byId("detail"),
+    row && [!state.editor && h("div.body", null, bodyView(row)), toolBar(row)],
+  );
   const context = byId("context");
   if (context && context !== earlierContext) scrollToVerb(context);
 }
 
-function detailView() {
-  const row = currentRow();
-  if (!row) return null;
-  if (state.selection.size > 0) return selectionView(chosenLines());
-  if (state.isPastGroupEnd) return groupEndView(row.group);
+function bodyView(row) {
+  if (state.input.selection.size > 0) return selectionView(chosenLines());
+  if (state.input.isPastGroupEnd) return groupEndView(row.group);
   return lineView(row.line);
 }
 
@@ -60,8 +64,12 @@ function lineView(line) {
   const choices = state.view.show === "adjudicate" ? opinionChoices(line) : suggestedChoices(line);
   return [
     contextView(line),
-    h("div.columns", null, h("div", { id: "choices" }, choices, noteBox(line)), nearestView(line)),
-    toolBar([line]),
+    h(
+      "div.columns",
+      null,
+      h("div", { id: "choices" }, keepChoice(line), choices),
+      nearestView(line),
+    ),
   ];
 }
 
@@ -70,13 +78,17 @@ function contextView(line) {
   const [before, after] = line.context;
   const reading = readingOf(line);
   const facts = [`Line ${line.id}`];
+  // What the colours show, for whoever cannot see them.
+  for (const [text, classNames] of [...(reading?.left ?? []), ...(reading?.right ?? [])]) {
+    if (classNames) facts.push(`${nameOfPiece(classNames)}: ${text.trim()}`);
+  }
   if (reading?.deviation && reading.pattern) {
     facts.push(`Against pattern ${reading.pattern}, ${reading.deviation}`);
   }
   for (const [column, cell] of Object.entries(line.extra)) facts.push(`${column}: ${cell}`);
   return h(
     "p",
-    { key: line.id, id: "context" },
+    { key: line.id, id: "context", tabIndex: 0 },
     before && h("span.faint", null, ` ${before} `),
     colouredContext(line, "left"),
     nodeWord(line),
@@ -84,6 +96,11 @@ function contextView(line) {
     after && h("span.faint", null, ` ${after} `),
     h("small.faint", null, `  ${joinWithDots(facts)}`),
   );
+}
+
+function keepChoice(line) {
+  const label = valueOf(line);
+  return label && awaitsDecision(line) && choiceButton("Keep", label, "");
 }
 
 function opinionChoices(line) {
@@ -105,7 +122,7 @@ function suggestedChoices(line) {
 function choiceButton(source, label, remark) {
   const properties = {
     key: `${source} ${label}`,
-    title: [descriptionOf(label), patternOf(label)?.implicature].filter(Boolean).join("\n"),
+    title: descriptionOf(label),
     onclick: fromList(() => labelChosenByMouse(label)),
   };
   return button(
@@ -114,7 +131,7 @@ function choiceButton(source, label, remark) {
     h("span.faint", null, source),
     h("b", null, label),
     h("span.faint", null, remark),
-    h("span.wording", null, descriptionOf(label)),
+    h("span.wording", null, meaningOf(label)),
   );
 }
 
@@ -123,7 +140,7 @@ function noteBox(line) {
     key: `note ${line.id}`,
     id: "note",
     value: noteTextOf(line),
-    placeholder: "Note on this line (n)",
+    placeholder: `Note on line ${line.id} (n)`,
     ariaLabel: "Note on this line",
     oninput: ({ target }) => writeNote(line, target.value),
     onblur: saveNotes,
@@ -144,9 +161,10 @@ function nearestView(line) {
   );
 }
 
-// The buttons for one line or for a selection
+// The note, and the buttons for the chosen lines
 
-function toolBar(lines) {
+function toolBar(row) {
+  const lines = chosenLines();
   const clearing = {
     disabled: !lines.some((line) => valueOf(line)),
     title: "Delete",
@@ -154,11 +172,11 @@ function toolBar(lines) {
   };
   return h(
     "div.tools",
-    null,
+    { key: "tools" },
+    noteBox(row.line),
     suffixButtons(),
-    button("small", clearing, "Clear label"),
-    spacer(),
-    exampleButton(lines, "pin", "★ Pin example", "Use as a dictionary example (p)"),
+    button("small", clearing, "Clear"),
+    exampleButton(lines, "pin", "★ Pin", "Use as a dictionary example (p)"),
     exampleButton(lines, "reject", "⊘ Reject", "Never use as a dictionary example (b)"),
   );
 }
@@ -168,7 +186,7 @@ function suffixButtons() {
   return Object.entries(SUFFIXES).map(([suffix, name]) => {
     const properties = {
       disabled: !number,
-      title: `Label as an exploitation: ${number}.${suffix}`,
+      title: `Label as an exploitation of the pattern: ${name}`,
       onclick: fromList(() => labelWithSuffix(suffix)),
     };
     return button("small", properties, keyCap(suffix), ` ${name}`);
@@ -176,9 +194,10 @@ function suffixButtons() {
 }
 
 function exampleButton(lines, mark, text, title) {
-  const ariaPressed = String(lines.every((line) => exampleMarkOf(line) === mark));
+  const disabled = lines.length === 0;
+  const ariaPressed = String(!disabled && lines.every((line) => exampleMarkOf(line) === mark));
   const onclick = fromList(() => toggleExampleMark(mark));
-  return button("small", { ariaPressed, title, onclick }, text);
+  return button("small", { ariaPressed, disabled, title, onclick }, text);
 }
 
 // In place of one line
@@ -188,18 +207,17 @@ function summaryView(title, ...sentences) {
 }
 
 function selectionView(lines) {
-  const summary = summaryView(
+  return summaryView(
     `${counted(lines.length, "line")} selected`,
     "Click a pattern, or type its number and press ",
     keyCap("Enter"),
     ", to give it to all of them. ",
     button("small", { onclick: fromList(clearSelection) }, "Select none (Esc)"),
   );
-  return [summary, toolBar(lines)];
 }
 
 function groupEndView(group) {
-  const label = group.label.trim();
+  const label = state.input.typed?.text ?? labelOfGroup(group);
   const mayLabelTogether = !group.isWholeList && !group.isDecidedSingly && label !== "";
   const undecided = mayLabelTogether ? undecidedLines(group).length : 0;
   const sentences = [];
@@ -207,10 +225,15 @@ function groupEndView(group) {
     const lines = counted(undecided, "line");
     sentences.push(keyCap("Shift+Enter"), ` labels its other ${lines} as ${label}. `);
   }
-  if (state.cursor === state.rows.length - 1) {
-    sentences.push(keyCap("r"), " brings the list up to date.");
-  } else {
-    sentences.push(keyCap("↓"), " goes on to the next group.");
+  if (state.input.cursor < state.rows.length - 1) {
+    sentences.push(keyCap("↓"), " or ", keyCap("Enter"), " goes on to the next group.");
+    return summaryView("End of the group", sentences);
   }
-  return summaryView(group.isWholeList ? "End of the list" : "End of the group", sentences);
+  const isOpen = (line) => (currentTab().decision ? awaitsDecision(line) : !valueOf(line));
+  const open = state.rows.filter((row) => isOpen(row.line)).length;
+  sentences.push(
+    open > 0 ? `Still undecided here: ${counted(open, "line")}. ` : "Every line here is decided. ",
+  );
+  sentences.push(keyCap("r"), " brings the list up to date.");
+  return summaryView("End of the list", sentences);
 }

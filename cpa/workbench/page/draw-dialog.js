@@ -6,12 +6,12 @@ import { closeDialog, state } from "./state.js";
 import { NO_PATTERN_LABELS, SUFFIXES, capitalised, toTheMinute } from "./words.js";
 
 const KEYS = [
-  [["Enter"], "Accept the suggestion, or the label that you typed"],
+  [["Enter"], "Accept the suggestion or the label that you typed; or keep the line's label"],
   [["7 Enter", "7.f Enter"], "Give that label, with any letter as its suffix"],
   [["u", "x"], "No pattern; not a verb"],
   [["a", "c", "f", "s"], "Label with that suffix at once"],
   [["Shift+Enter"], "Give the heading's label to the group's undecided lines"],
-  [["Delete"], "Clear the label"],
+  [["Delete"], "Clear the label, or drop the one that you are typing"],
   [["↓", "↑", "j", "k"], "Next and previous line"],
   [["→", "←"], "Next and previous group"],
   [["Space", "Shift+↓", "Ctrl+A"], "Select a line, a run, the group"],
@@ -19,7 +19,7 @@ const KEYS = [
   [["r"], "Take the newest suggestions"],
   [["p", "b"], "Pin as a dictionary example; bar from being one"],
   [["n", "e", "/"], "Write a note; edit the pattern; find words"],
-  [["Esc"], "Cancel, or go back to the list"],
+  [["Esc"], "Cancel, go back to the list, or end a pause of the keys"],
 ];
 const MOUSE =
   "With the mouse, click a suggestion or a pattern. Ctrl and Shift select several lines.";
@@ -39,7 +39,7 @@ export function drawDialog() {
   const element = byId("dialog");
   const { dialog } = state;
   if (!dialog) {
-    element.close();
+    if (element.open) close(element);
     return;
   }
   element.className = dialog.kind;
@@ -49,10 +49,23 @@ export function drawDialog() {
   if (!element.open) element.showModal();
 }
 
-function table(rows) {
+/** Chromium gives a text box the focus back but not the caret, without which Backspace is lost. */
+function close(element) {
+  element.close();
+  const focused = document.activeElement;
+  focused.blur();
+  focused.focus({ preventScroll: true });
+}
+
+function table(rows, header = []) {
   const cell = (contents) => h("td", null, contents);
   const row = (cells) => h("tr", null, cells.map(cell));
-  return h("table", null, rows.map(row));
+  const headerRow = h(
+    "tr",
+    null,
+    header.map((text) => h("th", { scope: "col" }, text)),
+  );
+  return h("table", null, header.length > 0 && headerRow, rows.map(row));
 }
 
 /** The button that has the focus when a dialog opens, and that changes nothing. */
@@ -64,20 +77,39 @@ function titleBar(title) {
   return h("div.bar", null, h("h2", null, title), spacer(), closeButton("Close"));
 }
 
-function questionView({ question, yes, no }) {
-  const agreeButton = h("button.primary", { onclick: () => closeDialog(true) }, yes);
-  return [h("p", null, question), h("div.bar", null, spacer(), closeButton(no), agreeButton)];
+function questionView({ question, choices, no, table: [header, ...rows] }) {
+  const classes = { primary: choices.length === 1 };
+  const choiceButton = (text) => h("button", { classes, onclick: () => closeDialog(text) }, text);
+  return [
+    h("p", null, question),
+    header && h("div.scroll", { tabIndex: 0 }, table(rows, header)),
+    h("div.bar", null, spacer(), closeButton(no), choices.map(choiceButton)),
+  ];
 }
 
 function historyView({ steps }) {
   if (steps.length === 0) {
     return [titleBar("History"), h("p", null, "Nothing has been changed yet.")];
   }
-  return [titleBar("History"), table(steps.map(stepCells))];
+  const ending =
+    steps.at(-1).number === 1
+      ? "That was the first step."
+      : "`cpa history` lists any earlier steps.";
+  return [
+    titleBar("History"),
+    table(steps.map(stepCells), ["Step", "Change", "Who and when", "Reverse"]),
+    h("p.faint", null, ending),
+  ];
+}
+
+/** Who made a step, and who has undone or redone it since, if that was somebody else. */
+function peopleOf({ author, annotator, undone }) {
+  if (author === annotator) return [author];
+  return [author, `${undone ? "undone" : "redone"} by ${annotator || "the main annotator"}`];
 }
 
 function stepCells(step) {
-  const whoAndWhen = [step.annotator, toTheMinute(step.time)].filter(Boolean).join(", ");
+  const whoAndWhen = [...peopleOf(step), toTheMinute(step.time)].filter(Boolean).join(", ");
   const name = step.undone ? "Redo" : "Undo";
   const onclick = () => reverseListedStep(step);
   return [
@@ -127,5 +159,8 @@ function suggestionHelp() {
 
 function colourHelp() {
   const sample = ([className, text]) => [h(`span.${className}`, null, text), " "];
-  return [h("h3", null, "Colours"), h("p.legend", null, Object.entries(COLOURS).map(sample))];
+  return [
+    h("h3", null, "Colours, which the pane below the list gives in words"),
+    h("p.legend", null, Object.entries(COLOURS).map(sample)),
+  ];
 }

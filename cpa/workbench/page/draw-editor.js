@@ -1,23 +1,25 @@
-// The editor of one pattern, which takes the entry's place; and the same editor during a split.
+// The editor of one pattern, under the list and beside the entry; and the same during a split.
 
 import { completionsAt } from "./completion.js";
-import { button, byId, h, keyCap, spacer } from "./dom.js";
+import { button, byId, h, keyCap, render, spacer } from "./dom.js";
 import { previewView, tickList } from "./draw-preview.js";
 import { beginSplit, changeWording, closeEditor, updateEditor } from "./editor.js";
-import {
-  deletePattern,
-  renumberPattern,
-  saveAnyway,
-  savePattern,
-  takeTheirs,
-} from "./entry-changes.js";
+import { deletePattern, saveAnyway, savePattern, takeTheirs } from "./entry-changes.js";
 import { linesWithIds } from "./lookups.js";
 import { state } from "./state.js";
 import { counted, joinWithDots } from "./words.js";
 
-/** The contents of the side pane while the editor is open. */
-export function editorView() {
-  return [titleBar(), state.editor.split ? splitForm() : patternForm()];
+/** Draws the editor, if it is open. For `reveal`, see state.js. */
+export function drawEditor(reveal) {
+  const { editor } = state;
+  const pane = byId("editor");
+  pane.hidden = !editor;
+  render(pane, editor && [titleBar(), errorNotice(), editor.split ? splitForm() : patternForm()]);
+  if (editor && reveal === "editor") {
+    const box = byId("pattern-text");
+    box.focus();
+    box.setSelectionRange(box.value.length, box.value.length);
+  }
 }
 
 function titleBar() {
@@ -34,53 +36,49 @@ function titleBar() {
     "div.bar",
     { key: "editor" },
     h("h2", null, title),
+    !split && numberField(),
     spacer(),
+    seen && !split && patternTools(),
     button("primary", saving, saveText),
     button("", { title: "Esc", onclick: closeEditor }, "Close"),
   );
 }
 
+/** The boxes on the left, and on the right what they do to the lines. */
+function twoColumns(key, boxes, lines) {
+  const linesPane = { id: "effect", role: "group", ariaLabel: "The pattern's lines", tabIndex: 0 };
+  return h("div.columns", { key }, h("div.fields", null, boxes), h("div", linesPane, lines));
+}
+
 function patternForm() {
-  const { pattern, seen } = state.editor;
-  return [
-    h(
-      "div.fields",
-      { key: "fields" },
-      patternField("pattern-text", pattern, "Pattern"),
-      implicatureField(pattern, "Implicature"),
-      listField("Secondary implicatures", "secondary", "Published. One to a line"),
-      listField("Notes", "notes", "Private, and never published. One to a line"),
-    ),
-    seen && patternTools(),
-    errorNotice(),
-    h("div.scroll", { key: "effect" }, previewView()),
+  const { pattern } = state.editor;
+  const boxes = [
+    patternField("pattern-text", pattern, "Pattern"),
+    implicatureField(pattern, "Implicature"),
+    listField("Secondary implicatures", "secondary", "Published. One to a line"),
+    listField("Notes", "notes", "Private, and never published. One to a line"),
   ];
+  return twoColumns("pattern", boxes, previewView());
 }
 
 function splitForm() {
   const { seen, pattern, split } = state.editor;
-  const oldPattern = [
-    h("b", null, `Pattern ${seen.number}`),
+  const boxes = [
     patternField("pattern-text", pattern, "Pattern"),
     implicatureField(pattern, "Implicature"),
-  ];
-  const newPattern = [
-    h("b", null, "New pattern"),
     patternField("part-text", split.pattern, "New pattern"),
     implicatureField(split.pattern, "New implicature"),
+    previewView(),
   ];
   const remark =
     `Every annotator's label ${seen.number} on the ticked lines moves. ` +
     "Unlabelled ones wait to be confirmed.";
-  return [
-    h("h3", { key: "first" }, "1. Tick the lines that the new pattern is for"),
-    h("div.scroll", { key: "parts", id: "parts" }, splitGroups(split.groups)),
-    h("h3", { key: "second" }, "2. Word the two patterns"),
-    h("div.columns", { key: "wordings" }, h("div", null, oldPattern), h("div", null, newPattern)),
-    previewView(),
-    h("small.faint", { key: "remark" }, remark),
-    errorNotice(),
+  const lines = [
+    h("h3", null, "Tick the lines that the new pattern is for"),
+    h("small.faint", null, remark),
+    h("div", { id: "parts" }, splitGroups(split.groups)),
   ];
+  return twoColumns("split", boxes, lines);
 }
 
 function splitGroups(groups) {
@@ -134,14 +132,14 @@ function patternField(boxId, wording, ariaLabel) {
 
   const box = { ariaLabel, id: boxId, value: wording.text, spellcheck: false };
   return [
-    textField("Pattern", { ...box, oninput, onkeydown, onclick }),
+    textField(ariaLabel, { ...box, oninput, onkeydown, onclick }),
     h("div.completions", null, names.map(nameButton)),
   ];
 }
 
 function implicatureField(wording, ariaLabel) {
   const oninput = ({ target }) => changeWording(wording, { implicature: target.value });
-  return textField("Implicature", { ariaLabel, value: wording.implicature, oninput });
+  return textField(ariaLabel, { ariaLabel, rows: 1, value: wording.implicature, oninput });
 }
 
 /** The box for one of the wording's lists, "secondary" or "notes", with an item to a line. */
@@ -155,33 +153,37 @@ function listField(caption, list, placeholder) {
   return textField(caption, { ariaLabel: caption, rows: 1, value, placeholder, oninput });
 }
 
-// Under the boxes
+// Above the boxes
 
-/** Renumbering, splitting and deleting, for a pattern that is in the entry. */
-function patternTools() {
-  const { seen, newNumber, isSaving: disabled } = state.editor;
-  const numberBox = h("input", {
-    size: 5,
-    value: newNumber,
-    placeholder: "Number",
-    ariaLabel: "New number",
-    oninput: ({ target }) => updateEditor({ newNumber: target.value }),
+/** The box for the number, which is saved with the rest. */
+function numberField() {
+  const { pattern, seen, isSaving } = state.editor;
+  const box = h("input", {
+    size: 4,
+    value: pattern.number,
+    readOnly: isSaving,
+    placeholder: "next",
+    oninput: ({ target }) => updateEditor({ pattern: { ...pattern, number: target.value } }),
     onkeydown: (event) => {
-      if (event.key === "Enter" && !event.ctrlKey) {
+      if (event.key === "Enter") {
         event.preventDefault();
-        renumberPattern();
+        savePattern();
       }
     },
   });
-  return h(
-    "div.tools",
-    { key: "numbering" },
-    numberBox,
-    button("", { disabled, onclick: renumberPattern }, "Renumber or merge"),
-    spacer(),
+  return [
+    h("label", null, "Number ", box),
+    seen && h("small.faint", null, "Give another pattern's number to move, swap or merge"),
+  ];
+}
+
+/** Splitting and deleting, for a pattern that is in the entry. */
+function patternTools() {
+  const { seen, isSaving: disabled } = state.editor;
+  return [
     button("", { disabled, onclick: () => beginSplit(seen) }, "Split…"),
     button("", { disabled, onclick: deletePattern }, "Delete…"),
-  );
+  ];
 }
 
 function errorNotice() {

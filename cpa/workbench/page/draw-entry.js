@@ -1,11 +1,11 @@
-// The entry beside the lines. A click on a pattern labels the chosen lines with it.
+// The entry beside the lines. A click on a pattern labels the chosen lines with it; or, while the
+// editor is open, edits that pattern.
 
 import { counts } from "./counts.js";
-import { moveToGroup } from "./cursor.js";
 import { button, byId, h, render, spacer } from "./dom.js";
-import { editorView } from "./draw-editor.js";
 import { addPattern, adoptDraft, beginSplit, editPattern } from "./editor.js";
-import { fromList } from "./focus.js";
+import { orderByFrequency } from "./entry-changes.js";
+import { fromList, moveToGroup } from "./input.js";
 import { labelChosenByMouse } from "./labelling.js";
 import {
   chosenLines,
@@ -22,20 +22,11 @@ const NO_ENTRY_YET =
   "There is no entry yet. The lines are grouped by meaning, and each group has a draft. " +
   "Adopt one, put its wording right, and confirm its lines.";
 
-/**
- * Draws the side pane: the editor if that is open, or else the entry. For `reveal`, see state.js.
- */
+/** Draws the side pane. For `reveal`, see state.js. */
 export function drawEntry(reveal) {
-  const pane = byId("entry");
-  pane.classList.toggle("editing", Boolean(state.editor));
-  render(pane, state.editor ? editorView() : entryView());
-  if (["cursor", "group", "list", "top"].includes(reveal)) {
-    byId("patterns")?.querySelector(".current")?.scrollIntoView({ block: "nearest" });
-  }
-  if (reveal === "editor") {
-    const box = byId("pattern-text");
-    box.focus();
-    box.setSelectionRange(box.value.length, box.value.length);
+  render(byId("entry"), entryView());
+  if (["cursor", "group", "list", "top", "editor"].includes(reveal)) {
+    byId("patterns").querySelector(".current")?.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -48,14 +39,19 @@ function entryView() {
   const highlighted = highlightedNumber();
   const item = (pattern, index) => patternItem(pattern, index, pattern.number === highlighted);
   // `u` and `x` are drawn as patterns that have no fingerprint.
+  const ordering = {
+    title: "Renumber the patterns, the most frequent first",
+    onclick: orderByFrequency,
+  };
   const nonPatterns = Object.entries(NO_PATTERN_LABELS).map(([number, text]) => ({ number, text }));
   return [
     h(
       "div.bar",
       { key: "bar" },
       h("h2", null, "Entry"),
-      h("small.faint", null, "Click a pattern to label"),
+      h("small.faint", null, state.editor ? "Click to edit" : "Click to label"),
       spacer(),
+      mayEdit() && patterns.length > 1 && button("", ordering, "By frequency…"),
       mayEdit() && button("", { onclick: addPattern }, "New pattern"),
     ),
     h(
@@ -69,10 +65,11 @@ function entryView() {
   ];
 }
 
-/** The pattern that was just saved, or is being typed, or is that of the one chosen line. */
+/** The pattern that is being edited, was just changed, is being typed, or is that of the one chosen line. */
 function highlightedNumber() {
-  if (state.savedNumber !== null) return state.savedNumber;
-  if (state.typed) return numberOf(state.typed.text);
+  if (state.editor) return state.editor.seen?.number ?? "";
+  if (state.justChanged?.number) return state.justChanged.number;
+  if (state.input.typed) return numberOf(state.input.typed.text);
   const lines = chosenLines();
   if (lines.length !== 1) return "";
   return numberOf(valueOf(lines[0]) || offeredLabelOf(lines[0]));
@@ -81,14 +78,18 @@ function highlightedNumber() {
 function patternItem(pattern, index, isHighlighted) {
   const { number, text, implicature, fingerprint } = pattern;
   const labelling = {
-    ariaLabel: `Label as ${number}: ${text}`,
-    title: implicature,
+    ariaLabel: `Label as ${number}: ${joinWithDots([text, implicature])}`,
     onclick: fromList(() => labelChosenByMouse(number)),
+  };
+  const editing = { disabled: !fingerprint, onclick: () => editPattern(pattern) };
+  const properties = {
+    ...(state.editor ? editing : labelling),
+    ariaCurrent: String(isHighlighted),
   };
   return h(
     "div.pattern",
     { key: `${index} ${number} ${fingerprint}`, classes: { current: isHighlighted } },
-    button("give", labelling, h("span.badge", null, number), patternText(pattern)),
+    button("give", properties, h("span.badge", null, number), patternText(pattern)),
     h("div.side", null, lineCount(number), fingerprint && mayEdit() && editButtons(pattern)),
   );
 }
@@ -100,24 +101,33 @@ function patternText({ text, implicature, secondary = [], notes = [], problems =
     "span",
     null,
     h("span.text", null, text),
-    implicatures && h("span.gloss.faint", null, implicatures),
+    implicatures && h("span.gloss.meaning", null, implicatures),
     notes.length > 0 && h("span.gloss.faint", null, `Note: ${joinWithDots(notes)}`),
     errors.length > 0 && h("span.gloss.problem", null, `⚠ ${errors.join("; ")}`),
   );
 }
 
-/** How many lines have a pattern's label; and once coverage is known, how many it has in all. */
+/**
+ * How many lines have a pattern's label; and once coverage is known, how many it has in all. The
+ * lines that a search found are counted apart.
+ */
 function lineCount(number) {
-  const labelled = counts().byNumber.get(number) ?? 0;
+  const found = counts().foundByNumber.get(number) ?? 0;
+  const labelled = (counts().byNumber.get(number) ?? 0) - found;
   const { coverage } = state.latest;
   const hasCoverage = isForCurrentEntry(coverage) && state.entry.patterns.length > 0;
   const total = hasCoverage ? coverage.counts[number] : undefined;
-  if (total === undefined) {
-    return h("span.tally.faint", { title: "Lines with this label" }, formatCount(labelled));
+  let text = formatCount(labelled);
+  let title = `${labelled} labelled`;
+  if (total !== undefined) {
+    text += ` / ${formatCount(total)}`;
+    title += `, of ${total} with the unlabelled lines that the entry gives it`;
   }
-  const ofTotal = `of ${total} with the unlabelled lines that the entry gives it`;
-  const title = `${labelled} labelled, ${ofTotal}`;
-  return h("span.tally.faint", { title }, `${formatCount(labelled)} / ${formatCount(total)}`);
+  const foundTitle = "Found by a search, and so not counted towards its frequency";
+  return [
+    h("span.tally.faint", { title }, text),
+    found > 0 && h("span.tally.faint", { title: foundTitle }, `+${formatCount(found)} found`),
+  ];
 }
 
 function editButtons(pattern) {

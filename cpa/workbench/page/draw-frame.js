@@ -3,39 +3,23 @@
 import { addressOf } from "./api.js";
 import { counts } from "./counts.js";
 import { button, byId, h, keyCap, render, spacer } from "./dom.js";
-import { focusList, fromList } from "./focus.js";
-import { reverseLatest, showHistory } from "./history.js";
-import { showHelp } from "./keys.js";
-import { isForCurrentEntry } from "./lookups.js";
+import { GROUPINGS } from "./grouping.js";
+import { latestRefusal, showHistory } from "./history.js";
+import { focusList, fromList } from "./input.js";
+import { press, showHelp } from "./keys.js";
+import { isForCurrentEntry, shownGaps } from "./lookups.js";
+import { ORDERS } from "./orders.js";
 import { state } from "./state.js";
+import { TABS, currentTab } from "./tabs.js";
 import { arrange, updateView } from "./view.js";
-import { capitalised, counted, formatCount, joinWithDots, percent } from "./words.js";
-
-// The choices of `state.view`, each with its text.
-const TABS = {
-  todo: { text: "To do", title: "The gaps, and the unlabelled lines" },
-  all: { text: "All", title: "Every line" },
-  review: { text: "Review", title: "Labels that a model which has not seen them contradicts" },
-  marked: { text: "Marked", title: "Lines with a note or an example mark" },
-  adjudicate: { text: "Adjudicate", title: "The annotators' labels side by side" },
-};
-const GROUPINGS = {
-  suggestion: "pattern",
-  label: "label",
-  particle: "particle",
-  preposition: "preposition",
-  object: "object",
-  "": "nothing",
-};
-const SORTS = {
-  doubt: "doubtful first",
-  confidence: "surest first",
-  queue: "most informative",
-  file: "file order",
-  right: "right context",
-  left: "left context",
-};
-const CHOICES_THAT_NEED_SUGGESTIONS = ["review", "suggestion", "doubt", "confidence", "queue"];
+import {
+  capitalised,
+  changeInWords,
+  counted,
+  formatCount,
+  joinWithDots,
+  percent,
+} from "./words.js";
 
 /** Draws the three bars, once the server has said which verb this is. */
 export function drawFrame() {
@@ -68,9 +52,9 @@ function header() {
 
 function coverageView() {
   const { coverage } = state.latest;
-  if (!coverage || state.entry.patterns.length === 0) return null;
-  const gaps = state.shown.suggestions?.gaps ?? [];
-  const gapCount = gaps.filter((gap) => gap.has_entry && gap.is_likely).length;
+  const isOfPatterns = coverage && Object.keys(coverage.fingerprints).length > 0;
+  if (!isOfPatterns || state.entry.patterns.length === 0) return null;
+  const gapCount = shownGaps().filter((gap) => gap.has_entry && gap.is_likely).length;
   const properties = {
     id: "coverage",
     classes: { stale: !isForCurrentEntry(coverage) },
@@ -82,32 +66,29 @@ function coverageView() {
     "Covers ",
     h("b", null, percent(coverage.covered)),
     h("span.faint", null, ` (${coverage.interval.map(percent).join("–")})`),
+    !isForCurrentEntry(coverage) && " before the last edit",
     gapCount > 0 && ` · ${counted(gapCount, "gap")}`,
   );
 }
 
 /** `direction` is "undo" or "redo". */
 function reverseButton(direction, key) {
-  const step = state.status[direction];
+  const refusal = direction === "undo" ? latestRefusal() : null;
+  const summary = refusal ? changeInWords(refusal.action) : state.status[direction]?.summary;
   const name = capitalised(direction);
   const properties = {
     id: direction,
-    disabled: !step,
+    disabled: !summary,
     repeats: true,
     ariaLabel: name,
-    title: step ? `${name}: ${step.summary} (${key})` : "",
-    onclick: fromList(() => reverseLatest(direction)),
+    title: summary ? `${name}: ${summary} (${key})` : "",
+    onclick: fromList(() => press({ key })),
   };
-  const showsSummary = direction === "undo" && Boolean(step);
-  return button("", properties, name, showsSummary && h("span.faint", null, ` ${step.summary}`));
+  const showsSummary = direction === "undo" && Boolean(summary);
+  return button("", properties, name, showsSummary && h("span.faint", null, ` ${summary}`));
 }
 
 // The view's controls
-
-function isOffered(choice) {
-  if (choice === "adjudicate") return Boolean(state.status.team);
-  return !(state.session.blind && CHOICES_THAT_NEED_SUGGESTIONS.includes(choice));
-}
 
 function controls() {
   const { search } = state.view;
@@ -129,9 +110,9 @@ function controls() {
     onclick: fromList(updateView),
   };
   return [
-    h("nav", { ariaLabel: "Lines to show" }, Object.keys(TABS).filter(isOffered).map(tabButton)),
+    h("nav", { ariaLabel: "Lines to show" }, Object.keys(counts().byTab).map(tabButton)),
     menu("Group by", "group", GROUPINGS),
-    menu("Sort", "sort", SORTS),
+    menu("Sort", "sort", ORDERS),
     searchBox,
     search.trim() && h("span.faint", { id: "found" }, counted(state.rows.length, "line")),
     spacer(),
@@ -149,23 +130,22 @@ function tabButton(tab) {
     ariaPressed: String(tab === state.view.show),
     onclick: () => arrange({ show: tab }).then(focusList),
   };
-  const count = counts().byTab[tab];
-  const size = count === undefined ? null : h("small", null, formatCount(count));
+  const size = h("small", null, formatCount(counts().byTab[tab]));
   return button("tab", properties, TABS[tab].text, size);
 }
 
 /** A menu for one `setting` of `state.view`. */
-function menu(caption, setting, textByChoice) {
-  const hasFixedGroups = setting === "group" && state.view.show === "adjudicate";
+function menu(caption, setting, choices) {
+  const hasFixedGroups = setting === "group" && Boolean(currentTab().groupOf);
   const properties = {
     id: setting,
     value: state.view[setting],
     disabled: !state.isListOpen || hasFixedGroups,
     onchange: ({ target }) => arrange({ [setting]: target.value }),
   };
-  const options = Object.keys(textByChoice)
-    .filter(isOffered)
-    .map((value) => h("option", { value }, textByChoice[value]));
+  const options = Object.entries(choices)
+    .filter(([, choice]) => !(choice.needsSuggestions && state.session.blind))
+    .map(([value, { text }]) => h("option", { value }, text));
   return h("label", null, `${caption} `, h("select", properties, options));
 }
 
@@ -182,14 +162,14 @@ function footer() {
     h(
       "span.keys",
       null,
-      !state.session.blind && hint("Enter", "accept"),
+      !state.session.blind && hint("Enter", currentTab().decision ? "keep" : "accept"),
       hint("7 Enter", "label"),
       hint("Shift+Enter", "group"),
       hint("Space", "select"),
       hint("z", "undo"),
       hint("?", "all keys"),
     ),
-    h("span.away", null, "Click a line to label with the keys"),
+    h("span.away", null, "To label with the keys, click a line or press Esc"),
   ];
 }
 

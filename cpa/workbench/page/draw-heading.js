@@ -2,9 +2,10 @@
 
 import { button, h } from "./dom.js";
 import { adoptDraft, widenPattern } from "./editor.js";
-import { focusList } from "./focus.js";
+import { focusList } from "./input.js";
 import { labelGroup, setGroupLabel } from "./labelling.js";
-import { currentRow, descriptionOf, hasOpenDraft, patternOf, undecidedLines } from "./lookups.js";
+import { currentRow, descriptionOf, hasOpenDraft, labelOfGroup, patternOf } from "./lookups.js";
+import { undecidedLines } from "./tabs.js";
 import { counted, formatCount, joinWithDots, kindOfDraft } from "./words.js";
 
 /** A heading's words: a short `badge`, the `title`, and a `gloss` for the second line. */
@@ -13,14 +14,14 @@ export function headingText(group) {
     const { draft } = group;
     return { badge: kindOfDraft(draft), title: draft.text, gloss: draft.implicature };
   }
-  const label = group.oldLabel || group.label.trim();
+  const label = group.oldLabel || labelOfGroup(group);
   if (group.title) {
     const gloss = label ? `${label}: ${descriptionOf(label)}` : "";
     return { badge: "", title: group.title, gloss };
   }
   return {
     badge: label,
-    title: label ? descriptionOf(label) : "",
+    title: label ? descriptionOf(label) : "These lines have no suggestion",
     gloss: joinWithDots([group.remark, patternOf(label)?.implicature]),
   };
 }
@@ -33,13 +34,13 @@ export function headingView(group) {
     h("strong", null, title),
     h("span.faint", null, joinWithDots([counted(group.lines.length, "line"), gloss])),
   ];
-  return h(
-    "div.heading",
-    { key: "heading", classes },
+  const contents = [
     badge && h("span.badge", null, badge),
     h("div.titles", { title: `${title}\n${gloss}` }, titles),
     !group.isDecidedSingly && [draftButtons(group), labelBox(group), applyButton(group)],
-  );
+  ];
+  const cell = h("div.cells", { role: "gridcell" }, contents);
+  return h("div.heading", { key: "heading", role: "row", classes }, cell);
 }
 
 function draftButtons(group) {
@@ -60,19 +61,23 @@ function applyLabel(group) {
 
 function labelBox(group) {
   return h("input", {
-    value: group.label,
+    value: group.typedLabel ?? group.label,
     placeholder: "label",
     ariaLabel: "Label for the group",
     oninput: ({ target }) => setGroupLabel(group, target.value),
     onkeydown: (event) => {
-      if (event.key === "Enter" && !event.repeat && !event.isComposing) applyLabel(group);
+      if (event.key === "Enter" && !event.repeat && !event.isComposing) {
+        event.preventDefault(); // or the list, which now gets the focus, would take the key too
+        applyLabel(group);
+      }
+      if (event.key === "Escape") setGroupLabel(group, null);
     },
   });
 }
 
 function applyButton(group) {
   const count = undecidedLines(group).length;
-  const label = group.label.trim();
+  const label = labelOfGroup(group);
   const isReady = count > 0 && label !== "";
   const properties = {
     classes: { primary: isReady && !hasOpenDraft(group) },
@@ -81,6 +86,8 @@ function applyButton(group) {
     onclick: () => applyLabel(group),
   };
   if (count === 0) return button("apply", properties, "Done");
-  const text = `${group.oldLabel ? "Relabel" : "Label"} ${formatCount(count)}`;
+  let verb = group.oldLabel ? "Relabel" : "Label";
+  if (label && label === group.oldLabel) verb = "Keep";
+  const text = `${verb} ${formatCount(count)}`;
   return button("apply", properties, label ? `${text} as ${label}` : text);
 }

@@ -9,12 +9,18 @@ export function readingOf(line) {
   return report?.lines[line.position];
 }
 
+/** What a piece's colour and underlining stand for, in words. */
+export function nameOfPiece(classNames) {
+  const names = classNames.split(" ").filter(Boolean);
+  return names.map((name) => (name === "off" ? "(departs)" : name.replace("-", " "))).join(" ");
+}
+
 /** The "left" or "right" context, in pieces that are coloured by their slots. */
 export function colouredContext(line, side) {
   const pieces = readingOf(line)?.[side] ?? [[line[side], ""]];
   return pieces.map(([text, classNames]) => {
     const selector = ["span", ...classNames.split(" ").filter(Boolean)].join(".");
-    return h(selector, null, text);
+    return h(selector, { title: nameOfPiece(classNames) }, text);
   });
 }
 

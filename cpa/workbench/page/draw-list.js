@@ -3,39 +3,52 @@
 import { button, byId, h, render } from "./dom.js";
 import { headingText, headingView } from "./draw-heading.js";
 import { rowView } from "./draw-row.js";
-import { focusList } from "./focus.js";
+import { focusList } from "./input.js";
 import { currentRow } from "./lookups.js";
 import { state } from "./state.js";
+import { currentTab } from "./tabs.js";
 import { HEADING_HEIGHT, ROW_HEIGHT, arrange, openList } from "./view.js";
+import { counted } from "./words.js";
 
 const SPARE_ROWS = 6; // drawn beyond each edge, so that scrolling shows no blank
 const ROWS_AHEAD = 2; // kept in sight below the cursor
-const WHEN_EMPTY = {
-  todo: "Every line has a label.",
-  review: "No label is contradicted.",
-  marked: "No line has a note or an example mark.",
-  adjudicate: "There is nothing to adjudicate.",
-};
 
 /** Scrolls as `reveal` asks (see state.js), and draws the rows that are then in sight. */
 export function drawList(reveal = null) {
   const list = byId("list");
   const rows = byId("rows");
-  rows.style.height = `${state.groups.at(-1)?.bottom ?? 0}px`;
+  const end = state.groups.at(-1)?.bottom ?? 0;
+  rows.style.height = `${end + ROW_HEIGHT}px`;
   scrollToReveal(list, reveal);
 
   if (!state.isListOpen) {
-    render(rows, waitingView());
+    render(rows, wholeRow("div.empty", waitingView()));
   } else if (state.rows.length === 0) {
-    render(rows, emptyView());
+    render(rows, wholeRow("div.empty", emptyView()));
   } else {
     const top = list.scrollTop - SPARE_ROWS * ROW_HEIGHT;
     const bottom = list.scrollTop + list.clientHeight + SPARE_ROWS * ROW_HEIGHT;
     const inSight = state.groups.filter((group) => group.bottom > top && group.top < bottom);
     const groups = inSight.map((group) => groupView(group, top, bottom));
-    render(rows, groups);
+    const ending = `End of the list of ${counted(state.rows.length, "line")}`;
+    render(rows, groups, wholeRow("div.end", ending, `top: ${end}px`));
   }
-  list.setAttribute("aria-activedescendant", currentRow() ? `line-${currentRow().line.id}` : "");
+  // A row that has been scrolled out of sight does not exist.
+  const cursorRow = rows.querySelector(".cursor");
+  if (cursorRow) {
+    list.setAttribute("aria-activedescendant", cursorRow.id);
+  } else {
+    list.removeAttribute("aria-activedescendant");
+  }
+}
+
+/** A row that holds no line. */
+function wholeRow(selector, contents, style = "") {
+  return h(
+    selector,
+    { key: selector, role: "row", style },
+    h("div", { role: "gridcell" }, contents),
+  );
 }
 
 function scrollToReveal(list, reveal) {
@@ -45,7 +58,9 @@ function scrollToReveal(list, reveal) {
   } else if (typeof reveal === "number") {
     list.scrollTop = reveal;
   } else if (row && ["cursor", "line", "group", "list"].includes(reveal)) {
-    const end = reveal === "group" ? row.group.bottom : row.top + (1 + ROWS_AHEAD) * ROW_HEIGHT;
+    // At a group's end the next group is what the user reads, so more of that comes into sight.
+    const ahead = state.input.isPastGroupEnd ? list.clientHeight / 2 : ROWS_AHEAD * ROW_HEIGHT;
+    const end = reveal === "group" ? row.group.bottom : row.top + ROW_HEIGHT + ahead;
     const leastScroll = end - list.clientHeight;
     // A group's heading sticks to the top of the list, and must not cover the row.
     const mostScroll = row.group.isWholeList ? row.top : row.top - HEADING_HEIGHT;
@@ -64,7 +79,7 @@ function groupView(group, top, bottom) {
   }
   const properties = {
     key: group.key,
-    role: "group",
+    role: "rowgroup",
     ariaLabel: group.isWholeList ? "Lines" : headingText(group).title,
     style: `top: ${group.top}px; height: ${group.bottom - group.top}px`,
   };
@@ -73,13 +88,11 @@ function groupView(group, top, bottom) {
 
 function waitingView() {
   const startButton = button("", { onclick: openList }, "Start without suggestions");
-  return h(
-    "div.empty",
-    null,
+  return [
     h("p", null, `${state.status.activity || "Opening"}…`),
     h("progress", { ariaLabel: "Reading the lines" }),
     state.session && h("p", null, startButton),
-  );
+  ];
 }
 
 function emptyView() {
@@ -87,15 +100,10 @@ function emptyView() {
   const sought = search.trim();
   const reason = sought
     ? `No line here has “${sought}” as a whole word. A * stands for any letters.`
-    : WHEN_EMPTY[show];
+    : currentTab().whenEmpty;
   // The search is first tried among all the lines, and only then dropped.
   const wider = show === "all" ? { search: "" } : { show: "all" };
   const onclick = () => arrange(wider).then(focusList);
   const hidesLines = show !== "all" || search !== "";
-  return h(
-    "div.empty",
-    null,
-    h("p", null, reason),
-    hidesLines && button("", { onclick }, "Show all lines"),
-  );
+  return [h("p", null, reason), hidesLines && button("", { onclick }, "Show all lines")];
 }

@@ -1,18 +1,20 @@
 // The notices under the list. Each stays until its cause is gone, or the user has settled it.
 
 import { button, byId, h, render } from "./dom.js";
-import { fromList } from "./focus.js";
+import { focusList, fromList } from "./input.js";
 import { settleDoubts, settleLosses } from "./repairs.js";
 import { discard, retry } from "./saving.js";
 import { setProblem, state } from "./state.js";
 import { restartWorker } from "./sync.js";
 import { showLine } from "./view.js";
-import { linesInWords } from "./words.js";
+import { changeInWords, counted } from "./words.js";
 
 /** Draws every notice that applies. */
 export function drawNotices() {
   render(
     byId("notices"),
+    pauseNotice(),
+    silenceNotice(),
     failuresNotice(),
     actionNotice(),
     state.refusals.toReversed().map(refusalNotice),
@@ -29,6 +31,24 @@ function notice(key, text, ...buttons) {
 
 function choice(text, onclick) {
   return button("", { key: text, onclick }, text);
+}
+
+function pauseNotice() {
+  if (!state.input.isPaused || state.dialog) return null;
+  const text = [
+    h("b", null, "The keys are paused,"),
+    " since that looked like text outside a text box. Undo takes back whatever it did.",
+  ];
+  return notice("pause", text, choice("Go on labelling (Esc)", focusList));
+}
+
+function silenceNotice() {
+  if (state.overdueCalls === 0) return null;
+  const waiting = state.pending.length;
+  return notice("silence", [
+    h("b", null, "The server is not answering, so nothing is confirmed."),
+    waiting > 0 && ` Not yet saved: ${counted(waiting, "change")}. Keep this tab open.`,
+  ]);
 }
 
 /** Several changes have failed for a reason that may pass, as when the file is open in Excel. */
@@ -57,7 +77,7 @@ function refusalNotice(refusal) {
   const saveOthers = fromList(() => retry(refusal, { skipConflicts: true }));
   const saveAll = fromList(() => retry(refusal));
   const giveUp = fromList(() => discard(refusal));
-  const heading = `Not saved: ${valueInWords(column, value)} for ${linesInWords(action.lines)}. `;
+  const heading = `Not saved: ${changeInWords(action)}. `;
   return notice(
     `${column} ${value} ${firstId} ${message}`,
     [h("b", null, heading), message],
@@ -66,12 +86,6 @@ function refusalNotice(refusal) {
     refusal.retry && choice(isRefusal ? "Save anyway" : "Try again", saveAll),
     choice("Discard mine", giveUp),
   );
-}
-
-function valueInWords(column, value) {
-  if (column === "note") return `the note “${value}”`;
-  if (column === "example") return "the example mark";
-  return value ? `the label ${value}` : "no label";
 }
 
 function serverNotice() {

@@ -47,38 +47,56 @@ function linesView(preview) {
 
 /** `effect` is a `Preview`; see preview.py. */
 function effectView(effect) {
-  const sources = Object.entries(effect.takes).map(
+  const sources = Object.entries(effect.gained_from).map(
     ([label, count]) => `${formatCount(count)} from ${label}`,
   );
-  const kept = effect.kept.map((position) => [position, ""]);
+  const labelled = (lines) => counted(lines.count, "labelled line");
+  const unlabelled = (lines) => counted(lines.count, "unlabelled line");
+  const goesTo = (label) => (label === state.editor.seen?.number ? "" : `→${label}`);
+  const { labelled_lost: unfitted, labelled_gained: fitted, gained, lost, kept } = effect;
   return [
     totalsView(effect),
+    lineSection("unfitted", `⚠ No longer fits ${labelled(unfitted)}`, unfitted, goesTo),
+    lineSection("fitted", `Now fits ${labelled(fitted)}`, fitted),
     movableLists(),
-    lineSection("taken", `Takes unlabelled lines: ${sources.join(", ")}`, effect.taken),
-    lineSection("lost", `Loses ${counted(effect.loses, "unlabelled line")}`, effect.lost),
-    lineSection("kept", state.editor.seen ? "Keeps" : "Matches", kept),
+    lineSection("gained", `Gains ${unlabelled(gained)}: ${sources.join(", ")}`, gained),
+    lineSection("lost", `Loses ${unlabelled(lost)}`, lost, goesTo),
+    lineSection("kept", `Keeps ${unlabelled(kept)}`, kept),
   ];
 }
 
-function totalsView({ judged, labelled, matched }) {
+function totalsView({ judged, labelled, gained, lost, kept, ...ofLabelled }) {
   const isEstimate = judged < state.lines.length;
+  const matched = gained.count + kept.count;
   const total = counted(labelled + matched, "line");
+  const gains = formatCount(gained.count + ofLabelled.labelled_gained.count);
+  const losses = formatCount(lost.count + ofLabelled.labelled_lost.count);
   const caveat = ` From a sample of ${formatCount(judged)}; counting the rest…`;
   return h(
     "p",
-    { id: "catches" },
+    { id: "catches", role: "status" },
     h("b", null, isEstimate ? `About ${total}` : total),
     `: ${formatCount(labelled)} labelled with it, `,
-    `and ${formatCount(matched)} unlabelled that it matches.`,
+    `and ${formatCount(matched)} unlabelled that it matches. `,
+    `The edit gains ${gains} and loses ${losses}.`,
     isEstimate && h("span.faint", null, caveat),
   );
 }
 
-/** Some lines under a title. Each of `items` is a line's position and a label to show with it. */
-function lineSection(key, title, items) {
-  if (items.length === 0) return null;
-  const lines = items.map(([position, label]) => quotedLine(state.lines[position], label));
-  return h("div", { key }, h("h3", null, title), lines);
+/** A `LineSet` under a title. `labelText` gives the text for each line's label. */
+function lineSection(id, title, { count, shown }, labelText = String) {
+  if (shown.length === 0) return null;
+  const lines = shown.map(([position, label]) =>
+    quotedLine(state.lines[position], labelText(label)),
+  );
+  const rest = count - shown.length;
+  return h(
+    "div",
+    { key: id, id },
+    h("h3", null, title),
+    lines,
+    rest > 0 && h("p.faint", null, `and ${formatCount(rest)} more`),
+  );
 }
 
 function movableLists() {

@@ -1,9 +1,8 @@
 // One row of the list: a line with its label, its suggestion and its marks.
 
-import { clearSelection, moveTo, selectTo, toggleSelected } from "./cursor.js";
 import { button, h } from "./dom.js";
 import { kwic } from "./draw-line.js";
-import { focusList } from "./focus.js";
+import { clearSelection, focusList, moveTo, selectTo, toggleSelected } from "./input.js";
 import { labelLine } from "./labelling.js";
 import {
   descriptionOf,
@@ -19,7 +18,7 @@ import {
 import { state } from "./state.js";
 import { percent } from "./words.js";
 
-const DOUBTFUL_BELOW = 0.8; // the probability under which a suggestion is coloured as doubtful
+const DOUBTFUL_BELOW = 0.8; // the probability under which a suggestion is marked as doubtful
 const EXAMPLE_MARKS = {
   pin: { symbol: "★", title: "Pinned as an example" },
   reject: { symbol: "⊘", title: "Never to be an example" },
@@ -28,36 +27,35 @@ const EXAMPLE_MARKS = {
 /** The row at an index of `state.rows`. */
 export function rowView(index) {
   const { line, group, top } = state.rows[index];
-  const isSelected = state.selection.has(line.id);
-  const hasCursor = index === state.cursor && !state.isPastGroupEnd;
-  const isChosen = state.selection.size > 0 ? isSelected : hasCursor;
+  const isSelected = state.input.selection.has(line.id);
+  const hasCursor = index === state.input.cursor && !state.input.isPastGroupEnd;
+  const isChosen = state.input.selection.size > 0 ? isSelected : hasCursor;
   const refusal = refusalOf(line) ?? refusalOf(line, "note") ?? refusalOf(line, "example");
   const properties = {
     key: line.id,
     id: `line-${line.id}`,
-    role: "option",
+    role: "row",
     ariaSelected: String(isChosen),
     classes: {
       cursor: hasCursor,
       current: hasCursor && isChosen,
       selected: isSelected,
       refused: refusal,
-      done: valueOf(line),
-      past: index === state.cursor && state.isPastGroupEnd,
+      changed: state.justChanged?.ids.has(line.id),
+      past: index === state.input.cursor && state.input.isPastGroupEnd,
     },
     style: `top: ${top - group.top}px`,
     onmousedown: (event) => onRowPressed(event, index),
   };
-  return h(
-    "div.line",
-    properties,
+  const cells = [
     h("span.tick", { title: "Select (Space)" }, h("span")),
     labelCell(line, isChosen),
     state.view.show === "adjudicate" ? opinionCells(line) : suggestionCell(line),
     kwic(line),
     refusal && refusalTag(refusal),
     marksCell(line),
-  );
+  ];
+  return h("div.line", properties, h("div.cells", { role: "gridcell" }, cells));
 }
 
 function onRowPressed(event, index) {
@@ -75,8 +73,9 @@ function onRowPressed(event, index) {
 }
 
 function labelCell(line, isChosen) {
-  if (isChosen && state.typed) return h("span.label.typed", null, state.typed.text);
-  return h("span.label", { classes: { pending: pendingOf(line) } }, valueOf(line));
+  if (isChosen && state.input.typed) return h("span.label.typed", null, state.input.typed.text);
+  if (pendingOf(line)) return h("span.label.pending", { title: "Not yet saved" }, valueOf(line));
+  return h("span.label", null, valueOf(line));
 }
 
 /** A small button that gives the line a label. */
@@ -87,8 +86,8 @@ function labelChip(line, label, classes, contents) {
     title: `${label}: ${descriptionOf(label)}`,
     classes,
     onclick: () => {
-      labelLine(line, label);
       focusList();
+      labelLine(line, label);
     },
   };
   return button("chip", properties, contents);
@@ -117,8 +116,7 @@ function suggestionCell(line) {
     contradicts: isContradicted(line),
     spent: given && !isContradicted(line),
   };
-  const share = confidence > 0 ? percent(confidence) : "?";
-  const contents = [h("b", null, label), h("small", null, share)];
+  const contents = [h("b", null, label), h("small", null, confidence > 0 && percent(confidence))];
   return h("span.suggestion", null, labelChip(line, label, classes, contents));
 }
 
@@ -129,11 +127,18 @@ function refusalTag({ column, value, message }) {
 
 function marksCell(line) {
   const note = valueOf(line, "note");
+  const decision = valueOf(line, "decided_in");
   const mark = EXAMPLE_MARKS[exampleMarkOf(line)];
   return h(
     "span.marks",
     null,
-    note && h("span", { title: note }, "✎"),
-    mark && h("span", { title: mark.title }, mark.symbol),
+    state.justChanged?.ids.has(line.id) && symbol("↶", "Just undone or redone"),
+    decision && symbol("✓", `Decided in ${decision}`),
+    note && symbol("✎", `Note: ${note}`),
+    mark && symbol(mark.symbol, mark.title),
   );
+}
+
+function symbol(character, title) {
+  return h("span", { role: "img", ariaLabel: title, title }, character);
 }

@@ -2,11 +2,10 @@
 // entry-changes.js saves what it holds.
 //
 // A wording is `{ number, text, implicature, secondary, notes }`. `state.editor` has:
-//   pattern      the wording that is being written
+//   pattern      the wording that is being written, with the text of the box for the number
 //   start        the wording that the editor opened with
 //   seen         the wording that the entry had; null for a new pattern
 //   moves        the ticked lines by id, each as it was seen when it was ticked
-//   newNumber    the text in the box for renumbering
 //   preview      the server's latest answer about the wording
 //   completions  the type names on offer, with the `boxId` of their text box
 //   unfolded     the keys of the long lists of lines that are shown whole
@@ -46,29 +45,36 @@ export function updateEditor(fields) {
 export function hasUnsavedPattern() {
   const { editor } = state;
   if (!editor) return false;
-  const asText = ({ text, implicature, secondary, notes }) =>
-    JSON.stringify([text, implicature, secondary, notes]);
+  const asText = (wording) => JSON.stringify(wordingOf(wording));
   return asText(editor.pattern) !== asText(editor.start) || Boolean(editor.split?.isWritten);
 }
 
 // Opening and closing
 
-async function mayDiscardEditor() {
-  if (state.editor?.isSaving) return false;
-  if (!hasUnsavedPattern()) return true;
+/** Whether the editor, if it is open, can be closed with no question. */
+function isDispensable() {
+  return !state.editor?.isSaving && !hasUnsavedPattern();
+}
+
+/** Asks whether to give up the unsaved text. If not, the focus goes back to that text. */
+async function askToDiscard() {
+  if (state.editor.isSaving) return false;
   const question = "The pattern that you were writing is not saved. Discard it?";
-  return ask(question, "Discard", "Keep writing");
+  const agrees = await ask(question, "Discard", "Keep writing");
+  if (!agrees) changed({ reveal: "editor" });
+  return agrees;
 }
 
 /** Resolves to whether the editor was opened. `fields` are further fields of `state.editor`. */
-async function openEditor(seen, start, fields = {}) {
-  if (state.session.blind || !(await mayDiscardEditor())) return false;
+async function openEditor(seen, wording, fields = {}) {
+  if (state.session.blind) return false;
+  if (!isDispensable() && !(await askToDiscard())) return false;
+  const start = { ...wording, number: seen?.number ?? "" };
   const editor = {
     pattern: wordingOf(start),
     start: wordingOf(start),
     seen: seen ? wordingOf(seen) : null,
     moves: {},
-    newNumber: "",
     unfolded: [],
     ...fields,
   };
@@ -100,18 +106,14 @@ export function widenPattern(group) {
   openEditor(nearest, { ...nearest, text: group.draft.widened }, adoptionOf(group));
 }
 
-/** The editor's fields for a group. Its lines that are labelled `u` are ticked, to be checked. */
+/** The editor's fields for a group. Its labelled lines are offered, and move only if ticked. */
 function adoptionOf(group) {
-  const unclassified = group.lines.filter((line) => valueOf(line) === "u");
-  return {
-    adopted: { key: group.key, ids: group.lines.map((line) => line.id) },
-    moves: Object.fromEntries(unclassified.map((line) => [line.id, seenLine(line)])),
-  };
+  return { adopted: { key: group.key, ids: group.lines.map((line) => line.id) } };
 }
 
 /** Closes the editor, after a question if there is unsaved text. */
 export async function closeEditor() {
-  if (await mayDiscardEditor()) changed({ editor: null, reveal: "list" });
+  if (isDispensable() || (await askToDiscard())) changed({ editor: null, reveal: "list" });
 }
 
 // Writing, and the preview
@@ -216,10 +218,11 @@ export function movableLines() {
  */
 export async function beginSplit(pattern) {
   const { lines } = state; // as they are now, since the answer names them by their positions
-  const selected = linesWithIds([...state.selection]).map((line) => line.position);
+  const selected = linesWithIds([...state.input.selection]).map((line) => line.position);
   const split = { pattern: wordingOf({}), groups: null, isWritten: false };
   if (state.editor?.seen?.number === pattern.number) {
-    updateEditor({ split, moves: {}, preview: null });
+    updateEditor({ split, moves: {}, preview: null, error: "" });
+    state.editor.pattern.number = pattern.number;
   } else if (!(await openEditor(pattern, pattern, { split }))) {
     return;
   }

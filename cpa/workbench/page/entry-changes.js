@@ -1,57 +1,66 @@
-// Changing the entry from the open editor: saving, renumbering and deleting its pattern.
+// Changing the entry: saving and deleting the editor's pattern, and ordering all the patterns.
 
-import { call, inTurn } from "./api.js";
+import { callPromptly, inTurn } from "./api.js";
 import { counts } from "./counts.js";
-import { moveToGroup } from "./cursor.js";
+import { clearSelection, moveToGroup } from "./input.js";
 import { hasUnsavedPattern, requestPreview, updateEditor, wordingOf } from "./editor.js";
 import { linesWithIds, patternOf, valueOf } from "./lookups.js";
-import { ask, changed, say, state } from "./state.js";
+import { ask, changed, choose, noteOwnStep, say, setProblem, state } from "./state.js";
 import { refresh } from "./sync.js";
 import { moveToOwnGroup, suggestLabel } from "./view.js";
 import { capitalised, counted } from "./words.js";
 
 /**
- * Sends an action on the editor's pattern, and resolves to the answer. If the action was not
- * carried out, it resolves to null and the editor says why. `knownMoves(answer)` is for `refresh`.
+ * Sends an action, and puts any question of the server's to the user. Resolves to the answer, or to
+ * null if the user cancels. `currentAction()` is called once the page knows today's numbers.
  */
-async function requestChange(path, action, knownMoves = (answer) => ({})) {
-  const { editor } = state;
-  if (editor.isSaving) return null;
-  updateEditor({ isSaving: true, error: "", theirs: null });
-  let answer = null;
-  let failure = null;
-  await inTurn(async () => {
-    try {
-      answer = await call(path, action);
-    } catch (error) {
-      failure = error;
-    }
-    await refresh(failure ? {} : knownMoves(answer));
-  });
-  editor.isSaving = false;
-  changed();
-
-  if (failure?.retry) {
-    // Only a renumbering that would be a merge is refused with a retry.
-    const agrees = await ask(failure.message, "Merge");
-    return agrees ? requestChange(path, failure.retry, knownMoves) : null;
+async function requestChange(path, currentAction) {
+  let answer;
+  try {
+    answer = await inTurn(async () => {
+      await refresh();
+      try {
+        return await callPromptly(path, currentAction());
+      } finally {
+        await refresh();
+      }
+    });
+  } catch (error) {
+    if (!error.choices) throw error;
+    const choice = await choose(error.message, Object.keys(error.choices), { table: error.table });
+    return choice ? requestChange(path, () => error.choices[choice]) : null;
   }
-  if (failure) {
-    editor.error = `Not saved: ${failure.message}`;
-    editor.theirs = failure.theirs;
-    editor.isGone = failure.gone;
-    return null;
-  }
-  if (answer.step) {
-    state.ownSteps.add(answer.step.number);
-    say(`${capitalised(answer.step.summary)}.`);
-  } else {
-    say("Nothing had changed.");
-  }
+  if (answer.step) noteOwnStep(answer.step);
+  say(answer.step ? `${capitalised(answer.step.summary)}.` : "Nothing had changed.");
   return answer;
 }
 
-/** Saves the pattern, or the two of a split, and moves the ticked lines' labels. */
+/** As `requestChange`, from the editor, which says why if the action fails. */
+async function requestEdit(path, currentAction) {
+  const { editor } = state;
+  if (editor.isSaving) return null;
+  updateEditor({ isSaving: true, error: "", theirs: null });
+  try {
+    return await requestChange(path, currentAction);
+  } catch ({ message, theirs, gone }) {
+    Object.assign(editor, { error: `Not saved: ${message}`, theirs, isGone: gone });
+    return null;
+  } finally {
+    editor.isSaving = false;
+    changed();
+  }
+}
+
+/** Renumbers all the patterns in order of frequency, after showing that order. */
+export async function orderByFrequency() {
+  try {
+    await requestChange("order", () => ({}));
+  } catch (error) {
+    setProblem("action", `Not renumbered: ${error.message}`);
+  }
+}
+
+/** Saves the pattern with its number, or the two of a split, and moves the ticked lines' labels. */
 export async function savePattern() {
   const { seen, pattern, split, adopted } = state.editor;
   const moves = Object.values(state.editor.moves);
@@ -59,10 +68,12 @@ export async function savePattern() {
     updateEditor({ error: "Tick the lines that the new pattern is for." });
     return;
   }
-  // However much it is reworded, the pattern is the same one under the same number.
-  const knownMoves = seen ? { [seen.number]: seen.number } : {};
-  const action = { seen, pattern, split_off: split?.pattern, moves };
-  const answer = await requestChange("save", action, () => knownMoves);
+  const answer = await requestEdit("save", () => ({
+    seen,
+    pattern,
+    split_off: split?.pattern,
+    moves,
+  }));
   if (!answer) return;
 
   const { number } = answer;
@@ -78,12 +89,13 @@ export async function savePattern() {
   const draftGroup = adopted ? markAsAdopted(adopted, number) : null;
   if (split) {
     moveToOwnGroup(toConfirm, number);
-    changed({ selection: new Set() });
+    clearSelection();
   }
-  if (toConfirm.length > 0)
+  if (toConfirm.length > 0) {
     say(`${state.message} ${counted(toConfirm.length, "line")} to confirm.`);
+  }
   if (draftGroup) moveToGroup(draftGroup);
-  closeOnPattern(number);
+  changed({ editor: null, reveal: "list", justChanged: { ids: new Set(), number } });
 }
 
 /**
@@ -94,17 +106,16 @@ function markAsAdopted({ key, ids }, number) {
   // After the list is arranged again, the same key may be another gap's.
   if (!group || !group.lines.every((line) => ids.includes(line.id))) return null;
   group.label = number;
+  group.patternKey = patternOf(number)?.key;
   group.draft = { ...group.draft, isAdopted: true };
   return group;
 }
 
-function closeOnPattern(number) {
-  changed({ editor: null, reveal: "list", savedNumber: number });
-}
-
 /** Saves the pattern over a change that was made elsewhere, which the user has now seen. */
 export function saveAnyway() {
-  updateEditor({ seen: state.editor.theirs ?? null, isGone: false });
+  const { theirs, pattern } = state.editor;
+  if (!theirs) pattern.number = "";
+  updateEditor({ seen: theirs ?? null, isGone: false });
   savePattern();
 }
 
@@ -118,49 +129,6 @@ export function takeTheirs() {
     theirs: null,
     error: "",
   });
-  requestPreview();
-}
-
-/**
- * Gives the pattern the number in the editor's box, or merges it with the pattern that has that.
- */
-export async function renumberPattern() {
-  const { editor } = state;
-  if (!editor.newNumber.trim()) {
-    updateEditor({ error: "Type the new number first." });
-    return;
-  }
-  const oldNumber = editor.seen.number;
-  const action = { seen: editor.seen, to: editor.newNumber };
-  const answer = await requestChange("renumber", action, ({ number }) => ({ [oldNumber]: number }));
-  if (!answer) return;
-
-  const renumbered = patternOf(answer.number);
-  if (hasUnsavedPattern() && renumbered) {
-    keepEditing(editor, renumbered);
-  } else {
-    closeOnPattern(answer.number);
-  }
-}
-
-/**
- * Keeps unsaved text open against a renumbered pattern. After a merge that is another pattern,
- * whose own wording must stay, so what was typed goes among its notes.
- */
-function keepEditing(editor, renumbered) {
-  const { pattern: typed, seen } = editor;
-  const isMerged = renumbered.notes.length > seen.notes.length;
-  if (isMerged) {
-    const merged = wordingOf(renumbered);
-    for (const list of ["secondary", "notes"]) {
-      merged[list] = [...new Set([...merged[list], ...typed[list]])];
-    }
-    if (typed.text !== seen.text || typed.implicature !== seen.implicature) {
-      merged.notes.push(`typed before the merge: ${typed.text} (${typed.implicature})`);
-    }
-    editor.pattern = merged;
-  }
-  updateEditor({ seen: wordingOf(renumbered), start: wordingOf(renumbered), newNumber: "" });
   requestPreview();
 }
 
@@ -179,6 +147,6 @@ export async function deletePattern() {
   }
   const warning = hasUnsavedPattern() ? ", and discard your unsaved text" : "";
   if (!(await ask(`Delete pattern ${seen.number}${warning}?`, "Delete"))) return;
-  const answer = await requestChange("delete", { seen });
+  const answer = await requestEdit("delete", () => ({ seen }));
   if (answer) changed({ editor: null, reveal: "list" });
 }

@@ -1,14 +1,13 @@
-// Undo and redo, through the workspace's history. Each request names the step that it reverses.
+// Undo and redo. They take back what the user last saw happen, and show where that was.
 
-import { call, inTurn } from "./api.js";
-import { moveToLine } from "./cursor.js";
-import { failedSaveCount } from "./saving.js";
-import { ask, changed, say, setProblem, state } from "./state.js";
+import { callPromptly, inTurn } from "./api.js";
+import { discard } from "./saving.js";
+import { ask, changed, noteOwnStep, say, setProblem, state } from "./state.js";
 import { refresh } from "./sync.js";
-import { capitalised } from "./words.js";
+import { showLine } from "./view.js";
+import { capitalised, changeInWords } from "./words.js";
 
 let newestStepAtStart = 0;
-let heldActions = [];
 
 /**
  * Notes where the history stood when the page opened. Those steps are reversed with no question.
@@ -18,58 +17,48 @@ export function noteStepsAtStart() {
   newestStepAtStart = Math.max(undo?.number ?? 0, redo?.number ?? 0);
 }
 
-/** Runs `action` once the undo or redo that is under way has moved the cursor. */
-export function afterReversing(action) {
-  heldActions.push(action);
+/** The change that was not saved, if that is the last thing that this tab has done. */
+export function latestRefusal() {
+  const refusal = state.refusals.at(-1);
+  const timeOfStep = state.ownSteps.get(state.status.undo?.number) ?? 0;
+  return refusal?.time >= timeOfStep ? refusal : null;
 }
 
-/** Reverses the latest step. `direction` is "undo" or "redo". */
-export async function reverseLatest(direction) {
-  if (state.isReversing) {
-    afterReversing(() => reverseLatest(direction));
-    return;
-  }
-  const failuresAtKeyPress = failedSaveCount();
-  changed({ isReversing: true, typed: null });
-  const isDone = await inTurn(() => tryReversingLatest(direction, failuresAtKeyPress));
-  changed({ isReversing: false });
-  if (!isDone) heldActions = []; // they were meant for a line that the cursor has not gone to
-  while (heldActions.length > 0 && !state.isReversing) {
-    const action = heldActions.shift();
-    action();
-  }
+/** Reverses the latest action, and resolves to whether it did. `direction` is "undo" or "redo". */
+export function reverseLatest(direction) {
+  return inTurn(async () => {
+    if (direction === "undo" && latestRefusal()) return takeBack(latestRefusal());
+    const step = state.status[direction];
+    if (!step) {
+      say(`Nothing to ${direction}.`);
+      return false;
+    }
+    const isFromElsewhere = step.number > newestStepAtStart && !state.ownSteps.has(step.number);
+    if (isFromElsewhere) {
+      const name = capitalised(direction);
+      const question = `The latest step was made elsewhere: ${step.summary}. ${name} it?`;
+      if (!(await ask(question, name))) return false;
+    }
+    return tryReversing(step);
+  });
 }
 
-/** Resolves to whether a step was reversed. */
-async function tryReversingLatest(direction, failuresAtKeyPress) {
-  // The user meant the change that has failed meanwhile, and not the step before it.
-  if (failedSaveCount() > failuresAtKeyPress) {
-    say(`The last change was not saved, so there was nothing to ${direction}.`);
-    return false;
-  }
-  const step = state.status[direction];
-  if (!step) {
-    say(`Nothing to ${direction}.`);
-    return false;
-  }
-  const isFromElsewhere = step.number > newestStepAtStart && !state.ownSteps.has(step.number);
-  if (isFromElsewhere) {
-    const name = capitalised(direction);
-    const question = `The latest step was made elsewhere: ${step.summary}. ${name} it?`;
-    if (!(await ask(question, name))) return false;
-  }
-  return tryReversing(step);
+async function takeBack(refusal) {
+  discard(refusal);
+  await show([...refusal.ids]);
+  say(`Took back ${changeInWords(refusal.action)}, which had not been saved.`);
+  return true;
 }
 
 /** Undoes a step, or redoes one that is undone. Resolves to whether the server did so. */
 async function tryReversing(step) {
   try {
-    await call("reverse", { step: step.number, redo: step.undone });
-    state.ownSteps.add(step.number);
+    const answer = await callPromptly("reverse", { step: step.number, redo: step.undone });
+    noteOwnStep(step);
     await refresh();
     setProblem("action", null);
+    await show(answer.lines, answer.number);
     say(`${step.undone ? "Redid" : "Undid"}: ${step.summary}.`);
-    if (step.line !== null) moveToLine(step.line);
     return true;
   } catch (error) {
     await refresh();
@@ -79,10 +68,19 @@ async function tryReversing(step) {
   }
 }
 
+/** Puts the cursor on the first of some lines, and highlights them and any pattern. */
+async function show(lineIds, number = "") {
+  const ids = new Set(lineIds);
+  const inList = state.rows.find((row) => ids.has(row.line.id))?.line;
+  const first = inList ?? state.lines.find((line) => ids.has(line.id));
+  if (first) await showLine(first.id);
+  changed({ justChanged: { ids, number }, reveal: "cursor" });
+}
+
 /** Opens the dialog that lists the latest steps. */
 export async function showHistory() {
   try {
-    const steps = await inTurn(() => call("history"));
+    const steps = await inTurn(() => callPromptly("history"));
     changed({ dialog: { kind: "history", steps } });
   } catch (error) {
     setProblem("action", error.message);
@@ -92,7 +90,7 @@ export async function showHistory() {
 /** Reverses a step in that list. On a failure the dialog closes, so that the notice can be seen. */
 export async function reverseListedStep(step) {
   const isDone = await inTurn(() => tryReversing(step));
-  if (isDone) {
+  if (isDone && state.dialog) {
     await showHistory();
   } else {
     changed({ dialog: null });

@@ -1,22 +1,29 @@
-// The keys. Those that label do so only while the list has the focus.
+// What each key means in each mode of input.js.
 //
-// A function whose name ends in `Action` returns what a key should do, as a function. It returns
-// nothing if the key has no meaning there, and the browser then handles it.
+// A stroke is `{ key, shiftKey, isControl, repeat }`. A function whose name ends in `Action` returns
+// what a stroke should do, as a function. It returns nothing if the stroke has no meaning there, and
+// the browser then handles it.
 
-import {
-  clearSelection,
-  moveBy,
-  moveByGroup,
-  moveTo,
-  select,
-  selectTo,
-  toggleSelected,
-} from "./cursor.js";
 import { byId } from "./dom.js";
 import { addPattern, closeEditor, editPattern } from "./editor.js";
 import { savePattern } from "./entry-changes.js";
-import { focusList } from "./focus.js";
-import { afterReversing, reverseLatest } from "./history.js";
+import { reverseLatest } from "./history.js";
+import {
+  clearSelection,
+  dropTyped,
+  focusList,
+  holdKey,
+  holdKeys,
+  mode,
+  moveBy,
+  moveByGroup,
+  moveTo,
+  pause,
+  releaseKeys,
+  select,
+  selectTo,
+  toggleSelected,
+} from "./input.js";
 import {
   accept,
   chosenNumber,
@@ -24,8 +31,8 @@ import {
   labelChosen,
   labelCurrentGroup,
   labelWithSuffix,
-  setTyped,
   toggleExampleMark,
+  typeLabel,
 } from "./labelling.js";
 import { currentRow, patternOf } from "./lookups.js";
 import { changed, state } from "./state.js";
@@ -36,89 +43,159 @@ import { SUFFIXES } from "./words.js";
 // user cannot have read the next line yet.
 const HABITUAL_ENTER_MS = 600;
 const ROWS_KEPT_IN_SIGHT = 3; // by PageDown and PageUp
+const BROWSERS_KEYS = /^(Tab|F\d+|Shift|Control|Meta|Alt|CapsLock)$/;
+const ACTIONS_BY_MODE = {
+  dialog: () => null,
+  away: awayAction,
+  held: heldAction,
+  paused: pausedAction,
+  typing: typingAction,
+  line: lineAction,
+};
 
 let timeOfInstantLabel = -Infinity;
 
 function doNothing() {}
 
-/** Opens the help. */
-export function showHelp() {
-  changed({ dialog: { kind: "help" } });
-}
-
 /** Handles a key press anywhere on the page. */
 export function onKey(event) {
-  if (state.dialog || !state.isListOpen) return;
-  if (event.defaultPrevented || event.isComposing || event.altKey) return;
-  // Caps Lock makes no difference.
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const action = keyAction(key, event);
+  if (!state.isListOpen || event.defaultPrevented || event.isComposing || event.altKey) return;
+  if (BROWSERS_KEYS.test(event.key)) return;
+  const { key, shiftKey, repeat } = event;
+  const action = actionOf({ key, shiftKey, repeat, isControl: event.ctrlKey || event.metaKey });
   if (action) {
     event.preventDefault();
     action();
   }
 }
 
-function keyAction(key, event) {
-  if (event.ctrlKey || event.metaKey) return controlKeyAction(key, event);
-  if (event.target !== byId("list")) return outsideListAction(key, event.target);
-  const isForBrowser = key === "Tab" || /^F\d/.test(key);
-  if (state.isReversing && !isForBrowser) {
-    return () => afterReversing(() => runListKey(key, event));
-  }
-  return listAction(key, event);
+function actionOf(stroke) {
+  return ACTIONS_BY_MODE[mode()](stroke);
 }
 
-function controlKeyAction(key, { target, shiftKey }) {
-  if (key === "Enter") return state.editor ? savePattern : null;
-  if (target.matches("input:not([type=checkbox]), textarea")) return null;
-  if (key === "a" && target === byId("list") && currentRow()) {
-    return () => select(currentRow().group.lines);
-  }
-  if (key === "z" || key === "y") return pageAction(key, shiftKey);
-  return null;
-}
-
-function outsideListAction(key, target) {
-  if (key === "Escape") return state.editor && target.closest("aside") ? closeEditor : focusList;
-  if (key === "Enter" && target.matches("#search, #note")) return focusList;
-  return null;
-}
-
-// In the list
-
-function runListKey(key, modifiers) {
-  const action = listAction(key, modifiers);
+/** Does what a stroke would do now. */
+export function press(stroke) {
+  const action = actionOf(stroke);
   if (action) action();
 }
 
-function listAction(key, { shiftKey, repeat = false }) {
+/** The key's name, in which Caps Lock makes no difference. */
+function nameOf({ key }) {
+  return key.length === 1 ? key.toLowerCase() : key;
+}
+
+// Outside the list
+
+function awayAction(stroke) {
+  const focused = document.activeElement;
+  const key = nameOf(stroke);
+  if (stroke.isControl) {
+    const isInText = focused.matches("input:not([type=checkbox]), textarea");
+    return isInText && key !== "Enter" ? null : controlAction(stroke);
+  }
+  const isInEditor = Boolean(focused.closest("#editor"));
+  // The editor is about to close, and the rest of what is being typed must not land in the list.
+  if (isInEditor && state.editor?.isSaving && key.length === 1) return pause;
+  if (key === "Escape") return isInEditor ? closeEditor : focusList;
+  if (key === "Enter" && focused.matches("#search, #note")) return focusList;
+  return null;
+}
+
+/** The keys with Ctrl. Undo and redo bring the focus to the list, where their effect is seen. */
+function controlAction(stroke) {
+  const key = nameOf(stroke);
+  if (key === "Enter" && state.editor) return savePattern;
+  if (key === "a" && mode() !== "away" && currentRow()) {
+    return () => select(currentRow().group.lines);
+  }
+  if (key !== "z" && key !== "y") return null;
+  return () => {
+    focusList();
+    press({ ...stroke, isControl: false });
+  };
+}
+
+// In the list, while the keys must wait
+
+function heldAction(stroke) {
+  if (stroke.isControl) return controlAction(stroke);
+  return stroke.repeat ? doNothing : () => holdKey(stroke);
+}
+
+function pausedAction(stroke) {
+  if (stroke.isControl) return controlAction(stroke);
+  if (stroke.key === "Escape") return focusList;
+  if (stroke.key !== "ArrowDown" && stroke.key !== "ArrowUp") return doNothing;
+  return () => {
+    focusList();
+    press(stroke);
+  };
+}
+
+// In the list, while a label is being typed
+
+/** Whether a key is a digit, a suffix after its dot, or more of a number such as `7a`. */
+function continuesLabel(typed, key) {
+  if (/^\d$/.test(key) && !isWrittenOut(typed)) return true;
+  if (typed.endsWith(".") && /^[a-z]$/.test(key)) return true;
+  return state.entry.patterns.some((pattern) => pattern.number.startsWith(typed + key));
+}
+
+/** Whether a label is complete with its suffix, as 7.f is. */
+function isWrittenOut(typed) {
+  return /\.[a-z]$/.test(typed);
+}
+
+function typingAction(stroke) {
+  if (stroke.isControl) return controlAction(stroke);
+  if (stroke.repeat) return doNothing;
+  const typed = state.input.typed.text;
+  const key = nameOf(stroke);
+  if (continuesLabel(typed, key)) return () => typeLabel(typed + key);
+  // Many number pads have a comma in place of the dot.
+  if (key === "." || key === ",")
+    return typed.endsWith(".") ? doNothing : () => typeLabel(`${typed}.`);
+  if (key === "Backspace") return () => typeLabel(typed.slice(0, -1));
+  if (["Escape", "Delete", "z"].includes(key)) return dropTyped;
+
+  const action = lineAction(stroke);
+  if (!action || action === pause || key === "Enter") return action;
+  const labelsALine = /^[\dux]$/.test(key) || key in SUFFIXES;
+  if (!isWrittenOut(typed) && labelsALine) return action;
+  // A label that is written out needs no Enter. Only a further label is meant for the next line.
+  return () => {
+    if (isWrittenOut(typed)) {
+      labelChosen(typed, { stay: !labelsALine });
+    } else {
+      dropTyped();
+    }
+    press(stroke);
+  };
+}
+
+// In the list, on a line
+
+function lineAction(stroke) {
+  if (stroke.isControl) return controlAction(stroke);
+  const key = nameOf(stroke);
   const isSoonAfterLabel = performance.now() - timeOfInstantLabel < HABITUAL_ENTER_MS;
   timeOfInstantLabel = -Infinity;
-  if (key === "Enter" && !shiftKey && isSoonAfterLabel) return doNothing;
+  if (key === "Enter" && !stroke.shiftKey && isSoonAfterLabel) return doNothing;
 
-  const movement = currentRow() ? movementAction(key, shiftKey) : null;
-  const action = movement ?? commandAction(key, shiftKey);
-  if (!action) return null;
-
-  // A label that is written out, as 7.f, waits for its Enter, which would otherwise accept the next
-  // line unread. It is complete, though, so going straight on stores it too.
-  const isTypedOut = /\.[a-z]$/.test(state.typed?.text ?? "");
-  const storesTypedFirst = isTypedOut && !["Enter", "Backspace", "Escape"].includes(key);
-
+  const movement = movementAction(key, stroke.shiftKey);
+  const forLines = movement ?? labellingAction(key, stroke.shiftKey);
+  if (forLines && !currentRow()) return doNothing;
+  const action = forLines ?? pageAction(key, stroke.shiftKey);
+  // A letter that is no command shows that the user is writing, and so are the letters after it.
+  if (!action) return /^\p{L}$/u.test(key) ? pause : null;
   // A key that is held down may move the cursor, and nothing more.
-  if (repeat && (!movement || storesTypedFirst)) return doNothing;
-  if (!storesTypedFirst) return action;
-  return () => {
-    accept();
-    runListKey(key, { shiftKey });
-  };
+  return stroke.repeat && !movement ? doNothing : action;
 }
 
 function movementAction(key, shiftKey) {
   const rowsInSight = Math.floor(byId("list").clientHeight / ROW_HEIGHT);
   const page = Math.max(1, rowsInSight - ROWS_KEPT_IN_SIGHT);
-  const by = (rows) => () => (shiftKey ? selectTo(state.cursor + rows) : moveBy(rows));
+  const by = (rows) => () => (shiftKey ? selectTo(state.input.cursor + rows) : moveBy(rows));
   const to = (index) => () => (shiftKey ? selectTo(index) : moveTo(index));
   const actions = {
     ArrowDown: by(1),
@@ -132,33 +209,23 @@ function movementAction(key, shiftKey) {
     ArrowRight: () => moveByGroup(1),
     ArrowLeft: () => moveByGroup(-1),
   };
-  // A letter may instead be part of the label that is being typed.
-  return continuesTypedLabel(key) ? null : actions[key];
+  return actions[key];
 }
 
-function commandAction(key, shiftKey) {
-  if (!currentRow()) return pageAction(key, shiftKey);
-  return typingAction(key) ?? lineAction(key, shiftKey) ?? pageAction(key, shiftKey);
-}
-
-/** Whether a key is a digit, a suffix after its dot, or more of a number such as `7a`. */
-function continuesTypedLabel(key) {
-  const typed = state.typed?.text ?? "";
-  if (/^\d$/.test(key)) return true;
-  if (!typed) return false;
-  if (typed.endsWith(".") && /^[a-z]$/.test(key)) return true;
-  return state.entry.patterns.some((pattern) => pattern.number.startsWith(typed + key));
-}
-
-function typingAction(key) {
-  const typed = state.typed?.text ?? "";
-  if (continuesTypedLabel(key)) return () => setTyped(typed + key);
-  // Many number pads have a comma in place of the dot.
-  const isDot = key === "." || key === ",";
-  if (isDot && typed && !typed.endsWith(".")) return () => setTyped(`${typed}.`);
-  if (key === "Backspace") return () => setTyped(typed.slice(0, -1));
+function labellingAction(key, shiftKey) {
+  if (/^\d$/.test(key)) return () => typeLabel(key);
   if (key in SUFFIXES) return instantLabel(() => labelWithSuffix(key));
-  return null;
+  const actions = {
+    Enter: shiftKey ? labelCurrentGroup : accept,
+    u: instantLabel(() => labelChosen("u")),
+    x: instantLabel(() => labelChosen("x")),
+    Delete: clearChosenLabels,
+    " ": () => toggleSelected(currentRow().line),
+    Escape: clearSelection,
+    p: () => toggleExampleMark("pin"),
+    b: () => toggleExampleMark("reject"),
+  };
+  return actions[key];
 }
 
 /** The action of a key that stores a label with no Enter. */
@@ -169,33 +236,26 @@ function instantLabel(storeLabel) {
   };
 }
 
-function lineAction(key, shiftKey) {
-  const { line } = currentRow();
+/** The keys that work even when the list is empty. */
+function pageAction(key, shiftKey) {
   const actions = {
-    Enter: shiftKey ? labelCurrentGroup : accept,
-    u: instantLabel(() => labelChosen("u")),
-    x: instantLabel(() => labelChosen("x")),
-    Delete: clearChosenLabels,
-    " ": () => toggleSelected(line),
-    Escape: state.typed ? () => setTyped("") : clearSelection,
-    p: () => toggleExampleMark("pin"),
-    b: () => toggleExampleMark("reject"),
-    n: () => byId("note")?.focus(),
+    z: () => reverse(shiftKey ? "redo" : "undo"),
+    y: () => reverse("redo"),
+    r: updateView,
+    n: beforeText(() => byId("note")?.focus()),
+    e: beforeText(editChosenPattern),
+    "/": beforeText(() => byId("search").select()),
+    "?": showHelp,
   };
   return actions[key];
 }
 
-/** The keys that work even when the list is empty. */
-function pageAction(key, shiftKey) {
-  const actions = {
-    z: () => reverseLatest(shiftKey ? "redo" : "undo"),
-    y: () => reverseLatest("redo"),
-    r: updateView,
-    e: editChosenPattern,
-    "/": () => byId("search").select(),
-    "?": showHelp,
+/** The action of a key that text will follow. If no box takes the focus, the list stays paused. */
+function beforeText(openBox) {
+  return () => {
+    pause();
+    openBox();
   };
-  return actions[key];
 }
 
 function editChosenPattern() {
@@ -204,5 +264,36 @@ function editChosenPattern() {
     editPattern(pattern);
   } else {
     addPattern();
+  }
+}
+
+/** Opens the help. */
+export function showHelp() {
+  changed({ dialog: { kind: "help" } });
+}
+
+/** Undoes or redoes, and then plays the keys that came meanwhile, where the cursor now is. */
+async function reverse(direction) {
+  holdKeys();
+  const isDone = await reverseLatest(direction);
+  const strokes = releaseKeys();
+  if (!isDone) {
+    // They were meant for a line that the cursor has not gone to, and more of them may follow.
+    if (strokes.some(({ key }) => /^[^zy]$/i.test(key))) pause();
+    return;
+  }
+  for (const stroke of strokes) {
+    await null; // lets the page be drawn, since the last key may have opened a text box
+    replay(stroke);
+  }
+}
+
+function replay(stroke) {
+  const box = document.activeElement;
+  if (stroke.key.length === 1 && box.matches("input:not([type=checkbox]), textarea")) {
+    box.setRangeText(stroke.key, box.selectionStart, box.selectionEnd, "end");
+    box.dispatchEvent(new Event("input"));
+  } else {
+    press(stroke);
   }
 }

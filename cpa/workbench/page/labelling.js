@@ -1,19 +1,20 @@
 // What the user can do to lines: label them, mark them as examples, and write notes on them.
 
-import { advance, clearSelection, moveBy, moveByGroup } from "./cursor.js";
+import { advance, clearSelection, moveBy, movePastGroup, moveToLine, setTyped } from "./input.js";
 import {
   chosenLines,
   currentRow,
   exampleMarkOf,
+  labelOfGroup,
   numberOf,
   offeredLabelOf,
   patternOf,
   refusalOf,
-  undecidedLines,
   valueOf,
 } from "./lookups.js";
 import { seenLine, send } from "./saving.js";
 import { changed, say, state } from "./state.js";
+import { awaitsDecision, currentTab, undecidedLines } from "./tabs.js";
 
 // Labelling lines
 
@@ -22,7 +23,8 @@ import { changed, say, state } from "./state.js";
  */
 function sendLabel(seenLines, label, patterns = state.entry.patterns) {
   const fingerprint = patternOf(label, patterns)?.fingerprint ?? "";
-  send({ column: "label", lines: seenLines, value: label, fingerprint });
+  const decision = currentTab().decision ?? "";
+  send({ column: "label", lines: seenLines, value: label, fingerprint, decided_in: decision });
 }
 
 function chosenLinesAsSeen() {
@@ -30,8 +32,10 @@ function chosenLinesAsSeen() {
 }
 
 function explainNoLineChosen() {
-  if (currentRow()) {
-    say("This is the end of the group: Shift+Enter labels its other lines, and ↓ goes on.");
+  if (state.input.cursor < state.rows.length - 1) {
+    say("No line is chosen at the end of a group: ↓ goes on, and ↑ goes back.");
+  } else {
+    say("This is the end of the list.");
   }
 }
 
@@ -39,18 +43,17 @@ function explainNoLineChosen() {
  * Labels the selection, or else the cursor's line. The cursor then goes on, unless it is to `stay`.
  */
 export function labelChosen(label, { stay = false, reveal = "cursor" } = {}) {
-  const seenLines = state.typed?.lines ?? chosenLinesAsSeen();
+  const { typed, selection } = state.input;
+  const seenLines = typed?.lines ?? chosenLinesAsSeen();
+  setTyped(null);
   if (seenLines.length === 0) {
     explainNoLineChosen();
-    changed({ typed: null });
     return;
   }
-  sendLabel(seenLines, label, state.typed?.patterns);
-  if (state.selection.size > 0) {
+  sendLabel(seenLines, label, typed?.patterns);
+  if (selection.size > 0) {
     clearSelection();
-  } else if (stay) {
-    changed({ typed: null });
-  } else {
+  } else if (!stay) {
     advance(reveal);
   }
 }
@@ -62,37 +65,42 @@ export function clearChosenLabels() {
 
 /** As `labelChosen`, for a click. It overrules a label that was being typed. */
 export function labelChosenByMouse(label) {
-  state.typed = null;
+  setTyped(null);
   labelChosen(label, { reveal: "line" });
 }
 
-/** Labels one line, wherever the cursor is. */
+/** Labels one line, and brings the cursor to it. */
 export function labelLine(line, label) {
+  clearSelection();
+  moveToLine(line.id, null);
   sendLabel([seenLine(line)], label);
 }
 
 /** Sets the label that is being typed. It is for the lines that were chosen at its first key. */
-export function setTyped(text) {
-  const begun = state.typed ?? { lines: chosenLinesAsSeen(), patterns: state.entry.patterns };
-  changed({ typed: text ? { ...begun, text } : null, reveal: "cursor" });
+export function typeLabel(text) {
+  const begun = state.input.typed ?? { lines: chosenLinesAsSeen(), patterns: state.entry.patterns };
+  setTyped(text ? { ...begun, text } : null);
+  changed({ reveal: "cursor" });
 }
 
 function typedLabel() {
-  return state.typed.text.replace(/\.$/, "");
+  return state.input.typed.text.replace(/\.$/, "");
 }
 
-/** What Enter does: it gives the typed label or the offered one, or else just goes on. */
+/** What Enter does: it gives the typed label or the offered one, or keeps the line's own. */
 export function accept() {
   const [line] = chosenLines();
-  const hasNextRow = state.cursor + 1 < state.rows.length;
-  if (state.typed) {
+  const hasNextRow = state.input.cursor + 1 < state.rows.length;
+  if (state.input.typed) {
     labelChosen(typedLabel());
-  } else if (state.selection.size > 0) {
+  } else if (state.input.selection.size > 0) {
     say("Type a label for the selected lines, or click a pattern.");
   } else if (!line && hasNextRow) {
     moveBy(1);
   } else if (!line) {
     say("This is the end of the list.");
+  } else if (valueOf(line) && awaitsDecision(line)) {
+    labelChosen(valueOf(line));
   } else if (valueOf(line)) {
     advance();
   } else if (offeredLabelOf(line)) {
@@ -106,7 +114,7 @@ export function accept() {
  * The pattern number that is being typed, or else the one that the chosen lines share; or empty.
  */
 export function chosenNumber() {
-  const labels = state.typed
+  const labels = state.input.typed
     ? [typedLabel()]
     : chosenLines().map((line) => valueOf(line) || offeredLabelOf(line));
   const numbers = [...new Set(labels.map((label) => numberOf(label)))];
@@ -126,48 +134,52 @@ export function labelWithSuffix(suffix) {
 // Labelling groups
 
 /** Why a group cannot be labelled as it stands; empty if it can. */
-function obstacleToLabelling(group) {
+function obstacleToLabelling(group, label) {
   if (group.isWholeList) return "Group the lines first, or select some.";
   if (group.isDecidedSingly) return "These lines are decided one by one, or as a selection.";
-  if (group.label.trim()) return "";
+  if (label) return "";
   if (group.draft) return "Adopt the draft first, or type a label for the group.";
   return "Type a label for the group first.";
 }
 
-/** Gives a group's undecided lines its heading's label. Returns whether the group is now done. */
-export function labelGroup(group, patterns = state.entry.patterns) {
-  const obstacle = obstacleToLabelling(group);
+/**
+ * Gives a group's undecided lines a label, and returns whether the group is now done. The cursor
+ * then waits after the group, so that doing this twice cannot label the next group unread.
+ */
+export function labelGroup(group, label = labelOfGroup(group), patterns = state.entry.patterns) {
+  const obstacle = obstacleToLabelling(group, label);
   if (obstacle) {
     say(obstacle);
     return false;
   }
   const seenLines = undecidedLines(group).map((line) => seenLine(line));
   if (seenLines.length > 0) {
-    sendLabel(seenLines, group.label.trim(), patterns);
+    sendLabel(seenLines, label, patterns);
   } else {
     say("Every line of this group has been decided.");
   }
+  setTyped(null);
+  setGroupLabel(group, null);
+  clearSelection();
+  movePastGroup(group);
   return true;
 }
 
-/** Labels the cursor's group, and goes to the next. A typed label replaces the heading's. */
+/** Labels the cursor's group. A typed label takes the place of the heading's. */
 export function labelCurrentGroup() {
-  if (state.selection.size > 0) {
+  const { selection, typed } = state.input;
+  if (selection.size > 0) {
     say("Lines are selected. Label those, or press Esc, first.");
-    return;
-  }
-  const { group } = currentRow();
-  if (state.typed && !group.isWholeList && !group.isDecidedSingly) group.label = typedLabel();
-  const isDone = labelGroup(group, state.typed?.patterns);
-  if (isDone) {
-    changed({ typed: null });
-    moveByGroup(1);
+  } else if (typed) {
+    labelGroup(currentRow().group, typedLabel(), typed.patterns);
+  } else {
+    labelGroup(currentRow().group);
   }
 }
 
-/** Changes the label that a group's heading offers. */
-export function setGroupLabel(group, label) {
-  group.label = label;
+/** Sets what is typed in a group's heading. With null, the heading offers its own label again. */
+export function setGroupLabel(group, typedLabel) {
+  group.typedLabel = typedLabel;
   changed();
 }
 

@@ -6,7 +6,7 @@ import { NO_PATTERN_LABELS } from "./words.js";
 /** A line's entry in the report of suggestions, if there is nothing to suggest. */
 export const NO_SUGGESTION = ["", 0, "", 0];
 
-// A line's values. A `column` is "label", "note" or "example".
+// A line's values. A `column` is "label", "note", "example" or "decided_in".
 
 function latestChangeTo(line, column, changes) {
   return changes.findLast((change) => change.column === column && change.ids.has(line.id));
@@ -59,6 +59,11 @@ export function patternOf(label, patterns = state.entry.patterns) {
   return patterns.find((pattern) => pattern.number === number);
 }
 
+/** What a label's pattern means; or else what the label stands for. */
+export function meaningOf(label) {
+  return patternOf(label)?.implicature || descriptionOf(label);
+}
+
 /** What a label stands for, in words. */
 export function descriptionOf(label) {
   return NO_PATTERN_LABELS[label] ?? patternOf(label)?.text ?? "No pattern has this number";
@@ -81,6 +86,11 @@ export function suggestionOf(line) {
   const [label, confidence, runnerUp, runnerUpConfidence] =
     state.shown.suggestions?.lines[line.position] ?? NO_SUGGESTION;
   return { label, confidence, runnerUp, runnerUpConfidence };
+}
+
+/** The gaps or drafts that are shown. */
+export function shownGaps() {
+  return state.shown.suggestions?.gaps ?? [];
 }
 
 /** Whether a model that has not seen the line's label takes another to be more likely than not. */
@@ -119,20 +129,20 @@ export function offeredLabelOf(line) {
 
 /** The cursor's row, unless the list is empty. */
 export function currentRow() {
-  return state.rows[state.cursor];
+  return state.rows[state.input.cursor];
 }
 
 /** The lines that a label would go to now: the selection, or else the cursor's line. */
 export function chosenLines() {
-  if (state.selection.size > 0) {
-    return state.rows.map((row) => row.line).filter((line) => state.selection.has(line.id));
+  if (state.input.selection.size > 0) {
+    return state.rows.map((row) => row.line).filter((line) => state.input.selection.has(line.id));
   }
-  return currentRow() && !state.isPastGroupEnd ? [currentRow().line] : [];
+  return currentRow() && !state.input.isPastGroupEnd ? [currentRow().line] : [];
 }
 
-/** The lines that a group's label would go to: not those that have been decided one by one. */
-export function undecidedLines(group) {
-  return group.lines.filter((line) => valueOf(line) === group.oldLabel && !refusalOf(line));
+/** The label that a group's heading offers: what the user has typed there, or else its own. */
+export function labelOfGroup(group) {
+  return (group.typedLabel ?? group.label).trim();
 }
 
 /** Whether a group has a draft that is not yet a pattern of the entry. */

@@ -5,8 +5,9 @@
 //
 //   state, lookups, counts          the state, and what is read from it
 //   api, sync, tab-storage          calls to the server, keeping up with it, and surviving a reload
-//   view, grouping, following       which lines are shown, and in which groups
-//   cursor, keys, focus             moving about
+//   tabs, grouping, orders          which lines are shown, in which groups and in what order
+//   view, following                 arranging them, and keeping their numbers up to date
+//   input, keys                     the focus, the cursor and the modes; what each key means
 //   labelling, saving               labels, notes and example marks
 //   editor, entry-changes           work on the patterns, with `completion`
 //   history, repairs                undo and redo; labels that are in doubt or lost
@@ -16,12 +17,13 @@ import { inTurn } from "./api.js";
 import { byId } from "./dom.js";
 import { drawDetail } from "./draw-detail.js";
 import { drawDialog } from "./draw-dialog.js";
+import { drawEditor } from "./draw-editor.js";
 import { drawEntry } from "./draw-entry.js";
 import { drawFrame } from "./draw-frame.js";
 import { drawList } from "./draw-list.js";
 import { drawNotices } from "./draw-notices.js";
-import { focusList } from "./focus.js";
 import { noteStepsAtStart } from "./history.js";
+import { focusList, onFocus, reclaimFocus } from "./input.js";
 import { onKey } from "./keys.js";
 import { closeDialog, onChange, state } from "./state.js";
 import { fetchNearestLines, poll, refresh } from "./sync.js";
@@ -35,15 +37,17 @@ function draw() {
   drawNotices();
   drawEntry(reveal);
   drawDetail();
+  drawEditor(reveal);
   drawList(reveal);
-  if (reveal === "list" && document.activeElement.matches("body, aside")) focusList();
+  if (reveal === "list") reclaimFocus();
   fetchNearestLines();
 }
 
 onChange(draw);
 document.onkeydown = onKey;
+document.addEventListener("focusin", onFocus);
 byId("list").onscroll = () => drawList();
-new ResizeObserver(() => drawList()).observe(byId("list"));
+new ResizeObserver(() => drawList("line")).observe(byId("list"));
 byId("dialog").oncancel = () => closeDialog();
 window.onbeforeunload = (event) => {
   if (hasUnsavedWork()) event.preventDefault();

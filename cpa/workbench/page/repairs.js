@@ -1,8 +1,8 @@
 // Settling what other programs have done to the labels. Each request carries the revision of what
 // the notice said, and the server refuses it if that no longer holds.
 
-import { call, inTurn } from "./api.js";
-import { say, setProblem, state } from "./state.js";
+import { callPromptly, inTurn } from "./api.js";
+import { noteOwnStep, say, setProblem, state } from "./state.js";
 import { refresh } from "./sync.js";
 import { capitalised } from "./words.js";
 
@@ -19,8 +19,8 @@ export function settleLosses({ dismiss }) {
 function requestStep(path, body) {
   return inTurn(async () => {
     try {
-      const { step } = await call(path, body);
-      state.ownSteps.add(step.number);
+      const { step } = await callPromptly(path, body);
+      noteOwnStep(step);
       say(`${capitalised(step.summary)}.`);
     } catch (error) {
       setProblem("action", error.message);

@@ -8,12 +8,14 @@
 //   message    why it was not saved
 //   isRefusal  true if the server objected to it, and false if saving just failed
 //   conflicts  the ids of the lines that were changed elsewhere
+//   time       when it failed
 //   retry      the action that would save it after all, if there is one
 
-import { call, inTurn } from "./api.js";
+import { callPromptly, inTurn } from "./api.js";
 import { valueOf } from "./lookups.js";
-import { changed, say, state } from "./state.js";
+import { changed, noteOwnStep, say, state } from "./state.js";
 import { refresh, revisions } from "./sync.js";
+import { closeFinishedList } from "./view.js";
 import { capitalised, linesInWords } from "./words.js";
 
 const EXAMPLE_CONFIRMATIONS = {
@@ -21,13 +23,6 @@ const EXAMPLE_CONFIRMATIONS = {
   reject: "never to be an example",
   "": "example mark removed",
 };
-
-let failedSaves = 0;
-
-/** How many changes have not been saved since the page opened. */
-export function failedSaveCount() {
-  return failedSaves;
-}
 
 /** A line as an action names it, with the value that the user now sees in `column`. */
 export function seenLine(line, column = "label") {
@@ -46,7 +41,7 @@ export function send(action) {
   changed({ pending: [...state.pending, change] });
   inTurn(async () => {
     try {
-      onSaved(change, await call("mark", action));
+      onSaved(change, await callPromptly("mark", action));
     } catch (error) {
       onFailed(change, error);
       await refresh();
@@ -55,25 +50,33 @@ export function send(action) {
 }
 
 function onSaved(change, answer) {
-  for (const id of change.ids) state.stored[change.column].set(id, answer.value);
+  const { column, decided_in: decision } = change.action;
+  for (const id of change.ids) {
+    state.stored[column].set(id, answer.value);
+    if (column === "label" && !answer.value) {
+      state.stored.decided_in.delete(id);
+    } else if (decision) {
+      state.stored.decided_in.set(id, decision);
+    }
+  }
   state.storedVersion += 1;
   // If nothing else has changed, the next refresh need not fetch all the labels.
   if (revisions.labels === answer.revision_before) revisions.labels = answer.revision_after;
   if (answer.step) {
-    state.ownSteps.add(answer.step.number);
+    noteOwnStep(answer.step);
     state.status.undo = answer.step;
     state.status.redo = null;
   }
   finish(change);
   say(confirmation(change.action, answer.value));
+  if (decision) closeFinishedList();
 }
 
 function onFailed(change, error) {
-  failedSaves += 1;
   finish(change);
   const { message, isRefusal = false, conflicts = [] } = error;
   const retry = isRefusal ? error.retry : change.action;
-  state.refusals.push({ ...change, message, isRefusal, conflicts, retry });
+  state.refusals.push({ ...change, message, isRefusal, conflicts, retry, time: Date.now() });
   say("");
 }
 
@@ -94,10 +97,11 @@ function finish(change) {
   });
 }
 
-function confirmation({ column, lines }, value) {
+function confirmation({ column, lines, decided_in: decision }, value) {
   const which = linesInWords(lines);
   if (column === "note") return `Saved the note on ${which}.`;
   if (column === "example") return `${capitalised(which)}: ${EXAMPLE_CONFIRMATIONS[value]}.`;
+  if (value && decision) return `Decided on ${value} for ${which}.`;
   return value ? `Labelled ${which} as ${value}.` : `Cleared the label of ${which}.`;
 }
 

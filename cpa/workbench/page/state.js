@@ -11,7 +11,7 @@ export const state = {
   lines: [],
   linesById: new Map(),
   /** For each column, its values by line id. */
-  stored: { label: new Map(), note: new Map(), example: new Map() },
+  stored: { label: new Map(), note: new Map(), example: new Map(), decided_in: new Map() },
   /** Goes up whenever `stored` changes. */
   storedVersion: 0,
   entry: { patterns: [], types: [], doubts: [] },
@@ -33,14 +33,8 @@ export const state = {
   groups: [],
   /** `{ line, group, top }` for each row. */
   rows: [],
-  /** An index of `rows`. */
-  cursor: 0,
-  /** Whether the cursor has gone past its group's last line, and not yet into the next group. */
-  isPastGroupEnd: false,
-  /** The ids of the selected lines. */
-  selection: new Set(),
-  /** The number of the pattern that has just been saved, which is highlighted. */
-  savedNumber: null,
+  /** The `ids` of the lines and the `number` of the pattern that were just saved or undone. */
+  justChanged: null,
   /**
    * What the next drawing should bring into sight:
    *   "cursor"  the cursor's line, and its pattern in the entry
@@ -55,8 +49,20 @@ export const state = {
 
   // What the user has begun.
 
-  /** A label that is being typed: its `text`, and the `lines` and `patterns` at its first key. */
-  typed: null,
+  /** Only input.js changes this. */
+  input: Object.freeze({
+    /** An index of `rows`. */
+    cursor: 0,
+    /** Whether the cursor has gone past its group's last line, and not yet into the next group. */
+    isPastGroupEnd: false,
+    /** The ids of the selected lines. */
+    selection: new Set(),
+    /** A label that is being typed: its `text`, and the `lines` and `patterns` at its first key. */
+    typed: null,
+    isPaused: false,
+    /** The keys that have come during an undo or a redo; null if none is under way. */
+    heldKeys: null,
+  }),
   /** The changes that the server has yet to confirm, and those that it did not; see saving.js. */
   pending: [],
   refusals: [],
@@ -64,10 +70,8 @@ export const state = {
   unsavedNotes: new Map(),
   /** See editor.js. */
   editor: null,
-  /** The numbers of the history's steps that this tab has made or reversed. */
-  ownSteps: new Set(),
-  /** Whether an undo or a redo is under way. */
-  isReversing: false,
+  /** When this tab last made or reversed a step of the history, by the step's number. */
+  ownSteps: new Map(),
 
   // What the page is telling the user.
 
@@ -75,6 +79,8 @@ export const state = {
   message: "",
   /** A notice by source, `server` or `action`. Each stays until it is over, or dismissed. */
   problems: {},
+  /** How many calls the server should have answered by now. */
+  overdueCalls: 0,
   /** Its `kind` is "question", "history" or "help". */
   dialog: null,
 };
@@ -108,16 +114,29 @@ export function setProblem(source, message) {
   changed({ problems: { ...state.problems, [source]: message } });
 }
 
-/** Asks a question in a dialog, and resolves to whether the user agreed. */
-export function ask(question, yes, no = "Cancel") {
-  state.dialog?.answer?.(false);
+/** Notes that this tab has just made or reversed a step. */
+export function noteOwnStep(step) {
+  state.ownSteps.set(step.number, Date.now());
+}
+
+/**
+ * Asks a question in a dialog, and resolves to the one of `choices` that the user chose, or to null.
+ * `table` has rows of text to show with it, the first being the header.
+ */
+export function choose(question, choices, { no = "Cancel", table = [] } = {}) {
+  state.dialog?.answer?.(null);
   return new Promise((answer) => {
-    changed({ dialog: { kind: "question", question, yes, no, answer } });
+    changed({ dialog: { kind: "question", question, choices, no, table, answer } });
   });
 }
 
-/** Closes the dialog. If it was a question, `agreed` is the answer. */
-export function closeDialog(agreed = false) {
-  state.dialog?.answer?.(agreed);
+/** As `choose` with one choice, and resolves to whether the user agreed. */
+export async function ask(question, yes, no = "Cancel") {
+  return (await choose(question, [yes], { no })) === yes;
+}
+
+/** Closes the dialog. If it was a question, `choice` is the answer. */
+export function closeDialog(choice = null) {
+  state.dialog?.answer?.(choice);
   changed({ dialog: null });
 }

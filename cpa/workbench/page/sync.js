@@ -1,6 +1,6 @@
 // Keeping up with the server, whose files other tabs and programs may change at any time.
 
-import { call, callReplacing, inTurn } from "./api.js";
+import { call, callPromptly, callReplacing, inTurn } from "./api.js";
 import { followEntry, followLines } from "./following.js";
 import { currentRow, isForCurrentEntry, storedValueOf } from "./lookups.js";
 import { changed, setProblem, state } from "./state.js";
@@ -8,6 +8,8 @@ import { openList } from "./view.js";
 
 const POLL_MS = 1000;
 const BUSY_POLL_MS = 300; // while the worker has news to tell
+// The suggestions for more lines take so long that labelling begins without them.
+const MOST_LINES_AWAITED = 1000;
 const NEAREST_DELAY_MS = 120; // so that nothing is asked about the lines that the cursor runs past
 
 /** The revisions of the `lines`, the `entry` and the `labels` that the state holds. */
@@ -25,10 +27,8 @@ function takeLines({ lines, ...session }) {
   if (state.isListOpen) followLines(earlierLines);
 }
 
-function takeEntry(entry, knownMoves) {
-  const movedLabel = followEntry(state.entry.patterns, entry.patterns, knownMoves);
-  const edited = state.editor?.seen;
-  if (edited) edited.number = movedLabel(edited.number) || edited.number;
+function takeEntry(entry) {
+  followEntry(state.entry.patterns, entry.patterns);
   state.entry = entry;
 }
 
@@ -43,20 +43,22 @@ const TAKE_BY_NAME = { lines: takeLines, entry: takeEntry, labels: takeLabels };
 
 /** Whether the files have come to hold what a refused change asked for. */
 function isFulfilled({ action, column, value }) {
-  return action.lines.every((line) => storedValueOf(line, column) === value);
+  const isDecided = (line) =>
+    !action.decided_in || storedValueOf(line, "decided_in") === action.decided_in;
+  return action.lines.every((line) => storedValueOf(line, column) === value && isDecided(line));
 }
 
 /**
  * Fetches the status, and whichever of the lines, the entry and the labels have changed. Call it
- * within `inTurn`. `knownMoves` has the new numbers that this tab has just given, by the old ones.
+ * within `inTurn`.
  */
-export async function refresh(knownMoves = {}) {
+export async function refresh() {
   try {
-    const status = await call("status");
+    const status = await callPromptly("status");
     const stale = Object.keys(TAKE_BY_NAME).filter((name) => status[name] !== revisions[name]);
-    const answers = await Promise.all(stale.map((name) => call(name)));
+    const answers = await Promise.all(stale.map((name) => callPromptly(name)));
     for (const [index, name] of stale.entries()) {
-      TAKE_BY_NAME[name](answers[index], knownMoves);
+      TAKE_BY_NAME[name](answers[index]);
       revisions[name] = answers[index].revision;
     }
     changed({ status, refusals: state.refusals.filter((refusal) => !isFulfilled(refusal)) });
@@ -82,11 +84,12 @@ async function fetchReports() {
 }
 
 /**
- * The list opens by itself once it has its suggestions, or once it is clear that none will come.
+ * The list opens by itself once it has its suggestions, or once it is clear that none will come
+ * soon.
  */
 function isListReady() {
   if (!state.session) return false;
-  if (state.status.worker_error) return true;
+  if (state.status.worker_error || state.lines.length > MOST_LINES_AWAITED) return true;
   if (state.session.blind) return Boolean(state.latest.readings);
   return isForCurrentEntry(state.latest.suggestions);
 }
@@ -96,7 +99,7 @@ export async function poll() {
   if (!document.hidden || !state.isListOpen) {
     await inTurn(refresh);
     await fetchReports();
-    if (!state.isListOpen && isListReady()) openList();
+    if (!state.isListOpen && isListReady()) await openList();
   }
   const isBusy = state.status.activity || !state.isListOpen;
   setTimeout(poll, isBusy ? BUSY_POLL_MS : POLL_MS);

@@ -2,12 +2,13 @@
 
 import { beginSplit, hasUnsavedPattern, requestPreview } from "./editor.js";
 import { followEntry } from "./following.js";
+import { startAt } from "./input.js";
 import { saveNotes } from "./labelling.js";
 import { changeFor } from "./saving.js";
 import { changed, state } from "./state.js";
-import { arrange, layOut } from "./view.js";
+import { arrange, layOut, takeTeam } from "./view.js";
 
-const FORMAT = 2; // raise it when the stored fields change, since a tab can outlast an upgrade
+const FORMAT = 3; // raise it when the stored fields change, since a tab can outlast an upgrade
 const INTERRUPTED = "The page was reloaded before this was confirmed.";
 
 function storageKey() {
@@ -32,24 +33,26 @@ export function storeTab(scrollTop) {
     retry: action,
     message: INTERRUPTED,
     conflicts: [],
+    time: Date.now(),
   }));
   const work = {
     view: state.view,
+    patterns: state.entry.patterns,
+    ownSteps: [...state.ownSteps],
     editor: state.editor ? { ...state.editor, preview: null, isSaving: false } : null,
     unsavedNotes: [...state.unsavedNotes],
     refusals: [...state.refusals, ...interrupted],
   };
   const layout = {
     linesRevision: state.session.revision,
-    patterns: state.entry.patterns,
     suggestions: state.shown.suggestions,
     groups: state.groups.map(({ lines, ...group }) => ({
       ...group,
       positions: lines.map((line) => line.position),
     })),
-    cursor: state.cursor,
-    isPastGroupEnd: state.isPastGroupEnd,
-    selection: [...state.selection],
+    cursor: state.input.cursor,
+    isPastGroupEnd: state.input.isPastGroupEnd,
+    selection: [...state.input.selection],
     scrollTop,
   };
   sessionStorage.setItem(storageKey(), JSON.stringify(work));
@@ -64,28 +67,32 @@ export function storeTab(scrollTop) {
 export async function restoreTab() {
   const stored = JSON.parse(sessionStorage.getItem(storageKey()));
   if (!stored) return;
+  const { view, editor, patterns, layout } = stored;
   restoreWork(stored);
-  if (stored.layout?.linesRevision !== state.session.revision) return;
-  if (stored.view.show === "adjudicate") {
-    await arrange(); // the annotators' labels were not stored
-  } else {
-    restoreLayout(stored.layout);
-  }
-}
+  // The annotators' labels are not stored, so their list is arranged afresh.
+  const hasLayout = layout?.linesRevision === state.session.revision;
+  if (hasLayout && view.show !== "adjudicate") restoreLayout(layout);
+  followEntry(patterns, state.entry.patterns);
+  if (hasLayout) await (view.show === "adjudicate" ? arrange() : takeTeam());
 
-function restoreWork({ view, editor, refusals, unsavedNotes }) {
-  changed({
-    view,
-    editor,
-    refusals: refusals.map((refusal) => ({ ...refusal, ...changeFor(refusal.action) })),
-    unsavedNotes: new Map(unsavedNotes),
-  });
-  saveNotes();
   if (editor?.split && !editor.split.groups) {
     beginSplit(editor.seen);
   } else if (editor) {
     requestPreview();
   }
+  // Whoever was writing must not find the keys labelling.
+  if (editor) changed({ reveal: "editor" });
+}
+
+function restoreWork({ view, editor, refusals, unsavedNotes, ownSteps }) {
+  changed({
+    view,
+    editor,
+    refusals: refusals.map((refusal) => ({ ...refusal, ...changeFor(refusal.action) })),
+    unsavedNotes: new Map(unsavedNotes),
+    ownSteps: new Map(ownSteps),
+  });
+  saveNotes();
 }
 
 function restoreLayout(layout) {
@@ -95,11 +102,6 @@ function restoreLayout(layout) {
     lines: positions.map((position) => state.lines[position]),
   }));
   layOut(groups);
-  followEntry(layout.patterns, state.entry.patterns);
-  changed({
-    cursor: layout.cursor,
-    isPastGroupEnd: layout.isPastGroupEnd,
-    selection: new Set(layout.selection),
-    reveal: layout.scrollTop,
-  });
+  startAt(layout);
+  changed({ reveal: layout.scrollTop });
 }

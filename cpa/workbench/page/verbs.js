@@ -10,7 +10,7 @@ function countCell(count, ifNone = "") {
   return h("td.number", null, count > 0 ? formatCount(count) : ifNone);
 }
 
-/** The table's row for a verb's `Progress`; see workspace/team.py. */
+/** The table's row for a verb's `Progress`; see workspace/labels/team.py. */
 function verbRow(progress) {
   const { verb, lines, labelled, problem } = progress;
   if (problem) {
@@ -43,7 +43,8 @@ function summary(verbs, annotator) {
 function drawTable(verbs) {
   const sought = byId("search").value.trim().toLowerCase();
   const matching = verbs.filter(({ verb }) => verb.includes(sought));
-  render(byId("verbs"), matching.map(verbRow));
+  const noMatch = h("td.faint", { colSpan: 1 + COLUMNS_AFTER_VERB }, `No verb has “${sought}”.`);
+  render(byId("verbs"), matching.length > 0 ? matching.map(verbRow) : h("tr", null, noMatch));
 }
 
 try {

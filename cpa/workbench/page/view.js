@@ -1,10 +1,11 @@
 // The view: arranging the list. Nothing moves under the user's eyes unless they have asked for it.
 
-import { call } from "./api.js";
-import { moveTo, moveToLine, rowIndexOf } from "./cursor.js";
-import { groupsOfView, linesIn } from "./grouping.js";
+import { callPromptly } from "./api.js";
+import { groupsOfView } from "./grouping.js";
+import { clearSelection, mode, moveTo, moveToLine, rowIndexOf, startAt } from "./input.js";
 import { currentRow, isForCurrentEntry, suggestionOf, valueOf } from "./lookups.js";
 import { changed, setProblem, state } from "./state.js";
+import { TABS, awaitsDecision, currentTab } from "./tabs.js";
 import { counted } from "./words.js";
 
 // In pixels, as in workbench.css.
@@ -26,16 +27,14 @@ export function layOut(allGroups) {
     }
     group.bottom = top;
   }
-  changed({
-    groups,
-    rows,
-    cursor: 0,
-    isPastGroupEnd: false,
-    typed: null,
-    selection: new Set(),
-    isListOpen: true,
-    reveal: "top",
-  });
+  changed({ groups, rows, isListOpen: true, justChanged: null, reveal: "top" });
+  startAt();
+}
+
+/** Empties a list of decisions once the last one has been saved, unless the user is busy there. */
+export function closeFinishedList() {
+  if (!currentTab().decision || state.pending.length > 0 || mode() !== "line") return;
+  if (!state.rows.some((row) => awaitsDecision(row.line))) layOut(groupsOfView());
 }
 
 /** Shows the latest reports, unless they are for an earlier entry. */
@@ -48,15 +47,22 @@ function showLatestReports() {
   }
 }
 
-async function fetchTeam() {
+/** Shows the annotators' latest labels, if there is a team. */
+export async function takeTeam() {
   const revision = state.status.team;
-  const answer = await call("team");
-  const opinions = answer.opinions.map(({ annotator, labels, notes }) => ({
-    annotator,
-    labels: new Map(Object.entries(labels)),
-    notes: new Map(Object.entries(notes)),
-  }));
-  state.shown.team = { revision, opinions };
+  if (!revision || hasLatestTeam()) return;
+  try {
+    const answer = await callPromptly("team");
+    const opinions = answer.opinions.map(({ annotator, labels, notes }) => ({
+      annotator,
+      labels: new Map(Object.entries(labels)),
+      notes: new Map(Object.entries(notes)),
+      keys: new Map(), // see following.js
+    }));
+    changed({ shown: { ...state.shown, team: { revision, opinions } } });
+  } catch (error) {
+    setProblem("action", error.message);
+  }
 }
 
 function hasLatestTeam() {
@@ -66,14 +72,9 @@ function hasLatestTeam() {
 /** Changes any `choices` of `state.view`, takes the newest suggestions, and orders the lines. */
 export async function arrange(choices = {}) {
   const tab = choices.show ?? state.view.show;
-  if (tab === "adjudicate" && !hasLatestTeam()) {
-    try {
-      await fetchTeam();
-    } catch (error) {
-      setProblem("action", error.message);
-      return;
-    }
-  }
+  const needsTeam = tab === "adjudicate" || !state.isListOpen;
+  // What is typed in the search box must not wait for the server.
+  if (needsTeam && !("search" in choices)) await takeTeam();
   Object.assign(state.view, choices);
   state.hasNewLines = false;
   showLatestReports();
@@ -94,14 +95,17 @@ export async function updateView() {
 /** Arranges the list for the first time. */
 export function openList() {
   showLatestReports();
-  const hasWorkToDo = linesIn("todo").length > 0 && !state.session.blind;
+  const hasWorkToDo = TABS.todo.lines().length > 0 && !state.session.blind;
   const choices = { show: hasWorkToDo ? "todo" : "all" };
-  if (!state.shown.suggestions) Object.assign(choices, { group: "", sort: "file" });
+  if (state.session.blind) Object.assign(choices, { group: "", sort: "file" });
   return arrange(choices);
 }
 
-/** Moves the cursor to a line, and shows all lines if the list lacks it. */
+/** Chooses one line. If the list lacks it, that is arranged again, and at last with all lines. */
 export async function showLine(id) {
+  clearSelection();
+  if (moveToLine(id)) return;
+  await arrange();
   if (moveToLine(id)) return;
   await arrange({ show: "all", search: "" });
   moveToLine(id);
@@ -117,8 +121,9 @@ export function announcement() {
     return state.latest.readings && !state.shown.readings ? "The lines are parsed" : "";
   }
   const latest = state.latest.suggestions;
-  if (!isForCurrentEntry(latest) || latest.revision === state.shown.suggestions?.revision)
-    return "";
+  const isShown = latest?.revision === state.shown.suggestions?.revision;
+  if (isShown || !isForCurrentEntry(latest)) return "";
+  if (!state.shown.suggestions) return "The suggestions are ready";
 
   const hasNewSuggestion = (line) => {
     const [label] = latest.lines[line.position];

@@ -34,6 +34,14 @@ export function linesInWords(lines) {
   return lines.length === 1 ? `line ${lines[0].id}` : counted(lines.length, "line");
 }
 
+/** What a `MarkAction` asks for, as in "the label 3 for line 7". */
+export function changeInWords({ column, value, lines }) {
+  const which = linesInWords(lines);
+  if (column === "note") return `the note “${value}” for ${which}`;
+  if (column === "example") return `the example mark for ${which}`;
+  return value ? `the label ${value} for ${which}` : `the clearing of ${which}`;
+}
+
 /** The parts that are not empty, with dots between them. */
 export function joinWithDots(parts) {
   return parts.filter(Boolean).join(" · ");
