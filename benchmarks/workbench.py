@@ -9,13 +9,14 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
 from common import inputs_for, run_parts
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 import cpa
 from cpa.corpus.labels import pattern_of
@@ -34,40 +35,68 @@ from matcher_weights.labelled_verbs import SEEN_LINES, read_workspace
 REPLAYED_LINES = 250  # a verb's decisions are scaled to so many lines
 LABELS_BETWEEN_UPDATES = 10
 
-# Sends a key press or some text to the element that has the focus. Returns the milliseconds until
-# nothing on the page matches `whileWaiting` any more.
-TIME_EVENT = """async ({ key, text, whileWaiting }) => {
-    const started = performance.now();
-    const target = document.activeElement;
-    if (key) {
-        target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-    } else {
-        target.value = text;
-        target.dispatchEvent(new Event("input"));
-    }
-    do {
-        await new Promise((resume) => setTimeout(resume, 1));
-    } while (document.querySelector(whileWaiting));
-    return performance.now() - started;
+# Has `window.waited` resolve to the milliseconds from the next key press until nothing on the page
+# matches `whileWaiting` any more. The page's own clock leaves out the time of driving the browser.
+TIME_NEXT_KEY = """(whileWaiting) => {
+    window.waited = new Promise((resolve) => {
+        const onKey = async (event) => {
+            do {
+                await new Promise((resume) => setTimeout(resume, 1));
+            } while (document.querySelector(whileWaiting));
+            resolve(performance.now() - event.timeStamp);
+        };
+        // A text box changes after the key, and a label's key changes no text box.
+        const type = document.activeElement.matches("textarea") ? "input" : "keydown";
+        addEventListener(type, onKey, { capture: true, once: true });
+    });
 }"""
+DISTINCT_LINES = 800  # of the throw sample
 
 
 def latency(data: Path, lines: int = 10_000, labels: int = 200, previews: int = 5) -> None:
-    """Time the opening of the page, and then labels and previews while the classifier retrains."""
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        _write_workspace(data, Path(folder), lines)
+    """Time the first label, and then labels and previews while the classifier retrains.
+
+    If `CPA_EARLIER_PYTHON` names a Python that has an earlier release, that is timed first.
+    """
+    with sync_playwright() as playwright:
         browser_path = shutil.which(os.environ.get("CPA_BROWSER", "chromium"))
-        page = playwright.chromium.launch(executable_path=browser_path).new_page()
-        command = [sys.executable, "-m", "cpa", "annotate", "throw", "--no-browser"]
+        browser = playwright.chromium.launch(executable_path=browser_path)
+        if earlier_python := os.environ.get("CPA_EARLIER_PYTHON"):
+            print("the earlier release")
+            with _workbench(browser, earlier_python, data, lines) as page:
+                _time_labels(page, labels, "while retraining")
+
+        print("this release")
+        with _workbench(browser, sys.executable, data, lines) as page:
+            if page.locator("#source:not(:has-text('Suggestions from'))").count():
+                _time_labels(page, labels // 2, "while the first suggestions are made")
+                page.wait_for_selector("#news:has-text('ready')", timeout=0)
+                page.keyboard.press("r")
+            _time_labels(page, labels, "while retraining")
+            patterns = cpa.read_entry(inputs_for(data, "throw").entry).patterns
+            _time_previews(page, patterns[:: len(patterns) // previews][:previews])
+
+
+@contextmanager
+def _workbench(browser: Browser, python: str, data: Path, line_count: int) -> Iterator[Page]:
+    """The page of a new server, after timing its first label. The parses and vectors are cached."""
+    with tempfile.TemporaryDirectory() as folder, browser.new_page() as page:
+        warming, root = Path(folder, "warming"), Path(folder, "timed")
+        _write_workspace(data, warming, min(line_count, DISTINCT_LINES))
+        command = [python, "-m", "cpa", "coverage", "throw"]
+        subprocess.run(command, cwd=warming, capture_output=True, check=True)
+
+        _write_workspace(data, root, line_count)
+        command = [python, "-m", "cpa", "annotate", "throw", "--no-browser"]
         started = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder) as server:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=root) as server:
             try:
                 page.goto(server.stdout.readline().strip())
                 page.wait_for_selector("#rows .line", timeout=0)
-                print(f"opening: {time.perf_counter() - started:.0f} s")
-                _time_labels(page, labels)
-                patterns = cpa.read_entry(inputs_for(data, "throw").entry).patterns
-                _time_previews(page, patterns[:: len(patterns) // previews][:previews])
+                _label_a_line(page, "u")
+                page.wait_for_selector("#message:has-text('Labelled')")
+                print(f"from the command to the first label: {time.perf_counter() - started:.1f} s")
+                yield page
             finally:
                 server.kill()
 
@@ -90,24 +119,30 @@ def _write_workspace(data: Path, root: Path, line_count: int) -> None:
     (root / "labels/throw.tsv").write_text("".join(labels), "utf-8")
 
 
-def _label_a_line(page: Page) -> float:
+def _time_key(page: Page, key: str, while_waiting: str) -> float:
+    page.evaluate(TIME_NEXT_KEY, while_waiting)
+    page.keyboard.press(key)
+    return page.evaluate("window.waited")
+
+
+def _label_a_line(page: Page, key: str = "x") -> float:
     """The milliseconds until a label is confirmed. It also sets off retraining."""
-    return page.evaluate(TIME_EVENT, {"key": "x", "whileWaiting": ".pending"})
+    return _time_key(page, key, ".pending")
 
 
-def _time_labels(page: Page, count: int) -> None:
+def _time_labels(page: Page, count: int, when: str) -> None:
     page.select_option("#group", "")
     page.select_option("#sort", "file")
     page.focus("#list")
     times = []
-    while_retraining = 0
+    while_busy = 0
     for _ in range(count):
         times.append(_label_a_line(page))
         time.sleep(0.1)
         if page.inner_text("#source").endswith("…"):
-            while_retraining += 1
-    assert not page.locator(".notice").count()
-    print(f"a label, {while_retraining} of {count} while retraining: {_spread(times)}", flush=True)
+            while_busy += 1
+    assert not page.locator(".refused").count()
+    print(f"a label, {while_busy} of {count} {when}: {_spread(times)}", flush=True)
 
 
 def _time_previews(page: Page, patterns: Sequence[cpa.Pattern]) -> None:
@@ -116,9 +151,9 @@ def _time_previews(page: Page, patterns: Sequence[cpa.Pattern]) -> None:
         _label_a_line(page)
         page.get_by_label(f"Edit pattern {pattern.number}", exact=True).click()
         page.wait_for_selector("#catches")
+        page.keyboard.insert_text(" ({at [[Location]]}")
         started = time.perf_counter()
-        edited = pattern.text + " ({at [[Location]]})"
-        times.append(page.evaluate(TIME_EVENT, {"text": edited, "whileWaiting": "#preview.stale"}))
+        times.append(_time_key(page, ")", "#preview.stale"))
         if pattern is not patterns[-1]:
             page.keyboard.press("Escape")
             page.click("dialog .primary")  # Discard
