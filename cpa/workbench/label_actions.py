@@ -14,7 +14,7 @@ from cpa.workbench.views import COLUMN_NAMES, described_step
 from cpa.workbench.wording import fingerprints, text_of_pattern
 from cpa.workspace.changes import decisions, labelling
 from cpa.workspace.changes.change import Change
-from cpa.workspace.files.label_file import EXAMPLE, LABEL, NOTE
+from cpa.workspace.files.label_file import EXAMPLE, LABEL
 from cpa.workspace.labels.example_marks import PINNED, REJECTED
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.numbering import number_of
@@ -40,14 +40,17 @@ def mark(session: Session, action: MarkAction) -> dict[str, Any]:
         if action.column == LABEL:
             _require_same_pattern(session, action)
             _require_usual_label(session, action)
-        if action.column == NOTE:
-            _require_no_hidden_note(snapshot, action)
+        changed_ids = _changed_sentences(snapshot, action)
+        if changed_ids and action.column != LABEL:
+            # It would go into a second row, or else unseen into the one that is set aside.
+            problem = f"the sentence of line {some(changed_ids)} has changed"
+            raise CpaError(problem, "Keep the labels or label the line, and then try again.")
         stored = _stored_values(snapshot, action)
         _require_same_values(action, stored)
 
         change = _change(snapshot, action, stored)
         step = None
-        if change and _has_corrected_sentence(snapshot, action):
+        if change and changed_ids:
             # The rest of such a line's row comes back too, so the page must fetch everything.
             revision_before = ""
             step = session.commit(change)
@@ -74,9 +77,10 @@ def _change(snapshot: Snapshot, action: MarkAction, stored: Mapping[str, str]) -
     return change
 
 
-def _has_corrected_sentence(snapshot: Snapshot, action: MarkAction) -> bool:
+def _changed_sentences(snapshot: Snapshot, action: MarkAction) -> list[str]:
+    """The ids of the action's lines whose rows are set aside, since their words have changed."""
     changed = reconcile(snapshot).current.join.changed
-    return any(line.id in changed for line in action.lines)
+    return [line.id for line in action.lines if line.id in changed]
 
 
 def require_same_sentences(session: Session, lines: Sequence[SeenLine]) -> None:
@@ -127,18 +131,6 @@ def _stored_values(snapshot: Snapshot, action: MarkAction) -> dict[str, str]:
     lines_by_id = snapshot.required_concordance().by_id
     labels = reconcile(snapshot).current
     return {line.id: labels.value(lines_by_id[line.id], action.column) for line in action.lines}
-
-
-def _require_no_hidden_note(snapshot: Snapshot, action: MarkAction) -> None:
-    """Refuse to write over the note of a corrected sentence, which is set aside and out of sight."""
-    changed = reconcile(snapshot).current.join.changed
-    for line in action.lines:
-        for row in changed.get(line.id, ()):
-            if row.note:
-                problem = f"line {line.id} has a note from before its sentence changed: {row.note}"
-                raise CpaError(
-                    problem.removesuffix("."), "Keep the labels first, or label the line."
-                )
 
 
 def _require_same_values(action: MarkAction, stored: Mapping[str, str]) -> None:

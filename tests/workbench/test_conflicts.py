@@ -195,7 +195,9 @@ def test_the_page_says_that_a_corrected_sentence_has_lost_its_label(serve, open_
     write(lines, lines.read_text().replace("that stick", "the stick"))
     tab.says("The sentence of line 1 has changed", "#notices")
     tab.press("r Home n o d d Enter")
-    expect(tab.find("#line-1 .label")).to_have_text("1")
+    tab.says("Not saved: the note “odd”", "#notices")
+    tab.click("Keep the labels")
+    tab.click("Try again")
     assert [(row["label"], row["note"]) for row in rows_of(LABELS) if row["id"] == "1"] == [
         ("1", "odd")
     ]

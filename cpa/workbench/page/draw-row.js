@@ -5,6 +5,7 @@ import { kwic } from "./draw-line.js";
 import { clearSelection, focusList, moveTo, selectTo, toggleSelected } from "./input.js";
 import { labelLine } from "./labelling.js";
 import {
+  decisionOf,
   descriptionOf,
   exampleMarkOf,
   isContradicted,
@@ -127,7 +128,7 @@ function refusalTag({ column, value, message }) {
 
 function marksCell(line) {
   const note = valueOf(line, "note");
-  const decision = valueOf(line, "decided_in");
+  const decision = decisionOf(line);
   const mark = EXAMPLE_MARKS[exampleMarkOf(line)];
   return h(
     "span.marks",

@@ -76,8 +76,9 @@ export function followEntry(before, after) {
 }
 
 function renumberEditor({ seen, start, pattern, moves }, movedLabel) {
-  for (const line of Object.values(moves))
+  for (const line of Object.values(moves)) {
     line.previous = movedLabel(line.previous) || line.previous;
+  }
   if (!seen) return;
   const number = movedLabel(seen.number) || seen.number;
   if (pattern.number === start.number) pattern.number = number;

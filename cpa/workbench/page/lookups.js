@@ -34,6 +34,11 @@ export function valueOf(line, column = "label") {
   return pendingOf(line, column)?.value ?? storedValueOf(line, column);
 }
 
+/** Where a line's label was decided: "review", "adjudication", or nowhere if it has no label. */
+export function decisionOf(line) {
+  return valueOf(line) && valueOf(line, "decided_in");
+}
+
 /** "pin", "reject" or nothing. In a spreadsheet, people also write `Pinned` and `rejected`. */
 export function exampleMarkOf(line) {
   return valueOf(line, "example").trim().toLowerCase().replace(/n?ed$/, "");

@@ -12,6 +12,7 @@
 
 import {
   annotatorsLabelsOf,
+  decisionOf,
   isContradicted,
   patternOf,
   refusalOf,
@@ -32,7 +33,7 @@ export const TABS = {
     text: "Review",
     title: "Labels that a model which has not seen them contradicts",
     whenEmpty: "There is nothing left to review.",
-    lines: () => state.lines.filter((line) => isContradicted(line) && !valueOf(line, "decided_in")),
+    lines: () => state.lines.filter((line) => isContradicted(line) && !decisionOf(line)),
     isOffered: () => !state.session.blind,
     groupOf: reviewGroupOf,
     decision: "review",
@@ -62,7 +63,7 @@ export function currentTab() {
 /** Whether the tab records decisions, and still lacks one on this line. */
 export function awaitsDecision(line) {
   const { decision } = currentTab();
-  return Boolean(decision) && valueOf(line, "decided_in") !== decision;
+  return Boolean(decision) && decisionOf(line) !== decision;
 }
 
 /** The lines that a group's label would go to: not those that have been decided one by one. */
@@ -93,7 +94,7 @@ function reviewGroupOf(line) {
 
 /** Whether an annotator differs from the main label, which may be none, and that is not settled. */
 function needsAdjudication(line) {
-  if (valueOf(line, "decided_in") === "adjudication") return false;
+  if (decisionOf(line) === "adjudication") return false;
   const mainLabel = valueOf(line);
   return annotatorsLabelsOf(line).some((label) => label !== mainLabel);
 }
