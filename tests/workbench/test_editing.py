@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from workbench.annotating import (  # noqa: F401
     ENTRY,
     LABELS,
+    STARTING_LABELS,
     lines_with,
     new_tab,
     shared_server,
@@ -78,7 +79,7 @@ def test_a_preview_counts_as_coverage_does(new_tab):
     expect(tab.field("Pattern")).to_have_value("[[Human]] throw [[Garment]]")
     tab.write("Pattern", "[[Human]] throw [[Garmint")
     tab.says("never closed", "#preview")
-    tab.write("Pattern", "[[Human]] throw {ball | stone | coin | egg | bottle} [[Garmint]]")
+    tab.write("Pattern", "[[Human]] throw {ball | stone | coin} [[Garmint]]")
     tab.says("unknown type", "#preview:not(.stale)")
     count = int(tab.find("#catches b").inner_text().split()[0])
     tab.press("Control+Enter")
@@ -118,7 +119,7 @@ def test_a_split_is_one_step_that_moves_the_chosen_labels(new_tab):
     line = waiting.get_attribute("aria-label").split()[-1]
     waiting.check()
     tab.write("New pattern", "[[Human]] throw [[Weapon]]")
-    tab.write("Implicature", "[[Human]] sends a harmless thing through the air")
+    tab.write("Implicature", "a harmless one")
     tab.click("Split off 3 lines")
     assert stored() == {"1": "16", "2": "16.f", "3": "1"}
     assert stored(annotator="ann") == {"1": "16", "2": "4", "3": "1"}
@@ -139,7 +140,7 @@ def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
 
     keep()
     tab.edit("1")
-    tab.write("Implicature", "something quite different")
+    tab.write("Implicature", "quite other")
     tab.click("Save")
     keep()
     tab.renumber("2", "20")
@@ -173,7 +174,7 @@ def test_every_change_to_the_entry_is_undone_and_redone_after_a_reload(new_tab):
 
 
 def test_no_spelling_of_a_number_merges_or_deletes_without_a_question(new_tab):
-    type_labels({1: "40"})
+    type_labels({1: "40", 2: "3", 3: "3.f"})
     tab = new_tab()
     before = ENTRY.read_bytes()
     tab.edit("3")
@@ -189,6 +190,11 @@ def test_no_spelling_of_a_number_merges_or_deletes_without_a_question(new_tab):
     tab.write("Number", "7 8")
     tab.press("Enter")
     tab.says("not a pattern number", "#editor-error")
+    tab.click("Delete…")
+    tab.says(
+        f"is the label of {2 + list(STARTING_LABELS.values()).count('3')} lines", "#editor-error"
+    )
+    expect(tab.find("dialog")).to_be_hidden()
     assert ENTRY.read_bytes() == before
 
 
@@ -229,7 +235,8 @@ def test_a_double_click_on_save_saves_once_and_labels_nothing(new_tab):
 
 
 def test_no_pattern_is_saved_as_the_twin_of_another(new_tab):
-    type_labels({1: "1"})
+    write(ENTRY, "number\tpattern\timplicature\n1\t[Human] throw\tsends\n")
+    write_labels({1: "1"})
     tab = new_tab()
     before = ENTRY.read_bytes()
     first = stored_pattern("1")
@@ -244,7 +251,7 @@ def test_no_pattern_is_saved_as_the_twin_of_another(new_tab):
     tab.click("Split off 1 line")
     tab.says("Both patterns have the same wording", "dialog")
     tab.click("Cancel")
-    tab.write("New pattern", "[[Human]] throw [[Garmint")
+    tab.write("New pattern", "throw [[Garm")
     tab.click("Split off 1 line")
     tab.says("never closed", "dialog")
     tab.click("Cancel")
@@ -256,15 +263,6 @@ def test_no_pattern_is_saved_as_the_twin_of_another(new_tab):
     tab.click("Save")
     tab.says("pattern 1 has the same wording", "#editor-error")
     assert (ENTRY.read_bytes(), stored()) == (before, {"1": "1"})
-
-
-def test_deleting_a_pattern_in_use_says_what_to_do_instead_of_asking(new_tab):
-    type_labels({1: "9", 2: "9.f"})  # two of the starting labels are 9 too
-    tab = new_tab()
-    tab.edit("9")
-    tab.click("Delete…")
-    tab.says("is the label of 4 lines", "#editor-error")
-    expect(tab.find("dialog")).to_be_hidden()
 
 
 def test_a_merge_keeps_the_other_patterns_wording_and_its_undo_the_suggestions(new_tab):

@@ -49,6 +49,11 @@ def test_the_group_key_gives_the_headings_label_after_any_corrections(new_tab):
     tab.press("ArrowUp Shift+Enter")  # from a line with another label
     assert [stored()[line] for line in lines] == ["9", *["1"] * (len(lines) - 1)]
 
+    tab.group("2").locator("input").click()
+    tab.point(lines[1])  # which takes the keys from that box
+    tab.press("u")
+    assert stored()[lines[1]] == "u"
+
 
 def test_labelling_the_unlabelled_group_keeps_the_labels_given_meanwhile(new_tab):
     tab = new_tab()
@@ -106,15 +111,6 @@ def test_undo_shows_its_line_after_an_update_and_a_first_pin_blocks_no_undo(new_
     tab.click("History")
     tab.click("Undo step 1")
     assert (stored(), stored("example")) == ({}, {line: "pin"})
-
-
-def test_a_line_clicked_after_a_groups_box_is_the_one_labelled(new_tab):
-    tab = new_tab(tall=True)
-    tab.group("2").locator("input").click()
-    line = tab.lines_of(tab.group("1"))[1]
-    tab.point(line)
-    tab.press("u")
-    assert stored() == {line: "u"}
 
 
 def test_the_mouse_labels_lines_and_selections(new_tab):

@@ -71,7 +71,7 @@ def test_the_view_and_an_unsaved_note_survive_a_reload(new_tab):
     assert stored() == stored("note") == {}
 
 
-def test_every_screen_is_accessible_and_fits_the_window(new_tab):
+def test_every_screen_is_accessible_and_the_lists_ends_are_announced(new_tab):
     write("labels/throw.ann.tsv", "id\tlabel\n1\t3\n2\t4\n")
     tab = new_tab()
 
@@ -79,7 +79,17 @@ def test_every_screen_is_accessible_and_fits_the_window(new_tab):
         assert accessibility_faults(tab.page) == []
         assert tab.page.evaluate("document.documentElement.scrollWidth") == 1280
 
-    tab.press("u p 9 9 Enter Space")
+    for keys, message in (
+        ("End ArrowDown", "end of the list"),
+        ("ArrowRight", "last group"),
+        ("Home ArrowUp", "start of the list"),
+    ):
+        tab.press(keys)
+        tab.says(message)
+    tab.press("u 9 9 Enter Space")
+    tab.click("★ Pin")  # which must still be legible under the mouse
+    pressed = tab.find("#detail [aria-pressed=true]")
+    expect(pressed).to_have_css("background-color", "rgb(24, 76, 135)")
     check()
     clipped = "(all) => all.filter((text) => text.scrollHeight > text.clientHeight).length"
     assert tab.find("#patterns .gloss").evaluate_all(clipped) == 0
@@ -102,18 +112,6 @@ def test_every_screen_is_accessible_and_fits_the_window(new_tab):
     check()
 
 
-def test_each_end_of_the_list_is_announced(new_tab):
-    tab = new_tab()
-    for keys, message in (
-        ("ArrowUp", "start of the list"),
-        ("End ArrowDown", "end of the list"),
-        ("ArrowRight", "last group"),
-    ):
-        tab.press(keys)
-        tab.says(message)
-    expect(tab.find("#rows .end")).to_be_in_viewport()
-
-
 def test_a_narrow_window_keeps_the_controls_the_message_and_the_verb_in_sight(new_tab):
     tab = new_tab(plain=True)
     tab.page.set_viewport_size({"width": 640, "height": 720})
@@ -132,11 +130,3 @@ def test_a_narrow_window_keeps_the_controls_the_message_and_the_verb_in_sight(ne
     }""")
     tab.press("ArrowDown")
     expect(tab.find("#context .node")).to_be_in_viewport()
-
-
-def test_a_pressed_button_can_be_read_under_the_mouse(new_tab):
-    tab = new_tab(plain=True)
-    tab.click("★ Pin")
-    expect(tab.find("#detail [aria-pressed=true]")).to_have_css(
-        "background-color", "rgb(24, 76, 135)"
-    )

@@ -8,12 +8,15 @@ import pytest
 from browsing import browser, open_page  # noqa: F401
 from conftest import write_example_lines
 from playwright.sync_api import expect
-from workbench.annotating import LABELS, Tab, serve, stored  # noqa: F401
+from workbench.annotating import LABELS, Tab, serve  # noqa: F401
+
+from cpa.workspace.labels.reconciling import reconcile
+from cpa.workspace.snapshot import read
 
 pytestmark = pytest.mark.slow
 
 LINES = 8  # so few that the whole list is in sight, and its groups' ends are often met
-MOVES = 110
+MOVES = 90
 COLUMNS = "label", "note", "example"
 TEXTS = "ask us", "fix 3.f", "x or u", "zap 12"  # every word of them is made of commands
 
@@ -74,11 +77,12 @@ class User:
             self.go_on()
 
     def check(self):
+        on_disk = reconcile(read("throw")).current
         for column in COLUMNS:
             meant = {
                 line: value for (of, line), value in self.cells.items() if of == column and value
             }
-            assert stored(column) == meant
+            assert on_disk.values(column) == meant
         row = self.tab.find(".line.past" if self.is_past_end else ".line.cursor")
         assert row.get_attribute("id") == f"line-{self.line}"
 

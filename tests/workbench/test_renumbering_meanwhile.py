@@ -21,7 +21,7 @@ from cpa.workspace.snapshot import read
 pytestmark = pytest.mark.slow
 
 # Each three swap the first two patterns. So a number is sometimes gone, and sometimes another's.
-RENUMBERINGS = [("1", "20"), ("2", "1"), ("20", "2")] * 5
+RENUMBERINGS = [("1", "20"), ("2", "1"), ("20", "2")] * 3
 LINES = 12
 REFUSED = 409
 

@@ -56,18 +56,22 @@ def test_a_worker_that_has_died_answers_with_an_error():
     assert "has stopped" in entry_actions.preview(session, asked)["error"]
 
 
-def test_a_sampled_preview_judges_its_lines_as_the_exact_one_does(monkeypatch):
-    start_afresh()
-    monkeypatch.setattr("cpa.workbench.analysis._MOST_QUICK_LINES", LINES // 2)
-    snapshot = read("throw")
-    lines = reconcile(snapshot).lines
-    analysis = Analysis(
+def analysis_of(snapshot, lines):
+    return Analysis(
         verb="throw",
         lines=lines,
         clauses=snapshot.parser.clauses(lines),
         lexicon=snapshot.lexicon,
         encoder=None,
     )
+
+
+def test_a_sampled_preview_judges_its_lines_as_the_exact_one_does(monkeypatch):
+    start_afresh()
+    monkeypatch.setattr("cpa.workbench.analysis._MOST_QUICK_LINES", LINES // 2)
+    snapshot = read("throw")
+    lines = reconcile(snapshot).lines
+    analysis = analysis_of(snapshot, lines)
     state = EntryAndLabels(snapshot.entry, [line.label for line in lines])
     quick = analysis.preview(state, snapshot.entry, "1", exact=False)
     exact = analysis.preview(state, snapshot.entry, "1", exact=True)
@@ -82,13 +86,7 @@ def test_the_lines_that_a_search_found_count_towards_no_pattern():
     snapshot = read("throw")
     lines = reconcile(snapshot).lines[:5]
     lines[:2] = [replace(line, extra={"found_by": "throw up"}) for line in lines[:2]]
-    analysis = Analysis(
-        verb="throw",
-        lines=lines,
-        clauses=snapshot.parser.clauses(lines),
-        lexicon=snapshot.lexicon,
-        encoder=None,
-    )
+    analysis = analysis_of(snapshot, lines)
     sample = analysis.sample(analysis.matcher_for(snapshot.entry), ["1", "2", "1", "1", "u"])
     counts = analysis.coverage(sample)["counts"]
     assert (counts["1"], counts["2"], counts["u"]) == (2, 0, 1)
