@@ -64,7 +64,10 @@ from .commands.publish import PublicationSummary as PublicationSummary
 from .commands.publish import publish as publish
 from .commands.renumber import follow_patterns as follow_patterns
 from .commands.renumber import keep_labels as keep_labels
+from .commands.renumber import move_pattern as move_pattern
 from .commands.renumber import renumber as renumber
+from .commands.renumber import renumber_by_frequency as renumber_by_frequency
+from .commands.renumber import swap_patterns as swap_patterns
 from .commands.restore import restore as restore
 from .commands.show import show as show
 from .commands.sketch import sketch as sketch

@@ -13,7 +13,9 @@ from cpa.io.tables.columns import column_key
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
 from cpa.workspace.changes.commit import changing, commit
+from cpa.workspace.changes.decisions import keys_in_sheet, with_merged_keys
 from cpa.workspace.changes.labelling import line_edits, set_values
+from cpa.workspace.changes.repairs import OLD
 from cpa.workspace.changes.sheet_numbers import in_todays_numbers
 from cpa.workspace.files.label_file import LABEL, NOTE
 from cpa.workspace.files.unused_files import unused_files
@@ -74,6 +76,7 @@ def adopt(
         for unused in unused_files(snapshot.workspace, snapshot.verb):
             log.warning(f"{unused.path}: {unused.message}.")
         disputed = sheet_lines(Path(sheet), snapshot)
+        sheet_keys = keys_in_sheet(disputed) if numbers and numbers.lower() == OLD else {}
         disputed = in_todays_numbers(disputed, snapshot, Path(sheet), numbers)
         adjudicated = _adjudicated_labels(disputed, snapshot, Path(sheet))
 
@@ -92,6 +95,7 @@ def adopt(
         notes = _new_notes(disputed, labels.values(NOTE))
         if changes or notes:
             change = set_values(snapshot, changes) if changes else set_values(snapshot, notes, NOTE)
+            change = with_merged_keys(snapshot, change, sheet_keys)
             note_edits = line_edits(snapshot, snapshot.annotator, notes, NOTE) if changes else ()
             commit(snapshot, replace(change, edits=(*change.edits, *note_edits)))
     return AdoptionSummary(

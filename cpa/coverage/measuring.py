@@ -29,7 +29,6 @@ from cpa.matching.fits import WRONG_FILLER
 from cpa.matching.verdict import Certainty, Verdict
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Pattern
-from cpa.semantics.phrase import content_of
 from cpa.support.errors import choose
 
 _CLOSE_RUNNER_UP = 0.5  # a pattern competes for a line from this share of the best's probability
@@ -139,7 +138,7 @@ def _slot_fillers(pattern: Pattern, slot_index: int, lines: Sequence[MatchedLine
         if fit is None or fit.span is None:
             continue
         if fit.phrase:
-            word = content_of(fit.phrase).lemma
+            word = fit.phrase.lemma
         else:  # a particle or a clause, say
             start, end = fit.span
             word = matched.line.text[start:end].lower()

@@ -22,7 +22,7 @@ from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Pattern, Slot
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.meaning import HeadKind
-from cpa.semantics.phrase import Phrase, content_of
+from cpa.semantics.phrase import Phrase
 from cpa.semantics.words.nouns import noun_bases
 
 _MOST_NOUNS_SHOWN = 15  # for each slot
@@ -249,13 +249,13 @@ def _common_nouns(norms: Sequence[MatchedLine], slot_index: int) -> Iterator[Fil
         filler = matched.prepared.filler(fit.phrase)
         if filler is None or filler.phrase.inferred:
             continue
-        if filler.meaning.kind is HeadKind.NOUN and content_of(filler.phrase).tag in ("NN", "NNS"):
+        if filler.meaning.kind is HeadKind.NOUN and filler.phrase.tag in ("NN", "NNS"):
             yield filler
 
 
 def _slot_nouns(slot: Slot, types: Iterable[str], fillers: Sequence[Filler]) -> SlotNouns:
     """The commonest nouns among a slot's fillers, and those of them that have each type."""
-    headwords = [_headword(content_of(filler.phrase)).lower() for filler in fillers]
+    headwords = [_headword(filler.phrase).lower() for filler in fillers]
     counts = Counter(sorted(headwords))  # sorted, so that ties fall in alphabetical order
     nouns = dict(counts.most_common(_MOST_NOUNS_SHOWN))
     of_type = {}

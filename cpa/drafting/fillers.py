@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from cpa.matching.readings import Filler
-from cpa.semantics.phrase import content_of
 
 # The ontology puts the first under the second, but lexicographers never mean a person by it.
 HUMAN = "Human"
@@ -11,8 +10,8 @@ PHYSICAL_OBJECT = "Physical Object"
 
 
 def lemma_of(filler: Filler) -> str:
-    """The lemma of the filler's content word, in lower case: `stone` for `a pile of stones`."""
-    return content_of(filler.phrase).lemma.lower()
+    """The lemma of the filler's head, in lower case: `stone` for `a pile of stones`."""
+    return filler.phrase.lemma.lower()
 
 
 def type_share(filler: Filler, type_name: str) -> float:

@@ -18,7 +18,6 @@ from cpa.matching.form.wanted_types import is_place
 from cpa.matching.readings import Filler, PreparedReading
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.meaning import HeadKind
-from cpa.semantics.phrase import content_of
 from cpa.semantics.words.lists import word_list
 from cpa.senses.glosses import glosses
 
@@ -119,7 +118,7 @@ def count_departures(line: PreparedReading, outline: Outline) -> int:
     """How many of the things that an outline requires after the verb the line lacks."""
     nouns = set()
     for filler in line.fillers():
-        nouns |= {lemma_of(filler), content_of(filler.phrase).word.lower()}
+        nouns |= {lemma_of(filler), filler.phrase.word.lower()}
     heads = line.cue_words | {_PREPOSITION_VARIANTS.get(word, word) for word in line.cue_words}
 
     count = 0

@@ -13,7 +13,6 @@ from cpa.drafting.slot_types import BROAD_TYPE_SHARE, best_types
 from cpa.matching.readings import Filler
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.meaning import HeadKind
-from cpa.semantics.phrase import content_of
 
 REFLEXIVE_POSSESSIVE = "REFLDET"  # the notation for `one's`, as in `blow one's nose`
 _FALLBACK_TYPES = (PHYSICAL_OBJECT, "Eventuality")  # for fillers of which no type is known
@@ -94,9 +93,7 @@ def _word_set(words: Sequence[str], share: float, nouns: Sequence[Filler]) -> Sl
 
 def _usual_form(lemma: str, nouns: Sequence[Filler]) -> str:
     """The lemma; or the plural, for a noun that is hardly met in the singular."""
-    forms = Counter(
-        content_of(noun.phrase).word.lower() for noun in nouns if lemma_of(noun) == lemma
-    )
+    forms = Counter(noun.phrase.word.lower() for noun in nouns if lemma_of(noun) == lemma)
     form, count = forms.most_common(1)[0]
     if count >= max(_LEAST_TIMES_FOR_A_FORM, _FIXED_SHARE * forms.total()):
         return form

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from cpa.semantics import wordnet
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.semantics.phrase import Phrase, content_of
+from cpa.semantics.phrase import Phrase
 from cpa.syntax.clause import Clause, Use
 from cpa.syntax.surface import WINDOW
 
@@ -42,7 +42,7 @@ def word_features(clause: Clause) -> dict[str, float]:
         f"used as {clause.use}": _WEIGHTS["use"],
     }
     for function, phrase, weight in _arguments(clause):
-        features[f"{function} word: {content_of(phrase).lemma}"] = weight
+        features[f"{function} word: {phrase.lemma}"] = weight
     for particle in clause.particles:
         features[f"particle word: {particle.text}"] = _WEIGHTS["particle"]
     for adverb in clause.adverbs:

@@ -6,7 +6,7 @@ from cpa.frames import surroundings
 from cpa.frames.lexicon import ANY_NAME, ANY_NUMBER
 from cpa.frames.rules import Frame, frame_of_shape
 from cpa.frames.shapes import ClauseShape, shape_of
-from cpa.semantics.phrase import Phrase, content_of
+from cpa.semantics.phrase import Phrase
 from cpa.syntax.clause import Clause
 from cpa.syntax.tree import Tree
 
@@ -80,7 +80,6 @@ def _arguments(clause: Clause) -> list[str]:
 
 def _head_word(phrase: Phrase) -> str:
     """The lemma that a phrase is counted under. All names count as one word, and so do numbers."""
-    phrase = content_of(phrase)
     if phrase.is_name:
         return ANY_NAME
     if phrase.tag == "CD":

@@ -13,7 +13,7 @@ from cpa.io.tables.reading import read_records
 from cpa.semantics.heads import PhraseHead, kind_and_senses
 from cpa.semantics.hierarchy import Hierarchy, cell_items
 from cpa.semantics.meaning import HeadKind, Meaning
-from cpa.semantics.phrase import Phrase, content_of
+from cpa.semantics.phrase import Phrase
 from cpa.semantics.words.nouns import noun_bases
 from cpa.support.cache import digest
 from cpa.support.errors import CpaError
@@ -115,7 +115,6 @@ class SemanticLexicon:
             Its senses and types, weighed by their frequency. For `a pile of shirts` they are
             those of `shirts`.
         """
-        phrase = content_of(phrase)
         is_number = phrase.tag == "CD"
         head = PhraseHead(
             word=phrase.word.lower(),

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from cpa.semantics.words.lists import word_list
-
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
@@ -59,10 +57,3 @@ class Phrase:
     def is_name(self) -> bool:
         """Whether the head is a proper noun."""
         return self.tag.startswith("NNP")
-
-
-def content_of(phrase: Phrase) -> Phrase:
-    """The phrase that carries the meaning: `stones` in `a handful of stones`."""
-    if phrase.of and phrase.lemma in word_list("transparent_nouns"):
-        return phrase.of
-    return phrase

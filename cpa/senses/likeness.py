@@ -13,7 +13,6 @@ from enum import StrEnum
 import numpy as np
 
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.semantics.phrase import content_of
 from cpa.senses.space import sense_space, unit
 from cpa.senses.syntactic_shape import shape_of
 from cpa.senses.usages import (
@@ -157,7 +156,7 @@ def _word_features(clause: Clause, lexicon: SemanticLexicon) -> Iterator[tuple[s
     ):
         if not phrases:
             continue
-        yield f"{role} {content_of(phrases[0]).lemma}", weight
+        yield f"{role} {phrases[0].lemma}", weight
         types = lexicon.meaning(phrases[0]).types
         length = sum(share**2 for share in types.values()) ** 0.5
         for name, share in types.items():

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from cpa.semantics.phrase import Phrase, content_of
+from cpa.semantics.phrase import Phrase
 from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.senses.space import has_sense_space
 from cpa.syntax.clause import Clause, Span
@@ -86,7 +86,7 @@ def _role_vectors_of(usage: Usage) -> list[np.ndarray]:
     rows = [usage.vectors[0]]
     for phrases in (subjects, objects, adjacent_prepositional_objects(clause)):
         if phrases:
-            rows.append(usage.head_vectors[content_of(phrases[0]).head])
+            rows.append(usage.head_vectors[phrases[0].head])
         else:
             rows.append(np.zeros_like(usage.vectors[0]))
     return rows
@@ -114,7 +114,7 @@ def _request_for(clause: Clause) -> EncodingRequest:
     length = len(clause.text)
     satellites = [particle.span for particle in clause.particles]
     satellites += [phrase.span for phrase in clause.prepositionals if phrase.adjacent]
-    heads = {content_of(phrase).head for phrase in _noun_phrases(clause)}
+    heads = {phrase.head for phrase in _noun_phrases(clause)}
     spans = (
         clause.span,
         clause.objects[0].head if clause.objects else NO_SPAN,

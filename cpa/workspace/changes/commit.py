@@ -122,7 +122,6 @@ def as_reversal(step: Step, reversed_step: Step) -> Step:
     """A step, marked as the undo or redo of another."""
     return replace(
         step,
-        annotator=reversed_step.annotator,
         reverses=reversed_step.origin,
         undoes=not reversed_step.undoes,
     )

@@ -15,7 +15,7 @@ from cpa.support.errors import CpaError, some
 from cpa.workspace.changes.change import CellEdit, Change
 from cpa.workspace.changes.pattern_changes import free_number
 from cpa.workspace.changes.recorded_cells import CellFinder, CellNow
-from cpa.workspace.files.label_file import CLEARED, EXAMPLE, LABEL, NOTE
+from cpa.workspace.files.label_file import CLEARED, DECIDED_IN, EXAMPLE, LABEL, NOTE
 from cpa.workspace.history.steps import CellChange, Step, Value
 from cpa.workspace.history.storage import History
 from cpa.workspace.keys import NumberedKey, parse_given_as
@@ -24,7 +24,7 @@ from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot
 
 _IDS_SHOWN = 20
-_NAMES = {LABEL: "label", NOTE: "note", EXAMPLE: "example mark"}
+_NAMES = {LABEL: "label", NOTE: "note", EXAMPLE: "example mark", DECIDED_IN: "decision"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -153,6 +153,7 @@ def _restore_bytes(snapshot: Snapshot, step: Step) -> Committed:
         rewrites.append(Rewrite(path, data, file.earlier_content(data)))
     opposite = replace(
         step,
+        annotator=snapshot.inputs.annotator,
         patterns=[change.reversed() for change in step.patterns],
         edited=[change.reversed() for change in reversed(step.edited)],
         retyped=[],

@@ -25,9 +25,10 @@ from cpa.workspace.folder import verb_of
 from cpa.workspace.keys import parse_given_as
 
 LABEL, NOTE, EXAMPLE, GIVEN_AS = "label", "note", "example", "given_as"
+DECIDED_IN = "decided_in"  # `review` or `adjudication`, once a label has been settled there
 HEADER = ("id", LABEL, "left", "node", "right", NOTE, GIVEN_AS)
 CLEARED = "_"  # a label that was taken away, which hides one in the concordance file
-_OUR_COLUMNS = (*HEADER, "sentence", EXAMPLE)
+_OUR_COLUMNS = (*HEADER, "sentence", EXAMPLE, DECIDED_IN)
 _PACKED = (".gz", ".bz2", ".xz")
 
 Cells = Mapping[str, str]  # by the name of one of our columns
@@ -50,12 +51,14 @@ class LabelRow:
     given_as: str
     note: str
     example: str
+    decided_in: str
     sentence: Line | None
     sentence_key: str
 
     def cell(self, column: str) -> str:
-        """The row's label, note or example mark."""
-        return {LABEL: self.label, NOTE: self.note, EXAMPLE: self.example}[column]
+        """The row's label, note, example mark or record of a decision."""
+        cells = {LABEL: self.label, NOTE: self.note, EXAMPLE: self.example}
+        return self.decided_in if column == DECIDED_IN else cells[column]
 
     @property
     def is_retyped(self) -> bool:
@@ -232,6 +235,7 @@ def _row(document: Document, columns: dict[str, int | None], position: int, verb
         given_as=cells[GIVEN_AS].strip(),
         note=cells[NOTE] if cells[NOTE].strip() else "",
         example=cells[EXAMPLE].strip(),
+        decided_in=cells[DECIDED_IN].strip(),
         sentence=sentence,
         sentence_key=sentence.key if sentence else "",
     )
