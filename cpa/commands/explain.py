@@ -40,7 +40,7 @@ class Explanation:
         use: How the target is used, as in `Clause.use`.
         passive: Whether the clause is passive.
         clause: The parts of the clause, each as its function and its words.
-        reason: One sentence that says why its pattern beats the runner-up, or why it has none.
+        reason: A sentence or two that say why its pattern beats the runner-up, or why it has none.
         verdict: `norm`, `exploitation`, `possible`, `no pattern` or `not a verb use`.
         label: The number of the pattern, `u` or `x`.
         confidence: The probability of that label.

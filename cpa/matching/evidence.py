@@ -78,7 +78,8 @@ class Sign(StrEnum):
     # What stands before the noun (form/markers.py)
     MARKED = "has the determiner, modifier or number that is asked for", Polarity.FOR
     NOT_MARKED = "lacks the determiner, modifier or number that is asked for", Polarity.AGAINST
-    ALTERED_PHRASE = "is a fixed word, but in a phrase that is worded otherwise", Polarity.AGAINST
+    ALTERED_PHRASE = "has a modifier that the fixed phrase lacks", Polarity.AGAINST
+    OTHER_DETERMINER = "has another determiner than the fixed phrase", Polarity.AGAINST
     # A slot, filled or not (form/slots.py and the modules that it calls)
     THERE = "is there", Polarity.FOR
     REQUIRED = "is required", Polarity.FOR
@@ -96,12 +97,13 @@ class Sign(StrEnum):
     LEADS_ON = "may start a direction", Polarity.AGAINST
     NO_PLACE = "names no place or thing", Polarity.AGAINST
     BARE_PARTICLE = "is a particle, which may be part of a phrasal verb", Polarity.AGAINST
+    BEFORE_OBJECT = "stands before the object, as a phrasal verb's particle does", Polarity.AGAINST
     ADJUNCT = "may be an adjunct", Polarity.AGAINST
     LIKE_KIND = "is of a like kind", Polarity.AGAINST
     # What the pattern has no slot for (readings.py and form/verb_forms.py)
     EXTRA = "is not in the pattern", Polarity.AGAINST
     LOOSE_EXTRA = "is not in the pattern, but may be an adjunct", Polarity.AGAINST
-    BANNED = "is there, though the pattern bans it", Polarity.AGAINST
+    BANNED = "has an object or an adverbial that the pattern bans", Polarity.AGAINST
     # The verb's own form (form/verb_forms.py)
     FORM_KEPT = "has the fixed form", Polarity.FOR
     FORM_POSSIBLE = "may have the fixed form"
@@ -113,6 +115,7 @@ class Sign(StrEnum):
     UNSTARRED_USE = "is no plain verb, and there is no star", Polarity.AGAINST
     PASSIVE_INTRANSITIVE = "is passive, and the pattern has no object", Polarity.AGAINST
     UNWANTED_AGENT = "has an agent, and the passive pattern has none", Polarity.AGAINST
+    STATE_AS_ASKED = "describes a state, as a passive pattern may", Polarity.FOR
     STATE_FOR_ACTION = "describes a state, and the pattern is active", Polarity.AGAINST
 
 
@@ -123,13 +126,16 @@ class Finding(Flag):
     LISTED_WORD = auto()
     FUNCTION_WORD = auto()  # it has the pattern's particle, preposition or clause
     STARRED_USE = auto()  # it is the participial or nominal use that the pattern's star asks for
+    DESCRIBES_STATE = auto()  # it is an adjective, and the pattern is passive: "she was troubled"
     UNSURE_SLOT = auto()  # a slot other than the subject has no evidence either way
     WRONG_SUBJECT = auto()  # the subject lacks its slot's type
     WRONG_NOUN = auto()  # another noun does
+    OTHER_DETERMINER = auto()  # as "a bucket" has, for `{the bucket}`
     EMPTY_SLOT = auto()
     FIXED_PART_BROKEN = auto()  # a fixed word, particle or form is not there
     ARGUMENT_LEFT_OVER = auto()  # an object, a particle or a clause
     PHRASE_LEFT_OVER = auto()
+    REREAD = auto()  # the pattern suits the line only if the parser has gone wrong
 
 
 @unique
@@ -215,6 +221,7 @@ class UseFact(Enum):
     NOUN_OR_OTHER_WORD = auto()
     PARTICIPLE_IN_ING = auto()
     ADJECTIVE_BEFORE_NOUN = auto()
+    COMMON_ADJECTIVE = auto()  # the log of how often WordNet has the participle as one
 
 
 _POLARITIES: dict[Enum, Polarity] = {

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from cpa.matching.fits import PatternFit, SlotFit
 from cpa.matching.matcher import Matcher
 from cpa.matching.readings import PreparedLine
+from cpa.matching.reasons import rank_of
 from cpa.matching.verdict import Match
 from cpa.patterns.formatting import format_slot
 
@@ -70,12 +71,12 @@ class PatternExplanation:
 
 def explain_match(matcher: Matcher, line: PreparedLine, match: Match) -> list[PatternExplanation]:
     """The line's fit to its few likeliest patterns, the likeliest first."""
-
-    def probability_of(fit: PatternFit) -> float:
-        return match.probabilities[fit.pattern.number]
-
-    likeliest = sorted(matcher.fits(line), key=probability_of, reverse=True)[:_PATTERNS_EXPLAINED]
-    return [_explain_fit(fit, probability_of(fit), line.clause.text) for fit in likeliest]
+    ranked = sorted(matcher.fits(line), key=lambda fit: rank_of(fit, match), reverse=True)
+    likeliest = ranked[:_PATTERNS_EXPLAINED]
+    return [
+        _explain_fit(fit, match.probabilities[fit.pattern.number], line.clause.text)
+        for fit in likeliest
+    ]
 
 
 def _explain_fit(fit: PatternFit, probability: float, sentence: str) -> PatternExplanation:

@@ -17,7 +17,7 @@ from cpa.matching.probabilities import LineProbabilities, line_probabilities, sa
 from cpa.matching.readings import PreparedLine, prepare_lines
 from cpa.matching.reference import Reference
 from cpa.matching.scores import ScoredLines
-from cpa.matching.verdict import Match, decide
+from cpa.matching.verdict import Match, decide, seems_to_have_no_pattern
 from cpa.matching.weight_table import WeightColumn, shipped_weights
 from cpa.matching.weights import Question, Threshold, Weights
 from cpa.patterns.formatting import format_pattern
@@ -245,14 +245,21 @@ class Matcher:
         scored = self.score(lines)
         context = reference.context_for(lines, self.lexicon) if reference else None
         probabilities = line_probabilities(scored.scores, self.weights, context)
-        fit_fully = scored.scores.form.fit_fully.max(axis=1).tolist()
         least_sure = self.weights[Question.THRESHOLD][Threshold.SURE]
+        full_fits = scored.scores.form.fit_fully
+        best_columns = probabilities.patterns.argmax(axis=1)
+        best_full_columns = np.where(full_fits, probabilities.patterns, -1).argmax(axis=1)
 
         matches = []
-        for row, best_column in enumerate(probabilities.patterns.argmax(axis=1).tolist()):
-            best = scored.fit(row, best_column) if self.patterns else None
+        for row in range(len(lines)):
             by_label = self._label_probabilities(probabilities, row)
-            matches.append(decide(best, by_label, fits_fully=fit_fully[row], least_sure=least_sure))
+            column = best_columns[row]
+            # Only a pattern that the line fits fully can keep it from being `u`.
+            if seems_to_have_no_pattern(by_label) and full_fits[row].any():
+                column = best_full_columns[row]
+            best = scored.fit(row, column) if self.patterns else None
+            is_full_fit = bool(full_fits[row, column])
+            matches.append(decide(best, by_label, is_full_fit=is_full_fit, least_sure=least_sure))
         return matches
 
     def _label_probabilities(self, probabilities: LineProbabilities, row: int) -> dict[str, float]:

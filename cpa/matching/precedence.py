@@ -5,8 +5,10 @@ One pattern takes precedence over another for a line if all of this holds:
 - The line, as it was parsed, has all the slots, fixed words and forms that the first requires.
 - The first accounts for every part of the clause that the second does.
 - Its nouns are in no way worse than the second's.
-- It spells out a particle, a clause, a word or a starred form that the second leaves unexplained,
-  and the second has nothing of the kind. Or else the second lacks one of its own fixed parts.
+- The second spells out nothing that the first leaves unexplained.
+- The first spells out a particle, a clause, a word or a starred form that the second leaves
+  unexplained. Or the second lacks one of its own fixed parts. Or the first is a full fit, and the
+  second has an empty slot, or a fixed phrase with the wrong determiner.
 
 So a pattern that explains the words in another way, as `[Adv[Direction]]` explains `back`, stays a
 candidate, and the scores decide.
@@ -21,7 +23,7 @@ from cpa.matching.form.scorer import FormScores
 from cpa.matching.odds import shares
 
 _INCOMPLETE = Finding.EMPTY_SLOT | Finding.FIXED_PART_BROKEN
-_POOR_NOUNS = Finding.WRONG_SUBJECT | Finding.WRONG_NOUN | Finding.UNSURE_SLOT
+_WRONG_NOUNS = Finding.WRONG_SUBJECT | Finding.WRONG_NOUN
 _MARGIN = 1.0  # in log odds: how far at least a pattern stays behind one that takes precedence
 _LEAST_SHARE = 0.001  # a pattern with less is far enough behind as it is
 
@@ -30,12 +32,19 @@ def takes_precedence(form: FormScores, rows: np.ndarray, columns: np.ndarray) ->
     """For each pair of a row and a column, which patterns take precedence over that column's."""
     first = FormScores(*(values[rows] for values in form))
     second = FormScores(*(values[rows, columns, None] for values in form))
-    is_complete = ~first.have(_INCOMPLETE) & (first.readings == 0)
+    is_complete = ~first.have(_INCOMPLETE | Finding.REREAD)
     accounts_for_as_much = (first.left_over & ~second.left_over) == 0
-    has_nouns_as_good = (first.findings & ~second.findings & _POOR_NOUNS.value) == 0
-    is_ahead = _spells_out_more(first, second) | second.have(Finding.FIXED_PART_BROKEN)
+    worse = first.findings & ~second.findings
+    has_no_worse_nouns = (worse & _WRONG_NOUNS.value) == 0
+    is_no_less_sure = (worse & Finding.UNSURE_SLOT.value) == 0
+
+    is_ahead = (
+        (_spells_out_more(first, second) & is_no_less_sure)
+        | second.have(Finding.FIXED_PART_BROKEN)
+        | (first.fit_fully & second.have(Finding.EMPTY_SLOT | Finding.OTHER_DETERMINER))
+    )
     is_behind = _spells_out_more(second, first)
-    return is_complete & accounts_for_as_much & has_nouns_as_good & is_ahead & ~is_behind
+    return is_complete & accounts_for_as_much & has_no_worse_nouns & is_ahead & ~is_behind
 
 
 def _spells_out_more(first: FormScores, second: FormScores) -> np.ndarray:

@@ -54,6 +54,7 @@ class Filler:
     meaning: Meaning  # in this context
     usual_meaning: Meaning  # out of context
     expected_types: dict[str, float]  # what the context alone suggests, if there is a sense space
+    contents: Filler | None = None  # `wine`, if this is `a glass of wine`
     known_fits: dict[object, NounFit] = field(default_factory=dict)  # by `NounTest`
 
     @property
@@ -218,12 +219,14 @@ class _LineParts:
             vector = self._usage.head_vectors.get(phrase.head)
             if vector is not None and vector.any():
                 meaning, expected_types = self._lexicon.in_context(usual_meaning, vector)
+        is_measure = not usual_meaning.main_types.isdisjoint(("Container", "Quantity"))
         return Filler(
             phrase=phrase,
             keys=word_keys(phrase.word) | word_keys(phrase.partitive or phrase.word),
             meaning=meaning,
             usual_meaning=usual_meaning,
             expected_types=expected_types,
+            contents=self._new_filler(phrase.of) if phrase.of and is_measure else None,
         )
 
 

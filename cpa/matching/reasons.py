@@ -1,4 +1,4 @@
-"""Why a line gets its label, in one sentence."""
+"""Why a line gets its label, in a sentence or two."""
 
 from __future__ import annotations
 
@@ -13,10 +13,12 @@ from cpa.matching.form.findings import summary_of
 from cpa.matching.matcher import Matcher
 from cpa.matching.precedence import takes_precedence
 from cpa.matching.readings import PreparedLine
-from cpa.matching.verdict import Match
+from cpa.matching.verdict import Match, Verdict, seems_to_have_no_pattern
 from cpa.patterns.formatting import format_slot
+from cpa.patterns.model import Function
 from cpa.syntax.clause import Use
 
+_AGAINST_A_CANDIDATE = Finding.FIXED_PART_BROKEN | Finding.EMPTY_SLOT | Finding.OTHER_DETERMINER
 _USES = {
     Use.VERB: "a verb",
     Use.MODIFIER: "a modifier",
@@ -29,7 +31,7 @@ _USES = {
 
 
 def reason_for(matcher: Matcher, line: PreparedLine, match: Match) -> str:
-    """Why the line's pattern beats the runner-up, or why it has none."""
+    """Why the line's pattern beats the runner-up, or why it has none; and any doubt of its fit."""
     text = line.clause.text
     if match.label == NOT_A_VERB:
         use = _USES[line.clause.use_as(matcher.entry.verb)]
@@ -41,27 +43,55 @@ def reason_for(matcher: Matcher, line: PreparedLine, match: Match) -> str:
     if match.label == UNCLASSIFIED:
         if not winner.deviations:
             return f"It is u because even the nearest pattern, {number}, is too far from it in meaning."
-        fault = _finding(min(winner.deviations, key=lambda slot_fit: slot_fit.score), text)
-        return f"It is u because even in the nearest pattern, {number}, {fault}."
+        return f"It is u because even in the nearest pattern, {number}, {_worst_deviation(winner, text)}."
 
+    reason = _against_runner_up(matcher, line, match, winner)
+    if match.verdict is Verdict.EXPLOITATION:
+        return f"{reason} It is an exploitation, since {_worst_deviation(winner, text)}."
+    if seems_to_have_no_pattern(match.probabilities):
+        return (
+            f"{reason} It fits in every slot, but it probably means something that the entry lacks."
+        )
+    return reason
+
+
+def _worst_deviation(fit: PatternFit, text: str) -> str:
+    """A broken slot comes before a part that is left over."""
+    worst = min(fit.deviations, key=lambda slot_fit: (slot_fit.slot is None, slot_fit.score))
+    return _finding(worst, text)
+
+
+def _against_runner_up(
+    matcher: Matcher, line: PreparedLine, match: Match, winner: PatternFit
+) -> str:
     scored = matcher.score([line])
-    columns = {id(pattern): column for column, pattern in enumerate(matcher.patterns)}
-    others = [pattern for pattern in matcher.patterns if pattern is not winner.pattern]
+    fits = [scored.fit(0, column) for column in range(len(matcher.patterns))]
+    (first,) = (column for column, fit in enumerate(fits) if fit.pattern is winner.pattern)
+    others = [column for column in range(len(fits)) if column != first]
     if not others:
-        return f"Pattern {number} is the entry's only one."
-    second = max(others, key=lambda pattern: match.probabilities[pattern.number])
-    runner_up = scored.fit(0, columns[id(second)])
+        return f"Pattern {winner.pattern.number} is the entry's only one."
+    second = max(others, key=lambda column: rank_of(fits[column], match))
+    runner_up = fits[second]
 
-    (ahead,) = takes_precedence(scored.scores.form, np.array([0]), np.array([columns[id(second)]]))
-    if ahead[columns[id(winner.pattern)]]:
+    text = line.clause.text
+    (ahead,) = takes_precedence(scored.scores.form, np.array([0]), np.array([second]))
+    if ahead[first]:
         reason = _by_form(winner, runner_up, text)
     elif winner.score >= runner_up.score:
         reason = _by_scores(winner, runner_up, text)
     elif ahead.any():
-        reason = f"because another pattern rules {second.number} out by its form"
+        reason = f"because another pattern rules {runner_up.pattern.number} out by its form"
+    elif seems_to_have_no_pattern(match.probabilities):
+        reason = f"because the line does not fit {runner_up.pattern.number} in every slot"
     else:
         reason = "because the concordance lines that are most like this one have it"
-    return f"Pattern {number} beats pattern {second.number} {reason}."
+    return f"Pattern {winner.pattern.number} beats pattern {runner_up.pattern.number} {reason}."
+
+
+def rank_of(fit: PatternFit, match: Match) -> tuple[bool, float, float]:
+    """A key that is highest for the line's best pattern, and next highest for the runner-up."""
+    is_best = match.best is not None and fit.pattern is match.best.pattern
+    return is_best, match.probabilities[fit.pattern.number], fit.score
 
 
 def _by_form(winner: PatternFit, runner_up: PatternFit, text: str) -> str:
@@ -72,10 +102,11 @@ def _by_form(winner: PatternFit, runner_up: PatternFit, text: str) -> str:
         if slot_fit.fit.part is OtherPart.VERB and winner.pattern.verb.starred:
             return f"because its star describes this use of the word, and {loser} has no such star"
         if slot_fit.fit.span not in shared:
-            return f"because it spells out {_words(slot_fit.fit, text)}, and {loser} does not"
+            has = "has a slot for" if slot_fit.fit.part is Function.CLAUSE else "spells out"
+            return f"because it {has} {_words(slot_fit.fit, text)}, and {loser} does not"
     for slot_fit in runner_up.slots:
         findings, _ = summary_of(slot_fit.fit)
-        if Finding.FIXED_PART_BROKEN in Finding(findings):
+        if Finding(findings) & _AGAINST_A_CANDIDATE:
             return f"because in {loser} {_finding(slot_fit, text)}"
     return _by_scores(winner, runner_up, text)
 

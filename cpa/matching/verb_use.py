@@ -1,4 +1,7 @@
-"""Whether a word is used as a verb, and whether a starred pattern describes it if it is not."""
+"""Whether a word is used as a verb, and whether a starred pattern describes it if it is not.
+
+For an adjective that describes a state, a passive pattern such as `be troubled` counts as starred.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +11,7 @@ from cpa.matching.evidence import Finding, UseFact
 from cpa.matching.odds import probability
 from cpa.matching.scores import PatternScores
 from cpa.matching.weights import Facts, Question, Threshold, Weights
+from cpa.semantics.words.lists import class_counts
 from cpa.syntax.clause import Clause, Use
 
 _STAR_THAT_FITS = 0.97  # the probability that a starred pattern describes a use that it fits
@@ -30,7 +34,11 @@ def starred_fits(scores: PatternScores) -> tuple[np.ndarray, np.ndarray]:
     form = scores.form
     is_incomplete = form.have(Finding.EMPTY_SLOT | Finding.FIXED_PART_BROKEN)
     is_no_plain_verb = np.array([use not in (Use.VERB, Use.HOMOGRAPH) for use in scores.uses])
-    has_form = form.have(Finding.STARRED_USE) & ~is_incomplete & is_no_plain_verb[:, None]
+    has_form = (
+        form.have(Finding.STARRED_USE | Finding.DESCRIBES_STATE)
+        & ~is_incomplete
+        & is_no_plain_verb[:, None]
+    )
     fits = has_form & ~form.have(Finding.WRONG_SUBJECT | Finding.WRONG_NOUN)
     return has_form.any(axis=1), fits.any(axis=1)
 
@@ -41,6 +49,7 @@ def use_facts(scores: PatternScores) -> Facts:
     is_participle = (uses != Use.VERB) & (uses != Use.NOUN)
     ends_in_ing = np.array([clause.tag == "VBG" for clause in scores.clauses])
     is_before_noun = np.array([clause.modified is not None for clause in scores.clauses])
+    adjective_counts = [class_counts(clause.word.lower()).adjective for clause in scores.clauses]
     return {
         UseFact.MODIFIER: uses == Use.MODIFIER,
         UseFact.GERUND: uses == Use.GERUND,
@@ -49,6 +58,7 @@ def use_facts(scores: PatternScores) -> Facts:
         UseFact.NOUN_OR_OTHER_WORD: uses == Use.NOUN,
         UseFact.PARTICIPLE_IN_ING: is_participle & ends_in_ing,
         UseFact.ADJECTIVE_BEFORE_NOUN: (uses == Use.ADJECTIVE) & is_before_noun,
+        UseFact.COMMON_ADJECTIVE: is_participle * np.log1p(adjective_counts),
     }
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
-from cpa.matching.evidence import Sign
-from cpa.matching.fits import FitStatus, PatternFit, SlotFit
+from cpa.matching.fits import PatternFit, SlotFit
 from cpa.patterns.model import Function
 
 _LEAST_NOT_A_VERB = 1 / 2  # the probability from which a line is `x`
@@ -83,11 +82,16 @@ class Match:
         return self.probabilities[UNCLASSIFIED] / max(1e-9, verb_use)
 
 
+def seems_to_have_no_pattern(probabilities: dict[str, float]) -> bool:
+    """Whether `u` is twice as likely as some pattern."""
+    return probabilities[UNCLASSIFIED] >= _LEAST_NO_PATTERN * (1 - probabilities[NOT_A_VERB])
+
+
 def decide(
     best: PatternFit | None,
     probabilities: dict[str, float],
     *,
-    fits_fully: bool,
+    is_full_fit: bool,
     least_sure: float,
 ) -> Match:
     """One line's label and verdict.
@@ -95,11 +99,11 @@ def decide(
     Args:
         best: Its fit to the likeliest pattern.
         probabilities: The probability of each label.
-        fits_fully: Whether it fits some pattern in every slot, with evidence. Then it is never `u`.
+        is_full_fit: Whether it fits that pattern in every slot, with evidence. Then it is never `u`.
         least_sure: The least probability of a label that is called sure.
     """
     not_a_verb = probabilities[NOT_A_VERB]
-    seems_uncovered = probabilities[UNCLASSIFIED] >= _LEAST_NO_PATTERN * (1 - not_a_verb)
+    seems_uncovered = seems_to_have_no_pattern(probabilities)
 
     def certainty_of(label: str) -> Certainty:
         return Certainty.SURE if probabilities[label] >= least_sure else Certainty.DOUBTFUL
@@ -108,7 +112,7 @@ def decide(
         label = NOT_A_VERB
         certainty = certainty_of(label)
         verdict = Verdict.NOT_A_VERB
-    elif best is None or (seems_uncovered and not fits_fully):
+    elif best is None or (seems_uncovered and not is_full_fit):
         label = UNCLASSIFIED
         certainty = Certainty.UNCOVERED
         verdict = Verdict.UNCLASSIFIED
@@ -123,9 +127,8 @@ def decide(
 
 def _verdict_on_fit(fit: PatternFit, certainty: Certainty, seems_uncovered: bool) -> Verdict:
     """The verdict on a line that has this pattern."""
-    deviations = [each for each in fit.deviations if not _is_phrase_left_over(each)]
-    if deviations:
-        return Verdict.POSSIBLE if all(map(_is_near_miss, deviations)) else Verdict.EXPLOITATION
+    if not all(map(_is_phrase_left_over, fit.deviations)):
+        return Verdict.EXPLOITATION
     if certainty is Certainty.SURE or (fit.has_support and not seems_uncovered):
         return Verdict.NORM
     return Verdict.POSSIBLE
@@ -134,9 +137,3 @@ def _verdict_on_fit(fit: PatternFit, certainty: Certainty, seems_uncovered: bool
 def _is_phrase_left_over(deviation: SlotFit) -> bool:
     """Such a phrase may be an adjunct, which breaks nothing."""
     return deviation.slot is None and deviation.fit.part is Function.PREPOSITIONAL
-
-
-def _is_near_miss(deviation: SlotFit) -> bool:
-    """Whether the noun is so close to the slot's type that our typing of it may be at fault."""
-    fit = deviation.fit
-    return fit.status is FitStatus.NEAR and dict(fit.signs).get(Sign.SISTER_TYPE, 0) > 1 / 2

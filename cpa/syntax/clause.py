@@ -248,6 +248,11 @@ class Clause:
         is_stative = self.use is Use.ADJECTIVE and self.passive and not self.modified
         return self.use is Use.VERB or is_stative
 
+    @property
+    def is_question(self) -> bool:
+        """Whether the sentence ends in a question mark."""
+        return self.text.rstrip("\"'”’) ").endswith("?")
+
     def use_as(self, verb: str) -> Use:
         """The word's use as an instance of a given verb.
 

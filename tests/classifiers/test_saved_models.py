@@ -36,7 +36,7 @@ def test_a_saved_model_is_plain_data_and_predicts_the_same(workspace, options):
     assert cpa.train("throw", options=options, save=False).confusions == training.confusions
 
     document = json.loads(np.load(training.saved, allow_pickle=False)["document"].tobytes())
-    assert (document["version"], len(document["entry"]), document["trees"]) == (2, 15, "parser")
+    assert (document["version"], len(document["entry"]), document["trees"]) == (3, 15, "parser")
 
     inputs = Inputs(lines=write_example_lines("other.tsv", 200, 210))
     matrix = cpa.extract("throw", inputs=inputs, model=options.model)

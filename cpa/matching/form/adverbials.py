@@ -42,6 +42,8 @@ def adverbial_fits(kind: str, reading: PreparedReading) -> list[Fit]:
     else:
         status = FitStatus.FITS
         signs = [Sign.THERE]
+    if any(reading.clause.span < min(spans) < each.phrase.span for each in reading.objects):
+        signs.append(Sign.BEFORE_OBJECT)
     return [Fit(status, Function.ADVERBIAL, signs_of(*signs), span=min(spans), used=used)]
 
 
@@ -49,11 +51,10 @@ def _bare_adverbials(kind: str, clause: Clause) -> list[Word]:
     """Those that a clause does not list: `lasted six years`, and `where does it lead?`."""
     words = clause.words_near(clause.span, _BARE_WITHIN, _BARE_WITHIN)
     takes_time = "time" in _accepted_kinds(kind) and not clause.prepositionals
-    is_question = clause.text.rstrip("\"'”’ ").endswith("?")
     adverbials = []
     for word in words:
         if word.span < clause.span:
-            is_adverbial = is_question and word.tag == "WRB" and word.text in _adverbs(kind)
+            is_adverbial = clause.is_question and word.tag == "WRB" and word.text in _adverbs(kind)
         else:
             is_adverbial = takes_time and word.lemma in word_list("time_nouns")
         if is_adverbial:

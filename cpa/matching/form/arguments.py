@@ -43,6 +43,12 @@ def object_fits(test: NounTest, reading: PreparedReading) -> list[Fit]:
     return fits + test.fits(nouns, reading, Function.OBJECT, COMPLEMENT_BIT, _ELSEWHERE)
 
 
+def listed_object_fits(test: NounTest, reading: PreparedReading) -> list[Fit]:
+    """The fit of each object that is one of the listed words."""
+    fits = test.fits(reading.objects, reading, Function.OBJECT, OBJECT_BIT)
+    return [fit for fit in fits if fit.has(Sign.IN_SET)]
+
+
 def indirect_object_fits(test: NounTest, reading: PreparedReading) -> list[Fit]:
     """The fit of each indirect object, and of each phrase with `to` or `for`."""
     part = Function.INDIRECT_OBJECT
@@ -74,7 +80,7 @@ def complement_fits(
     if listed_words:  # parsers attach such words almost anywhere
         after_verb = clause.words_near(clause.span, 0, _COMPLEMENT_WITHIN)[1:]
         for word in after_verb:
-            if word.text in listed_words:
+            if word.text in listed_words and not word.tag.startswith("NN"):
                 signs = signs_of(Sign.IN_SET, Sign.IN_FIXED_SET, Sign.THERE)
                 fits.append(Fit(FitStatus.FITS, part, signs, span=word.span, used=COMPLEMENT_BIT))
 

@@ -12,7 +12,7 @@ _SPELT_OUT = frozenset({Sign.IN_SET, Sign.STARRED_USE})
 # With one of these signs, words that a pattern spells out can honestly be read in another way.
 _OTHER_READINGS = frozenset(
     {
-        Sign.ALTERED_PHRASE,  # "buried a rusty hatchet"
+        Sign.ALTERED_PHRASE,  # "buried the rusty hatchet"
         Sign.NOT_MARKED,
         Sign.LEADS_ON,  # "threw it back into the box"
         Sign.ADJUNCT,  # "stopped to rest"
@@ -36,12 +36,15 @@ def _summary(
     status: FitStatus, part: Part, signs: frozenset[Sign], is_support: bool
 ) -> tuple[int, bool]:
     findings = Finding.SUPPORTED if is_support else Finding(0)
+    if Sign.OTHER_DETERMINER in signs:
+        return (Finding.OTHER_DETERMINER | Finding.UNSURE_SLOT).value, False
     if status is not FitStatus.FITS:
         return _shortcoming(status, part, signs).value, False
     for sign, finding in (
         (Sign.IN_SET, Finding.LISTED_WORD),
         (Sign.THERE, Finding.FUNCTION_WORD),
         (Sign.STARRED_USE, Finding.STARRED_USE),
+        (Sign.STATE_AS_ASKED, Finding.DESCRIBES_STATE),
     ):
         if sign in signs:
             findings |= finding

@@ -30,6 +30,7 @@ class NounTest:
 
     def __init__(self, options: Sequence[Option], lexicon: SemanticLexicon) -> None:
         self._options = options
+        self._lexicon = lexicon
         self._types = WantedTypes(options, lexicon)
         self._words = LexicalSet(options, lexicon)
         self.is_open = any(option.open for option in options)
@@ -65,9 +66,18 @@ class NounTest:
             status = FitStatus.FITS
             signs = self._listed_signs(item, signs)
             options = [item.option]
-        if marked := marker_sign(options, filler, clause):
-            is_altered = item and self._is_fixed and marked is Sign.NOT_MARKED
-            signs += signs_of(Sign.ALTERED_PHRASE if is_altered else marked)
+        elif filler.contents and status is not FitStatus.FITS:
+            of_contents = self._phrase_fit(filler.contents, clause)
+            if of_contents.status is FitStatus.FITS:
+                return of_contents
+
+        marked = marker_sign(options, filler, clause, self._lexicon)
+        if marked in (Sign.ALTERED_PHRASE, Sign.OTHER_DETERMINER) and not item:
+            marked = Sign.NOT_MARKED  # it is not the fixed phrase in any case
+        if marked is Sign.OTHER_DETERMINER:
+            return NounFit(FitStatus.WEAK, signs_of(marked) + signs)
+        if marked:
+            signs += signs_of(marked)
         if filler.phrase.inferred and status in _BAD_FITS:  # it may be the wrong phrase
             return NounFit(FitStatus.WEAK, signs + signs_of(Sign.INFERRED))
         return NounFit(status, signs)

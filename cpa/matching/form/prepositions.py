@@ -96,7 +96,7 @@ def _phrase_fits(
 
     if option.clause:
         if phrase.clause and subclause_signs(option, phrase.clause, reading.clause):
-            return [preposition_fit.with_sign(Sign.OF_TYPE)]
+            return [preposition_fit.with_sign(Sign.OF_TYPE)._replace(part=Function.CLAUSE)]
         return []
     if test is None:
         return [preposition_fit]

@@ -25,6 +25,7 @@ from cpa.matching.readings import BIT_COUNT, PreparedReading
 from cpa.matching.weights import QuestionWeights
 from cpa.patterns.model import Function, Pattern, Slot
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.syntax.clause import ReadingName
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,9 @@ _SHORT_OF_A_FULL_FIT = (
     | Finding.EMPTY_SLOT
     | Finding.FIXED_PART_BROKEN
     | Finding.ARGUMENT_LEFT_OVER
+    | Finding.REREAD
 )
+_NO_DOUBT_OF_PARSE = (None, ReadingName.DATIVE, ReadingName.LONE_RECIPIENT)
 _NO_RESULT = TestResult(score=0.0, used=0, spelt_out=0, listed=0, findings=0)
 
 
@@ -173,6 +176,8 @@ class FormScorer:
             totals += np.where(is_left_over, bit_penalties[:, bit_position, None], 0.0)
             findings |= np.where(is_left_over, bit_findings[:, bit_position, None], 0)
 
+        is_reread = np.array([[each.rereading not in _NO_DOUBT_OF_PARSE] for each in readings])
+        findings |= np.where(is_reread, Finding.REREAD.value, 0)
         parts = np.array([[reading.parts] for reading in readings])
         return FormScores(
             totals=totals,

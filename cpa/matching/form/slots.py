@@ -16,6 +16,7 @@ from cpa.matching.form.arguments import (
     before_participle_fits,
     complement_fits,
     indirect_object_fits,
+    listed_object_fits,
     object_fits,
     subject_fits,
 )
@@ -76,6 +77,8 @@ class SlotTest:
             self._finder_for(list(options), lexicon)
             for _, options in groupby(slot.options, _kind_of_option)
         ]
+        if listed := _words_that_may_be_objects(slot):
+            self._finders.append(partial(listed_object_fits, noun_test(listed, lexicon)))
         if slot.adverbial:  # its options are only examples of that kind of adverbial
             self._finders.append(partial(adverbial_fits, slot.adverbial))
 
@@ -147,6 +150,22 @@ def _kind_of_option(option: Option) -> Hashable:
         return option
     is_adjective = option.type == "ADJ"
     return option.function, option.prepositions, option.adverbial, is_adjective
+
+
+def _words_that_may_be_objects(slot: Slot) -> list[Option]:
+    """The options that look like adjectives or particles, but may be meant as nouns.
+
+    Such are `{present}` by itself, and `round` in `{shell | round}`.
+    """
+    functions = {option.function for option in slot.options}
+    doubtful = {Function.COMPLEMENT}
+    if Function.OBJECT in functions:
+        doubtful |= {Function.PARTICLE, Function.ADVERBIAL}
+    return [
+        replace(option, function=Function.OBJECT)
+        for option in slot.options
+        if option.function in doubtful and option.words and not option.type
+    ]
 
 
 def _argument_finder(option: Option, words: set[str], test: NounTest) -> FitFinder:

@@ -181,8 +181,9 @@ class FormTest:
                 signs.append(Sign.STARRED_USE)
         elif not clause.is_predicate:
             signs.append(Sign.UNSTARRED_USE)
-        elif clause.use is not Use.VERB and not (self.form or is_usually_passive):
-            signs.append(Sign.STATE_FOR_ACTION)  # "his mind was troubled"
+        elif clause.use is not Use.VERB:  # "his mind was troubled"
+            allows_state = self.form is FixedForm.PASSIVE or is_usually_passive
+            signs.append(Sign.STATE_AS_ASKED if allows_state else Sign.STATE_FOR_ACTION)
 
         if self.form is FixedForm.PASSIVE and not self.has_agent:
             if clause.passive and reading.subjects:
@@ -240,8 +241,12 @@ def _fixed_form(verb: VerbForm, flags: frozenset[str]) -> FixedForm | None:
 
 
 def _is_negative(clause: Clause) -> bool:
-    """Whether it has `not`, or a word such as `nobody` or `without` shortly before the verb."""
-    if clause.negated or any(phrase.determiner == "no" for phrase in clause.objects):
+    """Whether it has `not`, has a word such as `nobody` shortly before the verb, or is a question."""
+    if (
+        clause.negated
+        or clause.is_question
+        or any(phrase.determiner == "no" for phrase in clause.objects)
+    ):
         return True
     before = clause.words_near(clause.span, _NEGATION_WITHIN, 0)
     return any(word.text in word_list("negations", "negative_words") for word in before)

@@ -19,7 +19,7 @@ from cpa.support.resources import resource_rows
 
 # These numbers define the signs; what each sign is worth is fitted.
 _IMPLIED_TYPE = 0.35  # of a listed word's uses, for an open set to stand for that type
-_ATTESTED_SENSE = 0.1  # of a word's uses anywhere, for a slot to be able to ask for that sense
+_ATTESTED_SENSE = 0.04  # of a word's uses anywhere, for a slot to be able to ask for that sense
 _BROAD_TYPE = 0.2  # of all noun uses: a type that covers so many says little
 _RARE_TYPE = 0.02  # of all noun uses: what a type that the ontology lacks is taken to cover
 _CONCRETE_TYPES = frozenset({"Physical Object", "Location", "Group"})
@@ -179,11 +179,13 @@ def _with_first(main_sign: Sign, signs: Signs) -> Signs:
 def reading_among(filler: Filler, type_names: Sequence[str]) -> str:
     """The one of these types that a noun is likeliest to have in another of its senses."""
 
-    def share(name: str) -> float:
+    def shares(name: str) -> tuple[float, float]:
+        """A sense of its own counts before a reading that its kind of noun has."""
+        usual = filler.usual_meaning.types.get(name, 0.0)
         by_reading = _largest_share(filler.meaning, _types_that_stand_for([name], "reading"))
-        return max(by_reading, filler.usual_meaning.types.get(name, 0.0))
+        return usual if usual >= LEAST_SHARE else 0.0, max(usual, by_reading)
 
-    return max(type_names, key=share)
+    return max(type_names, key=shares)
 
 
 def is_place(filler: Filler) -> bool:

@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 
 from cpa.coverage.estimate import estimate_coverage
-from cpa.matching.evidence import CoverFact, Polarity, polarity_of
+from cpa.matching.evidence import CoverFact, Finding, Polarity, polarity_of
 from cpa.matching.no_pattern import uncovered_probability
 from cpa.matching.odds import probability
 from cpa.matching.weights import Constant, Facts, Question, QuestionWeights, Weights
@@ -30,10 +30,11 @@ _FOR_CALIBRATING = _FOR_LEARNING | {TrialKind.WHOLE: 3.0, TrialKind.LARGE_GAP: 1
 
 _WEIGHT_SPREAD = 0.07  # for a fact in standard deviations; narrow, since the facts overlap
 _LEAST_WEIGHT = 0.01  # likewise
+_LEAST_FINDING = 0.25  # in log odds, so that to break a slot always costs a pattern some cover
 _SHARPNESSES = (1.0, 1.5, 2.0, 2.5)  # those that are tried
 _SHIFTS = np.arange(-3.0, 3.0, 0.1)
 _ERROR_SPREADS = np.arange(0.5, 4.0, 0.25)
-_INTERVALS_THAT_HOLD = 0.92  # of the trials, most of which have a gap
+_INTERVALS_THAT_HOLD = 0.9  # of the trials, most of which have a gap
 
 
 def pattern_cover_weights(all_trials: Sequence[Trials]) -> QuestionWeights:
@@ -60,8 +61,9 @@ def pattern_cover_weights(all_trials: Sequence[Trials]) -> QuestionWeights:
         return loss, gradient
 
     priors = {Constant.INTERCEPT: Prior(Polarity.EITHER, 0.0, 10.0)}
-    for each in evidence:
-        priors[each] = Prior(polarity_of(each), 0.0, _WEIGHT_SPREAD, least=_LEAST_WEIGHT)
+    for each, deviation in zip(evidence, spread.tolist(), strict=True):
+        least = _LEAST_FINDING * deviation if isinstance(each, Finding) else _LEAST_WEIGHT
+        priors[each] = Prior(polarity_of(each), 0.0, _WEIGHT_SPREAD, least=least)
     curvature = np.full(len(priors), len(pairs) * 0.01)
     weights = likeliest_weights(loss_and_gradient, priors, curvature)
 
