@@ -23,7 +23,7 @@ from cpa.corpus.passages import Sentence
 from cpa.corpus.sentences import sentences_of
 from cpa.frames.selection import is_selected
 from cpa.support.defaults import FAST_PARSER
-from cpa.support.resources import resource
+from cpa.support.resources import resource, resource_rows
 from cpa.syntax.building import clause_at, verb_tokens
 from cpa.syntax.clause import Use
 from cpa.syntax.parsers.universal import tree_from_universal
@@ -56,20 +56,22 @@ def _accepted_frames(line: cpa.Line) -> list[str]:
 
 
 def unlisted(data: Path) -> None:
-    """Tagging again, with the measured verbs struck from the verb lists."""
+    """Tagging again, with the measured verbs struck from the verb lists, hand-made or derived."""
     verbs = {line.extra["verb"] for line in cpa.read_lines(data / GOLD_FRAMES)}
     text = resource("lexicons", "words.toml").read_text(encoding="utf-8")
-    other_lists, heading, verb_lists = text.partition(VERB_LISTS_HEADING)
-    listed_verbs = set()
-    for words in tomllib.loads(heading + verb_lists).values():
-        listed_verbs.update(words.split())
-    print("named in a list:", *sorted(verbs & listed_verbs), flush=True)
+    hand_made = tomllib.loads(text[text.index(VERB_LISTS_HEADING) :])
+    derived = {row["list"]: row["verbs"] for row in resource_rows("lexicons", "verbs/lists.tsv")}
+    for kind, lists in (("hand-made", hand_made), ("derived", derived)):
+        named = verbs.intersection(" ".join(lists.values()).split())
+        print(f"named in a {kind} list:", *sorted(named), flush=True)
 
-    shorter_lists = re.sub(rf"\b({'|'.join(verbs)})\b", "", verb_lists)
+    shorter_lists = ""
+    for name, listed in (derived | hand_made).items():
+        shorter_lists += f'{name} = "{" ".join(sorted(set(listed.split()) - verbs))}"\n'
     with tempfile.TemporaryDirectory() as scratch:
         words_file = Path(scratch, "lexicons/words.toml")
         words_file.parent.mkdir()
-        words_file.write_text(other_lists + heading + shorter_lists, encoding="utf-8")
+        words_file.write_text(shorter_lists, encoding="utf-8")
         # A process reads the word lists only once, so this needs a new one.
         command = [sys.executable, __file__, str(data), "tagging"]
         subprocess.run(command, env=os.environ | {"CPA_DATA": scratch}, check=True)

@@ -32,7 +32,7 @@ def test_frame_tagging_with_and_without_the_verb_lists():
         "3\tchase\t22\t\tThe cat \tchased\t a moth.\n",  # labelled wrongly
     )
     printed = run_benchmark("frames.py", "data", "unlisted")  # this runs `tagging` too
-    assert "named in a list: find\n" in printed
+    assert "named in a hand-made list:\nnamed in a derived list: find\n" in printed
     assert printed.count("all 66.7% of 3; development 100.0%; the rest 50.0% of 2") == 2
 
 
