@@ -11,6 +11,7 @@ from cpa.cli.console import print_result, print_written
 from cpa.cli.options import (
     Corpora,
     CorpusFormat,
+    Device,
     Force,
     Json,
     Output,
@@ -37,7 +38,9 @@ Lexicon = Annotated[Path, Argument(help=LEXICON_HELP)]
 NewLexicon = Annotated[
     Path, Option("-o", "--output", help="The lexicon to write: .json or .json.gz.")
 ]
-Features = Annotated[str | None, Option(help="full, or Sun's (2007) sets 1, 2, 3a, 3b, 3 or 3t.")]
+Features = Annotated[
+    str | None, Option(help="vectors, full, or Sun's (2007) sets 1, 2, 3a, 3b, 3 or 3t.")
+]
 Classes = Annotated[Path | None, Option(help="A table of verb and class, or a VerbNet folder.")]
 MinUses = Annotated[int | None, Option(min=0, help="Leave out verbs with fewer uses.")]
 
@@ -87,6 +90,11 @@ def build(
     ] = None,
     layout: CorpusFormat = None,
     parser: ParserName = FAST_PARSER,
+    vectors: Annotated[
+        bool,
+        Option("--vectors", help="Also store each verb's contextual vector, for better classes."),
+    ] = False,
+    device: Device = "cpu",
     seed: Seed = 0,
     force: Force = False,
     as_json: Json = False,
@@ -101,11 +109,15 @@ def build(
         verbs=verbs or (),
         layout=layout,
         parser=parser,
+        vectors=vectors,
+        device=device,
         seed=seed,
         workers=workers,
         force=force,
     )
     contents = f"{counted(summary.uses, 'use')} of {counted(summary.verbs, 'verb')}"
+    if vectors:
+        contents += f", with {counted(summary.vectors, 'vector')}"
     print_written(summary, contents, output, as_json)
 
 

@@ -11,6 +11,7 @@ from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.corpora import Corpus, Skipped, chunks
 from cpa.corpus.lines import line_table
 from cpa.frames.counting import FrameCounter
+from cpa.frames.encoding import add_vectors
 from cpa.frames.filters import Filtering, filter_lexicon
 from cpa.frames.lexicon import FrameLexicon
 from cpa.frames.lookup import find_base_form, find_verb
@@ -18,14 +19,17 @@ from cpa.frames.merging import merge_lexicons
 from cpa.frames.profile import FrameProfile, profile_of
 from cpa.frames.reading import read_lexicon
 from cpa.frames.rules import Frame, frame_names
+from cpa.frames.sampling import UseSample
 from cpa.frames.tagging import frames_of_lines
 from cpa.frames.verb_lists import read_verb_list
 from cpa.io.files import count_lines
+from cpa.senses.encoder import Encoder
 from cpa.support.cache import digest
 from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 from cpa.support.errors import CpaError, nearest, some
 from cpa.support.parallel import Workers, map_chunks
 from cpa.support.progress import log, track
+from cpa.support.runtime import Runtime
 from cpa.syntax.parser import Parser
 from cpa.workspace.labels.other_files import current_lines
 from cpa.workspace.outputs.files import Output
@@ -43,6 +47,7 @@ class FrameLexiconSummary:
         sentences: How many sentences were read.
         skipped: How many pieces of the corpus were skipped, by reason.
         not_found: The listed verbs that the corpus never uses as verbs.
+        vectors: How many verbs have a vector.
     """
 
     verbs: int
@@ -50,6 +55,7 @@ class FrameLexiconSummary:
     sentences: int
     skipped: dict[str, int]
     not_found: list[str]
+    vectors: int
 
 
 def tag_frames(
@@ -105,6 +111,8 @@ def build_frames(
     verbs: Path | Sequence[str] = (),
     layout: str | None = None,
     parser: str = FAST_PARSER,
+    vectors: bool = False,
+    device: str = "cpu",
     seed: int = 0,
     workers: Workers | None = None,
     force: bool = False,
@@ -118,7 +126,10 @@ def build_frames(
             default, every verb is counted.
         layout: The corpus's layout, such as `conllu`. By default it is recognised.
         parser: The parser's name or folder. A treebank's own trees are used as they are.
-        seed: Decides which sentences are kept as examples.
+        vectors: Also store the mean contextual vector of each verb that has five uses or more,
+            from a sample of up to 30. This gives better verb classes.
+        device: Where the encoder runs: `cpu` or `cuda`.
+        seed: Decides which sentences are kept as examples, and which are encoded.
         workers: Where to run. By default, on every core.
         force: Replace an output file that cpa did not write, or that has changed.
 
@@ -134,23 +145,33 @@ def build_frames(
     target = Output.at(output, force, [*corpus.files, verb_file])
     listed = read_verb_list(verbs) if isinstance(verbs, Path) else sorted(verbs)
     corpus_parser = Parser(parser, entities=False, cached=False)
+    encoder = Encoder().running_on(Runtime(device, cached=False))
+    announce_downloads(corpus_parser if corpus.needs_parser else None, encoder if vectors else None)
     if corpus.needs_parser:
-        announce_downloads(corpus_parser)
         corpus_parser.fetch()
+    if vectors:
+        encoder.converted()  # once, and before the long count, in case it fails
+    workers = workers or Workers()
 
-    counter = FrameCounter(corpus_parser, tuple(listed), seed)
+    counter = FrameCounter(corpus_parser, tuple(listed), seed, sampling=vectors)
     lexicon = FrameLexicon(settings={"parser": f"{parser} {corpus_parser.version}", "seed": seed})
+    sample = UseSample()
     skipped = Skipped()
     sentences = 0
     resume_key = digest("frames", corpus.key, counter, corpus_parser.identity)
     corpus_chunks = chunks(corpus.passages("Counting frames"))
-    for _, counted in map_chunks(counter, corpus_chunks, workers or Workers(), resume_key):
+    for _, counted in map_chunks(counter, corpus_chunks, workers, resume_key):
         lexicon.add(counted["verbs"])
+        sample.add(counted["sample"])
         skipped.add(counted["skipped"])
         sentences += counted["sentences"]
     skipped.report()
     if not lexicon.verbs:
         raise CpaError("no verb was found in the corpus", "Check the files, --format and --verbs.")
+    if vectors:
+        if device != "cpu" and not workers.scheduler:
+            workers = Workers(1)  # or each process would load the model on the one GPU
+        add_vectors(lexicon, sample, encoder, workers, resume_key)
 
     with target.writing() as temporary:
         lexicon.save(temporary)
@@ -163,6 +184,7 @@ def build_frames(
         sentences=sentences,
         skipped=dict(skipped.counts),
         not_found=not_found,
+        vectors=sum(bool(entry.use_groups) for entry in lexicon.verbs.values()),
     )
 
 
@@ -185,7 +207,8 @@ def merge_frames(
         The number of verbs in the sum.
 
     Raises:
-        CpaError: If a lexicon cannot be read, or if there are several and they are filtered or
+        CpaError: If there is no lexicon, if one cannot be read, or if there are several
+            and they are filtered or
             differ in parser or seed.
     """
     target = Output.at(output, force, paths)

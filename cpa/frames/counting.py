@@ -13,6 +13,7 @@ from cpa.corpus.passages import Passage, Sentence
 from cpa.corpus.sentences import sentences_of
 from cpa.frames.lexicon import EXAMPLES_PER_FRAME, FrameLexicon, VerbFrames
 from cpa.frames.recording import KeysByTable, record_use
+from cpa.frames.sampling import SampledUse, UseSample
 from cpa.semantics.words.verbs import is_verb, usual_spelling, verb_forms
 from cpa.support.cache import digest
 from cpa.syntax.building import clause_at, verb_tokens
@@ -32,26 +33,36 @@ class FrameCounter:
     Attributes:
         parser: Parses the sentences that come without a tree.
         verbs: The verbs to count. If it is empty, all are counted.
-        seed: Decides which sentences are kept as examples.
+        seed: Decides which sentences are kept as examples, and which are sampled.
+        sampling: Whether to draw a sample of each verb's uses, from which to make its vector.
     """
 
     parser: Parser
     verbs: tuple[str, ...] = ()
     seed: int = 0
+    sampling: bool = False
 
     def __call__(self, chunk: list[Passage]) -> dict[str, Any]:
-        """The counts of a chunk as JSON data, with its number of sentences and what was skipped."""
+        """The counts of a chunk as JSON data, with its sample, its length and what was skipped."""
         skipped: list[tuple[str, str]] = []
         sentences: list[Sentence] = []
         for passage in chunk:
             sentences += sentences_of(passage, skipped)
         to_parse = [sentence for sentence in sentences if self._is_worth_parsing(sentence.text)]
         trees = self.parser.sentence_trees(to_parse)
-        lexicon = self.count(zip(to_parse, trees, strict=True))
-        return {"verbs": lexicon.plain(), "sentences": len(sentences), "skipped": skipped}
+        sample = UseSample()
+        lexicon = self.count(zip(to_parse, trees, strict=True), sample if self.sampling else None)
+        return {
+            "verbs": lexicon.plain(),
+            "sample": dict(sample.uses),
+            "sentences": len(sentences),
+            "skipped": skipped,
+        }
 
-    def count(self, parsed: Iterable[tuple[Sentence, Tree]]) -> FrameLexicon:
-        """The lexicon of some parsed sentences."""
+    def count(
+        self, parsed: Iterable[tuple[Sentence, Tree]], sample: UseSample | None = None
+    ) -> FrameLexicon:
+        """The lexicon of some parsed sentences. Each use is also offered to `sample`."""
         lexicon = FrameLexicon()
         keys_by_verb: dict[str, KeysByTable] = defaultdict(lambda: defaultdict(list))
         for sentence, tree in parsed:
@@ -62,7 +73,10 @@ class FrameCounter:
                 verb = self._verb_counted(clause)
                 if verb and clause.use is Use.VERB:
                     frame = record_use(keys_by_verb[verb], clause, tree, token)
-                    self._offer_example(lexicon.verbs[verb], frame.number, clause)
+                    use_hash = digest(self.seed, clause.span[0], clause.text, size=8)
+                    _offer_example(lexicon.verbs[verb], frame.number, clause, use_hash)
+                    if sample:
+                        sample.offer(verb, [SampledUse(use_hash, clause.text, *clause.span)])
         for verb, keys_by_table in keys_by_verb.items():
             entry = lexicon.verbs[verb]
             entry.uses = len(keys_by_table["frames"])
@@ -97,14 +111,14 @@ class FrameCounter:
                     return verb
         return None
 
-    def _offer_example(self, entry: VerbFrames, frame: str, clause: Clause) -> None:
-        """Keep the sentence as an example of the frame, if its hash is among the smallest."""
-        start, end = clause.span
-        example_hash = digest(self.seed, start, clause.text, size=8)
-        kept = entry.examples.get(frame, [])
-        if len(kept) >= EXAMPLES_PER_FRAME:
-            largest_hash, _ = kept[-1]
-            if example_hash > largest_hash:
-                return
-        marked = f"{clause.text[:start]}<{clause.word}>{clause.text[end:]}"
-        entry.add_examples(frame, [[example_hash, marked]])
+
+def _offer_example(entry: VerbFrames, frame: str, clause: Clause, use_hash: str) -> None:
+    """Keep the sentence as an example of the frame, if its hash is among the smallest."""
+    kept = entry.examples.get(frame, [])
+    if len(kept) >= EXAMPLES_PER_FRAME:
+        largest_hash, _ = kept[-1]
+        if use_hash > largest_hash:
+            return
+    start, end = clause.span
+    marked = f"{clause.text[:start]}<{clause.word}>{clause.text[end:]}"
+    entry.add_examples(frame, [[use_hash, marked]])

@@ -95,7 +95,7 @@ def _frames_over_threshold(
 def _filter_entry(entry: VerbFrames, accepted: set[str], rejected_weight: float) -> VerbFrames:
     """A copy of an entry in which the counts of all but the accepted frames are scaled down."""
     keeps_rejected = rejected_weight > 0
-    filtered = VerbFrames(uses=entry.uses)
+    filtered = VerbFrames(uses=entry.uses, use_groups=entry.use_groups)
     for frame, examples in entry.examples.items():
         if keeps_rejected or frame in accepted:
             filtered.examples[frame] = examples

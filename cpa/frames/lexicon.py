@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cpa.frames.use_groups import UseGroup, plain_groups, read_groups, two_groups
 from cpa.io.writing import replacing
 from cpa.support.errors import CpaError
 
 _FORMAT = "cpa-frames"
-_VERSION = 1
+_VERSION = 2
+_VERSION_WITHOUT_VECTORS = 1  # which earlier releases can read too
 _GZIP_LEVEL = 6  # the default, 9, is much slower and saves little
 EXAMPLES_PER_FRAME = 3
 
@@ -55,11 +57,14 @@ class VerbFrames:
             may be a fraction.
         examples: For each frame number, up to three pairs of a hash and a sentence.
         uses: How many uses of the verb were counted.
+        use_groups: Its contextual vectors, if it has any. Its uses are divided into at most two
+            groups, each with its number of `uses` and their mean `vector`.
     """
 
     counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     examples: dict[str, list[HashedExample]] = field(default_factory=dict)
     uses: int = 0
+    use_groups: list[UseGroup] = field(default_factory=list, compare=False)
 
     def add_examples(self, frame: str, examples: list[HashedExample]) -> None:
         """Add examples of a frame, and keep the three with the smallest hashes.
@@ -106,7 +111,7 @@ class FrameLexicon:
     Attributes:
         verbs: The entry of each verb, by its base form.
         settings: How the lexicon was made: its `parser` and `seed`, or its `source` if it is
-            VALEX's, and its `filter` if it has been filtered.
+            VALEX's, its `encoder` if it has vectors, and its `filter` if it has been filtered.
     """
 
     verbs: dict[str, VerbFrames] = field(default_factory=lambda: defaultdict(VerbFrames))
@@ -125,8 +130,13 @@ class FrameLexicon:
         """Whether the words and tags round the verbs were counted. cpa 0.1.0 did not count them."""
         return any(self.has(table) for table in SURROUNDINGS)
 
+    @property
+    def has_vectors(self) -> bool:
+        """Whether any verb has contextual vectors."""
+        return any(entry.use_groups for entry in self.verbs.values())
+
     def add(self, verbs: dict[str, Any]) -> None:
-        """Add the counts and examples of another lexicon.
+        """Add the counts, examples and vectors of another lexicon.
 
         Args:
             verbs: The other lexicon's entries, as its `plain` method gives them.
@@ -138,17 +148,23 @@ class FrameLexicon:
                 entry.counts[table].update(data[table])
             for frame, examples in data["examples"].items():
                 entry.add_examples(frame, examples)
+            if groups := read_groups(data.get("vectors", ())):
+                is_first = not entry.use_groups
+                entry.use_groups = groups if is_first else two_groups(entry.use_groups + groups)
 
     def plain(self) -> dict[str, Any]:
         """The entries as JSON data.
 
         Returns:
-            For each verb, its `uses`, its `examples`, and each table that is not empty.
+            For each verb, its `uses`, its `examples`, each table that is not empty, and its
+            `vectors` if it has any.
         """
         verbs = {}
         for verb, entry in self.verbs.items():
             tables = {table: dict(counts) for table, counts in entry.counts.items() if counts}
             verbs[verb] = {"uses": entry.uses, "examples": entry.examples, **tables}
+            if entry.use_groups:
+                verbs[verb]["vectors"] = plain_groups(entry.use_groups)
         return verbs
 
     def save(self, path: Path | str) -> None:
@@ -164,7 +180,7 @@ class FrameLexicon:
             "format": _FORMAT,
             "settings": self.settings,
             "verbs": self.plain(),
-            "version": _VERSION,
+            "version": _VERSION if self.has_vectors else _VERSION_WITHOUT_VECTORS,
         }
         data = json.dumps(document, sort_keys=True, ensure_ascii=False).encode()
         if str(path).endswith(".gz"):
