@@ -1,9 +1,12 @@
 """A small frame lexicon of invented verbs, in three classes that are easy to tell apart."""
 
+from pathlib import Path
+
 import numpy as np
 from conftest import write
 
 from cpa.frames.lexicon import FrameLexicon
+from cpa.frames.use_groups import UseGroup, two_groups
 
 # Each class's odds of `frame|preposition`. Only the preposition tells `put` from `remove`.
 FRAME_ODDS = {
@@ -35,6 +38,32 @@ def write_lexicon_and_classes():
     add_uses(lexicon.verbs["rare"], ["say"], 3, random)
     lexicon.save("lexicon.json")
     write_classes("classes.csv", CLASS_OF | {"absent": "say"})
+
+
+def write_lexicon_with_vectors():
+    """Write `vectors.json` too, in which each class has a meaning as well as its frames.
+
+    `alien` has the frames of every class and a meaning of its own. Two thirds of the uses of
+    `divided` are like `put`, and the rest like `say`. `blank` has no vector.
+    """
+    write_lexicon_and_classes()
+    lexicon = FrameLexicon(settings={"encoder": "invented"})
+    lexicon.add(FrameLexicon.from_json(Path("lexicon.json").read_text()).plain())
+    random = np.random.default_rng(0)
+    meaning_of = {label: random.normal(size=768) for label in [*FRAME_ODDS, "alien"]}
+    senses = {verb: [label] for verb, label in CLASS_OF.items()}
+    senses |= {"stow": ["put"], "alien": ["alien"], "divided": ["put", "put", "say"]}
+    add_uses(lexicon.verbs["alien"], list(FRAME_ODDS), 90, random)
+    add_uses(lexicon.verbs["divided"], senses["divided"], 90, random)
+    add_uses(lexicon.verbs["blank"], ["put"], 90, random)
+    for verb, labels in senses.items():
+        peculiarity = random.normal(size=768)
+        vectors = [
+            meaning_of[label] + peculiarity + random.normal(size=768) for label in labels * 6
+        ]
+        uses = lexicon.verbs[verb].uses / len(vectors)
+        lexicon.verbs[verb].use_groups = two_groups([UseGroup(uses, each) for each in vectors])
+    lexicon.save("vectors.json")
 
 
 def write_classes(name, class_of):

@@ -106,7 +106,7 @@ def classify(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Rank classes for new verbs."""
+    """Give new verbs a class, two classes, or none."""
     from cpa.commands.verbs import classify_verbs
     from cpa.reports.verbs import classification_report
 

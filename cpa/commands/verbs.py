@@ -19,9 +19,11 @@ from cpa.verb_classes.methods import AUTO, choose_method
 from cpa.verb_classes.protocols import PROTOCOLS
 from cpa.verb_classes.ranking import VerbClassification, rank_classes, verbs_to_classify
 from cpa.verb_classes.thesis import VerbClassComparison, run_thesis_experiments
-from cpa.verb_classes.usable_verbs import listed_in_lexicon, split_off_rare
+from cpa.verb_classes.usable_verbs import class_labels, listed_in_lexicon, split_off_rare
 from cpa.verb_classes.vectors import choose_feature_set, verb_vectors
 from cpa.workspace.outputs.files import Output
+
+_SPARSE_SUFFIXES = (".svmlight", ".svm", ".libsvm")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +33,8 @@ class VerbOptions:
     Attributes:
         classes: A table of `verb` and `class`, or a VerbNet folder. Evaluation and classification
             default to the 204 verbs in 17 classes of Sun (2007); clustering and export, to none.
-        features: `full`, or one of the thesis's sets: `1`, `2`, `3a`, `3b`, `3` or `3t`. By
-            default, the richest set that the lexicon can supply.
+        features: `vectors`, `full`, or one of the thesis's sets: `1`, `2`, `3a`, `3b`, `3` or `3t`.
+            By default, the richest set that the lexicon can supply.
         learner: `auto`, `semi`, `ridge`, `svm`, `maxent`, `gaussian`, `knn`, `knn-kl`,
             `knn-euclidean` or `ensemble`.
         reduction: `select` or `pca`, to reduce the features before learning.
@@ -126,7 +128,8 @@ def classify_verbs(
         options: The classes, the features and the learner.
 
     Returns:
-        The likeliest classes of each verb, and the verbs that are too rare to classify.
+        The likeliest classes of each verb, with the probability that it is in none of them, and
+        the verbs that are too rare to classify.
 
     Raises:
         CpaError: If a file cannot be read, there is no verb to classify, or fewer than two classes
@@ -147,7 +150,7 @@ def classify_verbs(
         class_of=listed.class_of,
         class_names=classes.names,
         features=features,
-        method=choose_method(options.learner, options.reduction),
+        method=choose_method(options.learner, options.reduction, features),
         seed=options.seed,
     )
     return VerbClassification(rankings, too_rare)
@@ -176,10 +179,13 @@ def cluster_verbs(
         The clusters, and their score if there are classes.
 
     Raises:
-        CpaError: If a file cannot be read, or there are not two verbs for each cluster.
+        CpaError: If a file cannot be read, `runs` is under 1, or there are not two verbs for each
+            cluster.
     """
     options = options or VerbOptions()
     method = choose("method", method, CLUSTER_ALGORITHMS)
+    if runs < 1:
+        raise CpaError(f"the verbs cannot be clustered {runs} times", "Give 1 or more runs.")
     frame_lexicon = _read_filtered(lexicon, options)
     classes = read_classes(options.classes) if options.classes else None
     return cluster_lexicon(
@@ -205,7 +211,8 @@ def export_verbs(
 
     Args:
         lexicon: A lexicon in any layout that `read_lexicon` reads.
-        output: A file to write the vectors to, in any format that `extract` writes.
+        output: A file to write the vectors to, in any format that `extract` writes. For SVMlight,
+            `full` is not centred, so that it stays sparse.
         options: The features. If it has `classes`, each verb is labelled with its classes.
         force: Replace an output file that cpa did not write, or that has changed.
 
@@ -224,8 +231,8 @@ def export_verbs(
         (['stir'], ['frame 22', 'frame 24'], [[0.25, 0.75]])
     """
     options = options or VerbOptions()
-    if output:
-        matrix_suffix(Path(output))  # refuses an unknown format before the work is done
+    # This also refuses an unknown format before the work is done.
+    is_sparse = (matrix_suffix(Path(output)) if output else "") in _SPARSE_SUFFIXES
     target = Output.at(output, force, [lexicon, options.classes])
     frame_lexicon = _read_filtered(lexicon, options)
     least_uses = options.min_uses or 0
@@ -233,11 +240,13 @@ def export_verbs(
     if not verbs:
         raise CpaError(f"no verb has {least_uses} uses or more", "Lower --min-uses.", lexicon)
     features = choose_feature_set(frame_lexicon, options.features)
-    vectors = verb_vectors(frame_lexicon, verbs, features)
-    classes_of_verb = read_classes(options.classes).of_verb if options.classes else {}
+    vectors = verb_vectors(frame_lexicon, verbs, features, centred=not is_sparse)
+    labels = ["" for _ in verbs]
+    if options.classes:
+        labels = class_labels(frame_lexicon, read_classes(options.classes), verbs)
     matrix = FeatureMatrix(
         ids=verbs,
-        labels=[" ".join(classes_of_verb.get(verb, ())) for verb in verbs],
+        labels=labels,
         names=vectors.names,
         values=vectors.values,
     )

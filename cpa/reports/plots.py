@@ -6,6 +6,7 @@ import io
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,7 +29,6 @@ _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 _WIDTH = 6
 _HEIGHT = 3.2
 _LARGEST_SIDE = 12
-_WORD_MAP_SIZE = (12, 10)
 _WIDTH_PER_LABEL = 0.22
 _BAR_GROUP_WIDTH = 0.8  # of the distance between two labels
 # Labels are slanted if there are more than so many, and one is longer than this.
@@ -39,6 +39,13 @@ _MOST_MARKED_POINTS = 14
 _MATRIX_MARGIN = 2.5
 _MATRIX_CELL = 0.2
 _DARK_SHARE = 0.35  # above this, a cell is too dark for black text
+_PHONE_WIDTH = 3.5
+_LETTER_WIDTH = 0.068
+_LINE_HEIGHT = 0.19
+_LONGEST_MAP_WORD = 11  # letters; the few longer words may touch their neighbours
+_CELLS_PER_WORD = 4  # so that a map has room for gaps between its groups
+_ROW_SHIFTS = np.array([0, 0.2, -0.2, 0.1, -0.1])  # of a cell's width
+_MAP_COLOURS = ("#1f5fa8", "#a31515", "#1b6e3c", "#6a3d9a", "#8a5200", "#006d77", "#333333")  # dark
 
 
 def bars(
@@ -112,17 +119,86 @@ def confusion_matrix(
         return _svg(axes)
 
 
-def word_map(title: str, words: Sequence[str], points: np.ndarray, groups: Sequence[int]) -> str:
-    """Words at their points in a plane, with a colour for each group."""
-    from matplotlib import colormaps
-
-    colours = [*colormaps["Dark2"](range(8)), *colormaps["tab10"](range(10))]
-    with _new_axes(title, _WORD_MAP_SIZE) as axes:
-        axes.scatter(*points.T, s=0)  # invisible; text alone would not set the limits of the axes
-        for word, (x, y), group in zip(words, points, groups, strict=True):
-            axes.text(x, y, word, ha="center", size=8, color=colours[group % len(colours)])
-        axes.set_axis_off()
+def group_map(title: str, points: np.ndarray, groups: Sequence[str]) -> str:
+    """Points in a plane, each joined by a line to its group's label. It fits a phone's screen."""
+    labels, middles = _group_middles(points, groups)
+    places = _unit_square(np.vstack([middles, points]))
+    label_length = min(_LONGEST_MAP_WORD, max(map(len, labels)))
+    cell = np.array([_LETTER_WIDTH * (label_length + 2), _LINE_HEIGHT])
+    side = max(_PHONE_WIDTH, np.sqrt(_CELLS_PER_WORD * len(labels) * cell.prod()))
+    places[: len(labels)] = _spread(places[: len(labels)], cell / side)
+    with _new_axes(title, (side, side)) as axes:
+        colours = _draw_groups(axes, labels, groups, places)
+        axes.scatter(*places[len(labels) :].T, s=8, c=colours, zorder=2)
         return _svg(axes)
+
+
+def word_map(title: str, words: Sequence[str], points: np.ndarray, groups: Sequence[str]) -> str:
+    """Words near their points in a plane, each joined by a line to its group's label.
+
+    The map grows with the number of words, so that none need cover another.
+    """
+    labels, middles = _group_middles(points, groups)
+    word_length = min(_LONGEST_MAP_WORD, max(map(len, [*words, *labels])))
+    cell = np.array([_LETTER_WIDTH * word_length, _LINE_HEIGHT])
+    side = max(_PHONE_WIDTH, np.sqrt(_CELLS_PER_WORD * (len(words) + len(labels)) * cell.prod()))
+    places = _spread(_unit_square(np.vstack([middles, points])), cell / side)
+    with _new_axes(title, (side, side)) as axes:
+        colours = _draw_groups(axes, labels, groups, places)
+        background = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85}
+        for word, (x, y), colour in zip(words, places[len(labels) :], colours, strict=True):
+            axes.text(x, y, word, ha="center", va="center", color=colour, bbox=background)
+        return _svg(axes)
+
+
+def _group_middles(points: np.ndarray, groups: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """The groups' labels, and the median point of each, which a stray member does not move."""
+    labels = sorted(set(groups), key=label_order)
+    group_array = np.array(groups)
+    return labels, np.array([np.median(points[group_array == label], axis=0) for label in labels])
+
+
+def _unit_square(points: np.ndarray) -> np.ndarray:
+    """The points, shifted and scaled to run from 0 to 1 both ways."""
+    return (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+
+
+def _spread(points: np.ndarray, cell: np.ndarray) -> np.ndarray:
+    """Each point in turn, moved to the nearest free cell of a grid over the unit square."""
+    columns, rows = (np.linspace(0, 1, int(1 / size)) for size in cell)
+    across, down = np.meshgrid(columns, rows)
+    # Each row is shifted a little, or the lines to the words of one column would be the same line.
+    across += cell[0] * _ROW_SHIFTS[np.arange(len(rows)) % len(_ROW_SHIFTS), None]
+    free = np.column_stack([across.ravel(), down.ravel()])
+    places = []
+    for point in points:
+        nearest = ((free - point) ** 2).sum(axis=1).argmin()
+        places.append(free[nearest].copy())
+        free[nearest] = np.inf
+    return np.array(places)
+
+
+def _draw_groups(
+    axes: Any, labels: Sequence[str], groups: Sequence[str], places: np.ndarray
+) -> list[str]:
+    """Draw the groups' labels and the lines to their members, and return each member's colour.
+
+    `places` has the labels' points and then the members'. Colour only repeats what the lines show.
+    """
+    from matplotlib.collections import LineCollection
+
+    number_of = {label: number for number, label in enumerate(labels)}
+    label_colours = list(islice(cycle(_MAP_COLOURS), len(labels)))
+    numbers = [number_of[group] for group in groups]
+    colours = [label_colours[number] for number in numbers]
+    ends = np.stack([places[numbers], places[len(labels) :]], axis=1)
+    axes.add_collection(LineCollection(list(ends), colors=colours, linewidths=0.6, alpha=0.45))
+    for label, (x, y), colour in zip(labels, places, label_colours, strict=False):
+        box = {"facecolor": colour, "edgecolor": "white", "boxstyle": "round,pad=0.15"}
+        axes.text(x, y, label, ha="center", va="center", color="white", weight="bold", bbox=box)
+    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
+    axes.set_axis_off()
+    return colours
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from cpa.reports.layout import Grid, Report, between, grid, percent, tally
 if TYPE_CHECKING:
     from cpa.verb_classes.clustering import VerbClustering
     from cpa.verb_classes.evaluation import VerbClassEvaluation
-    from cpa.verb_classes.ranking import VerbClassification
+    from cpa.verb_classes.ranking import ClassRanking, VerbClassification
     from cpa.verb_classes.thesis import VerbClassComparison
 
 _ERRORS_SHOWN = 8
@@ -120,19 +120,32 @@ def _sample_size_table(sample_sizes: dict[str, list[tuple[int, float]]]) -> list
 
 def classification_report(classification: VerbClassification) -> Report:
     """The classes proposed for each verb, and the verbs that were too rare."""
-    rows = []
-    for ranking in classification.verbs:
-        for ranked in ranking.classes:
-            if ranked.proposed:
-                name = f"{ranked.label} {ranked.name}"
-                frames = "; ".join(ranked.frames)
-                rows.append((ranking.verb, ranking.uses, name, percent(ranked.probability), frames))
-    header = ["Verb", "Uses", "Class", "Probability", "Frames that speak for it"]
+    rows = [row for ranking in classification.verbs for row in _ranking_rows(ranking)]
+    header = ["Verb", "Uses", "Class", "Probability", "Frames that speak for it", "Nearest verbs"]
     report: Report = [*grid("Classes", header, rows)]
     if classification.too_rare:
         rare_verbs = tally(classification.too_rare, _RARE_VERBS_SHOWN)
         report.append(f"Not classified, for too little evidence: {rare_verbs}")
     return report
+
+
+def _ranking_rows(ranking: ClassRanking) -> list[tuple[object, ...]]:
+    """A row for each class that is proposed, or else one that says that there is none."""
+    nearest = ", ".join(ranking.nearest)
+    if not ranking.has_class:
+        probability = percent(ranking.none_probability)
+        return [(ranking.verb, ranking.uses, "none of these classes", probability, "", nearest)]
+    rows: list[tuple[object, ...]] = []
+    for ranked in ranking.classes:
+        if ranked.proposed:
+            name = f"{ranked.label} {ranked.name}"
+            if ranked.share_of_uses:
+                name += f" (about {ranked.share_of_uses:.0%} of its uses)"
+            if ranking.none_probability > ranked.probability and not rows:
+                name += f" (doubtful: none has {ranking.none_probability:.0%})"
+            cells = (name, percent(ranked.probability), "; ".join(ranked.frames))
+            rows.append((ranking.verb, ranking.uses, *cells, "" if rows else nearest))
+    return rows
 
 
 def clusters_report(clustering: VerbClustering) -> Report:

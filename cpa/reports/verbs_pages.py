@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from cpa.reports import plots
-from cpa.reports.layout import Report
+from cpa.reports.layout import Grid, Report, grid
 from cpa.reports.pages import write_page
 from cpa.reports.verbs import clusters_report, evaluation_report, thesis_report
 from cpa.verb_classes.clustering import VerbClustering, map_coordinates
@@ -16,9 +18,12 @@ if TYPE_CHECKING:
     from cpa.verb_classes.evaluation import VerbClassEvaluation
     from cpa.verb_classes.thesis import VerbClassComparison
 
+_MAPS_TEMPLATE = "verb_maps.html"
+
 
 def evaluation_page(evaluations: Sequence[VerbClassEvaluation], path: Path) -> None:
-    """Write the error matrix and the scores of the classes, for each lexicon."""
+    """Write maps of the classes, the errors, the scores and the nearest verbs, for each lexicon."""
+    maps = []
     figures = []
     report: Report = []
     for evaluation in evaluations:
@@ -30,8 +35,19 @@ def evaluation_page(evaluations: Sequence[VerbClassEvaluation], path: Path) -> N
             plots.confusion_matrix(f"{name}: error matrix", classes, evaluation.confusions),
             plots.bars(f"{name}: F-score by class", labels, f_scores, "%"),
         ]
+        title = "Classes" if len(evaluations) == 1 else f"{name}: classes"
+        maps.append(_maps(title, evaluation.class_of, evaluation.distance))
         report += evaluation_report(evaluation)
-    write_page(path, "Verb classification", figures, report)
+        report += _nearest_table(evaluation.nearest, evaluation.class_of, "Class")
+    write_page(
+        path,
+        "Verb classification",
+        figures,
+        report,
+        template=_MAPS_TEMPLATE,
+        maps=maps,
+        group_noun="class",
+    )
 
 
 def thesis_page(comparison: VerbClassComparison, path: Path) -> None:
@@ -54,14 +70,34 @@ def thesis_page(comparison: VerbClassComparison, path: Path) -> None:
 
 
 def clusters_page(clustering: VerbClustering, path: Path) -> None:
-    """Write a map of the verbs, and the table of their clusters."""
+    """Write maps of the verbs, the table of their clusters, and each verb's nearest verbs."""
     cluster_of = {}
-    for number, cluster in enumerate(clustering.clusters):
-        cluster_of.update(dict.fromkeys(cluster.verbs, number))
-    figure = plots.word_map(
-        "Verbs, coloured by cluster",
-        clustering.verbs,
-        map_coordinates(clustering.distance, seed=0),
-        [cluster_of[verb] for verb in clustering.verbs],
+    for number, cluster in enumerate(clustering.clusters, 1):
+        cluster_of.update(dict.fromkeys(cluster.verbs, str(number)))
+    group_of = {verb: cluster_of[verb] for verb in clustering.verbs}
+    write_page(
+        path,
+        "Verb clusters",
+        [],
+        [*clusters_report(clustering), *_nearest_table(clustering.nearest, group_of, "Cluster")],
+        template=_MAPS_TEMPLATE,
+        maps=[_maps("Clusters", group_of, clustering.distance)],
+        group_noun="cluster",
     )
-    write_page(path, "Verb clusters", [figure], clusters_report(clustering))
+
+
+def _maps(title: str, group_of: Mapping[str, str], distances: np.ndarray) -> dict[str, str]:
+    """A small map of the groups, and a large one that names the verbs."""
+    points = map_coordinates(distances, seed=0)
+    groups = list(group_of.values())
+    return {
+        "overview": plots.group_map(title, points, groups),
+        "words": plots.word_map(f"{title}, verb by verb", list(group_of), points, groups),
+    }
+
+
+def _nearest_table(
+    nearest: Mapping[str, Sequence[str]], group_of: Mapping[str, str], heading: str
+) -> list[Grid]:
+    rows = [(verb, group_of[verb], ", ".join(nearest[verb])) for verb in sorted(nearest)]
+    return grid("Nearest verbs", ["Verb", heading, "Most like it"], rows)

@@ -40,12 +40,17 @@ def pairwise_clusters(distances: np.ndarray, count: int, seed: int) -> np.ndarra
     The cost of a cluster is its size times the mean distance between its verbs.
     """
     random = np.random.default_rng(seed)
-    verb_count = len(distances)
-    partition = _Partition(distances, random.permutation(verb_count) % count, count)
+    return improved(distances, random.permutation(len(distances)) % count, random)
+
+
+def improved(distances: np.ndarray, start: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Some clusters after every move of one verb that lowers their cost, tried in random order."""
+    numbers, cluster_of = np.unique(start, return_inverse=True)  # a cluster may be empty
+    partition = _Partition(distances, cluster_of, len(numbers))
     has_moved = True
     while has_moved:
         has_moved = False
-        for verb in random.permutation(verb_count):
+        for verb in random.permutation(len(distances)):
             target = partition.better_cluster(verb)
             if target is not None:
                 partition.move(verb, target)

@@ -13,8 +13,8 @@ from cpa.frames.lexicon import FrameLexicon
 from cpa.support.errors import CpaError
 from cpa.support.progress import track
 from cpa.verb_classes.classes import VerbClasses
-from cpa.verb_classes.cluster_algorithms import CLUSTER_ALGORITHMS
-from cpa.verb_classes.distances import verb_distances
+from cpa.verb_classes.cluster_algorithms import CLUSTER_ALGORITHMS, improved
+from cpa.verb_classes.distances import nearest_verbs, rank_distances, verb_distances
 from cpa.verb_classes.usable_verbs import listed_in_lexicon, split_off_rare
 from cpa.verb_classes.vectors import choose_feature_set, verb_vectors
 
@@ -48,6 +48,7 @@ class VerbClustering:
         deviation: The standard deviation of the unique purity over the runs, or None.
         clusters: The clusters of the first run, the largest first.
         too_rare: The verbs with too few uses to be clustered, with their uses.
+        nearest: For each verb, the five that are most like it, the nearest first.
         verbs: The verbs that were clustered. `--json` leaves this out.
         distance: The distance between each two of `verbs`. `--json` leaves this out.
     """
@@ -59,6 +60,7 @@ class VerbClustering:
     deviation: float | None
     clusters: list[VerbCluster]
     too_rare: dict[str, int]
+    nearest: dict[str, list[str]]
     verbs: list[str] = field(repr=False)
     distance: np.ndarray = field(repr=False)
 
@@ -82,11 +84,9 @@ def cluster_lexicon(
     feature_set = choose_feature_set(lexicon, features)
     distances = verb_distances(verb_vectors(lexicon, verbs, feature_set))
 
-    algorithm = CLUSTER_ALGORITHMS[method]
     run_count = runs if classes else 1
-    assignments = [
-        algorithm(distances, count, seed + run) for run in track(range(run_count), "Clustering")
-    ]
+    seeds = range(seed, seed + run_count)
+    assignments = _assignments(distances, count, method, feature_set, seeds)
     clusters = _clusters(verbs, assignments[0], class_of)
     mean_purity = None
     deviation = None
@@ -103,6 +103,7 @@ def cluster_lexicon(
         deviation=deviation,
         clusters=clusters,
         too_rare=too_rare,
+        nearest=nearest_verbs(verbs, distances),
         verbs=verbs,
         distance=distances,
     )
@@ -132,6 +133,21 @@ def map_coordinates(distances: np.ndarray, seed: int) -> np.ndarray:
     perplexity = min(_MAP_PERPLEXITY, (len(distances) - 1) / 3)  # t-SNE looks at thrice as many
     projection = TSNE(perplexity=perplexity, metric="precomputed", init="random", random_state=seed)
     return projection.fit_transform(distances)
+
+
+def _assignments(
+    distances: np.ndarray, count: int, method: str, feature_set: str, seeds: range
+) -> list[np.ndarray]:
+    """Each verb's cluster, in a run with each seed."""
+    algorithm = CLUSTER_ALGORITHMS[method]
+    if (method, feature_set) != ("spectral", "vectors"):
+        return [algorithm(distances, count, seed) for seed in track(seeds, "Clustering")]
+    # Ranks, and moving single verbs afterwards, each give purer clusters of these features.
+    ranked = rank_distances(distances)
+    return [
+        improved(ranked, algorithm(ranked, count, seed), np.random.default_rng(seed))
+        for seed in track(seeds, "Clustering")
+    ]
 
 
 def _cluster_count(wanted: int | None, verbs: Sequence[str], class_of: Mapping[str, str]) -> int:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import rel_entr
@@ -9,6 +11,8 @@ from scipy.special import rel_entr
 from cpa.verb_classes.vectors import VerbVectors
 
 _SMOOTHING = 1e-4  # without it, one unseen frame would make a verb infinitely far away
+_NEAREST_SHOWN = 5
+_NEIGHBOURHOOD = 10  # verbs; about the size of a class
 _NEARLY_ZERO = 1e-12  # stands in for a divisor of zero
 
 
@@ -26,13 +30,36 @@ def kullback_leibler(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return negative_entropy - p @ np.log(q).T
 
 
-def verb_distances(vectors: VerbVectors) -> np.ndarray:
-    """The distance between each two verbs: Jensen-Shannon for shares, and cosine for `full`."""
+def verb_distances(vectors: VerbVectors, count: int | None = None) -> np.ndarray:
+    """The distance from each verb to each of the first `count`, or else to every verb.
+
+    It is the Jensen-Shannon divergence for shares, and otherwise the cosine distance.
+    """
     if vectors.are_shares:
-        return jensen_shannon(vectors.values, vectors.values)
-    centred = vectors.values - vectors.values.mean(axis=0)
+        return jensen_shannon(vectors.values, vectors.values[:count])
+    centred = vectors.values - vectors.values[:count].mean(axis=0)
     unit = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), _NEARLY_ZERO)
-    return np.maximum(1 - unit @ unit.T, 0)
+    return np.maximum(1 - unit @ unit[:count].T, 0)
+
+
+def rank_distances(distances: np.ndarray) -> np.ndarray:
+    """Distances from 0 to 1 that go by how many verbs are nearer, as seen from each of the two.
+
+    So a tight class and a loose one look alike, and all far verbs are about equally far.
+    """
+    ranks = distances.argsort(axis=1, kind="stable").argsort(axis=1)
+    closeness = np.exp(-ranks / _NEIGHBOURHOOD)
+    return 1 - (closeness + closeness.T) / 2
+
+
+def nearest_verbs(verbs: Sequence[str], distances: np.ndarray) -> dict[str, list[str]]:
+    """Each verb's five nearest, the nearest first. The columns of `distances` are the first verbs."""
+    nearest = {}
+    for verb, row in zip(verbs, distances, strict=True):
+        columns = np.argsort(row, kind="stable")[: _NEAREST_SHOWN + 1]
+        others = [verbs[column] for column in columns if verbs[column] != verb]
+        nearest[verb] = others[:_NEAREST_SHOWN]
+    return nearest
 
 
 def _distributions(rows: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.verb_classes import protocols
 from cpa.verb_classes.classes import VerbClasses
+from cpa.verb_classes.distances import nearest_verbs, verb_distances
 from cpa.verb_classes.methods import VerbClassifier, choose_method
 from cpa.verb_classes.semi_supervised import unlisted_verbs
 from cpa.verb_classes.usable_verbs import listed_in_lexicon, thinly_attested
@@ -44,6 +45,9 @@ class VerbClassEvaluation:
         left_out: The listed verbs that could not take part, by the reason why.
         unlisted: How many verbs with no class were learnt from.
         known: How many verbs of each class were trained on, if that was set.
+        nearest: For each verb with a class, the five others that are most like it.
+        class_of: The class of each of those verbs. `--json` leaves this out.
+        distance: The distance between each two of them. `--json` leaves this out.
     """
 
     lexicon: str
@@ -64,6 +68,9 @@ class VerbClassEvaluation:
     left_out: dict[str, list[str]]
     unlisted: int
     known: int | None
+    nearest: dict[str, list[str]]
+    class_of: dict[str, str] = field(repr=False)
+    distance: np.ndarray = field(repr=False, compare=False)
 
 
 class VerbClassEvaluator:
@@ -97,6 +104,7 @@ class VerbClassEvaluator:
         self._seed = seed
         self._jobs = jobs
         self._cached_vectors: dict[tuple[str, int], VerbVectors] = {}
+        self._cached_distances: dict[str, np.ndarray] = {}
 
     def check_known(self, known: int) -> None:
         """Refuse a number of training verbs a class that allows no test, and name untested classes."""
@@ -125,7 +133,7 @@ class VerbClassEvaluator:
         known: int | None = None,
     ) -> VerbClassEvaluation:
         """The scores of one method. `held_out` and `known` are as in `protocols.resample`."""
-        method = choose_method(learner, reduction)
+        method = choose_method(learner, reduction, features)
         verbs = list(self.class_of)
         unlisted = unlisted_verbs(self.lexicon, self.class_of) if method.is_semi_supervised else []
         vectors = self._vectors(features, unlisted)
@@ -148,6 +156,7 @@ class VerbClassEvaluator:
             for verb, guess in zip(tested, predicted, strict=True):
                 if guess != self.class_of[verb]:
                     misclassified[verb] = guess
+        distances = self._distances(vectors)
         return VerbClassEvaluation(
             lexicon=self.name,
             features=vectors.feature_set,
@@ -167,7 +176,17 @@ class VerbClassEvaluator:
             left_out=self._left_out,
             unlisted=len(unlisted),
             known=known,
+            nearest=nearest_verbs(verbs, distances),
+            class_of=self.class_of,
+            distance=distances,
         )
+
+    def _distances(self, vectors: VerbVectors) -> np.ndarray:
+        """The distance between each two listed verbs, kept for the next method."""
+        if vectors.feature_set not in self._cached_distances:
+            listed = replace(vectors, values=vectors.values[: len(self.class_of)])
+            self._cached_distances[vectors.feature_set] = verb_distances(listed)
+        return self._cached_distances[vectors.feature_set]
 
     def _vectors(self, features: str, unlisted: list[str]) -> VerbVectors:
         """The vectors of the listed verbs and then the unlisted ones, kept for the next method."""

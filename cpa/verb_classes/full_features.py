@@ -34,11 +34,12 @@ _ONE_VERB_IN = 100
 
 
 def full_features(
-    verbs: Sequence[str], entries: Sequence[VerbFrames], reference_count: int
+    verbs: Sequence[str], entries: Sequence[VerbFrames], reference_count: int, centred: bool = True
 ) -> tuple[list[str], np.ndarray]:
     """The names of the features, and a row of values for each verb.
 
     Only the first `reference_count` verbs decide which features are kept and how they are scaled.
+    Unless the values are `centred` on the mean verb, a feature that a verb lacks stays zero.
     """
     blocks = _blocks(verbs, entries, reference_count)
     total_weight = sum(_BLOCK_WEIGHTS[block_name] for block_name in blocks)
@@ -47,7 +48,9 @@ def full_features(
     for block_name, block in blocks.items():
         least_verbs = _LEAST_VERBS_FOR_A_HYPERNYM if block_name == "hypernym" else _LEAST_VERBS
         least_verbs = max(least_verbs, reference_count // _ONE_VERB_IN)
-        kept_names, values = _standardised(block, reference_count, least_verbs)
+        kept_names, values = _weighted(block, reference_count, least_verbs)
+        if centred:
+            values = _centred(values, reference_count)
         names += kept_names
         matrices.append(values * (_BLOCK_WEIGHTS[block_name] / total_weight) ** 0.5)
     return names, np.hstack(matrices)
@@ -97,12 +100,12 @@ def _surroundings(verb: str, entry: VerbFrames, table: str) -> dict[str, float]:
     return features
 
 
-def _standardised(
+def _weighted(
     block: SparseBlock, reference_count: int, least_verbs: int
 ) -> tuple[list[str], np.ndarray]:
     """The names of a block's features that enough verbs have, and their values in rows of length 1.
 
-    The values are square roots, weighted by rarity and measured from the mean verb.
+    The values are square roots, weighted by rarity.
     """
     verbs_with_feature = np.bincount(
         block.rows[:reference_count].indices, minlength=len(block.names)
@@ -111,10 +114,14 @@ def _standardised(
     kept.sort(key=lambda column: block.names[column])
     rarity = np.log1p(reference_count / verbs_with_feature[kept].astype(np.float32))
     values = _unit_rows(block.rows[:, kept].sqrt().toarray() * rarity)
+    return [block.names[column] for column in kept], values
+
+
+def _centred(values: np.ndarray, reference_count: int) -> np.ndarray:
+    """The rows as measured from the mean verb, and scaled to length 1 again."""
     # A verb with none of these features stays at zero, and does not become the mean's opposite.
     has_any_feature = values.any(axis=1, keepdims=True)
-    values = _unit_rows(values - values[:reference_count].mean(axis=0)) * has_any_feature
-    return [block.names[column] for column in kept], values
+    return _unit_rows(values - values[:reference_count].mean(axis=0)) * has_any_feature
 
 
 def _unit_rows(rows: np.ndarray) -> np.ndarray:

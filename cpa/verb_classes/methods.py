@@ -64,10 +64,12 @@ class MethodChoice:
         return _SEMI in self.learners
 
 
-def choose_method(name: str, reduction: str | None = None) -> MethodChoice:
+def choose_method(name: str, reduction: str | None = None, features: str = "") -> MethodChoice:
     """The method of this name. Raises CpaError if it is unknown, or does not go with the reduction."""
     name = choose("learner", name, _METHOD_NAMES)
     learners = _COMBINATIONS.get(name, (name,))
+    if name == AUTO and features == "vectors":
+        learners = ("ridge",)  # the others do no better there, and are slower
     if not reduction:
         return MethodChoice(name, None, learners)
     if name == _SEMI:

@@ -12,15 +12,15 @@ from cpa.frames.lookup import find_verb
 from cpa.support.errors import CpaError
 from cpa.verb_classes.blocks import dense_matrix
 from cpa.verb_classes.classes import VerbClasses
+from cpa.verb_classes.distances import nearest_verbs, verb_distances
 from cpa.verb_classes.frame_features import readable_frame, split_frame_shares
-from cpa.verb_classes.methods import MethodChoice, VerbClassifier
-from cpa.verb_classes.protocols import tuning_blocks
+from cpa.verb_classes.methods import MethodChoice
+from cpa.verb_classes.proposals import Proposal, propose_classes
 from cpa.verb_classes.semi_supervised import unlisted_verbs
 from cpa.verb_classes.vectors import verb_vectors
 
 _CLASSES_RANKED = 3
 _FRAMES_SHOWN = 3
-_SECOND_SENSE_PROBABILITY = 0.2  # a class this probable is proposed beside the first
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +30,13 @@ class RankedClass:
     Attributes:
         label: The class's label, such as `"9.1"`.
         name: Its name, if it has one.
-        probability: How probable it is for the verb.
-        proposed: Whether it comes first, or has a probability of 0.2 or more and so may be a
-            second sense.
+        probability: How probable it is as the verb's main class. The probabilities of all the
+            classes and of none add up to 1.
+        proposed: Whether the verb is given this class, as its main class or for a second sense.
         frames: Up to three frames that both the verb and the class have more than most verbs do,
             such as `"49 NP-PP into"`.
+        share_of_uses: For a verb whose vectors divide between classes, roughly what share of its
+            uses has this one. Otherwise None.
     """
 
     label: str
@@ -42,6 +44,7 @@ class RankedClass:
     probability: float
     proposed: bool
     frames: list[str]
+    share_of_uses: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +54,19 @@ class ClassRanking:
     Attributes:
         verb: The verb, as the lexicon spells it.
         uses: How many of its uses the lexicon has counted.
-        classes: Up to three classes, the likeliest first.
+        classes: Up to three classes: those that are proposed, and then others, each in order of
+            probability. They are given even if none is proposed.
+        has_class: Whether any class is proposed. If not, the answer is "none of these classes".
+        none_probability: How probable it is that the verb is in none of the classes.
+        nearest: The five listed verbs that are most like it, the nearest first.
     """
 
     verb: str
     uses: int
     classes: list[RankedClass]
+    has_class: bool
+    none_probability: float
+    nearest: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,49 +114,44 @@ def rank_classes(
     row_of = {verb: row for row, verb in enumerate(all_verbs)}
     vectors = verb_vectors(lexicon, all_verbs, features, reference_count=len(class_of))
     classes, labels = np.unique(list(class_of.values()), return_inverse=True)
-    classifier = VerbClassifier(method, vectors, labels, pool_size=len(pool), seed=seed)
-    all_probabilities = _probabilities(classifier, np.array([row_of[verb] for verb in verbs]))
+    nearest = nearest_verbs(all_verbs, verb_distances(vectors, len(labels)))
+    asked = np.array([row_of[verb] for verb in verbs])
+    proposals = propose_classes(
+        lexicon, vectors, labels, asked, method=method, pool_size=len(pool), seed=seed
+    )
     evidence = _FrameEvidence(lexicon, class_of, verbs)
 
     rankings = []
-    for verb, probabilities in zip(verbs, all_probabilities, strict=True):
-        ranked = []
-        for rank, class_number in enumerate(np.argsort(-probabilities)[:_CLASSES_RANKED]):
-            label = str(classes[class_number])
-            probability = float(probabilities[class_number])
-            ranked.append(
-                RankedClass(
-                    label=label,
-                    name=class_names.get(label, ""),
-                    probability=probability,
-                    proposed=rank == 0 or probability >= _SECOND_SENSE_PROBABILITY,
-                    frames=evidence.frames_for(verb, label),
-                )
+    for verb, proposal in zip(verbs, proposals, strict=True):
+        ranked = [
+            RankedClass(
+                label=str(classes[number]),
+                name=class_names.get(classes[number], ""),
+                probability=float(proposal.probabilities[number]),
+                proposed=number in proposal.classes,
+                frames=evidence.frames_for(verb, classes[number]),
+                share_of_uses=proposal.use_shares.get(number),
             )
-        rankings.append(ClassRanking(verb, lexicon.verbs[verb].uses, ranked))
+            for number in _classes_to_rank(proposal)
+        ]
+        rankings.append(
+            ClassRanking(
+                verb=verb,
+                uses=lexicon.verbs[verb].uses,
+                classes=ranked,
+                has_class=bool(proposal.classes),
+                none_probability=proposal.none_probability,
+                nearest=nearest[verb],
+            )
+        )
     return rankings
 
 
-def _probabilities(classifier: VerbClassifier, asked: np.ndarray) -> np.ndarray:
-    """The probability of each class, for each of the rows asked about.
-
-    A new verb is classified by all the listed verbs, and a listed verb by all the others.
-    """
-    listed = np.arange(len(classifier.labels))
-    probabilities = np.zeros((len(asked), classifier.labels.max() + 1))
-    is_new = asked >= len(listed)
-    if is_new.any():
-        learners = classifier.tune(listed, calibrate=True)
-        probabilities[is_new] = classifier.probabilities(learners, listed, asked[is_new])
-    for tuning_rows, block in tuning_blocks(classifier):
-        positions = np.flatnonzero(np.isin(asked, block))
-        if len(positions) == 0:
-            continue
-        learners = classifier.tune(tuning_rows, calibrate=True)
-        for position in positions:
-            others = listed[listed != asked[position]]
-            probabilities[position] = classifier.probabilities(learners, others, asked[[position]])
-    return probabilities
+def _classes_to_rank(proposal: Proposal) -> list[int]:
+    """The numbers of the proposed classes and then of the next likeliest, three in all."""
+    likeliest_first = np.argsort(-proposal.probabilities).tolist()
+    proposed_first = sorted(likeliest_first, key=lambda number: number not in proposal.classes)
+    return proposed_first[:_CLASSES_RANKED]
 
 
 class _FrameEvidence:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from cpa.frames.lexicon import FrameLexicon
@@ -56,6 +56,17 @@ def listed_in_lexicon(
             "Check --classes, or use a larger corpus.",
         )
     return ListedVerbs(class_of, dict(left_out))
+
+
+def class_labels(lexicon: FrameLexicon, classes: VerbClasses, verbs: Sequence[str]) -> list[str]:
+    """The labels of each verb's classes, joined by spaces, however the classes spell the verb."""
+    labels_by_spelling: dict[str | None, list[str]] = defaultdict(list)
+    for verb, labels in classes.of_verb.items():
+        labels_by_spelling[find_verb(lexicon, verb)] += labels
+    joined = [" ".join(dict.fromkeys(labels_by_spelling[verb])) for verb in verbs]
+    if unlabelled := joined.count(""):
+        log.info(f"{unlabelled:,} of the {len(verbs):,} verbs have no class, and so no label.")
+    return joined
 
 
 def thinly_attested(lexicon: FrameLexicon, verbs: Iterable[str]) -> dict[str, int]:

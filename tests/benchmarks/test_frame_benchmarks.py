@@ -70,6 +70,7 @@ def test_verb_classification_and_clustering():
 
     assert re.search(r"3 auto, loo \(6 verbs, 2 classes, 0 unlisted\): 100\.0%", printed)
     assert "full spectral: 100.0% ± 0.0%" in printed
+    assert "vectors spectral: 100.0% ± 0.0%" in printed
 
 
 def test_the_two_verb_sets_share_no_class():
