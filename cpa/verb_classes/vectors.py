@@ -67,7 +67,7 @@ def verb_vectors(
         names, values = full_features(verbs, entries, reference_count, centred)
         uses = [entry.use_groups for entry in entries]
         if lacking := [verb for verb, groups in zip(verbs, uses, strict=True) if not groups]:
-            log.warning(f"No vector, so judged by frames and arguments alone: {some(lacking)}.")
+            log.warning(f"No vector, so described by frames and arguments alone: {some(lacking)}.")
         context_names, context = context_features(uses, entries[:reference_count])
         names += context_names
         values *= (1 - _CONTEXT_WEIGHT) ** 0.5

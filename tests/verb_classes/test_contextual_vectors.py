@@ -48,7 +48,7 @@ def test_a_verb_gets_one_class_or_two_or_none(caplog):
     assert sum(
         each.probability for each in alien.classes
     ) + alien.none_probability == pytest.approx(1)
-    assert "No vector, so judged by frames and arguments alone: blank" in caplog.text
+    assert "No vector, so described by frames and arguments alone: blank" in caplog.text
     printed = run_cpa("verbs", "classify", "vectors.json", "alien", "--classes", "classes.csv").out
     assert "none of" in printed
 
