@@ -142,10 +142,11 @@ def _assignments(
     algorithm = CLUSTER_ALGORITHMS[method]
     if (method, feature_set) != ("spectral", "vectors"):
         return [algorithm(distances, count, seed) for seed in track(seeds, "Clustering")]
-    # Ranks, and moving single verbs afterwards, each give purer clusters of these features.
+    # Ranks, and moving single verbs afterwards, each give purer clusters of these features. The
+    # moves go by the distances themselves: by ranks, all loosely attached verbs gather in one cluster.
     ranked = rank_distances(distances)
     return [
-        improved(ranked, algorithm(ranked, count, seed), np.random.default_rng(seed))
+        improved(distances, algorithm(ranked, count, seed), np.random.default_rng(seed))
         for seed in track(seeds, "Clustering")
     ]
 

@@ -51,14 +51,15 @@ def propose_classes(
     verb_rows = np.array([*asked, *(row for row, _ in groups)])
     if groups:
         vectors = with_use_groups(vectors, lexicon, groups, len(labels))
-        no_class, _ = _outsiders(vectors, labels, rows, verb_rows, seed)
+        no_class, is_refused = _outsiders(vectors, labels, rows, verb_rows, seed)
     classifier = VerbClassifier(method, vectors, labels, pool_size=pool_size, seed=seed)
     given_a_class = _probabilities(classifier, rows, verb_rows)
     probabilities = given_a_class * (1 - no_class[:, None])
 
     shares_by_row: dict[int, dict[int, float]] = defaultdict(dict)
-    for (row, group), of_group in zip(groups, probabilities[len(asked) :], strict=True):
-        if of_group.max() > _LIKELIER_THAN_NOT:
+    for position, (row, group) in enumerate(groups, len(asked)):
+        of_group = given_a_class[position]
+        if not is_refused[position] and of_group.max() > _LIKELIER_THAN_NOT:
             shares_by_row[row][int(of_group.argmax())] = _share(lexicon, vectors.verbs[row], group)
 
     proposals = []
