@@ -115,6 +115,7 @@ from .frames.profile import FrameStatistics as FrameStatistics
 from .frames.reading import read_lexicon as read_lexicon
 from .frames.rules import Frame as Frame
 from .frames.rules import frame_of as frame_of
+from .frames.use_groups import UseGroup as UseGroup
 from .matching.evidence import Sign as Sign
 from .matching.explanation import PatternExplanation as PatternExplanation
 from .matching.explanation import SlotExplanation as SlotExplanation

@@ -1,4 +1,4 @@
-"""The closed word lists of `lexicons/words.toml`, and the names of the semantic types."""
+"""The word lists of `lexicons/words.toml` and `verbs/lists.tsv`, and the semantic types' names."""
 
 from __future__ import annotations
 
@@ -24,7 +24,8 @@ def _lists() -> dict[str, str]:
     """Every list by name. A user's copy of the file may be older, and lack some of the lists."""
     shipped = files("cpa.lexicons").joinpath("words.toml").read_text(encoding="utf-8-sig")
     in_use = resource("lexicons", "words.toml").read_text(encoding="utf-8-sig")
-    return tomllib.loads(shipped) | tomllib.loads(in_use)
+    derived = {row["list"]: row["verbs"] for row in resource_rows("lexicons", "verbs/lists.tsv")}
+    return derived | tomllib.loads(shipped) | tomllib.loads(in_use)
 
 
 @cache
