@@ -31,11 +31,16 @@ def marker_sign(
     return min(signs, key=_BEST_FIRST.index)
 
 
+def asks_for_plural(option: Option) -> bool:
+    """Whether this is like `[[Human = Plural]]`."""
+    return option.role.lower() == "plural"
+
+
 def _sign_for_option(
     option: Option, filler: Filler, clause: Clause, lexicon: SemanticLexicon
 ) -> Sign | None:
     phrase = filler.phrase
-    if option.role.lower() == "plural":
+    if asks_for_plural(option):
         return Sign.MARKED if filler.is_plural else Sign.NOT_MARKED
     if not option.markers or filler.meaning.kind is not HeadKind.NOUN:
         return None

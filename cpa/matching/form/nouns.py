@@ -9,7 +9,7 @@ from functools import lru_cache
 from cpa.matching.evidence import Sign
 from cpa.matching.fits import Fit, FitStatus, Signs, signs_of
 from cpa.matching.form.lexical_sets import LEAST_SHARE, LexicalSet, ListedItem
-from cpa.matching.form.markers import marker_sign
+from cpa.matching.form.markers import asks_for_plural, marker_sign
 from cpa.matching.form.wanted_types import WantedTypes
 from cpa.matching.readings import Filler, NounFit, PreparedReading
 from cpa.patterns.model import Function, Option
@@ -31,6 +31,7 @@ class NounTest:
     def __init__(self, options: Sequence[Option], lexicon: SemanticLexicon) -> None:
         self._options = options
         self._lexicon = lexicon
+        self._has_markers = any(option.markers or asks_for_plural(option) for option in options)
         self._types = WantedTypes(options, lexicon)
         self._words = LexicalSet(options, lexicon)
         self.is_open = any(option.open for option in options)
@@ -71,7 +72,7 @@ class NounTest:
             if of_contents.status is FitStatus.FITS:
                 return of_contents
 
-        marked = marker_sign(options, filler, clause, self._lexicon)
+        marked = marker_sign(options, filler, clause, self._lexicon) if self._has_markers else None
         if marked in (Sign.ALTERED_PHRASE, Sign.OTHER_DETERMINER) and not item:
             marked = Sign.NOT_MARKED  # it is not the fixed phrase in any case
         if marked is Sign.OTHER_DETERMINER:

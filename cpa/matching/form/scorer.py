@@ -9,7 +9,7 @@ for all patterns at once, and is built for speed.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -101,12 +101,17 @@ class FormScorer:
         for pattern, slot_tests in zip(patterns, _slot_tests(patterns, lexicon), strict=True):
             self._tests_by_pattern.append([FormTest.of(pattern), *_with_runs_joined(slot_tests)])
             self._mentioned_words.append(_mentioned_words(slot_tests))
-        self._all_mentioned_words = {""}.union(*self._mentioned_words)
 
         # Slots recur from pattern to pattern, so each distinct test is run once on a reading.
         self._tests, self._test_indices = _distinct_tests(self._tests_by_pattern)
         self._tokens = cache.tokens(_cache_key(test) for test in self._tests)
         self._cue_words = [_cue_words(test) for test in self._tests]
+        # A rereading that supplies a word needs only the tests of the patterns that mention it.
+        self._tests_by_word: dict[str, set[int]] = {"": set(range(len(self._tests)))}
+        for words, indices in zip(self._mentioned_words, self._test_indices.tolist(), strict=True):
+            for word in words:
+                self._tests_by_word.setdefault(word, set()).update(indices)
+                self._tests_by_word[word].discard(len(self._tests))  # the padding
         self._empty_results = [self._result(_empty_fits(test)) for test in self._tests]
 
     def slot_fits(self, column: int, reading: PreparedReading) -> list[SlotFit]:
@@ -137,7 +142,7 @@ class FormScorer:
                 row
                 for row, readings in enumerate(lines)
                 if position < len(readings)
-                and readings[position].required_word in self._all_mentioned_words
+                and readings[position].required_word in self._tests_by_word
             ]
             if not rows:
                 continue
@@ -195,7 +200,8 @@ class FormScorer:
         known_results = self._cache.results_for(reading)
         indices = []
         results = []
-        for index, cue_words in enumerate(self._cue_words):
+        for index in self._tests_by_word[reading.required_word]:
+            cue_words = self._cue_words[index]
             if cue_words is not None and cue_words.isdisjoint(reading.cue_words):
                 continue
             token = self._tokens[index]
@@ -281,6 +287,8 @@ def _slot_tests(patterns: Sequence[Pattern], lexicon: SemanticLexicon) -> list[l
         for position, slot in enumerate(pattern.slots):
             side = _side_of(pattern, position)
             is_reciprocal = "reciprocity" in pattern.flags and _names_the_other_party(pattern, slot)
+            # An index only tells two slots apart for a reader.
+            slot = replace(slot, options=tuple(replace(each, index="") for each in slot.options))
             key = (slot, side, is_reciprocal)
             if key not in shared:
                 shared[key] = SlotTest(slot, lexicon, side, is_reciprocal)

@@ -72,6 +72,11 @@ class SlotTest:
         self.mentioned_words = _mentioned_words(slot)
         self.cue_words = self.mentioned_words if _needs_a_cue(slot) and not is_reciprocal else None
         self._side = side
+        # A subject or an object gets no sign for being there, unless it is a clause.
+        self._earns_for_being_required = not slot.optional and any(
+            option.clause or option.function not in (Function.SUBJECT, Function.OBJECT)
+            for option in slot.options
+        )
         self._is_reciprocal = is_reciprocal
         self._finders = [
             self._finder_for(list(options), lexicon)
@@ -87,7 +92,7 @@ class SlotTest:
         fits = []
         for find_fits in self._finders:
             fits += find_fits(reading)
-        if not self.slot.optional:
+        if self._earns_for_being_required:
             fits = [fit.with_sign(Sign.REQUIRED) if fit.has(Sign.THERE) else fit for fit in fits]
         if any(map(_must_be_taken, fits)):
             return fits
