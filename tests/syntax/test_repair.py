@@ -58,3 +58,45 @@ def test_any_word_of_any_tree_has_a_clause_within_the_sentence(tokens):
             for _, (start, end) in reading.parts():
                 assert 0 <= start <= len(text) and 0 <= end <= len(text)
             assert (cpa.frame_of(reading) is not None) == reading.is_predicate
+
+
+@pytest.mark.parametrize("label", ["dobj", "dative"])
+@pytest.mark.parametrize(
+    ("opening", "slots"),
+    [
+        ("a/DT/3/det big/JJ/3/amod", "O=pitch"),
+        ("the/DT/3/det big/JJ/3/amod", "O=pitch I=sales"),
+        ("a/DT/3/det few/JJ/3/amod", "O=pitch I=sales"),
+    ],
+)
+def test_a_plural_after_a_is_no_object_of_its_own(label, opening, slots):
+    nouns = f"sales/NNS/0/{label}", "pitch/NN/0/dobj"
+    tree, text = tree_of("make/VB/0/ROOT", *opening.split(), *nouns)
+    assert summary(clause_at(tree, 0, text)) == slots
+
+
+def test_a_preposition_that_governs_an_adjective_is_no_particle():
+    tree, text = tree_of("like/VB/0/ROOT", "it/PRP/0/dobj", "in/IN/0/prep", "general/JJ/2/amod")
+    assert summary(clause_at(tree, 0, text)) == "O=it pp=in general"
+
+
+@pytest.mark.parametrize(("word", "slots"), [("broke", ""), ("broken", "passive O=it")])
+def test_an_adjective_that_is_spelt_like_a_past_tense_is_no_passive(word, slots):
+    tree, text = tree_of("it/PRP/1/nsubj", "is/VBZ/1/ROOT", f"{word}/JJ/1/acomp")
+    assert summary(clause_at(tree, 2, text)) == slots
+
+
+@pytest.mark.parametrize("clause", ["that/IN/4/dobj I/PRP/4/nsubj wrote/VBD/1/acl",
+                                    "that/WDT/4/dobj I/PRP/4/nsubj wrote/VBD/0/ccomp"])  # fmt: skip
+def test_that_stands_for_its_noun_whichever_label_its_clause_got(clause):
+    tree, text = tree_of("read/VB/0/ROOT", "books/NNS/0/dobj", *clause.split())
+    assert summary(clause_at(tree, 4, text)) == "S=I O=books"
+
+
+@pytest.mark.parametrize(("governor", "is_guess"), [("ask", False), ("sell", True)])
+def test_an_object_is_only_a_guess_at_the_subject_of_a_purpose(governor, is_guess):
+    tree, text = tree_of(
+        f"{governor}/VB/0/ROOT", "them/PRP/0/dobj", "to/TO/3/aux", "eat/VB/0/xcomp"
+    )
+    (subject,) = clause_at(tree, 3, text).subjects
+    assert subject.inferred == is_guess

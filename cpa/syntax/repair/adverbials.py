@@ -100,7 +100,10 @@ class VerbAdverbials:
         word = tree.lower[token]
         if label == "dative" and not is_preposition(word):
             return
-        if tree.children(token, *_GOVERNED_LABELS) or self._last_word(token) != token:
+        # The parser calls the last word of "in general" a modifier.
+        has_adjective = label == "prep" and token + 1 in tree.children(token, "amod")
+        is_governing = has_adjective or tree.children(token, *_GOVERNED_LABELS)
+        if is_governing or self._last_word(token) != token:
             is_agent = label == "agent" and word == "by"  # that is the logical subject
             if not is_agent:
                 self._add_prepositional(token)

@@ -9,7 +9,12 @@ from cpa.semantics.words.verbs import is_mostly_transitive
 from cpa.syntax.clause import Subclause, Use
 from cpa.syntax.phrases import noun_starting_at
 from cpa.syntax.repair.adverbials import VerbAdverbials
-from cpa.syntax.repair.objects import direct_objects, indirect_objects, misparsed_object
+from cpa.syntax.repair.objects import (
+    direct_objects,
+    indirect_objects,
+    is_split_compound,
+    misparsed_object,
+)
 from cpa.syntax.repair.relatives import antecedent_of, question_gap, relative_gap
 from cpa.syntax.repair.subclauses import subclauses_of
 from cpa.syntax.repair.subjects import is_tough_construction, subject_after_there, surface_subject
@@ -144,6 +149,9 @@ def _objects_and_complements(tree: Tree, verb: int) -> Arguments:
     has_two_objects = len(arguments.objects) == 2 and min(arguments.objects) > verb
     if has_two_objects and not arguments.indirect_objects:
         arguments.indirect_objects = [arguments.objects.pop(0)]
+    if arguments.indirect_objects and arguments.objects:
+        if is_split_compound(tree, arguments.indirect_objects[0], arguments.objects[0]):
+            arguments.indirect_objects = []
     subclauses = subclauses_of(tree, verb)
     for head, subclause in subclauses.items():
         _add_subclause(tree, arguments, head, subclause)

@@ -28,6 +28,23 @@ def indirect_objects(tree: Tree, verb: int) -> list[int]:
     return [token for token in datives if not is_preposition(tree.lower[token])]
 
 
+def is_split_compound(tree: Tree, first: int, second: int) -> bool:
+    """Whether two objects are one, as in `a public relations offensive`: `a` needs a singular."""
+    opener = tree.first(first)
+    is_counted = any(  # "gave a few friends advice", "gave a hundred people work"
+        tree.tags[token] == "CD" or tree.lower[token] in word_list("transparent_nouns")
+        for token in range(opener, first)
+    )
+    return (
+        tree.lower[opener] in ("a", "an")
+        and tree.tags[first] in ("NNS", "NNPS")
+        and tree.first(second) == first + 1
+        and not is_counted
+        and not tree.children(first, "poss")
+        and not tree.children(second, "det", "poss")
+    )
+
+
 def misparsed_object(tree: Tree, verb: int, lemma: str) -> int | None:
     """The object of a verb to which the parser gave none, if the sentence has one after all."""
     following = _following_object(tree, verb, lemma)

@@ -26,6 +26,12 @@ def resolve_relative(tree: Tree, verb: int, argument: int) -> int:
         antecedent = antecedent_of(tree, verb)
         if antecedent is not None:
             return antecedent
+        # The parser often takes a relative clause with "that" for a clause of another kind.
+        if tree.lower[argument] == "that" and tree.tag(argument - 1).startswith("NN"):
+            if tree.labels[verb] == "acl" and tree.heads[verb] < argument:
+                return tree.heads[verb]
+            if tree.tags[argument] == "WDT":
+                return argument - 1
     return argument
 
 

@@ -11,6 +11,8 @@ from cpa.syntax.tree import SUBJECTS, Tree
 # With one of these labels, a verb that has no subject shares that of the verb above it.
 _SURE_SHARING_LABELS = ("conj", "xcomp", "acomp", "oprd")
 _UNSURE_SHARING_LABELS = ("advcl", "pcomp", "dep", "ccomp")
+# The verbs whose object is surely the subject of an infinitive after it.
+_OBJECT_CONTROLLING_LISTS = ("object_control", "object_raising", "causative")
 
 
 def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
@@ -41,7 +43,10 @@ def surface_subject(tree: Tree, verb: int) -> tuple[int | None, bool]:
         if label in ("xcomp", "oprd", "ccomp"):
             controller = _controlling_object(tree, verb, head)
             if controller is not None:
-                return controller, inferred
+                # In "spent the money to get home", the infinitive gives a purpose.
+                is_infinitive = _is_active_infinitive(tree, verb)
+                controls = tree.lemmas[head].lower() in word_list(*_OBJECT_CONTROLLING_LISTS)
+                return controller, inferred or (is_infinitive and not controls)
         if label == "pcomp":
             preposition = head
             head = tree.heads[preposition]

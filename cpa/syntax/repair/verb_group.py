@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from cpa.semantics.words.lists import word_pairs
-from cpa.semantics.words.verbs import inflection
+from cpa.semantics.words.verbs import inflection, verb_forms
 from cpa.syntax.clause import Use, is_other_verb
 from cpa.syntax.repair.homographs import lemma_and_tag
 from cpa.syntax.repair.uses import modified_noun, other_half, use_of
@@ -51,7 +51,9 @@ def verb_group(tree: Tree, verb: int, word: str) -> VerbGroup:
         form = inflection(word, lemma)
         # "A warning" keeps its form, so that a pattern such as `warning *` can ask for it.
         is_common_ing_noun = form == "ing" and tag in ("NN", "VBG")
-        if is_common_ing_noun or (use is not Use.NOUN and _has_participle_form(form, tag)):
+        is_past_tense = f"{word.lower()}n" in verb_forms(lemma)  # "broke" is not "broken"
+        is_participle = use is not Use.NOUN and _has_participle_form(form, tag)
+        if is_common_ing_noun or (is_participle and not is_past_tense):
             tag = "VBG" if form == "ing" else "VBN"
             modified = modified_noun(tree, verb)
         passive = tag == "VBN"
