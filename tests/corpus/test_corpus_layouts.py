@@ -139,3 +139,19 @@ def test_every_corpus_layout_gives_the_verb_uses_with_their_source(name):
     cpa.concordance("plough", [write(f"corpus/{name}", CORPORA[name]).parent], "out.tsv")
     assert drawn() == EXPECTED
     assert rows_of("out.tsv")[0]["source"].startswith(f"{name}:")
+
+
+@pytest.mark.parametrize(
+    ("content", "sentences"),
+    [
+        ("She stirred the\nsoup. It boiled.\n", ["She stirred the soup.", "It boiled."]),
+        ("We ate.\nThen we thanked\nMary.\nShe left.\n", ["We ate.", "Then we thanked Mary.", "She left."]),
+        ("Soup\nAt noon,\nI stirred it.\n", ["Soup", "At noon, I stirred it."]),
+        (f"It was {'very ' * 30}hot. She \nstirred it.\n", [f"It was {'very ' * 30}hot.", "She stirred it."]),
+        ("we stir it\nyou eat it\nis it hot?\n", ["we stir it", "you eat it", "is it hot?"]),
+        ("Soup\nWe stir it.\nBread\nWe bake it.\n", ["Soup", "We stir it.", "Bread", "We bake it."]),
+    ],
+)  # fmt: skip
+def test_a_line_break_inside_a_sentence_is_a_space_without_any_margin(content, sentences):
+    texts, _ = read(content)
+    assert [" ".join(text.split()) for text in texts] == sentences

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 from cpa.corpus.passages import TOO_LONG, Passage, PassageKind, skipped_passage
-from cpa.corpus.texts.line_breaks import NARROWEST_MARGIN, with_whole_words
+from cpa.corpus.texts.line_breaks import (
+    NARROWEST_MARGIN,
+    breaks_sentence,
+    has_broken_sentences,
+    is_wrapped,
+    with_whole_words,
+)
 from cpa.support import limits
 
 LONGEST_PARAGRAPH = 20_000  # characters; a longer one is passed on in parts
@@ -27,12 +34,24 @@ class LineUse(Enum):
 
     PARAGRAPH = auto()
     SENTENCE = auto()
+    BROKEN = auto()  # a paragraph, unless the words at its end show that the sentence goes on
     WRAPPED = auto()  # as much as fits within a margin, so that a short line ends its paragraph
     FLOWING = auto()  # any few words, so that only an empty line ends a paragraph
 
 
-# The length, with the line end, from which a line runs on into the next.
-_LENGTHS_THAT_RUN_ON = {LineUse.WRAPPED: NARROWEST_MARGIN, LineUse.FLOWING: 2}
+# The length, with the line end, from which a line always runs on into the next.
+_LENGTHS_THAT_RUN_ON = {
+    LineUse.BROKEN: math.inf,
+    LineUse.WRAPPED: NARROWEST_MARGIN,
+    LineUse.FLOWING: 2,
+}
+
+
+def use_of_lines(lines: list[str]) -> LineUse:
+    """What some filled lines of a text seem to hold."""
+    if is_wrapped(lines):
+        return LineUse.WRAPPED
+    return LineUse.BROKEN if has_broken_sentences(lines) else LineUse.PARAGRAPH
 
 
 def join_lines(pieces: Iterable[str], name: str, lines: LineUse) -> Iterator[Passage]:
@@ -100,10 +119,10 @@ def last_sentence_end(text: str) -> int:
     return match.end() if match else 0
 
 
-def _runs_on(line: str, following: str, margin: int | None) -> bool:
+def _runs_on(line: str, following: str, margin: float | None) -> bool:
     """Whether a line's paragraph goes on in the following line."""
     if margin is None or following.isspace():
         return False
     if len(line) >= margin or line.endswith("-\n"):
         return True
-    return line[-2:-1].islower() and following[0].islower()
+    return breaks_sentence(line, following)

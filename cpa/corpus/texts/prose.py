@@ -9,7 +9,7 @@ from cpa.corpus.markup import paragraphs
 from cpa.corpus.measures import count_function_words, share
 from cpa.corpus.passages import Passage
 from cpa.corpus.texts import line_breaks
-from cpa.corpus.texts.paragraphs import LineUse, join_lines
+from cpa.corpus.texts.paragraphs import LineUse, join_lines, use_of_lines
 from cpa.io.streams import TextStream
 
 _LEAST_FUNCTION_WORDS = 0.2  # their share in English prose
@@ -69,7 +69,7 @@ def passages(text: TextStream, lines: LineUse | None = None) -> Iterator[Passage
         pieces = _without_prefixes(pieces, _NUMBER)
         lines = lines or LineUse.PARAGRAPH
     if lines is None:
-        lines = LineUse.WRAPPED if line_breaks.is_wrapped(text.sample) else LineUse.PARAGRAPH
+        lines = use_of_lines(text.sample)
     if "\n>" in text.start or text.start.startswith(">"):
         pieces = line_breaks.without_reply_marks(pieces)
     if lines is LineUse.WRAPPED and line_breaks.is_double_spaced(text.start):
@@ -83,8 +83,8 @@ def passages_of_document(text: str, source: str) -> Iterator[Passage]:
     """The paragraphs of a text that is held in memory, such as one cell or field of a file."""
     lines = list(line_breaks.without_reply_marks(text.splitlines(keepends=True)))
     filled = [line.rstrip() for line in lines if line.strip()]
-    is_wrapped = len(filled) > 1 and line_breaks.is_wrapped(filled)
-    for passage in join_lines(lines, source, LineUse.WRAPPED if is_wrapped else LineUse.PARAGRAPH):
+    use = use_of_lines(filled) if len(filled) > 1 else LineUse.PARAGRAPH
+    for passage in join_lines(lines, source, use):
         yield Passage(passage.kind, passage.text, source)
 
 
