@@ -31,3 +31,30 @@ def test_a_title_may_start_with_a_number():
 def test_a_list_for_another_verb_is_refused():
     with pytest.raises(cpa.CpaError, match="the patterns are for 'bend', not 'fold'"):
         cpa.read_entry(write("list.txt", "\n".join(PATTERNS)), "fold")
+
+
+@pytest.mark.parametrize(
+    "shape", ["{p} – {m}", "- {p} - {m}", "• {p} → {m}", "- **{p}**: {m}", "* `{p}` — {m}"]
+)
+def test_an_implicature_may_stand_beside_its_pattern(shape):
+    patterns = [*PATTERNS, "Idiom: [[Human]] bend {the rules} [comment: or - less often - laws]"]
+    meanings = [*MEANINGS, "cheats: a little"]
+    lines = [shape.format(p=p, m=m) for p, m in zip(patterns, meanings, strict=True)]
+    assert cpa.convert(write("list.txt", "\n".join(lines)), "out.tsv") == 4
+    rows = cpa.read_entry("out.tsv").rows
+    assert [row.text for row in rows] == patterns
+    assert [row.implicature for row in rows] == meanings
+
+
+@pytest.mark.parametrize("bullet", ["", "• "])
+@pytest.mark.parametrize("pattern", ["it pour {with rain}", "there pour {out} [[Liquid]]"])
+def test_a_pattern_with_a_dummy_subject_is_no_implicature(bullet, pattern):
+    patterns = ["[[Human]] pour [[Liquid]]", pattern, "[[Liquid]] pour [NO OBJ]"]
+    entry = cpa.read_entry(write("list.txt", "\n".join(bullet + each for each in patterns)))
+    assert [row.text for row in entry.rows] == patterns
+
+
+def test_lines_with_a_column_of_lists_are_no_list_of_patterns():
+    rows = """id,text,label,Comments\n1,She bent it.,1,[]\n2,It bends.,2,['odd']\n"""
+    assert cpa.convert(write("doccano.csv", rows), "out.tsv", "bend") == 2
+    assert [line.label for line in cpa.read_lines("out.tsv")] == ["1", "2"]

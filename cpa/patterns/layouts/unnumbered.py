@@ -14,6 +14,8 @@ from cpa.support import limits
 BULLET = r"(?:[-*+•◦▪‣·–—o\uf0b7]|\(?[a-z][.)])[ \t\xa0]+|[•\uf0b7]"  # U+F0B7 is Word's own
 _LINE = re.compile(rf"(?P<start>\s*(?P<bullet>{BULLET})?)(?P<text>.*)")
 _IN_BRACKETS = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}")
+_MARKDOWN = re.compile(r"^(\*\*|`)(.+?)\1")  # bold type or code
+_SEPARATOR = re.compile(r" (?:--?|[–→]|[-=]>) |—|: ")
 _NOTATION = re.compile(r"[\[{]| \*")
 
 
@@ -21,7 +23,7 @@ def read(text: str, verb: str | None) -> list[PatternText]:
     """The patterns in a text, numbered in order.
 
     A pattern has notation and the verb, and starts as the first one does, with the same bullet
-    and indentation. Any other line below it is its implicature.
+    and indentation. Its implicature is beside it, or is any other line below it.
     """
     lines = [_parts(line) for line in text.splitlines()]
     verbs = [_verb_of(line) for _, line in lines]
@@ -41,7 +43,7 @@ def read(text: str, verb: str | None) -> list[PatternText]:
     numbers = {at: number for number, at in enumerate(patterns, 1)}
     rows = []
     for at in patterns:
-        pattern, _, implicature = lines[at][1].partition("\t")
+        pattern, implicature = _pattern_and_implicature(lines[at][1])
         below = [implicature]
         for following in range(at + 1, len(lines)):
             if following in numbers:
@@ -58,7 +60,21 @@ def _parts(line: str) -> tuple[str, str]:
     text = parts["text"].strip()
     if len(text) > 1 and text[0] == text[-1] and text[0] in '`"':
         text = text[1:-1]
+    text = _MARKDOWN.sub(r"\2", text, count=1)
     return re.sub("[a-z](?=[.)])", "a", parts["start"]), text
+
+
+def _pattern_and_implicature(line: str) -> tuple[str, str]:
+    """A line's pattern, and what follows it after a tab, or after a dash, arrow or colon."""
+    pattern, tab, implicature = line.partition("\t")
+    if tab:
+        return pattern, implicature
+    for separator in _SEPARATOR.finditer(line[: limits.PATTERN_CHARACTERS]):
+        before = line[: separator.start()]
+        is_outside = sum(map(before.count, "[{(")) == sum(map(before.count, "]})"))
+        if is_outside and _verb_of(before):  # a flag such as `Idiom:` has no verb
+            return before, line[separator.end() :]
+    return line, ""
 
 
 def _verb_of(line: str) -> str:
@@ -70,6 +86,6 @@ def _verb_of(line: str) -> str:
 
 
 def _is_statement(line: str, verb: str) -> bool:
-    words = re.findall(r"[a-z-]+", _IN_BRACKETS.sub("", line.partition("\t")[0]))
+    words = re.findall(r"[a-z-]+", _IN_BRACKETS.sub("", _pattern_and_implicature(line)[0]))
     forms = [word for word in words if word in verb_forms(verb)]
     return bool(forms) and inflection(forms[0], verb) == "s"
