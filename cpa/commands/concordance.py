@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cpa.commands.download import announce_downloads
 from cpa.commands.searches import query_test
-from cpa.corpus.candidates import CandidateFinder, NeededWords
+from cpa.corpus.candidates import CandidateFinder, NeededWords, base_form_advice
 from cpa.corpus.corpora import Corpus, Skipped
 from cpa.corpus.lines import Line, line_table
 from cpa.corpus.sampling import Search, UseTest
@@ -309,6 +309,9 @@ class _Options:
 
     def search(self, verbs: Sequence[str], corpus: Corpus) -> Search:
         """The search for some verbs, with its models downloaded if it needs any."""
+        for verb in verbs:
+            if advice := base_form_advice(verb):
+                log.warning(f"'{verb}' is not a verb's base form. {advice}")
         found_by = str(self.query or "")
         use_test: UseTest | None = None
         needed: NeededWords = ()

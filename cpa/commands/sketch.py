@@ -9,7 +9,7 @@ from pathlib import Path
 from cpa.commands.download import announce_downloads
 from cpa.commands.matchers import encoder_named, matcher_for
 from cpa.commands.searches import pattern_label
-from cpa.corpus.candidates import CandidateFinder
+from cpa.corpus.candidates import CandidateFinder, base_form_advice
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.corpora import Corpus
 from cpa.corpus.lines import Line
@@ -81,8 +81,9 @@ def sketch(
         The sketch.
 
     Raises:
-        CpaError: If the corpus or the concordance cannot be read or has no use of a verb, if the
-            entry has no such `pattern`, or if `output` may not be written.
+        CpaError: If the corpus or the concordance cannot be read or has no use of a verb, if a verb
+            is not in its base form, if the entry has no such `pattern`, or if
+            `output` may not be written.
 
     Example:
         This needs the fast parser, which is downloaded on first use.
@@ -133,6 +134,8 @@ class _Sketcher:
 
     def sketch(self, paths: VerbPaths, pattern: str, with_entry: bool = True) -> Sketch:
         if self.corpus:
+            if advice := base_form_advice(paths.verb):
+                raise CpaError(f"'{paths.verb}' is not a verb's base form", advice)
             return self._of_corpus(self.corpus, paths, pattern, with_entry)
         return self._of_concordance(paths, pattern, with_entry)
 

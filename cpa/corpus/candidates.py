@@ -14,7 +14,8 @@ from cpa.corpus.sentences import NOT_TEXT, sentences_of
 from cpa.corpus.texts import treebank
 from cpa.semantics.words.forms import FormIndex
 from cpa.semantics.words.nouns import word_keys
-from cpa.semantics.words.verbs import verb_forms
+from cpa.semantics.words.spelling import spellings
+from cpa.semantics.words.verbs import is_verb, verb_bases, verb_forms
 from cpa.support import limits
 from cpa.support.cache import digest
 
@@ -148,3 +149,14 @@ class CandidateFinder:
     @cached_property
     def _index(self) -> FormIndex:
         return FormIndex(self.verbs)
+
+
+def base_form_advice(verb: str) -> str:
+    """What to ask for in place of an inflected or phrasal verb; empty for any other word."""
+    first, *rest = verb.split() or [""]
+    if rest:
+        return f"Name '{first}' alone. `cpa concordance` then takes --particle and --preposition."
+    bases = verb_bases(first)
+    if bases and not any(map(is_verb, spellings(first))):
+        return f"Name the base form, '{bases[0]}', to find all its forms."
+    return ""

@@ -3,6 +3,7 @@
 The package is not called `sketch`, which would hide the function of that name. It holds:
 
     fillers         what each relation of one clause holds
+    names           the names that the tagger misses at the start of a sentence
     building        the sketch of some lines: `sketch_of`
     scores          logDice, and the frequencies that it needs
     lexical_sets    the semantic type under which each collocate is grouped

@@ -19,6 +19,7 @@ from cpa.patterns.model import Entry, Function
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.sketches.fillers import ADVERB, FUNCTIONS, GrammaticalFiller, Kind, fillers_of, is_use
 from cpa.sketches.lexical_sets import grouping_types
+from cpa.sketches.names import names_in, with_name_pooled
 from cpa.sketches.results import Collocate, Example, LexicalSet, Relation, Sketch, UseShare
 from cpa.sketches.scores import Background, log_dice
 from cpa.syntax.clause import Clause
@@ -118,9 +119,10 @@ def _sketch(
     uses = [use for use in distinct if _is_counted(use, verb, pattern)]
     has_patterns = bool(entry and entry.patterns)
     builder = _RelationBuilder(lexicon, Background(verb, len(distinct), frequencies), has_patterns)
+    names = names_in(use.line.text for use in distinct)
     relations = [
         builder.relation(function, name, occurrences)
-        for (function, name), occurrences in _by_relation(uses).items()
+        for (function, name), occurrences in _by_relation(uses, names).items()
     ]
     relations.sort(key=lambda each: (FUNCTIONS.index(each.function), -each.count, each.name))
     frames = [use.frame.number for use in uses if use.frame]
@@ -156,12 +158,15 @@ def _is_counted(use: _CountedUse, verb: str, pattern: str) -> bool:
     return is_use(use.clause, verb)
 
 
-def _by_relation(uses: Iterable[_CountedUse]) -> dict[tuple[str, str], list[_Occurrence]]:
+def _by_relation(
+    uses: Iterable[_CountedUse], names: frozenset[str]
+) -> dict[tuple[str, str], list[_Occurrence]]:
     """The fillers under each function and relation. A word counts once for each use."""
     occurrences = defaultdict(list)
     for use in uses:
         seen = set()
         for filler in fillers_of(use.clause, use.frame):
+            filler = with_name_pooled(filler, names)
             if (filler.relation, filler.lemma) not in seen:
                 seen.add((filler.relation, filler.lemma))
                 occurrences[filler.function, filler.relation].append((use, filler))

@@ -14,6 +14,7 @@ from cpa.syntax.clause import Clause, Prepositional, Span, Subclause, Use
 
 COORDINATED_VERB = "coordinated verb"
 ADVERB = "adverb"
+NAME = "(name)"  # what every name is counted as
 # The relations that a sketch has, in its order. Each preposition is one of its own.
 FUNCTIONS = (
     Function.SUBJECT, Function.OBJECT, Function.INDIRECT_OBJECT, Function.PARTICLE,
@@ -119,13 +120,15 @@ def _lemma_and_kind(phrase: Phrase, text: str) -> tuple[str, Kind]:
     if word in word_list("reflexives"):
         return "oneself", Kind.PRONOUN
     if phrase.is_name:
-        return "(name)", Kind.POOLED
+        return NAME, Kind.POOLED
     if phrase.tag in _PRONOUN_TAGS or word in word_list(*_PRONOUN_LISTS):
         return "I" if word == "i" else phrase.lemma, Kind.PRONOUN
     if phrase.tag == "CD" or not word[:1].isalpha():
         return "(number)", Kind.POOLED
     if _is_capitalised_within(phrase, text):
-        return "(name)", Kind.POOLED
+        return NAME, Kind.POOLED
+    if word in word_list("plural_nouns"):
+        return word, Kind.NOUN
     return phrase.lemma, Kind.NOUN if phrase.tag.startswith("NN") else Kind.WORD
 
 

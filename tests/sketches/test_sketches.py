@@ -280,3 +280,29 @@ def test_an_excerpt_keeps_the_verb_and_the_collocate_however_far_apart():
     short = excerpt(example, 30)
     assert (str(short), short.node) == ('bill that we … May was "paid"', "paid")
     assert str(excerpt(example, 100)) == text
+
+
+def test_a_plural_with_a_meaning_of_its_own_is_listed_as_it_is():
+    lines = [line_of("The media <paid> the damages."), line_of("The farmers <paid> for the data.")]
+    sketch = sketch_of_lines(lines)
+    assert counts(sketch, "subject") == {"media": 1, "farmer": 1}
+    assert (counts(sketch, "object"), counts(sketch, "for")) == ({"damages": 1}, {"data": 1})
+
+
+@pytest.mark.parametrize(("inside", "subjects"), [("Money", {}), ("money", {"money": 1})])
+def test_a_first_word_is_a_name_if_it_has_a_capital_elsewhere(inside, subjects):
+    lines = [line_of("Money <pays> the rent."), line_of(f"We <paid> for {inside} twice.")]
+    assert counts(sketch_of_lines(lines), "subject") == subjects
+
+
+@pytest.mark.parametrize(
+    ("verb", "advice"), [("paid", "base form, 'pay'"), ("pay off", "'pay' alone")]
+)
+def test_an_inflected_or_phrasal_verb_is_refused(corpus, verb, advice):
+    with pytest.raises(CpaError, match=advice):
+        cpa.sketch(verb, corpus)
+
+
+def test_a_concordance_of_one_form_is_drawn_with_a_warning(corpus):
+    result = run_cpa("concordance", "paid", *corpus, "--all-forms")
+    assert "base form, 'pay'" in result.err
