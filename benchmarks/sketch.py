@@ -81,6 +81,18 @@ def pairs(data: Path) -> None:
         for gold_name, gold in golds.items():
             for system, found in systems.items():
                 print(f"{name}, {system}, against {gold_name}: {_scores(found, gold)}", flush=True)
+                whole = [list(map(_with_whole_names, each, sentences)) for each in (found, gold)]
+                print(f"    with any word of a name as its head: {_scores(*whole)}", flush=True)
+
+
+def _with_whole_names(found: set[Pair], sentence: Sentence) -> set[Pair]:
+    """Pairs with each name at its first word, which is the treebank's head. spaCy's is the last."""
+    first_words = {
+        word.start: sentence.words[word.head].start
+        for word in sentence.words
+        if word.relation.startswith("flat")
+    }
+    return {(verb, relation, first_words.get(noun, noun)) for verb, relation, noun in found}
 
 
 def _is_scored(sentence: Sentence, start: int) -> bool:
