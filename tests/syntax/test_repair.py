@@ -100,3 +100,14 @@ def test_an_object_is_only_a_guess_at_the_subject_of_a_purpose(governor, is_gues
     )
     (subject,) = clause_at(tree, 3, text).subjects
     assert subject.inferred == is_guess
+
+
+@pytest.mark.parametrize(
+    ("between", "slots"),
+    [(",/,", "O=books"), (":/:", "O=books"), ("some/DT", "O=novels I=books")],
+)
+def test_an_object_after_a_comma_makes_no_indirect_object(between, slots):
+    tree, text = tree_of(
+        "sell/VB/0/ROOT", "books/NNS/0/dobj", f"{between}/0/dep", "novels/NNS/0/dobj"
+    )
+    assert summary(clause_at(tree, 0, text)) == slots

@@ -12,6 +12,7 @@ from cpa.syntax.repair.adverbials import VerbAdverbials
 from cpa.syntax.repair.objects import (
     direct_objects,
     indirect_objects,
+    is_afterthought,
     is_split_compound,
     misparsed_object,
 )
@@ -148,7 +149,11 @@ def _objects_and_complements(tree: Tree, verb: int) -> Arguments:
     )
     has_two_objects = len(arguments.objects) == 2 and min(arguments.objects) > verb
     if has_two_objects and not arguments.indirect_objects:
-        arguments.indirect_objects = [arguments.objects.pop(0)]
+        first, second = arguments.objects
+        if is_afterthought(tree, first, second):
+            arguments.objects = [first]
+        else:
+            arguments.indirect_objects, arguments.objects = [first], [second]
     if arguments.indirect_objects and arguments.objects:
         if is_split_compound(tree, arguments.indirect_objects[0], arguments.objects[0]):
             arguments.indirect_objects = []

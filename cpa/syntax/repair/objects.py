@@ -28,6 +28,14 @@ def indirect_objects(tree: Tree, verb: int) -> list[int]:
     return [token for token in datives if not is_preposition(tree.lower[token])]
 
 
+def is_afterthought(tree: Tree, first: int, second: int) -> bool:
+    """Whether a second object only adds to the first: `launched a flight: a short one`."""
+    before = tree.first(second) - 1
+    if tree.tag(before) == "``":
+        before -= 1
+    return tree.tags[first] in ("NN", "NNS") and tree.tag(before) in (",", ":")
+
+
 def is_split_compound(tree: Tree, first: int, second: int) -> bool:
     """Whether two objects are one, as in `a public relations offensive`: `a` needs a singular."""
     opener = tree.first(first)
