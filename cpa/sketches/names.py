@@ -22,7 +22,8 @@ def names_in(sentences: Iterable[str]) -> frozenset[str]:
 
 
 def with_name_pooled(filler: GrammaticalFiller, names: frozenset[str]) -> GrammaticalFiller:
-    """The filler as a name, if it is a noun that is written as one of the `names`."""
-    if filler.kind is Kind.NOUN and filler.phrase and filler.phrase.word in names:
+    """The filler as a name, if it is a noun that has a capital and is one of the `names`."""
+    word = filler.phrase.word if filler.phrase else ""
+    if filler.kind is Kind.NOUN and word[:1].isupper() and word.title() in names:
         return filler._replace(lemma=NAME, kind=Kind.POOLED)
     return filler

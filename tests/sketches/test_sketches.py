@@ -290,8 +290,9 @@ def test_a_plural_with_a_meaning_of_its_own_is_listed_as_it_is():
 
 
 @pytest.mark.parametrize(("inside", "subjects"), [("Money", {}), ("money", {"money": 1})])
-def test_a_first_word_is_a_name_if_it_has_a_capital_elsewhere(inside, subjects):
-    lines = [line_of("Money <pays> the rent."), line_of(f"We <paid> for {inside} twice.")]
+@pytest.mark.parametrize("first", ["Money", "MONEY"])
+def test_a_first_word_is_a_name_if_it_has_a_capital_elsewhere(first, inside, subjects):
+    lines = [line_of(f"{first} <pays> the rent."), line_of(f"We <paid> for {inside} twice.")]
     assert counts(sketch_of_lines(lines), "subject") == subjects
 
 
