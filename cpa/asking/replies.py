@@ -46,7 +46,10 @@ class Fault(StrEnum):
 
 _EXPLANATIONS = {
     Fault.NO_ANSWERS: "there is no line's code with a label after it",
-    Fault.CUT_OFF: "the reply is cut off; ask again, or add END after a pasted one that is whole",
+    Fault.CUT_OFF: (
+        "the reply is cut off; ask again with a smaller --batch, "
+        "or add END after a pasted one that is whole"
+    ),
     Fault.OTHER_ENTRY: "the reply is to an older wording or numbering of the entry, or another verb",
     Fault.UNKNOWN_LINE: "no line has the code",
     Fault.REPEATED_LINE: "a line has different answers",

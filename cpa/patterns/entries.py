@@ -31,11 +31,11 @@ _PATTERN_LINE = re.compile(
     r"""
     \s* (?: \d+\W | PATTERN\b | \[ (?! [^\]]*\d\] ) )  # a number, a prefix, or a slot but no [1]
     (?! .* (?: <\s*\w+\s*> | \t.*\t.*\.\w+\s*$ ) )  # no <target> or file name, as concordances have
-    .* [\[{]
+    .* [\[{] (?! \] | ["'] )  # a slot, but no list of JSON or Python, as doccano writes in CSV
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_BULLET = re.compile(rf"^\s*(?:{unnumbered.BULLET})`?")
+_BULLET = re.compile(rf"^\s*(?:{unnumbered.BULLET})(?:`|\*\*)?")
 _ROW_WITH_TYPES = re.compile(r"^\d+[\t;,][^\t\n]*\[[^\t\n]*[\t;,][^\t\n]*\[\[", re.MULTILINE)
 # A brace, and then a key that an entry starts with or else a new line, which JSON Lines never has.
 _JSON_START = re.compile(rb'[^\w\[]*\{\s*("(data"\s*:\s*\[|format")|\r?\n)')

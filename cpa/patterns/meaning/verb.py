@@ -62,7 +62,7 @@ def _verb_candidates(text: str) -> Iterator[tuple[_VerbRank, str]]:
                 yield _VerbRank.CAPITALISED, token.lower()
             continue
         is_minor = _is_auxiliary_word(token) or is_function_word(token)
-        is_minor = is_minor or token in word_list("pattern_conjunctions")
+        is_minor = is_minor or token in word_list("pattern_conjunctions", "dummy_subjects")
         previous = text_at(tokens, position - 1)
         if not enclosing:
             yield _VerbRank.FUNCTION_WORD if is_minor else _VerbRank.PLAIN, str(token)
