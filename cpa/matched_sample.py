@@ -138,7 +138,7 @@ class MatchedSample:
         if not matches:
             # The reference holds how common each pattern is, which a search would distort.
             random = [prepared[row] for row, line in enumerate(lines) if not line.found_by]
-            matches = matcher.match_prepared(prepared, matcher.reference(random or prepared))
+            matches = matcher.match_together(prepared, among=random)
         numbers = set(matcher.entry.numbers)
         given = [_given_pattern(line.label, numbers) for line in lines]
         used = [_answer_for(line, matches[row], answers or {}) for row, line in enumerate(lines)]

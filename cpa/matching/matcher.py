@@ -91,11 +91,12 @@ class Matcher:
         )
         # An empty entry is scored as if it had the bare verb, so that non-verbs are still found.
         bare_verb = Pattern(VerbForm(entry.verb, entry.verb), slots=(), verb_position=0)
+        self._cache = score_cache or ScoreCache()
         self._scorer = FormScorer(
             patterns=self.patterns or [bare_verb],
             lexicon=self.lexicon,
             weights=self.weights[Question.PATTERN],
-            cache=score_cache or ScoreCache(),
+            cache=self._cache,
         )
 
     @checked
@@ -129,8 +130,24 @@ class Matcher:
         Raises:
             CpaError: `clauses` is no list of clauses, or the encoder cannot be fetched or run.
         """
-        lines = self.prepare(clauses)
-        return self.match_prepared(lines, self.reference(lines))
+        return self.match_together(self.prepare(clauses))
+
+    def match_together(
+        self, lines: Sequence[PreparedLine], among: Sequence[PreparedLine] = ()
+    ) -> list[Match]:
+        """The matches of some lines, with their own `reference`.
+
+        Args:
+            lines: From `prepare`.
+            among: Those of them from which the reference is drawn. By default, all.
+
+        Returns:
+            A match for each line, as `match_all` gives it.
+        """
+        sample = _reference_sample(among or lines)
+        # The sample's lines are scored twice, but their slots are tested only once.
+        with self._cache.also_keeping(each for line in sample for each in line.readings):
+            return self.match_prepared(lines, self.reference(sample))
 
     def prepare(self, clauses: Sequence[Clause]) -> list[PreparedLine]:
         """The clauses with their vectors, and with their nouns typed.
@@ -155,7 +172,7 @@ class Matcher:
         Returns:
             A reference that holds for this entry alone, or None if there are not two sentences.
         """
-        sample = reference_sample(lines, lambda line: (line.clause.text, line.clause.span[0]))
+        sample = _reference_sample(lines)
         if len({line.sentence_hash for line in sample}) < 2:
             return None
         usages = [line.usage for line in sample]
@@ -273,3 +290,7 @@ class Matcher:
         for pattern, share in zip(self.patterns, probabilities.patterns[row].tolist(), strict=True):
             by_label[pattern.number] = by_label.get(pattern.number, 0.0) + some_pattern * share
         return by_label
+
+
+def _reference_sample(lines: Sequence[PreparedLine]) -> list[PreparedLine]:
+    return reference_sample(lines, lambda line: (line.clause.text, line.clause.span[0]))

@@ -110,9 +110,12 @@ class WantedTypes:
 
     def _share_in(self, meaning: Meaning) -> float:
         """The share of a word's uses that have one of the types."""
-        by_wordnet = sum(meaning.hypernyms.get(synset, 0.0) for synset in self._type_synsets)
-        by_ontology = sum(meaning.types.get(name, 0.0) for name in self.names)
-        return min(1.0, by_wordnet + by_ontology)
+        share = 0.0
+        for synset in self._type_synsets:
+            share += meaning.hypernyms.get(synset, 0.0)
+        for name in self.names:
+            share += meaning.types.get(name, 0.0)
+        return min(1.0, share)
 
     def _other_sense_share(self, filler: Filler) -> float:
         """How far the word has the types out of context, or by a reading that its kind of noun has."""
@@ -205,7 +208,11 @@ def _shared_concreteness(lineages: Sequence[Iterable[str]]) -> float | None:
 
 def _largest_share(meaning: Meaning, type_names: Iterable[str]) -> float:
     """The largest share of a word's uses that any one of the types has."""
-    return min(1.0, max((meaning.types.get(name, 0.0) for name in type_names), default=0.0))
+    largest = 0.0
+    for name in type_names:
+        if name in meaning.types:
+            largest = max(largest, meaning.types[name])
+    return min(1.0, largest)
 
 
 def _narrowness(breadth: float) -> float:
