@@ -24,6 +24,7 @@ from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.meaning import HeadKind
 from cpa.semantics.phrase import Phrase
 from cpa.semantics.words.nouns import noun_bases
+from cpa.support.shares import share_in_words
 
 _MOST_NOUNS_SHOWN = 15  # for each slot
 _LEAST_TYPE_SHARE = 0.5  # of a noun's meaning, for it to be listed under a type
@@ -148,7 +149,7 @@ def _sense(
         rows = sample.by_label[pattern.number]
         if sample.random_uses:
             fraction = sample.share(rows) or 0.0
-            share = _share_in_words(fraction, sample, has_lines=bool(rows))
+            share = _share_of_uses(fraction, sample, has_lines=bool(rows))
         # A noun that was searched for would seem to be the commonest in its slot.
         lines = [sample.lines[row] for row in sample.random_rows(rows)]
         norms = [matched for matched in lines if example_rank(matched) <= ExampleRank.SURE_NORM]
@@ -216,17 +217,14 @@ def _count_labelled_uses(sample: MatchedSample) -> int:
     return sum(1 for matched in sample.random_uses if matched.given)
 
 
-def _share_in_words(fraction: float, sample: MatchedSample, has_lines: bool) -> str:
-    """A pattern's share of the verb uses as a percentage, which is never rounded to none or to all."""
-    percent = round(fraction * 100)
+def _share_of_uses(fraction: float, sample: MatchedSample, has_lines: bool) -> str:
+    """A pattern's share of the verb uses, for readers."""
+    is_estimate = _count_labelled_uses(sample) < len(sample.random_uses)
     if fraction == 0 and has_lines:
         return "not in the sample"  # only a search has found it
-    if percent == 0 and has_lines:
-        return "under 1%"
-    if percent == 100 and fraction < 1:
-        return "over 99%"
-    is_estimate = _count_labelled_uses(sample) < len(sample.random_uses)
-    return f"about {percent}%" if is_estimate else f"{percent}%"
+    if fraction == 0 and is_estimate:
+        return "none found"
+    return share_in_words(fraction, is_estimate)
 
 
 def _known_types(slot: Slot, ontology: Hierarchy) -> dict[str, str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from cpa.coverage.results import Coverage
 from cpa.matching.verdict import Certainty, Verdict
 from cpa.reports.layout import between, counted, percent
+from cpa.support.shares import share_in_words
 
 _SHARE_WORTH_ADVICE = 0.1  # of the verb uses; fewer doubtful or ungrouped lines go unmentioned
 
@@ -24,7 +25,7 @@ def coverage_summary(coverage: Coverage) -> list[str]:
         lines = counted(coverage.lines, "line")
         return [f"{coverage.verb}: there is nothing to cover, with no verb use in {lines}."]
     all_labelled = coverage.certainty[Certainty.LABELLED] == coverage.verb_uses
-    share = f"{coverage.covered:.0%}" if all_labelled else f"about {coverage.covered:.0%}"
+    share = share_in_words(coverage.covered, is_estimate=not all_labelled)
     summary = [
         f"{coverage.verb}: the entry covers {share} of the verb's uses "
         f"(95% interval {between(coverage.interval, decimals=0)}).",
@@ -50,14 +51,15 @@ def coverage_summary(coverage: Coverage) -> list[str]:
     return summary
 
 
-def next_steps(coverage: Coverage) -> list[str]:
+def next_steps(coverage: Coverage, where_lines_are: str = "`--html`") -> list[str]:
     """What the entry's writer should do, the most pressing first."""
+    for_gaps = _steps_for_gaps(coverage, where_lines_are)
     if coverage.covered is None:
         draw = f"Add a random sample, with `cpa concordance {coverage.verb} CORPUS --add`."
-        return [draw, *_repairs(coverage), *_steps_for_gaps(coverage)]
+        return [draw, *_repairs(coverage), *for_gaps]
     if not coverage.verb_uses:
         return [f"Draw more lines, with `cpa concordance {coverage.verb} CORPUS`."]
-    return [*_repairs(coverage), *_steps_for_gaps(coverage), *_further_steps(coverage)]
+    return [*_repairs(coverage), *for_gaps, *_further_steps(coverage)]
 
 
 def _line_counts(coverage: Coverage, all_labelled: bool) -> str:
@@ -104,7 +106,7 @@ def _repairs(coverage: Coverage) -> Iterator[str]:
         )
 
 
-def _steps_for_gaps(coverage: Coverage) -> Iterator[str]:
+def _steps_for_gaps(coverage: Coverage, where_lines_are: str) -> Iterator[str]:
     if coverage.gaps:
         likely = [str(rank) for rank, gap in enumerate(coverage.gaps, 1) if gap.is_likely]
         if likely:
@@ -123,7 +125,7 @@ def _steps_for_gaps(coverage: Coverage) -> Iterator[str]:
     ]
     if len(ungrouped) > _SHARE_WORTH_ADVICE * coverage.verb_uses:
         lines = counted(len(ungrouped), "line")
-        yield f"The gaps leave out {lines} with no pattern: `--html` shows every line."
+        yield f"The gaps leave out {lines} with no pattern: {where_lines_are} shows every line."
 
 
 def _further_steps(coverage: Coverage) -> Iterator[str]:

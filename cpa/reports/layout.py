@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from cpa.support.shares import percent as percent
 
 _LONGEST_NUMBER = 17  # characters; a longer cell is text that happens to start with a digit
 _TARGET = r"<([\w'’-]+)>"
@@ -12,11 +14,16 @@ _TARGET = r"<([\w'’-]+)>"
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """A table with a title. A cell may be anything that prints, or a `MarkedSentence`."""
+    """A table with a title. A cell may be anything that prints, or a `MarkedSentence`.
+
+    Attributes:
+        terms: What some of the headings mean. A page shows this with the table.
+    """
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
+    terms: Mapping[str, str] = field(default_factory=dict)
 
     def numeric_columns(self) -> list[bool]:
         """For each column, whether it holds only numbers and so is aligned to the right."""
@@ -49,14 +56,20 @@ Report = list[str | Paragraph | Grid]
 
 
 def grid(
-    title: str, header: Sequence[str], rows: Iterable[Sequence[object]], most: int | None = None
+    title: str,
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    most: int | None = None,
+    *,
+    terms: Mapping[str, str] | None = None,
 ) -> list[Grid]:
     """A list of one table, or of none if it has no rows. If it is cut to `most`, its title says so."""
     all_rows = list(rows)
     if not all_rows:
         return []
     shown = all_rows[:most]
-    return [Grid(titled_with_cut(title, len(shown), len(all_rows)), header, shown)]
+    title = titled_with_cut(title, len(shown), len(all_rows))
+    return [Grid(title=title, header=header, rows=shown, terms=terms or {})]
 
 
 def titled_with_cut(title: str, shown: int, total: int) -> str:
@@ -67,11 +80,6 @@ def titled_with_cut(title: str, shown: int, total: int) -> str:
 def counted(count: int, noun: str) -> str:
     """A count with its noun: `1 line`, or `1,200 lines`."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
-def percent(share: float | None) -> str:
-    """A share from 0 to 1 as `12.5%`, or `-` for None."""
-    return "-" if share is None else f"{100 * share:.1f}%"
 
 
 def between(interval: Sequence[float], decimals: int = 1) -> str:
@@ -105,5 +113,5 @@ def with_implicature(pattern: str, implicature: str) -> str:
 
 
 def _is_number_or_empty(cell: object) -> bool:
-    text = str(cell).lstrip("+-")
+    text = str(cell).lstrip("+-<>")
     return not text or (text[0].isdigit() and len(text) <= _LONGEST_NUMBER)

@@ -10,6 +10,7 @@ from cpa.corpus.labels import UNCLASSIFIED
 from cpa.patterns.model import Function
 from cpa.reports.layout import Grid, MarkedSentence, Report, counted, grid, tally
 from cpa.sketches.results import Collocate, Contrast, Example, Relation, Sketch, UseShare
+from cpa.support.shares import percent, share_in_words
 
 DEFAULT_LIMIT = 10  # collocates for a relation
 UNEXPLAINED_MARK = "!"
@@ -46,7 +47,8 @@ def summary(sketch: Sketch) -> str:
     else:
         source = f"the corpus's {counted(sketch.hits, 'hit')}"
     lines = [
-        f"{subject}: {counted(sketch.uses, 'use')} in {source}. {sketch.passive:.0%} are passive."
+        f"{subject}: {counted(sketch.uses, 'use')} in {source}. "
+        f"{share_in_words(sketch.passive).capitalize()} are passive."
     ]
     if sketch.found_by_search:
         lines.append(f"Left out, as found by a search: {counted(sketch.found_by_search, 'line')}.")
@@ -56,7 +58,7 @@ def summary(sketch: Sketch) -> str:
 
 
 def _percentages(shares: Sequence[UseShare]) -> str:
-    items = [f"{share.description or share.name} {share.share:.0%}" for share in shares]
+    items = [f"{share.description or share.name} {percent(share.share, 0)}" for share in shares]
     if len(items) > _SHARES_SHOWN:
         items[_SHARES_SHOWN:] = ["..."]
     return ", ".join(items)
@@ -67,7 +69,7 @@ def pattern_table(sketch: Sketch) -> list[Grid]:
     rows = []
     for share in sketch.patterns:
         text = "(no pattern)" if share.name == UNCLASSIFIED else share.description
-        rows.append((share.name, share.count, f"{share.share:.0%}", text))
+        rows.append((share.name, share.count, percent(share.share, 0), text))
     title = f"Patterns ({UNEXPLAINED_MARK} below marks a word that no pattern accounts for)"
     return grid(title, ["No.", "Uses", "Share", "Pattern"], rows)
 
@@ -102,7 +104,7 @@ def title_of(relation: Relation) -> str:
 
 def size_of(relation: Relation, sketch: Sketch) -> str:
     """How many of the uses have a relation."""
-    return f"{counted(relation.count, 'use')}, {relation.count / sketch.uses:.0%}"
+    return f"{counted(relation.count, 'use')}, {percent(relation.count / sketch.uses, 0)}"
 
 
 def rest_of(relation: Relation) -> str:
@@ -209,7 +211,9 @@ def contrast_tables(sketch: Sketch, limit: int) -> list[Grid]:
         for verb in (sketch.verb, "", other.verb):
             group = [contrast for contrast in contrasts if contrast.prefers == verb]
             rows += _contrast_rows(f"Mostly {verb}" if verb else "Both", group[: (limit + 1) // 2])
-        shares = ", ".join(f"{each.verb} {_share_with(each, name):.0%}" for each in (sketch, other))
+        shares = ", ".join(
+            f"{each.verb} {percent(_share_with(each, name), 0)}" for each in (sketch, other)
+        )
         tables += grid(f"{title_of(shown[name])}: {shares}", header, rows)
     return tables
 
