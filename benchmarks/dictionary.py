@@ -52,7 +52,7 @@ def publishing(data: Path) -> None:
     import jsonschema  # only this part needs the `dev` extra
 
     with copied_workspace(data) as workspace:
-        for name in ("site", "all.docx", "all.json"):
+        for name in ("site", "all.docx", "all.json", "all.xml"):
             print(name, command_cost("publish", "--workspace", workspace, "-o", workspace / name))
         schema = json.loads((data.parent / "schemas/dmlex.schema.json").read_bytes())
         jsonschema.validate(json.loads((workspace / "all.json").read_bytes()), schema)
