@@ -14,6 +14,7 @@ from cpa.dictionary.articles import Article, Sense, SlotNouns
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.words.verbs import verb_forms
 from cpa.support.cache import digest
+from cpa.support.display import without_controls
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -53,7 +54,7 @@ def site_files(
     )
 
     def render(template: str, **values: object) -> str:
-        return templates.get_template(template).render(values)
+        return without_controls(templates.get_template(template).render(values))
 
     yield "index.html", render("index.html", articles=articles, by_initial=_by_initial(articles))
     yield "types.html", render("types.html")

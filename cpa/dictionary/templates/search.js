@@ -113,7 +113,7 @@ function showResults() {
   const results = isSearching ? search(words) : [];
   resultsSection.hidden = !isSearching;
   indexSection.hidden = isSearching;
-  statusLine.textContent = countInWords(results.length);
+  statusLine.textContent = isSearching ? countInWords(results.length) : "";
   const rows = results.slice(0, MOST_RESULTS).map(resultRow);
   resultsSection.querySelector("ul").replaceChildren(...rows);
 }
