@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from cpa.coverage.results import NO_VALUE, Coverage
+from cpa.reports import coverage_terms
 from cpa.reports.check import problem_counts
 from cpa.reports.coverage_summary import coverage_summary, next_steps
 from cpa.reports.layout import (
@@ -117,7 +118,7 @@ def _breakdown_table(coverage: Coverage, most_rows: int | None) -> list[Grid]:
         for subset in coverage.by
     ]
     header = ["Value", "Lines", "Verb uses", "Covered", "95% interval", "Commonest patterns"]
-    return grid("Breakdown", header, rows, most_rows)
+    return grid("Breakdown", header, rows, most_rows, terms=coverage_terms.BREAKDOWN)
 
 
 def _competing_table(
@@ -128,7 +129,9 @@ def _competing_table(
         patterns = "\n".join(wording[number] for number in pair.patterns)
         rows.append((patterns, pair.lines, shortened(pair.example)))
     title = "Patterns that compete for the same lines"
-    return grid(title, ["Patterns", "Lines", "Example"], rows, most_rows)
+    return grid(
+        title, ["Patterns", "Lines", "Example"], rows, most_rows, terms=coverage_terms.COMPETING
+    )
 
 
 def _disagreements_table(
@@ -139,17 +142,19 @@ def _disagreements_table(
         number = line.matched.partition(".")[0]
         rows.append((line.id, line.label, wording.get(number, line.matched), shortened(line.text)))
     title = "Labelled lines that the entry alone reads otherwise"
-    return grid(title, ["Id", "Label", "By the entry", "Line"], rows, most_rows)
+    header = ["Id", "Label", "By the entry", "Line"]
+    return grid(title, header, rows, most_rows, terms=coverage_terms.DISAGREEMENTS)
 
 
 def workspace_report(workspace: WorkspaceCoverage) -> Report:
+    """Every verb's coverage and status, and why any verb was skipped."""
+    skipped = [f"Skipped {verb}: {reason}" for verb, reason in workspace.skipped.items()]
+    return [*workspace_tables(workspace), *skipped]
+
+
+def workspace_tables(workspace: WorkspaceCoverage) -> Report:
     """Every verb's coverage and status, in two tables so that each fits a terminal."""
-    return [
-        *_verbs_table(workspace),
-        *_notes_on_shares(workspace),
-        *_status_table(workspace),
-        *(f"Skipped {verb}: {reason}" for verb, reason in workspace.skipped.items()),
-    ]
+    return [*_verbs_table(workspace), *_notes_on_shares(workspace), *_status_table(workspace)]
 
 
 def _verbs_table(workspace: WorkspaceCoverage) -> list[Grid]:
@@ -157,9 +162,9 @@ def _verbs_table(workspace: WorkspaceCoverage) -> list[Grid]:
         (
             coverage.verb,
             len(coverage.patterns),
-            percent(coverage.covered),
-            between(coverage.interval) if coverage.interval else "-",
-            percent(coverage.norms),
+            percent(coverage.covered) if coverage.verb_uses else "-",
+            between(coverage.interval) if coverage.interval and coverage.verb_uses else "-",
+            percent(coverage.norms) if coverage.verb_uses else "-",
             percent(coverage.agreement),
             len(coverage.gaps),
             len(coverage.unmatched),
@@ -176,7 +181,7 @@ def _verbs_table(workspace: WorkspaceCoverage) -> list[Grid]:
         "Gaps",
         "Unmatched",
     ]
-    return grid("Coverage", header, rows)
+    return grid("Coverage", header, rows, terms=coverage_terms.VERBS)
 
 
 def _notes_on_shares(workspace: WorkspaceCoverage) -> list[str]:
@@ -207,13 +212,13 @@ def _status_table(workspace: WorkspaceCoverage) -> list[Grid]:
         for verb, status in workspace.status.items()
     ]
     header = ["Verb", "Lines", "Labelled", "Annotators agree", "Findings", "Model"]
-    return grid("Work", header, rows)
+    return grid("Work", header, rows, terms=coverage_terms.WORK)
 
 
 def _agreement_cell(agreement: AgreementSummary | None) -> str:
     if agreement is None:
         return "-"
-    cell = f"{agreement.observed:.0%} of {agreement.lines}"
+    cell = f"{percent(agreement.observed, 0)} of {agreement.lines}"
     if agreement.kappa is not None:
         cell += f", kappa {agreement.kappa:.2f}"
     return cell

@@ -1,17 +1,22 @@
-"""The pages of `cpa coverage --html`."""
+"""The pages of `cpa coverage --html`, for a reader who has read nothing else."""
 
 from __future__ import annotations
 
 import random
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from cpa.corpus.labels import names_pattern
-from cpa.reports import plots
-from cpa.reports.coverage import further_tables, workspace_report
-from cpa.reports.coverage_summary import coverage_summary, next_steps
+from cpa.matching.verdict import Certainty
+from cpa.reports import coverage_terms, plots
+from cpa.reports.coverage import further_tables, workspace_tables
+from cpa.reports.coverage_summary import next_steps
 from cpa.reports.highlighting import Piece, deviations, highlighted
+from cpa.reports.layout import Grid, grid
 from cpa.reports.pages import write_page
+from cpa.reports.provenance import corpus_of, date_of, without_folders
 from cpa.reports.suggest import gap_advice
 
 if TYPE_CHECKING:
@@ -40,15 +45,19 @@ class _ConcordanceRow(NamedTuple):
 
 def coverage_page(coverage: Coverage, path: Path) -> None:
     """Write the page of one verb, which ends in a concordance that can be filtered."""
+    coverage = _without_paths(coverage)
     write_page(
         path,
         f"Coverage of {coverage.verb}",
-        [] if coverage.covered is None else [_shares_plot(coverage), _growth_plot(coverage)],
+        [_shares_plot(coverage), _growth_plot(coverage)] if coverage.verb_uses else [],
         further_tables(coverage, _ROWS_SHOWN),
-        summary=coverage_summary(coverage),
         template="coverage.html",
         coverage=coverage,
-        steps=next_steps(coverage),
+        is_estimate=_is_estimate(coverage),
+        corpus=_corpus(coverage),
+        date=date_of(coverage.input_paths),
+        terms=coverage_terms,
+        steps=next_steps(coverage, where_lines_are="the concordance below"),
         gap_advice=gap_advice,
         concordance=_concordance_rows(coverage),
     )
@@ -59,12 +68,64 @@ def workspace_page(workspace: WorkspaceCoverage, path: Path) -> None:
     verbs = []
     series: dict[str, list[float]] = {"covered": [], "norms": []}
     for coverage in workspace.verbs:
-        if coverage.covered is not None and coverage.norms is not None:
+        if coverage.covered is not None and coverage.norms is not None and coverage.verb_uses:
             verbs.append(coverage.verb)
             series["covered"].append(100 * coverage.covered)
             series["norms"].append(100 * coverage.norms)
-    figure = plots.bars("Coverage", verbs, series, "% of verb uses")
-    write_page(path, "Coverage of the workspace", [figure], workspace_report(workspace))
+    measured = [coverage for coverage in workspace.verbs if coverage.verb_uses]
+    lines = (matched.line for coverage in workspace.verbs for matched in coverage.sample.lines)
+    write_page(
+        path,
+        "Coverage of the dictionary",
+        [plots.bars("Coverage of each verb", verbs, series, "% of verb uses")] if verbs else [],
+        [*workspace_tables(workspace), *_samples_table(workspace)],
+        template="workspace.html",
+        workspace=workspace,
+        measured=sorted(measured, key=lambda coverage: coverage.covered or 0),
+        is_estimate=any(map(_is_estimate, measured)),
+        corpus=corpus_of(lines),
+        date=date_of(file for coverage in workspace.verbs for file in coverage.input_paths),
+    )
+
+
+def _is_estimate(coverage: Coverage) -> bool:
+    return coverage.certainty[Certainty.LABELLED] < coverage.verb_uses
+
+
+def _corpus(coverage: Coverage) -> str:
+    return corpus_of(matched.line for matched in coverage.sample.lines)
+
+
+def _without_paths(coverage: Coverage) -> Coverage:
+    """The coverage with no folders in its sources, its ids or the names of its language models."""
+    subsets = []
+    times_met: Counter[str] = Counter()
+    for subset in coverage.by:
+        name = without_folders(subset.value)
+        times_met[name] += 1
+        if times_met[name] > 1:  # files of one name, in different folders
+            name += f" ({times_met[name]})"
+        subsets.append(replace(subset, value=name))
+    models: Counter[str] = Counter()
+    for model, count in coverage.model_labelled.items():
+        models[without_folders(model)] += count
+    disagreements = [replace(line, id=without_folders(line.id)) for line in coverage.disagreements]
+    return replace(coverage, by=subsets, model_labelled=models, disagreements=disagreements)
+
+
+def _samples_table(workspace: WorkspaceCoverage) -> list[Grid]:
+    rows = [
+        (
+            coverage.verb,
+            _corpus(coverage) or "not recorded",
+            coverage.lines,
+            coverage.verb_uses,
+            date_of(coverage.input_paths),
+        )
+        for coverage in workspace.verbs
+    ]
+    header = ["Verb", "Corpus", "Sample", "Verb uses", "Date"]
+    return grid("Samples", header, rows, terms=coverage_terms.SAMPLES)
 
 
 def _shares_plot(coverage: Coverage) -> str:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from cpa.io.writing import write_text
-from cpa.reports.layout import Report, percent, shortened, tally
+from cpa.reports.layout import Report, counted, shortened, tally
 from cpa.support.display import without_controls
+from cpa.support.shares import percent, share_in_words
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -32,7 +33,13 @@ def write_page(
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(percent=percent, tally=tally, shortened=shortened)
+    environment.filters.update(
+        counted=counted,
+        percent=percent,
+        share_in_words=share_in_words,
+        shortened=shortened,
+        tally=tally,
+    )
     page = environment.get_template(template).render(
         title=title, summary=summary, figures=figures, report=report, **variables
     )
