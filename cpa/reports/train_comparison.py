@@ -7,10 +7,51 @@ from cpa.classifiers.paper.sets import PAPER_MODELS
 from cpa.reports.layout import Grid, Report, grid, percent
 
 _MODELS = (BASELINE, *PAPER_MODELS)
-_BEST_MODEL_TITLES = {UNIVERSAL: "universal", BEST: "tailored"}
+_MODEL_TITLES = {UNIVERSAL: "universal (U2)", BEST: "chosen tailored"}
+_MODEL_TERMS = {
+    BASELINE: "The baseline, which gives every line the commonest label.",
+    "U1, U2": "The universal models, whose features serve for any verb.",
+    "T1, T2, T3": "The tailored models, whose features are selected for the verb.",
+    "Highest": "The model that scored highest on the held-out lines.",
+    "Chosen": "The tailored model that the paper's method picks, by its score on the lines that "
+    "selected its features. That score flatters it, so it is often not the highest.",
+    "#F": "The chosen model's number of features.",
+    "Acc": "The held-out accuracy of choosing in that way, afresh within each training fold.",
+    "Imp-B, Imp-U": "The relative gain of Acc over the baseline, and over U2.",
+}
 
 
 def comparison_report(comparison: Comparison) -> Report:
+    """Which model scored highest; tables 2, 3, 5, 6 and 7; and what the columns of table 5 mean."""
+    terms = [f"{heading}: {meaning}" for heading, meaning in _MODEL_TERMS.items()]
+    return [
+        "\n".join(comparison_summary(comparison)),
+        *comparison_tables(comparison),
+        "\n  ".join(["In table 5:", *terms]),
+    ]
+
+
+def comparison_summary(comparison: Comparison) -> list[str]:
+    """The five models in the order of their held-out accuracy, and how far that order holds."""
+    highest, *others = comparison.accuracy
+    scores = {model: f"{model} {percent(share)}" for model, share in comparison.accuracy.items()}
+    summary = [
+        f"Highest on held-out lines: {scores[highest]}. "
+        f"Then {', '.join(scores[model] for model in others)}."
+    ]
+    if comparison.close_to_highest:
+        summary.append(
+            f"These lines cannot tell {highest} from {' or '.join(comparison.close_to_highest)}: "
+            "the difference is within its 95% interval over the folds."
+        )
+    summary.append(
+        f"The highest of five scores is a little lucky. `cpa train VERB --model {highest}` trains "
+        "that model; compare it with the default one, from plain `cpa train VERB`."
+    )
+    return summary
+
+
+def comparison_tables(comparison: Comparison) -> Report:
     """Tables 2, 3, 5, 6 and 7."""
     return [
         *_verbs_table(comparison),
@@ -18,7 +59,6 @@ def comparison_report(comparison: Comparison) -> Report:
         *_models_table(comparison),
         *_best_models_table(comparison),
         *_feature_types_table(comparison),
-        "The best model is chosen within each training fold, so Acc may be below a single model's.",
     ]
 
 
@@ -50,14 +90,16 @@ def _baselines_table(comparison: Comparison) -> list[Grid]:
 
 
 def _models_table(comparison: Comparison) -> list[Grid]:
-    """Each model's accuracy; and the best one's size, accuracy, and gain over the baseline and U2."""
+    """Each model's accuracy; and the chosen one's size, accuracy, and gain over the baseline and U2."""
     rows = []
     for result in comparison.verbs:
         accuracy = result.accuracy
+        highest = max(accuracy[model] for model in _MODELS)
         rows.append(
             (
                 result.verb,
                 *(f"{100 * accuracy[model]:.1f}" for model in _MODELS),
+                "=".join(model for model in _MODELS if accuracy[model] == highest),
                 result.best_model,
                 len(result.best_features),
                 f"{100 * accuracy[BEST]:.1f}",
@@ -65,14 +107,14 @@ def _models_table(comparison: Comparison) -> list[Grid]:
                 _relative_gain(accuracy[BEST], accuracy[UNIVERSAL]),
             )
         )
-    header = ["Verb", *_MODELS, "Best", "#F", "Acc", "Imp-B", "Imp-U"]
-    return grid("Table 5: the models, nested", header, rows)
+    header = ["Verb", *_MODELS, "Highest", "Chosen", "#F", "Acc", "Imp-B", "Imp-U"]
+    return grid("Table 5: the models, nested", header, rows, terms=_MODEL_TERMS)
 
 
 def _best_models_table(comparison: Comparison) -> list[Grid]:
     rows = []
     for group in comparison.groups:
-        for model, title in _BEST_MODEL_TITLES.items():
+        for model, title in _MODEL_TITLES.items():
             rows.append(
                 (
                     group.group,
@@ -84,7 +126,7 @@ def _best_models_table(comparison: Comparison) -> list[Grid]:
                 )
             )
     header = ["Group", "Models", "Accuracy", "Improvement", "Error reduction", "Test"]
-    return grid("Table 6: the best models", header, rows)
+    return grid("Table 6: the universal and the chosen tailored models", header, rows)
 
 
 def _feature_types_table(comparison: Comparison) -> list[Grid]:
@@ -97,7 +139,7 @@ def _feature_types_table(comparison: Comparison) -> list[Grid]:
         counts[f"all {kind}"] = sum(of_kind)
     counts["all "] = total
     rows = [(name, count, percent(count / max(1, total))) for name, count in counts.items()]
-    title = "Table 7: features of the best tailored models"
+    title = "Table 7: features of the chosen tailored models"
     return grid(title, ["Type", "Features", "Share"], rows)
 
 

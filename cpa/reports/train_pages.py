@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from cpa.reports import plots
 from cpa.reports.layout import Grid, Report, grid, percent
 from cpa.reports.pages import write_page
 from cpa.reports.train import training_summary, training_tables
-from cpa.reports.train_comparison import comparison_report
+from cpa.reports.train_comparison import comparison_summary, comparison_tables
 
 if TYPE_CHECKING:
     from cpa.classifiers.training import TrainingResult
@@ -26,10 +27,12 @@ def training_page(results: Sequence[TrainingResult], path: Path) -> None:
     figures = []
     report: Report = []
     for result in results:
-        summary += training_summary(result)
+        # A page is sent on, so it names the model's file without its folders.
+        saved = Path(result.saved).name if result.saved else None
+        summary += training_summary(replace(result, saved=saved))
         figures += _training_plots(result)
-        report += training_tables(result, with_bars=False)
-        report += _trace_table(result)
+        for table in (*training_tables(result, with_bars=False), *_trace_table(result)):
+            report.append(replace(table, title=f"{result.verb}: {table.title}"))
     title = f"Training {', '.join(result.verb for result in results)}"
     write_page(path, title, figures, report, summary=summary)
 
@@ -37,7 +40,9 @@ def training_page(results: Sequence[TrainingResult], path: Path) -> None:
 def comparison_page(comparison: Comparison, path: Path) -> None:
     """Write the paper's two figures, and its tables."""
     figures = [_tag_frequency_plot(comparison), _accuracy_plot(comparison)]
-    write_page(path, "The five models compared", figures, comparison_report(comparison))
+    title = "The five models compared"
+    summary = comparison_summary(comparison)
+    write_page(path, title, figures, comparison_tables(comparison), summary=summary)
 
 
 def _training_plots(result: TrainingResult) -> list[str]:
@@ -85,6 +90,7 @@ def _accuracy_plot(comparison: Comparison) -> str:
     results = sorted(comparison.verbs, key=lambda result: result.perplexity)
     series = {}
     for model in (BASELINE, *UNIVERSAL_MODELS, BEST):
-        series[model] = [100 * result.accuracy[model] for result in results]
+        name = "chosen tailored" if model == BEST else model
+        series[name] = [100 * result.accuracy[model] for result in results]
     verbs = [result.verb for result in results]
     return plots.bars("Figure 2: accuracy, verbs by perplexity", verbs, series, "accuracy, %")

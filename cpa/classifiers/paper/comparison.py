@@ -43,7 +43,8 @@ class VerbComparison:
         accuracy: Each model's accuracy in nested cross-validation.
         by_fold: Each model's accuracy in each fold.
         test_accuracy: Each model's accuracy on the test lines. It is empty if there were none.
-        best_model: The best tailored model after training on all the lines.
+        best_model: The tailored model that is chosen in that way from all the lines. Another may
+            well have a higher `accuracy`.
         best_features: That model's features.
         sizes: The number of features of each model, and of `T1+T2`, from which T3 starts.
     """
@@ -100,6 +101,10 @@ class Comparison:
         group_of_verb: Each verb's frequency group.
         groups: The figures for each group, and lastly for all the verbs.
         feature_types: How many features of each type the verbs' best models have in all.
+        accuracy: Each of the five models' accuracy on held-out lines, as a weighted mean over the
+            verbs, the highest first.
+        close_to_highest: The other models whose distance from the highest is within its 95% paired
+            t interval over the folds.
     """
 
     verbs: list[VerbComparison]
@@ -107,6 +112,8 @@ class Comparison:
     group_of_verb: dict[str, str]
     groups: list[GroupComparison]
     feature_types: dict[str, int]
+    accuracy: dict[str, float]
+    close_to_highest: list[str]
 
 
 def compare_models(
@@ -207,13 +214,35 @@ def summarise(
     for result in verbs:
         feature_types.update(map(feature_group, result.best_features))
 
+    accuracy = {
+        model: sum(weights[result.verb] * result.accuracy[model] for result in verbs)
+        for model in PAPER_MODELS
+    }
+    highest, *others = sorted(accuracy, key=lambda model: -accuracy[model])
+    close_to_highest = []
+    for model in others:
+        lead = _fold_means(verbs, weights, highest) - _fold_means(verbs, weights, model)
+        if accuracy[highest] - accuracy[model] <= _margin_of_error(lead):
+            close_to_highest.append(model)
+
     return Comparison(
         verbs=list(verbs),
         weights=weights,
         group_of_verb=group_of_verb,
         groups=[_compare_group(group, results, weights) for group, results in members.items()],
         feature_types=dict(sorted(feature_types.items(), reverse=True)),
+        accuracy={model: accuracy[model] for model in (highest, *others)},
+        close_to_highest=close_to_highest,
     )
+
+
+def _fold_means(
+    verbs: Sequence[VerbComparison], weights: dict[str, float], model: str
+) -> np.ndarray:
+    """A model's accuracy in each fold that all the verbs have, as a weighted mean over them."""
+    fold_count = min(len(result.by_fold[model]) for result in verbs)
+    by_verb = [result.by_fold[model][:fold_count] for result in verbs]
+    return np.average(by_verb, axis=0, weights=[weights[result.verb] for result in verbs])
 
 
 def _frequency_group(weight: float) -> str:
@@ -232,16 +261,11 @@ def _compare_group(
     def weighted_mean(values: list[float]) -> float:
         return float(np.average(values, weights=verb_weights))
 
-    fold_count = min(len(result.by_fold[BASELINE]) for result in verbs)
     were_tested = all(result.test_accuracy for result in verbs)
     accuracy, margin, test_accuracy = {}, {}, {}
     for model in _GROUP_MODELS:
         accuracy[model] = weighted_mean([result.accuracy[model] for result in verbs])
-        by_fold = [
-            weighted_mean([result.by_fold[model][fold] for result in verbs])
-            for fold in range(fold_count)
-        ]
-        margin[model] = _margin_of_error(by_fold)
+        margin[model] = _margin_of_error(_fold_means(verbs, weights, model))
         if were_tested:
             test_accuracy[model] = weighted_mean([result.test_accuracy[model] for result in verbs])
 
@@ -264,7 +288,7 @@ def _compare_group(
     )
 
 
-def _margin_of_error(values: list[float]) -> float:
+def _margin_of_error(values: np.ndarray) -> float:
     """Half the width of the 95% t interval of the values' mean."""
     from scipy import stats  # slow to load, and plain training does without
 
