@@ -19,6 +19,18 @@ CERTAINTIES = {
     Certainty.DOUBTFUL: "The program names the likeliest pattern, but is not sure.",
     Certainty.UNCOVERED: "The program finds it much likelier that no pattern fits than that one does.",
 }
+# The letters that follow each part of a sentence in the concordance.
+SLOT_TAGS = {
+    "subject": "S",
+    "object": "O",
+    "indirect object": "IO",
+    "complement": "C",
+    "particle": "P",
+    "prepositional phrase": "PP",
+    "adverbial": "A",
+    "clause": "CL",
+    "modified noun": "N",
+}
 
 _COVERED = (
     "The share of the verb's uses that have a pattern. It is an estimate unless all are labelled."

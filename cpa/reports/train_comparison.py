@@ -45,8 +45,8 @@ def comparison_summary(comparison: Comparison) -> list[str]:
             "the difference is within its 95% interval over the folds."
         )
     summary.append(
-        f"The highest of five scores is a little lucky. `cpa train VERB --model {highest}` trains "
-        "that model; compare it with the default one, from plain `cpa train VERB`."
+        "The highest of five scores is a little lucky. "
+        "The default model is not among them: `cpa train VERB` gives its accuracy."
     )
     return summary
 

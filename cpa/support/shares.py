@@ -18,7 +18,7 @@ def percent(share: float | None, decimals: int = 1) -> str:
     rounded = round(100 * share, decimals)
     if rounded == 0 and share > 0:
         return f"<{step:.{decimals}f}%"
-    if rounded == 100 and not isclose(share, 1):  # a sum of shares may miss 1 in its last digit
+    if rounded == 100 and _is_short_of_all(share):
         return f">{100 - step:.{decimals}f}%"
     return f"{rounded:.{decimals}f}%"
 
@@ -33,6 +33,10 @@ def share_in_words(share: float, is_estimate: bool = False) -> str:
     rounded = round(100 * share)
     if rounded == 0 and (share > 0 or is_estimate):
         return "under 1%"
-    if rounded == 100 and not isclose(share, 1):
+    if rounded == 100 and _is_short_of_all(share):
         return "over 99%"
     return f"about {rounded}%" if is_estimate else f"{rounded}%"
+
+
+def _is_short_of_all(share: float) -> bool:
+    return share < 1 and not isclose(share, 1)  # a sum of shares may miss 1 in its last digit

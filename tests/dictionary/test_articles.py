@@ -37,6 +37,12 @@ def test_dmlex_has_a_sense_for_each_pattern_and_says_what_shares_rest_on():
     assert kinds == ["implicature", "pattern"]
 
 
+@pytest.mark.slow
+def test_a_pattern_with_no_line_is_not_said_to_have_about_none():
+    write_stir(LINES | {"good": ("", LINES["good"][1])})
+    assert published_senses()[2]["definitions"][-1]["text"].startswith("None found. ")
+
+
 def test_readers_get_types_in_full_and_no_mark_for_the_editor():
     pattern = "see comment [[Inst]] stir [[Stuf | phys obj 2]]"
     meaning = "[[Inst]] mixes [[Stuf]]"

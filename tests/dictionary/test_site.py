@@ -42,7 +42,7 @@ def test_a_reader_goes_from_a_search_to_a_pattern_to_a_type(browser, hosted):  #
         expect(page.locator("article:target .flag")).to_have_text("phrasal verb")
         expect(page.locator("#p1 .nouns")).to_contain_text("porridge")
         page.get_by_role("link", name="Food").click()
-        expect(page.locator("tbody tr")).to_contain_text(["stir 1"])
+        expect(page.locator(".uses li")).to_contain_text(["stir 1"])
         expect(page.locator(".nouns")).to_contain_text("soup")
         server.shutdown()
     assert not complaints

@@ -73,6 +73,19 @@ def test_every_column_of_the_workspace_page_is_explained_above_its_table():
         assert ["Verb", *terms] == table.xpath(".//th/text()")
 
 
+def test_the_workspace_page_opens_with_the_range_of_its_verbs():
+    write_boil()
+    boil = cpa.cover("boil")
+    rare = replace(boil, verb="fry", covered=0.002)
+    for verbs, opening in (
+        ([boil, rare], "for between under 1% (“fry”) and 80% (“boil”) of each verb's uses"),
+        ([boil, boil], "2 verbs each account for 80% of the verb's uses"),
+        ([], "no share can be given yet"),
+    ):
+        workspace_page(cpa.WorkspaceCoverage(verbs, {}, {}), Path("all.html"))
+        assert opening in text_of("all.html")
+
+
 def test_the_coverage_pages_are_usable(open_page):
     write_coverage_pages()
     assert_usable(open_page, "boil.html", "all.html")
