@@ -26,7 +26,7 @@ def publish(
     inputs: Inputs,
     output: Annotated[
         Path,
-        Option("-o", "--output", help="A folder for a site, a .docx file, or .json for DMLex."),
+        Option("-o", "--output", help="A folder for a site, .docx, or .json or .xml for DMLex."),
     ],
     verbs: Annotated[list[str] | None, Argument(help="By default, all that have an entry.")] = None,
     title: Annotated[str, Option(help="The dictionary's title.")] = "Verb patterns",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from cpa.agreement import AgreementSummary, summarise_agreement
@@ -93,7 +93,8 @@ def cover(
     entry = snapshot.required_entry()
     if slips := len(entry.problems):
         log.warning(f"The entry has {slips} notation slip(s); see `cpa check {snapshot.verb}`.")
-    return measure_coverage(match_concordance(snapshot, entry, encoder), by)
+    coverage = measure_coverage(match_concordance(snapshot, entry, encoder), by)
+    return replace(coverage, input_paths=(*snapshot.input_paths, *snapshot.answer_files))
 
 
 def cover_workspace(

@@ -12,6 +12,7 @@ from cpa.checks.labels import check_labels
 from cpa.commands.matchers import match_concordance
 from cpa.dictionary.articles import Article, article_of
 from cpa.dictionary.dmlex import write_dmlex
+from cpa.dictionary.dmlex_xml import write_dmlex_xml
 from cpa.dictionary.site import SIGNATURE, SITE_FILES, site_files
 from cpa.dictionary.word import write_word
 from cpa.dictionary.wording import printable
@@ -31,11 +32,11 @@ from cpa.workspace.outputs.files import Output
 from cpa.workspace.outputs.folders import FolderOutput
 from cpa.workspace.snapshot import Snapshot, read
 
-_FILE_WRITERS = {".docx": write_word, ".json": write_dmlex}
+_FILE_WRITERS = {".docx": write_word, ".json": write_dmlex, ".xml": write_dmlex_xml}
 # Any other name is a folder for a site, unless it ends in one of these.
 _UNSUPPORTED_SUFFIXES = (
     ".csv", ".doc", ".epub", ".htm", ".html", ".jsonl", ".md", ".odt", ".pdf", ".rtf", ".tex",
-    ".tsv", ".txt", ".xlsx", ".xml", ".zip",
+    ".tsv", ".txt", ".xlsx", ".zip",
 )  # fmt: skip
 _PATTERNS_SHOWN = 10
 
@@ -72,7 +73,7 @@ def publish(
     """Write entries as a dictionary, with examples from their lines.
 
     Args:
-        output: A folder for a web site, a `.docx` file for Word, or a `.json` file for DMLex.
+        output: A folder for a web site, a `.docx` file for Word, or `.json` or `.xml` for DMLex.
         verbs: The verbs' base forms. By default, every verb that has an entry.
         inputs: The workspace. By default, the current folder.
         title: The dictionary's title.
@@ -91,7 +92,7 @@ def publish(
     suffix = path.suffix.lower()
     title = printable(title).strip()
     if suffix in _UNSUPPORTED_SUFFIXES:
-        fix = "Name a folder for a site, a .docx file for Word, or a .json file for DMLex."
+        fix = "Name a folder for a site, a .docx file for Word, or .json or .xml for DMLex."
         raise CpaError(f"a dictionary cannot be written as {suffix}", fix, path)
     if not title:
         raise CpaError("the title is empty", "Give one, or leave out --title.")

@@ -7,6 +7,7 @@ line, that is the sentence with its target in angle brackets.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from cpa.drafting.gaps import Gap
 from cpa.matched_sample import MatchedSample
@@ -213,6 +214,7 @@ class Coverage(Displayed):
         disagreements: The labelled lines that the entry alone reads otherwise.
         matches: What each line counts as, in the order of the lines.
         sample: The lines themselves, with their matches. It is left out of `--json`.
+        input_paths: The files that were read, which date the page. They are left out of `--json` too.
     """
 
     verb: str
@@ -241,3 +243,4 @@ class Coverage(Displayed):
     disagreements: list[MatcherDisagreement]
     matches: list[LineMatch]
     sample: MatchedSample = field(repr=False)
+    input_paths: tuple[Path, ...] = field(default=(), repr=False, compare=False)

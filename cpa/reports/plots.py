@@ -6,6 +6,7 @@ import io
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from html import escape
 from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,9 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
+# Series differ in these too, for readers and printers that cannot tell colours apart.
+_HATCHES = ("", "///", "...", "xxx")
+_LINE_STYLES = ("-", "--", ":", "-.", (0, (8, 2, 1, 2, 1, 2)), (0, (10, 6)))
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 _WIDTH = 6
 _HEIGHT = 3.2
@@ -61,13 +65,14 @@ def bars(
         places = np.arange(len(labels))
         bottom = np.zeros(len(labels))
         for position, (name, values) in enumerate(series.items()):
+            look = {"label": name, "hatch": _HATCHES[position % len(_HATCHES)]}
             if stacked:
-                axes.bar(places, values, _BAR_GROUP_WIDTH, bottom=bottom, label=name)
+                axes.bar(places, values, _BAR_GROUP_WIDTH, bottom=bottom, **look)
                 bottom = bottom + np.array(values)
             else:
                 bar_width = _BAR_GROUP_WIDTH / len(series)
                 shift = (position - (len(series) - 1) / 2) * bar_width
-                axes.bar(places + shift, values, bar_width, bottom=bottom, label=name)
+                axes.bar(places + shift, values, bar_width, bottom=bottom, **look)
         axes.set_xticks(places, labels, rotation=_SLANT_DEGREES if _are_crowded(labels) else 0)
         axes.set_ylabel(unit)
         if len(series) > 1:
@@ -79,11 +84,12 @@ def bars(
 def lines(title: str, series: Series, x_label: str, y_label: str, scale: float = 100) -> str:
     """A line chart. The heights are multiplied by `scale`, which turns shares into percentages."""
     with _new_axes(title, (_WIDTH, _HEIGHT)) as axes:
-        for name, points in series.items():
+        for (name, points), style in zip(series.items(), cycle(_LINE_STYLES)):
             axes.plot(
                 [x for x, _ in points],
                 [scale * y for _, y in points],
                 marker="o" if len(points) <= _MOST_MARKED_POINTS else "",
+                linestyle=style,
                 label=name,
             )
         axes.set(xlabel=x_label, ylabel=y_label)
@@ -218,7 +224,8 @@ def _svg(axes: Any) -> str:
     file = io.StringIO()
     axes.figure.savefig(file, format="svg", metadata=_NO_METADATA)
     text = file.getvalue()
-    return text[text.index("<svg") :]
+    label = escape(axes.get_title(loc="left"))
+    return f'<svg role="img" aria-label="Chart: {label}"{text.partition("<svg")[2]}'
 
 
 def _are_crowded(labels: Sequence[str]) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cpa.drafting.gaps import WIDEN, Gap
 from cpa.reports.layout import Grid, MarkedSentence, Paragraph, Report, counted, grid, shortened
+from cpa.support.shares import share_in_words
 
 if TYPE_CHECKING:
     from cpa.drafting.drafts import DraftPattern
@@ -41,7 +42,7 @@ def draft_paragraph(bullet: str, draft: DraftPattern) -> Paragraph:
     """A draft with its implicature, its size, what to do about it, and its examples."""
     size = counted(draft.support, "line")
     if draft.share is not None:
-        size += f", {draft.share:.0%} of the verb uses"
+        size += f", {share_in_words(draft.share)} of the verb uses"
     lines = [f"{bullet:>4} {draft.text}", draft.implicature, size, gap_advice(draft)]
     pieces: list[str | MarkedSentence] = [_NEW_LINE.join(line for line in lines if line)]
     for example in draft.examples:

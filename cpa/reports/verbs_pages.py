@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,7 +38,7 @@ def evaluation_page(evaluations: Sequence[VerbClassEvaluation], path: Path) -> N
         ]
         title = "Classes" if len(evaluations) == 1 else f"{name}: classes"
         maps.append(_maps(title, evaluation.class_of, evaluation.distance))
-        report += evaluation_report(evaluation)
+        report += evaluation_report(replace(evaluation, lexicon=name))
         report += _nearest_table(evaluation.nearest, evaluation.class_of, "Class")
     write_page(
         path,
@@ -66,7 +67,9 @@ def thesis_page(comparison: VerbClassComparison, path: Path) -> None:
             "accuracy, %",
         ),
     ]
-    write_page(path, "Verb classification compared", figures, thesis_report(comparison))
+    results = [replace(score, lexicon=Path(score.lexicon).name) for score in comparison.results]
+    report = thesis_report(replace(comparison, results=results))
+    write_page(path, "Verb classification compared", figures, report)
 
 
 def clusters_page(clustering: VerbClustering, path: Path) -> None:

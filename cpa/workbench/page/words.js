@@ -19,9 +19,12 @@ export function counted(count, noun) {
   return `${formatCount(count)} ${count === 1 ? noun : `${noun}s`}`;
 }
 
-/** A share of 0.25 is "25%". */
+/** A share of 0.25 is "25%". Rounding never turns some into none, or nearly all into all. */
 export function percent(share) {
-  return `${Math.round(100 * share)}%`;
+  const rounded = Math.round(100 * share);
+  if (rounded === 0 && share > 0) return "<1%";
+  if (rounded === 100 && share < 1) return ">99%";
+  return `${rounded}%`;
 }
 
 /** The text with a capital first letter. */
