@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from cpa.classifiers.entry_predictor import prediction_of
 from cpa.classifiers.model import Prediction
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.corpus.lines import Line
+from cpa.corpus.model_answer import ModelAnswer
 from cpa.coverage.estimate import covered_share
 from cpa.coverage.facets import facets
 from cpa.drafting.drafts import DraftPattern, draft_pattern
@@ -19,7 +21,7 @@ from cpa.drafting.gaps import find_gaps
 from cpa.drafting.grouping import group_lines
 from cpa.drafting.splits_and_merges import suggest_splits
 from cpa.drafting.suggestions import MOST_DRAFTS
-from cpa.matched_sample import MatchedSample
+from cpa.matched_sample import MatchedLine, MatchedSample
 from cpa.matching.fits import PatternFit
 from cpa.matching.form.score_cache import ScoreCache
 from cpa.matching.matcher import Matcher
@@ -43,6 +45,7 @@ from cpa.workbench.preview import Preview, compare
 from cpa.workbench.suggestions import LabelSuggester
 from cpa.workbench.wording import fingerprints
 from cpa.workspace.changes.reordering import is_found_by_search
+from cpa.workspace.labels.model_answers import for_unlabelled
 from cpa.workspace.numbering import number_of
 
 # A first preview has time to hold about so many pairs of a line and a pattern against each other.
@@ -129,17 +132,31 @@ class Analysis:
         )
         return EntryMatcher(matcher, matcher.reference(self._reference_lines))
 
-    def sample(self, entry_matcher: EntryMatcher, labels: Sequence[str]) -> MatchedSample:
+    def sample(
+        self,
+        entry_matcher: EntryMatcher,
+        labels: Sequence[str],
+        answers: Mapping[str, ModelAnswer] | None = None,
+    ) -> MatchedSample:
         """All the lines with their labels and matches, for the reports to be made from."""
-        sample = self._sample_of(range(len(self._lines)), entry_matcher, labels)
+        sample = self._sample_of(range(len(self._lines)), entry_matcher, labels, answers)
         if entry_matcher is not self._latest_matcher:
             matches = [matched.match for matched in sample.lines]
             self._latest_matcher = replace(entry_matcher, matches=matches)
             self._suggester = LabelSuggester(sample)
         return sample
 
+    def _whole_sample(self, state: EntryAndLabels) -> MatchedSample:
+        """All the lines, for a query."""
+        rows = range(len(self._lines))
+        return self._sample_of(rows, self.matcher_for(state.entry), state.labels, state.answers)
+
     def _sample_of(
-        self, rows: Sequence[int], entry_matcher: EntryMatcher, labels: Sequence[str]
+        self,
+        rows: Sequence[int],
+        entry_matcher: EntryMatcher,
+        labels: Sequence[str],
+        answers: Mapping[str, ModelAnswer] | None = None,
     ) -> MatchedSample:
         """Some of the lines, matched as they would be among all the lines."""
         matcher = entry_matcher.matcher
@@ -151,7 +168,9 @@ class Analysis:
             for batch in track(list(batched(prepared, _BATCH)), "Matching"):
                 matches += matcher.match_prepared(batch, entry_matcher.reference)
         lines = [replace(self._lines[row], label=labels[row]) for row in rows]
-        return MatchedSample.of(matcher, lines, prepared, matches)
+        return MatchedSample.of(
+            matcher, lines, prepared, matches, for_unlabelled(answers or {}, lines)
+        )
 
     # Reports. Each has the entry's fingerprints, by which the page knows whether it is out of date.
 
@@ -168,6 +187,7 @@ class Analysis:
             "covered": covered,
             "interval": interval,
             "counts": {label: counts[label] for label in sample.by_label},
+            "model_labelled": Counter(matched.label for matched in sampled if matched.answer),
         }
 
     def readings(self, sample: MatchedSample) -> dict[str, Any]:
@@ -185,15 +205,21 @@ class Analysis:
         entry = sample.matcher.entry
         has_entry = bool(entry.patterns)
         suggested = self._suggester.suggest(_labels_to_learn(sample))
+        predictions = list(suggested.predictions)
+        answers: list[dict[str, Any] | None] = [None] * len(predictions)
+        for matched in sample.lines:
+            if matched.answer and matched.answer.overrules(predictions[matched.row].label):
+                predictions[matched.row] = prediction_of(matched.suggested)
+                answers[matched.row] = _described_answer(matched, matched.answer)
         self._pair_scores = sample.pair_scores
         likely_first = sorted(find_gaps(sample, MOST_DRAFTS), key=lambda gap: not gap.is_likely)
         return {
             "fingerprints": fingerprints(entry),
             "training_labels": suggested.training_labels,
-            "lines": [
-                _described_prediction(prediction, has_entry) for prediction in suggested.predictions
-            ],
-            "informative_order": informative_order(suggested.predictions),
+            "lines": [_described_prediction(prediction, has_entry) for prediction in predictions],
+            "answers": answers,
+            "model_labelled": sum(1 for answer in answers if answer),
+            "informative_order": informative_order(predictions),
             "gaps": [
                 self._described_draft(gap) | {"has_entry": has_entry, "is_likely": gap.is_likely}
                 for gap in likely_first
@@ -212,7 +238,10 @@ class Analysis:
     def preview(
         self, state: EntryAndLabels, edited_entry: Entry, number: str, exact: bool
     ) -> Preview:
-        """What pattern `number` would match in `edited_entry`: in a sample, unless `exact`."""
+        """What pattern `number` would match in `edited_entry`: in a sample, unless `exact`.
+
+        A language model's answers play no part, since they would hide what the wording does.
+        """
         total = len(self._lines)
         rows = list(range(total))
         if not exact:
@@ -225,8 +254,7 @@ class Analysis:
         self, state: EntryAndLabels, number: str, selected: Sequence[int]
     ) -> dict[str, Any]:
         """A pattern's lines in groups by meaning, each with a draft. The `selected` are the first."""
-        all_rows = range(len(self._lines))
-        sample = self._sample_of(all_rows, self.matcher_for(state.entry), state.labels)
+        sample = self._whole_sample(state)
         # The lines stay with their patterns, but lose the labels that would hold them together.
         unlabelled = [
             replace(matched, line=replace(matched.line, label="")) for matched in sample.lines
@@ -242,6 +270,7 @@ class Analysis:
             "groups": [self._described_draft(draft_pattern(sample, group)) for group in groups],
             "ungrouped": sorted(pattern_rows.difference(*groups)),
             "selected": selected_rows,
+            "model_labelled": sum(1 for row in pattern_rows if sample.lines[row].answer),
         }
 
     def nearest(self, labels: Sequence[str], row: int) -> list[int]:
@@ -288,6 +317,11 @@ def _described_prediction(prediction: Prediction, has_entry: bool) -> tuple[str,
         prediction.runner_up,
         round(prediction.runner_up_confidence, 3),
     )
+
+
+def _described_answer(matched: MatchedLine, answer: ModelAnswer) -> dict[str, Any]:
+    """A language model's label for a line, beside the matcher's."""
+    return {"model": answer.model, "label": answer.label, "matched": matched.match.label}
 
 
 def _quick_preview_size(entry: Entry) -> int:

@@ -7,11 +7,12 @@ named by its position in `WorkerSetup.lines`.
 from __future__ import annotations
 
 import traceback
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from cpa.corpus.lines import Line
+from cpa.corpus.model_answer import ModelAnswer
 from cpa.patterns.model import Entry
 from cpa.senses.encoder import Encoder
 from cpa.support.errors import CpaError
@@ -33,10 +34,15 @@ class WorkerSetup:
 
 @dataclass(frozen=True, slots=True)
 class EntryAndLabels:
-    """The entry, and each line's label. It is sent at the start, and whenever either changes."""
+    """The entry, and each line's label. It is sent at the start, and whenever either changes.
+
+    Attributes:
+        answers: What language models have answered, by `Line.key`.
+    """
 
     entry: Entry
     labels: Sequence[str]
+    answers: Mapping[str, ModelAnswer] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

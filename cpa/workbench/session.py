@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cpa.commands.matchers import announce_matching
+from cpa.corpus.model_answer import ModelAnswer
 from cpa.patterns.model import Entry
 from cpa.senses.encoder import Encoder
 from cpa.support.cache import digest
@@ -28,6 +29,7 @@ from cpa.workspace.history.steps import Step
 from cpa.workspace.history.storage import History
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.findings import questions_for_page
+from cpa.workspace.labels.model_answers import answers_whatever_the_labels
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
@@ -71,6 +73,7 @@ class Session:
         self._take_lines(snapshot)
         self._take_entry(snapshot)
         self.labels = self._labels_in(snapshot)
+        self._answers = self._answers_in(snapshot)
         self.labels_revision = secrets.token_hex()
         self.doubts = questions_for_page(snapshot)
         self.loss_watcher = LossWatcher(self.history, only_own=blind)
@@ -169,6 +172,9 @@ class Session:
         if has_new_lines or has_new_entry or has_new_label_files or doubt_messages != self.doubts:
             labels = self._labels_in(snapshot)
         has_new_labels = labels is not self.labels and labels != self.labels
+        has_new_answers = snapshot.answer_files != earlier.answer_files
+        if has_new_answers or has_new_entry:
+            self._answers = self._answers_in(snapshot)
 
         self._snapshot = snapshot
         self.doubts = doubt_messages
@@ -177,7 +183,7 @@ class Session:
             self.labels_revision = secrets.token_hex()
         if has_new_lines:
             self.restart_worker()
-        elif has_new_entry or has_new_labels:
+        elif has_new_entry or has_new_labels or has_new_answers:
             self.background.update(self._entry_and_labels())
 
     def _take_lines(self, snapshot: Snapshot) -> None:
@@ -205,6 +211,9 @@ class Session:
     def _labels_in(self, snapshot: Snapshot) -> dict[str, str]:
         return dict.fromkeys(self.line_keys, "") | reconcile(snapshot).current.values(LABEL)
 
+    def _answers_in(self, snapshot: Snapshot) -> dict[str, ModelAnswer]:
+        return {} if self.blind else answers_whatever_the_labels(snapshot)
+
     # The worker
 
     def restart_worker(self) -> None:
@@ -224,4 +233,4 @@ class Session:
         return BackgroundReports(setup, self._entry_and_labels())
 
     def _entry_and_labels(self) -> EntryAndLabels:
-        return EntryAndLabels(self.entry, list(self.labels.values()))
+        return EntryAndLabels(self.entry, list(self.labels.values()), self._answers)

@@ -164,7 +164,7 @@ class Worker:
             entry_matcher = analysis.matcher_for(state.entry)
 
         with self._watched(state.entry, pause_for_queries=True):
-            sample = analysis.sample(entry_matcher, state.labels)
+            sample = analysis.sample(entry_matcher, state.labels, state.answers)
             self._send_report("coverage", analysis.coverage(sample))
             if self._rows_of_readings != state.entry.rows:
                 self._send_report("readings", analysis.readings(sample))

@@ -15,12 +15,14 @@ import {
   writeNote,
 } from "./labelling.js";
 import {
+  answerOf,
   chosenLines,
   currentRow,
   descriptionOf,
   exampleMarkOf,
   labelOfGroup,
   meaningOf,
+  numberOf,
   opinionsOf,
   suggestionOf,
   valueOf,
@@ -109,7 +111,16 @@ function opinionChoices(line) {
     .map(({ annotator, label, note }) => choiceButton(annotator, label, note));
 }
 
+function answeredChoices({ model, label, matched }) {
+  const differs = matched !== "" && matched !== numberOf(label);
+  return [
+    choiceButton("Model-labelled", label, model),
+    differs && choiceButton("The matcher", matched, ""),
+  ];
+}
+
 function suggestedChoices(line) {
+  if (answerOf(line)) return answeredChoices(answerOf(line));
   const { label, confidence, runnerUp, runnerUpConfidence } = suggestionOf(line);
   const showsRunnerUp = runnerUp !== "" && runnerUpConfidence >= LEAST_RUNNER_UP;
   return [

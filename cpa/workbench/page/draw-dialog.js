@@ -152,6 +152,7 @@ function suggestionHelp() {
     table([
       [chip("span.chip", "95%"), "Fairly sure"],
       [chip("span.chip.doubtful", "55%"), "Doubtful"],
+      [chip("span.chip.answered", "model"), "Model-labelled: a language model's answer to cpa ask"],
       [chip("span.chip.contradicts", "90%"), "Contradicts your label, which it has not seen"],
     ]),
   ];

@@ -7,7 +7,7 @@ import { beginSplit, changeWording, closeEditor, updateEditor } from "./editor.j
 import { deletePattern, saveAnyway, savePattern, takeTheirs } from "./entry-changes.js";
 import { linesWithIds } from "./lookups.js";
 import { state } from "./state.js";
-import { counted, joinWithDots } from "./words.js";
+import { counted, joinWithDots, modelLabelled } from "./words.js";
 
 /** Draws the editor, if it is open. For `reveal`, see state.js. */
 export function drawEditor(reveal) {
@@ -75,7 +75,7 @@ function splitForm() {
     "Unlabelled ones wait to be confirmed.";
   const lines = [
     h("h3", null, "Tick the lines that the new pattern is for"),
-    h("small.faint", null, remark),
+    h("small.faint", null, joinWithDots([remark, modelLabelled(split.modelLabelled)])),
     h("div", { id: "parts" }, splitGroups(split.groups)),
   ];
   return twoColumns("split", boxes, lines);

@@ -9,6 +9,7 @@ import { fromList, moveToGroup } from "./input.js";
 import { labelChosenByMouse } from "./labelling.js";
 import {
   chosenLines,
+  countModelLabelled,
   hasOpenDraft,
   isForCurrentEntry,
   numberOf,
@@ -16,7 +17,14 @@ import {
   valueOf,
 } from "./lookups.js";
 import { state } from "./state.js";
-import { NO_PATTERN_LABELS, counted, formatCount, joinWithDots, kindOfDraft } from "./words.js";
+import {
+  NO_PATTERN_LABELS,
+  counted,
+  formatCount,
+  joinWithDots,
+  kindOfDraft,
+  modelLabelled,
+} from "./words.js";
 
 const NO_ENTRY_YET =
   "There is no entry yet. The lines are grouped by meaning, and each group has a draft. " +
@@ -123,9 +131,11 @@ function lineCount(number) {
     text += ` / ${formatCount(total)}`;
     title += `, of ${total} with the unlabelled lines that the entry gives it`;
   }
+  const answered = hasCoverage ? modelLabelled(coverage.model_labelled[number]) : "";
   const foundTitle = "Found by a search, and so not counted towards its frequency";
   return [
     h("span.tally.faint", { title }, text),
+    answered && h("span.tally.answered.faint", null, answered),
     found > 0 && h("span.tally.faint", { title: foundTitle }, `+${formatCount(found)} found`),
   ];
 }
@@ -155,7 +165,11 @@ function draftList() {
 
 function draftItem(group) {
   const { draft } = group;
-  const gloss = joinWithDots([draft.has_entry ? kindOfDraft(draft) : "", draft.implicature]);
+  const gloss = joinWithDots([
+    draft.has_entry ? kindOfDraft(draft) : "",
+    modelLabelled(countModelLabelled(group.lines)),
+    draft.implicature,
+  ]);
   const text = h(
     "span",
     null,

@@ -18,6 +18,7 @@ import {
   counted,
   formatCount,
   joinWithDots,
+  modelLabelled,
   percent,
 } from "./words.js";
 
@@ -55,6 +56,7 @@ function coverageView() {
   const isOfPatterns = coverage && Object.keys(coverage.fingerprints).length > 0;
   if (!isOfPatterns || state.entry.patterns.length === 0) return null;
   const gapCount = shownGaps().filter((gap) => gap.has_entry && gap.is_likely).length;
+  const answered = Object.values(coverage.model_labelled).reduce((sum, count) => sum + count, 0);
   const properties = {
     id: "coverage",
     classes: { stale: !isForCurrentEntry(coverage) },
@@ -67,6 +69,7 @@ function coverageView() {
     h("b", null, percent(coverage.covered)),
     h("span.faint", null, ` (${coverage.interval.map(percent).join("–")})`),
     !isForCurrentEntry(coverage) && " before the last edit",
+    answered > 0 && h("span.faint", null, ` with ${modelLabelled(answered)}`),
     gapCount > 0 && ` · ${counted(gapCount, "gap")}`,
   );
 }
@@ -176,8 +179,8 @@ function footer() {
 function sourceOfSuggestions() {
   const { suggestions } = state.shown;
   if (!suggestions) return "";
-  if (suggestions.training_labels > 0) {
-    return `Suggestions from ${counted(suggestions.training_labels, "label")}`;
-  }
-  return state.entry.patterns.length > 0 ? "Suggestions from the entry" : "";
+  const { training_labels: labels, model_labelled: answered } = suggestions;
+  if (labels === 0 && state.entry.patterns.length === 0) return "";
+  const source = labels > 0 ? counted(labels, "label") : "the entry";
+  return joinWithDots([`Suggestions from ${source}`, modelLabelled(answered)]);
 }

@@ -4,9 +4,16 @@ import { button, h } from "./dom.js";
 import { adoptDraft, widenPattern } from "./editor.js";
 import { focusList } from "./input.js";
 import { labelGroup, setGroupLabel } from "./labelling.js";
-import { currentRow, descriptionOf, hasOpenDraft, labelOfGroup, patternOf } from "./lookups.js";
+import {
+  countModelLabelled,
+  currentRow,
+  descriptionOf,
+  hasOpenDraft,
+  labelOfGroup,
+  patternOf,
+} from "./lookups.js";
 import { undecidedLines } from "./tabs.js";
-import { counted, formatCount, joinWithDots, kindOfDraft } from "./words.js";
+import { counted, formatCount, joinWithDots, kindOfDraft, modelLabelled } from "./words.js";
 
 /** A heading's words: a short `badge`, the `title`, and a `gloss` for the second line. */
 export function headingText(group) {
@@ -30,10 +37,8 @@ export function headingText(group) {
 export function headingView(group) {
   const { badge, title, gloss } = headingText(group);
   const classes = { draft: hasOpenDraft(group), active: currentRow()?.group === group };
-  const titles = [
-    h("strong", null, title),
-    h("span.faint", null, joinWithDots([counted(group.lines.length, "line"), gloss])),
-  ];
+  const size = [counted(group.lines.length, "line"), modelLabelled(countModelLabelled(group.lines))];
+  const titles = [h("strong", null, title), h("span.faint", null, joinWithDots([...size, gloss]))];
   const contents = [
     badge && h("span.badge", null, badge),
     h("div.titles", { title: `${title}\n${gloss}` }, titles),

@@ -5,6 +5,7 @@ import { kwic } from "./draw-line.js";
 import { clearSelection, focusList, moveTo, selectTo, toggleSelected } from "./input.js";
 import { labelLine } from "./labelling.js";
 import {
+  answerOf,
   decisionOf,
   descriptionOf,
   exampleMarkOf,
@@ -81,10 +82,11 @@ function labelCell(line, isChosen) {
 
 /** A small button that gives the line a label. */
 function labelChip(line, label, classes, contents) {
+  const source = classes.answered ? " (model-labelled)" : "";
   const properties = {
     tabIndex: -1,
-    ariaLabel: `Label line ${line.id} as ${label}`,
-    title: `${label}: ${descriptionOf(label)}`,
+    ariaLabel: `Label line ${line.id} as ${label}${source}`,
+    title: `${label}${source}: ${descriptionOf(label)}`,
     classes,
     onclick: () => {
       focusList();
@@ -116,8 +118,10 @@ function suggestionCell(line) {
     doubtful: !given && confidence > 0 && confidence < DOUBTFUL_BELOW,
     contradicts: isContradicted(line),
     spent: given && !isContradicted(line),
+    answered: Boolean(answerOf(line)),
   };
-  const contents = [h("b", null, label), h("small", null, confidence > 0 && percent(confidence))];
+  const share = confidence > 0 && percent(confidence);
+  const contents = [h("b", null, label), h("small", null, classes.answered ? "model" : share)];
   return h("span.suggestion", null, labelChip(line, label, classes, contents));
 }
 

@@ -11,7 +11,8 @@
 //   unfolded     the keys of the long lists of lines that are shown whole
 //   adopted      for a draft, its group's `key` and its lines' `ids`
 //   split        for a split, the new `pattern`, whether that `isWritten` by the user, and the
-//                `groups` of lines, each with its `ids` and a draft's `text` and `implicature`
+//                `groups` of lines, each with its `ids` and a draft's `text` and `implicature`,
+//                and how many of those lines are `modelLabelled`
 //   isSaving
 //   error        why the last change failed. If the pattern was changed elsewhere, `theirs` is its
 //                wording there; if it was deleted, `isGone` is true.
@@ -232,6 +233,7 @@ export async function beginSplit(pattern) {
   try {
     const answer = await call("split-groups", { number: pattern.number, selected });
     if (!answer) throw new Error("The lines are still being read. Try again in a moment.");
+    split.modelLabelled = answer.model_labelled;
     split.groups = [...answer.groups, { positions: answer.ungrouped }]
       .filter((group) => group.positions.length > 0)
       .map(({ text, implicature, positions }) => ({

@@ -21,6 +21,7 @@ export function followLines(earlierLines) {
   const { suggestions, readings } = state.shown;
   if (suggestions) {
     suggestions.lines = inNewOrder(suggestions.lines).map((values) => values ?? NO_SUGGESTION);
+    suggestions.answers = inNewOrder(suggestions.answers);
     suggestions.gaps = [];
     suggestions.informative_order = [];
   }
@@ -123,6 +124,10 @@ function renumberShownReports(movedLabel, movedOffer) {
       const [newRunnerUp, newRunnerUpKey] = movedOffer(runnerUp, runnerUpKey);
       return [newLabel, confidence, newRunnerUp, runnerUpConfidence, newKey, newRunnerUpKey];
     });
+    suggestions.answers = suggestions.answers.map(
+      (answer) =>
+        answer && { ...answer, label: movedLabel(answer.label), matched: movedLabel(answer.matched) },
+    );
     suggestions.gaps = suggestions.gaps.map(withMovedPattern);
     suggestions.splits = suggestions.splits.map(movedLabel);
   }

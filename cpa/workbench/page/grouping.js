@@ -14,7 +14,7 @@
 //   isWholeList      if the lines are not grouped, so that it has no heading
 //   isDecidedSingly  if it cannot be labelled as a whole
 
-import { numberOf, shownGaps, suggestionOf, valueOf } from "./lookups.js";
+import { isDisputed, numberOf, shownGaps, suggestionOf, valueOf } from "./lookups.js";
 import { certainty, collator, sortLines } from "./orders.js";
 import { state } from "./state.js";
 import { currentTab } from "./tabs.js";
@@ -76,9 +76,19 @@ function compareGroups(a, b) {
   return byLabel !== 0 ? byLabel : b.lines.length - a.lines.length;
 }
 
-/** In To do the gaps come first, in their own order. Other lines go by label or suggestion. */
+/**
+ * In To do the lines on which a language model and the matcher differ come first, and then the gaps,
+ * in their own order. Other lines go by label or suggestion.
+ */
 function suggestionGroupFinder() {
-  const gaps = state.view.show === "todo" ? shownGaps() : [];
+  const isToDo = state.view.show === "todo";
+  const gaps = isToDo ? shownGaps() : [];
+  const disputed = {
+    key: "disputed",
+    rank: -1 - gaps.length,
+    title: "The language model and the matcher differ",
+    isDecidedSingly: true,
+  };
   const otherTitle = state.shown.suggestions ? "Other lines" : "No suggestions yet";
   const gapGroups = new Map(); // by the position of a line
   for (const [index, gap] of gaps.entries()) {
@@ -86,6 +96,7 @@ function suggestionGroupFinder() {
     for (const position of gap.positions) gapGroups.set(position, group);
   }
   return (line) => {
+    if (isToDo && isDisputed(line)) return disputed;
     if (gapGroups.has(line.position)) return gapGroups.get(line.position);
     const label = numberOf(valueOf(line)) || suggestionOf(line).label;
     if (label) return { key: `for ${label}`, rank: 0, label };

@@ -93,6 +93,27 @@ export function suggestionOf(line) {
   return { label, confidence, runnerUp, runnerUpConfidence };
 }
 
+/**
+ * The language model's answer that a line's suggestion comes from, if any: the `model`, its `label`,
+ * and the label that the matcher has `matched`.
+ */
+export function answerOf(line) {
+  const answer = state.shown.suggestions?.answers[line.position];
+  return answer?.label && numberOf(answer.label) === suggestionOf(line).label ? answer : null;
+}
+
+/** Whether a language model and the matcher differ on a line, and no label has settled that. */
+export function isDisputed(line) {
+  const answer = answerOf(line);
+  return Boolean(answer) && !valueOf(line) && numberOf(answer.label) !== answer.matched;
+}
+
+/** How many of some lines count by a language model's answer. */
+export function countModelLabelled(lines) {
+  if (!state.shown.suggestions?.model_labelled) return 0;
+  return lines.filter((line) => answerOf(line) && !valueOf(line)).length;
+}
+
 /** The gaps or drafts that are shown. */
 export function shownGaps() {
   return state.shown.suggestions?.gaps ?? [];

@@ -3,7 +3,7 @@
 // An order has its `text` for the menu, and `keyFinder()`, which returns the function that gives a
 // line its sort key: a number or a string. One that `needsSuggestions` is not offered when blind.
 
-import { numberOf, suggestionOf, valueOf } from "./lookups.js";
+import { isDisputed, numberOf, suggestionOf, valueOf } from "./lookups.js";
 import { state } from "./state.js";
 
 export const collator = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
@@ -33,11 +33,12 @@ export function sortLines(lines) {
 
 /**
  * How little a line needs a look: 0 to 1 if it is unlabelled, 1 to 2 if the suggestion differs from
- * its label, and 2 to 3 if the two agree.
+ * its label, and 2 to 3 if the two agree. It is below 0 if a language model and the matcher differ.
  */
 export function certainty(line) {
   const label = valueOf(line);
   const suggestion = suggestionOf(line);
+  if (isDisputed(line)) return suggestion.confidence - 1;
   if (!label) return suggestion.confidence;
   const agrees = suggestion.label === numberOf(label);
   return agrees ? 2 + suggestion.confidence : 2 - suggestion.confidence;
@@ -48,6 +49,7 @@ function informativeRankFinder() {
   const rankByPosition = new Map(informativeOrder.map((position, rank) => [position, rank]));
   return (line) => {
     const rank = rankByPosition.get(line.position) ?? line.position;
+    if (isDisputed(line)) return rank - state.lines.length;
     return valueOf(line) ? state.lines.length + rank : rank; // labelled lines come last
   };
 }

@@ -8,7 +8,7 @@ import { changeFor } from "./saving.js";
 import { changed, state } from "./state.js";
 import { arrange, layOut, takeTeam } from "./view.js";
 
-const FORMAT = 3; // raise it when the stored fields change, since a tab can outlast an upgrade
+const FORMAT = 4; // raise it when the stored fields change, since a tab can outlast an upgrade
 const INTERRUPTED = "The page was reloaded before this was confirmed.";
 
 function storageKey() {

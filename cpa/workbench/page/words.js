@@ -32,6 +32,11 @@ export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** As in "12 model-labelled"; empty for none. */
+export function modelLabelled(count) {
+  return count > 0 ? `${formatCount(count)} model-labelled` : "";
+}
+
 /** One line by its id, as in "line 7", or several by their count, as in "3 lines". */
 export function linesInWords(lines) {
   return lines.length === 1 ? `line ${lines[0].id}` : counted(lines.length, "line");

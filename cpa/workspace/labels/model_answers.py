@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
@@ -84,14 +84,25 @@ def model_answers(snapshot: Snapshot) -> dict[str, ModelAnswer]:
     did better. A sentence that has a label has none. Ask `ModelAnswer.overrules` before using one.
     """
     if snapshot not in _usable:
-        answers: dict[str, ModelAnswer] = {}
-        for agreement, file in sorted(_passed(snapshot), key=lambda passed: passed[0]):
-            answers |= _answers_of(snapshot, file, min(agreement, _MOST_CONFIDENCE))
-        if answers:
-            labelled = {line.key for line in reconcile(snapshot).lines if line.label}
-            answers = {key: answer for key, answer in answers.items() if key not in labelled}
-        _usable[snapshot] = answers
+        answers = answers_whatever_the_labels(snapshot)
+        _usable[snapshot] = for_unlabelled(answers, reconcile(snapshot).lines) if answers else {}
     return _usable[snapshot]
+
+
+def answers_whatever_the_labels(snapshot: Snapshot) -> dict[str, ModelAnswer]:
+    """As `model_answers`, with those for labelled sentences too, since a label may be cleared."""
+    answers: dict[str, ModelAnswer] = {}
+    for agreement, file in sorted(_passed(snapshot), key=lambda passed: passed[0]):
+        answers |= _answers_of(snapshot, file, min(agreement, _MOST_CONFIDENCE))
+    return answers
+
+
+def for_unlabelled(
+    answers: Mapping[str, ModelAnswer], lines: Iterable[Line]
+) -> dict[str, ModelAnswer]:
+    """The answers, less those for a sentence that has a label in any of the lines."""
+    labelled = {line.key for line in lines if line.label} if answers else set()
+    return {key: answer for key, answer in answers.items() if key not in labelled}
 
 
 def answered_lines(snapshot: Snapshot, file: AnswerFile) -> list[Line]:
