@@ -13,5 +13,5 @@ The server reads and writes the files, and does nothing slow:
 A worker process for each open verb parses, matches and trains:
 
     worker, messages         its main loop, and what passes between it and the server
-    analysis                 its reports and answers, with `suggestions` and `preview`
+    analysis                 its reports and answers, with `suggestions`, `preview` and `sketch`
 """

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel
 
-from cpa.patterns.model import PatternText
+from cpa.patterns.model import Function, PatternText
 from cpa.support import limits
 from cpa.support.errors import CpaError
 
@@ -165,6 +165,16 @@ class SplitGroupsAction(BaseModel):
 
     number: str
     selected: list[int] = []
+
+
+class InsertAction(BaseModel):
+    """Put a `word` or a `type` from one relation of the sketch into a pattern's text, unsaved."""
+
+    text: str
+    function: Function
+    relation: str
+    word: str = ""
+    type: str = ""
 
 
 class ReverseAction(BaseModel):

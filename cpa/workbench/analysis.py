@@ -36,15 +36,16 @@ from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.senses.groups import PairScores
 from cpa.senses.reference_sample import reference_sample
 from cpa.senses.space import encoders_with
+from cpa.sketches.building import sketch_of_sample
 from cpa.support.parallel import batched
 from cpa.support.progress import track
 from cpa.syntax.clause import Clause
 from cpa.workbench.informative_order import informative_order
 from cpa.workbench.messages import EntryAndLabels
 from cpa.workbench.preview import Preview, compare
+from cpa.workbench.sketch import described_sketch
 from cpa.workbench.suggestions import LabelSuggester
 from cpa.workbench.wording import fingerprints
-from cpa.workspace.changes.reordering import is_found_by_search
 from cpa.workspace.labels.model_answers import for_unlabelled
 from cpa.workspace.numbering import number_of
 
@@ -74,8 +75,8 @@ class EntryMatcher:
 class Analysis:
     """A verb's lines, prepared once, and the reports and answers that are made from them.
 
-    One thread calls `sample` and the reports. Others may meanwhile call the queries: `preview`,
-    `split_groups` and `nearest`. A line is named by its row, which the page calls its position.
+    One thread calls `sample` and the reports. Others may meanwhile call the queries, such as
+    `preview`. A line is named by its row, which the page calls its position.
     """
 
     def __init__(
@@ -93,10 +94,11 @@ class Analysis:
         self._encoder = encoder
         self._weights = weights
         self._row_by_id = {line.id: row for row, line in enumerate(lines)}
-        self._found_rows = {row for row, line in enumerate(lines) if is_found_by_search(line)}
         self._prepared = Matcher(Entry(verb, ()), lexicon, encoder, weights).prepare(clauses)
+        # The reference holds how common each pattern is, which a search would distort.
+        random = [self._prepared[row] for row, line in enumerate(lines) if not line.found_by]
         self._reference_lines = reference_sample(
-            self._prepared, lambda line: (line.clause.text, line.clause.span[0])
+            random or self._prepared, lambda line: (line.clause.text, line.clause.span[0])
         )
         # A quick preview always takes its sample from the start of this order.
         self._shuffled_rows: list[int] = np.random.default_rng(0).permutation(len(lines)).tolist()
@@ -177,15 +179,17 @@ class Analysis:
     def coverage(self, sample: MatchedSample) -> dict[str, Any]:
         """The share of the lines that the entry covers, and how many lines each pattern has.
 
-        The lines that a search found are left out, since they would skew both.
+        The lines that a search found are left out, since they would skew both. If that is all
+        the lines, there is no share.
         """
-        sampled = [matched for matched in sample.lines if matched.row not in self._found_rows]
-        covered, interval = covered_share(sample, sampled)
+        sampled = sample.random_lines
+        covered, interval = covered_share(sample, sampled) if sampled else (None, None)
         counts = Counter(matched.label for matched in sampled)
         return {
             "fingerprints": fingerprints(sample.matcher.entry),
             "covered": covered,
             "interval": interval,
+            "found_by_search": sample.found_by_search,
             "counts": {label: counts[label] for label in sample.by_label},
             "model_labelled": Counter(matched.label for matched in sampled if matched.answer),
         }
@@ -271,6 +275,14 @@ class Analysis:
             "ungrouped": sorted(pattern_rows.difference(*groups)),
             "selected": selected_rows,
             "model_labelled": sum(1 for row in pattern_rows if sample.lines[row].answer),
+        }
+
+    def sketch(self, state: EntryAndLabels) -> dict[str, Any]:
+        """The word sketch of the lines."""
+        sample = self._whole_sample(state)
+        return described_sketch(sketch_of_sample(sample)) | {
+            "fingerprints": fingerprints(state.entry),
+            "model_labelled": sum(1 for matched in sample.random_lines if matched.answer),
         }
 
     def nearest(self, labels: Sequence[str], row: int) -> list[int]:

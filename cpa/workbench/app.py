@@ -35,6 +35,7 @@ _VIEWS: dict[str, Callable[[Session], Any]] = {
     "labels": views.labels,
     "team": views.team,
     "history": views.history,
+    "sketch": entry_actions.sketch,
 }
 # POST /api/VERB/NAME: the type of the request's body, and the function that carries it out.
 _ACTIONS: dict[str, tuple[type[BaseModel], Callable[[Session, Any], Any]]] = {
@@ -44,6 +45,7 @@ _ACTIONS: dict[str, tuple[type[BaseModel], Callable[[Session, Any], Any]]] = {
     "delete": (actions.DeleteAction, entry_actions.delete),
     "preview": (actions.PreviewAction, entry_actions.preview),
     "split-groups": (actions.SplitGroupsAction, entry_actions.split_groups),
+    "insert": (actions.InsertAction, entry_actions.insert),
     "reverse": (actions.ReverseAction, recovery_actions.reverse),
     "repair": (actions.RepairAction, recovery_actions.repair),
     "restore": (actions.RestoreAction, recovery_actions.restore),

@@ -14,6 +14,7 @@ from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.workbench.actions import (
     DeleteAction,
+    InsertAction,
     OrderAction,
     PreviewAction,
     Question,
@@ -24,8 +25,9 @@ from cpa.workbench.actions import (
     Wording,
 )
 from cpa.workbench.label_actions import require_same_sentences
-from cpa.workbench.messages import PreviewQuery, SplitGroupsQuery
+from cpa.workbench.messages import PreviewQuery, SketchQuery, SplitGroupsQuery
 from cpa.workbench.session import Session
+from cpa.workbench.sketch import option_for, with_option
 from cpa.workbench.views import described_step
 from cpa.workbench.wording import described_patterns, fingerprints, text_of_pattern
 from cpa.workspace.changes import pattern_changes, reordering
@@ -204,6 +206,23 @@ def split_groups(session: Session, action: SplitGroupsAction) -> dict[str, Any] 
     with session.current():
         background = session.background
     return background.ask(SplitGroupsQuery(action.number, action.selected))
+
+
+def sketch(session: Session) -> dict[str, Any] | None:
+    """The word sketch of the lines; None while they are being read."""
+    require_not_blind(session)
+    with session.current():
+        background = session.background
+    return background.ask(SketchQuery())
+
+
+def insert(session: Session, action: InsertAction) -> dict[str, str]:
+    """A pattern's text with a word or a type from the sketch."""
+    require_not_blind(session)
+    with session.current() as snapshot:
+        types = snapshot.lexicon.user_type_names
+    option = option_for(action.function, action.relation, action.word, action.type)
+    return {"text": with_option(action.text, option, session.verb, types)}
 
 
 def require_not_blind(session: Session) -> None:

@@ -69,7 +69,12 @@ class NearestQuery:
     position: int
 
 
-Query = PreviewQuery | SplitGroupsQuery | NearestQuery
+@dataclass(frozen=True, slots=True)
+class SketchQuery:
+    """What does the verb combine with in these lines?"""
+
+
+Query = PreviewQuery | SplitGroupsQuery | NearestQuery | SketchQuery
 
 
 @dataclass(frozen=True, slots=True)

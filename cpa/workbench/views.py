@@ -14,7 +14,6 @@ from cpa.support.errors import some
 from cpa.workbench.loss_watcher import revision_of
 from cpa.workbench.session import Session
 from cpa.workspace.changes.losses import Loss
-from cpa.workspace.changes.reordering import is_found_by_search
 from cpa.workspace.files.label_file import DECIDED_IN, EXAMPLE, LABEL, NOTE
 from cpa.workspace.folder import MAIN
 from cpa.workspace.history.steps import Step
@@ -101,7 +100,7 @@ def _described_line(session: Session, line: Line) -> dict[str, Any]:
         "node": line.node,
         "right": line.right,
         "context": (line.context[0] or previous, line.context[1] or following),
-        "is_found": is_found_by_search(line),
+        "is_found": bool(line.found_by),
         # Another column may hold a colleague's judgement.
         "extra": {} if session.blind else other_columns,
     }

@@ -28,6 +28,7 @@ from cpa.workbench.messages import (
     PreviewQuery,
     Query,
     QueryAnswer,
+    SketchQuery,
     SplitGroupsQuery,
     WorkerActivity,
     WorkerError,
@@ -133,6 +134,8 @@ class Worker:
                 return self._analysis.preview(self._state, edited_entry, number, exact)
             case SplitGroupsQuery(number, selected):
                 return self._analysis.split_groups(self._state, number, selected)
+            case SketchQuery():
+                return self._analysis.sketch(self._state)
             case NearestQuery(position):
                 return self._analysis.nearest(self._state.labels, position)
 

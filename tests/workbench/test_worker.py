@@ -20,6 +20,7 @@ from workbench.annotating import (
 )
 
 import cpa
+from cpa.matched_sample import MatchedSample
 from cpa.workbench import actions, entry_actions, views
 from cpa.workbench.analysis import Analysis
 from cpa.workbench.messages import EntryAndLabels
@@ -90,3 +91,18 @@ def test_the_lines_that_a_search_found_count_towards_no_pattern():
     sample = analysis.sample(analysis.matcher_for(snapshot.entry), ["1", "2", "1", "1", "u"])
     counts = analysis.coverage(sample)["counts"]
     assert (counts["1"], counts["2"], counts["u"]) == (2, 0, 1)
+    only_found = analysis_of(snapshot, lines[:2])
+    sample = only_found.sample(only_found.matcher_for(snapshot.entry), ["1", "2"])
+    assert only_found.coverage(sample)["covered"] is None
+
+
+def test_the_matches_are_those_of_the_commands_where_a_search_found_some_lines():
+    start_afresh()
+    snapshot = read("throw")
+    lines = reconcile(snapshot).lines
+    lines = [replace(line, extra={"found_by": "ball"}) for line in lines[:30]] + lines[30:]
+    analysis = analysis_of(snapshot, lines)
+    sample = analysis.sample(analysis.matcher_for(snapshot.entry), [""] * LINES)
+    expected = MatchedSample.of(sample.matcher, lines, [line.prepared for line in sample.lines])
+    for ours, theirs in zip(sample.lines, expected.lines, strict=True):
+        assert ours.match.probabilities == pytest.approx(theirs.match.probabilities)

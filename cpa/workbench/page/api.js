@@ -3,6 +3,7 @@
 import { changed, state } from "./state.js";
 
 const OVERDUE_MS = 2000; // far longer than any write or status should take
+const WORKER_RETRY_MS = 700;
 const FORBIDDEN = 403;
 const CONFLICT = 409;
 // The browser keeps a tab's unsaved text for one port only.
@@ -76,6 +77,23 @@ export function callReplacing(kind, path, body) {
   const controller = new AbortController();
   latestCalls.set(kind, controller);
   return call(path, body, controller.signal);
+}
+
+/**
+ * As `callReplacing`, for a question to the worker, which is asked again until that has read the
+ * lines. Resolves to null if the same `kind` is asked for meanwhile.
+ */
+export async function askWorker(kind, path, body) {
+  for (;;) {
+    const answering = callReplacing(kind, path, body);
+    const { signal } = latestCalls.get(kind);
+    const answer = await answering.catch((error) => {
+      if (!signal.aborted) throw error;
+    });
+    if (!answer) await new Promise((resume) => setTimeout(resume, WORKER_RETRY_MS));
+    if (signal.aborted) return null;
+    if (answer) return answer;
+  }
 }
 
 let lastJob = Promise.resolve();

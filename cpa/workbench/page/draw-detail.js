@@ -79,7 +79,7 @@ function lineView(line) {
 function contextView(line) {
   const [before, after] = line.context;
   const reading = readingOf(line);
-  const facts = [`Line ${line.id}`];
+  const facts = [`Line ${line.id}`, line.is_found && "Found by a search, and so in no share"];
   // What the colours show, for whoever cannot see them.
   for (const [text, classNames] of [...(reading?.left ?? []), ...(reading?.right ?? [])]) {
     if (classNames) facts.push(`${nameOfPiece(classNames)}: ${text.trim()}`);

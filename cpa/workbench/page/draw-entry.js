@@ -3,6 +3,7 @@
 
 import { counts } from "./counts.js";
 import { button, byId, h, render, spacer } from "./dom.js";
+import { sketchView } from "./draw-sketch.js";
 import { addPattern, adoptDraft, beginSplit, editPattern } from "./editor.js";
 import { orderByFrequency } from "./entry-changes.js";
 import { fromList, moveToGroup } from "./input.js";
@@ -16,6 +17,7 @@ import {
   offeredLabelOf,
   valueOf,
 } from "./lookups.js";
+import { showBeside } from "./sketch.js";
 import { state } from "./state.js";
 import {
   NO_PATTERN_LABELS,
@@ -32,9 +34,11 @@ const NO_ENTRY_YET =
 
 /** Draws the side pane. For `reveal`, see state.js. */
 export function drawEntry(reveal) {
-  render(byId("entry"), entryView());
+  const isSketch = state.side === "sketch";
+  const sketch = isSketch && h("div.scroll", { key: "sketch", id: "sketch" }, sketchView());
+  render(byId("entry"), topBar(), sketch || entryView());
   if (["cursor", "group", "list", "top", "editor"].includes(reveal)) {
-    byId("patterns").querySelector(".current")?.scrollIntoView({ block: "nearest" });
+    byId("patterns")?.querySelector(".current")?.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -42,26 +46,39 @@ function mayEdit() {
   return Boolean(state.session) && !state.session.blind;
 }
 
+function topBar() {
+  const ordering = {
+    title: "Renumber the patterns, the most frequent first",
+    onclick: orderByFrequency,
+  };
+  const mayOrder = mayEdit() && state.entry.patterns.length > 1;
+  const sideButton = (side, text, title) => {
+    const ariaPressed = String(state.side === side);
+    return button("tab", { title, ariaPressed, onclick: () => showBeside(side) }, text);
+  };
+  const use = state.editor ? "Click a pattern to edit it" : "Click a pattern to label with it";
+  return h(
+    "div.bar",
+    { key: "bar" },
+    h(
+      "nav",
+      { ariaLabel: "Beside the lines" },
+      sideButton("entry", "Entry", use),
+      mayEdit() && sideButton("sketch", "Sketch", "What the verb combines with in these lines"),
+    ),
+    spacer(),
+    mayOrder && button("", ordering, "By frequency…"),
+    mayEdit() && button("", { onclick: addPattern }, "New pattern"),
+  );
+}
+
 function entryView() {
   const { patterns } = state.entry;
   const highlighted = highlightedNumber();
   const item = (pattern, index) => patternItem(pattern, index, pattern.number === highlighted);
   // `u` and `x` are drawn as patterns that have no fingerprint.
-  const ordering = {
-    title: "Renumber the patterns, the most frequent first",
-    onclick: orderByFrequency,
-  };
   const nonPatterns = Object.entries(NO_PATTERN_LABELS).map(([number, text]) => ({ number, text }));
   return [
-    h(
-      "div.bar",
-      { key: "bar" },
-      h("h2", null, "Entry"),
-      h("small.faint", null, state.editor ? "Click to edit" : "Click to label"),
-      spacer(),
-      mayEdit() && patterns.length > 1 && button("", ordering, "By frequency…"),
-      mayEdit() && button("", { onclick: addPattern }, "New pattern"),
-    ),
     h(
       "div.scroll",
       { key: "patterns", id: "patterns" },

@@ -18,6 +18,7 @@ import {
   counted,
   formatCount,
   joinWithDots,
+  leftOutAsFound,
   modelLabelled,
   percent,
 } from "./words.js";
@@ -55,12 +56,18 @@ function coverageView() {
   const { coverage } = state.latest;
   const isOfPatterns = coverage && Object.keys(coverage.fingerprints).length > 0;
   if (!isOfPatterns || state.entry.patterns.length === 0) return null;
+  if (coverage.covered === null) {
+    return h("span.faint", { id: "coverage" }, "No coverage, since a search found every line");
+  }
   const gapCount = shownGaps().filter((gap) => gap.has_entry && gap.is_likely).length;
   const answered = Object.values(coverage.model_labelled).reduce((sum, count) => sum + count, 0);
   const properties = {
     id: "coverage",
     classes: { stale: !isForCurrentEntry(coverage) },
-    title: "The share of the verb's uses that the entry covers, with its 95% interval",
+    title: joinWithDots([
+      "The share of the verb's uses that the entry covers, with its 95% interval",
+      leftOutAsFound(coverage.found_by_search),
+    ]),
   };
   return h(
     "span",
@@ -117,11 +124,24 @@ function controls() {
     menu("Group by", "group", GROUPINGS),
     menu("Sort", "sort", ORDERS),
     searchBox,
+    collocateButton(),
     search.trim() && h("span.faint", { id: "found" }, counted(state.rows.length, "line")),
     spacer(),
     h("span", { id: "news", role: "status" }, news),
     button("", updating, "Update"),
   ];
+}
+
+/** Says that the list has only the lines of a collocate of the sketch, and ends that. */
+function collocateButton() {
+  const { collocate } = state.view;
+  if (!collocate) return null;
+  const properties = {
+    id: "collocate",
+    ariaLabel: `Stop showing only ${collocate.name}`,
+    onclick: () => arrange({ collocate: null }).then(focusList),
+  };
+  return button("small.hint", properties, `${collocate.name} ✕`);
 }
 
 function tabButton(tab) {
@@ -131,7 +151,7 @@ function tabButton(tab) {
     title: TABS[tab].title,
     disabled: !state.isListOpen,
     ariaPressed: String(tab === state.view.show),
-    onclick: () => arrange({ show: tab }).then(focusList),
+    onclick: () => arrange({ show: tab, collocate: null }).then(focusList),
   };
   const size = h("small", null, formatCount(counts().byTab[tab]));
   return button("tab", properties, TABS[tab].text, size);

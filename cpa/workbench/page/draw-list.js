@@ -96,14 +96,14 @@ function waitingView() {
 }
 
 function emptyView() {
-  const { show, search } = state.view;
+  const { show, search, collocate } = state.view;
   const sought = search.trim();
   const reason = sought
     ? `No line here has “${sought}” as a whole word. A * stands for any letters.`
     : currentTab().whenEmpty;
   // The search is first tried among all the lines, and only then dropped.
-  const wider = show === "all" ? { search: "" } : { show: "all" };
+  const wider = show === "all" ? { search: "", collocate: null } : { show: "all" };
   const onclick = () => arrange(wider).then(focusList);
-  const hidesLines = show !== "all" || search !== "";
+  const hidesLines = show !== "all" || search !== "" || Boolean(collocate);
   return [h("p", null, reason), hidesLines && button("", { onclick }, "Show all lines")];
 }

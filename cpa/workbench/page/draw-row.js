@@ -21,6 +21,7 @@ import { state } from "./state.js";
 import { percent } from "./words.js";
 
 const DOUBTFUL_BELOW = 0.8; // the probability under which a suggestion is marked as doubtful
+const FOUND = "Found by a search, and so in no share";
 const EXAMPLE_MARKS = {
   pin: { symbol: "★", title: "Pinned as an example" },
   reject: { symbol: "⊘", title: "Never to be an example" },
@@ -54,6 +55,7 @@ export function rowView(index) {
     labelCell(line, isChosen),
     state.view.show === "adjudicate" ? opinionCells(line) : suggestionCell(line),
     kwic(line),
+    line.is_found && h("span.found", { title: FOUND }, "found"),
     refusal && refusalTag(refusal),
     marksCell(line),
   ];

@@ -34,7 +34,10 @@ export const GROUPINGS = {
 /** The groups of `state.view`, in order. */
 export function groupsOfView() {
   const tab = currentTab();
-  const lines = sortLines(tab.lines().filter(searchTest(state.view.search)));
+  const { search, collocate } = state.view;
+  const ids = new Set(collocate?.ids);
+  const offered = collocate ? tab.lines().filter((line) => ids.has(line.id)) : tab.lines();
+  const lines = sortLines(offered.filter(searchTest(search)));
   const groupOf = tab.groupOf ?? GROUPINGS[state.view.group].groupFinder();
   const groups = new Map();
   for (const line of lines) {

@@ -10,6 +10,7 @@
 //   input, keys                     the focus, the cursor and the modes; what each key means
 //   labelling, saving               labels, notes and example marks
 //   editor, entry-changes           work on the patterns, with `completion`
+//   sketch                          the word sketch beside the list
 //   history, repairs                undo and redo; labels that are in doubt or lost
 //   draw-*                          each part of the page, with `dom` and `words`
 

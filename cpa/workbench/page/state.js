@@ -24,7 +24,12 @@ export const state = {
   // What the user is looking at. It changes only when they ask.
 
   isListOpen: false,
-  view: { show: "todo", group: "suggestion", sort: "doubt", search: "" },
+  /** A `collocate` of the sketch has its `name`, and the `ids` of the only lines to show. */
+  view: { show: "todo", group: "suggestion", sort: "doubt", search: "", collocate: null },
+  /** What is beside the list: "entry" or "sketch". */
+  side: "entry",
+  /** See sketch.js. */
+  sketch: { content: null, error: "", unfolded: [] },
   /** The reports as they were when the list was last arranged, and the annotators' labels. */
   shown: { suggestions: null, readings: null, team: null },
   /** Whether the concordance has changed since the list was arranged. */

@@ -3,6 +3,7 @@
 import { call, callPromptly, callReplacing, inTurn } from "./api.js";
 import { followEntry, followLines } from "./following.js";
 import { currentRow, isForCurrentEntry, storedValueOf } from "./lookups.js";
+import { fetchSketch } from "./sketch.js";
 import { changed, setProblem, state } from "./state.js";
 import { openList } from "./view.js";
 
@@ -25,6 +26,7 @@ function takeLines({ lines, ...session }) {
   state.nearest = { id: null, positions: [] };
   if (state.editor) state.editor.preview = null;
   if (state.isListOpen) followLines(earlierLines);
+  state.sketch.content = null;
 }
 
 function takeEntry(entry) {
@@ -61,6 +63,7 @@ export async function refresh() {
       TAKE_BY_NAME[name](answers[index]);
       revisions[name] = answers[index].revision;
     }
+    if (stale.includes("lines") || stale.includes("entry")) fetchSketch();
     changed({ status, refusals: state.refusals.filter((refusal) => !isFulfilled(refusal)) });
     setProblem("server", null);
   } catch (error) {

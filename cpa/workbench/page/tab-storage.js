@@ -5,6 +5,7 @@ import { followEntry } from "./following.js";
 import { startAt } from "./input.js";
 import { saveNotes } from "./labelling.js";
 import { changeFor } from "./saving.js";
+import { showBeside } from "./sketch.js";
 import { changed, state } from "./state.js";
 import { arrange, layOut, takeTeam } from "./view.js";
 
@@ -37,6 +38,7 @@ export function storeTab(scrollTop) {
   }));
   const work = {
     view: state.view,
+    side: state.side,
     patterns: state.entry.patterns,
     ownSteps: [...state.ownSteps],
     editor: state.editor ? { ...state.editor, preview: null, isSaving: false } : null,
@@ -69,6 +71,7 @@ export async function restoreTab() {
   if (!stored) return;
   const { view, editor, patterns, layout } = stored;
   restoreWork(stored);
+  showBeside(stored.side);
   // The annotators' labels are not stored, so their list is arranged afresh.
   const hasLayout = layout?.linesRevision === state.session.revision;
   if (hasLayout && view.show !== "adjudicate") restoreLayout(layout);

@@ -4,6 +4,7 @@ import { callPromptly } from "./api.js";
 import { groupsOfView } from "./grouping.js";
 import { clearSelection, mode, moveTo, moveToLine, rowIndexOf, startAt } from "./input.js";
 import { currentRow, isForCurrentEntry, suggestionOf, valueOf } from "./lookups.js";
+import { fetchSketch } from "./sketch.js";
 import { changed, setProblem, state } from "./state.js";
 import { TABS, awaitsDecision, currentTab } from "./tabs.js";
 import { counted } from "./words.js";
@@ -86,6 +87,7 @@ export async function arrange(choices = {}) {
  */
 export async function updateView() {
   const id = currentRow()?.line.id;
+  fetchSketch();
   await arrange();
   const isWorkedFromTop = state.view.show === "todo" || state.view.sort === "queue";
   const index = rowIndexOf(id);
@@ -107,7 +109,7 @@ export async function showLine(id) {
   if (moveToLine(id)) return;
   await arrange();
   if (moveToLine(id)) return;
-  await arrange({ show: "all", search: "" });
+  await arrange({ show: "all", search: "", collocate: null });
   moveToLine(id);
 }
 

@@ -37,6 +37,11 @@ export function modelLabelled(count) {
   return count > 0 ? `${formatCount(count)} model-labelled` : "";
 }
 
+/** Says that a count or a share is without the lines that a search found; empty for none. */
+export function leftOutAsFound(count) {
+  return count > 0 ? `Leaves out ${counted(count, "line")} that a search found` : "";
+}
+
 /** One line by its id, as in "line 7", or several by their count, as in "3 lines". */
 export function linesInWords(lines) {
   return lines.length === 1 ? `line ${lines[0].id}` : counted(lines.length, "line");

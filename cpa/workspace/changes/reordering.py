@@ -8,8 +8,6 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from cpa.corpus.labels import clean_label, label_order
-from cpa.corpus.lines import Line
-from cpa.io.tables.columns import column_key
 from cpa.support.errors import CpaError, some
 from cpa.workspace.changes.change import Change
 from cpa.workspace.changes.pattern_changes import numbers_in_use, pattern_numbered, with_numbers
@@ -18,13 +16,7 @@ from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.numbering import KeyedPattern, number_of
 from cpa.workspace.snapshot import Snapshot
 
-_FOUND_BY = column_key("found_by")
 _MOVES_SHOWN = 10
-
-
-def is_found_by_search(line: Line) -> bool:
-    """Whether a line was searched for, and so says nothing of how frequent its pattern is."""
-    return any(column_key(name) == _FOUND_BY and cell.strip() for name, cell in line.extra.items())
 
 
 def swap(
@@ -59,7 +51,7 @@ def move(
 def frequencies(snapshot: Snapshot) -> Counter[str]:
     """How many lines are labelled with each pattern, less the lines that a search found."""
     numbers = snapshot.numbering.numbers
-    sampled = (line for line in reconcile(snapshot).lines if not is_found_by_search(line))
+    sampled = (line for line in reconcile(snapshot).lines if not line.found_by)
     labelled = (number_of(line.label, numbers) for line in sampled)
     return Counter(number for number in labelled if number in numbers)
 
