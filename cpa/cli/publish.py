@@ -31,6 +31,10 @@ def publish(
     verbs: Annotated[list[str] | None, Argument(help="By default, all that have an entry.")] = None,
     title: Annotated[str, Option(help="The dictionary's title.")] = "Verb patterns",
     examples: Annotated[int, Option(min=0, help="The most examples for each pattern.")] = 3,
+    status: Annotated[
+        list[str] | None,
+        Option(help="Only the entries that are draft, ready or published. May be repeated."),
+    ] = None,
     encoder: EncoderName = DEFAULT_ENCODER,
     force: Force = False,
     as_json: Json = False,
@@ -40,7 +44,14 @@ def publish(
     from cpa.reports.layout import counted
 
     summary = publish(
-        output, verbs or (), inputs, title=title, examples=examples, encoder=encoder, force=force
+        output,
+        verbs or (),
+        inputs,
+        title=title,
+        examples=examples,
+        encoder=encoder,
+        status=status or (),
+        force=force,
     )
     contents = (
         f"{counted(len(summary.verbs), 'verb')}, {counted(summary.patterns, 'pattern')} "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cpa.checks.entries import check_entry
@@ -13,6 +14,8 @@ from cpa.patterns.model import Problem
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
 from cpa.workspace.changes.losses import loss_findings
+from cpa.workspace.editorial.barred_words import barred_words
+from cpa.workspace.editorial.status import status_of
 from cpa.workspace.files.models import model_in_use
 from cpa.workspace.files.unused_files import UNUSED_FILE, unused_files
 from cpa.workspace.inputs import Inputs
@@ -144,8 +147,18 @@ def _check_snapshot(snapshot: Snapshot, cross_validate: bool) -> Findings:
         problems += check_labels(lines, entry, path)
         problems += unknown_marks(snapshot)
         problems += doubtful_labels(lines, _held_out_predictions(snapshot, cross_validate), path)
+    problems += _unreadable_editorial_files(snapshot)
     problems += unused_files(snapshot.workspace, snapshot.verb)
     return Findings(snapshot.verb, problems)
+
+
+def _unreadable_editorial_files(snapshot: Snapshot) -> Iterator[Problem]:
+    """An error if the status or the barred words cannot be read, since `publish` would stop there."""
+    try:
+        status_of(snapshot.workspace, snapshot.verb)
+        barred_words(snapshot.workspace)
+    except CpaError as error:
+        yield _unreadable(error, snapshot.verb)
 
 
 def _unreadable(error: CpaError, verb: str) -> Problem:

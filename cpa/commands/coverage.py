@@ -5,13 +5,16 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import TypeVar
 
 from cpa.agreement import AgreementSummary, summarise_agreement
 from cpa.commands.check import problems_of
 from cpa.commands.matchers import match_concordance
 from cpa.commands.verb_lists import workspace_verbs
 from cpa.coverage.measuring import measure_coverage
-from cpa.coverage.results import Coverage
+from cpa.coverage.results import Coverage, PatternCoverage, UncoveredGroup
+from cpa.drafting.gaps import Gap
+from cpa.good_examples.selection import barred_examples
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
@@ -20,6 +23,8 @@ from cpa.workspace.inputs import Inputs, VerbPaths
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.labels.team import lines_by_annotator
 from cpa.workspace.snapshot import Snapshot, read
+
+_WithExamples = TypeVar("_WithExamples", PatternCoverage, Gap, UncoveredGroup)
 
 
 class ModelState(StrEnum):
@@ -94,7 +99,30 @@ def cover(
     if slips := len(entry.problems):
         log.warning(f"The entry has {slips} notation slip(s); see `cpa check {snapshot.verb}`.")
     coverage = measure_coverage(match_concordance(snapshot, entry, encoder), by)
-    return replace(coverage, input_paths=(*snapshot.input_paths, *snapshot.answer_files))
+    coverage = replace(coverage, input_paths=(*snapshot.input_paths, *snapshot.answer_files))
+    return _without_barred_examples(coverage)
+
+
+def _without_barred_examples(coverage: Coverage) -> Coverage:
+    """The coverage with no example that has a barred word, even where that leaves none."""
+    barred = barred_examples(coverage.sample)
+
+    def allowed(parts: list[_WithExamples]) -> list[_WithExamples]:
+        return [
+            replace(part, examples=[text for text in part.examples if text not in barred])
+            for part in parts
+        ]
+
+    return replace(
+        coverage,
+        patterns=allowed(coverage.patterns),
+        gaps=allowed(coverage.gaps),
+        uncovered={facet: allowed(groups) for facet, groups in coverage.uncovered.items()},
+        competing=[
+            replace(pair, example="") if pair.example in barred else pair
+            for pair in coverage.competing
+        ],
+    )
 
 
 def cover_workspace(

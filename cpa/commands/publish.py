@@ -16,15 +16,18 @@ from cpa.dictionary.dmlex_xml import write_dmlex_xml
 from cpa.dictionary.site import SIGNATURE, SITE_FILES, site_files
 from cpa.dictionary.word import write_word
 from cpa.dictionary.wording import printable
+from cpa.good_examples.ranks import BARRED_WORD_KEY, ExampleRank, example_rank
 from cpa.good_examples.selection import EXAMPLES_PER_PATTERN
+from cpa.matched_sample import MatchedSample
 from cpa.patterns.layouts.table import NOTES, SECONDARY, UNMARKED
 from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log, track
 from cpa.workspace.changes.losses import loss_findings, require_no_lost_marks
-from cpa.workspace.folder import CONCORDANCES, ENTRIES
-from cpa.workspace.inputs import Inputs, workspace_of
+from cpa.workspace.editorial.status import EntryStatus, status_named, status_of
+from cpa.workspace.folder import BARRED_WORDS, CONCORDANCES, ENTRIES
+from cpa.workspace.inputs import Inputs, VerbPaths, workspace_of
 from cpa.workspace.labels.example_marks import unknown_marks
 from cpa.workspace.labels.findings import require_no_doubt
 from cpa.workspace.labels.reconciling import reconcile
@@ -68,6 +71,7 @@ def publish(
     title: str = "Verb patterns",
     examples: int = EXAMPLES_PER_PATTERN,
     encoder: str | None = DEFAULT_ENCODER,
+    status: str | Sequence[str] = (),
     force: bool = False,
 ) -> PublicationSummary:
     """Write entries as a dictionary, with examples from their lines.
@@ -79,6 +83,8 @@ def publish(
         title: The dictionary's title.
         examples: The most examples for each pattern.
         encoder: The encoder's name or folder. With None or `none`, meaning is not compared.
+        status: Publish only the entries that have this status, or one of these: `draft`, `ready`
+            or `published`. By default, the status makes no difference.
         force: Replace files that cpa did not write, or that have changed.
 
     Returns:
@@ -86,7 +92,8 @@ def publish(
 
     Raises:
         CpaError: If a file cannot be read or written, two patterns have one number, the numbers of
-            labels are in doubt, or an example's mark is unknown. Nothing is then written.
+            labels are in doubt, an example's mark is unknown, or no entry has the `status`. Nothing
+            is then written.
     """
     path = Path(output)
     suffix = path.suffix.lower()
@@ -99,7 +106,7 @@ def publish(
     if examples < 0:
         raise CpaError(f"`examples` is {examples}", "Give 0 or more.")
 
-    snapshots = _read_verbs(verbs, inputs or Inputs())
+    snapshots = _read_verbs(verbs, inputs or Inputs(), _statuses(status))
     if suffix in _FILE_WRITERS:
         input_paths = [file for snapshot in snapshots for file in snapshot.input_paths]
         target = Output.at(path, force, input_paths)
@@ -118,13 +125,43 @@ def publish(
     return summary
 
 
-def _read_verbs(verbs: Sequence[str], inputs: Inputs) -> list[Snapshot]:
+def _read_verbs(
+    verbs: Sequence[str], inputs: Inputs, statuses: Sequence[EntryStatus]
+) -> list[Snapshot]:
     """A snapshot of each verb, or else of each that has an entry, in alphabetical order."""
     if (inputs.lines or inputs.entry) and len(verbs) != 1:
         raise CpaError("--lines and --entry are for one verb", "Name the verb.")
-    snapshots = [read(verb, inputs) for verb in verbs or _verbs_with_entries(inputs)]
+    verbs = verbs or _verbs_with_entries(inputs)
+    if statuses:  # before the verbs are read, so that a broken draft stops nothing
+        verbs = _verbs_with_status(verbs, inputs, statuses)
+    snapshots = [read(verb, inputs) for verb in verbs]
     by_verb = {snapshot.verb: snapshot for snapshot in snapshots}
     return [by_verb[verb] for verb in sorted(by_verb)]
+
+
+def _statuses(names: str | Sequence[str]) -> list[EntryStatus]:
+    """The statuses that are named, also with commas between them."""
+    names = [names] if isinstance(names, str) else names
+    return [status_named(name) for listed in names for name in listed.split(",")]
+
+
+def _verbs_with_status(
+    verbs: Sequence[str], inputs: Inputs, statuses: Sequence[EntryStatus]
+) -> list[str]:
+    chosen = []
+    for verb in verbs:
+        paths = VerbPaths.of(verb, inputs)
+        if status_of(paths.workspace, paths.verb) in statuses:
+            chosen.append(verb)
+        elif not paths.entry():
+            raise paths.no_entry()
+    wanted = " or ".join(statuses)
+    if not chosen:
+        fix = f"Set one with `cpa status VERB {statuses[0]}`, or leave out --status."
+        raise CpaError(f"no entry has the status {wanted}", fix)
+    if left_out := [verb for verb in verbs if verb not in chosen]:
+        log.info(f"Left out, since their status is not {wanted}: {some(left_out)}.")
+    return chosen
 
 
 def _verbs_with_entries(inputs: Inputs) -> list[str]:
@@ -145,6 +182,8 @@ def _articles(snapshots: Sequence[Snapshot], examples: int, encoder: str | None)
     for snapshot in track(snapshots, "Verbs"):
         entry = snapshot.required_entry()
         sample = match_concordance(snapshot, entry, encoder) if snapshot.concordance else None
+        if sample and examples:
+            _warn_of_barred_pins(snapshot.verb, sample)
         articles.append(article_of(entry, sample, snapshot.lexicon.ontology, examples))
     return articles
 
@@ -176,6 +215,15 @@ def _warn_of_errors(snapshot: Snapshot, entry: Entry) -> None:
         log.warning(
             f"'{snapshot.verb}' is published, but has errors: {some(errors)}. "
             f"See `cpa check {snapshot.verb}`."
+        )
+
+
+def _warn_of_barred_pins(verb: str, sample: MatchedSample) -> None:
+    pinned = [each.line for each in sample.lines if example_rank(each) is ExampleRank.PINNED]
+    if ids := [line.id for line in pinned if BARRED_WORD_KEY in line.extra]:
+        log.warning(
+            f"Line {some(ids)} of '{verb}' has a word from {BARRED_WORDS}, but is pinned, and a "
+            "pin overrules that list."
         )
 
 

@@ -8,6 +8,7 @@ from cpa.matched_sample import MatchedLine
 from cpa.matching.verdict import Certainty, Verdict
 
 EXAMPLE_MARK_KEY = "example mark"  # where a line's `extra` holds its `ExampleMark`
+BARRED_WORD_KEY = "barred word"  # and the word on the workspace's list that it has
 
 
 class ExampleMark(StrEnum):
@@ -26,12 +27,16 @@ class ExampleRank(IntEnum):
     UNSURE = 3
     LABELLED_EXPLOITATION = 4
     REJECTED = 5
+    BARRED = 6
 
 
 def example_rank(matched: MatchedLine) -> ExampleRank:
     """The line's rank as an example of its pattern."""
-    if mark := matched.line.extra.get(EXAMPLE_MARK_KEY):
-        return ExampleRank.PINNED if mark == ExampleMark.PINNED else ExampleRank.REJECTED
+    mark = matched.line.extra.get(EXAMPLE_MARK_KEY)
+    if mark == ExampleMark.PINNED:
+        return ExampleRank.PINNED
+    if mark:
+        return ExampleRank.BARRED if BARRED_WORD_KEY in matched.line.extra else ExampleRank.REJECTED
     if matched.verdict is Verdict.EXPLOITATION and matched.given:
         return ExampleRank.LABELLED_EXPLOITATION
     if matched.verdict is not Verdict.NORM or matched.certainty is Certainty.DOUBTFUL:

@@ -42,7 +42,8 @@ def best_examples(
 ) -> list[MatchedLine]:
     """The best examples for a report among the `rows` of one pattern or draft, the best first.
 
-    Labelled exploitations, and after them rejected lines, serve only if there is no other line.
+    Labelled exploitations, then rejected lines and then those with a barred word serve only if there
+    is no other line. A report that may be passed on takes the last kind out with `barred_examples`.
     """
     ranks = {row: example_rank(sample.lines[row]) for row in rows}
     best_rank = min(ranks.values(), default=ExampleRank.UNSURE)
@@ -76,6 +77,12 @@ def published_examples(
     if not good:
         return _select(sample, rows, qualified, 1)
     return _select(sample, rows, good, max(count, len(pinned)))
+
+
+def barred_examples(sample: MatchedSample) -> set[str]:
+    """The lines that a barred word keeps from being examples, each as a report would quote it."""
+    lines = sample.lines
+    return {each.line.marked() for each in lines if example_rank(each) is ExampleRank.BARRED}
 
 
 def _sentences_labelled_otherwise(sample: MatchedSample, rows: Sequence[int]) -> set[int]:

@@ -8,10 +8,11 @@ The server reads and writes the files, and does nothing slow:
     context, session         the verbs that are open, and one verb kept up to date with its files
     views                    what the page reads
     actions, *_actions       what the page may ask for, and how each is checked and carried out
+    editorial                the status, the barred words, the examples and the dismissals
     background               starts a verb's worker, and holds its latest reports
 
 A worker process for each open verb parses, matches and trains:
 
     worker, messages         its main loop, and what passes between it and the server
-    analysis                 its reports and answers, with `suggestions`, `preview` and `sketch`
+    analysis                 its reports and answers, with `suggestions`, `preview`, `sketch` and `article`
 """

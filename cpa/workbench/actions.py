@@ -14,6 +14,7 @@ from pydantic import AfterValidator, BaseModel
 from cpa.patterns.model import Function, PatternText
 from cpa.support import limits
 from cpa.support.errors import CpaError
+from cpa.workspace.editorial.status import EntryStatus
 
 
 class Refusal(Exception):
@@ -175,6 +176,32 @@ class InsertAction(BaseModel):
     relation: str
     word: str = ""
     type: str = ""
+
+
+class ArticleAction(BaseModel):
+    """Show the entry as it will be published, with other examples for one pattern if it is named."""
+
+    alternatives_for: str = ""
+
+
+class ReplaceExampleAction(BaseModel):
+    """Publish one line in place of another."""
+
+    old: SeenLine
+    new: SeenLine
+
+
+class StatusAction(BaseModel):
+    """Set the entry's status."""
+
+    status: EntryStatus
+
+
+class BarredWordsAction(BaseModel):
+    """Replace the list of barred words, which the user has `seen`, with `text`."""
+
+    text: str
+    seen: str
 
 
 class ReverseAction(BaseModel):

@@ -40,8 +40,9 @@ from cpa.sketches.building import sketch_of_sample
 from cpa.support.parallel import batched
 from cpa.support.progress import track
 from cpa.syntax.clause import Clause
+from cpa.workbench.article import described_article
 from cpa.workbench.informative_order import informative_order
-from cpa.workbench.messages import EntryAndLabels
+from cpa.workbench.messages import ArticleQuery, EntryAndLabels
 from cpa.workbench.preview import Preview, compare
 from cpa.workbench.sketch import described_sketch
 from cpa.workbench.suggestions import LabelSuggester
@@ -284,6 +285,14 @@ class Analysis:
             "fingerprints": fingerprints(state.entry),
             "model_labelled": sum(1 for matched in sample.random_lines if matched.answer),
         }
+
+    def article(self, state: EntryAndLabels, query: ArticleQuery) -> dict[str, Any]:
+        """The entry as it would be published."""
+        sample = self._whole_sample(state)
+        lines = list(sample.lines)
+        for row, extra in query.marked.items():
+            lines[row] = replace(lines[row], line=replace(lines[row].line, extra=extra))
+        return described_article(replace(sample, lines=lines), query.alternatives_for)
 
     def nearest(self, labels: Sequence[str], row: int) -> list[int]:
         """The rows of the labelled lines that are most like one line, the closest first."""

@@ -17,7 +17,7 @@ from starlette.concurrency import run_in_threadpool
 import cpa.reports
 from cpa.reports.json_data import json_data
 from cpa.support.errors import CpaError
-from cpa.workbench import actions, entry_actions, label_actions, recovery_actions, views
+from cpa.workbench import actions, editorial, entry_actions, label_actions, recovery_actions, views
 from cpa.workbench.access import rejection, security_headers
 from cpa.workbench.context import ServerContext
 from cpa.workbench.messages import NearestQuery, error_message
@@ -35,6 +35,7 @@ _VIEWS: dict[str, Callable[[Session], Any]] = {
     "labels": views.labels,
     "team": views.team,
     "history": views.history,
+    "editorial": editorial.view,
     "sketch": entry_actions.sketch,
 }
 # POST /api/VERB/NAME: the type of the request's body, and the function that carries it out.
@@ -46,6 +47,10 @@ _ACTIONS: dict[str, tuple[type[BaseModel], Callable[[Session, Any], Any]]] = {
     "preview": (actions.PreviewAction, entry_actions.preview),
     "split-groups": (actions.SplitGroupsAction, entry_actions.split_groups),
     "insert": (actions.InsertAction, entry_actions.insert),
+    "article": (actions.ArticleAction, editorial.article),
+    "replace-example": (actions.ReplaceExampleAction, editorial.replace_example),
+    "set-status": (actions.StatusAction, editorial.change_status),
+    "barred-words": (actions.BarredWordsAction, editorial.change_barred_words),
     "reverse": (actions.ReverseAction, recovery_actions.reverse),
     "repair": (actions.RepairAction, recovery_actions.repair),
     "restore": (actions.RestoreAction, recovery_actions.restore),

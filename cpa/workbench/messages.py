@@ -74,7 +74,19 @@ class SketchQuery:
     """What does the verb combine with in these lines?"""
 
 
-Query = PreviewQuery | SplitGroupsQuery | NearestQuery | SketchQuery
+@dataclass(frozen=True, slots=True)
+class ArticleQuery:
+    """What would be published, and which other lines could serve pattern `alternatives_for`?
+
+    Attributes:
+        marked: By position, the `extra` of each line that has an example mark or a barred word.
+    """
+
+    marked: Mapping[int, Mapping[str, str]]
+    alternatives_for: str
+
+
+Query = PreviewQuery | SplitGroupsQuery | NearestQuery | SketchQuery | ArticleQuery
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,8 +23,8 @@ from cpa.workspace.changes.change import Change
 from cpa.workspace.changes.commit import Committed, commit, require_changeable
 from cpa.workspace.files.entry_file import editable_path
 from cpa.workspace.files.label_file import LABEL
-from cpa.workspace.files.transaction import locked
-from cpa.workspace.folder import MAIN
+from cpa.workspace.files.transaction import checksum, content, locked
+from cpa.workspace.folder import BARRED_WORDS, MAIN, STATUS
 from cpa.workspace.history.steps import Step
 from cpa.workspace.history.storage import History
 from cpa.workspace.inputs import Inputs
@@ -88,6 +88,12 @@ class Session:
     def entry_revision(self) -> str:
         """The revision of the entry and of `doubts`."""
         return digest(self._entry_digest, self.doubts)
+
+    def editorial_revision(self) -> str:
+        """The revision of the status and the barred words."""
+        workspace = self._snapshot.workspace
+        paths = [workspace.root / BARRED_WORDS, *workspace.files(STATUS, self.verb)]
+        return digest(*((path, checksum(content(path))) for path in paths))
 
     # Reading
 

@@ -38,6 +38,7 @@ def status(session: Session) -> dict[str, Any]:
             "lines": session.lines_revision,
             "entry": session.entry_revision,
             "labels": session.labels_revision,
+            "editorial": session.editorial_revision(),
             "reports": {name: report.revision for name, report in background.reports.items()},
             "team": _team_revision(snapshot) if may_adjudicate else "",
             "activity": background.activity,

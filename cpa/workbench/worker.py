@@ -22,6 +22,7 @@ from cpa.support.parallel import collect_seldom
 from cpa.support.progress import Advance, reporting
 from cpa.workbench.analysis import Analysis, described_reading
 from cpa.workbench.messages import (
+    ArticleQuery,
     EntryAndLabels,
     NearestQuery,
     NumberedQuery,
@@ -136,6 +137,8 @@ class Worker:
                 return self._analysis.split_groups(self._state, number, selected)
             case SketchQuery():
                 return self._analysis.sketch(self._state)
+            case ArticleQuery():
+                return self._analysis.article(self._state, query)
             case NearestQuery(position):
                 return self._analysis.nearest(self._state.labels, position)
 

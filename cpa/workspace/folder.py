@@ -15,6 +15,9 @@ CONCORDANCES = "concordances"
 LABELS = "labels"
 MODEL_LABELS = "model-labels"  # what language models have answered
 MODELS = "models"
+STATUS = "status"  # whether each entry is a draft, ready or published
+DISMISSED = "dismissed"  # the gaps and warnings that are no longer to be reported
+BARRED_WORDS = "barred-words.txt"  # a line with one of these is no example
 LEXICONS = "lexicons"
 LOCAL = ".cpa"  # the history and the lock, which belong to one copy of the workspace
 EDITED = ".edited.tsv"  # our copy of an entry that came in another tool's layout
@@ -112,6 +115,13 @@ class Workspace:
     def lines_file(self, verb: str) -> Path | None:
         """A verb's concordance."""
         return _only(self.files(CONCORDANCES, verb), verb, "--lines")
+
+    def table_file(self, folder: str, verb: str) -> Path:
+        """A verb's table in `STATUS` or `DISMISSED`: the one that there is, or the one to make."""
+        paths = self.files(folder, verb)
+        if len(paths) > 1:
+            raise CpaError(f"both {' and '.join(map(str, paths))} are for '{verb}'", "Keep one.")
+        return paths[0] if paths else self.root / folder / f"{verb}.tsv"
 
     def labels_file(self, verb: str, annotator: str = MAIN) -> Path:
         """The label file that there is, or else the one to make."""

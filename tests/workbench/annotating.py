@@ -24,8 +24,9 @@ STARTING_LABELS = {line.id: line.label for line in example_lines(LINES)[-10:]}
 
 def start_afresh():
     """Make the current folder a workspace for `throw`, with no history."""
-    for name in ("labels", "entries", ".cpa/verbs"):
+    for name in ("labels", "entries", "model-labels", "status", "dismissed", ".cpa/verbs"):
         shutil.rmtree(name, ignore_errors=True)
+    Path("barred-words.txt").unlink(missing_ok=True)
     write(ENTRY, EXAMPLE_ENTRY.read_bytes())
     write_labels(STARTING_LABELS)
     if not Path("concordances").exists():  # a new one would restart the server's worker

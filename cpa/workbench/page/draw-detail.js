@@ -188,7 +188,7 @@ function toolBar(row) {
     suffixButtons(),
     button("small", clearing, "Clear"),
     exampleButton(lines, "pin", "★ Pin", "Use as a dictionary example (p)"),
-    exampleButton(lines, "reject", "⊘ Reject", "Never use as a dictionary example (b)"),
+    exampleButton(lines, "reject", "⊘ Bar", "Never use as a dictionary example (b)"),
   );
 }
 

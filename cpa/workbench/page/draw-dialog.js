@@ -1,6 +1,7 @@
-// The dialogs: a question, the history and the help.
+// The dialogs: a question, the history and the help. draw-article.js has one more.
 
 import { button, byId, h, keyCap, render, spacer } from "./dom.js";
+import { articleView } from "./draw-article.js";
 import { reverseListedStep } from "./history.js";
 import { closeDialog, state } from "./state.js";
 import { NO_PATTERN_LABELS, SUFFIXES, capitalised, toTheMinute } from "./words.js";
@@ -32,7 +33,12 @@ const COLOURS = {
   clause: "clause",
   off: "departs from the pattern",
 };
-const VIEW_BY_KIND = { question: questionView, history: historyView, help: helpView };
+const VIEW_BY_KIND = {
+  question: questionView,
+  history: historyView,
+  help: helpView,
+  article: articleView,
+};
 
 /** Opens, redraws or closes the dialog, as `state.dialog` says. */
 export function drawDialog() {
@@ -47,6 +53,8 @@ export function drawDialog() {
   const view = VIEW_BY_KIND[dialog.kind];
   render(element, h("div", { key: dialog.kind }, view(dialog)));
   if (!element.open) element.showModal();
+  // The button that had the focus may have gone with its row.
+  if (!element.contains(document.activeElement)) element.querySelector("[tabindex]")?.focus();
 }
 
 /** Chromium gives a text box the focus back but not the caret, without which Backspace is lost. */

@@ -1,6 +1,7 @@
 // Around the list: the header, the view's controls and the footer.
 
 import { addressOf } from "./api.js";
+import { showArticle } from "./article.js";
 import { counts } from "./counts.js";
 import { button, byId, h, keyCap, render, spacer } from "./dom.js";
 import { GROUPINGS } from "./grouping.js";
@@ -45,11 +46,24 @@ function header() {
     h("span", { id: "progress" }, `${formatCount(labelled)} of ${formatCount(total)} labelled`),
     coverageView(),
     spacer(),
+    articleButton(),
     reverseButton("undo", "z"),
     reverseButton("redo", "y"),
     button("", { onclick: showHistory }, "History"),
     button("", { title: "?", onclick: showHelp }, "Help"),
   ];
+}
+
+function articleButton() {
+  if (state.session.blind || state.entry.patterns.length === 0) return null;
+  const { status } = state.editorial;
+  const properties = {
+    id: "show-article",
+    ariaLabel: "As published",
+    title: "The entry as it will be published, with its examples and its status",
+    onclick: showArticle,
+  };
+  return button("", properties, "As published", status && h("span.faint", null, ` · ${status}`));
 }
 
 function coverageView() {

@@ -1,5 +1,6 @@
 // The notices under the list. Each stays until its cause is gone, or the user has settled it.
 
+import { showArticle } from "./article.js";
 import { button, byId, h, render } from "./dom.js";
 import { focusList, fromList } from "./input.js";
 import { settleDoubts, settleLosses } from "./repairs.js";
@@ -19,6 +20,8 @@ export function drawNotices() {
     actionNotice(),
     state.refusals.toReversed().map(refusalNotice),
     serverNotice(),
+    editorialNotice(),
+    unsavedWordsNotice(),
     doubtNotice(),
     lossNotice(),
     workerNotice(),
@@ -91,6 +94,16 @@ function refusalNotice(refusal) {
 function serverNotice() {
   const { server } = state.problems;
   return server ? notice("server", server) : null;
+}
+
+function editorialNotice() {
+  const { problem } = state.editorial;
+  return problem ? notice("editorial", problem) : null;
+}
+
+function unsavedWordsNotice() {
+  if (!state.unsavedWords || state.dialog) return null;
+  return notice("words", "Your barred words are not saved.", choice("Show", showArticle));
 }
 
 /** The first group of labels whose pattern is not known. The buttons settle them all. */

@@ -14,7 +14,7 @@ import { capitalised, counted } from "./words.js";
  * Sends an action, and puts any question of the server's to the user. Resolves to the answer, or to
  * null if the user cancels. `currentAction()` is called once the page knows today's numbers.
  */
-async function requestChange(path, currentAction) {
+export async function requestChange(path, currentAction) {
   let answer;
   try {
     answer = await inTurn(async () => {

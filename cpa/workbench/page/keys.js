@@ -4,6 +4,7 @@
 // what a stroke should do, as a function. It returns nothing if the stroke has no meaning there, and
 // the browser then handles it.
 
+import { reverseInArticle } from "./article.js";
 import { byId } from "./dom.js";
 import { addPattern, closeEditor, editPattern } from "./editor.js";
 import { savePattern } from "./entry-changes.js";
@@ -45,7 +46,7 @@ const HABITUAL_ENTER_MS = 600;
 const ROWS_KEPT_IN_SIGHT = 3; // by PageDown and PageUp
 const BROWSERS_KEYS = /^(Tab|F\d+|Shift|Control|Meta|Alt|CapsLock)$/;
 const ACTIONS_BY_MODE = {
-  dialog: () => null,
+  dialog: dialogAction,
   away: awayAction,
   held: heldAction,
   paused: pausedAction,
@@ -85,6 +86,14 @@ function nameOf({ key }) {
 }
 
 // Outside the list
+
+function dialogAction(stroke) {
+  const key = nameOf(stroke);
+  const isInText = document.activeElement.matches("textarea");
+  if (state.dialog.kind !== "article" || !stroke.isControl || isInText) return null;
+  if (key !== "z" && key !== "y") return null;
+  return () => reverseInArticle(key === "y" || stroke.shiftKey ? "redo" : "undo");
+}
 
 function awayAction(stroke) {
   const focused = document.activeElement;

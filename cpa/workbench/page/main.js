@@ -11,6 +11,7 @@
 //   labelling, saving               labels, notes and example marks
 //   editor, entry-changes           work on the patterns, with `completion`
 //   sketch                          the word sketch beside the list
+//   article                         the entry as it will be published
 //   history, repairs                undo and redo; labels that are in doubt or lost
 //   draw-*                          each part of the page, with `dom` and `words`
 

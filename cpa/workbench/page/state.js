@@ -15,6 +15,8 @@ export const state = {
   /** Goes up whenever `stored` changes. */
   storedVersion: 0,
   entry: { patterns: [], types: [], doubts: [] },
+  /** See editorial.py. */
+  editorial: {},
   status: { reports: {} },
   /** The newest of the worker's reports: `coverage`, `suggestions` and `readings`. */
   latest: {},
@@ -73,6 +75,8 @@ export const state = {
   refusals: [],
   /** `{ seen, text }` by line id. */
   unsavedNotes: new Map(),
+  /** The list of barred words while it is being changed: its `text`, and the text that was `seen`. */
+  unsavedWords: null,
   /** See editor.js. */
   editor: null,
   /** When this tab last made or reversed a step of the history, by the step's number. */
@@ -86,7 +90,7 @@ export const state = {
   problems: {},
   /** How many calls the server should have answered by now. */
   overdueCalls: 0,
-  /** Its `kind` is "question", "history" or "help". */
+  /** Its `kind` is "question", "history", "help" or "article". */
   dialog: null,
 };
 

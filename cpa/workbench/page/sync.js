@@ -1,6 +1,7 @@
 // Keeping up with the server, whose files other tabs and programs may change at any time.
 
 import { call, callPromptly, callReplacing, inTurn } from "./api.js";
+import { fetchArticle } from "./article.js";
 import { followEntry, followLines } from "./following.js";
 import { currentRow, isForCurrentEntry, storedValueOf } from "./lookups.js";
 import { fetchSketch } from "./sketch.js";
@@ -13,7 +14,7 @@ const BUSY_POLL_MS = 300; // while the worker has news to tell
 const MOST_LINES_AWAITED = 1000;
 const NEAREST_DELAY_MS = 120; // so that nothing is asked about the lines that the cursor runs past
 
-/** The revisions of the `lines`, the `entry` and the `labels` that the state holds. */
+/** The revisions of each of `TAKE_BY_NAME` that the state holds. */
 export const revisions = {};
 
 function takeLines({ lines, ...session }) {
@@ -41,7 +42,12 @@ function takeLabels(valuesByColumn) {
   state.storedVersion += 1;
 }
 
-const TAKE_BY_NAME = { lines: takeLines, entry: takeEntry, labels: takeLabels };
+const TAKE_BY_NAME = {
+  lines: takeLines,
+  entry: takeEntry,
+  labels: takeLabels,
+  editorial: (editorial) => changed({ editorial }),
+};
 
 /** Whether the files have come to hold what a refused change asked for. */
 function isFulfilled({ action, column, value }) {
@@ -51,7 +57,7 @@ function isFulfilled({ action, column, value }) {
 }
 
 /**
- * Fetches the status, and whichever of the lines, the entry and the labels have changed. Call it
+ * Fetches the status, and whatever it shows to have changed. Call it
  * within `inTurn`.
  */
 export async function refresh() {
@@ -64,6 +70,7 @@ export async function refresh() {
       revisions[name] = answers[index].revision;
     }
     if (stale.includes("lines") || stale.includes("entry")) fetchSketch();
+    if (stale.length > 0) fetchArticle();
     changed({ status, refusals: state.refusals.filter((refusal) => !isFulfilled(refusal)) });
     setProblem("server", null);
   } catch (error) {

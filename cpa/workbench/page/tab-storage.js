@@ -21,6 +21,7 @@ export function hasUnsavedWork() {
   return (
     hasUnsavedPattern() ||
     state.unsavedNotes.size > 0 ||
+    state.unsavedWords !== null ||
     state.pending.length > 0 ||
     state.refusals.length > 0
   );
@@ -43,6 +44,7 @@ export function storeTab(scrollTop) {
     ownSteps: [...state.ownSteps],
     editor: state.editor ? { ...state.editor, preview: null, isSaving: false } : null,
     unsavedNotes: [...state.unsavedNotes],
+    unsavedWords: state.unsavedWords,
     refusals: [...state.refusals, ...interrupted],
   };
   const layout = {
@@ -87,8 +89,9 @@ export async function restoreTab() {
   if (editor) changed({ reveal: "editor" });
 }
 
-function restoreWork({ view, editor, refusals, unsavedNotes, ownSteps }) {
+function restoreWork({ view, editor, refusals, unsavedNotes, unsavedWords, ownSteps }) {
   changed({
+    unsavedWords,
     view,
     editor,
     refusals: refusals.map((refusal) => ({ ...refusal, ...changeFor(refusal.action) })),

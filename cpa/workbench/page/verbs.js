@@ -4,7 +4,7 @@ import { addressOf, call } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { counted, formatCount, toTheMinute } from "./words.js";
 
-const COLUMNS_AFTER_VERB = 6;
+const COLUMNS_AFTER_VERB = 7;
 
 function countCell(count, ifNone = "") {
   return h("td.number", null, count > 0 ? formatCount(count) : ifNone);
@@ -25,6 +25,7 @@ function verbRow(progress) {
     "tr",
     { key: verb },
     h("th", { scope: "row" }, h("a", { href: addressOf(verb) }, verb)),
+    h("td", null, progress.status),
     h("td", null, bar, ` ${formatCount(labelled)} of ${formatCount(lines)}`),
     countCell(progress.patterns, "no entry"),
     countCell(progress.without_pattern),

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from cpa.corpus.lines import Line
 from cpa.support.cache import digest
-from cpa.workspace.changes.commit import record
+from cpa.workspace.changes.commit import record_file
 from cpa.workspace.files.answer_file import (
     AnswerFile,
     Check,
@@ -16,7 +16,6 @@ from cpa.workspace.files.answer_file import (
     parse_answer_file,
 )
 from cpa.workspace.files.transaction import Rewrite, content, locked
-from cpa.workspace.history.steps import Step
 from cpa.workspace.keys import wording_key
 from cpa.workspace.numbering import number_of
 from cpa.workspace.snapshot import Snapshot
@@ -64,8 +63,6 @@ def add_answers(snapshot: Snapshot, model: str, answers: Mapping[str, StoredAnsw
         file = replace(
             file, wordings=file.wordings | {name: keys}, answers=file.answers | dict(answers)
         )
-        step = Step(
-            f"stored {len(answers)} answer(s) of the model {model}", snapshot.inputs.annotator
-        )
-        record(snapshot.workspace, snapshot.verb, step, [Rewrite(path, before, file.data())])
+        summary = f"stored {len(answers)} answer(s) of the model {model}"
+        record_file(snapshot, summary, Rewrite(path, before, file.data()))
     return file

@@ -139,6 +139,12 @@ def record(workspace: Workspace, verb: str, step: Step, rewrites: Sequence[Rewri
     return step
 
 
+def record_file(snapshot: Snapshot, summary: str, rewrite: Rewrite) -> Step:
+    """Change a file that holds neither patterns nor labels, as one step."""
+    step = Step(summary, snapshot.inputs.annotator)
+    return record(snapshot.workspace, snapshot.verb, step, [rewrite])
+
+
 def state_of(snapshot: Snapshot, entry: Rewrite | None = None) -> str:
     """A digest of all the verb's files; with `entry`, as they will be after that rewrite."""
     entry_data = snapshot.entry_file.data if snapshot.entry_file else None

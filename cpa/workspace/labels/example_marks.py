@@ -1,4 +1,4 @@
-"""The lines that a label file's `example` column pins or rejects."""
+"""The lines that a label file's `example` column pins or rejects, and those with barred words."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from cpa.corpus.lines import Line
 from cpa.good_examples.ranks import EXAMPLE_MARK_KEY, ExampleMark
 from cpa.io.tables.columns import column_key
 from cpa.patterns.model import Problem
+from cpa.workspace.editorial.barred_words import barred_words
 from cpa.workspace.files.label_file import EXAMPLE
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot
@@ -28,13 +29,15 @@ def with_marks(snapshot: Snapshot, lines: Sequence[Line]) -> list[Line]:
     # A sentence that was rejected must not come back under another id, or with a word corrected.
     rejected = {line.key for line in lines if marks.get(line.id) is ExampleMark.REJECTED}
     changed = reconcile(snapshot).current.join.changed
+    barred = barred_words(snapshot.workspace)
     marked = []
     for line in lines:
         mark = marks.get(line.id)
         earlier_marks = [_SPELLINGS.get(row.example.lower()) for row in changed.get(line.id, ())]
         if line.key in rejected or ExampleMark.REJECTED in earlier_marks:
             mark = ExampleMark.REJECTED
-        marked.append(replace(line, extra={**line.extra, EXAMPLE_MARK_KEY: mark}) if mark else line)
+        with_mark = replace(line, extra={**line.extra, EXAMPLE_MARK_KEY: mark}) if mark else line
+        marked.append(barred.marked(with_mark))
     return marked
 
 

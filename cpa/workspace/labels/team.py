@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from cpa.corpus.labels import UNCLASSIFIED
 from cpa.corpus.lines import Line
 from cpa.support.errors import CpaError
+from cpa.workspace.editorial.status import status_of
 from cpa.workspace.files.label_file import LABEL, NOTE
 from cpa.workspace.folder import CONCORDANCES, ENTRIES, MAIN
 from cpa.workspace.history.storage import History
@@ -48,6 +49,7 @@ class Progress:
     """How far the labelling of one verb has come.
 
     Attributes:
+        status: That of the entry; empty if there is none.
         without_pattern: The lines labelled `u`.
         others: How many lines each other annotator has labelled.
         to_adjudicate: The lines on which annotators differ, and that have no main label.
@@ -60,6 +62,7 @@ class Progress:
     labelled: int = 0
     without_pattern: int = 0
     patterns: int = 0
+    status: str = ""
     others: dict[str, int] = field(default_factory=dict)
     to_adjudicate: int = 0
     changed: str = ""
@@ -95,7 +98,16 @@ def _progress(snapshot: Snapshot, with_others: bool) -> Progress:
         labelled=len(labels),
         without_pattern=list(labels.values()).count(UNCLASSIFIED),
         patterns=len(snapshot.numbering.patterns),
+        status=_status(snapshot),
         others={other.annotator: len(other.labels) for other in others},
         to_adjudicate=len(disputed),
         changed=latest.time if latest else "",
     )
+
+
+def _status(snapshot: Snapshot) -> str:
+    """A status that cannot be read must not keep the verb closed, whose own page names the fault."""
+    try:
+        return status_of(snapshot.workspace, snapshot.verb) if snapshot.entry else ""
+    except CpaError:
+        return "unreadable"
