@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import permutations
+from typing import NamedTuple
 
-from cpa.patterns.model import Entry, Option, Pattern, Problem, Slot
+from cpa.patterns.model import Entry, Option, Pattern, PatternText, Problem, Slot
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.support.errors import nearest
 
@@ -14,13 +15,21 @@ _TOP_TYPE = "Anything"
 _ROLES_OF_FORM = {"PLURAL", "PASSIVE", "ACTIVE", "PURPOSE", "SUBJUNCTIVE"}
 
 
+class Subsumption(NamedTuple):
+    """A `subsumed` warning, with the two rows of the entry that it is about."""
+
+    warning: Problem
+    narrow: PatternText
+    wide: PatternText
+
+
 def check_entry(entry: Entry, ontology: Hierarchy) -> list[Problem]:
     """All the errors and warnings that the entry has by itself, whatever its lines."""
     return [
         *entry.problems,
         *unknown_types(entry, ontology),
         *_duplicate_numbers(entry),
-        *_subsumed_patterns(entry, ontology),
+        *(each.warning for each in subsumptions(entry, ontology)),
     ]
 
 
@@ -48,7 +57,7 @@ def _duplicate_numbers(entry: Entry) -> Iterator[Problem]:
         seen.add(pattern.number)
 
 
-def _subsumed_patterns(entry: Entry, ontology: Hierarchy) -> Iterator[Problem]:
+def subsumptions(entry: Entry, ontology: Hierarchy) -> Iterator[Subsumption]:
     """A warning for each pattern whose every line another pattern fits too.
 
     It is no error, since lexicographers often set a narrow pattern inside a broad one on purpose.
@@ -58,10 +67,12 @@ def _subsumed_patterns(entry: Entry, ontology: Hierarchy) -> Iterator[Problem]:
             continue
         if not _pattern_subsumes(narrow, wide, ontology):
             message = f"pattern {wide.number} also fits every line of this one"
-            yield _problem(entry, narrow, "subsumed", message, warning=True)
         elif wide_place < narrow_place:  # of two equivalent patterns, only the later is named
             message = f"pattern {wide.number} fits exactly the same lines"
-            yield _problem(entry, narrow, "subsumed", message, warning=True)
+        else:
+            continue
+        warning = _problem(entry, narrow, "subsumed", message, warning=True)
+        yield Subsumption(warning, entry.rows[narrow_place], entry.rows[wide_place])
 
 
 def _pattern_subsumes(wide: Pattern, narrow: Pattern, ontology: Hierarchy) -> bool:

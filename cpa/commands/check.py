@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from cpa.checks.entries import check_entry
+from cpa.checks.entries import check_entry, subsumptions
 from cpa.checks.labels import check_labels, doubtful_labels
 from cpa.commands.show import is_file_name, show
 from cpa.commands.verb_lists import workspace_verbs
@@ -15,6 +14,7 @@ from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
 from cpa.workspace.changes.losses import loss_findings
 from cpa.workspace.editorial.barred_words import barred_words
+from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.editorial.status import status_of
 from cpa.workspace.files.models import model_in_use
 from cpa.workspace.files.unused_files import UNUSED_FILE, unused_files
@@ -32,10 +32,12 @@ class Findings:
     Attributes:
         verb: The verb.
         problems: The errors and the warnings.
+        dismissed: How many more warnings there are, which have been dismissed.
     """
 
     verb: str
     problems: list[Problem]
+    dismissed: int = 0
 
     @property
     def passed(self) -> bool:
@@ -112,25 +114,26 @@ def check_workspace(
     verbs = []
     reported_files: set[str] = set()  # every verb would report a file that belongs to none
     for verb in track(workspace_verbs(inputs), "Verbs"):
+        verb_findings = findings_of(verb, inputs, cross_validate)
         problems = [
             problem
-            for problem in problems_of(verb, inputs, cross_validate)
+            for problem in verb_findings.problems
             if problem.code != UNUSED_FILE or problem.path not in reported_files
         ]
         reported_files.update(problem.path for problem in problems if problem.code == UNUSED_FILE)
-        verbs.append(Findings(verb, problems))
+        verbs.append(replace(verb_findings, problems=problems))
     return WorkspaceFindings(verbs)
 
 
-def problems_of(verb: str, inputs: Inputs, cross_validate: bool = False) -> list[Problem]:
-    """The problems of one verb among many. An error that would stop `check` is one of them."""
+def findings_of(verb: str, inputs: Inputs, cross_validate: bool = False) -> Findings:
+    """The findings of one verb among many. An error that would stop `check` is one of them."""
     try:
         snapshot = read(verb, inputs)
         patterns = {pattern_of(line.label) for line in reconcile(snapshot).lines if line.label}
         can_be_trained = len(patterns) > 1
-        return _check_snapshot(snapshot, cross_validate and can_be_trained).problems
+        return _check_snapshot(snapshot, cross_validate and can_be_trained)
     except CpaError as error:
-        return [_unreadable(error, verb)]
+        return Findings(verb, [_unreadable(error, verb)])
 
 
 def _check_snapshot(snapshot: Snapshot, cross_validate: bool) -> Findings:
@@ -147,18 +150,25 @@ def _check_snapshot(snapshot: Snapshot, cross_validate: bool) -> Findings:
         problems += check_labels(lines, entry, path)
         problems += unknown_marks(snapshot)
         problems += doubtful_labels(lines, _held_out_predictions(snapshot, cross_validate), path)
-    problems += _unreadable_editorial_files(snapshot)
     problems += unused_files(snapshot.workspace, snapshot.verb)
-    return Findings(snapshot.verb, problems)
-
-
-def _unreadable_editorial_files(snapshot: Snapshot) -> Iterator[Problem]:
-    """An error if the status or the barred words cannot be read, since `publish` would stop there."""
+    dismissed = []
     try:
+        dismissed = _dismissed_warnings(snapshot)
+        # These are read only since `publish` would stop at a fault in them.
         status_of(snapshot.workspace, snapshot.verb)
         barred_words(snapshot.workspace)
     except CpaError as error:
-        yield _unreadable(error, snapshot.verb)
+        problems.append(_unreadable(error, snapshot.verb))
+    reported = [problem for problem in problems if problem not in dismissed]
+    return Findings(snapshot.verb, reported, len(dismissed))
+
+
+def _dismissed_warnings(snapshot: Snapshot) -> list[Problem]:
+    dismissals = Dismissals(snapshot)
+    if not (snapshot.entry and dismissals.rows):
+        return []
+    found = subsumptions(snapshot.entry, snapshot.lexicon.ontology)
+    return [each.warning for each in found if dismissals.has_warning(each)]
 
 
 def _unreadable(error: CpaError, verb: str) -> Problem:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from cpa.agreement import AgreementSummary, summarise_agreement
-from cpa.commands.check import problems_of
+from cpa.commands.check import findings_of
 from cpa.commands.matchers import match_concordance
 from cpa.commands.verb_lists import workspace_verbs
 from cpa.coverage.measuring import measure_coverage
@@ -18,6 +18,7 @@ from cpa.good_examples.selection import barred_examples
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
+from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.files.models import model_in_use
 from cpa.workspace.inputs import Inputs, VerbPaths
 from cpa.workspace.labels.reconciling import reconcile
@@ -98,8 +99,11 @@ def cover(
     entry = snapshot.required_entry()
     if slips := len(entry.problems):
         log.warning(f"The entry has {slips} notation slip(s); see `cpa check {snapshot.verb}`.")
+    dismissals = Dismissals(snapshot)
     coverage = measure_coverage(match_concordance(snapshot, entry, encoder), by)
     coverage = replace(coverage, input_paths=(*snapshot.input_paths, *snapshot.answer_files))
+    gaps = dismissals.open_gaps(coverage.gaps)
+    coverage = replace(coverage, gaps=gaps, dismissed_gaps=len(coverage.gaps) - len(gaps))
     return _without_barred_examples(coverage)
 
 
@@ -171,7 +175,7 @@ def _why_unfinished(paths: VerbPaths) -> str:
 
 def _status(snapshot: Snapshot) -> VerbStatus:
     lines = reconcile(snapshot).lines
-    problems = problems_of(snapshot.verb, snapshot.inputs)
+    problems = findings_of(snapshot.verb, snapshot.inputs).problems
     return VerbStatus(
         lines=len(lines),
         labelled=sum(1 for line in lines if line.label),

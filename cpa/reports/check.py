@@ -20,20 +20,29 @@ _CHARACTERS_TO_FAULT = 50
 
 def findings_report(findings: Findings) -> Report:
     """The problems of one verb."""
-    return problems_report(findings.problems) or ["No problems found."]
+    report = problems_report(findings.problems) or ["No problems found."]
+    return [*report, *dismissed_note(findings.dismissed, "warning", findings.verb)]
 
 
 def workspace_findings_report(findings: WorkspaceFindings) -> Report:
     """The problems of every verb, and how many there are."""
     problems = [problem for verb in findings.verbs for problem in verb.problems]
     verbs = counted(len(findings.verbs), "verb")
+    note = dismissed_note(sum(verb.dismissed for verb in findings.verbs), "warning", "VERB")
     if not problems:
-        return [f"No problems found in {verbs}."]
+        return [f"No problems found in {verbs}.", *note]
     warnings = sum(1 for problem in problems if problem.warning)
     summary = f"{problem_counts(len(problems) - warnings, warnings)} in {verbs}."
     if failed := [verb.verb for verb in findings.verbs if not verb.passed]:
         summary += f" Errors in: {', '.join(failed)}."
-    return [*problems_report(problems), summary]
+    return [*problems_report(problems), summary, *note]
+
+
+def dismissed_note(count: int, noun: str, verb: str) -> list[str]:
+    """A sentence on how many gaps or warnings are dismissed, if any are."""
+    if not count:
+        return []
+    return [f"{counted(count, noun)} dismissed. To see all again: `cpa dismiss {verb} --clear`."]
 
 
 def problems_report(problems: Sequence[Problem]) -> Report:

@@ -204,6 +204,20 @@ class BarredWordsAction(BaseModel):
     seen: str
 
 
+class DismissAction(BaseModel):
+    """Dismiss a gap or a `subsumed` warning, or `bring_back` one that is dismissed.
+
+    Attributes:
+        patterns: By number, the fingerprints of the gap's nearest pattern, if it has one, or of the
+            warning's two patterns.
+        lines: The gap's lines; none for a warning.
+    """
+
+    patterns: dict[str, str]
+    lines: list[SeenLine] = []
+    bring_back: bool = False
+
+
 class ReverseAction(BaseModel):
     """Undo or redo a step of the history."""
 

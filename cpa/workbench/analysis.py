@@ -204,7 +204,9 @@ class Analysis:
                 readings.append(described_reading(matched.line, matched.clause, fit))
         return {"fingerprints": fingerprints(sample.matcher.entry), "lines": readings}
 
-    def suggestions(self, sample: MatchedSample) -> dict[str, Any]:
+    def suggestions(
+        self, sample: MatchedSample, most_gaps: int | None = MOST_DRAFTS
+    ) -> dict[str, Any]:
         """A label for each line of the latest sample, and the gaps and splits in its entry."""
         assert self._suggester is not None
         entry = sample.matcher.entry
@@ -217,7 +219,7 @@ class Analysis:
                 predictions[matched.row] = prediction_of(matched.suggested)
                 answers[matched.row] = _described_answer(matched, matched.answer)
         self._pair_scores = sample.pair_scores
-        likely_first = sorted(find_gaps(sample, MOST_DRAFTS), key=lambda gap: not gap.is_likely)
+        likely_first = sorted(find_gaps(sample, most_gaps), key=lambda gap: not gap.is_likely)
         return {
             "fingerprints": fingerprints(entry),
             "training_labels": suggested.training_labels,

@@ -51,6 +51,7 @@ _ACTIONS: dict[str, tuple[type[BaseModel], Callable[[Session, Any], Any]]] = {
     "replace-example": (actions.ReplaceExampleAction, editorial.replace_example),
     "set-status": (actions.StatusAction, editorial.change_status),
     "barred-words": (actions.BarredWordsAction, editorial.change_barred_words),
+    "dismiss": (actions.DismissAction, editorial.dismiss),
     "reverse": (actions.ReverseAction, recovery_actions.reverse),
     "repair": (actions.RepairAction, recovery_actions.repair),
     "restore": (actions.RestoreAction, recovery_actions.restore),

@@ -1,15 +1,17 @@
-"""The entry's status, the barred words and the published article, as the page reads and changes them."""
+"""The status, barred words, dismissals and published article, as the page reads and changes them."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from typing import Any
 
+from cpa.checks.entries import subsumptions
 from cpa.good_examples.barred_words import BarredWords
 from cpa.support.errors import CpaError
 from cpa.workbench.actions import (
     ArticleAction,
     BarredWordsAction,
+    DismissAction,
     Refusal,
     ReplaceExampleAction,
     StatusAction,
@@ -18,9 +20,11 @@ from cpa.workbench.entry_actions import require_not_blind, step_answer
 from cpa.workbench.label_actions import require_same_sentences
 from cpa.workbench.messages import ArticleQuery
 from cpa.workbench.session import Session
+from cpa.workbench.wording import fingerprints
 from cpa.workspace.changes.commit import record_file
 from cpa.workspace.changes.labelling import set_values
 from cpa.workspace.editorial.barred_words import barred_words_rewrite, barred_words_text
+from cpa.workspace.editorial.dismissals import Dismissals, of_gap, of_warning
 from cpa.workspace.editorial.status import set_status, status_of
 from cpa.workspace.files.label_file import EXAMPLE
 from cpa.workspace.labels.example_marks import PINNED, REJECTED, with_marks
@@ -34,6 +38,17 @@ def view(session: Session) -> dict[str, Any]:
         if session.blind:
             return described
         try:
+            dismissals = Dismissals(snapshot)
+            described["dismissedLines"] = dismissals.gap_lines()
+            described["warnings"] = [
+                {
+                    "number": each.narrow.number,
+                    "other": each.wide.number,
+                    "message": each.warning.message,
+                    "isDismissed": dismissals.has_warning(each),
+                }
+                for each in subsumptions(session.entry, snapshot.lexicon.ontology)
+            ]
             described["status"] = status_of(snapshot.workspace, snapshot.verb)
             described["barredWords"] = barred_words_text(snapshot.workspace)
         except CpaError as error:
@@ -58,6 +73,32 @@ def change_barred_words(session: Session, action: BarredWordsAction) -> dict[str
         count = len(BarredWords(action.text).items)
         rewrite = barred_words_rewrite(snapshot.workspace, action.text)
         return step_answer(record_file(snapshot, f"saved {count} barred word(s)", rewrite))
+
+
+def dismiss(session: Session, action: DismissAction) -> dict[str, Any]:
+    """Dismiss a gap or a warning as the user saw it, or bring it back."""
+    require_not_blind(session)
+    with session.changing() as snapshot:
+        require_same_sentences(session, action.lines)
+        if not action.patterns.items() <= fingerprints(session.entry).items():
+            raise Refusal("The entry has been changed. Look at it first.")
+        if action.lines:
+            name = f"a gap of {len(action.lines)} line(s)"
+            nearest = next(iter(action.patterns), "")
+            rows = of_gap(snapshot, [line.id for line in action.lines], nearest)
+        else:
+            name = f"the warning about patterns {' and '.join(action.patterns)}"
+            rows = [
+                of_warning(each)
+                for each in subsumptions(session.entry, snapshot.lexicon.ontology)
+                if {each.narrow.number, each.wide.number} == action.patterns.keys()
+            ]
+        dismissals = Dismissals(snapshot)
+        if action.bring_back:
+            step = record_file(snapshot, f"brought back {name}", dismissals.removing(rows))
+        else:
+            step = record_file(snapshot, f"dismissed {name}", dismissals.adding(rows))
+        return step_answer(step)
 
 
 def article(session: Session, action: ArticleAction) -> dict[str, Any] | None:

@@ -38,11 +38,13 @@ class EntryAndLabels:
 
     Attributes:
         answers: What language models have answered, by `Line.key`.
+        has_dismissals: Whether the page may hide some gaps, and so needs all the others.
     """
 
     entry: Entry
     labels: Sequence[str]
     answers: Mapping[str, ModelAnswer] = field(default_factory=dict)
+    has_dismissals: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ from cpa.workspace.changes.commit import Committed, commit, require_changeable
 from cpa.workspace.files.entry_file import editable_path
 from cpa.workspace.files.label_file import LABEL
 from cpa.workspace.files.transaction import checksum, content, locked
-from cpa.workspace.folder import BARRED_WORDS, MAIN, STATUS
+from cpa.workspace.folder import BARRED_WORDS, DISMISSED, MAIN, STATUS
 from cpa.workspace.history.steps import Step
 from cpa.workspace.history.storage import History
 from cpa.workspace.inputs import Inputs
@@ -90,10 +90,15 @@ class Session:
         return digest(self._entry_digest, self.doubts)
 
     def editorial_revision(self) -> str:
-        """The revision of the status and the barred words."""
+        """The revision of the status, the barred words and the dismissals."""
         workspace = self._snapshot.workspace
-        paths = [workspace.root / BARRED_WORDS, *workspace.files(STATUS, self.verb)]
-        return digest(*((path, checksum(content(path))) for path in paths))
+        paths = [
+            workspace.root / BARRED_WORDS,
+            *workspace.files(STATUS, self.verb),
+            *workspace.files(DISMISSED, self.verb),
+        ]
+        files = [(path, checksum(content(path))) for path in paths]
+        return digest(files, self._entry_digest, self.lines_revision)
 
     # Reading
 
@@ -239,4 +244,9 @@ class Session:
         return BackgroundReports(setup, self._entry_and_labels())
 
     def _entry_and_labels(self) -> EntryAndLabels:
-        return EntryAndLabels(self.entry, list(self.labels.values()), self._answers)
+        return EntryAndLabels(
+            entry=self.entry,
+            labels=list(self.labels.values()),
+            answers=self._answers,
+            has_dismissals=bool(self._snapshot.workspace.files(DISMISSED, self.verb)),
+        )

@@ -16,6 +16,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from cpa.drafting.suggestions import MOST_DRAFTS
 from cpa.patterns.model import Entry, PatternText
 from cpa.reports.json_data import json_data
 from cpa.support.parallel import collect_seldom
@@ -175,7 +176,8 @@ class Worker:
             if self._rows_of_readings != state.entry.rows:
                 self._send_report("readings", analysis.readings(sample))
                 self._rows_of_readings = state.entry.rows
-            self._send_report("suggestions", analysis.suggestions(sample))
+            most_gaps = None if state.has_dismissals else MOST_DRAFTS
+            self._send_report("suggestions", analysis.suggestions(sample, most_gaps))
 
         with self._watched(state.entry, pause_for_queries=False):
             analysis.load_encoders()

@@ -18,6 +18,7 @@ export function counts() {
     state.storedVersion,
     state.lines,
     state.entry,
+    state.editorial,
     state.groups,
     state.shown.suggestions?.lines,
     state.latest.suggestions,

@@ -2,6 +2,7 @@
 // editor is open, edits that pattern.
 
 import { counts } from "./counts.js";
+import { dismissGap, toggleWarning } from "./dismissing.js";
 import { button, byId, h, render, spacer } from "./dom.js";
 import { sketchView } from "./draw-sketch.js";
 import { addPattern, adoptDraft, beginSplit, editPattern } from "./editor.js";
@@ -11,6 +12,7 @@ import { labelChosenByMouse } from "./labelling.js";
 import {
   chosenLines,
   countModelLabelled,
+  dismissedGaps,
   hasOpenDraft,
   isForCurrentEntry,
   numberOf,
@@ -83,8 +85,9 @@ function entryView() {
       "div.scroll",
       { key: "patterns", id: "patterns" },
       mayEdit() && patterns.length === 0 && h("p.advice", null, NO_ENTRY_YET),
-      patterns.map(item),
+      patterns.map((pattern, index) => [item(pattern, index), warningsOf(pattern)]),
       draftList(),
+      dismissedList(),
     ),
     h("div", { key: "outside", id: "outside" }, nonPatterns.map(item)),
   ];
@@ -116,6 +119,44 @@ function patternItem(pattern, index, isHighlighted) {
     { key: `${index} ${number} ${fingerprint}`, classes: { current: isHighlighted } },
     button("give", properties, h("span.badge", null, number), patternText(pattern)),
     h("div.side", null, lineCount(number), fingerprint && mayEdit() && editButtons(pattern)),
+  );
+}
+
+function warningsOf({ number }) {
+  const warnings = state.editorial.warnings ?? [];
+  return warnings.filter((each) => each.number === number && !each.isDismissed).map(warningItem);
+}
+
+function warningItem(warning) {
+  const { number, other, message, isDismissed } = warning;
+  const name = isDismissed ? "Bring back" : "Dismiss";
+  const toggling = {
+    ariaLabel: `${name} the warning about patterns ${number} and ${other}`,
+    onclick: () => toggleWarning(warning),
+  };
+  const text = h("span.spacer", null, `Pattern ${number}: ${message}.`);
+  return h("div.finding", { key: `warning ${number} ${other}` }, text, button("small", toggling, name));
+}
+
+/** The gaps and the warnings that are dismissed, each of which can be brought back. */
+function dismissedList() {
+  const gaps = dismissedGaps();
+  const warnings = (state.editorial.warnings ?? []).filter((warning) => warning.isDismissed);
+  if (gaps.length + warnings.length === 0) return null;
+  const gapItem = (gap) => {
+    const bringing = {
+      ariaLabel: `Bring back ${gap.text}`,
+      onclick: () => dismissGap(gap, { bringBack: true }),
+    };
+    const text = joinWithDots([gap.text, counted(gap.positions.length, "line")]);
+    return h("div.finding", null, h("span.spacer", null, text), button("small", bringing, "Bring back"));
+  };
+  return h(
+    "details",
+    { key: "dismissed", id: "dismissed" },
+    h("summary", null, `${formatCount(gaps.length + warnings.length)} dismissed`),
+    gaps.map(gapItem),
+    warnings.map(warningItem),
   );
 }
 

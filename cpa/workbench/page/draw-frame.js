@@ -8,7 +8,7 @@ import { GROUPINGS } from "./grouping.js";
 import { latestRefusal, showHistory } from "./history.js";
 import { focusList, fromList } from "./input.js";
 import { press, showHelp } from "./keys.js";
-import { isForCurrentEntry, shownGaps } from "./lookups.js";
+import { dismissedGaps, isForCurrentEntry, shownGaps } from "./lookups.js";
 import { ORDERS } from "./orders.js";
 import { state } from "./state.js";
 import { TABS, currentTab } from "./tabs.js";
@@ -92,6 +92,7 @@ function coverageView() {
     !isForCurrentEntry(coverage) && " before the last edit",
     answered > 0 && h("span.faint", null, ` with ${modelLabelled(answered)}`),
     gapCount > 0 && ` · ${counted(gapCount, "gap")}`,
+    dismissedGaps().length > 0 && h("span.faint", null, ` · ${dismissedGaps().length} dismissed`),
   );
 }
 

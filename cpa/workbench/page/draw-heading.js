@@ -1,5 +1,6 @@
 // The heading of a group in the list.
 
+import { dismissGap } from "./dismissing.js";
 import { button, h } from "./dom.js";
 import { adoptDraft, widenPattern } from "./editor.js";
 import { focusList } from "./input.js";
@@ -53,7 +54,12 @@ function draftButtons(group) {
   const isOpen = hasOpenDraft(group);
   const mayWiden = isOpen && draft.widened && patternOf(draft.pattern);
   const widen = () => widenPattern(group);
+  const dismissing = {
+    title: "Report this no more, until its lines or its nearest pattern change",
+    onclick: () => dismissGap(draft),
+  };
   return [
+    isOpen && button("", dismissing, "Dismiss"),
     mayWiden && button("", { title: draft.widened, onclick: widen }, `Widen ${draft.pattern}…`),
     isOpen && button("primary", { onclick: () => adoptDraft(group) }, "Adopt…"),
   ];

@@ -1,10 +1,11 @@
 // Undo and redo. They take back what the user last saw happen, and show where that was.
 
 import { callPromptly, inTurn } from "./api.js";
+import { dismissedGaps } from "./lookups.js";
 import { discard } from "./saving.js";
 import { ask, changed, noteOwnStep, say, setProblem, state } from "./state.js";
 import { refresh } from "./sync.js";
-import { showLine } from "./view.js";
+import { arrange, showLine } from "./view.js";
 import { capitalised, changeInWords } from "./words.js";
 
 let newestStepAtStart = 0;
@@ -52,11 +53,13 @@ async function takeBack(refusal) {
 
 /** Undoes a step, or redoes one that is undone. Resolves to whether the server did so. */
 async function tryReversing(step) {
+  const dismissedBefore = dismissedGaps().length;
   try {
     const answer = await callPromptly("reverse", { step: step.number, redo: step.undone });
     noteOwnStep(step);
     await refresh();
     setProblem("action", null);
+    if (dismissedGaps().length !== dismissedBefore) await arrange();
     await show(answer.lines, answer.number);
     say(`${step.undone ? "Redid" : "Undid"}: ${step.summary}.`);
     return true;

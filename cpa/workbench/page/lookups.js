@@ -114,9 +114,20 @@ export function countModelLabelled(lines) {
   return lines.filter((line) => answerOf(line) && !valueOf(line)).length;
 }
 
+/** A gap is dismissed while all its lines are, for its nearest pattern; see dismissals.py. */
+function isDismissed(gap) {
+  const ids = state.editorial.dismissedLines?.get(gap.pattern);
+  return Boolean(ids) && gap.positions.every((position) => ids.has(state.lines[position].id));
+}
+
 /** The gaps or drafts that are shown. */
 export function shownGaps() {
-  return state.shown.suggestions?.gaps ?? [];
+  return (state.shown.suggestions?.gaps ?? []).filter((gap) => !isDismissed(gap));
+}
+
+/** Those that would be shown, had they not been dismissed. */
+export function dismissedGaps() {
+  return (state.shown.suggestions?.gaps ?? []).filter(isDismissed);
 }
 
 /** Whether a model that has not seen the line's label takes another to be more likely than not. */

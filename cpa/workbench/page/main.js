@@ -12,6 +12,7 @@
 //   editor, entry-changes           work on the patterns, with `completion`
 //   sketch                          the word sketch beside the list
 //   article                         the entry as it will be published
+//   dismissing                      gaps and warnings that are to be reported no more
 //   history, repairs                undo and redo; labels that are in doubt or lost
 //   draw-*                          each part of the page, with `dom` and `words`
 

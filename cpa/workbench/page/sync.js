@@ -42,11 +42,16 @@ function takeLabels(valuesByColumn) {
   state.storedVersion += 1;
 }
 
+function takeEditorial({ dismissedLines = {}, ...editorial }) {
+  const idsByNumber = Object.entries(dismissedLines).map(([number, ids]) => [number, new Set(ids)]);
+  state.editorial = { ...editorial, dismissedLines: new Map(idsByNumber) };
+}
+
 const TAKE_BY_NAME = {
   lines: takeLines,
   entry: takeEntry,
   labels: takeLabels,
-  editorial: (editorial) => changed({ editorial }),
+  editorial: takeEditorial,
 };
 
 /** Whether the files have come to hold what a refused change asked for. */

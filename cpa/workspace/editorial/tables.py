@@ -53,6 +53,8 @@ class SmallTable:
         self, changed: Mapping[int, Mapping[str, str] | None], added: Sequence[Mapping[str, str]]
     ) -> Rewrite:
         """The file with some of `records`, by index, changed or removed (None), and others added."""
+        if not (changed or added):
+            return Rewrite(self.path, self.data, self.data)
         if self.document is None:
             fix = f"Save it as {self.path.stem}.tsv or .csv, and move this one away."
             raise CpaError("this kind of file can be read, but not changed", fix, self.path)
