@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,19 +10,19 @@ from cpa.adjudication import unanimous_labels
 from cpa.checks.labels import is_valid_label
 from cpa.corpus.lines import Line
 from cpa.io.tables.columns import column_key
-from cpa.support.errors import CpaError
+from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.workspace.changes.commit import changing, commit
-from cpa.workspace.changes.decisions import keys_in_sheet, with_merged_keys
+from cpa.workspace.changes.decisions import ADJUDICATION, keys_in_sheet, with_merged_keys
 from cpa.workspace.changes.labelling import line_edits, set_values
 from cpa.workspace.changes.repairs import OLD
 from cpa.workspace.changes.sheet_numbers import in_todays_numbers
-from cpa.workspace.files.label_file import LABEL, NOTE
+from cpa.workspace.files.label_file import DECIDED_IN, LABEL, NOTE
 from cpa.workspace.files.unused_files import unused_files
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.findings import require_no_doubt
 from cpa.workspace.labels.other_files import sheet_lines
-from cpa.workspace.labels.reconciling import reconcile
+from cpa.workspace.labels.reconciling import AnnotatorLabels, reconcile
 from cpa.workspace.labels.team import lines_by_annotator
 from cpa.workspace.snapshot import Snapshot
 
@@ -54,7 +54,8 @@ def adopt(
     """Take an adjudicated sheet's labels into `labels/`, as one step that can be undone.
 
     The sheet has only the disputes. So each other line that has no label yet gets the one on which
-    its annotators agree. What the sheet has in a column `note` is added to the lines' notes.
+    its annotators agree. What the sheet has in a column `note` is added to the lines' notes. The
+    sheet's labels are recorded as adjudicated, so that the workbench no longer asks about them.
 
     Args:
         verb: The verb's base form.
@@ -68,8 +69,8 @@ def adopt(
 
     Raises:
         CpaError: If the sheet has no label, has one that names no pattern, or has a line that the
-            verb lacks; or if the numbers of the workspace's labels are in doubt. Nothing is then
-            changed.
+            verb lacks; if it has a note but no label for a sentence that has been corrected; or if
+            the numbers of the workspace's labels are in doubt. Nothing is then changed.
     """
     with changing(verb, inputs) as snapshot:
         require_no_doubt(snapshot)
@@ -92,12 +93,25 @@ def adopt(
             for line_id, label in (adjudicated | unanimous).items()
             if label != present.get(line_id)
         }
-        notes = _new_notes(disputed, labels.values(NOTE))
-        if changes or notes:
-            change = set_values(snapshot, changes) if changes else set_values(snapshot, notes, NOTE)
-            change = with_merged_keys(snapshot, change, sheet_keys)
-            note_edits = line_edits(snapshot, snapshot.annotator, notes, NOTE) if changes else ()
-            commit(snapshot, replace(change, edits=(*change.edits, *note_edits)))
+        notes = _new_notes(disputed, _present_notes(labels))
+        _require_rows_for_notes(notes.keys() - changes.keys(), labels, Path(sheet))
+        decided_in = labels.values(DECIDED_IN)
+        decisions = {
+            line_id: ADJUDICATION
+            for line_id in adjudicated
+            if decided_in.get(line_id) != ADJUDICATION
+        }
+        change = with_merged_keys(snapshot, set_values(snapshot, changes), sheet_keys)
+        edits = (
+            *change.edits,
+            *line_edits(snapshot, snapshot.annotator, notes, NOTE),
+            *line_edits(snapshot, snapshot.annotator, decisions, DECIDED_IN),
+        )
+        if edits:
+            summary = (
+                change.summary if changes else f"adopted {Path(sheet).name}, with no new label"
+            )
+            commit(snapshot, replace(change, summary=summary, edits=edits))
     return AdoptionSummary(
         verb=snapshot.verb,
         labels=labels.file.path,
@@ -106,6 +120,27 @@ def adopt(
         changed=len(changes),
         undecided=[line.id for line in disputed if not line.label],
     )
+
+
+def _present_notes(labels: AnnotatorLabels) -> dict[str, str]:
+    """The notes by id, with those that come back when a corrected sentence is labelled."""
+    set_aside = {
+        line_id: row.note
+        for line_id, rows in labels.join.changed.items()
+        for row in rows
+        if row.note
+    }
+    return set_aside | labels.values(NOTE)
+
+
+def _require_rows_for_notes(
+    line_ids: Collection[str], labels: AnnotatorLabels, sheet: Path
+) -> None:
+    """A note alone on a corrected sentence would go into a second row, beside the one set aside."""
+    if changed := [line_id for line_id in labels.join.changed if line_id in line_ids]:
+        problem = f"id {some(changed)} has a note but no label, and its sentence has changed"
+        fix = "Give it a label, or first keep its old one with `cpa renumber VERB --keep`."
+        raise CpaError(problem, fix, sheet)
 
 
 def _new_notes(lines: Sequence[Line], present: dict[str, str]) -> dict[str, str]:

@@ -56,6 +56,10 @@ class LabelDraft:
         """Give a row a line's id and sentence."""
         self._changed[row].update(_sentence_cells(line))
 
+    def has_new_sentence(self, row: LabelRow) -> bool:
+        """Whether this change has already given a row a line's sentence."""
+        return "node" in self._changed.get(row, {})
+
     def has_new_label(self, place: Place) -> bool:
         """Whether this change has already written a label there."""
         if isinstance(place, LabelRow):

@@ -48,6 +48,9 @@ def _line_and_rows(draft: LabelDraft, edit: CellEdit) -> tuple[Line | None, list
         for row in corrected:
             draft.write_sentence(row, edit.target)
         rows = [*rows, *corrected]
+    elif joined:  # a row that this very change has accepted is the line's row
+        set_aside = joined.changed.get(edit.target.id, [])
+        rows = [*rows, *(row for row in set_aside if draft.has_new_sentence(row))]
     filled = [row for row in rows if row.cell(edit.column)]
     if filled and edit.column == LABEL:
         return edit.target, filled  # which must not come to disagree
