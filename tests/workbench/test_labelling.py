@@ -99,6 +99,20 @@ def test_text_never_becomes_labels(new_tab):
     }
 
 
+def test_what_the_first_letters_of_a_text_did_is_taken_back(new_tab):
+    tab = new_tab(plain=True)
+    tab.page.evaluate("window.now = 0; void (performance.now = () => window.now)")
+    tab.press("u x")
+    for now, text in enumerate(["a faux pas, I think", "zap it", "Bus stop"], 1):
+        tab.page.evaluate(f"window.now = {1000 * now}")
+        tab.page.keyboard.type(text)
+        tab.says("Took back")
+        tab.settle()
+        tab.press("Escape")
+        assert (stored(), stored("example")) == ({"1": "u", "2": "x"}, {})
+        tab.point(3)
+
+
 def test_undo_shows_its_line_after_an_update_and_a_first_pin_blocks_no_undo(new_tab):
     tab = new_tab()
     line = tab.cursor

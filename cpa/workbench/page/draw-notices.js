@@ -40,7 +40,7 @@ function pauseNotice() {
   if (!state.input.isPaused || state.dialog) return null;
   const text = [
     h("b", null, "The keys are paused,"),
-    " since that looked like text outside a text box. Undo takes back whatever it did.",
+    " since that looked like text outside a text box.",
   ];
   return notice("pause", text, choice("Go on labelling (Esc)", focusList));
 }

@@ -56,7 +56,7 @@ async function tryReversing(step) {
   const dismissedBefore = dismissedGaps().length;
   try {
     const answer = await callPromptly("reverse", { step: step.number, redo: step.undone });
-    noteOwnStep(step);
+    noteOwnStep({ ...step, undone: !step.undone });
     await refresh();
     setProblem("action", null);
     if (dismissedGaps().length !== dismissedBefore) await arrange();
@@ -69,6 +69,24 @@ async function tryReversing(step) {
     setProblem("action", `Not ${step.undone ? "redone" : "undone"}: ${error.message}`);
     return false;
   }
+}
+
+/** Reverses all but the first `kept` of `state.ownActions`, and resolves to how many that was. */
+export function takeBackSince(kept) {
+  return inTurn(async () => {
+    let count = 0;
+    try {
+      for (const step of state.ownActions.slice(kept).reverse()) {
+        await callPromptly("reverse", { step: step.number, redo: step.undone });
+        noteOwnStep({ ...step, undone: !step.undone });
+        count += 1;
+      }
+    } catch (error) {
+      setProblem("action", `Not all that the text did was taken back: ${error.message}`);
+    }
+    await refresh();
+    return count;
+  });
 }
 
 /** Puts the cursor on the first of some lines, and highlights them and any pattern. */

@@ -36,6 +36,7 @@ import {
   typeLabel,
 } from "./labelling.js";
 import { currentRow, patternOf } from "./lookups.js";
+import { noteKey, stopText } from "./prose.js";
 import { changed, state } from "./state.js";
 import { ROW_HEIGHT, updateView } from "./view.js";
 import { SUFFIXES } from "./words.js";
@@ -63,7 +64,9 @@ export function onKey(event) {
   if (!state.isListOpen || event.defaultPrevented || event.isComposing || event.altKey) return;
   if (BROWSERS_KEYS.test(event.key)) return;
   const { key, shiftKey, repeat } = event;
-  const action = actionOf({ key, shiftKey, repeat, isControl: event.ctrlKey || event.metaKey });
+  const stroke = { key, shiftKey, repeat, isControl: event.ctrlKey || event.metaKey };
+  noteKey(stroke, ["line", "typing", "held"].includes(mode()));
+  const action = actionOf(stroke);
   if (action) {
     event.preventDefault();
     action();
@@ -168,7 +171,7 @@ function typingAction(stroke) {
   if (["Escape", "Delete", "z"].includes(key)) return dropTyped;
 
   const action = lineAction(stroke);
-  if (!action || action === pause || key === "Enter") return action;
+  if (!action || action === stopText || key === "Enter") return action;
   const labelsALine = /^[\dux]$/.test(key) || key in SUFFIXES;
   if (!isWrittenOut(typed) && labelsALine) return action;
   // A label that is written out needs no Enter. Only a further label is meant for the next line.
@@ -196,7 +199,7 @@ function lineAction(stroke) {
   if (forLines && !currentRow()) return doNothing;
   const action = forLines ?? pageAction(key, stroke.shiftKey);
   // A letter that is no command shows that the user is writing, and so are the letters after it.
-  if (!action) return /^\p{L}$/u.test(key) ? pause : null;
+  if (!action) return /^\p{L}$/u.test(key) ? stopText : null;
   // A key that is held down may move the cursor, and nothing more.
   return stroke.repeat && !movement ? doNothing : action;
 }

@@ -8,6 +8,7 @@
 //   tabs, grouping, orders          which lines are shown, in which groups and in what order
 //   view, following                 arranging them, and keeping their numbers up to date
 //   input, keys                     the focus, the cursor and the modes; what each key means
+//   prose                           taking back what text did, if it was typed with no box open
 //   labelling, saving               labels, notes and example marks
 //   editor, entry-changes           work on the patterns, with `completion`
 //   sketch                          the word sketch beside the list
@@ -28,6 +29,7 @@ import { drawNotices } from "./draw-notices.js";
 import { noteStepsAtStart } from "./history.js";
 import { focusList, onFocus, reclaimFocus } from "./input.js";
 import { onKey } from "./keys.js";
+import { endRun } from "./prose.js";
 import { closeDialog, onChange, state } from "./state.js";
 import { fetchNearestLines, poll, refresh } from "./sync.js";
 import { hasUnsavedWork, restoreTab, storeTab } from "./tab-storage.js";
@@ -49,6 +51,7 @@ function draw() {
 onChange(draw);
 document.onkeydown = onKey;
 document.addEventListener("focusin", onFocus);
+document.addEventListener("pointerdown", endRun);
 byId("list").onscroll = () => drawList();
 new ResizeObserver(() => drawList("line")).observe(byId("list"));
 byId("dialog").oncancel = () => closeDialog();

@@ -81,6 +81,8 @@ export const state = {
   editor: null,
   /** When this tab last made or reversed a step of the history, by the step's number. */
   ownSteps: new Map(),
+  /** Each step as this tab left it, when it made or reversed it; the latest last. */
+  ownActions: [],
 
   // What the page is telling the user.
 
@@ -126,6 +128,7 @@ export function setProblem(source, message) {
 /** Notes that this tab has just made or reversed a step. */
 export function noteOwnStep(step) {
   state.ownSteps.set(step.number, Date.now());
+  state.ownActions.push(step);
 }
 
 /**
