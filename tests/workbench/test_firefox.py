@@ -8,10 +8,14 @@ Playwright cannot drive Debian's build, so this uses Marionette, which is Firefo
 import shutil
 
 import pytest
+from workbench.annotating import serve, stored, stored_pattern  # noqa: F401
+
+# It imports `telnetlib`, which Python has lacked since 3.13.
+pytest.importorskip("marionette_driver.marionette", exc_type=ImportError)
+
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
-from workbench.annotating import serve, stored, stored_pattern  # noqa: F401
 
 pytestmark = pytest.mark.slow
 
