@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 
@@ -25,6 +27,21 @@ def hunks(before: bytes, after: bytes) -> list[Hunk]:
         added = after[len(before) :].splitlines(keepends=True)
         return [Hunk(len(before.splitlines()), _as_text(added), [])]
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    # Most other steps change one row of thousands, so the equal start and end are cut off first.
+    start = _equal_lines(old, new)
+    old, new = old[start:], new[start:]
+    end = _equal_lines(old[::-1], new[::-1])
+    old, new = old[: len(old) - end], new[: len(new) - end]
+    return [hunk._replace(start=start + hunk.start) for hunk in _differences(old, new)]
+
+
+def _equal_lines(first: list[bytes], second: list[bytes]) -> int:
+    """How many lines at the start of two lists are the same."""
+    differing = compress(count(), map(ne, first, second))
+    return next(differing, min(len(first), len(second)))
+
+
+def _differences(old: list[bytes], new: list[bytes]) -> list[Hunk]:
     in_old, in_new = set(old), set(new)
     found = []
     old_at = new_at = 0
