@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from cpa.checks.entries import check_entry, subsumptions
+from cpa.checks.entries import check_entry
 from cpa.checks.labels import check_labels, doubtful_labels
 from cpa.commands.show import is_file_name, show
 from cpa.commands.verb_lists import workspace_verbs
 from cpa.corpus.labels import pattern_of
-from cpa.patterns.model import Problem
+from cpa.patterns.model import Entry, Problem
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
 from cpa.workspace.changes.losses import loss_findings
@@ -153,7 +153,7 @@ def _check_snapshot(snapshot: Snapshot, cross_validate: bool) -> Findings:
     problems += unused_files(snapshot.workspace, snapshot.verb)
     dismissed = []
     try:
-        dismissed = _dismissed_warnings(snapshot)
+        dismissed = Dismissals(snapshot).warnings_in(entry or Entry(snapshot.verb, ()))
         # These are read only since `publish` would stop at a fault in them.
         status_of(snapshot.workspace, snapshot.verb)
         barred_words(snapshot.workspace)
@@ -161,14 +161,6 @@ def _check_snapshot(snapshot: Snapshot, cross_validate: bool) -> Findings:
         problems.append(_unreadable(error, snapshot.verb))
     reported = [problem for problem in problems if problem not in dismissed]
     return Findings(snapshot.verb, reported, len(dismissed))
-
-
-def _dismissed_warnings(snapshot: Snapshot) -> list[Problem]:
-    dismissals = Dismissals(snapshot)
-    if not (snapshot.entry and dismissals.rows):
-        return []
-    found = subsumptions(snapshot.entry, snapshot.lexicon.ontology)
-    return [each.warning for each in found if dismissals.has_warning(each)]
 
 
 def _unreadable(error: CpaError, verb: str) -> Problem:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -32,6 +32,7 @@ from cpa.workbench.views import described_step
 from cpa.workbench.wording import described_patterns, fingerprints, text_of_pattern
 from cpa.workspace.changes import pattern_changes, reordering
 from cpa.workspace.changes.change import Change
+from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.history.steps import Step
 from cpa.workspace.snapshot import Snapshot
 
@@ -191,7 +192,10 @@ def preview(session: Session, action: PreviewAction) -> dict[str, Any]:
         number = action.pattern.number or pattern_changes.free_number(snapshot)
     row = replace(action.pattern.as_row(), number=number)
     edited = pattern_changes.with_pattern(entry, row, snapshot.lexicon.user_type_names)
-    patterns = described_patterns(edited, snapshot.lexicon)
+    dismissed = []
+    with suppress(CpaError):  # a notice names a file that cannot be read
+        dismissed = Dismissals(snapshot).warnings_in(edited)
+    patterns = described_patterns(edited, snapshot.lexicon, dismissed)
     described = next(pattern for pattern in patterns if pattern["number"] == number)
     try:
         effect = session.background.ask(PreviewQuery(edited, number, action.exact))

@@ -108,11 +108,11 @@ def _unlike_options(pattern: Pattern) -> int:
 
 def _insertions(text: str, option: Option, notation: str) -> Iterator[str]:
     """The text with the option as one more of a list, as an alternative, and as a new slot."""
-    for end in _END_OF_BRACKETS.finditer(text):
-        is_set = end[0].endswith("}")
+    for closing in _END_OF_BRACKETS.finditer(text):
+        is_set = closing[0].endswith("}")
         if not option.clause and is_set == bool(option.words):
             name = option.type or option.words[0]
-            yield f"{text[: end.start()]} | {name}{text[end.start() :]}"
+            yield f"{text[: closing.start()]} | {name}{text[closing.start() :]}"
     ends = [end.start() for end in _END_OF_PIECE.finditer(text) if _is_outside(text[: end.start()])]
     for end in ends[1:]:
         yield f"{text[:end]} ^ {notation}{text[end:]}"

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 from cpa.checks.entries import check_entry
 from cpa.patterns.formatting import format_slot
-from cpa.patterns.model import Entry, Pattern
+from cpa.patterns.model import Entry, Pattern, Problem
 from cpa.reports.json_data import json_data
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.cache import digest
@@ -30,9 +31,11 @@ def text_of_pattern(entry: Entry, number: str) -> str:
     return next(pattern.text for pattern in entry.patterns if pattern.number == number)
 
 
-def described_patterns(entry: Entry, lexicon: SemanticLexicon) -> list[dict[str, Any]]:
+def described_patterns(
+    entry: Entry, lexicon: SemanticLexicon, dismissed: Collection[Problem] = ()
+) -> list[dict[str, Any]]:
     """Each pattern's wording, its slots, and the problems that `cpa check` finds in it."""
-    problems = check_entry(entry, lexicon.ontology)
+    problems = [each for each in check_entry(entry, lexicon.ontology) if each not in dismissed]
     return [
         {
             "number": pattern.number,

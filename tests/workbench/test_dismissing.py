@@ -33,6 +33,10 @@ def test_a_gap_and_a_warning_are_dismissed_for_the_commands_too(new_tab):
 
     tab.click("Dismiss the warning about patterns 30 and 1")
     assert cpa.check("throw").dismissed == 1
+    tab.edit("30")
+    tab.says("unlabelled", "#preview")
+    expect(tab.find("#preview")).not_to_contain_text("also fits")
+    tab.press("Escape")
     tab.page.reload()
     tab.find("#dismissed summary").click()
     tab.says("2 dismissed", "#dismissed")

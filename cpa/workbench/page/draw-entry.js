@@ -58,14 +58,13 @@ function topBar() {
     const ariaPressed = String(state.side === side);
     return button("tab", { title, ariaPressed, onclick: () => showBeside(side) }, text);
   };
-  const use = state.editor ? "Click a pattern to edit it" : "Click a pattern to label with it";
   return h(
     "div.bar",
     { key: "bar" },
     h(
       "nav",
       { ariaLabel: "Beside the lines" },
-      sideButton("entry", "Entry", use),
+      sideButton("entry", "Entry", "The patterns"),
       mayEdit() && sideButton("sketch", "Sketch", "What the verb combines with in these lines"),
     ),
     spacer(),
@@ -80,7 +79,9 @@ function entryView() {
   const item = (pattern, index) => patternItem(pattern, index, pattern.number === highlighted);
   // `u` and `x` are drawn as patterns that have no fingerprint.
   const nonPatterns = Object.entries(NO_PATTERN_LABELS).map(([number, text]) => ({ number, text }));
+  const use = state.editor ? "Click a pattern to edit it" : "Click a pattern to label with it";
   return [
+    patterns.length > 0 && h("small.use.faint", null, use),
     h(
       "div.scroll",
       { key: "patterns", id: "patterns" },

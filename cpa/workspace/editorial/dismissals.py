@@ -10,9 +10,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from cpa.checks.entries import Subsumption
-from cpa.corpus.lines import Line
-from cpa.patterns.model import PatternText
+from cpa.checks.entries import Subsumption, subsumptions
+from cpa.patterns.model import Entry, Problem
 from cpa.workspace.editorial.tables import SmallTable
 from cpa.workspace.files.transaction import Rewrite
 from cpa.workspace.folder import DISMISSED
@@ -47,17 +46,15 @@ class Dismissal(NamedTuple):
         return self.finding.lower(), self.patterns, self.line
 
 
-def of_gap_line(line: Line, nearest: PatternText | None) -> Dismissal:
-    """The row for one line of a gap. `nearest` is None for a verb with no entry."""
-    patterns = wording_key(nearest) if nearest else ""
-    return Dismissal(finding=_GAP, text=line.marked(), patterns=patterns, line=_KEY + line.key)
-
-
 def of_gap(snapshot: Snapshot, line_ids: Iterable[str], nearest: str) -> list[Dismissal]:
     """The rows for the gap that has these lines, and whose nearest pattern has that number."""
     pattern = snapshot.numbering.with_number(nearest)
-    lines = snapshot.required_concordance().by_id
-    return [of_gap_line(lines[line_id], pattern.row if pattern else None) for line_id in line_ids]
+    patterns = wording_key(pattern.row) if pattern else ""  # a verb may have no entry yet
+    by_id = snapshot.required_concordance().by_id
+    return [
+        Dismissal(finding=_GAP, text=line.marked(), patterns=patterns, line=_KEY + line.key)
+        for line in (by_id[line_id] for line_id in line_ids)
+    ]
 
 
 def of_warning(subsumption: Subsumption) -> Dismissal:
@@ -86,6 +83,11 @@ class Dismissals:
     def has_warning(self, subsumption: Subsumption) -> bool:
         """Whether a warning is dismissed."""
         return of_warning(subsumption).subject in self._subjects
+
+    def warnings_in(self, entry: Entry) -> list[Problem]:
+        """The dismissed warnings of the verb's entry, or of an edited form of it."""
+        found = subsumptions(entry, self._snapshot.lexicon.ontology) if self.rows else ()
+        return [each.warning for each in found if self.has_warning(each)]
 
     def open_gaps(self, gaps: Sequence[Gap]) -> list[Gap]:
         """The gaps that have some line which has not been dismissed."""
