@@ -6,12 +6,13 @@ Playwright cannot drive Debian's build, so this uses Marionette, which is Firefo
 # ruff: noqa: F811
 
 import shutil
+import sys
 
 import pytest
 from workbench.annotating import serve, stored, stored_pattern  # noqa: F401
 
-# It imports `telnetlib`, which Python has lacked since 3.13.
-pytest.importorskip("marionette_driver.marionette", exc_type=ImportError)
+if sys.version_info >= (3, 13):
+    pytest.skip("Marionette may need telnetlib, which this Python lacks", allow_module_level=True)
 
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
