@@ -29,8 +29,9 @@ from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
+from matcher_weights.contrasts import FITTING_CONTRASTS
 from matcher_weights.fitting import fit_verbs
-from matcher_weights.labelled_verbs import SEEN_LINES, read_workspace
+from matcher_weights.labelled_verbs import SEEN_LINES, read_contrast_verbs, read_workspace
 
 REPLAYED_LINES = 250  # a verb's decisions are scaled to so many lines
 LABELS_BETWEEN_UPDATES = 10
@@ -174,12 +175,15 @@ def replay(data: Path, seen_lines: int = SEEN_LINES) -> None:
 
     The grouping was designed on the odd verbs. Each half is judged by weights from the other.
     """
-    verbs = read_workspace(data / "verbs", cpa.Encoder(), seen_lines=seen_lines)
+    encoder = cpa.Encoder()
+    parser = cpa.Parser()
+    verbs = read_workspace(data / "verbs", encoder, parser, seen_lines)
+    contrast_verbs = read_contrast_verbs(FITTING_CONTRASTS, encoder, parser)
     odd_verbs = verbs[::2]
     even_verbs = verbs[1::2]
     counts_by_half: dict[str, list[np.ndarray]] = {"odd": [], "even": []}
     for half, replayed, others in (("odd", odd_verbs, even_verbs), ("even", even_verbs, odd_verbs)):
-        weights = fit_verbs(others)
+        weights = fit_verbs(others, contrast_verbs)
         for verb in replayed:
             lines_path = data / "verbs/concordances" / verb.entry.path.name
             with tempfile.TemporaryDirectory() as empty_workspace:

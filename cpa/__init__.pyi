@@ -43,6 +43,8 @@ from .commands.coverage import VerbStatus as VerbStatus
 from .commands.coverage import WorkspaceCoverage as WorkspaceCoverage
 from .commands.coverage import cover as cover
 from .commands.coverage import cover_workspace as cover_workspace
+from .commands.dismiss import clear_dismissals as clear_dismissals
+from .commands.dismiss import dismiss as dismiss
 from .commands.download import download as download
 from .commands.explain import Explanation as Explanation
 from .commands.explain import explain as explain
@@ -71,6 +73,9 @@ from .commands.renumber import swap_patterns as swap_patterns
 from .commands.restore import restore as restore
 from .commands.show import show as show
 from .commands.sketch import sketch as sketch
+from .commands.status import EntryStatuses as EntryStatuses
+from .commands.status import set_status as set_status
+from .commands.status import statuses as statuses
 from .commands.suggest import suggest as suggest
 from .commands.tag import TaggingSummary as TaggingSummary
 from .commands.tag import tag as tag

@@ -22,6 +22,7 @@ from cpa.cli import (
     concordance,
     convert,
     coverage,
+    dismiss,
     download,
     explain,
     extract,
@@ -34,6 +35,7 @@ from cpa.cli import (
     restore,
     show,
     sketch,
+    status,
     suggest,
     tag,
     train,
@@ -51,11 +53,11 @@ app = command_group(
 )
 # The help lists them in this order, which is that of the work.
 register(app, init.init, download.download, convert.convert, sketch.sketch, concordance.concordance)
-register(app, show.show, check.check, coverage.coverage, suggest.suggest)
+register(app, show.show, check.check, coverage.coverage, suggest.suggest, dismiss.dismiss)
 register(app, annotate.annotate, ask.ask, agree.agree, adopt.adopt)
 register(app, renumber.renumber, restore.restore, history.history, history.undo, history.redo)
 register(app, extract.extract, train.train, predict.predict, explain.explain)
-register(app, publish.publish, tag.tag)
+register(app, status.status, publish.publish, tag.tag)
 app.add_typer(frames.app, name="frames")
 app.add_typer(verbs.app, name="verbs")
 

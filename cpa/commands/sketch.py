@@ -27,6 +27,7 @@ from cpa.support.errors import CpaError
 from cpa.support.parallel import Workers
 from cpa.syntax.clause import Clause
 from cpa.syntax.parser import Parser
+from cpa.workspace.editorial.barred_words import barred_words
 from cpa.workspace.folder import checked_name
 from cpa.workspace.inputs import Inputs, VerbPaths, lexicon_of
 from cpa.workspace.labels.example_marks import with_marks
@@ -180,14 +181,22 @@ class _Sketcher:
         survey.skipped.report()
         candidates = survey.sample(self.sample)
         marks = _example_marks(paths)
-        lines = [_with_mark(candidate.line(), marks) for candidate in candidates]
+        barred = barred_words(paths.workspace)
+        lines = [barred.marked(_with_mark(candidate.line(), marks)) for candidate in candidates]
         workers = search.workers_for(len(candidates))
         if snapshot and lines:
             clauses = clauses_on(workers, parser, candidates)
             result = self._matched(snapshot, lines, clauses, label, word_counts)
         else:
             lexicon = lexicon_of(paths.workspace)
-            settings = (finder, self.sample, parser.identity, lexicon.user_tables, marks)
+            settings = (
+                finder,
+                self.sample,
+                parser.identity,
+                lexicon.user_tables,
+                marks,
+                barred.items,
+            )
             key = digest(installation_key(), corpus.key, *settings)
             if stored := stored_sketch(key, lines):
                 result = stored

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 from cpa.commands.matchers import match_concordance
@@ -12,6 +14,7 @@ from cpa.patterns.entries import build_entry, write_entry
 from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
+from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.outputs.files import ENTRY, Output
@@ -49,7 +52,15 @@ def suggest(
         table_suffix(Path(output))  # refuses an unknown format before the work is done
     target = Output.at(output, force, snapshot.input_paths, ENTRY)
     entry = snapshot.entry or Entry(snapshot.verb, ())
-    suggestions = suggest_patterns(match_concordance(snapshot, entry, encoder), limit)
+    dismissals = Dismissals(snapshot)
+    suggestions = suggest_patterns(match_concordance(snapshot, entry, encoder), sys.maxsize)
+    gaps = dismissals.open_gaps(suggestions.patterns)
+    suggestions = replace(
+        suggestions,
+        patterns=gaps[:limit],
+        more_patterns=len(gaps[limit:]),
+        dismissed_gaps=len(suggestions.patterns) - len(gaps),
+    )
     if output:
         drafts = numbered_drafts(suggestions.patterns, entry, reconcile(snapshot).lines)
         rows = [*entry.rows, *drafts]

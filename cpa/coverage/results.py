@@ -215,6 +215,7 @@ class Coverage(Displayed):
         matches: What each line counts as, in the order of the lines.
         sample: The lines themselves, with their matches. It is left out of `--json`.
         input_paths: The files that were read, which date the page. They are left out of `--json` too.
+        dismissed_gaps: How many more gaps there are, which have been dismissed.
     """
 
     verb: str
@@ -244,3 +245,4 @@ class Coverage(Displayed):
     matches: list[LineMatch]
     sample: MatchedSample = field(repr=False)
     input_paths: tuple[Path, ...] = field(default=(), repr=False, compare=False)
+    dismissed_gaps: int = 0

@@ -45,6 +45,7 @@ class Suggestions:
         types: Wider or narrower types for slots.
         words: Nouns that a slot's set of words might list too.
         exploitations: Nouns that keep breaking a slot's type, and may be norms by now.
+        dismissed_gaps: How many more drafts there are, whose gaps have been dismissed.
     """
 
     verb: str
@@ -62,6 +63,7 @@ class Suggestions:
     types: list[TypeSuggestion]
     words: list[RecurringWord]
     exploitations: list[RecurringWord]
+    dismissed_gaps: int = 0
 
 
 def suggest_patterns(sample: MatchedSample, limit: int = MOST_DRAFTS) -> Suggestions:

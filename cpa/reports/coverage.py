@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cpa.coverage.results import NO_VALUE, Coverage
 from cpa.reports import coverage_terms
-from cpa.reports.check import problem_counts
+from cpa.reports.check import dismissed_note, problem_counts
 from cpa.reports.coverage_summary import coverage_summary, next_steps
 from cpa.reports.layout import (
     Grid,
@@ -42,6 +42,7 @@ def coverage_report(coverage: Coverage, details: bool = False) -> Report:
     if gaps:
         report.append(titled_with_cut("Gaps", len(gaps), len(coverage.gaps)))
         report += [draft_paragraph(f"{rank}.", gap) for rank, gap in enumerate(gaps, 1)]
+    report += dismissed_note(coverage.dismissed_gaps, "gap", coverage.verb)
     report += _patterns_table(coverage)
     if details:
         report += _fillers_table(coverage)
@@ -97,7 +98,7 @@ def _uncovered_tables(coverage: Coverage) -> list[Grid]:
     tables = []
     for facet, groups in coverage.uncovered.items():
         rows = [
-            (group.value, group.lines, shortened(group.examples[0]))
+            (group.value, group.lines, shortened(group.examples[0]) if group.examples else "")
             for group in groups
             if group.value != NO_VALUE
         ]
@@ -196,6 +197,8 @@ def _notes_on_shares(workspace: WorkspaceCoverage) -> list[str]:
         if answered := sum(coverage.model_labelled.values()):
             lines = counted(answered, "model-labelled line")
             notes.append(f"{coverage.verb}: the shares rest on {lines}.")
+        if coverage.dismissed_gaps:
+            notes.append(f"{coverage.verb}: {counted(coverage.dismissed_gaps, 'gap')} dismissed.")
     return ["\n".join(notes)] if notes else []
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cpa.drafting.gaps import WIDEN, Gap
+from cpa.reports.check import dismissed_note
 from cpa.reports.layout import Grid, MarkedSentence, Paragraph, Report, counted, grid, shortened
 from cpa.support.shares import share_in_words
 
@@ -92,6 +93,7 @@ def _opening(suggestions: Suggestions) -> str:
         )
     if suggestions.more_patterns:
         sentences.append(f"Raise --limit for {suggestions.more_patterns} more.")
+    sentences += dismissed_note(suggestions.dismissed_gaps, "gap", suggestions.verb)
     return " ".join(sentences)
 
 
