@@ -25,6 +25,7 @@ from cpa.syntax.clause import Clause, ReadingName
 _UNLIKELY = (
     ReadingName.PHRASE_AS_PARTICLE,
     ReadingName.LONE_RECIPIENT,
+    ReadingName.NO_SHARED_OBJECT,
     ReadingName.REDUCED_PASSIVE,
     ReadingName.ACTIVE_PARTICIPLE,
 )

@@ -32,9 +32,11 @@ class ReadingName(StrEnum):
     PHRASE_AS_PARTICLE = "phrase as particle"  # "threw him off the team": the noun is dropped
     PARTICLE_BEFORE_OF = "particle before of"  # "out of" as "out" and "of"
     PARTICLE_AS_PREPOSITION = "particle as preposition"  # "ran up the hill"
+    PARTICLE_IN_PREPOSITION = "particle in preposition"  # "away" and "from" as "away from"
     DATIVE = "dative"  # "gave her a key" as "gave a key to her", or "for her"
     LONE_RECIPIENT = "lone recipient"  # "told her": the only object is the indirect one
     NO_FRONTED_OBJECT = "no fronted object"  # a gap is the parser's least sure guess
+    NO_SHARED_OBJECT = "no shared object"  # "it cools and forms a crust"
     REDUCED_PASSIVE = "reduced passive"  # a participle that was taken for a past tense
     ACTIVE_PARTICIPLE = "active participle"  # "a swollen river" has swollen
 

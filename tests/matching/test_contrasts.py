@@ -64,3 +64,31 @@ def test_the_reason_names_what_decided(sentence, start, reason):
     said = reason_for(matcher, line, match)
     assert said.startswith(start)
     assert reason in said
+
+
+@pytest.mark.parametrize(
+    ("sentence", "patterns"),
+    [
+        (
+            "She <coaxed> the boy away from the window.",
+            ["[Human] coax [Human] [{away from} Anything]", "[Human] coax [Human]"],
+        ),
+        (
+            "At last he <calmed> down.",
+            ["[[Human]] calm [NO OBJ] {down | from [[Emotion]]}", "[[Human]] calm [NO OBJ]"],
+        ),
+        (
+            "The minister <assured> reporters on Monday that the talks would go on.",
+            ["[Human] assure [Human] THAT-CL", "[Human] assure [Human] ({of} Anything)"],
+        ),
+        (
+            "The milk <spoils> and forms lumps.",
+            ["[[Food | Beverage]] spoil [NO OBJ]", "[[Human]] spoil [[Human]]"],
+        ),
+    ],
+)
+def test_a_line_with_all_the_words_of_the_first_pattern_gets_it(sentence, patterns):
+    clause = clause_of(sentence)
+    matcher = cpa.Matcher(entry_of(clause.lemma, *patterns))
+    (match,) = matcher.match_prepared(matcher.prepare([clause]))
+    assert match.label == "1"

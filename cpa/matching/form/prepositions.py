@@ -79,7 +79,17 @@ def prepositional_fits(
         fits += test.fits(reading.subjects, reading, Function.PREPOSITIONAL, more_signs=as_agent)
     if not test and not option.clause:  # a preposition alone may be meant as a particle
         fits += particle_fits(accepted, reading)
+    else:
+        fits += particle_fits(_particles_before_a_preposition(option), reading)
     return fits
+
+
+def _particles_before_a_preposition(option: Option) -> set[str]:
+    """The words that may stand without the noun: `down` and `off` in `{down | off | from X}`."""
+    *others, last = option.prepositions
+    if last in word_list("particles"):  # in `{up | down [[Stairs]]}` both need the noun
+        return set()
+    return set(others) & word_list("firm_particles")
 
 
 def _phrase_fits(

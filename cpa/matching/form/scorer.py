@@ -55,7 +55,12 @@ _SHORT_OF_A_FULL_FIT = (
     | Finding.ARGUMENT_LEFT_OVER
     | Finding.REREAD
 )
-_NO_DOUBT_OF_PARSE = (None, ReadingName.DATIVE, ReadingName.LONE_RECIPIENT)
+_NO_DOUBT_OF_PARSE = (
+    None,
+    ReadingName.PARTICLE_IN_PREPOSITION,
+    ReadingName.DATIVE,
+    ReadingName.LONE_RECIPIENT,
+)
 _NO_RESULT = TestResult(score=0.0, used=0, spelt_out=0, listed=0, findings=0)
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from cpa.semantics.words.lists import word_list
 from cpa.syntax.clause import AlternativeReading, Clause, Prepositional, ReadingName, Use, Word
@@ -20,9 +21,11 @@ def alternative_readings(tree: Tree, clause: Clause) -> tuple[AlternativeReading
     return (
         *_prepositions_as_particles(clause),
         *_particles_as_prepositions(tree, clause),
+        *_particles_in_prepositions(clause),
         *_indirect_object_with_preposition(clause),
         *_object_as_indirect(clause),
         *_without_fronted_object(clause),
+        *_without_shared_object(tree, clause),
         *_in_other_voice(tree, clause),
     )
 
@@ -76,6 +79,21 @@ def _particles_as_prepositions(tree: Tree, clause: Clause) -> Iterator[Alternati
         yield AlternativeReading(ReadingName.PARTICLE_AS_PREPOSITION, changed, particle.text)
 
 
+def _particles_in_prepositions(clause: Clause) -> Iterator[AlternativeReading]:
+    for particle, phrase in product(clause.particles, clause.prepositionals):
+        if phrase.span[0] != particle.span[1] + 1:
+            continue
+        preposition = f"{particle.text} {phrase.preposition}"
+        joined = replace(phrase, preposition=preposition, span=(particle.span[0], phrase.span[1]))
+        other_phrases = [other for other in clause.prepositionals if other is not phrase]
+        changed = replace(
+            clause,
+            particles=tuple(other for other in clause.particles if other is not particle),
+            prepositionals=(joined, *other_phrases),
+        )
+        yield AlternativeReading(ReadingName.PARTICLE_IN_PREPOSITION, changed, preposition)
+
+
 def _indirect_object_with_preposition(clause: Clause) -> Iterator[AlternativeReading]:
     recipients = clause.indirect_objects
     if not recipients:
@@ -99,6 +117,13 @@ def _object_as_indirect(clause: Clause) -> Iterator[AlternativeReading]:
 def _without_fronted_object(clause: Clause) -> Iterator[AlternativeReading]:
     if clause.objects and not clause.passive and clause.objects[0].span[0] < clause.span[0]:
         yield AlternativeReading(ReadingName.NO_FRONTED_OBJECT, replace(clause, objects=()))
+
+
+def _without_shared_object(tree: Tree, clause: Clause) -> Iterator[AlternativeReading]:
+    if clause.objects and not clause.passive and tree.tag(clause.position + 1) in ("CC", ","):
+        governor = tree.heads[tree.token_at(clause.objects[0].head[0])]
+        if governor != clause.position:
+            yield AlternativeReading(ReadingName.NO_SHARED_OBJECT, replace(clause, objects=()))
 
 
 def _in_other_voice(tree: Tree, clause: Clause) -> Iterator[AlternativeReading]:

@@ -13,6 +13,9 @@ from cpa.syntax.tree import SUBJECTS, Tree
 # The labels under which the parser may put a clause that the verb governs.
 _CLAUSE_LABELS = ("ccomp", "xcomp", "advcl", "oprd", "dep", "intj", "acomp")
 _INFINITIVE_MARKERS = ("to", "na")  # "gonna" is cut into "gon" and "na"
+_RESULT_WORDS = frozenset(
+    {"so", "such", "enough", "order", "now"}
+)  # "laughed so hard that he cried"
 
 
 def subclauses_of(tree: Tree, verb: int) -> dict[int, Subclause]:
@@ -117,6 +120,9 @@ def _dependent_clause(tree: Tree, verb: int, child: int) -> Subclause | None:
         if _words_of_children(tree, child, "mark") <= {"that"}:
             return replace(subclause, adjunct=False)  # nothing marks it as an adverbial
     is_set_off = tree.word(first - 1) in (",", ";", "--", "—")
+    if tree.lower[first] == "that" and subclause.kind == "that" and not is_set_off:
+        if _RESULT_WORDS.isdisjoint(tree.lower[:first]):  # "told the press that it was over"
+            return replace(subclause, adjunct=False)
     if label == "advcl":
         if is_set_off or not _may_be_complement(tree, verb, child, subclause):
             return None
