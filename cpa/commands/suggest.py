@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from cpa.commands.matchers import match_concordance
 from cpa.drafting.draft_numbers import numbered_drafts
+from cpa.drafting.drafts import DraftPattern
 from cpa.drafting.suggestions import MOST_DRAFTS, Suggestions, suggest_patterns
 from cpa.io.tables.writing import table_suffix
 from cpa.patterns.entries import build_entry, write_entry
@@ -18,7 +20,7 @@ from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.outputs.files import ENTRY, Output
-from cpa.workspace.snapshot import read
+from cpa.workspace.snapshot import Snapshot, read
 
 
 def suggest(
@@ -48,9 +50,7 @@ def suggest(
             have no pattern at all.
     """
     snapshot = read(verb, inputs)
-    if output and Path(output).suffix.lower() != ".json":
-        table_suffix(Path(output))  # refuses an unknown format before the work is done
-    target = Output.at(output, force, snapshot.input_paths, ENTRY)
+    target = drafts_output(snapshot, output, force)
     entry = snapshot.entry or Entry(snapshot.verb, ())
     dismissals = Dismissals(snapshot)
     suggestions = suggest_patterns(match_concordance(snapshot, entry, encoder), sys.maxsize)
@@ -62,11 +62,22 @@ def suggest(
         dismissed_gaps=len(suggestions.patterns) - len(gaps),
     )
     if output:
-        drafts = numbered_drafts(suggestions.patterns, entry, reconcile(snapshot).lines)
-        rows = [*entry.rows, *drafts]
-        if not rows:
-            raise CpaError("nothing recurs often enough to draft", "Draw more lines.")
-        with target.writing() as temporary:
-            with_drafts = build_entry(snapshot.verb, rows, snapshot.lexicon.user_type_names)
-            write_entry(with_drafts, temporary)
+        write_drafts(snapshot, suggestions.patterns, target)
     return suggestions
+
+
+def drafts_output(snapshot: Snapshot, output: Path | str | None, force: bool) -> Output:
+    """The file that drafts are to go into. One that will not do is refused before the work is done."""
+    if output and Path(output).suffix.lower() != ".json":
+        table_suffix(Path(output))
+    return Output.at(output, force, snapshot.input_paths, ENTRY)
+
+
+def write_drafts(snapshot: Snapshot, drafts: Sequence[DraftPattern], target: Output) -> None:
+    """Write a copy of the verb's entry with the drafts added."""
+    entry = snapshot.entry or Entry(snapshot.verb, ())
+    rows = [*entry.rows, *numbered_drafts(drafts, entry, reconcile(snapshot).lines)]
+    if not rows:
+        raise CpaError("nothing recurs often enough to draft", "Draw more lines.")
+    with target.writing() as temporary:
+        write_entry(build_entry(snapshot.verb, rows, snapshot.lexicon.user_type_names), temporary)

@@ -9,10 +9,11 @@ from enum import Enum, auto
 
 from cpa.drafting.outlines import Outline, OutlineSlot
 from cpa.drafting.slot_contents import SlotContents
-from cpa.patterns.model import Entry
+from cpa.drafting.slot_types import ANYTHING
+from cpa.patterns.model import Pattern
 
 _TYPE_IN_DOUBLE_BRACKETS = re.compile(r"\[\[[^\[\]]*\]\]")
-_PDEV_CLAUSES = {
+PDEV_CLAUSES = {
     "that": "{that-CLAUSE}",
     "wh": "{wh-CLAUSE}",
     "quote": "[QUOTE]",
@@ -35,21 +36,21 @@ class NotationDialect(Enum):
     VPS = auto()  # [Human] throw [Artifact] [{at} Animal]
 
 
-def dialect_of(entry: Entry) -> NotationDialect:
-    """The dialect of most of the entry's patterns; PDEV's, if it has none.
+def dialect_of(patterns: Sequence[Pattern]) -> NotationDialect:
+    """The dialect of most of the patterns; PDEV's, if there are none.
 
     PDEV doubles every type's brackets, and VPS doubles them only round alternatives.
     """
-    doubled = sum(1 for pattern in entry.patterns if _TYPE_IN_DOUBLE_BRACKETS.search(pattern.text))
-    return NotationDialect.PDEV if doubled >= len(entry.patterns) / 2 else NotationDialect.VPS
+    doubled = sum(1 for pattern in patterns if _TYPE_IN_DOUBLE_BRACKETS.search(pattern.text))
+    return NotationDialect.PDEV if doubled >= len(patterns) / 2 else NotationDialect.VPS
 
 
 def format_outline(outline: Outline, dialect: NotationDialect) -> str:
     """The outline as the text of a pattern."""
     format_slot = _format_vps_slot if dialect is NotationDialect.VPS else _format_pdev_slot
-    slots = [*outline.before, *outline.after]
+    slots = outline.slots
     texts = [
-        format_slot(slot, types) for slot, types in zip(slots, _numbered_types(slots), strict=True)
+        format_slot(slot, types) for slot, types in zip(slots, numbered_types(slots), strict=True)
     ]
 
     flags = []
@@ -70,9 +71,10 @@ def format_outline(outline: Outline, dialect: NotationDialect) -> str:
     return " ".join([*flags, *texts[:verb_position], verb, *texts[verb_position:]])
 
 
-def _numbered_types(slots: Sequence[OutlineSlot]) -> list[list[str]]:
+def numbered_types(slots: Sequence[OutlineSlot]) -> list[list[str]]:
     """Each slot's types, with a number on those that recur: `Human 1`, `Human 2`."""
     totals = Counter(name for slot in slots for name in slot.contents.types)
+    del totals[ANYTHING]
     seen: Counter[str] = Counter()
     numbered = []
     for slot in slots:
@@ -85,9 +87,11 @@ def _numbered_types(slots: Sequence[OutlineSlot]) -> list[list[str]]:
 def _format_pdev_slot(slot: OutlineSlot, types: list[str]) -> str:
     word_set = _format_word_set(slot.contents)
     if slot.clauses:
-        body = _alternatives(_PDEV_CLAUSES[kind] for kind in slot.clauses)
-    elif slot.is_direction:
-        body = "[Adv[Direction]]"
+        body = _alternatives(PDEV_CLAUSES[kind] for kind in slot.clauses)
+    elif slot.adverbial:
+        body = f"[Adv[{slot.adverbial}]]"
+    elif slot.is_adjective:
+        body = "[ADJ]"
     elif types:
         first_type = _spaced(types[0], word_set)
         body = "[[" + _alternatives([first_type, *types[1:]]) + "]]"
@@ -101,10 +105,12 @@ def _format_pdev_slot(slot: OutlineSlot, types: list[str]) -> str:
 
 
 def _format_vps_slot(slot: OutlineSlot, types: list[str]) -> str:
-    if slot.is_direction:
-        return "(AdvDirection)" if slot.optional else "AdvDirection"
+    if slot.adverbial:
+        return f"(Adv{slot.adverbial})" if slot.optional else f"Adv{slot.adverbial}"
     heads = _in_braces(_alternatives(slot.heads)) if slot.heads else ""
     clauses = [_VPS_CLAUSES[kind] for kind in slot.clauses]
+    if slot.is_adjective:
+        types = ["ADJ"]
     body = _alternatives([*types, _format_word_set(slot.contents), *clauses])
     text = _spaced(heads, slot.contents.determiner, body)
     return f"({text})" if slot.optional else f"[{text}]"

@@ -1,22 +1,27 @@
-"""The draft of a pattern for one group of lines, with an implicature and examples."""
+"""Drafts of patterns for groups of lines, each with an implicature and examples."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from cpa.drafting.dialects import dialect_of, format_outline
-from cpa.drafting.line_syntax import syntax_key
-from cpa.drafting.outlines import Outline, count_departures, outline_of
+from cpa.drafting.definitions import choose_definitions
+from cpa.drafting.implicatures import implicature_of
+from cpa.drafting.joining import joined_wordings
+from cpa.drafting.reading_back import Proposal, confirmed, hints
+from cpa.drafting.repeats import is_in_entry
+from cpa.drafting.wordings import Wording, WordingSearch, are_norms, spread
 from cpa.good_examples.selection import best_examples
 from cpa.matched_sample import MatchedSample
-from cpa.senses.glosses import WORDNET_MARK, Gloss
-from cpa.senses.usages import verb_vectors
-from cpa.senses.wordnet_senses import wordnet_senses
 
-_DETERMINERS_IN_WORDNET_PHRASES = ("a", "the", "one's")
+# A draft is slight with fewer lines than both of these.
+_FEW_LINES = 5
+_SMALL_SHARE = 0.03
+
+_MOST_TRIED_AS_EXAMPLES = 200
+_LEAST_TO_CHOOSE_FROM = 6  # lines, among which the examples are the most readable
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +30,16 @@ class DraftPattern:
 
     Attributes:
         text: The pattern, in the dialect of the verb's entry.
-        implicature: WordNet's nearest definition, marked `(WordNet)`; empty if none is near.
-        share: The group's share of the verb uses in the random sample; None if there is no sample.
-        support: How many lines the group has.
+        implicature: What it means, with its source in round brackets at the end. That is WordNet,
+            PropBank or a language model. It is empty if no definition is near enough.
+        share: The share of the verb uses in the random sample that it would cover; None if there is
+            no such sample.
+        support: How many lines it has.
         lines_gained: How many of those the entry is expected not to cover.
         gain: `lines_gained` as a share, likewise.
-        ids: The ids of the group's lines.
+        ids: The ids of its lines.
         examples: The lines that show the draft best, each with its target in angle brackets.
+        worded_by: The language model that worded or merged it; empty if none did.
     """
 
     text: str
@@ -42,73 +50,93 @@ class DraftPattern:
     gain: float | None
     ids: list[str]
     examples: list[str]
+    worded_by: str = field(default="", kw_only=True)
 
 
-def draft_pattern(sample: MatchedSample, rows: Sequence[int]) -> DraftPattern:
-    """The draft for one group of the sample's rows."""
-    outline = _outline(sample, rows)
+def draft_groups(
+    sample: MatchedSample, groups: Sequence[list[int]], rows: Sequence[int], limit: int | None
+) -> list[tuple[Proposal, DraftPattern]]:
+    """Up to `limit` drafts that the matcher has checked, with their proposals; the commonest first.
+
+    Args:
+        sample: The lines, matched with the entry that the drafts would be added to.
+        groups: The groups to describe, the most important first.
+        rows: The lines that a draft may take, among which are those of the groups.
+        limit: The most groups to try.
+    """
+    search = WordingSearch(sample)
+    wordings = joined_wordings(search, groups[:limit])
+    wordings = [each for each in wordings if not is_in_entry(search, each.pattern, each.rows)]
+    proposals = _with_implicatures(sample, wordings)
+    if sample.matcher.patterns:
+        checked = confirmed(sample, proposals, rows)
+        checked += hints(search, proposals, checked)
+    else:
+        checked = confirmed(
+            sample, [each for each in proposals if not _is_slight(sample, each)], rows
+        )
+    checked.sort(key=lambda each: (-len(sample.random_rows(each.rows)), -len(each.rows)))
+    return [(proposal, draft_of(search, proposal)) for proposal in checked]
+
+
+def draft_parts(sample: MatchedSample, groups: Sequence[Sequence[int]]) -> list[DraftPattern]:
+    """A draft for each group, which keeps its lines. So the wordings are checked by form alone."""
+    search = WordingSearch(sample)
+    wordings = [search.wording_of(rows) for rows in groups]
+    return [draft_of(search, proposal) for proposal in _with_implicatures(sample, wordings)]
+
+
+def draft_of(search: WordingSearch, proposal: Proposal) -> DraftPattern:
+    """The proposal with its counts and examples."""
+    sample = search.sample
+    rows = proposal.rows
     lines_gained = round(sum(sample.lines[row].no_pattern for row in rows))
     gained_at_random = round(sum(sample.lines[row].no_pattern for row in sample.random_rows(rows)))
     share = sample.share(rows)
     return DraftPattern(
-        text=format_outline(outline, dialect_of(sample.matcher.entry)),
-        implicature=_implicature(sample, rows, outline),
+        text=proposal.pattern.text,
+        implicature=proposal.pattern.implicature,
         share=share,
         support=len(rows),
         lines_gained=lines_gained,
         gain=None if share is None else gained_at_random / max(1, len(sample.random_uses)),
         ids=[sample.lines[row].line.id for row in rows],
-        examples=_examples(sample, rows, outline),
+        examples=_examples(search, proposal),
     )
 
 
-def _outline(sample: MatchedSample, rows: Sequence[int]) -> Outline:
-    """The group's outline, which sets it apart from the other lines that have its syntax."""
-    lines = [sample.lines[row].reading for row in sample.pair_scores.distinct(rows)]
-    syntaxes = {syntax_key(line) for line in lines}
-    in_group = set(rows)
-    others = [sample.lines[row].reading for row in sample.contrast_rows if row not in in_group]
-    contrast = [line for line in others if syntax_key(line) in syntaxes]
-    return outline_of(sample.matcher.entry.verb, lines, contrast, sample.matcher.lexicon.ontology)
+def _with_implicatures(sample: MatchedSample, wordings: Sequence[Wording]) -> list[Proposal]:
+    proposals = []
+    for wording, gloss in zip(wordings, choose_definitions(sample, wordings), strict=True):
+        implicature = implicature_of(wording.outline, gloss) if gloss else ""
+        proposals.append(Proposal(replace(wording.pattern, implicature=implicature), wording.rows))
+    return proposals
 
 
-def _examples(sample: MatchedSample, rows: Sequence[int], outline: Outline) -> list[str]:
-    """The best examples among the lines that depart least from the outline."""
-    departures = {row: count_departures(sample.lines[row].reading, outline) for row in rows}
-    fewest = min(departures.values())
-    closest = [row for row in rows if departures[row] == fewest]
-    return [matched.line.marked() for matched in best_examples(sample, closest)]
-
-
-def _implicature(sample: MatchedSample, rows: Sequence[int], outline: Outline) -> str:
-    """The definition of the nearest WordNet sense that suits the outline; or nothing."""
-    matcher = sample.matcher
-    senses = (
-        wordnet_senses(matcher.entry.verb, matcher.encoder) if matcher.has_sense_space else None
-    )
-    if senses is None:
-        return ""
-    suitable = np.array([_suits(gloss, outline) for gloss in senses.glosses], bool)
-    vectors = verb_vectors([sample.lines[row].prepared.usage for row in rows])
-    nearest = senses.nearest(vectors, suitable)
-    return f"{nearest.definition} {WORDNET_MARK}" if nearest else ""
-
-
-def _suits(gloss: Gloss, outline: Outline) -> bool:
-    """Whether a sense is of the verb alone, or of a phrase whose other words the outline requires.
-
-    It must also agree with the outline about having an object.
-    """
-    required_words = set(_DETERMINERS_IN_WORDNET_PHRASES)
-    for slot in outline.required_after:
-        required_words.update(slot.heads, slot.contents.words)
-    _verb, *other_words = gloss.lemma.split()
-    if not required_words.issuperset(other_words):
+def _is_slight(sample: MatchedSample, proposal: Proposal) -> bool:
+    """Whether a draft has few lines, and no label, definition or fixed noun to speak for it."""
+    options = [option for slot in proposal.pattern.slots for option in slot.options]
+    has_fixed_noun = any(each.is_nominal and not (each.type or each.open) for each in options)
+    if (
+        has_fixed_noun
+        or proposal.pattern.implicature
+        or any(sample.pair_scores.labels[proposal.rows])
+    ):
         return False
-    if other_words and not outline.is_phrasal_verb:
-        return True  # the object may be part of the phrase, so its valency says nothing
-    if outline.has_no_object:
-        return "i" in gloss.valency
-    if outline.after and not outline.after[0].clauses:
-        return "t" in gloss.valency
-    return True
+    return len(proposal.rows) < min(_FEW_LINES, _SMALL_SHARE * len(sample.uses))
+
+
+def _examples(search: WordingSearch, proposal: Proposal) -> list[str]:
+    """The best examples among the better half of the lines that depart from the pattern in nothing."""
+    rows = spread(
+        [row for row in proposal.rows if row not in proposal.doubted], _MOST_TRIED_AS_EXAMPLES
+    )
+    if not rows:
+        return []
+    form = search.form_scores([proposal.pattern], rows)
+    norms = np.flatnonzero(are_norms(form)[:, 0]).tolist()
+    norms.sort(key=lambda position: (not form.fit_fully[position, 0], -form.totals[position, 0]))
+    best = sorted(
+        rows[position] for position in norms[: max(_LEAST_TO_CHOOSE_FROM, len(norms) // 2)]
+    )
+    return [matched.line.marked() for matched in best_examples(search.sample, best)]

@@ -9,15 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpa.drafting.drafts import DraftPattern, draft_pattern
+from cpa.drafting.collocations import Collocations
+from cpa.drafting.drafts import DraftPattern, draft_groups
 from cpa.drafting.grouping import group_lines
+from cpa.drafting.reading_back import Proposal
 from cpa.drafting.rewording import widen_slot
-from cpa.drafting.slot_contents import describe_fillers
+from cpa.drafting.slot_contents import contents_choices
+from cpa.drafting.slot_types import ANYTHING
 from cpa.matched_sample import MatchedLine, MatchedSample
 from cpa.matching.fits import WRONG_FILLER
 from cpa.matching.readings import Filler
 from cpa.patterns.model import Pattern, Slot
-from cpa.patterns.notation import parse_pattern
 from cpa.senses.groups import LEAST_LINES
 
 # The values of `Gap.action`
@@ -45,7 +47,7 @@ class Gap(DraftPattern):
         slot: The function of the slot to widen, such as `object`; empty for `add`.
         widened: The nearest pattern with that slot widened; empty for `add`.
         is_likely: Whether the gap is more than a hint. In a hint, most lines probably have a
-            pattern, or only one lacks it.
+            pattern, or only one lacks it, or the draft would not win them from the entry.
     """
 
     probability: float
@@ -67,46 +69,31 @@ class _Misfit(NamedTuple):
 def find_gaps(sample: MatchedSample, limit: int | None = None) -> list[Gap]:
     """Up to `limit` gaps, those that leave the most lines unexplained first.
 
-    With no entry, every group of lines is a gap.
+    With no entry, every group of lines that a pattern describes is a gap, and the commonest is first.
     """
     doubts = np.array([matched.no_pattern for matched in sample.lines])
-    groups = group_lines(sample, [row for row in sample.uses if doubts[row] >= _LEAST_DOUBT])
+    doubtful = doubtful_rows(sample)
+    groups = group_lines(sample, doubtful)
 
     def importance(rows: list[int]) -> float:
         # Squared, so that a few lines that surely lack a pattern outweigh many that just may.
         return float((doubts[sample.pair_scores.distinct(rows)] ** 2).sum())
 
-    drafted = _draft_groups(sample, sorted(groups, key=importance, reverse=True), limit)
-    # A draft that the entry already has would change nothing.
-    entry = sample.matcher.entry
-    drafted = [
-        each for each in drafted if parse_pattern(each[1].text, entry.verb) not in entry.patterns
-    ]
-    drafted.sort(key=lambda rows_and_draft: importance(rows_and_draft[0]), reverse=True)
-    return [_gap(sample, rows, draft, float(doubts[rows].mean())) for rows, draft in drafted]
+    drafted = draft_groups(sample, sorted(groups, key=importance, reverse=True), doubtful, limit)
+    if sample.matcher.patterns:
+        drafted.sort(key=lambda pair: importance(pair[0].rows), reverse=True)
+    return [gap_of(sample, proposal, draft) for proposal, draft in drafted]
 
 
-def _draft_groups(
-    sample: MatchedSample, groups: Sequence[list[int]], limit: int | None
-) -> list[tuple[list[int], DraftPattern]]:
-    """Up to `limit` drafts, each with its rows. Groups that come out in the same words are one."""
-    by_wording: dict[tuple[str, str], tuple[list[int], DraftPattern]] = {}
-    for rows in groups:
-        if len(by_wording) == limit:
-            break
-        draft = draft_pattern(sample, rows)
-        wording = (draft.text, draft.implicature)
-        if wording in by_wording:
-            earlier_rows, _earlier_draft = by_wording[wording]
-            rows = sorted(earlier_rows + rows)
-            joint_draft = draft_pattern(sample, rows)
-            draft = replace(joint_draft, text=draft.text, implicature=draft.implicature)
-        by_wording[wording] = (rows, draft)
-    return list(by_wording.values())
+def doubtful_rows(sample: MatchedSample) -> list[int]:
+    """The rows of the verb uses that may lack a pattern, and so may go to a draft."""
+    return [row for row in sample.uses if sample.lines[row].no_pattern >= _LEAST_DOUBT]
 
 
-def _gap(sample: MatchedSample, rows: Sequence[int], draft: DraftPattern, doubt: float) -> Gap:
-    """The gap for a drafted group, whose lines have no pattern with the mean probability `doubt`."""
+def gap_of(sample: MatchedSample, proposal: Proposal, draft: DraftPattern) -> Gap:
+    """The gap for a drafted group."""
+    rows = proposal.rows
+    doubt = float(np.mean([sample.lines[row].no_pattern for row in rows]))
     number = _nearest_pattern(sample, rows)
     slot, widened = _widening(sample, rows, number) or ("", "")
     return Gap(
@@ -117,7 +104,9 @@ def _gap(sample: MatchedSample, rows: Sequence[int], draft: DraftPattern, doubt:
         slot=slot,
         widened=widened,
         is_likely=(
-            doubt >= _LEAST_DOUBT_OF_A_LIKELY_GAP and draft.lines_gained >= _LEAST_LINES_GAINED
+            doubt >= _LEAST_DOUBT_OF_A_LIKELY_GAP
+            and draft.lines_gained >= _LEAST_LINES_GAINED
+            and (bool(widened) or not proposal.is_hint)
         ),
     )
 
@@ -151,7 +140,9 @@ def _widening(sample: MatchedSample, rows: Sequence[int], number: str) -> tuple[
 
     ontology = sample.matcher.lexicon.ontology
     fillers = [misfit.filler for misfit in misfits if misfit.slot == slot]
-    contents = describe_fillers(fillers, [], ontology)
+    contents = contents_choices(fillers, ontology, Collocations(sample))[0]
+    if ANYTHING in contents.types:  # the nouns have nothing in common
+        return None
     if contents.words and not slot.types:  # a set of words stays one
         contents = replace(contents, types=())
     text = widen_slot(misfits[0].pattern, slot, contents, ontology)

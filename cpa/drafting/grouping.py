@@ -11,20 +11,36 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from cpa.drafting.collocations import Collocations
 from cpa.drafting.fillers import lemma_of
-from cpa.drafting.line_syntax import SyntaxKey, commonest_syntax, syntax_key
+from cpa.drafting.line_syntax import (
+    SyntaxKey,
+    adjective_of,
+    commonest_syntax,
+    is_transitive,
+    phrases_by_preposition,
+    syntax_key,
+)
 from cpa.matched_sample import MatchedSample
+from cpa.matching.readings import PreparedReading
 from cpa.semantics.meaning import HeadKind
+from cpa.semantics.words.lists import word_list
 from cpa.senses.glosses import idiom_nouns
 from cpa.senses.groups import LEAST_LINES
 
 _LEAST_SHARE_OF_A_SYNTAX = 0.15  # of a group's lines, for a difference of syntax to split it
+_LEAST_LINES_OF_A_COMPLEMENT = 4  # likewise
 _SMALL_GROUP = 5  # lines, or fewer
 _LEAST_LINES_WITH_ONE_NOUN = 2  # for a small group to stand alone
 
 # Mean log odds that the lines of two groups have one pattern
 _JOIN_ABOVE = -0.4  # a small group joins another
 _SET_PHRASE_BELOW = 0.3  # the lines with one object part from the rest of their group
+_COMPLEMENT_BELOW = 1.0  # and so do those with one kind of complement
+
+# Two kinds of complement. The others go by their prepositions.
+_ADJECTIVE = "adjective"
+_REFLEXIVE = "reflexive"
 
 # An object `it` that is as common as this stands for nothing, as in `blow it`.
 _LEAST_LINES_FOR_EMPTY_IT = 5
@@ -39,9 +55,11 @@ def group_lines(sample: MatchedSample, rows: Sequence[int]) -> list[list[int]]:
     by_syntax = []
     for group in sample.pair_scores.groups(rows):
         by_syntax += _split_by_syntax(sample, group)
+    collocations = Collocations(sample)
     groups = []
     for group in _join_small_groups(sample, by_syntax):
-        groups += _split_off_set_phrases(sample, group)
+        for part in _split_by_complement(sample, group):
+            groups += _split_off_set_phrases(sample, part, collocations)
     return _largest_first(groups)
 
 
@@ -105,8 +123,51 @@ def _has_recurring_noun(sample: MatchedSample, group: list[int]) -> bool:
     return any(count >= _LEAST_LINES_WITH_ONE_NOUN for count in counts.values())
 
 
-def _split_off_set_phrases(sample: MatchedSample, group: list[int]) -> list[list[int]]:
-    """A part for each object that makes a set phrase with the verb, and one for the other lines.
+def _split_by_complement(sample: MatchedSample, group: list[int]) -> list[list[int]]:
+    """The group, parted wherever lines with one kind of complement are somewhat unlike the rest.
+
+    Lines that a wording can tell apart need not be as far apart as others to be two patterns.
+    """
+    pair_scores = sample.pair_scores
+    rows_by_complement = defaultdict(list)
+    for row in group:
+        for complement in _complements(sample.lines[row].reading):
+            rows_by_complement[complement].append(row)
+    least = max(_LEAST_LINES_OF_A_COMPLEMENT, _LEAST_SHARE_OF_A_SYNTAX * len(group))
+    splits = []
+    for complement, rows in rows_by_complement.items():
+        rest = sorted(set(group) - set(rows))
+        smaller = min(len(pair_scores.distinct(rows)), len(pair_scores.distinct(rest)))
+        is_large = smaller >= (LEAST_LINES if complement == _REFLEXIVE else least)
+        if is_large and not pair_scores.share_a_label(rows, rest):
+            splits.append((pair_scores.between(rows, rest), rows, rest))
+    if not splits or min(splits)[0] >= _COMPLEMENT_BELOW:
+        return [group]
+    _, rows, rest = min(splits)
+    return _split_by_complement(sample, rows) + _split_by_complement(sample, rest)
+
+
+def _complements(reading: PreparedReading) -> list[str]:
+    """The prepositions next to the verb, and whether it has an adjective or a reflexive object."""
+    complements = [
+        preposition
+        for preposition, attached in phrases_by_preposition(reading).items()
+        if attached.phrase.adjacent
+        and attached.phrase.on_verb
+        # After an object, any other phrase is too often an adjunct.
+        and (preposition in ("at", *word_list("path_prepositions")) or not is_transitive(reading))
+    ]
+    if adjective_of(reading):
+        complements.append(_ADJECTIVE)
+    if reading.objects and reading.objects[0].meaning.kind is HeadKind.REFLEXIVE:
+        complements.append(_REFLEXIVE)
+    return complements
+
+
+def _split_off_set_phrases(
+    sample: MatchedSample, group: list[int], collocations: Collocations
+) -> list[list[int]]:
+    """A part for each noun that makes a set phrase with the verb, and one for the other lines.
 
     Idioms are alike in being idioms, so `blow a fuse` may have been put with `blow one's nose`.
     """
@@ -115,7 +176,7 @@ def _split_off_set_phrases(sample: MatchedSample, group: list[int]) -> list[list
     rest = group
     rows_by_object = _rows_by_object(sample, group)
     for word in sorted(rows_by_object, key=lambda word: -len(rows_by_object[word])):
-        rows = rows_by_object[word]
+        rows = sorted(set(rows_by_object[word]) & set(rest))
         distinct = pair_scores.distinct(rows)
         others = sorted(set(rest) - set(rows))
         if len(distinct) < LEAST_LINES or not others or pair_scores.share_a_label(rows, others):
@@ -124,9 +185,9 @@ def _split_off_set_phrases(sample: MatchedSample, group: list[int]) -> list[list
             least = max(_LEAST_LINES_FOR_EMPTY_IT, _LEAST_SHARE_FOR_EMPTY_IT * len(group))
             is_set_phrase = len(distinct) >= least
         else:
-            is_set_phrase = (
-                word in idiom_nouns(sample.matcher.entry.verb)
-                or pair_scores.between(distinct, others) < _SET_PHRASE_BELOW
+            is_set_phrase = word in idiom_nouns(sample.matcher.entry.verb) or (
+                collocations.is_strong(word, len(distinct))
+                and pair_scores.between(distinct, others) < _SET_PHRASE_BELOW
             )
         if is_set_phrase:
             parts.append(rows)
@@ -137,16 +198,20 @@ def _split_off_set_phrases(sample: MatchedSample, group: list[int]) -> list[list
 
 
 def _rows_by_object(sample: MatchedSample, group: list[int]) -> dict[str, list[int]]:
-    """The rows for each object that could be part of a set phrase: a common noun, or a bare `it`."""
+    """The rows for each word that could be part of a set phrase.
+
+    That is a common noun as the object of the verb or of the next preposition, or a bare `it`.
+    """
     rows_by_object = defaultdict(list)
     for row in group:
         reading = sample.lines[row].reading
-        if not reading.objects:
-            continue
-        filler = reading.objects[0]
-        word = lemma_of(filler)
-        has_particle_or_preposition = bool(reading.cue_words)
-        is_bare_it = word == "it" and not has_particle_or_preposition and not reading.clause.passive
-        if is_bare_it or filler.meaning.kind is HeadKind.NOUN:
-            rows_by_object[word].append(row)
+        fillers = reading.objects[:1]
+        for attached in phrases_by_preposition(reading).values():
+            if attached.phrase.adjacent:
+                fillers += attached.fillers[:1]
+        is_bare = not reading.cue_words and not reading.clause.passive
+        for filler in fillers:
+            word = lemma_of(filler)
+            if filler.meaning.kind is HeadKind.NOUN or (word == "it" and is_bare):
+                rows_by_object[word].append(row)
     return rows_by_object

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cpa.matched_sample import MatchedSample
-from cpa.matching.readings import PreparedReading
+from cpa.matching.readings import PreparedPrepositional, PreparedReading
 from cpa.senses.syntactic_shape import shape_of
 
 # The kinds of complement clause that a draft can have a slot for.
 CLAUSE_KINDS = ("that", "wh", "quote", "infinitive", "ing")
+
+_PREPOSITION_VARIANTS = {"upon": "on", "onto": "on", "towards": "toward", "round": "around"}
 
 # Equal for two lines if their syntax allows them one pattern.
 SyntaxKey = tuple[str, ...]
@@ -45,3 +47,21 @@ def commonest_syntax(sample: MatchedSample, rows: Sequence[int]) -> SyntaxKey:
     """The syntax that most of the rows have."""
     counts = Counter(syntax_key(sample.lines[row].reading) for row in rows)
     return counts.most_common(1)[0][0]
+
+
+def adjective_of(reading: PreparedReading) -> str:
+    """The adjective that is said of the subject or the object, as in `smells sweet`; or nothing."""
+    adjectives = [filler for filler in reading.complements if filler.phrase.tag.startswith("JJ")]
+    return adjectives[0].phrase.lemma.lower() if adjectives else ""
+
+
+def phrases_by_preposition(reading: PreparedReading) -> dict[str, PreparedPrepositional]:
+    """The first phrase with each preposition that may belong to the verb."""
+    phrases: dict[str, PreparedPrepositional] = {}
+    for attached in reading.prepositionals:
+        phrase = attached.phrase
+        follows_its_verb = phrase.on_verb and phrase.span > reading.clause.span
+        if (phrase.adjacent or follows_its_verb) and not phrase.temporal:
+            preposition = _PREPOSITION_VARIANTS.get(phrase.preposition, phrase.preposition)
+            phrases.setdefault(preposition, attached)
+    return phrases

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from cpa.drafting.dialects import NotationDialect, dialect_of
 from cpa.drafting.slot_contents import SlotContents
 from cpa.drafting.slot_types import is_subtype
 from cpa.patterns.formatting import format_pattern
@@ -13,11 +14,15 @@ from cpa.patterns.model import Option, Pattern, Slot
 from cpa.patterns.notation import parse_pattern
 from cpa.semantics.hierarchy import Hierarchy
 
+_DOUBLE_BRACKETS = re.compile(r"\[\[([^\[\]]*)\]\]")
+# Where a further alternative may go: before a slot's closing bracket, or else inside its braces.
+_ENDS_OF_SLOTS = (re.compile(r"[\])]"), re.compile(r"\}"))
+
 
 def widen_slot(pattern: Pattern, slot: Slot, added: SlotContents, ontology: Hierarchy) -> str:
     """The pattern with the `added` types in one slot, or else with the added words.
 
-    The text is empty if the slot has all those types already.
+    The text is empty if the slot has all those types already, or if its dialect cannot say it.
     """
     if not added.types:
         return _with_more_words(pattern, slot, added)
@@ -52,7 +57,9 @@ def _with_more_words(pattern: Pattern, slot: Slot, added: SlotContents) -> str:
     first = _first_nominal(slot)
     if not first.words:
         word_set = replace(_blank_option(slot), words=added.words, open=added.is_open)
-        return _reworded(pattern, slot, [*slot.options, word_set], old=[], new=[])
+        items = [*added.words, "..."] if added.is_open else added.words
+        text = "{" + " | ".join(items) + "}"
+        return _reworded(pattern, slot, [*slot.options, word_set], old=[], new=[text])
     longer = replace(first, words=(*added.words, *first.words))
     options = [longer if option is first else option for option in slot.options]
     first_word = first.words[0]
@@ -100,19 +107,44 @@ def _reworded(
     """The text of the pattern in which the slot has these `options`.
 
     That is the author's own text with the alternatives `new` in the place of `old`, if such an edit
-    gives the right slots. Otherwise the whole pattern is formatted afresh.
+    gives the right slots. Otherwise the whole pattern is formatted afresh, in the same dialect.
     """
     changed = replace(slot, options=tuple(options))
     slots = tuple(changed if other is slot else other for other in pattern.slots)
+    afresh = format_pattern(replace(pattern, slots=slots))
+    is_vps = dialect_of([pattern]) is NotationDialect.VPS
+    if is_vps:
+        afresh = _DOUBLE_BRACKETS.sub(r"[\1]", afresh)
+    alternatives = " | ".join(new)
+    if not (old or is_vps or alternatives.startswith("{")):
+        alternatives = f"[[{alternatives}]]"
+    for text in (*_edits(pattern.text, old, alternatives), afresh):
+        edited = parse_pattern(text, pattern.verb.lemma, [*slot.types, *changed.types])
+        if _contents(edited.slots) == _contents(slots) and len(edited.problems) <= len(
+            pattern.problems
+        ):
+            return text
+    return ""
+
+
+def _edits(text: str, old: Sequence[str], new: str) -> Iterator[str]:
+    """The text with `new` in each place where `old` stands; or with no `old`, in each where it could."""
     if old:
         old_alternatives = r"\s*[|/]\s*".join(re.escape(name) for name in old)
-        for place in re.finditer(rf"\b{old_alternatives}\b", pattern.text, re.IGNORECASE):
-            text = pattern.text[: place.start()] + " | ".join(new) + pattern.text[place.end() :]
-            edited = parse_pattern(text, pattern.verb.lemma)
-            if _types_and_words(edited.slots) == _types_and_words(slots):
-                return text
-    return format_pattern(replace(pattern, slots=slots))
+        for place in re.finditer(rf"\b{old_alternatives}\b", text, re.IGNORECASE):
+            yield text[: place.start()] + new + text[place.end() :]
+        return
+    for end in _ENDS_OF_SLOTS:
+        for place in end.finditer(text):
+            yield f"{text[: place.start()]} | {new}{text[place.start() :]}"
 
 
-def _types_and_words(slots: Sequence[Slot]) -> list[tuple[set[str], set[str]]]:
-    return [(set(slot.types), set(slot.words)) for slot in slots]
+def _contents(slots: Sequence[Slot]) -> list[tuple[object, ...]]:
+    """What the slots ask for, in whatever order they list it."""
+    return [
+        (
+            slot.optional,
+            {(each.type, each.prepositions, frozenset(each.words)) for each in slot.options},
+        )
+        for slot in slots
+    ]

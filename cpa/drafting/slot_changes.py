@@ -147,7 +147,7 @@ def _type_suggestion(
     outside = [use.filler for use in uses if use.is_outside]
     is_too_narrow = len(outside) >= max(_LEAST_FILLERS_TO_WIDEN, _LEAST_SHARE_TO_WIDEN * len(uses))
     fillers = outside if is_too_narrow else [use.filler for use in uses]
-    types = best_types(fillers, [], ontology)
+    types = best_types(fillers, ontology)
     if not types:
         return None
 

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from cpa.corpus.labels import label_order
-from cpa.drafting.drafts import DraftPattern, draft_pattern
+from cpa.drafting.drafts import DraftPattern, draft_parts
 from cpa.drafting.grouping import rows_of_pattern
 from cpa.drafting.line_syntax import commonest_syntax
 from cpa.good_examples.selection import best_examples
@@ -66,7 +66,7 @@ def suggest_splits(sample: MatchedSample) -> Iterator[SplitSuggestion]:
         largest, *others = groups
         apart = [group for group in others if pair_scores.between(largest, group) < _SPLIT_BELOW]
         if apart:
-            parts = [draft_pattern(sample, group) for group in (largest, *apart)]
+            parts = draft_parts(sample, [largest, *apart])
             yield SplitSuggestion(pattern=number, parts=parts)
 
 

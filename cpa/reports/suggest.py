@@ -44,6 +44,8 @@ def draft_paragraph(bullet: str, draft: DraftPattern) -> Paragraph:
     size = counted(draft.support, "line")
     if draft.share is not None:
         size += f", {share_in_words(draft.share)} of the verb uses"
+    if draft.worded_by:
+        size += f"; worded by the language model {draft.worded_by}"
     lines = [f"{bullet:>4} {draft.text}", draft.implicature, size, gap_advice(draft)]
     pieces: list[str | MarkedSentence] = [_NEW_LINE.join(line for line in lines if line)]
     for example in draft.examples:
@@ -79,6 +81,9 @@ def _opening(suggestions: Suggestions) -> str:
             sentences.append(f"{drafts} for {counted(drafted, 'line')}, doubtful ones included.")
     else:
         sentences = [f"{suggestions.verb}: {drafts} for {drafted} of {uses}."]
+        shares = [draft.share for draft in suggestions.patterns if draft.share is not None]
+        if shares:
+            sentences.append(f"Together they would cover {sum(shares):.0%}.")
     if suggestions.left_over:
         left_over = counted(len(suggestions.left_over), "line")
         sentences.append(f"Left over, with no pattern and no draft: {left_over}.")

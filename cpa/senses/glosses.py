@@ -12,6 +12,10 @@ from cpa.semantics.words.spelling import spellings
 from cpa.support.resources import resource
 
 WORDNET_MARK = "(WordNet)"  # ends an implicature that is one of WordNet's definitions
+PROPBANK_MARK = "(PropBank, CC BY-SA 4.0)"  # its licence asks for both to be named
+_CREDIT = re.compile(
+    rf"\s*(?:{re.escape(WORDNET_MARK)}|{re.escape(PROPBANK_MARK)}|\(language model: [^()]*\))$"
+)
 _IDIOM_DETERMINERS = ("the", "a", "one's")
 
 
@@ -62,6 +66,21 @@ class Gloss(NamedTuple):
     def is_phrase(self) -> bool:
         """Whether the lemma has other words after the verb."""
         return " " in self.lemma
+
+    @property
+    def mark(self) -> str:
+        """The credit that ends an implicature which is made from this definition."""
+        return WORDNET_MARK if self.source is GlossSource.WORDNET else PROPBANK_MARK
+
+
+def model_mark(model: str) -> str:
+    """The credit that ends an implicature which a language model has worded."""
+    return f"(language model: {re.sub(r'[()]', '', model)})"
+
+
+def without_credit(implicature: str) -> str:
+    """An implicature without the mark of its source."""
+    return _CREDIT.sub("", implicature)
 
 
 @cache

@@ -12,18 +12,12 @@ from cpa.corpus.hits import form_finder
 from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.senses.glosses import Gloss, glosses
 from cpa.senses.paraphrases import with_meaning
-from cpa.senses.space import sense_space, unit
+from cpa.senses.space import sense_space
 
 # Weights in log odds, as they best pick out the sense of a group of SemCor's uses.
 _DEFINITION_WEIGHT = 5.0  # of the cosine with a sense's definition
 _EXAMPLE_WEIGHT = 9.5  # of the cosine with its nearest example
 _RANK_WEIGHT = -0.4  # of the log of its rank among the lemma's senses
-_PHRASE_WEIGHT = 1.1  # of being a phrase, all of whose words the uses have
-
-# What a sense must reach to be named as the sense of some uses.
-_LEAST_DEFINITION_COSINE = 0.25
-_LEAST_EXAMPLE_COSINE = 0.5
-_LEAST_PROBABILITY = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,24 +47,6 @@ class WordNetSenses:
             + _RANK_WEIGHT * np.log1p(ranks)
         )
         return odds / odds.sum(axis=1, keepdims=True)
-
-    def nearest(self, verb_vectors: np.ndarray, allowed: np.ndarray) -> Gloss | None:
-        """The sense that some uses share, if one is near them and ahead of the rest.
-
-        `allowed` says of each sense whether it may be chosen.
-        """
-        space = sense_space()
-        mean_use = unit(space.uses(verb_vectors).mean(axis=0, keepdims=True))
-        mean_contrasted = unit(space.contrasted(verb_vectors).mean(axis=0, keepdims=True))
-        phrase_odds = np.exp([_PHRASE_WEIGHT if gloss.is_phrase else 0.0 for gloss in self.glosses])
-        odds = self.probabilities(mean_use, mean_contrasted)[0] * allowed * phrase_odds
-        best = odds.argmax()
-        is_near = (
-            self.definition_cosines(mean_use)[0, best] >= _LEAST_DEFINITION_COSINE
-            and self.example_cosines(mean_contrasted)[0, best] >= _LEAST_EXAMPLE_COSINE
-        )
-        is_ahead = odds[best] > _LEAST_PROBABILITY * odds.sum()
-        return self.glosses[best] if is_near and is_ahead else None
 
 
 @lru_cache(maxsize=64)

@@ -1,10 +1,11 @@
 """The new patterns that `cpa.suggest` drafts."""
 
+import re
 from collections import Counter
 
 import pytest
 from conftest import EXAMPLE_ENTRY, run_cpa, write
-from made_up_lines import COOKING, DATING, MENDING, sentences, template_of, write_concordance
+from made_up_lines import COOKING, DATING, MENDING, TIMES, sentences, template_of, write_concordance
 from small_entries import true_throw_patterns, write_unlabelled_throw_lines
 
 import cpa
@@ -26,7 +27,7 @@ def test_lines_of_one_syntax_are_grouped_by_meaning():
     assert sorted(map(template_of, suggestions.patterns)) == [0, 1, 2]
     mending, cooking = draft_with(suggestions, 0), draft_with(suggestions, 8)
     assert "Food" in cooking.text and "Food" not in mending.text
-    assert mending.implicature.startswith("restore") and mending.implicature.endswith("(WordNet)")
+    assert mending.implicature == "[[Human]] repairs [[Artifact]] (PropBank, CC BY-SA 4.0)"
     assert mending.share == pytest.approx(mending.support / 24)
 
 
@@ -132,3 +133,48 @@ def test_examples_show_what_the_draft_says():
 def test_the_limit_leaves_no_more_lines_over():
     write_concordance("fix", sentences(MENDING, COOKING, DATING))
     assert cpa.suggest("fix", limit=1).left_over == cpa.suggest("fix").left_over
+
+
+def test_read_back_as_an_entry_the_drafts_take_their_lines_and_examples_as_norms():
+    write_unlabelled_throw_lines()
+    drafts = cpa.suggest("throw", output="entries/throw.tsv").patterns
+    lines = list(cpa.read_lines("concordances/throw.tsv"))
+    matcher = cpa.Matcher(cpa.read_entry("entries/throw.tsv"))
+    matches = matcher.match_all(cpa.Parser().clauses(lines))
+    for number, draft in enumerate(drafts, 1):
+        norms = [
+            line
+            for line, match in zip(lines, matches, strict=True)
+            if (match.label, match.verdict) == (str(number), "norm")
+        ]
+        assert 5 * sum(line.id in draft.ids for line in norms) >= 4 * draft.support, draft.text
+        assert draft.examples and set(draft.examples) <= {line.marked() for line in norms}
+
+    shares = [draft.share for draft in drafts]
+    assert shares == sorted(shares, reverse=True) and sum(shares) > 0.7
+    implicatures = [draft.implicature for draft in drafts if draft.implicature]
+    meanings = [re.sub(r"\[\[.*?\]\]|\{.*?\}", "", text) for text in implicatures]
+    assert len(set(meanings)) == len(meanings) > 2
+
+
+def test_active_and_passive_lines_get_one_pattern():
+    things = MENDING[1].split("|") * 2
+    passives = [
+        f"{thing.capitalize()} was <fixed>{time}."
+        for thing, time in zip(things, TIMES, strict=False)
+    ]
+    write_concordance("fix", sentences(MENDING) + passives)
+    (draft,) = cpa.suggest("fix").patterns
+    assert {"0", "8"} <= set(draft.ids) and "passive" not in draft.text
+
+
+@pytest.mark.parametrize(
+    "existing",
+    ["[[Human | Institution]] fix [[Food = Meal]] (for [[Human 2]])", "[Human] fix [Food]"],
+)
+def test_a_pattern_that_the_entry_has_is_not_drafted_again(existing):
+    write_concordance("fix", sentences(COOKING), ["u"] * 8)
+    write("entries/fix.txt", "1. [[Human]] fix [[Vehicle]]\n")
+    assert "Food" in cpa.suggest("fix").patterns[0].text
+    write("entries/fix.txt", f"1. {existing}\n")
+    assert not cpa.suggest("fix").patterns
