@@ -11,6 +11,7 @@ from string import Template
 
 from cpa.asking.routes import public_entry
 from cpa.checks.labels import is_valid_label
+from cpa.corpus.lines import Line
 from cpa.dictionary.wording import printable
 from cpa.matched_sample import MatchedLine, MatchedSample
 from cpa.matching.verdict import Certainty
@@ -34,7 +35,7 @@ class Question:
     @property
     def code(self) -> str:
         """The digits by which a reply names the line. The model cannot tell a check by them."""
-        return _digits(_LINE_DIGITS, self.matched.line.key, self.is_check)
+        return digits_of(_LINE_DIGITS, self.matched.line.key, self.is_check)
 
 
 class Questionnaire:
@@ -51,7 +52,7 @@ class Questionnaire:
     def __init__(self, sample: MatchedSample) -> None:
         self.entry = sample.matcher.entry
         self._entry_text = public_entry(self.entry, sample.matcher.lexicon.ontology)
-        self.stamp = _digits(STAMP_DIGITS, self.entry.verb, self._entry_text)
+        self.stamp = digits_of(STAMP_DIGITS, self.entry.verb, self._entry_text)
         self.by_code: dict[str, Question] = {}
         labelled_first = sorted(
             sample.lines, key=lambda matched: (not matched.line.label, matched.line.key)
@@ -119,7 +120,10 @@ class Questionnaire:
         prompts = []
         for number in range(1, count + 1):
             dealt = sorted(questions[number - 1 :: count], key=lambda asked: asked.code)
-            rows = [f"q{self.stamp}-{number}-{asked.code} {_quoted(asked)}" for asked in dealt]
+            rows = [
+                f"q{self.stamp}-{number}-{asked.code} {quoted(asked.matched.line)}"
+                for asked in dealt
+            ]
             prompts.append(
                 template.safe_substitute(
                     verb=self.entry.verb, entry=self._entry_text, lines="\n".join(rows)
@@ -128,14 +132,14 @@ class Questionnaire:
         return prompts
 
 
-def _quoted(question: Question) -> str:
+def quoted(line: Line) -> str:
     """The sentence on one row and in quotation marks, which nothing in it can close."""
-    line = question.matched.line
     # Only the target may stand in angle brackets.
     left, right = (side.replace("<", "‹").replace(">", "›") for side in (line.left, line.right))
     sentence = " ".join(printable(f"{left}<{line.node}>{right}").split())
     return json.dumps(sentence, ensure_ascii=False)
 
 
-def _digits(count: int, *parts: object) -> str:
+def digits_of(count: int, *parts: object) -> str:
+    """So many digits, which depend on all the parts."""
     return str(int(digest(*parts), 16))[-count:]

@@ -42,6 +42,12 @@ class Fault(StrEnum):
     UNKNOWN_LINE = "unknown-line"
     REPEATED_LINE = "repeated-line"
     NO_SUCH_PATTERN = "no-such-pattern"
+    # In a reply about drafts
+    NO_DRAFTS = "no-drafts"
+    OTHER_DRAFTS = "other-drafts"
+    REPEATED_DRAFT = "repeated-draft"
+    BAD_WORDING = "bad-wording"
+    FAILED_CHECK = "failed-check"
 
 
 _EXPLANATIONS = {
@@ -54,6 +60,11 @@ _EXPLANATIONS = {
     Fault.UNKNOWN_LINE: "no line has the code",
     Fault.REPEATED_LINE: "a line has different answers",
     Fault.NO_SUCH_PATTERN: "the label names no pattern",
+    Fault.NO_DRAFTS: "there is no JSON object with a draft's code",
+    Fault.OTHER_DRAFTS: "no draft has the code; the lines or the entry may have changed since",
+    Fault.REPEATED_DRAFT: "an earlier answer has the same draft or the same implicature",
+    Fault.BAD_WORDING: "the implicature is missing, or the wording is faulty or in the entry already",
+    Fault.FAILED_CHECK: "the matcher does not take the lines as norms of the new wording",
 }
 
 
@@ -64,8 +75,9 @@ class RejectedAnswer:
     Attributes:
         source: The file, or the number of the request.
         reason: `no-answers`, `cut-off`, `other-entry`, `unknown-line`, `repeated-line` or
-            `no-such-pattern`.
-        text: The line's code and the label, as far as the reply has them.
+            `no-such-pattern`. For drafts, it is `no-drafts`, `other-drafts`, `repeated-draft`,
+            `bad-wording` or `failed-check`.
+        text: The line's code and the label, as far as the reply has them; or the drafts' codes.
     """
 
     source: str

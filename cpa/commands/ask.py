@@ -107,8 +107,8 @@ def ask(
         CpaError: If there is not just one route, a file cannot be read or written, no line can be
             asked about, or no answer is usable. No answer is then stored.
     """
-    _check_options([prompts, answers, url], url, model, share, batch)
-    model = " ".join((model or _UNNAMED_MODEL).split())
+    model = model_for_route(prompts, answers, url, model)
+    _check_amounts(share, batch)
     server = Server(url, model) if url else None
     prompt_template = read_template(Path(template or TEMPLATES / "labels.txt"), ["entry", "lines"])
     pasted = read_pasted(map(Path, answers))
@@ -140,13 +140,16 @@ def ask(
     return replace(summary, asked=len(questions), words=words)
 
 
-def _check_options(
-    routes: Sequence[object], url: str | None, model: str | None, share: float, batch: int | None
-) -> None:
-    if sum(1 for route in routes if route) != 1:
+def model_for_route(prompts: object, answers: object, url: str | None, model: str | None) -> str:
+    """The model's name, if just one of the three routes is given."""
+    if sum(1 for route in (prompts, answers, url) if route) != 1:
         raise CpaError("choose one way to reach a model", _ROUTES)
     if url and not model:
         raise CpaError("--url needs --model", "Give the name by which the server knows the model.")
+    return " ".join((model or _UNNAMED_MODEL).split())
+
+
+def _check_amounts(share: float, batch: int | None) -> None:
     if not 0 < share <= 1:
         raise CpaError(f"the share is {share}", "Give a fraction above 0 and up to 1, such as 0.4.")
     if batch is not None and batch < 1:

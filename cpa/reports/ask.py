@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from cpa.asking.replies import summarise_rejections
 from cpa.reports.layout import Report, counted
+from cpa.reports.suggest import draft_paragraph
 from cpa.workspace.labels.model_answers import LEAST_CHECKS
 
 if TYPE_CHECKING:
     from cpa.commands.ask import AskingSummary
+    from cpa.commands.ask_drafts import RevisedDrafts
     from cpa.workspace.labels.model_answers import ModelTrial
 
 
@@ -40,6 +42,26 @@ def asking_report(summary: AskingSummary) -> Report:
             f"Still without an answer: {counted(summary.remaining, 'line')}. "
             "With --prompts or --url, the next run asks about only those."
         )
+    return report
+
+
+def revised_drafts_report(result: RevisedDrafts) -> Report:
+    """The prompt that was written; or else the drafts, and the answers that were not used."""
+    asked = counted(result.asked, "draft")
+    if result.prompts:
+        return [
+            f"{result.verb}: wrote a prompt with {asked} to {result.prompts[0]}. Nothing was sent.\n"
+            "Paste it into a chat, and save the reply in a text file. Then run "
+            f'`cpa ask {result.verb} --drafts --answers FILE --model "{result.model}" -o drafts.tsv`.'
+        ]
+    worded = sum(1 for draft in result.patterns if draft.worded_by)
+    report: Report = [
+        f"{result.verb}: {result.model} was asked about {asked}. "
+        f"There are now {len(result.patterns)}, of which it worded {worded}."
+    ]
+    report += [draft_paragraph(f"{rank}.", draft) for rank, draft in enumerate(result.patterns, 1)]
+    if result.rejected:
+        report.append("\n  - ".join(["Not used:", *summarise_rejections(result.rejected)]))
     return report
 
 
