@@ -6,6 +6,8 @@ figures of both with weights that were fitted without each verb.
 
 from __future__ import annotations
 
+import gzip
+import json
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -22,9 +24,10 @@ from common import (
     lines_file,
     run_parts,
 )
-from matching import BenchmarkVerb, Figures, _semcor_lines, _show, left_out_verbs
+from matching import BenchmarkVerb, Figures, left_out_verbs, show
 
 # isort: split
+from fit_senses import held_out, verb_of
 from matcher_weights.labelled_verbs import SEEN_LINES
 from matcher_weights.same_pattern import b_cubed
 from matcher_weights.trials import LARGE_GAP_LINES
@@ -109,7 +112,7 @@ def _show_verbs(
         figures = list(figures_of(verb))
         columns["all"] += figures
         columns["the rest" if position % 2 else "design"] += figures
-    _show(columns)
+    show(columns)
 
 
 def _with_shipped_weights(data: Path) -> list[BenchmarkVerb]:
@@ -149,7 +152,27 @@ def entries(data: Path) -> None:
         columns[name] = list(
             _draft_figures(verb.after(DEVELOPMENT_LINES if name == "throw" else 0))
         )
-    _show(columns)
+    show(columns)
+
+
+def _semcor_lines(data: Path) -> dict[str, list[cpa.Line]]:
+    """For each verb that the sense space never saw, its uses with their sense keys as labels."""
+    uses = []
+    with gzip.open(data / "semcor/semcor.jsonl.gz", "rt", encoding="utf-8") as file:
+        for sentence in map(json.loads, file):
+            uses += [(sentence["text"], start, end, key) for start, end, key in sentence["senses"]]
+
+    lines_by_verb: dict[str, list[cpa.Line]] = {
+        verb: [] for verb in held_out(key for _, _, _, key in uses)
+    }
+    for text, start, end, key in uses:
+        is_verb = "%2" in key
+        if is_verb and verb_of(key) in lines_by_verb:
+            lines = lines_by_verb[verb_of(key)]
+            first_word = text[start:end].split()[0]  # of a phrasal verb
+            line = cpa.Line(text, start, start + len(first_word), label=key, id=str(len(lines)))
+            lines.append(line)
+    return lines_by_verb
 
 
 def semcor(data: Path) -> None:
@@ -163,7 +186,7 @@ def semcor(data: Path) -> None:
         figures.append(
             {"groups": [b_cubed(groups, truth, rows)], "one heap": [b_cubed([rows], truth, rows)]}
         )
-    _show({"B-cubed": figures})
+    show({"B-cubed": figures})
 
 
 def speed(data: Path) -> None:

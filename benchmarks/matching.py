@@ -1,9 +1,7 @@
-"""The matcher, coverage and drafts, with no labels. Each verb is scored by weights fitted without it."""
+"""The matcher and coverage, with no labels. Each verb is scored by weights fitted without it."""
 
 from __future__ import annotations
 
-import gzip
-import json
 import sys
 import tempfile
 import time
@@ -18,28 +16,20 @@ from common import DEVELOPMENT_LINES, ENTRY_VERBS, command_cost, entry_file, lin
 import cpa
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, names_pattern, pattern_of
 from cpa.coverage.estimate import covered_share
-from cpa.drafting.gaps import find_gaps
-from cpa.drafting.grouping import group_lines
-from cpa.drafting.suggestions import MOST_DRAFTS
 from cpa.matched_sample import MatchedSample
 from cpa.matching.verdict import Certainty
 from cpa.matching.weights import Weights
-from cpa.patterns.entries import build_entry
-from cpa.patterns.model import PatternText
 from cpa.support.defaults import FAST_PARSER
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
-from fit_senses import held_out, verb_of
 from matcher_weights.contrasts import FITTING_CONTRASTS, read_contrasts
 from matcher_weights.degrading import terse, with_other_verb, without_implicatures
 from matcher_weights.evidence_tables import tables_for
 from matcher_weights.fitting import fit_tables, slot_filling_weights, whole_tables
 from matcher_weights.labelled_verbs import LEXICON, SEEN_LINES, read_contrast_verbs, read_workspace
-from matcher_weights.same_pattern import b_cubed
 from matcher_weights.trials import LARGE_GAP_LINES
 
 TEST_CONTRASTS = Path(__file__).parents[1] / "tests/matching/contrasts.tsv"
-FIRST_GAPS = 3  # as many as a user is taken to read
 TIMED_LINES = (1_000, 10_000)
 Figures = Mapping[str, Sequence[float]]  # by name: the values whose mean is shown
 
@@ -129,7 +119,6 @@ def _coverage_figures(verb: BenchmarkVerb, other_entry: cpa.Entry) -> Iterator[F
     sample = verb.matched()
     yield _label_figures(sample, truth)
     yield _estimate_figures("whole", sample, truth, [UNCLASSIFIED])
-    yield {"likely gaps in 100 whole entries": [sum(gap.is_likely for gap in find_gaps(sample))]}
 
     for kind, degraded in (("terse", terse), ("no implicatures", without_implicatures)):
         degraded_sample = verb.matched(degraded(verb.entry))
@@ -141,44 +130,12 @@ def _coverage_figures(verb: BenchmarkVerb, other_entry: cpa.Entry) -> Iterator[F
 
     for number, count in sorted(Counter(truth).items()):
         if count >= LARGE_GAP_LINES and names_pattern(number):
-            yield from _removal_figures(verb, number)
+            kept = tuple(pattern for pattern in verb.entry.patterns if pattern.number != number)
+            reduced = verb.matched(replace(verb.entry, patterns=kept))
+            yield _estimate_figures("one removed", reduced, truth, [UNCLASSIFIED, number])
 
 
-def _removal_figures(verb: BenchmarkVerb, number: str) -> Iterator[Figures]:
-    """How well coverage notices that one pattern has been removed."""
-    kept = tuple(pattern for pattern in verb.entry.patterns if pattern.number != number)
-    sample = verb.matched(replace(verb.entry, patterns=kept))
-    yield _estimate_figures("one removed", sample, verb.truth, [UNCLASSIFIED, number])
-
-    its_ids = [line.id for line in verb.lines if pattern_of(line.label) == number]
-    shares = [np.isin(gap.ids, its_ids).mean() for gap in find_gaps(sample)[:FIRST_GAPS]]
-    yield {"removed pattern is half of a first gap": [max(shares, default=0) >= 1 / 2]}
-
-
-def _draft_figures(verb: BenchmarkVerb) -> Figures:
-    """How well the drafts, made with no entry, group the lines."""
-    name = verb.entry.verb
-    drafts = find_gaps(verb.matched(cpa.Entry(name, ())))[:MOST_DRAFTS]
-    texts = [
-        PatternText(str(number), draft.text, draft.implicature)
-        for number, draft in enumerate(drafts, 1)
-    ]
-    read_back = np.array([line.label for line in verb.matched(build_entry(name, texts)).lines])
-
-    ids = np.array([line.id for line in verb.lines])
-    rows = np.flatnonzero(verb.truth != NOT_A_VERB)
-    groupings = {
-        "groups": [np.flatnonzero(np.isin(ids, draft.ids)) for draft in drafts],
-        "drafts read back": [np.flatnonzero(read_back == label) for label in set(read_back)],
-        "one heap": [rows],
-    }
-    return {
-        f"B-cubed, {kind}": [b_cubed(groups, verb.truth, rows)]
-        for kind, groups in groupings.items()
-    }
-
-
-def _show(columns: Mapping[str, Sequence[Figures]]) -> None:
+def show(columns: Mapping[str, Sequence[Figures]]) -> None:
     """Print a line for each figure, with its mean in each column as a percentage."""
     table: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for column, all_figures in columns.items():
@@ -196,15 +153,10 @@ def _show(columns: Mapping[str, Sequence[Figures]]) -> None:
 
 def _show_left_out_verbs(data: Path, encoder: cpa.Encoder | None) -> None:
     left_out = left_out_verbs(data, encoder)
-    columns: dict[str, list[Figures]] = {"all": [], "the rest": []}
+    figures: list[Figures] = []
     for position, verb in enumerate(left_out):
-        other_entry = left_out[position - 1].entry
-        figures = [*_coverage_figures(verb.after(SEEN_LINES), other_entry), _draft_figures(verb)]
-        columns["all"] += figures
-        # The design was chosen on the first verb of each pair, in alphabetical order.
-        if position % 2 == 1:
-            columns["the rest"] += figures
-    _show(columns)
+        figures += _coverage_figures(verb.after(SEEN_LINES), left_out[position - 1].entry)
+    show({"all": figures})
 
 
 def verbs(data: Path) -> None:
@@ -229,9 +181,8 @@ def entries(data: Path) -> None:
         columns[name] = [
             _label_figures(sample, verb.truth),
             _estimate_figures("whole", sample, verb.truth, [UNCLASSIFIED]),
-            _draft_figures(verb),
         ]
-    _show(columns)
+    show(columns)
 
 
 def contrasts(data: Path) -> None:
@@ -244,41 +195,7 @@ def contrasts(data: Path) -> None:
             figures.append({"right label": [match.label == line.label]})
             if verdict := line.extra["verdict"]:
                 figures.append({f"{verdict}s called so": [match.verdict == verdict]})
-    _show({"all": figures})
-
-
-def _semcor_lines(data: Path) -> dict[str, list[cpa.Line]]:
-    """For each verb that the sense space never saw, its uses with their sense keys as labels."""
-    uses = []
-    with gzip.open(data / "semcor/semcor.jsonl.gz", "rt", encoding="utf-8") as file:
-        for sentence in map(json.loads, file):
-            uses += [(sentence["text"], start, end, key) for start, end, key in sentence["senses"]]
-
-    lines_by_verb: dict[str, list[cpa.Line]] = {
-        verb: [] for verb in held_out(key for _, _, _, key in uses)
-    }
-    for text, start, end, key in uses:
-        is_verb = "%2" in key
-        if is_verb and verb_of(key) in lines_by_verb:
-            lines = lines_by_verb[verb_of(key)]
-            first_word = text[start:end].split()[0]  # of a phrasal verb
-            line = cpa.Line(text, start, start + len(first_word), label=key, id=str(len(lines)))
-            lines.append(line)
-    return lines_by_verb
-
-
-def semcor(data: Path) -> None:
-    """Groups against people's WordNet senses, for the verbs that the sense space never saw."""
-    figures = []
-    for name, lines in _semcor_lines(data).items():
-        sample = BenchmarkVerb(cpa.Entry(name, ()), lines, cpa.Encoder()).matched()
-        groups = group_lines(sample, sample.uses)[:MOST_DRAFTS]
-        truth = np.array([line.label for line in lines])
-        rows = np.arange(len(lines))
-        figures.append(
-            {"groups": [b_cubed(groups, truth, rows)], "one heap": [b_cubed([rows], truth, rows)]}
-        )
-    _show({"B-cubed": figures})
+    show({"all": figures})
 
 
 def speed(data: Path) -> None:
@@ -306,5 +223,5 @@ def speed(data: Path) -> None:
 if __name__ == "__main__":
     run_parts(
         __doc__,
-        {part.__name__: part for part in (verbs, form_only, entries, contrasts, semcor, speed)},
+        {part.__name__: part for part in (verbs, form_only, entries, contrasts, speed)},
     )

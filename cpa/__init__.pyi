@@ -29,6 +29,8 @@ from .commands.adopt import adopt as adopt
 from .commands.agree import agree as agree
 from .commands.ask import AskingSummary as AskingSummary
 from .commands.ask import ask as ask
+from .commands.ask_drafts import RevisedDrafts as RevisedDrafts
+from .commands.ask_drafts import ask_drafts as ask_drafts
 from .commands.check import Findings as Findings
 from .commands.check import WorkspaceFindings as WorkspaceFindings
 from .commands.check import check as check

@@ -36,7 +36,7 @@ SUBJECTS = {
     "Coverage and drafts": "commands.coverage commands.suggest commands.dismiss coverage drafting",
     "Clauses and matching": "commands.explain syntax semantics senses matching",
     "Annotators": "commands.agree commands.adopt agreement",
-    "Asking a language model": "commands.ask asking workspace.labels.model_answers",
+    "Asking a language model": "commands.ask commands.ask_drafts asking workspace.labels.model_answers",
     "Numbers and history": "commands.renumber commands.history commands.restore",
     "Classifiers": "commands.train commands.predict commands.extract classifiers features",
     "Publishing and tagging": "commands.status commands.publish commands.tag commands.tagger tagging",

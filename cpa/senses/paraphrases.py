@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from cpa.patterns.model import Option, Pattern, Slot
-from cpa.senses.glosses import WORDNET_MARK
+from cpa.senses.glosses import without_credit
 
 # A clause of each kind that a slot may ask for.
 PLAIN_CLAUSES = {
@@ -39,7 +39,7 @@ _INDEX_ROLE_OR_SET = re.compile(r"\d|[={].*")
 
 def plain_implicature(pattern: Pattern) -> str:
     """The implicature as a definition: with no brackets, and without the subject that opens it."""
-    text = pattern.implicature.removesuffix(WORDNET_MARK)
+    text = without_credit(pattern.implicature)
     text = _OPENING_TYPES.sub("", text)
     text = _BRACKETED_TYPES.sub(_plain_types, text)
     return " ".join(text.split())

@@ -16,7 +16,7 @@ from cpa.corpus.lines import Line
 from cpa.corpus.model_answer import ModelAnswer
 from cpa.coverage.estimate import covered_share
 from cpa.coverage.facets import facets
-from cpa.drafting.drafts import DraftPattern, draft_pattern
+from cpa.drafting.drafts import DraftPattern, draft_parts
 from cpa.drafting.gaps import find_gaps
 from cpa.drafting.grouping import group_lines
 from cpa.drafting.splits_and_merges import suggest_splits
@@ -274,7 +274,7 @@ class Analysis:
         if selected_rows:
             groups.insert(0, selected_rows)
         return {
-            "groups": [self._described_draft(draft_pattern(sample, group)) for group in groups],
+            "groups": [self._described_draft(draft) for draft in draft_parts(sample, groups)],
             "ungrouped": sorted(pattern_rows.difference(*groups)),
             "selected": selected_rows,
             "model_labelled": sum(1 for row in pattern_rows if sample.lines[row].answer),
