@@ -82,7 +82,7 @@ def test_groups_against_senses(load_script, data, capsys):
     rows = "".join(f"{json.dumps(use)}\n" for use in uses)
     write(data / "semcor/semcor.jsonl.gz", gzip.compress(rows.encode()))
 
-    load_script("matching").semcor(data)
+    load_script("drafts").semcor(data)
 
     printed = capsys.readouterr().out
     assert figure("groups: B-cubed #", printed) == 100
