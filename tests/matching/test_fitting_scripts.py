@@ -85,6 +85,6 @@ def test_the_benchmark_scores_each_verb_by_the_others_weights():
     write_few_contrasts()
     done = run_script(BENCHMARK, ".", "form_only")
     assert done.returncode == 0, done.stderr
-    agreement = re.search(r"agreement: all ([\d.]+) \(n=2\); the rest", done.stdout)
+    agreement = re.search(r"agreement: all ([\d.]+) \(n=2\)", done.stdout)
     assert float(agreement[1]) > 50
     assert "B-cubed, drafts read back: all" in done.stdout
