@@ -111,7 +111,7 @@ def _takes_infinitive(clause: Clause, infinitive: Subclause) -> bool:
         phrase.adjacent and phrase.objects and phrase.objects[0].tag == "PRP"
         for phrase in clause.prepositionals
     )
-    return follows_pronoun or clause.lemma in word_list("subject_raising")
+    return follows_pronoun or clause.lemma in word_list("subject_raising", "subject_control")
 
 
 def _has_dummy_subject(clause: Clause, subclause: Subclause | None) -> bool:

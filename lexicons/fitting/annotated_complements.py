@@ -23,6 +23,8 @@ WordClass = Callable[[str], str]  # a word's usual part of speech: `n`, `v`, `a`
 _WORD = re.compile(r"[\w'’-]+")
 _AGENT = "ARG0"
 _THEME = "ARG1"
+_CAUSES = (_AGENT, "Stimulus")  # an infinitive with such a role is a subject: "it hurts to walk"
+_PURPOSE = "Purpose"  # a core role of some frames, but no complement: "searched it to find a key"
 _LONGEST_OBJECT = 4  # words, before an infinitive in the same span: "allow [the old man to go]"
 _AUXILIARY_REACH = 3  # words before a passive verb: "was not always allowed"
 
@@ -34,6 +36,7 @@ class Construction(Enum):
     THAT_CLAUSE = auto()  # knew that it rained
     INFINITIVE = auto()  # tried to leave
     RAISED_SUBJECT = auto()  # seemed to leave, where the subject is no agent of "seem"
+    FOR_INFINITIVE = auto()  # waited for him to leave
     EXTRAPOSED_INFINITIVE = auto()  # it hurts to walk
     OBJECT_AND_INFINITIVE = auto()  # urged him to leave; he was urged to leave
     OBJECT_AND_TO_BE = auto()  # believed him to be honest
@@ -44,6 +47,7 @@ class Construction(Enum):
 class _Kind(Enum):
     NOUN = auto()
     INFINITIVE = auto()
+    FOR_INFINITIVE = auto()
     ING = auto()
     THAT_CLAUSE = auto()
     OTHER = auto()
@@ -92,29 +96,33 @@ def _constructions(
     yield Construction.ANY
     text = use["text"]
     roles_before = set()
+    has_pronoun_subject = False
     after: list[_Argument] = []
     reached = use["end"]
     for label, start, end in sorted(use["args"], key=lambda argument: argument[1]):
         role = label.removeprefix("C-")  # which marks the rest of an interrupted argument
-        if role not in roles or role.startswith("ARGM"):
+        if role not in roles or role.startswith("ARGM") or role == _PURPOSE:
             continue
         if start < use["start"]:
             roles_before.add(role)
+            has_pronoun_subject |= text[start:end].lower() in word_list("subject_pronouns")
         elif not text[reached:start].strip():  # only what comes next, with nothing in between
             words = _WORD.findall(text[start:end])
             after += _arguments(role, words, word_class)
             reached = end
     is_past = inflection(text[use["start"] : use["end"]], use["verb"]) == "past"
     if is_past and _follows_passive_auxiliary(use):
-        if after and after[0].kind is _Kind.INFINITIVE:
+        if after and after[0].kind is _Kind.INFINITIVE and after[0].role not in _CAUSES:
             yield from _with_object(after[0])
     elif after and after[0].kind is _Kind.NOUN:
         if len(after) > 1:
             yield from _after_object(after[0], after[1], roles_before)
     elif after:
-        # "A tool designed to cut" looks like raising. Only a sense with no agent rules that out.
+        # "A tool designed to cut" looks like raising. A pronoun rules that out, as does a sense
+        # with no agent.
         has_no_agent = _THEME in roles and _AGENT not in roles
-        yield from _without_object(after[0], roles_before, may_raise=has_no_agent or not is_past)
+        is_active = not is_past or has_pronoun_subject or has_no_agent
+        yield from _without_object(after[0], roles_before, may_raise=is_active)
 
 
 def _without_object(
@@ -122,7 +130,9 @@ def _without_object(
 ) -> Iterator[Construction]:
     if first.kind is _Kind.THAT_CLAUSE:
         yield Construction.THAT_CLAUSE
-    elif first.kind is _Kind.INFINITIVE and first.role == _AGENT:
+    elif first.kind is _Kind.FOR_INFINITIVE:
+        yield Construction.FOR_INFINITIVE
+    elif first.kind is _Kind.INFINITIVE and first.role in _CAUSES:
         yield Construction.EXTRAPOSED_INFINITIVE
     elif first.kind is _Kind.INFINITIVE and roles_before:
         yield Construction.INFINITIVE
@@ -134,7 +144,7 @@ def _without_object(
 def _after_object(
     first: _Argument, second: _Argument, roles_before: set[str]
 ) -> Iterator[Construction]:
-    if second.kind is _Kind.INFINITIVE and second.role == _AGENT:
+    if second.kind is _Kind.INFINITIVE and second.role in _CAUSES:
         yield Construction.EXTRAPOSED_INFINITIVE
     elif second.kind is _Kind.INFINITIVE:
         yield from _with_object(second)
@@ -174,6 +184,10 @@ def _kind(words: list[str], word_class: WordClass) -> _Kind:
     first, *rest = words
     if first == "to" and rest and word_class(rest[0]) == "v":
         return _Kind.INFINITIVE
+    if first == "for" and "to" in rest:
+        infinitive = rest[rest.index("to") :]
+        if _kind(infinitive, word_class) is _Kind.INFINITIVE:
+            return _Kind.FOR_INFINITIVE
     if first == "that" and len(rest) > 2:
         return _Kind.THAT_CLAUSE
     if first in word_list("articles", "personal_pronouns", "object_pronouns", "reflexives"):

@@ -29,6 +29,8 @@ list\tverbs
 IT_IS_ING = 3  # It is ----ing
 OBJECT_AND_PREDICATE = 5  # Something ----s something Adjective/Noun
 PREDICATE = 6  # Something ----s Adjective/Noun
+OBJECT = 8  # Somebody ----s something
+PERSONAL_OBJECT = 9  # Somebody ----s somebody
 MOVES_SOMEBODY = 10  # Something ----s somebody
 OBJECT_AND_INFINITIVE = 24  # Somebody ----s somebody to INFINITIVE
 OBJECT_AND_BARE_INFINITIVE = 25  # Somebody ----s somebody INFINITIVE
@@ -38,8 +40,10 @@ BARE_INFINITIVE = 32  # Somebody ----s INFINITIVE
 EMOTION = "37"  # the number of WordNet's file of verbs of feeling
 
 # The share of a verb's uses that the senses with a sentence frame must have.
+FEW_SENSES = 0.05
 SOME_SENSES = 0.15
 MAIN_SENSES = 0.3
+MOST_SENSES = 0.5
 # An annotated construction must be seen this often, since spans are misread now and then.
 LEAST_COUNT = 3
 USUAL_SHARE = 0.03  # of all the verb's annotated uses
@@ -48,6 +52,7 @@ RAISING_SHARE = 0.1  # of its uses with an infinitive; low, since most past form
 DITRANSITIVE_SHARE = 0.01  # of all its annotated uses
 
 # FrameNet's frames, for the lists that go by meaning.
+PHASES = ("Process_start", "Process_continue", "Process_stop")  # whose one role is an event
 PERCEIVING = ("Perception_experience", "Perception_active", "Becoming_aware")
 NAMING = ("Name_conferral", "Labeling", "Appointing", "Change_of_leadership")
 CAUSING = ("Causation", "Cause_to_start", "Cause_to_continue")
@@ -72,14 +77,18 @@ class Evidence:
             for sense in records(propbank / "senses.jsonl.gz")
             if sense.get("roles") == {}
         }
-        self._members: dict[str, set[str]] = defaultdict(set)
+        self._frames: dict[str, set[str]] = defaultdict(set)
         for sense in records(framenet / "senses.jsonl.gz"):
             if f"{sense['verb']}.v" in sense["units"]:  # and not only with a particle
-                self._members[sense["sense"]].add(usual_spelling(sense["verb"]))
+                self._frames[usual_spelling(sense["verb"])].add(sense["sense"])
 
-    def in_frames(self, *frames: str) -> set[str]:
-        """The verbs that evoke any of these frames of FrameNet."""
-        return {verb for frame in frames for verb in self._members[frame]}
+    def in_frames(self, *frames: str, share: float = 0.0) -> set[str]:
+        """The verbs that evoke any of these frames of FrameNet, in this share of their senses."""
+        return {
+            verb
+            for verb, evoked in self._frames.items()
+            if len(evoked.intersection(frames)) >= max(1, share * len(evoked))
+        }
 
     def attested(
         self,
@@ -95,11 +104,31 @@ class Evidence:
         return {verb for verb, counts in self._counts.items() if is_attested(counts)}
 
 
+def that_verbs(evidence: Evidence) -> set[str]:
+    """The verbs that take a that-clause."""
+    annotated = evidence.attested(Construction.THAT_CLAUSE, USUAL_SHARE)
+    return annotated | evidence.wordnet.verbs_with(THAT_CLAUSE, SOME_SENSES)
+
+
+def subject_raising_verbs(evidence: Evidence) -> set[str]:
+    """The verbs whose subject belongs to their infinitive alone."""
+    wordnet = evidence.wordnet
+    raising = evidence.attested(
+        Construction.RAISED_SUBJECT, RAISING_SHARE, among=Construction.INFINITIVE
+    )
+    raising |= evidence.without_roles & evidence.attested(Construction.INFINITIVE)
+    raising |= evidence.in_frames(*PHASES) & wordnet.verbs_with(INFINITIVE, MOST_SENSES)
+    # Whoever "waits for it to end" or "says that it ended" has a role. If such a verb seems to
+    # raise, as in "is said to be", that is the work of the passive. "Proved to be" is a copula.
+    subject_has_role = evidence.attested(Construction.FOR_INFINITIVE) | that_verbs(evidence)
+    raising -= subject_has_role - wordnet.verbs_with(PREDICATE, MAIN_SENSES)
+    return raising | evidence.in_frames("Coincidence")
+
+
 def infinitive_lists(evidence: Evidence) -> dict[str, set[str]]:
     """The raising and control verbs."""
     wordnet = evidence.wordnet
-    takes_that = wordnet.verbs_with(THAT_CLAUSE, SOME_SENSES)
-    takes_that |= evidence.attested(Construction.THAT_CLAUSE, USUAL_SHARE)
+    takes_that = that_verbs(evidence)
     takes_infinitive = wordnet.verbs_with(INFINITIVE, SOME_SENSES)
     takes_infinitive |= evidence.attested(Construction.INFINITIVE, USUAL_SHARE)
     takes_both = wordnet.verbs_with(OBJECT_AND_INFINITIVE, MAIN_SENSES)
@@ -112,17 +141,20 @@ def infinitive_lists(evidence: Evidence) -> dict[str, set[str]]:
     takes_predicate = wordnet.verbs_with(OBJECT_AND_PREDICATE, SOME_SENSES)
     object_raising = takes_that & (mostly_to_be | takes_predicate)
 
-    raises = evidence.attested(
-        Construction.RAISED_SUBJECT, RAISING_SHARE, among=Construction.INFINITIVE
-    )
-    # The subject of "is said to be" was raised by the passive. That of "proved to be" was not.
-    raise_only_objects = object_raising - wordnet.verbs_with(PREDICATE, MAIN_SENSES)
-    subject_raising = (raises | evidence.without_roles) - raise_only_objects
+    subject_raising = subject_raising_verbs(evidence)
+    usually_takes_infinitive = wordnet.verbs_with(INFINITIVE, MOST_SENSES)
+    usually_takes_infinitive |= evidence.attested(Construction.INFINITIVE, USUAL_SHARE)
     promising = evidence.in_frames("Commitment") & takes_infinitive
     assisting = evidence.in_frames("Assistance")
     object_control = (takes_both | assisting) - promising
+    may_control_object = object_control | wordnet.verbs_with(OBJECT_AND_INFINITIVE, SOME_SENSES)
+    has_hearer = wordnet.verbs_with(PERSONAL_OBJECT, MOST_SENSES)  # "warned him to be careful"
+    moving = evidence.in_frames("Experiencer_obj")
+    moving |= wordnet.verbs_with(MOVES_SOMEBODY, SOME_SENSES, field=EMOTION)
     return {
         "subject_raising": subject_raising,
+        "subject_control": usually_takes_infinitive - subject_raising,
+        "stating": takes_that - takes_infinitive - may_control_object - has_hearer,
         "object_raising": object_raising,
         "object_control": object_control,
         "needs_object_to_control": object_control - takes_infinitive - subject_raising - assisting,
@@ -130,8 +162,7 @@ def infinitive_lists(evidence: Evidence) -> dict[str, set[str]]:
         "optional_control": (assisting | evidence.in_frames(*ADVISING)) - subject_raising,
         "assisting": assisting,
         "seeming": evidence.in_frames("Give_impression") & subject_raising,
-        "extraposing": evidence.in_frames("Experiencer_obj")
-        | wordnet.verbs_with(MOVES_SOMEBODY, SOME_SENSES, field=EMOTION)
+        "extraposing": (moving - may_control_object)  # not "it encourages us to save"
         | evidence.attested(Construction.EXTRAPOSED_INFINITIVE),
         "bare_in_the_active": (
             wordnet.verbs_with(OBJECT_AND_BARE_INFINITIVE, SOME_SENSES) - takes_both
@@ -147,14 +178,19 @@ def other_lists(evidence: Evidence) -> dict[str, set[str]]:
     """The verbs that take a predicate or an -ing clause, and the verbs of weather."""
     wordnet = evidence.wordnet
     copulas = wordnet.verbs_with(PREDICATE, MAIN_SENSES)
+    raising_copulas = {verb for verb in copulas if not is_mostly_transitive(verb)}
+    raising_copulas |= copulas & (evidence.without_roles | subject_raising_verbs(evidence))
+    takes_object = wordnet.verbs_with(OBJECT, FEW_SENSES)
     perception = evidence.in_frames(*PERCEIVING)
     spending = evidence.in_frames("Expend_resource", "Frugality")
     return {
-        "raising_copulas": {verb for verb in copulas if not is_mostly_transitive(verb)},
+        "raising_copulas": raising_copulas,
+        # What is parsed as the object of one of these is a predicate. Not so in "grew tomatoes".
+        "objectless_copulas": raising_copulas - (takes_object - evidence.without_roles),
         "perception": perception,
         "spending": spending,
         "causative": evidence.in_frames(*CAUSING) - perception,
-        "need": evidence.in_frames(*REQUIRING),
+        "need": evidence.in_frames(*REQUIRING, share=MAIN_SENSES),
         "arbitrary_control": evidence.in_frames(*ADVISING, *FORBIDDING),
         "weather": wordnet.verbs_with(IT_IS_ING, SOME_SENSES) | evidence.in_frames("Precipitation"),
     }

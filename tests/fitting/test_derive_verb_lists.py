@@ -33,13 +33,16 @@ def test_raising_is_told_from_control_by_the_annotated_roles():
     )
     write("wordnet/cntlist.rev", "leave%2:38:00:: 1 9\nbe%2:42:00:: 1 9\n")
     roles = {"ARG0": "", "ARG1": "", "ARG2": ""}
-    verbs = ["tend", "try", "design", "urge", "believe", "chance"]
+    verbs = ["tend", "try", "design", "urge", "believe", "chance", "fail", "wait"]
     write_records("pb/senses", [{"verb": v, "sense": f"{v}.01", "roles": roles} for v in verbs])
     write_records(
         "pb/examples",
         three_uses("tend", "ARG1=Guests|V=tend|C-ARG1=to leave")
         + three_uses("try", "ARG0=Guests|V=try|ARG1=to leave")
         + three_uses("design", "ARG1=a boat|V=designed|ARG2=to leave")
+        + three_uses("fail", "ARG1=They|V=failed|ARG2=to leave")
+        + three_uses("wait", "ARG1=Guests|V=wait|ARG2=to leave")
+        + three_uses("wait", "ARG1=Guests|V=wait|ARG2=for him to leave")
         + three_uses("urge", "ARG1=He|was|V=urged|ARG2=to leave")
         + three_uses("believe", "ARG0=We|V=believe|ARG1=him to be honest")
         + three_uses("believe", "ARG0=We|V=believe|ARG1=that he is honest"),
@@ -53,7 +56,8 @@ def test_raising_is_told_from_control_by_the_annotated_roles():
     run_script("derive_verb_lists.py", wordnet, "pb", "fn")
 
     lists = dict(written_rows("verbs/lists.tsv"))
-    assert lists["subject_raising"] == "tend"
+    assert lists["subject_raising"] == "fail tend"
+    assert "wait" in lists["subject_control"].split()
     assert lists["object_raising"] == "believe"
     assert lists["object_control"] == "aid believe coax urge"
     assert lists["assisting"] == "aid"

@@ -59,3 +59,30 @@ def test_tagging_undoes_passives_and_drops_adjuncts():
 def test_only_what_the_verb_selects_is_in_its_frame(sentence, number, preposition):
     frame = cpa.frame_of(clause_of(sentence))
     assert (frame.number, frame.prepositions) == (number, preposition)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("sentence", "number"),
+    [
+        ("He <is> a doctor.", "51"),
+        ("The soup <is> cold.", "2"),
+        ("The task <proved> difficult.", "2"),
+        ("She <grows> tomatoes.", "24"),
+        ("She <sounded> the alarm.", "24"),
+        ("He <failed> to notice the sign.", "111"),
+        ("The firm <ceased> to exist.", "111"),
+        ("We <waited> to hear the news.", "112"),
+        ("I <meant> to call you.", "112"),
+        ("She <hesitated> to speak.", "112"),
+        ("He <stopped> to rest.", "22"),
+        ("It <means> that we are late.", "109"),
+        ("It <encourages> people to save.", "53"),
+        ("They <examined> the body to find the cause.", "24"),
+        ("We <assumed> him to be dead.", "57"),
+        ("She <warned> him to be careful.", "53"),
+        ("They <took> training seriously.", "24"),
+    ],
+)
+def test_the_derived_lists_tell_frames_of_one_shape_apart(sentence, number):
+    assert cpa.frame_of(clause_of(sentence)).number == number
