@@ -146,6 +146,8 @@ def build_frames(
     listed = read_verb_list(verbs) if isinstance(verbs, Path) else sorted(verbs)
     corpus_parser = Parser(parser, entities=False, cached=False)
     encoder = Encoder().running_on(Runtime(device, cached=False))
+    if device != "cpu" and not vectors:
+        raise CpaError("--device is for the encoder", "Add --vectors, or leave out --device.")
     announce_downloads(corpus_parser if corpus.needs_parser else None, encoder if vectors else None)
     if corpus.needs_parser:
         corpus_parser.fetch()

@@ -103,3 +103,9 @@ def test_a_build_encodes_a_bounded_sample_of_each_verb_with_enough_uses(monkeypa
     verbs = cpa.read_lexicon("vectors.json").verbs
     assert sum(group.uses for group in verbs["stir"].use_groups) == pytest.approx(45)
     assert verbs["stir"].counts == cpa.read_lexicon("plain.json").verbs["stir"].counts
+
+
+def test_a_device_is_refused_without_vectors():
+    corpus = write("corpus.txt", "She stirred the soup.")
+    with pytest.raises(CpaError, match="Add --vectors"):
+        cpa.build_frames([corpus], "frames.json", device="cuda")
