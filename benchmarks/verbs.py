@@ -106,7 +106,7 @@ def print_left_out(lexicon: cpa.FrameLexicon, classes: VerbClasses, features: st
             (outsiders if class_of[ranking.verb] == label else members).append(ranking)
     for name, rankings in (("outsiders", outsiders), ("members", members)):
         refused = np.mean([not ranking.has_class for ranking in rankings])
-        divided = np.mean([ranking.classes[1].proposed for ranking in rankings])
+        divided = np.mean([each.has_class and each.classes[1].proposed for each in rankings])
         print(f"  {len(rankings)} {name}: none for {refused:.1%}, two classes for {divided:.1%}")
     _print_calibration(
         [_answer(ranking, None) for ranking in outsiders]

@@ -17,10 +17,15 @@ from cpa.verb_classes.clustering import VerbClustering, cluster_lexicon
 from cpa.verb_classes.evaluation import VerbClassEvaluation, VerbClassEvaluator
 from cpa.verb_classes.methods import AUTO, choose_method
 from cpa.verb_classes.protocols import PROTOCOLS
-from cpa.verb_classes.ranking import VerbClassification, rank_classes, verbs_to_classify
+from cpa.verb_classes.ranking import (
+    ClassRanking,
+    VerbClassification,
+    rank_classes,
+    verbs_to_classify,
+)
 from cpa.verb_classes.thesis import VerbClassComparison, run_thesis_experiments
 from cpa.verb_classes.usable_verbs import class_labels, listed_in_lexicon, split_off_rare
-from cpa.verb_classes.vectors import choose_feature_set, verb_vectors
+from cpa.verb_classes.vectors import choose_feature_set, verb_vectors, verbs_by_feature_set
 from cpa.workspace.outputs.files import Output
 
 _SPARSE_SUFFIXES = (".svmlight", ".svm", ".libsvm")
@@ -142,18 +147,19 @@ def classify_verbs(
     attested, too_rare = split_off_rare(frame_lexicon, asked, options.min_uses)
     listed = listed_in_lexicon(frame_lexicon, classes)
     features = choose_feature_set(frame_lexicon, options.features)
-    if not attested:
-        return VerbClassification([], too_rare)
-    rankings = rank_classes(
-        frame_lexicon,
-        attested,
-        class_of=listed.class_of,
-        class_names=classes.names,
-        features=features,
-        method=choose_method(options.learner, options.reduction, features),
-        seed=options.seed,
-    )
-    return VerbClassification(rankings, too_rare)
+    ranking_of: dict[str, ClassRanking] = {}
+    for feature_set, described in verbs_by_feature_set(frame_lexicon, attested, features).items():
+        rankings = rank_classes(
+            frame_lexicon,
+            described,
+            class_of=listed.class_of,
+            class_names=classes.names,
+            features=feature_set,
+            method=choose_method(options.learner, options.reduction, feature_set),
+            seed=options.seed,
+        )
+        ranking_of.update(zip(described, rankings, strict=True))
+    return VerbClassification([ranking_of[verb] for verb in attested], too_rare)
 
 
 def cluster_verbs(

@@ -138,7 +138,7 @@ def _ranking_rows(ranking: ClassRanking) -> list[tuple[object, ...]]:
     rows: list[tuple[object, ...]] = []
     for ranked in ranking.classes:
         if ranked.proposed:
-            name = f"{ranked.label} {ranked.name}"
+            name = f"{ranked.label} {ranked.name}".rstrip()
             if ranked.share_of_uses:
                 name += f" (about {ranked.share_of_uses:.0%} of its uses)"
             if ranking.none_probability > ranked.probability and not rows:

@@ -11,7 +11,7 @@ from cpa.classifiers.folds import assign_folds, fold_splits
 from cpa.frames.lexicon import FrameLexicon
 from cpa.frames.use_groups import UseGroup
 from cpa.verb_classes.methods import MethodChoice, VerbClassifier
-from cpa.verb_classes.no_class import OutsiderTest
+from cpa.verb_classes.no_class import OutsiderTest, fit_discounts
 from cpa.verb_classes.protocols import tuning_blocks
 from cpa.verb_classes.reduction import compress
 from cpa.verb_classes.vectors import VerbVectors, with_use_groups
@@ -28,7 +28,8 @@ class Proposal:
 
     probabilities: np.ndarray  # of each class
     none_probability: float
-    classes: set[int]  # those that the verb is given
+    has_class: bool
+    classes: set[int]  # those that the verb is given, if it has a class
     use_shares: dict[int, float]  # of the verb's uses in each class, if its vectors divide
 
 
@@ -43,36 +44,39 @@ def propose_classes(
     seed: int,
 ) -> list[Proposal]:
     """A proposal for each row of `vectors` that is `asked`. The rest is as for `VerbClassifier`."""
-    no_class, is_refused = _outsiders(vectors, labels, asked, asked, seed)
     has_vectors = vectors.feature_set == "vectors"
-    # Each large group of uses, of a verb that has a class, is classified as a row of its own.
-    groups = _large_groups(lexicon, vectors, asked[~is_refused]) if has_vectors else []
+    # Each large group of a verb's uses is classified as a row of its own.
+    groups = _large_groups(lexicon, vectors, asked) if has_vectors else []
     rows = np.concatenate([asked, len(vectors.verbs) + np.arange(len(groups))])
     verb_rows = np.array([*asked, *(row for row, _ in groups)])
     if groups:
         vectors = with_use_groups(vectors, lexicon, groups, len(labels))
-        no_class, is_refused = _outsiders(vectors, labels, rows, verb_rows, seed)
+    no_class, is_refused = _outsiders(
+        vectors, labels, rows, verb_rows, pool_size=pool_size, seed=seed
+    )
     classifier = VerbClassifier(method, vectors, labels, pool_size=pool_size, seed=seed)
     given_a_class = _probabilities(classifier, rows, verb_rows)
     probabilities = given_a_class * (1 - no_class[:, None])
 
-    shares_by_row: dict[int, dict[int, float]] = defaultdict(dict)
+    shares_by_row: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for position, (row, group) in enumerate(groups, len(asked)):
         of_group = given_a_class[position]
         if not is_refused[position] and of_group.max() > _LIKELIER_THAN_NOT:
-            shares_by_row[row][int(of_group.argmax())] = _share(lexicon, vectors.verbs[row], group)
+            shares_by_row[row][int(of_group.argmax())] += _share(lexicon, vectors.verbs[row], group)
 
     proposals = []
     for position, row in enumerate(asked):
-        classes = {int(given_a_class[position].argmax()), *shares_by_row[row]}
+        use_shares = {} if is_refused[position] else dict(shares_by_row[row])
+        classes = {int(given_a_class[position].argmax()), *use_shares}
         if not has_vectors:
             classes.update(np.flatnonzero(given_a_class[position] >= _SECOND_SENSE_SHARE).tolist())
         proposals.append(
             Proposal(
                 probabilities=probabilities[position],
                 none_probability=float(no_class[position]),
-                classes=set() if is_refused[position] else classes,
-                use_shares=shares_by_row[row] if len(classes) > 1 else {},
+                has_class=not is_refused[position],
+                classes=classes,
+                use_shares=use_shares if len(classes) > 1 else {},
             )
         )
     return proposals
@@ -95,7 +99,13 @@ def _share(lexicon: FrameLexicon, verb: str, group: UseGroup) -> float:
 
 
 def _outsiders(
-    vectors: VerbVectors, labels: np.ndarray, rows: np.ndarray, verb_rows: np.ndarray, seed: int
+    vectors: VerbVectors,
+    labels: np.ndarray,
+    rows: np.ndarray,
+    verb_rows: np.ndarray,
+    *,
+    pool_size: int,
+    seed: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each of `rows`, the probability that it is in no class, and whether that is too high.
 
@@ -103,6 +113,7 @@ def _outsiders(
     listed verbs, and a listed verb by the nine tenths that it is not in.
     """
     values = np.sqrt(vectors.values) if vectors.are_shares else vectors.values
+    discounts = fit_discounts(values, vectors.verbs, len(labels), pool_size)
     values = compress(values, len(labels))  # which is much faster
     all_listed_and_all_new = np.split(np.arange(len(values)), [len(labels)])
     probabilities = np.zeros(len(rows))
@@ -111,8 +122,9 @@ def _outsiders(
     for train, judged in [all_listed_and_all_new, *fold_splits(folds)]:
         is_tested = np.isin(verb_rows, judged)
         if is_tested.any():
-            test = OutsiderTest(values[train], labels[train])
-            probabilities[is_tested] = test.probabilities(values[rows[is_tested]])
+            test = OutsiderTest(values[train], labels[train], discounts[train])
+            tested = rows[is_tested]
+            probabilities[is_tested] = test.probabilities(values[tested], discounts[tested])
             is_refused[is_tested] = probabilities[is_tested] > test.threshold
     return probabilities, is_refused
 

@@ -32,7 +32,8 @@ class RankedClass:
         name: Its name, if it has one.
         probability: How probable it is as the verb's main class. The probabilities of all the
             classes and of none add up to 1.
-        proposed: Whether the verb is given this class, as its main class or for a second sense.
+        proposed: Whether this is the verb's likeliest class, or one for a second sense. If the
+            ranking's `has_class` is false, the verb is given neither.
         frames: Up to three frames that both the verb and the class have more than most verbs do,
             such as `"49 NP-PP into"`.
         share_of_uses: For a verb whose vectors divide between classes, roughly what share of its
@@ -55,8 +56,9 @@ class ClassRanking:
         verb: The verb, as the lexicon spells it.
         uses: How many of its uses the lexicon has counted.
         classes: Up to three classes: those that are proposed, and then others, each in order of
-            probability. They are given even if none is proposed.
-        has_class: Whether any class is proposed. If not, the answer is "none of these classes".
+            probability. The first is always proposed.
+        has_class: Whether the verb is given the proposed classes. If not, the answer is "none of
+            these classes".
         none_probability: How probable it is that the verb is in none of the classes.
         nearest: The five listed verbs that are most like it, the nearest first.
     """
@@ -107,9 +109,10 @@ def rank_classes(
 ) -> list[ClassRanking]:
     """The likeliest classes of each of `verbs`, learnt from the verbs of `class_of`."""
     # The pool is the same whichever verbs are asked about, so that no answer depends on the others.
-    pool = list(class_of)
-    if method.is_semi_supervised:
-        pool += unlisted_verbs(lexicon, class_of)
+    unlisted = unlisted_verbs(lexicon, class_of)
+    if features == "vectors":
+        unlisted = [verb for verb in unlisted if lexicon.verbs[verb].use_groups]
+    pool = [*class_of, *unlisted]
     all_verbs = list(dict.fromkeys([*pool, *verbs]))
     row_of = {verb: row for row, verb in enumerate(all_verbs)}
     vectors = verb_vectors(lexicon, all_verbs, features, reference_count=len(class_of))
@@ -139,7 +142,7 @@ def rank_classes(
                 verb=verb,
                 uses=lexicon.verbs[verb].uses,
                 classes=ranked,
-                has_class=bool(proposal.classes),
+                has_class=proposal.has_class,
                 none_probability=proposal.none_probability,
                 nearest=nearest[verb],
             )

@@ -67,7 +67,7 @@ def verb_vectors(
         names, values = full_features(verbs, entries, reference_count, centred)
         uses = [entry.use_groups for entry in entries]
         if lacking := [verb for verb, groups in zip(verbs, uses, strict=True) if not groups]:
-            log.warning(f"No vector, so described by frames and arguments alone: {some(lacking)}.")
+            _warn_of_no_vector(lacking)
         context_names, context = context_features(uses, entries[:reference_count])
         names += context_names
         values *= (1 - _CONTEXT_WEIGHT) ** 0.5
@@ -81,6 +81,27 @@ def verb_vectors(
         names, values = dense_matrix(rows)
         values = values.astype(float)
     return VerbVectors(verbs=list(verbs), names=names, values=values, feature_set=feature_set)
+
+
+def verbs_by_feature_set(
+    lexicon: FrameLexicon, verbs: Sequence[str], feature_set: str
+) -> dict[str, list[str]]:
+    """Some verbs, under the set by which to classify them: `full` for a verb with no vector.
+
+    In the set `vectors`, such a verb would be far from every class.
+    """
+    by_set: dict[str, list[str]] = {}
+    needs_vector = feature_set == "vectors" and lexicon.has_vectors
+    for verb in verbs:
+        lacks_vector = needs_vector and not lexicon.verbs[verb].use_groups
+        by_set.setdefault("full" if lacks_vector else feature_set, []).append(verb)
+    if needs_vector and "full" in by_set:
+        _warn_of_no_vector(by_set["full"])
+    return by_set
+
+
+def _warn_of_no_vector(verbs: Sequence[str]) -> None:
+    log.warning(f"No vector, so described by frames and arguments alone: {some(verbs)}.")
 
 
 def with_use_groups(

@@ -12,7 +12,7 @@ from sklearn.datasets import load_svmlight_file
 import cpa
 from cpa import CpaError, VerbOptions
 from cpa.reports.plots import _spread
-from cpa.verb_classes.no_class import OutsiderTest
+from cpa.verb_classes.no_class import OutsiderTest, fit_discounts
 
 pytestmark = pytest.mark.slow
 
@@ -43,7 +43,7 @@ def test_a_verb_gets_one_class_or_two_or_none(caplog):
     assert proposed(stow) == {"put": None}
     assert stow.classes[0].frames[0] == "49 NP-PP into"
     assert proposed(divided) == pytest.approx({"put": 2 / 3, "say": 1 / 3})
-    assert (alien.has_class, proposed(alien)) == (False, {})
+    assert not alien.has_class
     assert alien.none_probability > 0.5 > stow.none_probability
     assert sum(
         each.probability for each in alien.classes
@@ -51,6 +51,41 @@ def test_a_verb_gets_one_class_or_two_or_none(caplog):
     assert "No vector, so described by frames and arguments alone: blank" in caplog.text
     printed = run_cpa("verbs", "classify", "vectors.json", "alien", "--classes", "classes.csv").out
     assert "none of" in printed
+
+
+def test_the_likeliest_class_is_proposed_even_where_the_answer_is_none():
+    for lexicon in ("vectors.json", "lexicon.json"):
+        for ranking in cpa.classify_verbs(lexicon, options=OPTIONS).verbs:
+            assert ranking.classes[0].proposed
+
+
+def test_a_verb_with_no_vector_is_classified_as_if_the_lexicon_had_none():
+    blank, stow = cpa.classify_verbs("vectors.json", ["blank", "stow"], OPTIONS).verbs
+    by_frames = VerbOptions("classes.csv", features="full")
+    assert [blank] == cpa.classify_verbs("vectors.json", ["blank"], by_frames).verbs
+    assert (blank.has_class, blank.classes[0].label, stow.verb) == (True, "put", "stow")
+
+
+def test_semi_learns_from_vectors():
+    options = VerbOptions("classes.csv", learner="semi")
+    stow, divided = cpa.classify_verbs("vectors.json", ["stow", "divided"], options).verbs
+    assert proposed(stow) == {"put": None}
+    assert proposed(divided) == pytest.approx({"put": 2 / 3, "say": 1 / 3})
+    assert cpa.evaluate_verbs("vectors.json", options).accuracy == 1
+
+
+def test_a_verb_among_unlisted_verbs_needs_a_better_fit():
+    random = np.random.default_rng(0)
+    means = random.normal(size=(25, 200))
+    # Five classes are listed, and twenty are not. The last two verbs have one kind each.
+    classes = [*np.repeat(np.arange(25), 8), 0, 24]
+    values = means[classes] + random.normal(size=(len(classes), 200))
+    verbs = [f"verb {number}" for number in range(len(classes))]
+    *_, member, outsider = fit_discounts(values, verbs, 40, 200)
+    assert outsider > 2 * member > 0
+    # It makes little difference whether a verb is in the pool, since it is not its own neighbour.
+    assert fit_discounts(values, verbs, 40, 202)[-2:] == pytest.approx([member, outsider], abs=0.01)
+    assert not fit_discounts(values, verbs, 40, 60).any()
 
 
 def test_none_does_not_depend_on_the_other_verbs_asked_or_on_a_verbs_own_listing():
@@ -68,10 +103,11 @@ def test_few_new_members_are_refused_even_where_classes_overlap(noise):
     labels = np.repeat(np.arange(12), 40)
     train, members = means[labels] + noise * random.normal(size=(2, len(labels), 50))
     outsiders = np.hypot(1, noise) * random.normal(size=(200, 50))
-    test = OutsiderTest(train, labels)
-    members_refused = np.mean(test.probabilities(members) > test.threshold)
+    test = OutsiderTest(train, labels, np.zeros(len(train)))
+    members_refused = np.mean(test.probabilities(members, np.zeros(len(members))) > test.threshold)
     assert members_refused < 0.12
-    assert np.mean(test.probabilities(outsiders) > test.threshold) > 2 * members_refused
+    outsiders_refused = test.probabilities(outsiders, np.zeros(len(outsiders))) > test.threshold
+    assert np.mean(outsiders_refused) > 2 * members_refused
 
 
 def test_svmlight_is_sparse_and_other_formats_are_centred():
