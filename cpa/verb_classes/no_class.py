@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 
 from cpa.senses.space import unit
 
-_MOST_MEMBERS_REFUSED = 0.08  # so that, allowing for chance, under a tenth of new members are
+_MOST_MEMBERS_REFUSED = 0.08  # of the listed verbs; for new members it comes to about a tenth
 _NEARLY_ZERO = 1e-9
 _UNLISTED_NEIGHBOURS = 8  # about the size of a class
 _UNLISTED_WEIGHT = 0.7  # chosen on the development set
