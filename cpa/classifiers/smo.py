@@ -35,7 +35,8 @@ and negative ones read as negative, so the loops compare the bits.
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
+
+from cpa.support.compiling import compiled
 
 Array = np.ndarray
 
@@ -63,10 +64,10 @@ _KERNEL_ROW = 8  # the kernel between the row and the first row of the working p
 _START_DUAL = 9  # the dual before the change was solved
 _FIELDS = 10
 
-_compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+_compiled = compiled(fastmath=True, error_model="numpy")
 # `_nrt=False` is a private option of Numba's. It turns off the counting of references to arrays,
 # which is slow beside such short loops. A function that is compiled with it cannot allocate.
-_compiled_inner = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _nrt=False)
+_compiled_inner = compiled(fastmath=True, error_model="numpy", _nrt=False)
 
 
 @_compiled

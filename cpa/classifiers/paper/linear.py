@@ -7,7 +7,8 @@ all the classes in one pass over the lines, and each cost starts from the soluti
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
+
+from cpa.support.compiling import compiled
 
 Array = np.ndarray
 
@@ -40,7 +41,7 @@ class LinearSvm:
         return self._weights.copy()
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _descend(
     features: Array, starts: Array, signs: Array, ridge: float, duals: Array, weights: Array
 ) -> None:

@@ -7,14 +7,15 @@ down it as it grows.
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
+
+from cpa.support.compiling import compiled
 
 Array = np.ndarray
 
 _ROUNDING = 1e-9  # a split must be better by more than this, so that in a tie the first one wins
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def tree_is_right(
     by_feature: Array, features: Array, labels: Array, train: Array, test: Array
 ) -> Array:

@@ -10,8 +10,8 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
+from cpa.support.compiling import compiled
 from cpa.support.parallel import batched
 from cpa.syntax.parsers.speedups.token_rows import by_document
 
@@ -101,7 +101,7 @@ class CompiledParser:
                 deprojectivise(doc)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _parse(
     features: Array,
     arc_tables: Array,
@@ -186,7 +186,7 @@ def _parse(
     return head_offsets, actions[:length]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _fill_hidden(
     hidden: Array, state: tuple[int, ...], features: Array, padding: Array, bias: Array
 ) -> None:
@@ -199,7 +199,7 @@ def _fill_hidden(
             hidden[piece] += added[piece]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _fill_scores(scores: Array, hidden: Array, weights: Array, bias: Array) -> None:
     """Fill `scores` with each action's score. A unit's value is the larger of its two pieces."""
     for action in range(len(scores)):

@@ -10,9 +10,9 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from spacy.tokens import Doc
 
+from cpa.support.compiling import compiled
 from cpa.syntax.parsers.speedups.token_rows import RowsByType, by_document
 
 Array = np.ndarray
@@ -108,7 +108,7 @@ def _read_layers(encoder: Any, width: int) -> list[_ConvolutionLayer]:
     return layers
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _finish_layer(
     pieces: Array, inputs: Array, bias: Array, gain: Array, shift: Array
 ) -> tuple[Array, Array]:
