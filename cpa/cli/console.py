@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from cpa.cli.notices import print_notice
+from cpa.io.windows import IS_WINDOWS, write_to_stdout
 from cpa.reports.json_data import json_data
 from cpa.support.display import without_terminal_controls
 
@@ -45,7 +46,9 @@ def print_written(summary: object, contents: str, output: Path | None, as_json: 
 
 def print_json(result: object) -> None:
     """Print a result as one JSON object."""
-    _print(json.dumps(json_data(result), ensure_ascii=False, indent=1))
+    # PowerShell reads a pipe in the console's code page, in which only escapes are safe.
+    is_escaped = IS_WINDOWS and not sys.stdout.isatty()
+    _print(json.dumps(json_data(result), ensure_ascii=is_escaped, indent=1))
 
 
 def print_report(report: Report) -> None:
@@ -63,7 +66,7 @@ def drop_output() -> None:
 
 def _print(text: str) -> None:
     try:
-        print(text, flush=True)
+        write_to_stdout(f"{text}\n", flush=True)
     except BrokenPipeError:  # the command still finishes, with its own exit status
         drop_output()
 

@@ -12,6 +12,7 @@ from typing import IO
 
 from cpa.io.encodings import SAMPLE_BYTES, codec_for, codec_named, guess_notice, is_unicode
 from cpa.io.streams import DAMAGED_ARCHIVE, decompressed, whole_lines, with_plain_line_ends
+from cpa.io.windows import IS_WINDOWS, require_no_device, require_short_enough, when_free
 from cpa.support import limits
 from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError
@@ -82,11 +83,19 @@ def opening_text(file: Path | TextFile) -> str:
 
 
 def require_file(path: Path) -> None:
-    """Raise unless `path` is an existing file."""
+    """Raise unless `path` is an existing file, which no other program keeps to itself."""
+    require_no_device(path)
     if path.is_dir():
         raise CpaError("this is a folder, not a file", "Name a file inside it.", path)
     if not path.exists():
+        require_short_enough(path)
         raise CpaError("no such file", "Check the path.", path)
+    if IS_WINDOWS and path.is_file():
+        try:
+            when_free(lambda: path.open("rb").close())
+        except PermissionError as error:
+            fix = "Close it in Excel or any other program, and check its permissions."
+            raise CpaError(f"cannot read it ({error.strerror})", fix, path) from None
 
 
 @contextmanager

@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cpa.io.windows import of_any_length
+
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
@@ -42,12 +44,13 @@ _in_use_lock = threading.RLock()
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
     """A hidden folder inside `parent`. It may be shared, so give its files unique names."""
-    key = os.getpid(), parent.resolve()
+    place = of_any_length(parent.resolve())
+    key = os.getpid(), place
     with _in_use_lock:
         if key not in _in_use:
             parent.mkdir(parents=True, exist_ok=True)
-            remove_abandoned(parent)
-            _in_use[key] = _new_scratch(parent.resolve())
+            remove_abandoned(place)
+            _in_use[key] = _new_scratch(place)
         scratch = _in_use[key]
         scratch.users += 1
     try:

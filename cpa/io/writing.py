@@ -14,6 +14,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from cpa.io.scratch import scratch_folder
+from cpa.io.windows import require_no_device, require_short_enough, when_free
 from cpa.support.errors import write_failure
 
 _OLD_TEMPORARY = re.compile(r"(?:\.[0-9a-f]{8}\.tmp\.)+(.+)")
@@ -26,6 +27,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
     If the process is killed, the next write into the same folder removes the temporary file.
     """
+    require_no_device(path)
     target = path.resolve()
     try:
         with scratch_folder(target.parent) as scratch:
@@ -36,13 +38,14 @@ def replacing(path: Path) -> Iterator[Path]:
                 scratch.stat()
                 if temporary.exists():
                     sync_file(temporary, like=target)
-                    temporary.replace(target)
+                    when_free(lambda: temporary.replace(target))
                     sync_folder(target.parent)
                     _remove_old_temporaries(target, scratch)
             finally:
                 with suppress(OSError):
                     temporary.unlink()
     except OSError as error:
+        require_short_enough(path)
         raise write_failure(error, path) from error
 
 
@@ -65,8 +68,12 @@ def _old_temporaries_beside(scratch: Path) -> list[tuple[Path, str]]:
 
 def sync_file(path: Path, like: Path) -> None:
     """Put a new file on the disk, with the permissions of the one that it will replace."""
-    with path.open("rb+") as written:
-        os.fsync(written.fileno())
+
+    def sync() -> None:
+        with path.open("rb+") as written:
+            os.fsync(written.fileno())
+
+    when_free(sync)
     if like.exists():
         shutil.copymode(like, path)
 
@@ -94,15 +101,25 @@ def new_folder(path: Path) -> Iterator[Path]:
     If another process has made `path` in the meantime, its folder is kept instead.
     """
     _remove_old_partial_folders(path.parent)
-    with scratch_folder(path.parent) as shared, tempfile.TemporaryDirectory(dir=shared) as scratch:
-        folder = Path(scratch) / "folder"
+    with temporary_folder(path.parent) as scratch:
+        folder = scratch / "folder"
         folder.mkdir()
         yield folder
         try:
-            folder.rename(path)
+            when_free(lambda: path.is_dir() or folder.rename(path))
         except OSError:
             if not path.is_dir():
                 raise
+
+
+@contextmanager
+def temporary_folder(parent: Path) -> Iterator[Path]:
+    """A folder inside `parent`, which is removed after the block, or else by the next run."""
+    with (
+        scratch_folder(parent) as shared,
+        tempfile.TemporaryDirectory(dir=shared, ignore_cleanup_errors=True) as folder,
+    ):
+        yield Path(folder)
 
 
 def _remove_old_partial_folders(parent: Path) -> None:

@@ -6,13 +6,13 @@ import codecs
 import json
 import re
 import shutil
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 from cpa.io.tables.delimited import row_text
 from cpa.io.tables.workbook_writing import write_workbook
+from cpa.io.windows import write_to_stdout
 from cpa.io.writing import replacing
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
@@ -36,7 +36,9 @@ def send_table(path: Path | None, header: Sequence[str], rows: Iterable[Sequence
     if path:
         write_table(path, header, counted_rows())
     else:
-        sys.stdout.writelines(map(row_text, chain([header], counted_rows())))
+        for row in chain([header], counted_rows()):
+            write_to_stdout(row_text(row))
+        write_to_stdout("", flush=True)
     return count
 
 

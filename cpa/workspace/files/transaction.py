@@ -15,6 +15,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from cpa.io.files import require_file
+from cpa.io.windows import of_any_length, require_short_enough, when_free
 from cpa.io.writing import sync_file, sync_folder, write_text
 from cpa.support.errors import CpaError, some, write_failure
 from cpa.support.progress import log
@@ -39,7 +41,10 @@ class Rewrite:
 
 def content(path: Path) -> bytes | None:
     """A file's bytes; None if there is no such file."""
-    return path.read_bytes() if path.is_file() else None
+    if not path.is_file():
+        return None
+    require_file(path)
+    return path.read_bytes()
 
 
 def checksum(data: bytes | None) -> str:
@@ -120,7 +125,7 @@ class _Move:
 
     @property
     def staged(self) -> Path:
-        return self.target.with_name(f".{self.target.name}.{self.token}.new")
+        return of_any_length(self.target).with_name(f".{self.target.name}.{self.token}.new")
 
     @property
     def backup(self) -> Path:
@@ -133,10 +138,10 @@ class _Move:
     def make(self) -> None:
         """Put the staged content in the file's place."""
         if self.after:
-            self.staged.replace(self.target)
+            when_free(lambda: self.staged.replace(self.target))
         else:
-            self.target.unlink(missing_ok=True)
-            self.staged.unlink()
+            _remove(self.target)
+            _remove(self.staged)
 
     @property
     def is_made(self) -> bool:
@@ -151,9 +156,14 @@ class _Move:
 
     def take_back(self) -> None:
         if self.before:
-            self.backup.replace(self.target)
+            when_free(lambda: self.backup.replace(self.target))
         else:
-            self.target.unlink(missing_ok=True)
+            _remove(self.target)
+
+    def require_writable(self) -> None:
+        """Raise if the file is protected, which a rename would get round, or is open in Excel."""
+        if self.target.exists():
+            when_free(lambda: os.close(os.open(self.target, os.O_WRONLY)))
 
 
 def write_all(root: Path, rewrites: Sequence[Rewrite]) -> None:
@@ -166,8 +176,7 @@ def write_all(root: Path, rewrites: Sequence[Rewrite]) -> None:
     try:
         for move, rewrite in zip(moves, rewrites, strict=True):
             move.target.parent.mkdir(parents=True, exist_ok=True)
-            if move.target.exists():  # a rename would get round a write protection
-                os.close(os.open(move.target, os.O_WRONLY))
+            move.require_writable()
             if rewrite.before is not None and move is not moves[-1]:
                 _stage(move.backup, rewrite.before, move.target)
             _stage(move.staged, rewrite.after or b"", move.target)
@@ -178,6 +187,7 @@ def write_all(root: Path, rewrites: Sequence[Rewrite]) -> None:
             move.make()
             sync_folder(move.target.parent)
     except OSError as error:
+        require_short_enough(move.path)
         raise write_failure(error, move.path) from error
     finally:
         with suppress(CpaError):  # the journal stays, and the next command tries again
@@ -187,6 +197,10 @@ def write_all(root: Path, rewrites: Sequence[Rewrite]) -> None:
 def _stage(path: Path, data: bytes, like: Path) -> None:
     path.write_bytes(data)
     sync_file(path, like)
+
+
+def _remove(path: Path) -> None:
+    when_free(lambda: path.unlink(missing_ok=True))
 
 
 def _recover(root: Path) -> None:
@@ -201,9 +215,9 @@ def _recover(root: Path) -> None:
         if moves[0].holds(moves[0].after) and not moves[-1].is_made:
             _finish_or_take_back(root, moves)
         for move in moves:
-            move.backup.unlink(missing_ok=True)
-            move.staged.unlink(missing_ok=True)
-        journal.unlink()
+            _remove(move.backup)
+            _remove(move.staged)
+        _remove(journal)
     except OSError as error:
         problem = f"a change was interrupted, and cannot be put back yet ({error.strerror})"
         raise CpaError(problem, "Close the file in other programs.", error.filename) from error
