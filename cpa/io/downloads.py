@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Coroutine, Mapping
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from cpa.io.writing import new_folder
 from cpa.support.errors import CpaError
 from cpa.support.progress import Advance, log, silent, stage
 
 _MEGABYTE = 1_000_000
+_SECONDS_BETWEEN_LOOKS = 0.2  # on Windows, Ctrl+C cannot end a wait that has no limit
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,16 +84,11 @@ def fetch(
 
 def _verified_download(package: Package, scratch: Path) -> Path:
     """The package's file, downloaded into `scratch`. Raises if its checksum is wrong."""
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
     archive = scratch / "package.conda"
     with archive.open("wb") as file, downloading(package.name, package.size) as advance:
         writer = _CheckedWriter(file, advance)
         try:
-            # In a thread, because asyncio.run fails inside a notebook's running loop.
-            with ThreadPoolExecutor(1) as thread:
-                thread.submit(asyncio.run, _download(package, writer, scratch)).result()
+            _run_until_interrupted(_download(package, writer, scratch))
         except Exception as error:  # rattler's errors share no narrower base
             cause = str(error).partition("\n")[0]
             raise CpaError(
@@ -106,6 +102,22 @@ def _verified_download(package: Package, scratch: Path) -> Path:
             "Run `cpa download` again; if it persists, a proxy is altering the file.",
         )
     return archive
+
+
+def _run_until_interrupted(work: Coroutine[Any, Any, None]) -> None:
+    """Run a coroutine, which Ctrl+C cancels. It gets a thread, as a notebook's own has a loop."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
+        task = loop.create_task(work)
+        try:
+            running = thread.submit(loop.run_until_complete, task)
+            while not running.done():
+                wait([running], _SECONDS_BETWEEN_LOOKS)
+        finally:
+            loop.call_soon_threadsafe(task.cancel)
+        running.result()
 
 
 async def _download(package: Package, writer: _CheckedWriter, scratch: Path) -> None:

@@ -1,5 +1,6 @@
 """Downloading a conda package, from a channel that the test itself serves."""
 
+import _thread
 import hashlib
 import io
 import json
@@ -122,3 +123,25 @@ def test_a_passing_server_error_is_retried(package, folder, monkeypatch):
     fetch(package, folder / "model")
     assert failed
     assert (folder / "model/meta.json").is_file()
+
+
+def test_ctrl_c_stops_a_stalled_download_and_leaves_nothing(package, folder, monkeypatch):
+    serve = SimpleHTTPRequestHandler.do_GET
+    stopped = threading.Event()
+    gave_up = threading.Event()
+
+    def stall(handler):
+        if not handler.path.endswith(".conda"):
+            return serve(handler)
+        _thread.interrupt_main()
+        if not stopped.wait(30):
+            gave_up.set()
+            serve(handler)
+        return None
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", stall)
+    with pytest.raises(KeyboardInterrupt):
+        fetch(package, folder / "kept/model")
+    stopped.set()
+    assert not gave_up.is_set()
+    assert not list((folder / "kept").iterdir())

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from conftest import run_cpa
+from conftest import run_cpa, write
 
 import cpa
 from cpa.commands.download import announce_downloads
@@ -45,3 +45,16 @@ def test_first_downloads_are_announced_with_their_total(folder, monkeypatch, cap
     assert caplog.messages == [
         "To be downloaded, this once: en_core_web_trf (451 MB), FacebookAI/roberta-base (499 MB); 950 MB in all."
     ]
+
+
+def test_fetched_weights_are_not_kept(folder, monkeypatch):
+    def download(name, filename, *, local_dir, **options):
+        return write(local_dir / filename, "weights")
+
+    monkeypatch.setenv("CPA_CACHE", str(folder / "cache"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(folder / "hub"))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr(hub, "_size_on_hub", lambda *arguments: 7)
+    with hub.weight_files(cpa.Encoder().name) as (weights,):
+        assert weights.read_text() == "weights"
+    assert not [path for path in folder.rglob("*") if path.is_file()]

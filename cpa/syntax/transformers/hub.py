@@ -1,19 +1,24 @@
 """Finding an encoder's files: in a folder, in the Hugging Face cache, or on the hub.
 
 An encoder's `name` is a folder, or a model's name on the hub. A `revision` is a commit there.
+
+Hugging Face's cache is read, and never added to. The small files that are fetched go into our own
+cache, and weights are kept only until they have been converted.
 """
 
 from __future__ import annotations
 
 import json
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cpa.io.downloads import downloading
-from cpa.support.cache import digest
+from cpa.io.writing import temporary_folder
+from cpa.support.cache import cache_folder, digest
 from cpa.support.defaults import DEFAULT_ENCODER, DEFINITION_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import Advance
@@ -48,16 +53,23 @@ PINS = {
 def revision_of(name: str) -> str:
     """The hub's commit for a model by name, or a digest of a folder's files."""
     if Path(name).is_dir():
-        ends = [_last_bytes(path).hex() for path in weight_files(name)]
+        ends = [_last_bytes(path).hex() for path in _weights_in_folder(name)]
         return digest(*ends, encoder_file(name, CONFIG).read_bytes().hex())
     if name in PINS:
         return PINS[name].revision
     return encoder_file(name, CONFIG).parent.name  # the cache names each folder by its commit
 
 
-def weight_files(name: str, revision: str | None = None) -> list[Path]:
-    """Local copies of the one file of weights, or of the shards into which it was cut."""
-    return [encoder_file(name, file, revision) for file in _weight_filenames(name, revision)]
+@contextmanager
+def weight_files(name: str, revision: str | None = None) -> Iterator[list[Path]]:
+    """The one file of weights, or its shards. Any that had to be fetched go when the block ends."""
+    filenames = _weight_filenames(name, revision)
+    with temporary_folder(cache_folder() / "encoders") as folder:
+        yield [encoder_file(name, file, revision, folder) for file in filenames]
+
+
+def _weights_in_folder(name: str) -> list[Path]:
+    return [encoder_file(name, file) for file in _weight_filenames(name, None)]
 
 
 def bytes_to_fetch(name: str, revision: str) -> int:
@@ -72,8 +84,12 @@ def bytes_to_fetch(name: str, revision: str) -> int:
         return sum(_size_on_hub(name, file, revision) for file in lacking)
 
 
-def encoder_file(name: str, filename: str, revision: str | None = None) -> Path:
+def encoder_file(
+    name: str, filename: str, revision: str | None = None, folder: Path | None = None
+) -> Path:
     """A local copy of one of an encoder's files. The network is used only if there is none.
+
+    What is fetched goes into `folder`, or by default into our cache.
 
     Raises:
         CpaError: If a folder lacks the file, or it cannot be downloaded.
@@ -89,9 +105,18 @@ def encoder_file(name: str, filename: str, revision: str | None = None) -> Path:
 
     with _hub_errors_explained(name, filename):
         size = _size_on_hub(name, filename, revision)
-        with downloading(name, size) as advance:
-            bar_class = progress_bar_class(advance)
-            return Path(hf_hub_download(name, filename, revision=revision, tqdm_class=bar_class))
+        with downloading(name, size) as advance, warnings.catch_warnings():
+            # On Windows the client copies where it would link, which costs nothing for small files.
+            warnings.filterwarnings("ignore", ".*uses symlinks")
+            fetched = hf_hub_download(
+                name,
+                filename,
+                revision=revision,
+                cache_dir=_our_cache(),
+                local_dir=folder,
+                tqdm_class=progress_bar_class(advance),
+            )
+    return Path(fetched)
 
 
 def progress_bar_class(advance: Advance) -> Any:
@@ -128,16 +153,23 @@ def _last_bytes(path: Path) -> bytes:
         return file.read()
 
 
+def _our_cache() -> Path:
+    return cache_folder() / "hub"
+
+
 def _local_copy(name: str, filename: str, revision: str | None) -> Path | None:
-    """The file in the encoder's folder or in the hub's cache, if it is there."""
+    """The file in the encoder's folder, in our cache or in Hugging Face's, if it is there."""
     if Path(name).is_dir():
         path = Path(name) / filename
         return path if path.is_file() else None
     from huggingface_hub import try_to_load_from_cache
 
-    with _hub_errors_explained(name, filename):
-        cached = try_to_load_from_cache(name, filename, revision=revision)
-    return Path(cached) if isinstance(cached, str) else None
+    for cache in (_our_cache(), None):
+        with _hub_errors_explained(name, filename):
+            cached = try_to_load_from_cache(name, filename, cache, revision)
+        if isinstance(cached, str):
+            return Path(cached)
+    return None
 
 
 def _weight_filenames(name: str, revision: str | None) -> list[str]:
