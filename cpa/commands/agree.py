@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from cpa.agreement import Agreement, measure_agreement
+from cpa.corpus.concordances.given_lines import LineSource
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.lines import Line, line_table
 from cpa.corpus.model_answer import MODEL_LABELLED
+from cpa.io.memory import InMemory, Source, optional_source, source_of
 from cpa.support.errors import CpaError
 from cpa.workspace.changes.sheet_numbers import NUMBERING, in_todays_numbers, numbering_cell
 from cpa.workspace.inputs import Inputs
@@ -19,10 +21,10 @@ from cpa.workspace.outputs.files import Output
 
 
 def agree(
-    paths: Sequence[Path | str],
+    paths: Sequence[LineSource] | Mapping[str, LineSource],
     output: Path | str | None = None,
     *,
-    adjudicated: Path | str | None = None,
+    adjudicated: LineSource | None = None,
     verb: str | None = None,
     workspace: Path | str | None = None,
     options: ReadOptions | None = None,
@@ -32,9 +34,10 @@ def agree(
 
     Args:
         paths: A file for each annotator: labelled lines in any layout, or only ids and labels.
-            A file in `model-labels/` compares that language model with them.
+            A file in `model-labels/` compares that language model with them. Lines in memory will do
+            for a file, as for `Inputs`, and a dictionary gives each annotator a name.
         output: A table that gets the disputed lines. Fill in its labels, and give it to `adopt`.
-        adjudicated: A file of final labels, against which each annotator is scored.
+        adjudicated: The final labels, against which each annotator is scored.
         verb: The verb, if the files do not show it.
         workspace: Where the lines are, for files that have only ids and labels.
         options: How to read the files.
@@ -49,20 +52,23 @@ def agree(
     """
     if len(paths) < 2:
         raise CpaError("agreement needs two or more files", "Name one for each annotator.")
-    if adjudicated and is_models_file(Path(adjudicated)):
+    sources = _by_annotator(paths)
+    files = [Path(source) for source in sources.values()]
+    final = optional_source(adjudicated)
+    final_file = Path(final) if final else None
+    if final_file and is_models_file(final_file):
         problem = "nobody is scored against a model's answers"
-        raise CpaError(problem, "Name this file among the annotators instead.", adjudicated)
-    target = Output.for_table(output, force, [*paths, adjudicated])
-    snapshot = home_of([Path(path) for path in paths], verb, Inputs(workspace))
+        raise CpaError(problem, "Name this file among the annotators instead.", final_file)
+    target = Output.for_table(output, force, [*files, final_file])
+    snapshot = home_of(files, verb, Inputs(workspace))
 
-    def lines_of(path: Path | str) -> Iterable[Line]:
-        return labelled_lines(Path(path), snapshot, verb, options)
+    def lines_of(source: Source) -> Iterable[Line]:
+        return labelled_lines(source, snapshot, verb, options)
 
-    names = _annotator_names(paths)
-    lines_by_annotator = {name: lines_of(path) for name, path in zip(names, paths, strict=True)}
-    final_lines = list(lines_of(adjudicated)) if adjudicated else []
-    if adjudicated and snapshot:
-        final_lines = in_todays_numbers(final_lines, snapshot, Path(adjudicated))
+    lines_by_annotator = {name: lines_of(source) for name, source in sources.items()}
+    final_lines = list(lines_of(final)) if final else []
+    if final_file and snapshot:
+        final_lines = in_todays_numbers(final_lines, snapshot, final_file)
     agreement = measure_agreement(lines_by_annotator, final_lines)
     if output:
         numbering = snapshot.numbering if snapshot and snapshot.entry else None
@@ -70,15 +76,25 @@ def agree(
     return agreement
 
 
-def _annotator_names(paths: Sequence[Path | str]) -> list[str]:
+def _by_annotator(given: Sequence[LineSource] | Mapping[str, LineSource]) -> dict[str, Source]:
+    """Each annotator's labels, under the name that the report uses."""
+    sources = list(map(source_of, given.values() if isinstance(given, Mapping) else given))
+    names = list(given) if isinstance(given, Mapping) else _annotator_names(sources)
+    return {
+        f"{name} ({MODEL_LABELLED})" if is_models_file(Path(source)) else name: source
+        for name, source in zip(names, sources, strict=True)
+    }
+
+
+def _annotator_names(sources: Sequence[Source]) -> list[str]:
     """The files' names without their extensions; or, if two of those are alike, numbered paths."""
-    names = [Path(path).stem for path in paths]
-    if len(set(names)) < len(names):
-        names = [f"{number}: {path}" for number, path in enumerate(paths, 1)]
-    return [
-        f"{name} ({MODEL_LABELLED})" if is_models_file(Path(path)) else name
-        for name, path in zip(names, paths, strict=True)
+    names = [
+        f"annotator {number}" if isinstance(source, InMemory) else source.stem
+        for number, source in enumerate(sources, 1)
     ]
+    if len(set(names)) < len(names):
+        names = [f"{number}: {Path(source)}" for number, source in enumerate(sources, 1)]
+    return names
 
 
 def _sheet_to_adjudicate(

@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from cpa.corpus.concordances.given_lines import LineSource
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.concordances.word_columns import listed, word_column_names, word_in
 from cpa.corpus.lines import Line, line_table
 from cpa.io.files import TextFile
+from cpa.io.memory import Source, source_of
 from cpa.patterns.entries import is_entry_file, read_entry, write_entry
 from cpa.patterns.layouts.table import as_table
+from cpa.patterns.model import Entry
 from cpa.semantics.words.verbs import is_verb, verb_forms
 from cpa.support.progress import log, track
 from cpa.workspace.labels.other_files import current_lines
@@ -19,7 +22,7 @@ from cpa.workspace.outputs.files import ENTRY, LABELLED, RESULT, Output
 
 
 def convert(
-    path: Path | str,
+    path: LineSource | Entry,
     output: Path | str | None = None,
     verb: str | None = None,
     options: ReadOptions | None = None,
@@ -29,7 +32,8 @@ def convert(
     """Write any concordance or entry file as our table.
 
     Args:
-        path: The file. Its layout is recognised by its content.
+        path: The file, whose layout is recognised by its content; or an entry or lines in memory,
+            as for `Inputs`.
         output: The table to write, or for an entry also a `.json` file. By default, standard output.
         verb: The verb, if the file does not show it.
         options: How to read the file.
@@ -41,21 +45,23 @@ def convert(
     Raises:
         CpaError: If the file is in no known layout, or the output cannot be written.
     """
-    path = Path(path)
+    source = source_of(path)
+    path = Path(source)
     options = options or ReadOptions()
-    if _is_entry(path, options):
-        return _convert_entry(path, Output.at(output, force, [path], ENTRY), verb, options)
-    return _convert_lines(path, Output.at(output, force, [path], LABELLED), verb, options)
+    if _is_entry(source, options):
+        return _convert_entry(source, Output.at(output, force, [path], ENTRY), verb, options)
+    return _convert_lines(source, Output.at(output, force, [path], LABELLED), verb, options)
 
 
-def _is_entry(path: Path, options: ReadOptions) -> bool:
+def _is_entry(source: Source, options: ReadOptions) -> bool:
     if options.format or options.columns:
         return options.format == "entry"
-    return is_entry_file(TextFile(path, options.encoding), options.sheet)
+    file = TextFile(source, options.encoding) if isinstance(source, Path) else source
+    return is_entry_file(file, options.sheet)
 
 
-def _convert_entry(path: Path, target: Output, verb: str | None, options: ReadOptions) -> int:
-    entry = read_entry(path, verb, sheet=options.sheet, encoding=options.encoding)
+def _convert_entry(source: Source, target: Output, verb: str | None, options: ReadOptions) -> int:
+    entry = read_entry(source, verb, sheet=options.sheet, encoding=options.encoding)
     if target.path is None:
         return target.send(*as_table(entry.rows))
     with target.writing() as temporary:
@@ -63,12 +69,12 @@ def _convert_entry(path: Path, target: Output, verb: str | None, options: ReadOp
     return len(entry.patterns)
 
 
-def _convert_lines(path: Path, target: Output, verb: str | None, options: ReadOptions) -> int:
+def _convert_lines(source: Source, target: Output, verb: str | None, options: ReadOptions) -> int:
     def rows() -> Iterator[tuple[Line, tuple[()]]]:
         # Only the lines show whether the output holds labels, which protects it from being replaced.
         target.kind = RESULT
-        lines = current_lines(path, verb, options)
-        for line in track(lines if verb else _telling_of_verbs(lines, path), "Converting"):
+        lines = current_lines(source, verb, options)
+        for line in track(lines if verb else _telling_of_verbs(lines, Path(source)), "Converting"):
             if line.label:
                 target.kind = LABELLED
             yield line, ()

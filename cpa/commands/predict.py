@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -20,11 +20,13 @@ from cpa.commands.matchers import (
     reference_lines,
 )
 from cpa.commands.saved_models import announce_model_downloads, checked_model, model_path
+from cpa.corpus.concordances.given_lines import LineSource
 from cpa.corpus.concordances.reading import read_lines
 from cpa.corpus.labels import pattern_of
 from cpa.corpus.lines import Line, line_table
 from cpa.corpus.model_answer import MODEL_LABELLED, ModelAnswer
 from cpa.io.files import count_lines
+from cpa.io.memory import InMemory, Source, source_of
 from cpa.senses.encoder import Encoder
 from cpa.support.cache import digest, fingerprint
 from cpa.support.defaults import DEFAULT_ENCODER
@@ -58,6 +60,7 @@ class PredictionSummary:
         doubtful: How many of them were left unlabelled, for being under `min_confidence`.
         counts: The number of lines with each predicted label, the commonest first.
         model_labelled: How many lines have a language model's answer as their prediction.
+        rows: For lines that were given in memory, the table, as a dictionary for each line.
     """
 
     verb: str
@@ -66,11 +69,12 @@ class PredictionSummary:
     doubtful: int
     counts: dict[str, int]
     model_labelled: int
+    rows: list[dict[str, object]] = field(default_factory=list, repr=False)
 
 
 def predict(
     verb: str,
-    path: Path | str,
+    path: LineSource,
     output: Path | str | None = None,
     inputs: Inputs | None = None,
     *,
@@ -89,8 +93,8 @@ def predict(
 
     Args:
         verb: The verb's base form.
-        path: A file of concordance lines, in any layout.
-        output: The table to write. By default it is printed.
+        path: A file of concordance lines, in any layout; or lines in memory, as for `Inputs`.
+        output: The table to write. By default, that of a file is printed.
         inputs: Where the verb's files are. By default, in the current folder.
         model: A trained model's file, or its name in the workspace, such as `T1`. By default, the
             model in use; and if there is none, the entry is matched with the lines.
@@ -101,19 +105,20 @@ def predict(
         force: Replace an output file that cpa did not write, or that has changed.
 
     Returns:
-        How many lines got each label.
+        How many lines got each label. For lines in memory, it has the table too.
 
     Raises:
         CpaError: If the verb has neither a model nor an entry, its patterns were renumbered after
             training, or a file cannot be read or written.
     """
-    path = Path(path)
+    source = source_of(path)
+    path = Path(source)
     snapshot = read_for_reference(verb, inputs)
     model_file = model_path(snapshot, model)
     entry_file = snapshot.entry_file.path if snapshot.entry_file else None
     target = Output.for_table(output, force, [path, model_file, entry_file])
 
-    lines = lines_with_labels(snapshot, path)
+    lines = lines_with_labels(snapshot, source)
     first_lines = list(islice(lines, _LINES_IN_A_SHORT_FILE + 1))
     is_short = len(first_lines) <= _LINES_IN_A_SHORT_FILE
     workers = workers or Workers()
@@ -129,13 +134,13 @@ def predict(
     else:
         # A long file is read once more, for a sample of the whole of it.
         new_lines = (
-            first_lines if is_short else read_lines(path, snapshot.verb, snapshot.inputs.reading)
+            first_lines if is_short else read_lines(source, snapshot.verb, snapshot.inputs.reading)
         )
         predictor = _entry_predictor(snapshot, encoder_named(encoder, Runtime(device)), new_lines)
     predictor = predictor.running_on(runtime)
     fetch_models(predictor.parser, predictor.encoder)
 
-    resume_key = _resume_key(snapshot, path, model_file or entry_file, device, encoder)
+    resume_key = _resume_key(snapshot, source, model_file or entry_file, device, encoder)
     predictions = _predictions(predictor, chain(first_lines, lines), workers, resume_key)
     counts: Counter[str] = Counter()
     answers = model_answers(snapshot)
@@ -145,19 +150,26 @@ def predict(
     def rows() -> Iterator[tuple[Line, list[object]]]:
         nonlocal model_labelled
         for line, prediction in predictions:
-            source = "classifier" if model_file else "entry"
+            predicted_by = "classifier" if model_file else "entry"
             answer = answers.get(line.key) if answers and not line.label else None
             if answer and answer.overrules(pattern_of(prediction.label)):
                 prediction = _with_answer(prediction, answer)
-                source = f"{MODEL_LABELLED}: {answer.model}"
+                predicted_by = f"{MODEL_LABELLED}: {answer.model}"
                 model_labelled += 1
             if prediction.confidence < min_confidence:
                 prediction = _withheld(prediction)
             counts[prediction.label] += 1
-            yield line, [*_cells(prediction), source] if answers else _cells(prediction)
+            yield line, [*_cells(prediction), predicted_by] if answers else _cells(prediction)
 
     total = len(first_lines) if is_short else count_lines(path)
-    written = target.send(*line_table(track(rows(), "Predicting", total), columns))
+    header, table = line_table(track(rows(), "Predicting", total), columns)
+    kept_rows = []
+    if isinstance(source, InMemory):
+        kept_rows = list(table)
+        table = iter(kept_rows)
+    if output or not kept_rows:
+        target.send(header, table)
+    written = counts.total()
     doubtful = counts.pop(_NO_LABEL, 0)
     return PredictionSummary(
         verb=snapshot.verb,
@@ -166,6 +178,7 @@ def predict(
         doubtful=doubtful,
         counts=dict(counts.most_common()),
         model_labelled=model_labelled,
+        rows=[dict(zip(header, row, strict=True)) for row in kept_rows],
     )
 
 
@@ -189,12 +202,12 @@ def _entry_predictor(
 
 
 def _resume_key(
-    snapshot: Snapshot, path: Path, predictor_file: Path | None, device: str, encoder: str | None
+    snapshot: Snapshot, lines: Source, predictor_file: Path | None, device: str, encoder: str | None
 ) -> str:
-    """A key that changes with anything that could change a prediction for the file `path`."""
+    """A key that changes with anything that could change a prediction for these lines."""
     return digest(
         "predict",
-        fingerprint(path),
+        lines.checksum if isinstance(lines, InMemory) else fingerprint(lines),
         fingerprint(predictor_file) if predictor_file else None,
         snapshot.inputs,
         snapshot.lexicon.user_tables,

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from cpa.commands.verb_lists import looks_like_path
 from cpa.patterns.entries import read_entry
+from cpa.patterns.layouts.given_entry import EntrySource
 from cpa.patterns.model import Entry
 from cpa.workspace.inputs import Inputs, lexicon_of, workspace_of
 from cpa.workspace.snapshot import read_entry_alone
 
 
-def show(source: Path | str, inputs: Inputs | None = None, verb: str | None = None) -> Entry:
+def show(source: EntrySource, inputs: Inputs | None = None, verb: str | None = None) -> Entry:
     """The entry of a verb of the workspace, or the entry in a file.
 
     Args:
-        source: A verb's base form, or the path of an entry file in any layout.
+        source: A verb's base form, the path of an entry file in any layout, or a DataFrame.
         inputs: The workspace, whose own semantic types count for a file too.
         verb: The verb of an entry file that does not show it.
 
@@ -33,7 +34,7 @@ def show(source: Path | str, inputs: Inputs | None = None, verb: str | None = No
         ('1', '2', '3')
     """
     inputs = inputs or Inputs()
-    if isinstance(source, Path) or is_file_name(source):
+    if not isinstance(source, str) or is_file_name(source):
         user_types = lexicon_of(workspace_of(inputs)).user_type_names
         return read_entry(source, verb, user_types, inputs.reading.sheet, inputs.reading.encoding)
     return read_entry_alone(source, inputs).required_entry()

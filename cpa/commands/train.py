@@ -13,7 +13,9 @@ from cpa.classifiers.searches import search_settings
 from cpa.classifiers.training import TrainingResult, train_model
 from cpa.commands.training_inputs import read_test_examples, read_training_data, read_weights
 from cpa.commands.verb_lists import workspace_verbs
+from cpa.corpus.concordances.given_lines import LineSource
 from cpa.corpus.labels import pattern_of
+from cpa.io.memory import Source, TableData, optional_source
 from cpa.support.errors import CpaError
 from cpa.support.progress import log, track
 from cpa.workspace.files.models import model_file, put_in_use
@@ -43,7 +45,7 @@ def train(
     inputs: Inputs | None = None,
     options: TrainingOptions | None = None,
     *,
-    test: Path | str | None = None,
+    test: LineSource | None = None,
     output: Path | str | None = None,
     curve: bool = False,
     save: bool = True,
@@ -55,8 +57,8 @@ def train(
         verb: The verb's base form.
         inputs: Where the verb's files are. By default, in the current folder.
         options: Which classifier to train. By default, the context model.
-        test: A file of labelled lines to score it on, or a folder with such a file for the verb.
-            By default it is scored by nested cross-validation.
+        test: Labelled lines to score it on: in a file, in the verb's file in a folder, or in memory
+            as for `Inputs`. By default it is scored by nested cross-validation.
         output: Where to save the model. By default, in the workspace's `models/`.
         curve: Also measure the accuracy with fewer training lines.
         save: Whether to save the model when there is no `output`.
@@ -80,7 +82,7 @@ def train_verbs(
     inputs: Inputs | None = None,
     options: TrainingOptions | None = None,
     *,
-    test: Path | str | None = None,
+    test: LineSource | None = None,
     output: Path | str | None = None,
     curve: bool = False,
     save: bool = True,
@@ -93,7 +95,8 @@ def train_verbs(
         inputs: The workspace. By default, the current folder.
         options: Which classifier to train. With `reselect`, the universal features are selected
             over these verbs.
-        test: A folder with a file of labelled lines for each verb; for one verb, a file will do.
+        test: A folder with a file of labelled lines for each verb; for one verb, a file or lines
+            in memory will do.
         output: Where to save the model, if there is only one verb.
         curve: Also measure the accuracy with fewer training lines.
         save: Whether to save the models when there is no `output`.
@@ -106,17 +109,19 @@ def train_verbs(
         CpaError: As for `train`; or if several verbs are given with an argument that is for one.
     """
     options = (options or TrainingOptions()).checked()
-    snapshots = _read_verbs(verbs, inputs, test)
+    test_lines = optional_source(test)
+    snapshots = _read_verbs(verbs, inputs, test_lines)
     if output and (len(snapshots) > 1 or options.learner != SVM):
         fix = "Leave it out, or name one verb and no --learner."
         raise CpaError("-o saves one verb's SVM", fix)
-    target = Output.at(output, force, [*snapshots[0].input_paths, test])
+    test_file = Path(test_lines) if test_lines else None
+    target = Output.at(output, force, [*snapshots[0].input_paths, test_file])
     training_data = [read_training_data(snapshot, options) for snapshot in snapshots]
     searches = search_settings(training_data)
 
     results = []
     for snapshot, data, search in zip(snapshots, training_data, searches, strict=True):
-        test_examples = read_test_examples(snapshot, data, test) if test else None
+        test_examples = read_test_examples(snapshot, data, test_lines) if test_lines else None
         result = train_model(data, search, test_examples, with_curve=curve)
         saved = None
         if output:
@@ -186,8 +191,8 @@ def compare(
     inputs: Inputs | None = None,
     options: TrainingOptions | None = None,
     *,
-    test: Path | str | None = None,
-    weights: Path | str | None = None,
+    test: LineSource | None = None,
+    weights: Path | str | TableData | None = None,
 ) -> Comparison:
     """Compare the five models of Holub et al. (2012) on some verbs. No model is saved.
 
@@ -195,7 +200,8 @@ def compare(
         verbs: The verbs' base forms.
         inputs: The workspace. By default, the current folder.
         options: How to train. Its `model` is ignored.
-        test: A folder with a file of labelled lines for each verb; for one verb, a file will do.
+        test: A folder with a file of labelled lines for each verb; for one verb, a file or lines
+            in memory will do.
         weights: A table of `verb`, `weight` and perhaps `group`. By default, each verb weighs as
             much as it has lines.
 
@@ -206,10 +212,11 @@ def compare(
         CpaError: As for `train_verbs`; or if `weights` lacks one of the verbs.
     """
     options = replace(options or TrainingOptions(), model="T3").checked()  # it needs all the rest
-    snapshots = _read_verbs(verbs, inputs, test)
+    test_lines = optional_source(test)
+    snapshots = _read_verbs(verbs, inputs, test_lines)
     frequencies = {}
-    if weights:
-        frequencies = read_weights(Path(weights), [snapshot.verb for snapshot in snapshots])
+    if weights_table := optional_source(weights):
+        frequencies = read_weights(weights_table, [snapshot.verb for snapshot in snapshots])
     training_data = [read_training_data(snapshot, options) for snapshot in snapshots]
     searches = search_settings(training_data)
 
@@ -221,15 +228,13 @@ def compare(
             labels_before_pooling=len(data.classes.counts_before_pooling),
             search=search,
             learner=options.learner,
-            test=read_test_examples(snapshot, data, test) if test else None,
+            test=read_test_examples(snapshot, data, test_lines) if test_lines else None,
         )
         comparisons.append(comparison)
     return summarise(comparisons, frequencies)
 
 
-def _read_verbs(
-    verbs: Sequence[str], inputs: Inputs | None, test: Path | str | None
-) -> list[Snapshot]:
+def _read_verbs(verbs: Sequence[str], inputs: Inputs | None, test: Source | None) -> list[Snapshot]:
     """A snapshot of each distinct verb. Several verbs cannot share a file."""
     snapshots = [read(verb, inputs) for verb in dict.fromkeys(verbs)]
     if len(snapshots) > 1:
@@ -276,4 +281,4 @@ def _require_readable(
     """Raise now any error that would stop all the verbs once they are trained together."""
     data = read_training_data(snapshot, options)
     if test:
-        read_test_examples(snapshot, data, test)
+        read_test_examples(snapshot, data, Path(test))

@@ -15,14 +15,34 @@ import os
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, wraps
+from itertools import islice
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Any,
+    ParamSpec,
+    Protocol,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    runtime_checkable,
+)
 
 from cpa.support.errors import CpaError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+@runtime_checkable
+class DataFrame(Protocol):
+    """A DataFrame of pandas, which is known by its methods so that pandas need not be installed."""
+
+    def itertuples(self) -> Any:
+        """The rows."""
+
 
 # The wider class that is accepted for an annotation.
 _ACCEPTED = {
@@ -32,15 +52,23 @@ _ACCEPTED = {
     float: numbers.Real,
     Path: os.PathLike,
 }
-_PLAIN_NAMES = {str: "a string", int: "a whole number", float: "a number", Path: "a path"}
+_PLAIN_NAMES = {
+    str: "a string",
+    int: "a whole number",
+    float: "a number",
+    Path: "a path",
+    os.PathLike: "a path",
+    Mapping: "a dictionary",
+    DataFrame: "a DataFrame",
+}
 # How to get an object of one of our classes, where that is not by calling the class.
 _MADE_BY = {
     "Inputs": "cpa.Inputs(workspace), or cpa.Inputs(entry=..., lines=...)",
     "Entry": "cpa.read_entry(path), or cpa.show(verb)",
     "Description": "cpa.Describer().transform(clauses)",
     "Pattern": "cpa.parse_pattern(text)",
-    "Line": "cpa.make_line(left, node, right), or cpa.read_lines(path); for running text, "
-    "use cpa.Tagger(workspace).tag(text)",
+    "Line": "cpa.make_line(left, node, right), or cpa.read_lines(path_or_dataframe); for running "
+    "text, use cpa.Tagger(workspace).tag(text)",
     "Clause": "cpa.Parser().clauses(lines); for running text, use cpa.Tagger(workspace).tag(text)",
 }
 # The call that was probably meant, by the function and the argument that is wrong.
@@ -50,7 +78,7 @@ _OTHER_CALLS = {
     ("train", "verb"): "For several verbs, use cpa.train_verbs or cpa.train_workspace.",
     ("cover", "verb"): "For every verb, use cpa.cover_workspace.",
     ("check", "verb"): "For every verb, use cpa.check_workspace.",
-    ("Describer.__init__", "lexicon"): "An encoder is given by name, as encoder=.",
+    ("Describer", "lexicon"): "An encoder is given by name, as encoder=.",
     ("Tagger.tag", "text"): "For many texts, use `pipe` or `rows`.",
 }
 
@@ -66,20 +94,31 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
     under `TYPE_CHECKING`.
     """
     signature = inspect.signature(function)
+    call_name = function.__qualname__.removesuffix(".__init__")
 
     @wraps(function)
     def call(*arguments: P.args, **keywords: P.kwargs) -> T:
         try:
             given = signature.bind(*arguments, **keywords).arguments
         except TypeError as error:
-            raise WrongCall(str(error), _usage(function)) from None
+            raise WrongCall(str(error), _usage(function, call_name)) from None
         annotations = _annotations(function)
         for name, value in given.items():
             if not _fits(value, annotations.get(name, Any)):
-                raise _wrong_argument(function, name, value)
+                raise _wrong_argument(function, name, value, call_name)
         return function(*arguments, **keywords)
 
     return call
+
+
+def require_parameters(estimator: object) -> None:
+    """Hold an estimator's attributes against its constructor, which scikit-learn forbids to check."""
+    constructor = type(estimator).__init__
+    for name, annotation in _annotations(constructor).items():
+        if name != "return" and not _fits(getattr(estimator, name), annotation):
+            raise _wrong_argument(
+                constructor, name, getattr(estimator, name), type(estimator).__name__
+            )
 
 
 @cache
@@ -102,10 +141,13 @@ def _is_of_kind(value: object, kind: Any) -> bool:
     if item is None:
         wanted = get_origin(kind) or kind
         return not isinstance(wanted, type) or isinstance(value, _ACCEPTED.get(wanted, wanted))
-    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+    # To iterate over a DataFrame gives the names of its columns.
+    if isinstance(value, str | bytes | DataFrame) or not isinstance(value, Iterable):
         return False
     if isinstance(value, Sequence) and len(value) > 0:
         return _fits(value[0], item)
+    if getattr(value, "ndim", 0) > 0:  # an array or a column, which a look does not use up
+        return all(_fits(first, item) for first in islice(value, 1))
     return True
 
 
@@ -121,7 +163,7 @@ def _item_annotation(kind: Any) -> Any:
     return get_args(kind)[0] if is_iterable and not issubclass(origin, Mapping) else None
 
 
-def _wrong_argument(function: Callable[..., Any], name: str, value: object) -> WrongCall:
+def _wrong_argument(function: Callable[..., Any], name: str, value: object, call: str) -> WrongCall:
     """The error for an argument of the wrong kind, which says how to get the right kind."""
     kinds = [kind for kind in _kinds(_annotations(function)[name]) if kind is not NoneType]
     item_kinds: list[Any] = []
@@ -131,20 +173,22 @@ def _wrong_argument(function: Callable[..., Any], name: str, value: object) -> W
     our_classes = [kind.__name__ for kind in kinds + item_kinds if _is_ours(kind)]
 
     advice = []
-    if any(_is_of_kind(value, kind) for kind in item_kinds):
+    if isinstance(value, DataFrame) and str in item_kinds:
+        advice.append("Give one of its columns.")
+    elif any(_is_of_kind(value, kind) for kind in item_kinds):
         advice.append("Put it in a list.")
     elif our_classes:
         made_by = _MADE_BY.get(our_classes[0], f"cpa.{our_classes[0]}(...)")
         advice.append(f"Make one with {made_by}.")
-    if other_call := _OTHER_CALLS.get((function.__qualname__, name)):
+    if other_call := _OTHER_CALLS.get((call, name)):
         advice.append(other_call)
-    advice.append(_usage(function))
+    advice.append(_usage(function, call))
     problem = f"`{name}` must be {' or '.join(map(_described, kinds))}, not {reprlib.repr(value)}"
     return WrongCall(problem, " ".join(advice))
 
 
 def _is_ours(kind: Any) -> bool:
-    return kind.__module__.startswith("cpa.")
+    return kind.__module__.startswith("cpa.") and kind is not DataFrame
 
 
 def _described(kind: Any) -> str:
@@ -153,15 +197,14 @@ def _described(kind: Any) -> str:
         return f"a list, each item {' or '.join(map(_described, _kinds(item)))}"
     if _is_ours(kind):
         return f"a cpa.{kind.__name__}"
-    return _PLAIN_NAMES.get(kind, f"a {kind.__name__}")
+    return _PLAIN_NAMES.get(get_origin(kind) or kind, f"a {kind.__name__}")
 
 
-def _usage(function: Callable[..., Any]) -> str:
+def _usage(function: Callable[..., Any], call: str) -> str:
     """A sentence that shows the function's parameters and their defaults."""
     parameters = [
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
         if parameter.name != "self"
     ]
-    name = function.__qualname__.removesuffix(".__init__")
-    return f"The call is cpa.{name}{inspect.Signature(parameters)}."
+    return f"The call is cpa.{call}{inspect.Signature(parameters)}."

@@ -1,13 +1,20 @@
-"""Where a verb's files come from: the workspace, files named outright, or the packaged example."""
+"""Where a verb's files come from: the workspace, files or data given outright, or the packaged example."""
 
 from __future__ import annotations
 
+import os
+import reprlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cpa.corpus.concordances.given_lines import LineSource
 from cpa.corpus.concordances.options import ReadOptions
+from cpa.io.memory import source_of
+from cpa.io.windows import file_stem
+from cpa.patterns.layouts.given_entry import EntrySource
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.support.arguments import WrongCall
 from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, choose, nearest, some
 from cpa.support.resources import resource
@@ -26,21 +33,44 @@ class Inputs:
 
     Attributes:
         workspace: The workspace's folder; by default, the current one.
-        lines: A concordance file to use in place of the workspace's.
-        entry: An entry file to use in place of the workspace's.
+        lines: Lines to use in place of the workspace's: a concordance file, a DataFrame, or a list
+            of `Line` objects, of sentences or of dictionaries.
+        entry: An entry to use in place of the workspace's: a file, an `Entry` or a DataFrame.
         reading: How to read the lines, where their layout is not recognised.
         annotator: Whose labels to use and change; by default, the main labels.
         parser: The name of a spaCy pipeline, or its folder.
         trees: `"record"` takes the Stanford trees of VPS records in place of the parser's.
+
+    Example:
+        Data in memory are copied, so that a later change to them has no effect.
+
+        >>> import cpa
+        >>> inputs = cpa.Inputs(entry=[{"number": 1, "pattern": "[[Human]] stir [[Food]]"}])
+        >>> cpa.show("stir", inputs).numbers
+        ('1',)
     """
 
     workspace: Path | str | None = None
-    lines: Path | str | None = None
-    entry: Path | str | None = None
+    lines: LineSource | None = None
+    entry: EntrySource | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
     annotator: str | None = None
     parser: str = DEFAULT_PARSER
     trees: str = "parser"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.workspace, str | os.PathLike | None):
+            problem = f"`workspace` must be a folder, not {reprlib.repr(self.workspace)}"
+            raise WrongCall(problem, "Give data by name, as in cpa.Inputs(lines=..., entry=...).")
+        for name in ("lines", "entry"):
+            given = getattr(self, name)
+            if not isinstance(given, str | os.PathLike | None):
+                object.__setattr__(self, name, source_of(given))
+
+
+def named_paths(inputs: Inputs) -> list[Path]:
+    """The entry and the lines that `inputs` name outright."""
+    return [Path(source_of(given)) for given in (inputs.entry, inputs.lines) if given]
 
 
 def workspace_of(inputs: Inputs) -> Workspace:
@@ -97,12 +127,14 @@ class VerbPaths:
         return example_workspace() if self.is_example else self.workspace
 
     def entry(self) -> Path | None:
-        """The entry file, if there is one."""
-        return Path(self.inputs.entry) if self.inputs.entry else self._source.entry_file(self.verb)
+        """The entry file, if there is one; `IN_MEMORY` for an entry that is in no file."""
+        given = self.inputs.entry
+        return Path(source_of(given)) if given else self._source.entry_file(self.verb)
 
     def lines(self) -> Path | None:
-        """The concordance file, if there is one."""
-        return Path(self.inputs.lines) if self.inputs.lines else self._source.lines_file(self.verb)
+        """The concordance file, if there is one; `IN_MEMORY` for lines that are in no file."""
+        given = self.inputs.lines
+        return Path(source_of(given)) if given else self._source.lines_file(self.verb)
 
     def labels(self) -> Path:
         """The label file of the annotator in `inputs`, which may not exist yet."""
@@ -118,7 +150,7 @@ class VerbPaths:
 
     def _missing(self, what: str, folder: str, option: str) -> CpaError:
         known = self.workspace.verbs(folder)
-        usual_path = self.workspace.root / folder / f"{self.verb}.tsv"
+        usual_path = self.workspace.root / folder / f"{file_stem(self.verb)}.tsv"
         fix = f"Put the file at {usual_path}, or name it with {option}."
         if close := nearest(self.verb, known):
             fix = f"Did you mean '{close}'? {fix}"

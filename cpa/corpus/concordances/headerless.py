@@ -21,10 +21,9 @@ from cpa.corpus.concordances.hit_columns import (
 )
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.hits import Hit, form_finder, is_marked
-from cpa.io.files import TextFile
 from cpa.io.tables.columns import is_filled, row_widths, stripped_columns, usual_width
 from cpa.io.tables.delimited import QuotingError, Row
-from cpa.io.tables.sources import RowSource, only_sheet, row_sources
+from cpa.io.tables.sources import RowSource, TableFile, only_sheet, row_sources
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
 
@@ -53,7 +52,7 @@ class _Layout:
     joiner: str
 
 
-def read(file: TextFile, options: ReadOptions) -> Iterator[Hit] | None:
+def read(file: TableFile, options: ReadOptions) -> Iterator[Hit] | None:
     """The hits of a table with no header; None if no column of it holds hits."""
     by_sheet = {}
     for source in sorted(row_sources(file, options.sheet), key=_evenness, reverse=True):

@@ -14,10 +14,13 @@ from cpa.corpus.concordances import (
     text_lines,
     vps,
 )
+from cpa.corpus.concordances.given_lines import as_table
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.declarations import DRAW_LINES, SENSEVAL, declaration_in
 from cpa.corpus.hits import Hit
 from cpa.io.files import TextFile, head, opening_text
+from cpa.io.memory import InMemory
+from cpa.io.tables.sources import TableFile
 from cpa.io.tables.workbooks import is_workbook
 from cpa.support.errors import CpaError, choose, some
 from cpa.support.signatures import seems
@@ -58,8 +61,10 @@ _OTHER_FILES = (
 )
 
 
-def read_hits(file: TextFile, options: ReadOptions) -> tuple[str, Iterator[Hit]]:
+def read_hits(file: TableFile, options: ReadOptions) -> tuple[str, Iterator[Hit]]:
     """The name of the first reader that recognises a file, and the file's hits."""
+    if isinstance(file, InMemory):
+        return _read_from_memory(as_table(file), options)
     in_workbook = is_workbook(file.path)
     if not head(file.path).strip(_BLANK_BYTES):
         raise CpaError("the file is empty", "Add lines, or draw some with `cpa concordance`.")
@@ -73,6 +78,21 @@ def read_hits(file: TextFile, options: ReadOptions) -> tuple[str, Iterator[Hit]]
     if options.columns:
         raise CpaError(f"no header row has {some(options.columns.values())}", "Check --column.")
     raise _not_recognised(start)
+
+
+def _read_from_memory(given: InMemory, options: ReadOptions) -> tuple[str, Iterator[Hit]]:
+    header, *rows = given.rows
+    if not rows:
+        raise CpaError("there are no lines", "Give at least one.")
+    is_named = any(header) or options.columns
+    hits = table.read(given, options) if is_named else headerless.read(given, options)
+    if hits is None:
+        raise CpaError(
+            f"no concordance lines recognised in the columns {some(header, len(header))}",
+            "Name the columns left, node and right, or sentence; or say which is which, as in "
+            '`cpa.ReadOptions(columns={"sentence": "Example", "label": "Code"})`.',
+        )
+    return ("table" if is_named else "kwic"), hits
 
 
 def _readers_to_try(options: ReadOptions, in_workbook: bool, start: str) -> tuple[str, ...]:

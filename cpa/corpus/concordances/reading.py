@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from cpa.corpus.concordances.given_lines import LineSource, checked_lines, holds_lines
 from cpa.corpus.concordances.layouts import read_hits
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.concordances.research_sheets import with_targets
@@ -21,6 +22,8 @@ from cpa.corpus.lines import Line
 from cpa.corpus.markup import with_known_marks, without_entities_or_marks, without_tags
 from cpa.corpus.targets import locate
 from cpa.io.files import TextFile
+from cpa.io.memory import InMemory, source_of
+from cpa.io.tables.sources import TableFile
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 
@@ -29,7 +32,7 @@ _FEWEST_TARGETS_TO_REFUSE = 3
 
 
 def read_lines(
-    path: Path | str, verb: str | None = None, options: ReadOptions | None = None
+    path: LineSource, verb: str | None = None, options: ReadOptions | None = None
 ) -> Iterator[Line]:
     """The lines of a concordance file in any layout, in the file's order.
 
@@ -38,6 +41,7 @@ def read_lines(
 
     Args:
         path: A table, a workbook, an export of a corpus tool, or text with a sentence on each line.
+            In place of a file: a DataFrame, or a list of lines, sentences or dictionaries.
         verb: The base form of the verb whose forms are the targets. It is needed only if the
             targets are unmarked, and neither the file's name nor its lines show the verb.
         options: The layout, sheet, columns or encoding, where these are not recognised.
@@ -57,11 +61,23 @@ def read_lines(
         [('2', 'She <threw> it away.')]
     """
     options = replace(options or ReadOptions(), verb=verb.lower() if verb else None)
-    file = TextFile(Path(path), options.encoding)
+    source = source_of(path)
+    file = source if isinstance(source, InMemory) else TextFile(source, options.encoding)
     try:
-        yield from with_ids(_lines(file, options))
+        if isinstance(file, InMemory) and holds_lines(file):
+            yield from with_ids(_given_lines(file, options.verb))
+        else:
+            yield from with_ids(_lines(file, options))
     except CpaError as error:
         raise error.at(file.path) from None
+
+
+def _given_lines(given: InMemory, verb: str | None) -> list[Line]:
+    lines = list(checked_lines(given))
+    if verb:
+        sample = [Hit(line.left, line.node, row=line.row) for line in lines[:_SAMPLE_ROWS]]
+        _require_verb(sample, verb)
+    return lines
 
 
 class _Located(NamedTuple):
@@ -72,7 +88,7 @@ class _Located(NamedTuple):
     possible_targets: int
 
 
-def _lines(file: TextFile, options: ReadOptions) -> Iterator[Line]:
+def _lines(file: TableFile, options: ReadOptions) -> Iterator[Line]:
     path = file.path
     layout, hits = read_hits(file, options)
     hits = with_targets(map(_with_known_marks, hits), options.verb, path)

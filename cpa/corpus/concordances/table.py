@@ -15,11 +15,10 @@ from cpa.corpus.line_ids import added_decimals
 from cpa.corpus.lines import COLUMNS
 from cpa.corpus.markup import without_entities_or_marks
 from cpa.corpus.measures import share
-from cpa.io.files import TextFile
 from cpa.io.tables.columns import column_key, find_column
 from cpa.io.tables.delimited import Row
 from cpa.io.tables.reading import Table, find_table
-from cpa.io.tables.sources import WORKBOOK
+from cpa.io.tables.sources import WORKBOOK, TableFile
 from cpa.semantics.words.verbs import verb_bases
 
 # For each role, such as `label` or `left`, its column. Only AntConc's contexts have several.
@@ -41,7 +40,7 @@ _NUMBER_OR_NOTATION = re.compile(r"\d|\[\[|\[[A-Z]")
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
-def read(file: TextFile, options: ReadOptions) -> Iterator[Hit] | None:
+def read(file: TableFile, options: ReadOptions) -> Iterator[Hit] | None:
     """The hits of a table whose columns are named, by its header or by the user; otherwise None."""
     chosen = options.columns
     table = find_table(file, lambda row: bool(_find_roles(row, chosen)), options.sheet)

@@ -59,6 +59,7 @@ class Document:
     @classmethod
     def read(cls, table: Table, data: bytes) -> Document:
         """The document of a delimited table, given the bytes of its file as `data`."""
+        assert isinstance(table.file, TextFile)
         codec = _codec_to_write_back(table.file, data)
         text = data.decode(codec)
         lines = io.StringIO(text.removeprefix(_BYTE_ORDER_MARK), newline="").readlines()

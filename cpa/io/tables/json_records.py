@@ -12,7 +12,7 @@ from cpa.io.tables.delimited import Row
 from cpa.support.cache import fingerprint
 from cpa.support.errors import CpaError
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 _COMMENT = re.compile(r"\s*(?:#|//|```).*\n?")
 # Perhaps a few comments, perhaps the bracket of an array, and then an object's first key.
 _OPENING = re.compile(r'(?:\s*(?:#|//|```).*\n){0,5}?\s*(?P<array>\[\s*)?\{\s*"[^"\n]*"\s*:')

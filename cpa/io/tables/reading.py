@@ -13,7 +13,7 @@ from unicodedata import normalize
 from cpa.io.files import TextFile
 from cpa.io.tables.columns import column_key, find_column, is_filled, without_repeated_names
 from cpa.io.tables.delimited import DELIMITERS, QuotingError, Row
-from cpa.io.tables.sources import RowSource, only_sheet, row_sources
+from cpa.io.tables.sources import RowSource, TableFile, only_sheet, row_sources
 from cpa.support.errors import CpaError
 
 _MOST_ROWS_TO_HEADER = 100
@@ -35,7 +35,7 @@ class Table:
         preamble: The rows above the header, such as a title.
     """
 
-    file: TextFile
+    file: TableFile
     source: RowSource
     header: list[str]
     preamble: list[list[str]]
@@ -47,7 +47,7 @@ class Table:
 
     @property
     def kind(self) -> str:
-        """The delimiter, or `sources.JSON`, or `sources.WORKBOOK`."""
+        """The delimiter, or one of `JSON`, `WORKBOOK` and `MEMORY` in `sources`."""
         return self.source.kind
 
     @property
@@ -125,10 +125,11 @@ class Table:
 
 
 def find_table(
-    file: Path | TextFile, is_header: Callable[[list[str]], bool], sheet: str | None = None
+    file: Path | TableFile, is_header: Callable[[list[str]], bool], sheet: str | None = None
 ) -> Table | None:
     """The table whose header `is_header` accepts, below any title rows."""
-    file = TextFile.of(file)
+    if isinstance(file, Path):
+        file = TextFile(file)
     by_sheet: dict[str, Table] = {}
     try:
         for source in row_sources(file, sheet):
@@ -145,7 +146,7 @@ def find_table(
 
 
 def read_records(
-    file: Path | TextFile, columns: Mapping[str, Sequence[str]], required: Sequence[str]
+    file: Path | TableFile, columns: Mapping[str, Sequence[str]], required: Sequence[str]
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """The records (see `Table.records`) of the table that has a column for each `required` key."""
 
@@ -155,12 +156,12 @@ def read_records(
     table = find_table(file, is_header)
     if table is None:
         fix = f"Start the table with a row that names the columns {', '.join(required)}."
-        raise CpaError("no header row found", fix, TextFile.of(file).path)
+        raise CpaError("no header row found", fix, file if isinstance(file, Path) else file.path)
     return table.records(columns)
 
 
 def _table_in(
-    file: TextFile, source: RowSource, is_header: Callable[[list[str]], bool]
+    file: TableFile, source: RowSource, is_header: Callable[[list[str]], bool]
 ) -> Table | None:
     preamble: list[list[str]] = []
     with suppress(QuotingError):  # above the header, it only says that this is not the delimiter

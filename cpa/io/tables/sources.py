@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from cpa.io.files import TextFile
+from cpa.io.memory import InMemory
 from cpa.io.tables.delimited import DELIMITERS, Row, delimited_rows
 from cpa.io.tables.json_records import has_json_records, json_rows
 from cpa.io.tables.workbooks import is_workbook, sheet_names, sheet_rows
@@ -17,6 +18,8 @@ from cpa.support.errors import CpaError, choose
 T = TypeVar("T")
 WORKBOOK = "xlsx"
 JSON = "jsonl"
+MEMORY = "memory"
+TableFile = TextFile | InMemory
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +27,7 @@ class RowSource:
     """One way of reading a file as rows.
 
     Attributes:
-        kind: The delimiter, or `JSON`, or `WORKBOOK` for a workbook of any kind.
+        kind: The delimiter, or `JSON`, `MEMORY`, or `WORKBOOK` for a workbook of any kind.
         rows: Reads the rows from the top, each time that it is called.
         sheet: The name of the sheet, in a workbook.
     """
@@ -34,8 +37,11 @@ class RowSource:
     sheet: str = ""
 
 
-def row_sources(file: TextFile, sheet: str | None = None) -> list[RowSource]:
+def row_sources(file: TableFile, sheet: str | None = None) -> list[RowSource]:
     """The ways in which a file could be a table. Of a workbook, only `sheet` if that is named."""
+    if isinstance(file, InMemory):
+        rows = file.rows  # the header has the number 0, so that the first row is line 1
+        return [RowSource(MEMORY, lambda: enumerate(map(list, rows)))]
     if is_workbook(file.path):
         names = sheet_names(file.path)
         if sheet:
