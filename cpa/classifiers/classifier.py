@@ -36,8 +36,21 @@ class Classifier(ABC):
         """Learn from labelled lines. The lines of one group are held out together in tuning."""
 
     @abstractmethod
-    def decision_function(self, X: Sequence[Description]) -> np.ndarray:
+    def scores(self, X: Sequence[Description]) -> np.ndarray:
         """The scores, with a row for each line and a column for each class."""
+
+    def decision_function(self, X: Sequence[Description]) -> np.ndarray:
+        """The scores in the shape that scikit-learn expects.
+
+        Args:
+            X: The lines' descriptions.
+
+        Returns:
+            An array with a row for each line and a column for each of `classes_`. With two
+            classes it has one number for each line, which is positive if the second is likelier.
+        """
+        scores = self.scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict_proba(self, X: Sequence[Description]) -> np.ndarray:
         """The probability of each class for each line.
@@ -48,7 +61,7 @@ class Classifier(ABC):
         Returns:
             An array with a row for each line and a column for each of `classes_`.
         """
-        return probabilities(self.decision_function(X) / self.temperature_, self.doubt_)
+        return probabilities(self.scores(X) / self.temperature_, self.doubt_)
 
     def predict(self, X: Sequence[Description]) -> np.ndarray:
         """The likeliest label of each line.
@@ -59,7 +72,7 @@ class Classifier(ABC):
         Returns:
             An array of labels.
         """
-        scores = self.decision_function(X)  # first, as it reports a classifier that is not fitted
+        scores = self.scores(X)  # first, as it reports a classifier that is not fitted
         return self.classes_[scores.argmax(axis=1)]
 
     @property

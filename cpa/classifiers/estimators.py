@@ -11,6 +11,8 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from cpa.classifiers.classifier import Classifier
@@ -19,15 +21,22 @@ from cpa.classifiers.paper.classifier import LEARNERS, SelectingClassifier
 from cpa.classifiers.paper.sets import PAPER_MODELS
 from cpa.features.description import ClauseDescriber, Description
 from cpa.features.paper import PaperFeatures, binary_matrix
-from cpa.patterns.model import Entry
-from cpa.semantics.lexicon import SemanticLexicon
-from cpa.senses.encoder import Encoder
-from cpa.support.arguments import checked
+from cpa.support.arguments import checked, require_parameters
 from cpa.support.errors import CpaError
 from cpa.syntax.clause import Clause
 
 
-class FeatureExtractor(PaperFeatures, TransformerMixin, BaseEstimator):
+class _ListEstimator(BaseEstimator):
+    """An estimator that takes a list of clauses or of descriptions, and no matrix."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.one_d_array = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+
+class FeatureExtractor(PaperFeatures, TransformerMixin, _ListEstimator):
     """A transformer from clauses to a matrix of the binary features of Holub et al. (2012).
 
     Args:
@@ -78,6 +87,7 @@ class FeatureExtractor(PaperFeatures, TransformerMixin, BaseEstimator):
         Raises:
             CpaError: If `clauses` is not a list of clauses.
         """
+        require_parameters(self)
         self.names_ = self.vocabulary([self.features(clause) for clause in clauses])
         return self
 
@@ -93,8 +103,10 @@ class FeatureExtractor(PaperFeatures, TransformerMixin, BaseEstimator):
             `names_`.
 
         Raises:
+            NotFittedError: If `fit` has not been called.
             CpaError: If `clauses` is not a list of clauses.
         """
+        check_is_fitted(self)
         return binary_matrix([self.features(clause) for clause in clauses], self.names_)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
@@ -106,10 +118,11 @@ class FeatureExtractor(PaperFeatures, TransformerMixin, BaseEstimator):
         Returns:
             `names_`, as an array.
         """
+        check_is_fitted(self)
         return np.array(self.names_, dtype=object)
 
 
-class Describer(ClauseDescriber, TransformerMixin, BaseEstimator):
+class Describer(ClauseDescriber, TransformerMixin, _ListEstimator):
     """A transformer from clauses to the descriptions that the two classifiers take.
 
     `transform` works without `fit`. With an entry and an encoder, `fit` gives the matcher other
@@ -121,19 +134,32 @@ class Describer(ClauseDescriber, TransformerMixin, BaseEstimator):
         lexicon: The semantic types of nouns. By default, the shipped lexicon.
         encoder: The encoder that gives the vectors. `ContextClassifier` needs one, such as
             `cpa.Encoder()`, and `PaperClassifier` does not.
-
-    Raises:
-        CpaError: If an argument is of the wrong kind.
     """
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags
+
     @checked
-    def __init__(
-        self,
-        entry: Entry | None = None,
-        lexicon: SemanticLexicon | None = None,
-        encoder: Encoder | None = None,
-    ) -> None:
-        super().__init__(entry, lexicon, encoder)
+    def fit(self, clauses: Sequence[Clause], y: object = None) -> Self:
+        """Keep a sample of the verb's clauses, among which the matcher will find neighbours.
+
+        Args:
+            clauses: Clauses of the verb, labelled or not. They are used only if there is both an
+                entry and an encoder.
+            y: Ignored. scikit-learn's pipelines pass the labels to every step.
+
+        Returns:
+            This describer.
+
+        Raises:
+            CpaError: If `clauses` is not a list of clauses, or an argument of the constructor is
+                of the wrong kind.
+        """
+        require_parameters(self)
+        self.reference_ = None  # an earlier fit may have had another entry
+        return super().fit(list(clauses))
 
     @checked
     def transform(self, clauses: Sequence[Clause]) -> list[Description]:
@@ -146,30 +172,35 @@ class Describer(ClauseDescriber, TransformerMixin, BaseEstimator):
             A description for each clause.
 
         Raises:
-            CpaError: If `clauses` is not a list of clauses.
+            CpaError: As for `fit`.
         """
-        return super().transform(clauses)
+        require_parameters(self)
+        return super().transform(list(clauses))
 
 
-class _CheckedClassifier(Classifier, ClassifierMixin, BaseEstimator):
+class _CheckedClassifier(Classifier, ClassifierMixin, _ListEstimator):
     """The checks for mistakes that a user's program can make, and the commands cannot."""
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classes_")
 
     def _checked_labels(self, X: Sequence[Description], y: Any, groups: Any) -> list[Any]:
         """The labels as a list, once it is clear that there is one for each description."""
-        labels = np.asarray(y).tolist()
+        labels = [] if y is None else np.asarray(y).tolist()
         groups_fit = groups is None or len(groups) == len(X)
         if len(X) == 0 or len(labels) != len(X) or not groups_fit:
             problem = f"there are {len(X)} descriptions and {len(labels)} labels"
             raise CpaError(problem, "Give each description one label, and one group or none.")
+        check_classification_targets(labels)
         return labels
 
     def _checked_scores(
-        self, X: Sequence[Description], decision_function: Callable[..., np.ndarray]
+        self, X: Sequence[Description], score: Callable[..., np.ndarray]
     ) -> np.ndarray:
-        check_is_fitted(self, "classes_")
+        check_is_fitted(self)
         if len(X) == 0:
             return np.zeros((0, len(self.classes_)))
-        return decision_function(X)
+        return score(list(X))
 
 
 class ContextClassifier(LeastSquaresClassifier, _CheckedClassifier):
@@ -226,7 +257,7 @@ class ContextClassifier(LeastSquaresClassifier, _CheckedClassifier):
         return super().fit(descriptions, labels, groups)
 
     @checked
-    def decision_function(self, X: Sequence[Description]) -> np.ndarray:
+    def scores(self, X: Sequence[Description]) -> np.ndarray:
         """The score of each class for each line.
 
         Args:
@@ -239,7 +270,7 @@ class ContextClassifier(LeastSquaresClassifier, _CheckedClassifier):
             NotFittedError: If `fit` has not been called.
             CpaError: If `X` is not a list of descriptions.
         """
-        return self._checked_scores(X, super().decision_function)
+        return self._checked_scores(X, super().scores)
 
 
 class PaperClassifier(SelectingClassifier, _CheckedClassifier):
@@ -299,7 +330,7 @@ class PaperClassifier(SelectingClassifier, _CheckedClassifier):
         return super().fit(list(X), self._checked_labels(X, y, groups), groups, sets)
 
     @checked
-    def decision_function(self, X: Sequence[Description]) -> np.ndarray:
+    def scores(self, X: Sequence[Description]) -> np.ndarray:
         """The score of each class for each line.
 
         Args:
@@ -312,7 +343,7 @@ class PaperClassifier(SelectingClassifier, _CheckedClassifier):
             NotFittedError: If `fit` has not been called.
             CpaError: If `X` is not a list of descriptions.
         """
-        return self._checked_scores(X, super().decision_function)
+        return self._checked_scores(X, super().scores)
 
 
 def _require_one_of(parameter: str, value: str, choices: Sequence[str]) -> None:

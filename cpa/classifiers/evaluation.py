@@ -149,7 +149,7 @@ def cross_validate(
         training, held_out = examples.take(train), examples.take(test)
         with reporting(silent):
             classifier = training.fit(make_classifier())
-        fold_scores = classifier.decision_function(held_out.descriptions)
+        fold_scores = classifier.scores(held_out.descriptions)
         scored_folds.append((test, classifier.classes_, fold_scores))
         del classifier  # or two would be in memory at once
         right_by_baseline += held_out.labels.count(training.commonest)

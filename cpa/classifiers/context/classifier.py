@@ -217,7 +217,7 @@ class LeastSquaresClassifier(Classifier):
         is_unclassified = self.classes_ == UNCLASSIFIED
         return prior * np.where(is_unclassified, self.matcher_prior_.unclassified_weight, 1)
 
-    def decision_function(self, X: Sequence[Description]) -> np.ndarray:
+    def scores(self, X: Sequence[Description]) -> np.ndarray:
         """The mix of the SVM's output and the log prior, for each line and class."""
         prior = self._prior(X)
         kernel = self._to_kernel(self.likeness(X))

@@ -82,7 +82,7 @@ class SelectingClassifier(Classifier):
         self._parameters = tuned.parameters
         self.selection_accuracy_ = tuned.accuracy
 
-    def decision_function(self, X: Sequence[Description]) -> np.ndarray:
+    def scores(self, X: Sequence[Description]) -> np.ndarray:
         """The learner's score for each line and class."""
         matrix = with_bias_column(self.features(X))
         if self.learner == "svm":

@@ -10,6 +10,8 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.model_selection import check_cv
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
@@ -105,7 +107,8 @@ class GreedySelector(SelectorMixin, BaseEstimator):
             ValueError: If `X` is not binary, or `X` and `y` differ in length.
             CpaError: If the direction or the learner is unknown.
         """
-        X, y = validate_data(self, X, y, accept_sparse="csr")
+        X, y = validate_data(self, X, y, accept_sparse="csr", ensure_min_samples=2)
+        check_classification_targets(y)
         if sparse.issparse(X):
             X = X.toarray()
         if not np.isin(X, (0, 1)).all():
@@ -121,6 +124,12 @@ class GreedySelector(SelectorMixin, BaseEstimator):
         is_changed[[step.feature for step in self.trace_ if step.kept]] = True
         self.support_ = is_changed if forward else ~is_changed
         return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.required = True
+        return tags
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)
