@@ -19,11 +19,14 @@ REFERENCE = Path(__file__).parent.parent / "reference"
 STOCK = [json.loads(row) for row in (REFERENCE / "trees.jsonl").read_text("utf-8").splitlines()]
 
 
-def agreement(tree, stock_tokens):
-    """For each token, whether it has the stock model's tag, head, label and entity."""
+def annotations(tree):
+    """Each token's tag, head, label and entity."""
     tokens = zip(tree.tags, tree.heads, tree.labels, tree.entities, strict=True)
-    ours = [" ".join(map(str, token)) for token in tokens]
-    return [our == their for our, their in zip(ours, stock_tokens, strict=True)]
+    return [" ".join(map(str, token)) for token in tokens]
+
+
+def agreement(tree, other_annotations):
+    return [our == their for our, their in zip(annotations(tree), other_annotations, strict=True)]
 
 
 @pytest.mark.slow
@@ -36,12 +39,25 @@ def test_the_converted_parser_gives_the_stock_models_trees():
     assert np.mean(long_text) > 0.97
 
 
+def mixed_texts():
+    return [line.text for line in example_lines(24)] + ["", " ", "Go.", STOCK[-1]["text"]]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [cpa.Parser().name, FAST_PARSER])
-def test_a_tree_does_not_depend_on_the_lines_beside_it(name):
-    texts = [line.text for line in example_lines(24)] + ["", " ", "Go.", STOCK[-1]["text"]]
-    parser = cpa.Parser(name)
+def test_a_fast_tree_does_not_depend_on_the_lines_beside_it():
+    texts, parser = mixed_texts(), cpa.Parser(FAST_PARSER)
     assert parser.parse(texts) == [parser.parse([text])[0] for text in texts]
+
+
+@pytest.mark.slow
+def test_the_lines_beside_it_change_an_accurate_tree_only_by_rounding():
+    """Some processors round the products of 8-bit matrices differently in another batch."""
+    texts, parser = mixed_texts(), cpa.Parser(cached=False)
+    together = parser.parse(texts)
+    assert together == parser.parse(texts)
+    alone = [parser.parse([text])[0] for text in texts]
+    same = [agreement(one, annotations(other)) for one, other in zip(together, alone, strict=True)]
+    assert np.concatenate(same).mean() > 0.99
 
 
 @pytest.mark.slow
