@@ -82,5 +82,5 @@ def write_to_stdout(text: str, flush: bool = False) -> None:
         print(text, end="", flush=flush)
     except OSError as error:
         if IS_WINDOWS and error.errno == errno.EINVAL:
-            raise BrokenPipeError from error
+            raise BrokenPipeError(errno.EPIPE, "Broken pipe") from error
         raise

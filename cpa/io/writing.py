@@ -115,11 +115,11 @@ def new_folder(path: Path) -> Iterator[Path]:
 @contextmanager
 def temporary_folder(parent: Path) -> Iterator[Path]:
     """A folder inside `parent`, which is removed after the block, or else by the next run."""
-    with (
-        scratch_folder(parent) as shared,
-        tempfile.TemporaryDirectory(dir=shared, ignore_cleanup_errors=True) as folder,
-    ):
-        yield Path(folder)
+    with scratch_folder(parent) as shared:
+        # Other libraries write here, and may not know Windows' form for long paths.
+        usual_form = parent.resolve() / shared.name
+        with tempfile.TemporaryDirectory(dir=usual_form, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
 
 
 def _remove_old_partial_folders(parent: Path) -> None:

@@ -183,7 +183,10 @@ def _wrong_argument(function: Callable[..., Any], name: str, value: object, call
     if other_call := _OTHER_CALLS.get((call, name)):
         advice.append(other_call)
     advice.append(_usage(function, call))
-    problem = f"`{name}` must be {' or '.join(map(_described, kinds))}, not {reprlib.repr(value)}"
+    separator = "; or " if len(kinds) > 2 else " or "
+    problem = (
+        f"`{name}` must be {separator.join(map(_described, kinds))}, not {reprlib.repr(value)}"
+    )
     return WrongCall(problem, " ".join(advice))
 
 

@@ -50,6 +50,7 @@ def test_lines_with_no_header(given):
 def test_rows_are_read_back_as_what_they_came_from():
     lines, entry = example_lines(30), cpa.read_entry(EXAMPLE_ENTRY)
     assert list(cpa.read_lines(pd.DataFrame(cpa.rows_of(lines)))) == lines
+    assert list(cpa.read_lines(pd.DataFrame(lines), "throw")) == lines
     assert list(cpa.read_lines(pd.read_table(EXAMPLE_LINES).head(30))) == lines
     assert cpa.read_entry(pd.DataFrame(cpa.rows_of(entry))).rows == entry.rows
     assert cpa.read_entry(entry).rows == entry.rows

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from os import PathLike
 
 from cpa.corpus.labels import clean_label
@@ -38,7 +38,11 @@ def checked_lines(given: InMemory) -> Iterator[Line]:
 def as_table(given: InMemory) -> InMemory:
     """The data as a table: our own for lines, and one column for sentences."""
     if given.rows:
-        return given
+        header = list(given.rows[0])
+        # `pandas.DataFrame(lines)` has a column for each field. Its `context` is not the sentence.
+        if {field.name for field in fields(Line)} <= set(header):
+            header[header.index("context")] = "beyond the sentence"
+        return InMemory(rows=[header, *given.rows[1:]])
     if holds_lines(given):
         return InMemory.of_table(*line_table((line, ()) for line in checked_lines(given)))
     for item in given.objects:
