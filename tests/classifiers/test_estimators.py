@@ -69,7 +69,7 @@ def test_mistakes_in_setting_up_are_named():
     entry = cpa.show("throw")
     labels = ["1", "2", "1", "2"]
     with pytest.raises(cpa.CpaError, match="encoder="):
-        cpa.Describer(entry, cpa.Encoder())
+        cpa.Describer(entry, cpa.Encoder()).fit(clauses)
 
     without_vectors = cpa.Describer().transform(clauses)
     with pytest.raises(cpa.CpaError, match="no vectors"):
