@@ -144,6 +144,7 @@ from .patterns.model import Problem as Problem
 from .patterns.model import Slot as Slot
 from .patterns.model import VerbForm as VerbForm
 from .patterns.notation import parse_pattern as parse_pattern
+from .reports.rows import rows_of as rows_of
 from .semantics.lexicon import SemanticLexicon as SemanticLexicon
 from .semantics.phrase import Phrase as Phrase
 from .senses.encoder import Encoder as Encoder

@@ -29,7 +29,7 @@ Python's `help` shows its docstring."""
 
 # Each subject, with the modules and packages of `cpa` whose public names it lists, in that order.
 SUBJECTS = {
-    "Setting up": "commands.init commands.download workspace.inputs support",
+    "Setting up": "commands.init commands.download workspace.inputs reports.rows support",
     "Concordances": "commands.concordance commands.convert corpus",
     "Sketches and searches": "commands.sketch sketches",
     "Entries": "commands.show commands.check patterns",

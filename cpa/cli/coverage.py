@@ -45,8 +45,9 @@ def coverage(
     from cpa.commands.coverage import cover, cover_workspace
     from cpa.reports.coverage import coverage_report, workspace_report
     from cpa.reports.coverage_pages import coverage_page, workspace_page
+    from cpa.workspace.inputs import named_paths
 
-    page = PageOutput(html, force, [inputs.entry, inputs.lines])
+    page = PageOutput(html, force, named_paths(inputs))
     if verb:
         verb_coverage = cover(verb, inputs, by, encoder=encoder)
         page.write(coverage_page, verb_coverage)

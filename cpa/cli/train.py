@@ -99,8 +99,9 @@ def train(
     from cpa.reports.train import training_report, workspace_training_report
     from cpa.reports.train_comparison import comparison_report
     from cpa.reports.train_pages import comparison_page, training_page
+    from cpa.workspace.inputs import named_paths
 
-    page = PageOutput(html, force, [inputs.entry, inputs.lines])
+    page = PageOutput(html, force, named_paths(inputs))
     if output and html and output.resolve() == html.resolve():
         raise CpaError("-o and --html name one file", "Give the page another name.", html)
     if (compare and (output or curve)) or (weights and not compare):

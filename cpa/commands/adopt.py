@@ -8,7 +8,9 @@ from pathlib import Path
 
 from cpa.adjudication import unanimous_labels
 from cpa.checks.labels import is_valid_label
+from cpa.corpus.concordances.given_lines import LineSource
 from cpa.corpus.lines import Line
+from cpa.io.memory import source_of
 from cpa.io.tables.columns import column_key
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
@@ -49,7 +51,7 @@ class AdoptionSummary:
 
 
 def adopt(
-    verb: str, sheet: Path | str, inputs: Inputs | None = None, *, numbers: str | None = None
+    verb: str, sheet: LineSource, inputs: Inputs | None = None, *, numbers: str | None = None
 ) -> AdoptionSummary:
     """Take an adjudicated sheet's labels into `labels/`, as one step that can be undone.
 
@@ -59,7 +61,8 @@ def adopt(
 
     Args:
         verb: The verb's base form.
-        sheet: The table that `agree` wrote, with its `label` column filled in.
+        sheet: The table that `agree` wrote, with its `label` column filled in. It may be a
+            DataFrame.
         inputs: The workspace. By default, the current folder.
         numbers: If patterns were renumbered after the sheet was written, whether its labels use
             the `old` numbers or the `new` ones.
@@ -72,14 +75,15 @@ def adopt(
             verb lacks; if it has a note but no label for a sentence that has been corrected; or if
             the numbers of the workspace's labels are in doubt. Nothing is then changed.
     """
+    source = source_of(sheet)
     with changing(verb, inputs) as snapshot:
         require_no_doubt(snapshot)
         for unused in unused_files(snapshot.workspace, snapshot.verb):
             log.warning(f"{unused.path}: {unused.message}.")
-        disputed = sheet_lines(Path(sheet), snapshot)
+        disputed = sheet_lines(source, snapshot)
         sheet_keys = keys_in_sheet(disputed) if numbers and numbers.lower() == OLD else {}
-        disputed = in_todays_numbers(disputed, snapshot, Path(sheet), numbers)
-        adjudicated = _adjudicated_labels(disputed, snapshot, Path(sheet))
+        disputed = in_todays_numbers(disputed, snapshot, Path(source), numbers)
+        adjudicated = _adjudicated_labels(disputed, snapshot, Path(source))
 
         labels = reconcile(snapshot).current
         present = labels.values(LABEL)

@@ -14,6 +14,7 @@ from cpa.corpus.corpora import Corpus, Skipped
 from cpa.corpus.lines import Line, line_table
 from cpa.corpus.sampling import Search, UseTest
 from cpa.io.tables.writing import TABLE_SUFFIXES
+from cpa.io.windows import file_stem
 from cpa.sketches.queries import Query
 from cpa.support.defaults import DEFAULT_ENCODER, FAST_PARSER
 from cpa.support.errors import CpaError, some
@@ -281,7 +282,7 @@ def _targets(
     kept = {}
     existing = {verb_of(path): path for path in Workspace(folder).files("")}
     for verb in dict.fromkeys(checked_name("a verb", name.lower()) for name in verbs):
-        path = existing.get(verb, folder / f"{verb}.tsv")
+        path = existing.get(verb, folder / f"{file_stem(verb)}.tsv")
         try:
             if add and verb in existing:
                 targets[verb] = Sample(path, verb)

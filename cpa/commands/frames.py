@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cpa.commands.download import announce_downloads
+from cpa.corpus.concordances.given_lines import LineSource
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.corpora import Corpus, Skipped, chunks
 from cpa.corpus.lines import line_table
@@ -23,6 +24,7 @@ from cpa.frames.sampling import UseSample
 from cpa.frames.tagging import frames_of_lines
 from cpa.frames.verb_lists import read_verb_list
 from cpa.io.files import count_lines
+from cpa.io.memory import source_of
 from cpa.senses.encoder import Encoder
 from cpa.support.cache import digest
 from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
@@ -59,7 +61,7 @@ class FrameLexiconSummary:
 
 
 def tag_frames(
-    path: Path | str,
+    path: LineSource,
     output: Path | str | None = None,
     *,
     verb: str | None = None,
@@ -73,7 +75,7 @@ def tag_frames(
     `particle`. They are empty for a noun, or a participle before one.
 
     Args:
-        path: A file of concordance lines, in any layout.
+        path: A file of concordance lines, in any layout; or lines in memory, as for `Inputs`.
         output: The table to write. By default it is printed.
         verb: The verb, if the file does not show it.
         options: How to read the file.
@@ -86,15 +88,16 @@ def tag_frames(
     Raises:
         CpaError: If the lines cannot be read, or the output cannot be written.
     """
-    target = Output.for_table(output, force, [path])
+    source = source_of(path)
+    target = Output.for_table(output, force, [Path(source)])
     # The fast parser is little slower than its cache, and names cost it a third of its time.
     is_fast = parser == FAST_PARSER
     line_parser = Parser(parser, entities=not is_fast, cached=not is_fast)
     announce_downloads(line_parser)
     line_parser.fetch()
-    tagged = frames_of_lines(current_lines(path, verb, options), line_parser)
+    tagged = frames_of_lines(current_lines(source, verb, options), line_parser)
     rows = ((line, _frame_cells(frame)) for line, frame in tagged)
-    total = count_lines(Path(path)) if Path(path).is_file() else None
+    total = count_lines(Path(source)) if Path(source).is_file() else None
     return target.send(*line_table(track(rows, "Tagging frames", total), _FRAME_COLUMNS))
 
 

@@ -20,14 +20,17 @@ from cpa.commands.matchers import encoder_named, reference_lines
 from cpa.corpus.lines import Line
 from cpa.corpus.model_answer import ModelAnswer
 from cpa.features.description import ClauseDescriber
+from cpa.io.memory import Source
 from cpa.io.tables.cell_numbers import positive_number
 from cpa.io.tables.reading import read_records
+from cpa.io.windows import file_stem
 from cpa.senses.encoder import Encoder
 from cpa.senses.space import encoders_with
 from cpa.support import limits
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.support.runtime import Runtime
+from cpa.workspace.folder import verb_of
 from cpa.workspace.labels.findings import announced_lines, require_no_doubt
 from cpa.workspace.labels.model_answers import model_answers
 from cpa.workspace.labels.other_files import lines_with_labels
@@ -82,19 +85,21 @@ def _answers_to_learn(
     return {line: answers[line.key] for line in answered[: max(0, most)]}
 
 
-def read_test_examples(snapshot: Snapshot, data: TrainingData, test: Path | str) -> Examples:
+def read_test_examples(snapshot: Snapshot, data: TrainingData, test: Source) -> Examples:
     """The examples in a test file, or in the verb's file in a folder of test files."""
     path = Path(test)
     if path.is_dir():
-        files = sorted(path.glob(f"{snapshot.verb}.*"))
-        path = files[0] if files else path / f"{snapshot.verb}.tsv"  # to be reported as missing
-    return data.test_examples(lines_with_labels(snapshot, path), path)
+        files = sorted(file for file in path.glob("*.*") if verb_of(file) == snapshot.verb)
+        usual_file = path / f"{file_stem(snapshot.verb)}.tsv"  # to be reported as missing
+        test = path = files[0] if files else usual_file
+    return data.test_examples(lines_with_labels(snapshot, test), path)
 
 
-def read_weights(path: Path, verbs: Sequence[str]) -> dict[str, tuple[float, str]]:
+def read_weights(source: Source, verbs: Sequence[str]) -> dict[str, tuple[float, str]]:
     """The weight and the frequency group of each verb in a table, which must have all of `verbs`."""
+    path = Path(source)
     weights = {}
-    for line_number, row in read_records(path, _WEIGHT_COLUMNS, ["verb", "weight"]):
+    for line_number, row in read_records(source, _WEIGHT_COLUMNS, ["verb", "weight"]):
         try:
             weights[row["verb"].lower()] = positive_number(row["weight"]), row["group"]
         except CpaError as error:

@@ -11,11 +11,13 @@ from pathlib import Path
 from unicodedata import normalize
 
 from cpa.io.files import TextFile, head, opening_text, read_text
+from cpa.io.memory import InMemory, source_of
 from cpa.io.tables.columns import column_key
 from cpa.io.tables.workbooks import is_workbook
 from cpa.io.tables.writing import write_table
 from cpa.io.writing import write_text
-from cpa.patterns.layouts import json_entry, pasted, table, unnumbered, vps_page
+from cpa.patterns.layouts import given_entry, json_entry, pasted, table, unnumbered, vps_page
+from cpa.patterns.layouts.given_entry import EntrySource
 from cpa.patterns.meaning.verb import guess_verb
 from cpa.patterns.model import Entry, Pattern, PatternText, Problem
 from cpa.patterns.notation import parse_pattern
@@ -50,7 +52,7 @@ _LAYOUT_ADVICE = (
 
 
 def read_entry(
-    path: Path | str,
+    path: EntrySource,
     verb: str | None = None,
     types: Iterable[str] = (),
     sheet: str | None = None,
@@ -62,7 +64,7 @@ def read_entry(
     listed in the entry's `problems`.
 
     Args:
-        path: The file.
+        path: The file; or in its place a DataFrame, a list of dictionaries, or an `Entry`.
         verb: The headword that is expected. By default it comes from the patterns or the file's
             name. In a Skema file with several entries, it chooses one.
         types: The names of semantic types that the shipped ontology lacks.
@@ -84,10 +86,14 @@ def read_entry(
         >>> entry.verb, entry.numbers
         ('stir', ('1',))
     """
-    path = Path(path)
-    file = TextFile(path, encoding)
+    source = source_of(path)
+    path = Path(source)
+    types = tuple(types)
     try:
-        stated_verb, rows = _read_rows(file, verb, sheet)
+        if isinstance(source, InMemory):
+            stated_verb, rows = given_entry.read(source, verb, types)
+        else:
+            stated_verb, rows = _read_rows(TextFile(source, encoding), verb, sheet)
         if not rows:
             raise CpaError("no patterns found", _LAYOUT_ADVICE)
         return build_entry(stated_verb or _headword(rows, path, verb), rows, types, path)
@@ -124,9 +130,9 @@ def with_merge_notes_apart(row: PatternText) -> PatternText:
     )
 
 
-def is_entry_file(file: TextFile, sheet: str | None = None) -> bool:
+def is_entry_file(file: TextFile | InMemory, sheet: str | None = None) -> bool:
     """Whether a file holds patterns rather than concordance lines."""
-    if _is_json(file.path):
+    if isinstance(file, TextFile) and _is_json(file.path):
         return True
     if entry_table := table.find(file, sheet):
         column = table.columns(entry_table.header)["pattern"]
@@ -135,6 +141,8 @@ def is_entry_file(file: TextFile, sheet: str | None = None) -> bool:
             return False
         sample = [cells[column] for _, cells in islice(entry_table.ragged_rows(), _SAMPLE_ROWS)]
         return any(_NOTATION.search(text) and not _CORPUS_QUERY.search(text) for text in sample)
+    if isinstance(file, InMemory):
+        return any(isinstance(item, Entry) for item in file.objects)
     if is_workbook(file.path):
         return False
     start = opening_text(file)

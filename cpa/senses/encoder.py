@@ -129,8 +129,12 @@ class Encoder:
         if not folder.is_dir():
             config = pinned._config()
             tokenizer = hub.encoder_file(pinned.name, hub.TOKENIZER, pinned.revision)
-            weights = hub.weight_files(pinned.name, pinned.revision)
-            with stage("Converting the encoder"), new_folder(folder) as scratch:
+            fetching = hub.weight_files(pinned.name, pinned.revision)
+            with (
+                fetching as weights,
+                stage("Converting the encoder"),
+                new_folder(folder) as scratch,
+            ):
                 conversion.convert(config, weights, pinned.layer, scratch)
                 (scratch / hub.TOKENIZER).write_bytes(tokenizer.read_bytes())
         return folder

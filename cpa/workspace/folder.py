@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
+from cpa.io.windows import file_stem, verb_in
 from cpa.support.errors import CpaError
 
 ENTRIES = "entries"
@@ -53,7 +54,11 @@ def checked_name(what: str, name: str) -> str:
 
 def verb_of(path: Path) -> str:
     """The verb that a file of the workspace is named for."""
-    return normalize("NFC", path.name.partition(".")[0].lower())
+    return _verb_of_name(path.name)
+
+
+def _verb_of_name(name: str) -> str:
+    return verb_in(normalize("NFC", name.partition(".")[0].lower()))
 
 
 def annotator_of(label_file: Path) -> str:
@@ -87,7 +92,7 @@ class Workspace:
         return [
             place / name
             for name in names
-            if (verb is None or normalize("NFC", name.partition(".")[0].lower()) == verb)
+            if (verb is None or _verb_of_name(name) == verb)
             and not name.startswith((".", "~$"))
             and not name.lower().endswith(_LEFTOVERS)
         ]
@@ -125,11 +130,12 @@ class Workspace:
 
     def labels_file(self, verb: str, annotator: str = MAIN) -> Path:
         """The label file that there is, or else the one to make."""
-        stem = f"{verb}.{checked_name('an annotator', annotator)}" if annotator else verb
+        name = checked_name("an annotator", annotator) if annotator else MAIN
+        stem = f"{file_stem(verb)}.{name}" if name else file_stem(verb)
         paths = [
             path
             for path in self.listing(LABELS, verb)
-            if normalize("NFC", path.stem).lower() == stem.lower()
+            if annotator_of(path).lower() == name.lower()
             and not path.name.endswith(_BACKUPS)
             and path.is_file()
         ]
@@ -145,7 +151,8 @@ class Workspace:
 
     def local_folder(self, verb: str) -> Path:
         """Where this copy of the workspace keeps a verb's history."""
-        return self.root / LOCAL / "verbs" / verb
+        folder = self.root / LOCAL / "verbs"
+        return folder / (verb if (folder / verb).is_dir() else file_stem(verb))
 
 
 def originals_of_copies(paths: list[Path]) -> dict[Path, Path]:

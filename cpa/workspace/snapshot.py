@@ -14,7 +14,9 @@ from typing import TYPE_CHECKING
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.lines import Line
 from cpa.io.files import require_file
+from cpa.io.memory import IN_MEMORY, InMemory
 from cpa.io.model_files import read_model_document
+from cpa.io.windows import file_stem
 from cpa.patterns.model import Entry, PatternText
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.cache import digest, fingerprint
@@ -36,7 +38,7 @@ from cpa.workspace.folder import (
     Workspace,
     annotator_of,
 )
-from cpa.workspace.inputs import Inputs, VerbPaths, lexicon_of, parser_of
+from cpa.workspace.inputs import Inputs, VerbPaths, lexicon_of, named_paths, parser_of
 from cpa.workspace.numbering import Numbering
 
 if TYPE_CHECKING:
@@ -190,7 +192,9 @@ class Snapshot:
             return False
         # A file's time may not show a second change within the same instant.
         files = [self.entry_file, *self.label_files.values()]
-        return all(content(file.path) == file.data for file in files if file)
+        return all(
+            content(file.path) == file.data for file in files if file and file.path != IN_MEMORY
+        )
 
 
 def read(verb: str, inputs: Inputs | None = None, earlier: Snapshot | None = None) -> Snapshot:
@@ -228,7 +232,7 @@ def read_entry_alone(verb: str, inputs: Inputs | None = None) -> Snapshot:
     paths = _paths_of(verb, inputs)
     settle(paths.workspace.root)
     lexicon = lexicon_of(paths.workspace)
-    no_labels = LabelFile.new(paths.workspace.root / LABELS / f"{paths.verb}.tsv")
+    no_labels = LabelFile.new(paths.workspace.root / LABELS / f"{file_stem(paths.verb)}.tsv")
     return Snapshot(
         paths=paths,
         lexicon=lexicon,
@@ -261,7 +265,7 @@ def _versions(paths: VerbPaths) -> dict[Path, str]:
         *workspace.listing(LABELS, verb),
         *answer_paths(workspace, verb),
         *workspace.listing(LEXICONS),
-        *(Path(named) for named in (paths.inputs.entry, paths.inputs.lines) if named),
+        *named_paths(paths.inputs),
         memory_path(workspace, verb),
     ]
     return {path: fingerprint(path) for path in files}
@@ -293,7 +297,9 @@ def _read_once(paths: VerbPaths, earlier: Snapshot | None, with_lines: bool = Tr
     earlier_lines = earlier.concordances if earlier else []
     unchanged_lines = {lines.path: lines for lines in earlier_lines if is_unchanged(lines.path)}
     concordance = home = None
-    if with_lines and (path := paths.lines()):
+    if with_lines and isinstance(paths.inputs.lines, InMemory):
+        concordance = _given_lines(paths.inputs.lines, paths.verb, paths.inputs.reading)
+    elif with_lines and (path := paths.lines()):
         concordance = unchanged_lines.get(path) or _read_lines(
             path, paths.verb, paths.inputs.reading
         )
@@ -337,21 +343,27 @@ def _read_lines(path: Path, verb: str, options: ReadOptions) -> Concordance:
     )
 
 
+def _given_lines(given: InMemory, verb: str, options: ReadOptions) -> Concordance:
+    from cpa.corpus.concordances.reading import read_lines
+
+    return Concordance(given.path, list(read_lines(given, verb, options)), given.checksum)
+
+
 def _home_lines_path(paths: VerbPaths) -> Path | None:
     """The workspace's concordance, if `--lines` names another file."""
-    if not paths.inputs.lines:
+    named = paths.lines() if paths.inputs.lines else None
+    if not named:
         return None
     candidates = paths.workspace.files(CONCORDANCES, paths.verb)
-    require_file(Path(paths.inputs.lines))
-    if len(candidates) != 1 or candidates[0].samefile(paths.inputs.lines):
+    if len(candidates) != 1 or (named.exists() and candidates[0].samefile(named)):
         return None
     return candidates[0]
 
 
 def _has_outside_entry(paths: VerbPaths) -> bool:
-    named = paths.inputs.entry
-    if not named:
-        return False
+    named = paths.entry() if paths.inputs.entry else None
+    if not named or named == IN_MEMORY:
+        return bool(named)
     return not any(path.samefile(named) for path in paths.workspace.files(ENTRIES, paths.verb))
 
 

@@ -33,6 +33,7 @@ def draw(*paths):
     return cpa.concordance("stir", paths, "out.tsv", all_forms=True, workers=cpa.Workers(1))
 
 
+@pytest.mark.skipif(os.name == "nt", reason="on Windows, links need a privilege")
 def test_linked_folders_are_read_once_and_broken_links_are_counted():
     write("corpus/own/a.txt", "We stir.")
     write("elsewhere/b.txt", "They stir.")

@@ -74,7 +74,7 @@ def test_one_process_two_processes_and_a_cluster_that_loses_a_worker_agree(big):
                 ):
                     assert process.poll() is None
                     time.sleep(0.05)
-                os.kill(pids[busy[0]], signal.SIGKILL)
+                os.kill(pids[busy[0]], getattr(signal, "SIGKILL", signal.SIGTERM))
             assert process.wait() == 0
             assert len({Path(f"{n}{name}").read_bytes() for n in (1, 2, 3)}) == 1
 

@@ -150,6 +150,7 @@ def test_undo_leaves_later_work_alone(stir):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size")
 def test_a_full_disk_loses_nothing(stir):
     give({"c": "1"})
     before = users_files()

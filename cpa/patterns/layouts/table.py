@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from cpa.io.files import TextFile
 from cpa.io.tables.columns import column_key, find_column
 from cpa.io.tables.reading import Table, find_table
+from cpa.io.tables.sources import TableFile
 from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
 
@@ -34,7 +34,7 @@ _COLUMNS = {
 _BETWEEN_ITEMS = " // "
 
 
-def find(file: TextFile, sheet: str | None = None) -> Table | None:
+def find(file: TableFile, sheet: str | None = None) -> Table | None:
     """The file's table, if it has a column of patterns and one of numbers or of implicatures."""
 
     def is_header(row: list[str]) -> bool:
@@ -43,7 +43,7 @@ def find(file: TextFile, sheet: str | None = None) -> Table | None:
     return find_table(file, is_header, sheet)
 
 
-def require_no_other_table(file: TextFile, sheet: str | None = None) -> None:
+def require_no_other_table(file: TableFile, sheet: str | None = None) -> None:
     """Refuse a table whose pattern column has an unknown name, lest it pass for pasted text."""
 
     def is_header(row: list[str]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from cpa.io.memory import InMemory
 from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.workspace.changes.change import Change
@@ -47,7 +48,10 @@ class Committed:
 
 
 def require_changeable(paths: VerbPaths) -> None:
-    """Refuse to change the packaged example."""
+    """Refuse to change the packaged example, or an entry that has no file."""
+    if isinstance(paths.inputs.entry, InMemory):
+        problem = "this would be recorded in the entry's file, and the entry is in memory"
+        raise CpaError(problem, f"Save it with cpa.convert(entry, 'entries/{paths.verb}.tsv').")
     if paths.is_example:
         problem = "the packaged example cannot be changed"
         raise CpaError(problem, "Copy it with `cpa init --example`.")

@@ -105,7 +105,8 @@ def _reverse(snapshot: Snapshot, step: Step | None, action: str) -> Committed:
 def _require_inside(snapshot: Snapshot, step: Step) -> None:
     """A history can arrive with a copied folder, so it changes no file outside unless that is named."""
     root = snapshot.workspace.root
-    named = name_in(root, Path(snapshot.inputs.entry)) if snapshot.inputs.entry else None
+    entry = snapshot.paths.entry()
+    named = name_in(root, entry) if entry and snapshot.inputs.entry else None
     for file in step.files:
         if Path(name_in(root, root / file.name)).is_absolute() and file.name != named:
             raise Conflict(f"{root / file.name} is outside the workspace", "Name it with --entry.")

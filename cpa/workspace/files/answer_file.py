@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from cpa.io.windows import file_stem
 from cpa.support.errors import CpaError
 from cpa.workspace.files.merge_conflicts import require_merged
 from cpa.workspace.folder import MODEL_LABELS, Workspace
@@ -87,7 +88,7 @@ def answer_path(workspace: Workspace, verb: str, model: str) -> Path:
     name = re.sub(r"\W+", "-", model.lower()).strip("-")
     if not name:
         raise CpaError(f"'{model}' cannot be the name of a model", "Use letters or digits.")
-    return workspace.root / MODEL_LABELS / f"{verb}.{name}{_SUFFIX}"
+    return workspace.root / MODEL_LABELS / f"{file_stem(verb)}.{name}{_SUFFIX}"
 
 
 def answer_paths(workspace: Workspace, verb: str) -> list[Path]:

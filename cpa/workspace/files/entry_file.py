@@ -9,7 +9,9 @@ from pathlib import Path
 
 from cpa.corpus.labels import label_order
 from cpa.io.files import TextFile, require_file
+from cpa.io.memory import InMemory
 from cpa.io.tables.documents import Document
+from cpa.io.windows import file_stem
 from cpa.patterns.entries import read_entry
 from cpa.patterns.layouts import table
 from cpa.patterns.model import Entry, PatternText
@@ -120,6 +122,9 @@ def read_entry_file(paths: VerbPaths, lexicon: SemanticLexicon) -> EntryFile | N
     path = paths.entry()
     if path is None:
         return None
+    if isinstance(given := paths.inputs.entry, InMemory):
+        entry = read_entry(given, paths.verb, lexicon.user_type_names)
+        return EntryFile(path, given.checksum.encode(), entry, document=None, users_columns={})
     require_file(path)
     data = path.read_bytes()
     require_merged(path, data, is_table=False)
@@ -140,14 +145,14 @@ def editable_path(workspace: Workspace, verb: str, file: EntryFile | None) -> Pa
         return file.path
     in_workspace = workspace.entry_file(verb)
     if in_workspace is None:
-        return workspace.root / ENTRIES / f"{verb}.tsv"
+        return workspace.root / ENTRIES / f"{file_stem(verb)}.tsv"
     if file and not in_workspace.samefile(file.path):
         problem = f"edits would go to the workspace, which has {in_workspace} already"
         raise CpaError(problem, "Leave out --entry.", file.path)
     if in_workspace.name.endswith(EDITED):
         fix = "Save it as tab-separated text, with the columns number, pattern and implicature."
         raise CpaError("this copy of the entry is no longer our table", fix, in_workspace)
-    return workspace.root / ENTRIES / f"{verb}{EDITED}"
+    return workspace.root / ENTRIES / f"{file_stem(verb)}{EDITED}"
 
 
 def new_table(patterns: Sequence[KeyedPattern], original: EntryFile | None) -> bytes:

@@ -14,6 +14,7 @@ from cpa.corpus.labels import clean_label
 from cpa.corpus.lines import Line
 from cpa.corpus.targets import locate
 from cpa.io.files import TextFile
+from cpa.io.memory import Source
 from cpa.io.tables.columns import column_key, find_column
 from cpa.io.tables.delimited import DELIMITERS
 from cpa.io.tables.documents import Document
@@ -161,15 +162,14 @@ class LabelFile:
         return any(cell.strip() for at, cell in enumerate(cells) if at not in ours)
 
 
-def find_label_table(path: Path, encoding: str | None = None) -> Table | None:
+def find_label_table(source: Source, encoding: str | None = None) -> Table | None:
     """The table in a file that has the columns `id` and `label`."""
+    file = TextFile(source, encoding) if isinstance(source, Path) else source
     try:
-        return find_table(
-            TextFile(path, encoding), lambda row: {"id", LABEL} <= set(map(column_key, row))
-        )
+        return find_table(file, lambda row: {"id", LABEL} <= set(map(column_key, row)))
     except CpaError as error:
         fix = "Keep the labels on one sheet." if "--sheet" in error.fix else error.fix
-        raise CpaError(error.problem, fix, path, error.line) from None
+        raise CpaError(error.problem, fix, file.path, error.line) from None
 
 
 def read_label_file(path: Path, encoding: str | None = None) -> LabelFile:
@@ -182,6 +182,12 @@ def read_label_file(path: Path, encoding: str | None = None) -> LabelFile:
     if table is None:
         fix = "Start the file with `id` and `label`, or move it out of `labels/`."
         raise CpaError("the labels have no header row", fix, path)
+    return label_file_of(table, data)
+
+
+def label_file_of(table: Table, data: bytes) -> LabelFile:
+    """The labels in a table, given the bytes of its file."""
+    path = table.path
     numbered_rows = list(table.rows())
     is_editable = table.kind in DELIMITERS and path.suffix.lower() not in _PACKED
     if is_editable:

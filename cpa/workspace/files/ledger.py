@@ -20,7 +20,7 @@ def record_output(written: Path, name: str, kind: str) -> None:
 
 def protect(path: Path) -> None:
     """Keep an output from being replaced, since labels now rest on it."""
-    if kind_of(path):
+    if path.is_file() and kind_of(path):
         record_output(path, path.name, "")
 
 

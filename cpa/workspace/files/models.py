@@ -9,6 +9,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from cpa.io.files import read_text
+from cpa.io.windows import file_stem
 from cpa.io.writing import write_text
 from cpa.workspace.folder import MODELS, Workspace
 
@@ -17,7 +18,7 @@ _DEFAULT_MODEL = "context"
 
 def model_file(workspace: Workspace, verb: str, name: str) -> Path:
     """Where a verb's model of one kind, such as `T1`, is saved."""
-    return workspace.root / MODELS / f"{verb}.{name}.npz"
+    return workspace.root / MODELS / f"{file_stem(verb)}.{name}.npz"
 
 
 def model_in_use(workspace: Workspace, verb: str) -> Path | None:
@@ -44,4 +45,4 @@ def _models(workspace: Workspace, verb: str) -> list[Path]:
 
 
 def _choice_file(workspace: Workspace, verb: str) -> Path:
-    return workspace.root / MODELS / f"{verb}.txt"
+    return workspace.root / MODELS / f"{file_stem(verb)}.txt"

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cpa.corpus.concordances.given_lines import as_table
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.concordances.reading import read_lines
 from cpa.corpus.labels import clean_label
 from cpa.corpus.lines import Line
 from cpa.io.files import require_file
+from cpa.io.memory import InMemory, Source
 from cpa.io.tables.columns import column_key
 from cpa.support.errors import CpaError, some
 from cpa.workspace.files.answer_file import parse_answer_file
@@ -19,6 +21,7 @@ from cpa.workspace.files.label_file import (
     GIVEN_AS,
     LabelFile,
     find_label_table,
+    label_file_of,
     read_label_file,
 )
 from cpa.workspace.folder import (
@@ -51,22 +54,20 @@ _NO_SENTENCES = (
 _SHEET = "(a sheet)"  # stands for the annotator of a file that is not in `labels/`
 
 
-def current_lines(
-    path: Path | str, verb: str | None, options: ReadOptions | None
-) -> Iterator[Line]:
+def current_lines(source: Source, verb: str | None, options: ReadOptions | None) -> Iterator[Line]:
     """The lines of any file. A workspace's concordance has the labels that its commands see."""
-    path = Path(path)
+    path = Path(source)
     workspace = Workspace.holding(path, CONCORDANCES)
     file_verb = verb_of(path)
     if workspace and verb in (None, file_verb) and file_verb in workspace.verbs(LABELS, ENTRIES):
         inputs = Inputs(workspace.root, lines=path, reading=options or ReadOptions())
         return iter(announced_lines(read(file_verb, inputs)))
-    return read_lines(path, verb, options)
+    return read_lines(source, verb, options)
 
 
-def lines_with_labels(snapshot: Snapshot, path: Path) -> Iterator[Line]:
+def lines_with_labels(snapshot: Snapshot, source: Source) -> Iterator[Line]:
     """Another file's lines as a stream, with the workspace's labels on the sentences that have one."""
-    inputs = snapshot.inputs
+    inputs, path = snapshot.inputs, Path(source)
     holder = Workspace.holding(path, CONCORDANCES)
     if holder and not (inputs.workspace or snapshot.workspace.exists):
         inputs = replace(inputs, workspace=holder.root)
@@ -76,7 +77,7 @@ def lines_with_labels(snapshot: Snapshot, path: Path) -> Iterator[Line]:
     labels = reconcile(snapshot).current
 
     def lines() -> Iterator[Line]:
-        for line in read_lines(path, snapshot.verb, inputs.reading):
+        for line in read_lines(source, snapshot.verb, inputs.reading):
             yield line if snapshot.annotator == MAIN else replace(line, label="")
 
     if not labels.file.rows:
@@ -107,9 +108,10 @@ def is_models_file(path: Path) -> bool:
 
 
 def labelled_lines(
-    path: Path, home: Snapshot | None, verb: str | None, options: ReadOptions | None
+    source: Source, home: Snapshot | None, verb: str | None, options: ReadOptions | None
 ) -> Iterable[Line]:
     """The lines of one annotator's file. A label file of `home` gives the labels that commands see."""
+    path = Path(source)
     if is_models_file(path):
         require_file(path)
         if home is None:
@@ -118,11 +120,13 @@ def labelled_lines(
     file = (
         None
         if options and options.columns
-        else _label_file(path, options.encoding if options else None)
+        else _label_file(source, options.encoding if options else None)
     )
     if file and home and _is_on_lines_of(file, home):
-        if Workspace.holding(path, LABELS) and path.samefile(
-            home.workspace.root / LABELS / path.name
+        if (
+            path.exists()
+            and Workspace.holding(path, LABELS)
+            and path.samefile(home.workspace.root / LABELS / path.name)
         ):
             inputs = replace(home.inputs, annotator=annotator_of(path) or None)
             snapshot = read(home.verb, inputs, earlier=home)
@@ -131,23 +135,24 @@ def labelled_lines(
                     announce(snapshot, problems)
                 return reconcile(snapshot).lines
         if _has_no_sentences(file) or file.columns[GIVEN_AS] is not None:
-            return sheet_lines(path, home)
+            return sheet_lines(source, home)
     if file and _has_no_sentences(file):
         fix = "Name the verb with --verb and its workspace with --workspace."
         raise CpaError(
             "this file has ids and no sentences, so it needs the verb's lines", fix, path
         )
-    return current_lines(path, verb, options)
+    return current_lines(source, verb, options)
 
 
-def sheet_lines(path: Path, snapshot: Snapshot) -> list[Line]:
+def sheet_lines(source: Source, snapshot: Snapshot) -> list[Line]:
     """The verb's lines that a sheet has rows for, each with its row's label of today and its cells."""
-    if not path.is_file():
+    path = Path(source)
+    if isinstance(source, Path) and not path.is_file():
         raise CpaError("no such file", "Check the path.", path)
     if is_models_file(path):
         problem = "these are a model's answers, which never become a person's labels"
         raise CpaError(problem, "Label the lines with `cpa annotate`.", path)
-    file = _label_file(path, snapshot.inputs.reading.encoding)
+    file = _label_file(source, snapshot.inputs.reading.encoding)
     if file is None:
         fix = "Start from the sheet that `cpa agree -o` writes, or from `cpa convert`."
         raise CpaError("the sheet needs the columns `id` and `label`", fix, path)
@@ -194,7 +199,10 @@ def _is_on_lines_of(file: LabelFile, home: Snapshot) -> bool:
     )
 
 
-def _label_file(path: Path, encoding: str | None) -> LabelFile | None:
+def _label_file(path: Source, encoding: str | None) -> LabelFile | None:
+    if isinstance(path, InMemory):
+        table = find_label_table(as_table(path))
+        return label_file_of(table, b"") if table else None
     if path.is_file() and find_label_table(path, encoding):
         return read_label_file(path, encoding)
     return None
