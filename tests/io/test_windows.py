@@ -1,6 +1,7 @@
 """What Windows does otherwise. Where it can be, it is imitated, so that any system tests it."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -83,6 +84,7 @@ def test_a_device_and_a_long_path_are_explained(monkeypatch):
         cpa.read_entry(Path("a" * 130, "b" * 130, "stir.tsv"))
 
 
+@pytest.mark.skipif("WINEPREFIX" in os.environ, reason="Wine cannot resolve any path so long")
 def test_temporary_names_do_not_count_against_the_longest_path(folder):
     path = folder / ("a" * (235 - len(str(folder)))) / "stir.tsv"
     write_table(path, ["word"], [["café"]])
