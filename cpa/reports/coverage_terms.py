@@ -19,18 +19,18 @@ CERTAINTIES = {
     Certainty.DOUBTFUL: "The program names the likeliest pattern, but is not sure.",
     Certainty.UNCOVERED: "The program finds it much likelier that no pattern fits than that one does.",
 }
-# The letters that follow each part of a sentence in the concordance.
-SLOT_TAGS = {
-    "subject": "S",
-    "object": "O",
-    "indirect object": "IO",
-    "complement": "C",
-    "particle": "P",
-    "prepositional phrase": "PP",
-    "adverbial": "A",
-    "clause": "CL",
-    "modified noun": "N",
-}
+# The parts of a sentence that the concordance tags. Their letters are in style.css.
+SLOTS = (
+    "subject",
+    "object",
+    "indirect object",
+    "complement",
+    "particle",
+    "prepositional phrase",
+    "adverbial",
+    "clause",
+    "modified noun",
+)
 
 _COVERED = (
     "The share of the verb's uses that have a pattern. It is an estimate unless all are labelled."

@@ -64,6 +64,28 @@ def test_the_coverage_pages_name_their_corpus_sample_and_date(monkeypatch):
     assert [Path(name).read_bytes() for name in ("boil.html", "all.html")] == first
 
 
+def test_the_coverage_page_counts_the_gaps_that_are_dismissed():
+    write_boil()
+    coverage = replace(cpa.cover("boil"), gaps=[])
+    coverage_page(coverage, Path("boil.html"))
+    assert "None was found." in text_of("boil.html") and "dismissed" not in text_of("boil.html")
+    coverage_page(replace(coverage, dismissed_gaps=2), Path("boil.html"))
+    assert "has dismissed 2 gaps" in text_of("boil.html")
+    assert "None was found." not in text_of("boil.html")
+
+
+def test_the_coverage_page_has_its_patterns_and_gaps_when_every_example_is_barred():
+    write_example_lines("concordances/throw.tsv", 0, 70, lambda line: "")
+    write("entries/throw.txt", "1. [[Human]] throw {party}\n")
+    write("barred-words.txt", "throw\n")
+    coverage = cpa.cover("throw")
+    coverage_page(coverage, Path("throw.html"))
+    page = html.parse("throw.html")
+    assert len(page.xpath("//div[@class='gap']")) == len(coverage.gaps) > 0
+    assert len(page.xpath("//table[@id='patterns']/tbody/tr")) == 1
+    assert not page.xpath("//*[@id='patterns' or @class='gap']//b[@class='node']")
+
+
 def test_every_column_of_the_workspace_page_is_explained_above_its_table():
     write_coverage_pages()
     tables = html.parse("all.html").findall(".//table")
@@ -90,6 +112,8 @@ def test_the_coverage_pages_are_usable(open_page):
     write_coverage_pages()
     assert_usable(open_page, "boil.html", "all.html")
     page = open_page(Path("boil.html").resolve().as_uri())
+    tag = "(slot) => getComputedStyle(slot, '::before').content"
+    assert page.locator("#concordance .right .object").first.evaluate(tag).startswith('"O"')
     page.locator("#concordance").get_by_role("button", name="Pattern").focus()
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
