@@ -336,10 +336,15 @@ def _described_prediction(prediction: Prediction, has_entry: bool) -> tuple[str,
         return _NO_SUGGESTION  # with no entry, that a line has no pattern is no news
     return (
         prediction.label,
-        round(prediction.confidence, 3),
+        _rounded(prediction.confidence),
         prediction.runner_up,
-        round(prediction.runner_up_confidence, 3),
+        _rounded(prediction.runner_up_confidence),
     )
+
+
+def _rounded(probability: float) -> float:
+    """To three decimals, but never down to 0, which the page takes for no probability at all."""
+    return max(round(probability, 3), 0.001) if probability else 0.0
 
 
 def _described_answer(matched: MatchedLine, answer: ModelAnswer) -> dict[str, Any]:

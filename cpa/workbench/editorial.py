@@ -7,6 +7,7 @@ from typing import Any
 
 from cpa.checks.entries import subsumptions
 from cpa.good_examples.barred_words import BarredWords
+from cpa.reports.layout import counted
 from cpa.support.errors import CpaError
 from cpa.workbench.actions import (
     ArticleAction,
@@ -72,7 +73,7 @@ def change_barred_words(session: Session, action: BarredWordsAction) -> dict[str
             raise Refusal("The list was changed elsewhere.", theirs=stored)
         count = len(BarredWords(action.text).items)
         rewrite = barred_words_rewrite(snapshot.workspace, action.text)
-        return step_answer(record_file(snapshot, f"saved {count} barred word(s)", rewrite))
+        return step_answer(record_file(snapshot, f"saved {counted(count, 'barred word')}", rewrite))
 
 
 def dismiss(session: Session, action: DismissAction) -> dict[str, Any]:
@@ -83,7 +84,7 @@ def dismiss(session: Session, action: DismissAction) -> dict[str, Any]:
         if not action.patterns.items() <= fingerprints(session.entry).items():
             raise Refusal("The entry has been changed. Look at it first.")
         if action.lines:
-            name = f"a gap of {len(action.lines)} line(s)"
+            name = f"a gap of {counted(len(action.lines), 'line')}"
             nearest = next(iter(action.patterns), "")
             rows = of_gap(snapshot, [line.id for line in action.lines], nearest)
         else:

@@ -10,6 +10,7 @@ from typing import Any
 from cpa.checks.entries import check_entry
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
+from cpa.reports.layout import counted
 from cpa.support.cache import digest
 from cpa.support.errors import CpaError
 from cpa.workbench.actions import (
@@ -140,8 +141,8 @@ def _ask_if_taken(snapshot: Snapshot, action: SaveAction, number: str) -> None:
         holder = f"{label_count} labels"
         ways = {"Merge": "merge"}
         message = (
-            f"{label_count} line(s) are labelled {number} already, though no pattern has that "
-            "number. Merge them with the lines of this pattern?"
+            f"{number} is already the label of {counted(label_count, 'line')}, though no pattern "
+            "has that number. Merge that label with this pattern?"
         )
         table = []
     else:
@@ -165,7 +166,7 @@ def order_by_frequency(session: Session, action: OrderAction) -> dict[str, Any]:
         ]
         if digest(rows) != action.agreed_to:
             message = (
-                f"Renumber the patterns by their {frequencies.total():,} labelled line(s)? Lines "
+                f"Renumber the patterns by their {counted(frequencies.total(), 'labelled line')}? Lines "
                 "that are unlabelled, or that a search found, do not count. All labels follow."
             )
             table = [("New", "Now", "Lines", "Pattern"), *rows]

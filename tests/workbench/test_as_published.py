@@ -105,3 +105,10 @@ def test_the_status_is_set_undone_and_listed(new_tab):
     tab.page.get_by_role("link", name="Verbs").click()
     tab.says("published", "#verbs")
     assert accessibility_faults(tab.page) == []
+
+
+def test_a_pattern_whose_lines_are_all_barred_says_so(new_tab):
+    write("barred-words.txt", "throw\n")
+    tab = new_tab()
+    tab.click("As published")
+    tab.says("Apart from those that are barred, no line", ".sense:has(details) >> nth=0")

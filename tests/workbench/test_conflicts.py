@@ -177,6 +177,7 @@ def test_labels_typed_by_hand_stop_labelling_after_a_swap_until_repaired(new_tab
     before = LABELS.read_bytes()
     tab.press("u x")
     assert LABELS.read_bytes() == before
+    expect(tab.page.get_by_role("button", name="Move the labels")).to_be_in_viewport(ratio=1)
     tab.click("Move the labels")
     tab.click("Try all again")
     assert stored() == {"1": "2", "2": "u", "3": "x", "9": "2"}

@@ -64,6 +64,24 @@ def test_a_gap_comes_first_and_coverage_is_the_commands(new_tab):
     tab.page.get_by_label(f"Move line {line}", exact=True).check()
     tab.click("Save and move 1 label")
     assert stored() == {line: "16"}
+    gaps_left = sum(gap.is_likely for gap in coverage.gaps) - 1
+    tab.says(f"· {gaps_left} gap", "#coverage")
+
+
+def test_a_drafts_lines_wait_to_be_confirmed_after_a_look_at_the_sketch(new_tab):
+    ENTRY.unlink()
+    LABELS.unlink()
+    tab = new_tab(tall=True)
+    lines = tab.lines_of(tab.find(".group").first)
+    tab.click("Adopt…", "#rows")
+    tab.click("Sketch")
+    tab.find("#sketch .filler button").first.click()
+    expect(tab.find("#collocate")).to_be_visible()
+    tab.press("Control+Enter")
+    tab.says(f"{len(lines)} lines to confirm")
+    expect(tab.find("#collocate")).to_have_count(0)
+    tab.press("Shift+Enter")
+    assert stored() == {line: "1" for line in lines if line not in STARTING_LABELS}
 
 
 def test_a_preview_counts_as_coverage_does(new_tab):
@@ -181,7 +199,7 @@ def test_no_spelling_of_a_number_merges_or_deletes_without_a_question(new_tab):
     for typed, question in (
         ("2.", "2 is the number of"),
         ("02", "2 is the number of"),
-        ("40", "labelled 40 already"),
+        ("40", "40 is already the label of"),
     ):
         tab.write("Number", typed)
         tab.press("Enter")
@@ -296,7 +314,7 @@ def test_patterns_are_moved_swapped_and_ordered_in_one_step_each(new_tab):
     swapped = {"1": "2", "2": "1", "3": "3.f", "4": "3"}
     assert stored() == swapped
     tab.click("By frequency…")
-    tab.says("4 labelled line(s)", "dialog")
+    tab.says("4 labelled lines", "dialog")
     tab.click("Renumber")
     assert stored() == {"1": "3", "2": "2", "3": "1.f", "4": "1"}
     tab.press("z")

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from workbench.annotating import LINES, lines_with, new_tab, shared_server, stored, write_labels  # noqa: F401
 
 import cpa
+from cpa.classifiers.model import Prediction
+from cpa.workbench.analysis import _described_prediction
 
 pytestmark = pytest.mark.slow
 
@@ -130,3 +132,40 @@ def test_a_narrow_window_keeps_the_controls_the_message_and_the_verb_in_sight(ne
     }""")
     tab.press("ArrowDown")
     expect(tab.find("#context .node")).to_be_in_viewport()
+
+
+def test_each_slot_has_a_tag_on_the_side_of_the_verb(new_tab):
+    tab = new_tab(plain=True)
+    tag = "(slot, side) => getComputedStyle(slot, side).content"
+    assert tab.find("#rows .left .subject").first.evaluate(tag, "::after").startswith('"S"')
+    assert tab.find("#rows .right .object").first.evaluate(tag, "::before").startswith('"O"')
+
+
+def test_a_departure_stays_in_sight_after_a_long_context(new_tab):
+    tab = new_tab(plain=True)
+    tab.run("""async () => {
+        const { state } = await pageModule("state.js");
+        state.lines[1].context[1] = "A long sentence comes next. ".repeat(30);
+        Object.assign(state.shown.readings.lines[1], { pattern: "1", deviation: "object: is missing" });
+    }""")
+    tab.press("ArrowDown")
+    expect(tab.page.get_by_text("Against pattern 1, object: is missing")).to_be_in_viewport()
+
+
+def test_a_long_name_of_a_step_gives_way_to_the_coverage(new_tab):
+    tab = new_tab(plain=True)
+    tab.says("Covers", "#coverage")
+    tab.page.set_viewport_size({"width": 1100, "height": 720})
+    tab.press("u")
+    is_cut = tab.find("#coverage").evaluate("""(coverage) => {
+        const width = () => coverage.getBoundingClientRect().width;
+        const whole = width();
+        document.querySelector("#undo span").append(" and much else".repeat(20));
+        return width() < whole;
+    }""")
+    assert not is_cut
+
+
+def test_a_very_unlikely_suggestion_keeps_a_probability_and_so_shows_as_doubtful():
+    unlikely = Prediction(label="1", confidence=0.0002, runner_up="", runner_up_confidence=0.0)
+    assert _described_prediction(unlikely, has_entry=True) == ("1", 0.001, "", 0.0)

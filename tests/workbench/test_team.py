@@ -30,6 +30,7 @@ def test_a_blind_annotator_sees_no_suggestion_and_no_other_label(serve, open_pag
     tab = Tab(open_page(serve("throw", "--annotator", "second", "--blind").address))
     assert not any(tab.rows().values())
     expect(tab.find(".chip, #coverage, #show-review, #show-adjudicate, #nearest")).to_have_count(0)
+    expect(tab.find("#group option:checked")).to_have_text("nothing")
     tab.press("Enter u e x")  # no editor opens, and what is typed for it labels nothing
     tab.click("History")
     expect(tab.find("dialog tr:has(td)")).to_have_count(1)
@@ -48,7 +49,7 @@ def test_adjudication_records_every_decision_and_comes_to_an_end(new_tab):
     tab.press("Enter")  # neither annotator is the default
     tab.click("Label line 1 as 4")
     tab.press("ArrowDown 7 Enter")
-    tab.click("Label 2 as 6")
+    tab.click("Label 2 lines as 6")
     tab.press("Enter Enter")  # line 5 keeps its label
     tab.says("There is nothing left to adjudicate", "#rows")
     assert stored() == {"1": "4", "2": "7", "3": "6", "4": "6", "5": "2"}

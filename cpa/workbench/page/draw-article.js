@@ -144,7 +144,8 @@ function noExampleView(sense) {
     ariaExpanded: String(isOpen),
     onclick: () => toggleReplacing(sense.number, ""),
   };
-  const text = h("span.spacer.faint", null, "No line is labelled or sure enough to be an example.");
+  const lines = sense.barred.length > 0 ? "Apart from those that are barred, no line" : "No line";
+  const text = h("span.spacer.faint", null, `${lines} is labelled or sure enough to be an example.`);
   return [
     h("div.example", null, text, button("small", choosing, "Choose…")),
     isOpen && h("div.alternatives", null, alternativesView(sense)),

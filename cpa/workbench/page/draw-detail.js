@@ -2,7 +2,7 @@
 // It always has the box for a note on the cursor's line, so that `n` has somewhere to write.
 
 import { button, byId, h, keyCap, render } from "./dom.js";
-import { colouredContext, nameOfPiece, nodeWord, quotedLine, readingOf } from "./draw-line.js";
+import { colouredContext, nodeWord, quotedLine, readingOf } from "./draw-line.js";
 import { clearSelection, fromList } from "./input.js";
 import {
   chosenNumber,
@@ -69,7 +69,7 @@ function lineView(line) {
     h(
       "div.columns",
       null,
-      h("div", { id: "choices" }, keepChoice(line), choices),
+      h("div", { id: "choices" }, keepChoice(line), choices, departureView(line)),
       nearestView(line),
     ),
   ];
@@ -78,15 +78,7 @@ function lineView(line) {
 /** The sentence with its wider context, and then what else is known of the line. */
 function contextView(line) {
   const [before, after] = line.context;
-  const reading = readingOf(line);
   const facts = [`Line ${line.id}`, line.is_found && "Found by a search, and so in no share"];
-  // What the colours show, for whoever cannot see them.
-  for (const [text, classNames] of [...(reading?.left ?? []), ...(reading?.right ?? [])]) {
-    if (classNames) facts.push(`${nameOfPiece(classNames)}: ${text.trim()}`);
-  }
-  if (reading?.deviation && reading.pattern) {
-    facts.push(`Against pattern ${reading.pattern}, ${reading.deviation}`);
-  }
   for (const [column, cell] of Object.entries(line.extra)) facts.push(`${column}: ${cell}`);
   return h(
     "p",
@@ -94,10 +86,17 @@ function contextView(line) {
     before && h("span.faint", null, ` ${before} `),
     colouredContext(line, "left"),
     nodeWord(line),
-    colouredContext(line, "right"),
+    h("span.right", null, colouredContext(line, "right")),
     after && h("span.faint", null, ` ${after} `),
     h("small.faint", null, `  ${joinWithDots(facts)}`),
   );
+}
+
+/** Where the line departs from its pattern. After a long context, this would be out of sight. */
+function departureView(line) {
+  const { pattern, deviation } = readingOf(line) ?? {};
+  if (!pattern || !deviation) return null;
+  return h("small.faint", { id: "departure" }, `Against pattern ${pattern}, ${deviation}`);
 }
 
 function keepChoice(line) {

@@ -24,15 +24,17 @@ const KEYS = [
 ];
 const MOUSE =
   "With the mouse, click a suggestion or a pattern. Ctrl and Shift select several lines.";
-// By the class that gives the colour.
-const COLOURS = {
-  subject: "subject",
-  object: "object",
-  particle: "particle or complement",
-  "prepositional-phrase": "prepositional phrase or adverbial",
-  clause: "clause",
-  off: "departs from the pattern",
-};
+const SLOTS = [
+  "subject",
+  "object",
+  "indirect object",
+  "complement",
+  "particle",
+  "prepositional phrase",
+  "adverbial",
+  "clause",
+  "modified noun",
+];
 const VIEW_BY_KIND = {
   question: questionView,
   history: historyView,
@@ -130,7 +132,7 @@ function stepCells(step) {
 
 function helpView() {
   const left = h("div", null, keyHelp());
-  const right = h("div", null, labelHelp(), suggestionHelp(), colourHelp());
+  const right = h("div", null, labelHelp(), suggestionHelp(), slotHelp());
   return [titleBar("Help"), h("div.columns", null, left, right)];
 }
 
@@ -166,10 +168,10 @@ function suggestionHelp() {
   ];
 }
 
-function colourHelp() {
-  const sample = ([className, text]) => [h(`span.${className}`, null, text), " "];
+function slotHelp() {
+  const sample = (name) => [h(`span.slot.${name.replace(" ", "-")}`, null, name), " "];
   return [
-    h("h3", null, "Colours, which the pane below the list gives in words"),
-    h("p.legend", null, Object.entries(COLOURS).map(sample)),
+    h("h3", null, "The parts of a line, with their tags"),
+    h("p.legend", null, SLOTS.map(sample), h("span.off", null, "departs from the pattern")),
   ];
 }

@@ -73,7 +73,9 @@ function coverageView() {
   if (coverage.covered === null) {
     return h("span.faint", { id: "coverage" }, "No coverage, since a search found every line");
   }
-  const gapCount = shownGaps().filter((gap) => gap.has_entry && gap.is_likely).length;
+  const adopted = state.groups.filter((group) => group.draft?.isAdopted);
+  const isOpen = (gap) => !adopted.some(({ draft }) => draft.positions[0] === gap.positions[0]);
+  const gapCount = shownGaps().filter((gap) => gap.has_entry && gap.is_likely && isOpen(gap)).length;
   const answered = Object.values(coverage.model_labelled).reduce((sum, count) => sum + count, 0);
   const properties = {
     id: "coverage",
@@ -177,13 +179,12 @@ function menu(caption, setting, choices) {
   const hasFixedGroups = setting === "group" && Boolean(currentTab().groupOf);
   const properties = {
     id: setting,
-    value: state.view[setting],
     disabled: !state.isListOpen || hasFixedGroups,
     onchange: ({ target }) => arrange({ [setting]: target.value }),
   };
   const options = Object.entries(choices)
     .filter(([, choice]) => !(choice.needsSuggestions && state.session.blind))
-    .map(([value, { text }]) => h("option", { value }, text));
+    .map(([value, { text }]) => h("option", { value, selected: value === state.view[setting] }, text));
   return h("label", null, `${caption} `, h("select", properties, options));
 }
 

@@ -14,7 +14,7 @@ import {
   patternOf,
 } from "./lookups.js";
 import { undecidedLines } from "./tabs.js";
-import { counted, formatCount, joinWithDots, kindOfDraft, modelLabelled } from "./words.js";
+import { counted, joinWithDots, kindOfDraft, modelLabelled } from "./words.js";
 
 /** A heading's words: a short `badge`, the `title`, and a `gloss` for the second line. */
 export function headingText(group) {
@@ -99,6 +99,6 @@ function applyButton(group) {
   if (count === 0) return button("apply", properties, "Done");
   let verb = group.oldLabel ? "Relabel" : "Label";
   if (label && label === group.oldLabel) verb = "Keep";
-  const text = `${verb} ${formatCount(count)}`;
+  const text = `${verb} ${counted(count, "line")}`;
   return button("apply", properties, label ? `${text} as ${label}` : text);
 }

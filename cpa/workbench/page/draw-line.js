@@ -10,17 +10,17 @@ export function readingOf(line) {
 }
 
 /** What a piece's colour and underlining stand for, in words. */
-export function nameOfPiece(classNames) {
+function nameOfPiece(classNames) {
   const names = classNames.split(" ").filter(Boolean);
   return names.map((name) => (name === "off" ? "(departs)" : name.replace("-", " "))).join(" ");
 }
 
-/** The "left" or "right" context, in pieces that are coloured by their slots. */
+/** The "left" or "right" context, in pieces that are coloured and tagged by their slots. */
 export function colouredContext(line, side) {
   const pieces = readingOf(line)?.[side] ?? [[line[side], ""]];
   return pieces.map(([text, classNames]) => {
     const selector = ["span", ...classNames.split(" ").filter(Boolean)].join(".");
-    return h(selector, { title: nameOfPiece(classNames) }, text);
+    return h(selector, { classes: { slot: classNames }, title: nameOfPiece(classNames) }, text);
   });
 }
 

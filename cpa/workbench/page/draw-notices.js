@@ -16,13 +16,13 @@ export function drawNotices() {
     byId("notices"),
     pauseNotice(),
     silenceNotice(),
+    doubtNotice(), // above the changes that it holds up, which would push it out of sight
     failuresNotice(),
     actionNotice(),
     state.refusals.toReversed().map(refusalNotice),
     serverNotice(),
     editorialNotice(),
     unsavedWordsNotice(),
-    doubtNotice(),
     lossNotice(),
     workerNotice(),
   );

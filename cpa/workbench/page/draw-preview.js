@@ -28,15 +28,17 @@ function slipView({ message, text, column, warning }) {
   let excerpt = null;
   if (column) {
     const index = column - 1;
-    const before = text.slice(Math.max(0, index - CHARACTERS_AROUND_SLIP), index);
-    const after = text.slice(index + 1, index + 1 + CHARACTERS_AROUND_SLIP);
+    const start = Math.max(0, index - CHARACTERS_AROUND_SLIP);
+    const end = index + 1 + CHARACTERS_AROUND_SLIP;
+    const before = [start > 0 && "…", text.slice(start, index)];
+    const after = [text.slice(index + 1, end), end < text.length && "…"];
     excerpt = h("code", null, before, h("mark", null, text[index] ?? " "), after);
   }
   return h(warning ? "p.faint" : "p.problem", null, `${message} `, excerpt);
 }
 
 function slotView([name, text]) {
-  return [h(`span.${name.replace(" ", "-")}`, { title: text }, name), " "];
+  return [h(`span.slot.${name.replace(" ", "-")}`, { title: text }, name), " "];
 }
 
 function linesView(preview) {

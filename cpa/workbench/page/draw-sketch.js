@@ -42,7 +42,7 @@ function relationView(relation) {
   const shown = isUnfolded ? collocates : bestCollocates(collocates);
   const shownOthers = isUnfolded ? others : others.slice(0, OTHERS_WHEN_FOLDED);
   const canFold = collocates.length > WORDS_WHEN_FOLDED || others.length > OTHERS_WHEN_FOLDED;
-  const total = formatCount(collocates.length + others.length);
+  const total = counted(collocates.length + others.length, "word");
   const folding = { ariaExpanded: String(isUnfolded), onclick: () => toggleUnfolded(relation) };
   const byType = Map.groupBy(shown, (collocate) => collocate.type);
   const word = (collocate) => wordView(relation, collocate, relation.has_slot);

@@ -87,7 +87,8 @@ export async function savePattern() {
   const toConfirm = linesWithIds(ids).filter((line) => !valueOf(line));
   suggestLabel(toConfirm, number);
   const draftGroup = adopted ? markAsAdopted(adopted, number) : null;
-  if (split) {
+  // A look at the sketch or a search, while writing, has taken the draft's group from the list.
+  if (split || (adopted && !draftGroup)) {
     moveToOwnGroup(toConfirm, number);
     clearSelection();
   }

@@ -143,9 +143,16 @@ export function suggestLabel(lines, label) {
   for (const line of lines) suggestions.lines[line.position] = [label, 0, "", 0];
 }
 
-/** Moves lines to a new first group that offers `label`, so that their old group's misses them. */
+/**
+ * Moves lines to a new first group that offers `label`, so that their old group's misses them. It
+ * ends any search, which these lines need not match.
+ */
 export function moveToOwnGroup(lines, label) {
   if (lines.length === 0) return;
+  if (state.view.search || state.view.collocate) {
+    Object.assign(state.view, { search: "", collocate: null });
+    layOut(groupsOfView());
+  }
   const moved = new Set(lines);
   const otherGroups = state.groups.map((group) => ({
     ...group,
