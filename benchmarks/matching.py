@@ -60,15 +60,16 @@ class BenchmarkVerb:
         return replace(self, lines=self.lines[count:])
 
 
-def left_out_verbs(data: Path, encoder: cpa.Encoder | None) -> list[BenchmarkVerb]:
-    """Each verb of the workspace, with weights that were fitted on all the others.
+def contrasts_file(data: Path) -> Path:
+    """The contrasts to fit on: a file `contrasts.tsv` among the data, or else the shipped one."""
+    among_data = data / "contrasts.tsv"
+    return among_data if among_data.exists() else FITTING_CONTRASTS
 
-    A file `contrasts.tsv` among the data takes the place of the shipped one.
-    """
+
+def left_out_verbs(data: Path, encoder: cpa.Encoder | None) -> list[BenchmarkVerb]:
+    """Each verb of the workspace, with weights that were fitted on all the others."""
     labelled = read_workspace(data / "verbs", encoder, cpa.Parser())
-    own_contrasts = data / "contrasts.tsv"
-    contrasts_file = own_contrasts if own_contrasts.exists() else FITTING_CONTRASTS
-    contrast_verbs = read_contrast_verbs(contrasts_file, encoder, cpa.Parser())
+    contrast_verbs = read_contrast_verbs(contrasts_file(data), encoder, cpa.Parser())
     # The weights by which slots are first filled come from the contrasts, which have none of the verbs.
     filling_weights = slot_filling_weights(contrast_verbs)
     tables = tables_for(labelled, filling_weights)

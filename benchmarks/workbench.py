@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 from common import inputs_for, run_parts
+from matching import contrasts_file
 from playwright.sync_api import Browser, Page, sync_playwright
 
 import cpa
@@ -29,7 +30,6 @@ from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
-from matcher_weights.contrasts import FITTING_CONTRASTS
 from matcher_weights.fitting import fit_verbs
 from matcher_weights.labelled_verbs import SEEN_LINES, read_contrast_verbs, read_workspace
 
@@ -178,7 +178,7 @@ def replay(data: Path, seen_lines: int = SEEN_LINES) -> None:
     encoder = cpa.Encoder()
     parser = cpa.Parser()
     verbs = read_workspace(data / "verbs", encoder, parser, seen_lines)
-    contrast_verbs = read_contrast_verbs(FITTING_CONTRASTS, encoder, parser)
+    contrast_verbs = read_contrast_verbs(contrasts_file(data), encoder, parser)
     odd_verbs = verbs[::2]
     even_verbs = verbs[1::2]
     counts_by_half: dict[str, list[np.ndarray]] = {"odd": [], "even": []}

@@ -120,6 +120,13 @@ def example_lines(count=None):
     return list(cpa.read_lines(EXAMPLE_LINES))[:count]
 
 
+def write_few_contrasts(name="contrasts.tsv"):
+    """The first verbs of the shipped contrasts."""
+    shipped = Path(__file__).parents[1] / "lexicons/fitting/contrasts.tsv"
+    blocks = shipped.read_text(encoding="utf-8").split("\n#")
+    return write(name, "\n#".join(blocks[:5]) + "\n")
+
+
 def write_example_lines(name, first, last, relabel=lambda line: line.label):
     rows = (
         f"{x.id}\t{relabel(x)}\t{x.left}\t{x.node}\t{x.right}\n"

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLE_ENTRY, write, write_example_lines
+from conftest import EXAMPLE_ENTRY, write, write_example_lines, write_few_contrasts
 
 pytestmark = pytest.mark.slow
 
@@ -62,6 +62,7 @@ def test_replay():
 
     write("data/verbs/entries/hurl.tsv", as_hurl(entry))
     write("data/verbs/concordances/hurl.tsv", as_hurl(lines))
+    write_few_contrasts("data/contrasts.tsv")
 
     printed = run_part("replay", "seen_lines=10")
     groups, decisions = re.search(

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLE_ENTRY, example_lines, write
+from conftest import EXAMPLE_ENTRY, example_lines, write, write_few_contrasts
 
 import cpa
 from cpa.matching.weight_table import WeightColumn, read_weights
@@ -19,12 +19,6 @@ FIT_WEIGHTS = ROOT / "lexicons/fitting/fit_weights.py"
 BENCHMARK = ROOT / "benchmarks/matching.py"
 SENTENCES = 50
 AS_HURL = {"throw": "hurl", "throws": "hurls", "throwing": "hurling"}  # any other is `hurled`
-
-
-def write_few_contrasts():
-    """The first verbs of the shipped contrasts."""
-    blocks = (ROOT / "lexicons/fitting/contrasts.tsv").read_text(encoding="utf-8").split("\n#")
-    return write("contrasts.tsv", "\n#".join(blocks[:5]) + "\n")
 
 
 def write_workspace(copies=1):

@@ -330,3 +330,10 @@ class FailingDisk(RuleBasedStateMachine):
 
 TestFailingDisk = pytest.mark.slow(FailingDisk.TestCase)
 TestFailingDisk.settings = settings(max_examples=25, stateful_step_count=20)
+
+
+def test_the_history_tells_a_pin_from_a_bar(stir):
+    give({"a": "pin"}, column="example")
+    give({"b": "reject"}, column="example")
+    summaries = {step.summary for step in cpa.history("stir").steps}
+    assert {"pinned line a for the examples", "barred line b from the examples"} <= summaries

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from cpa.corpus.labels import clean_label
 from cpa.support.errors import some
 from cpa.workspace.changes.change import CellEdit, Change
-from cpa.workspace.files.label_file import LABEL
+from cpa.workspace.files.label_file import EXAMPLE, LABEL
 from cpa.workspace.files.transaction import Conflict
+from cpa.workspace.labels.example_marks import PINNED, REJECTED
 from cpa.workspace.snapshot import Snapshot
 
 
@@ -37,6 +38,10 @@ def line_edits(
 
 def _summary(values: Mapping[str, str], column: str) -> str:
     lines = f"line {next(iter(values))}" if len(values) == 1 else f"{len(values)} lines"
+    if column == EXAMPLE and set(values.values()) == {PINNED}:
+        return f"pinned {lines} for the examples"
+    if column == EXAMPLE and set(values.values()) == {REJECTED}:
+        return f"barred {lines} from the examples"
     if column != LABEL:
         return f"changed the {column} of {lines}"
     labels = [label for label in dict.fromkeys(values.values()) if label]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from cpa.corpus.lines import Line, label_like_column
 from cpa.patterns.model import Problem
@@ -130,7 +131,10 @@ def doubts(snapshot: Snapshot) -> list[Problem]:
 def questions_for_page(snapshot: Snapshot) -> list[str]:
     """The labels in doubt, or else the changed sentences, with no advice on commands."""
     if groups := _doubt_groups(snapshot):
-        return [f"The {_set_aside(doubt, labels)}" for (_, doubt), labels in groups.items()]
+        return [
+            f"In {Path(path).name}, the {_set_aside(doubt, labels)}"
+            for (path, doubt), labels in groups.items()
+        ]
     if changed := reconcile(snapshot).current.join.changed:
         ids = some(changed, _IDS_SHOWN)
         return [
