@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cpa.drafting.implicatures import defining_phrase, is_made_from
+from cpa.drafting.implicatures import defining_phrase, implicature_of, is_made_from
 from cpa.drafting.outlines import Outline
 from cpa.drafting.wordings import Wording
 from cpa.matched_sample import MatchedSample
@@ -24,7 +24,10 @@ _PHRASE_ODDS = 3.0  # for a sense of a phrase, all of whose words the draft requ
 # the senses that suit the draft and the cosine with its nearest example, is high enough.
 _PROBABILITY_WEIGHT = 0.3
 _EXAMPLE_WEIGHT = 0.4
-_LEAST_NEARNESS = 0.79
+_LEAST_NEARNESS = 0.78
+_FEW_LINES_MARGIN = (
+    0.4  # added to that, divided by the number of lines: a few may be near by chance
+)
 _LEAST_PROBABILITY = 0.25
 _LEAST_PROPBANK_COSINE = 0.42
 _MOST_BEHIND = 0.2  # in cosine: how far a second choice may be behind the first
@@ -61,10 +64,12 @@ def _near_definitions(sample: MatchedSample, wording: Wording) -> list[Gloss]:
         (cosine + _PHRASE_BONUS if gloss.is_phrase else cosine, gloss)
         for source in (_near_in_wordnet, _near_in_propbank)
         for cosine, gloss in source(verb, outline, vectors, encoder)
-        if defining_phrase(gloss)
+        if implicature_of(outline, gloss)
     ]
     scored.sort(key=lambda pair: -pair[0])
-    return [gloss for score, gloss in scored if score >= scored[0][0] - _MOST_BEHIND]
+    near = [gloss for score, gloss in scored if score >= scored[0][0] - _MOST_BEHIND]
+    # One that starts with the verb itself, as `smell bad` does, narrows it, and so is no second choice.
+    return near[:1] + [gloss for gloss in near[1:] if defining_phrase(gloss).split()[0] != verb]
 
 
 def _near_in_wordnet(
@@ -84,9 +89,8 @@ def _near_in_wordnet(
     cosines = senses.definition_cosines(use)[0]
     nearness = cosines + _PROBABILITY_WEIGHT * probabilities
     nearness += _EXAMPLE_WEIGHT * senses.example_cosines(contrasted)[0]
-    for sense in np.flatnonzero(
-        (nearness >= _LEAST_NEARNESS) & (probabilities >= _LEAST_PROBABILITY)
-    ):
+    is_near = nearness >= _LEAST_NEARNESS + _FEW_LINES_MARGIN / len(vectors)
+    for sense in np.flatnonzero(is_near & (probabilities >= _LEAST_PROBABILITY)):
         yield cosines[sense], senses.glosses[sense]
 
 

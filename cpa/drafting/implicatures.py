@@ -12,14 +12,21 @@ from cpa.drafting.outlines import Outline, OutlineSlot
 from cpa.semantics.wordnet import noun_senses
 from cpa.semantics.words.lists import class_counts, is_preposition, word_list
 from cpa.semantics.words.verbs import inflection, is_verb, verb_bases, verb_forms
-from cpa.senses.glosses import Gloss, GlossSource
+from cpa.senses.glosses import Gloss, GlossSource, glosses
 
 _MOST_WORDS_OF_A_SYNONYM = 2
+_USUAL_SENSES = 3  # the first of a verb, which show whether it usually has an object
 _CAUSATIVE = "(cause to)"  # which PropBank writes before a sense that may have an object or not
 _HEADING = re.compile(r"^[^:]*:\s*")  # `plug in: put in socket`
 _ASIDE = re.compile(r"\s*\([^()]*\)?")
+# WordNet's ways to define a sense both with an object and without
+_OR_CAUSE = re.compile(r"^\w+ or (?=cause to )")  # `move or cause to move`
+_OR_PASSIVE = re.compile(
+    r"(?<!\bbe) or (?:be|become) \w+ed\b(?= by| with| in|$)"
+)  # `part or be parted`
 _OBJECT_WORDS = ("something", "someone", "somebody")
 _CONJUNCTIONS = ("or", "and")
+_PRONOUNS = {"one's": "their", "oneself": "themselves"}
 
 
 def defining_phrase(gloss: Gloss) -> str:
@@ -29,17 +36,19 @@ def defining_phrase(gloss: Gloss) -> str:
     """
     text = _ASIDE.sub("", gloss.definition)
     if gloss.source is GlossSource.WORDNET:
-        parts = text.split(";")
+        parts = re.split("[;:]", text)
     else:
         parts = re.split(r"[,;/]", _HEADING.sub("", text).lower())
     headwords = gloss.lemma.split()
     phrases = []
     for part in parts:
-        words = part.strip(" .,").removeprefix("to ").split()
+        part = _OR_CAUSE.sub("", _OR_PASSIVE.sub("", part.strip(" .,?").removeprefix("to ")))
+        words = [_PRONOUNS.get(word, word) for word in part.split()]
         start = 1 if words and words[0].endswith("ly") and not is_verb(words[0]) else 0
         if not words[start:] or not (verb := _base_of(words[start].rstrip(","))):
             continue
         words[start] = words[start].replace(words[start].rstrip(","), verb)
+        words = _first_verb_phrase(words)
         is_circular = verb == headwords[0]
         if is_circular and (gloss.source is GlossSource.PROPBANK or set(words) <= set(headwords)):
             continue
@@ -49,35 +58,38 @@ def defining_phrase(gloss: Gloss) -> str:
 
 def is_made_from(implicature: str, gloss: Gloss) -> bool:
     """Whether an implicature credits this definition's source, and has all its words in some form."""
-    present = set(re.findall(r"\w+", implicature))
+    # The rewording may have left these out.
+    present = {*re.findall(r"\w+", implicature), *_OBJECT_WORDS, "cause", "to"}
     return implicature.endswith(gloss.mark) and all(
-        word in (*present, *_OBJECT_WORDS) or verb_forms(word) & present
+        word in present or verb_forms(word) & present
         for word in re.findall(r"\w+", defining_phrase(gloss))
     )
 
 
 def implicature_of(outline: Outline, gloss: Gloss) -> str:
-    """The definition as a sentence about the outline's subject and object, with its source."""
+    """The definition as a sentence about the outline's subject and object, with its source.
+
+    It is empty if the definition cannot be worded so, as `tremble` cannot with an object.
+    """
+    words = defining_phrase(gloss).split()
+    if not words:
+        return ""
     names = map(_name_of, outline.slots, numbered_types(outline.slots))
     (_, subject), *after = zip(outline.slots, names, strict=True)
     # In an idiom, the object is one of the words that are defined.
-    objects = [name for slot, name in after if slot.is_object and not outline.is_idiom]
-    governed = [
-        (slot.heads[0], name) for slot, name in after if slot.heads and name and not slot.optional
-    ]
+    named = [(slot, name) for slot, name in after if name and not outline.is_idiom]
+    objects = [name for slot, name in named if slot.is_object]
 
-    words = defining_phrase(gloss).split()
     is_synonym = len(words) <= _MOST_WORDS_OF_A_SYNONYM  # which goes on as the verb itself does
     if objects:
         if _CAUSATIVE in gloss.definition:
             words = ["cause", "to", *words]
         words = _with_object(words, objects[0])
-    elif governed and not outline.is_idiom:
-        preposition, name = governed[0]
-        if _governs(words[-1]):  # `hail from X` is `be a native of X`
-            words.append(name)
-        elif is_synonym:  # `settle on X` is `decide on X`
-            words += [preposition, name]
+    elif outline.has_no_object:
+        phrases = [(slot, name) for slot, name in named if slot.heads]
+        words = _with_no_object(words, phrases, may_have_one="t" in gloss.valency)
+    if not words:
+        return ""
     if is_synonym:
         clauses = [slot for slot in outline.required_after if slot.clauses and not slot.heads]
         words += [PDEV_CLAUSES[slot.clauses[0]] for slot in clauses]
@@ -113,16 +125,28 @@ def _verbs_end(words: list[str]) -> int:
     return end
 
 
+def _first_verb_phrase(words: list[str]) -> list[str]:
+    """The phrase up to any later verb, which would need an object of its own: `set up`, not `or found`."""
+    end = _verbs_end(words)
+    kept = words
+    for position in range(end + 1, len(words)):
+        if _is_a_later_verb(words[end:], position - end):
+            kept = words[: position - 1 if words[position - 1] in _CONJUNCTIONS else position]
+            break
+    return [
+        word.rstrip(",") if count in (end, len(kept)) else word
+        for count, word in enumerate(kept, 1)
+    ]
+
+
 def _in_third_person(words: list[str]) -> list[str]:
-    """The phrase with the verbs that open it inflected, and any later verb that is joined to them."""
+    """The phrase with the verbs that open it inflected."""
     end = _verbs_end(words)
     inflected = []
-    for position, word in enumerate(words):
+    for word in words[:end]:
         bare = word.rstrip(",")
-        if is_verb(bare) and (position < end or _is_a_later_verb(words[end:], position - end)):
-            word = word.replace(bare, _third_person(bare))
-        inflected.append(word)
-    return inflected
+        inflected.append(word.replace(bare, _third_person(bare)) if is_verb(bare) else word)
+    return inflected + words[end:]
 
 
 def _is_a_later_verb(words: list[str], position: int) -> bool:
@@ -130,17 +154,39 @@ def _is_a_later_verb(words: list[str], position: int) -> bool:
 
     `fly` does in `get angry and fly into a rage`, but `amount` does not in `raise the level or amount of`.
     """
+    *before, last = words[:position]
     word = words[position]
-    if position == 0 or words[position - 1] not in _CONJUNCTIONS or class_counts(word).adjective:
-        return False
-    if "to" in words[: position - 1]:  # it would be a second infinitive
-        return False
     following = "".join(words[position + 1 : position + 2])
+    is_joined = last in _CONJUNCTIONS or (last.endswith(",") and following == "to")
+    if not is_joined or not is_verb(word) or _is_link(word):
+        return False
+    if word == "be" or any(map(_is_link, before[-1:])):
+        return True
+    if class_counts(word).adjective or "to" in before:  # after `to` it is a second infinitive
+        return False
     goes_on_like_a_verb = class_counts(following).adjective or following in (
         "to",
         *word_list("firm_particles", "path_prepositions", "determiners"),
     )
     return bool(goes_on_like_a_verb) or not noun_senses(word)
+
+
+def _is_link(word: str) -> bool:
+    """Whether the word is a preposition or a particle."""
+    return is_preposition(word) or word in word_list("particles")
+
+
+def _lacks_valency(words: list[str], valency: str) -> bool:
+    """Whether the phrase's last opening verb is known not to be usual as `t` or as `i`."""
+    end = _verbs_end(words)
+    verb = words[end - 1]
+    for lemma in (
+        " ".join(words[end - 1 : end + 1]).rstrip(","),
+        verb,
+    ):  # with its particle, if it has one
+        if senses := [each for each in glosses(verb) if each.lemma == lemma]:
+            return not any(valency in each.valency for each in senses[:_USUAL_SENSES])
+    return False
 
 
 def _governs(word: str) -> bool:
@@ -155,29 +201,67 @@ def _third_person(verb: str) -> str:
 
 
 def _with_object(words: list[str], name: str) -> list[str]:
-    """The phrase with the object in its place, if it has one that no other noun takes."""
+    """The phrase with the object in its place, unless another noun has that; empty if it has none."""
     for position, word in enumerate(words):
-        if word in _OBJECT_WORDS and words[position + 1 :][:1] != ["that"]:
-            return [*words[:position], name, *words[position + 1 :]]
+        bare = word.rstrip(",")
+        following = "".join(words[position + 1 : position + 2])
+        # In `cover with something soft`, it is not the object.
+        is_whole = bare != word or not following or _is_link(following) or following.endswith("ly")
+        if bare in _OBJECT_WORDS and is_whole:
+            return [*words[:position], word.replace(bare, name), *words[position + 1 :]]
     end = _verbs_end(words)
     # A preposition with nothing after it: `get rid of`, `make a copy of with the intent to deceive`.
     for position in range(end, len(words)):
-        is_last = position == len(words) - 1
-        is_stranded = is_last or words[position + 1] == "not" or _governs(words[position + 1])
+        following = "".join(words[position + 1 : position + 2])
+        is_stranded = following == "not" or _governs(following) or _ends_phrase(words, position)
         if _governs(words[position]) and words[position] != "as" and is_stranded:
             return [*words[: position + 1], name, *words[position + 1 :]]
-    is_copula = words[0] in word_list("raising_copulas")
-    if is_copula or (end < len(words) and _opens_a_noun_phrase(words[end:])):
+    if words[0] in ("be", *word_list("raising_copulas")):
+        return []
+    if words[0] != "let" and _opens_a_noun_phrase(words[end:]):
         return words
-    return [*words[:end], name, *words[end:]]
+    return [] if _lacks_valency(words, "t") else [*words[:end], name, *words[end:]]
+
+
+def _with_no_object(
+    words: list[str], phrases: list[tuple[OutlineSlot, str]], *, may_have_one: bool
+) -> list[str]:
+    """The phrase for a verb with no object but these prepositional phrases; empty if it needs one.
+
+    A sense that may have an object or not is often defined for the first case alone.
+    """
+    if words[:2] == ["cause", "to"] and words[2:]:
+        words = words[2:]
+    end = _verbs_end(words)
+    for position in range(end, len(words)):
+        if _ends_phrase(words, position):  # `hail from X` is `be a native of X`
+            if not phrases:
+                return []
+            return [*words[: position + 1], phrases[0][1], *words[position + 1 :]]
+    needs_object = _lacks_valency(words, "i") and not (
+        _lacks_valency(words, "t") or _opens_a_noun_phrase(words[end:])
+    )
+    required = [(slot.heads[0], name) for slot, name in phrases if not slot.optional]
+    if required and len(words) <= _MOST_WORDS_OF_A_SYNONYM:
+        preposition, name = required[0]
+        # `stick up for X` is `defend X`, but `settle on X` is `decide on X`.
+        return _with_object(words, name) if needs_object else [*words, preposition, name]
+    return [] if needs_object and may_have_one else words
+
+
+def _ends_phrase(words: list[str], position: int) -> bool:
+    """Whether a word is a preposition with nothing after it but adverbs: `stick to firmly`."""
+    return _governs(words[position]) and all(word.endswith("ly") for word in words[position + 1 :])
 
 
 def _opens_a_noun_phrase(words: list[str]) -> bool:
     """Whether the words after a verb are its object, and no adverbial or adjective."""
+    if not words:
+        return False
     first = words[0].rstrip(",")
-    if first in word_list("determiners", "possessives", "reflexives"):
+    if first in (*_OBJECT_WORDS, *word_list("determiners", "possessives", "reflexives")):
         return True
-    if is_preposition(first) or first in word_list("particles") or first.endswith("ly"):
+    if _is_link(first) or first.endswith("ly"):
         return False
     counts = class_counts(first)
     if counts.adjective + counts.adverb <= counts.noun:
