@@ -72,11 +72,15 @@ def draft_groups(
         checked = confirmed(sample, proposals, rows)
         checked += hints(search, proposals, checked)
     else:
-        checked = confirmed(
-            sample, [each for each in proposals if not _is_slight(sample, each)], rows
-        )
-    checked.sort(key=lambda each: (-len(sample.random_rows(each.rows)), -len(each.rows)))
-    return [(proposal, draft_of(search, proposal)) for proposal in checked]
+        checked = _first_entry(sample, wordings, proposals, rows)
+    return [(each, draft_of(search, each)) for each in commonest_first(sample, checked)]
+
+
+def commonest_first(sample: MatchedSample, proposals: Sequence[Proposal]) -> list[Proposal]:
+    """The proposals in the order of their shares, which count no line that a search found."""
+    return sorted(
+        proposals, key=lambda each: (-len(sample.random_rows(each.rows)), -len(each.rows))
+    )
 
 
 def draft_parts(sample: MatchedSample, groups: Sequence[Sequence[int]]) -> list[DraftPattern]:
@@ -103,6 +107,26 @@ def draft_of(search: WordingSearch, proposal: Proposal) -> DraftPattern:
         ids=[sample.lines[row].line.id for row in rows],
         examples=_examples(search, proposal),
     )
+
+
+def _first_entry(
+    sample: MatchedSample,
+    wordings: Sequence[Wording],
+    proposals: Sequence[Proposal],
+    rows: Sequence[int],
+) -> list[Proposal]:
+    """The confirmed proposals. One that is dropped gives its definition up to the others."""
+    checked = confirmed(sample, [each for each in proposals if not _is_slight(sample, each)], rows)
+    patterns = [each.pattern for each in checked]
+    kept = [
+        wording
+        for wording, proposal in zip(wordings, proposals, strict=True)
+        if any(proposal.pattern is pattern for pattern in patterns)
+    ]
+    redefined = _with_implicatures(sample, kept)
+    if [each.pattern.implicature for each in redefined] == [each.implicature for each in patterns]:
+        return checked
+    return confirmed(sample, redefined, rows)
 
 
 def _with_implicatures(sample: MatchedSample, wordings: Sequence[Wording]) -> list[Proposal]:

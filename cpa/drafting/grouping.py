@@ -60,7 +60,7 @@ def group_lines(sample: MatchedSample, rows: Sequence[int]) -> list[list[int]]:
     for group in _join_small_groups(sample, by_syntax):
         for part in _split_by_complement(sample, group):
             groups += _split_off_set_phrases(sample, part, collocations)
-    return _largest_first(groups)
+    return _largest_first(group for group in groups if len(group) >= LEAST_LINES)
 
 
 def rows_of_pattern(sample: MatchedSample, number: str) -> list[int]:
@@ -74,7 +74,10 @@ def _largest_first(groups: Iterable[list[int]]) -> list[list[int]]:
 
 
 def _split_by_syntax(sample: MatchedSample, group: list[int]) -> list[list[int]]:
-    """A part for each syntax. One that is rare, or shares a label with the commonest, joins that."""
+    """A part for each syntax. One that is rare, or shares a label with the commonest, joins that.
+
+    But however rare a particle is, it is no slip for another: `tear out` never joins `tear apart`.
+    """
     pair_scores = sample.pair_scores
     rows_by_syntax = defaultdict(list)
     for row in group:
@@ -83,7 +86,9 @@ def _split_by_syntax(sample: MatchedSample, group: list[int]) -> list[list[int]]
     least = max(LEAST_LINES, _LEAST_SHARE_OF_A_SYNTAX * len(pair_scores.distinct(group)))
     separate = []
     for rows in others:
-        if len(pair_scores.distinct(rows)) >= least and not pair_scores.share_a_label(rows, main):
+        particles = {commonest_syntax(sample, part).particle for part in (main, rows)} - {""}
+        stands_apart = len(particles) > 1 or len(pair_scores.distinct(rows)) >= least
+        if stands_apart and not pair_scores.share_a_label(rows, main):
             separate.append(rows)
         else:
             main += rows

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cpa.drafting.line_syntax import commonest_syntax
+from cpa.drafting.outlines import Outline
 from cpa.drafting.wordings import Wording, WordingSearch, are_norms, spread
 
 _JOIN_ABOVE = -0.3  # mean log odds that the lines of the two have one pattern
+_JOIN_VARIANTS_ABOVE = 0.0  # the same, if their wordings can tell them apart, but differ little
 _LEAST_SHARE_TAKEN = 0.85  # by the other's wording, of the lines that a group's own wording takes
 _MOST_TESTED = 40  # lines of each group
 
@@ -41,12 +43,27 @@ def _twin_of(search: WordingSearch, wording: Wording, others: Sequence[Wording])
             continue
         if other.pattern == wording.pattern:
             return position
-        is_near = (
-            log_odds[position] > _JOIN_ABOVE and commonest_syntax(sample, other.rows) == syntax
-        )
-        if is_near and _takes(search, wording, other) and _takes(search, other, wording):
+        if log_odds[position] <= _JOIN_ABOVE or commonest_syntax(sample, other.rows) != syntax:
+            continue
+        if log_odds[position] > _JOIN_VARIANTS_ABOVE and _are_variants(
+            wording.outline, other.outline
+        ):
+            return position
+        if _takes(search, wording, other) and _takes(search, other, wording):
             return position
     return None
+
+
+def _are_variants(first: Outline, second: Outline) -> bool:
+    """Whether two outlines differ only in their subjects and in phrases that could be optional.
+
+    After a particle any further phrase could be, as in `hang out (with friends)`. A verb with
+    neither a particle nor an object has no variants, since its subject often decides its meaning.
+    """
+    fewer, more = sorted((set(each.required_after) for each in (first, second)), key=len)
+    if first.is_phrasal_verb and second.is_phrasal_verb:
+        return fewer <= more
+    return fewer == more and any(slot.is_object for slot in fewer)
 
 
 def _takes(search: WordingSearch, wording: Wording, other: Wording) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from cpa.matched_sample import MatchedSample
 from cpa.matching.readings import PreparedPrepositional, PreparedReading
@@ -14,8 +15,14 @@ CLAUSE_KINDS = ("that", "wh", "quote", "infinitive", "ing")
 
 _PREPOSITION_VARIANTS = {"upon": "on", "onto": "on", "towards": "toward", "round": "around"}
 
-# Equal for two lines if their syntax allows them one pattern.
-SyntaxKey = tuple[str, ...]
+
+class SyntaxKey(NamedTuple):
+    """Equal for two lines if their syntax allows them one pattern."""
+
+    use: str
+    transitive: str = ""
+    particle: str = ""
+    clause: str = ""
 
 
 def is_transitive(reading: PreparedReading) -> bool:
@@ -33,14 +40,14 @@ def clause_kind(reading: PreparedReading) -> str:
 def syntax_key(reading: PreparedReading) -> SyntaxKey:
     """What no one pattern has both ways: the verb's use, an object, a particle and a clause."""
     if reading.modified:
-        return ("before a noun",)
+        return SyntaxKey("before a noun")
     use, transitive, particle, clause, _preposition = shape_of(reading.clause)
     is_adjunct = clause == "ing" and bool(transitive)  # as an -ing clause after an object mostly is
     if is_adjunct or clause not in CLAUSE_KINDS:
         clause = ""
     elif clause in ("quote", "wh"):  # these alternate with a that-clause within one pattern
         clause = "that"
-    return use, transitive, particle, clause
+    return SyntaxKey(use=use, transitive=transitive, particle=particle, clause=clause)
 
 
 def commonest_syntax(sample: MatchedSample, rows: Sequence[int]) -> SyntaxKey:

@@ -33,18 +33,15 @@ def confirmed(
 ) -> list[Proposal]:
     """The proposals that describe their groups, each with the lines that it then has.
 
-    Any of the `rows` goes to the draft of which it is a norm. A draft also keeps the most typical
-    of its group's other lines, while four in five of its lines are norms. But labels win: a
-    labelled line stays in its group, and a group that has one is never dropped.
+    A group that has a labelled line is never dropped. The `rows` are the lines that a draft may take.
     """
     labels = sample.pair_scores.labels
     cache = ScoreCache(
         reading for row in sample.contrast_rows for reading in sample.lines[row].prepared.readings
     )
     kept = list(proposals)
-    norms: list[set[int]] = []
     while kept:
-        norms = _norms_of(sample, [proposal.pattern for proposal in kept], rows, cache)
+        norms, chosen = _read_back(sample, [proposal.pattern for proposal in kept], rows, cache)
         grouped = {row for proposal in kept for row in proposal.rows}
         failing = [
             proposal
@@ -53,25 +50,46 @@ def confirmed(
             and not _is_described(sample, proposal, its_norms, grouped)
         ]
         if not failing:
-            break
+            return _with_their_lines(sample, kept, norms, chosen)
         # Two drafts may fail only because they compete, so the larger half get another chance.
         failing.sort(key=lambda proposal: len(proposal.rows))
         dropped = failing[: (len(failing) + 1) // 2]
         kept = [proposal for proposal in kept if not any(proposal is each for each in dropped)]
+    return []
 
-    taken = set().union(*norms)
-    held = {row for proposal in kept for row in proposal.rows if labels[row]}
-    checked = []
-    for proposal, its_norms in zip(kept, norms, strict=False):
-        lines = (its_norms - held) | held.intersection(proposal.rows)
-        rest = [row for row in proposal.rows if row not in lines and row not in taken]
+
+def _with_their_lines(
+    sample: MatchedSample,
+    proposals: Sequence[Proposal],
+    norms: Sequence[set[int]],
+    chosen: dict[int, int],
+) -> list[Proposal]:
+    """The proposals with the lines shared out among them.
+
+    A line stays with its group, and one that has none joins the draft that the matcher chose. But
+    four in five of a draft's lines must be its norms, so the least typical of the others leave,
+    unless they are labelled. One that leaves goes to the draft of which it is a norm, if any.
+    """
+    pair_scores = sample.pair_scores
+    places = chosen | {row: place for place, each in enumerate(proposals) for row in each.rows}
+    staying = []
+    for place, (proposal, its_norms) in enumerate(zip(proposals, norms, strict=True)):
+        rows = [row for row in places if places[row] == place]
+        lines = its_norms.intersection(rows)
+        lines.update(row for row in proposal.rows if pair_scores.labels[row])
         room = len(lines & its_norms) // _NORMS_FOR_ANOTHER_LINE - len(lines - its_norms)
-        typicality = dict(
-            zip(proposal.rows, sample.pair_scores.typicality(proposal.rows), strict=True)
+        typicality = dict(zip(rows, pair_scores.typicality(rows), strict=True))
+        rest = sorted(set(rows) - lines, key=lambda row: -typicality[row])
+        staying.append(lines.union(rest[: max(0, room)]))
+    placed = set().union(*staying)
+    return [
+        replace(
+            proposal,
+            rows=sorted(lines | (its_norms - placed)),
+            doubted=frozenset(lines - its_norms),
         )
-        lines.update(sorted(rest, key=lambda row: -typicality[row])[: max(0, room)])
-        checked.append(replace(proposal, rows=sorted(lines), doubted=frozenset(lines - its_norms)))
-    return checked
+        for proposal, lines, its_norms in zip(proposals, staying, norms, strict=True)
+    ]
 
 
 def hints(
@@ -98,18 +116,18 @@ def _is_described(
 ) -> bool:
     """Whether a draft takes enough of its group as norms, and more of it than of the other groups."""
     described = len(norms.intersection(proposal.rows))
-    from_others = len(norms & grouped) - described
+    from_others = (norms & grouped).difference(proposal.rows)
     return (
-        len(sample.pair_scores.distinct(sorted(norms))) >= LEAST_LINES
+        len(sample.pair_scores.distinct(sorted(norms - from_others))) >= LEAST_LINES
         and described >= _LEAST_SHARE_DESCRIBED * len(proposal.rows)
-        and described > from_others
+        and described > len(from_others)
     )
 
 
-def _norms_of(
+def _read_back(
     sample: MatchedSample, drafts: Sequence[Pattern], rows: Sequence[int], cache: ScoreCache
-) -> list[set[int]]:
-    """For each draft, those of the rows that are its norms once all the drafts are in the entry."""
+) -> tuple[list[set[int]], dict[int, int]]:
+    """With all the drafts in the entry: each one's norms, and the place of each row's draft."""
     old = sample.matcher
     # No pattern's number has a space in it.
     numbered = [replace(draft, number=f"draft {place}") for place, draft in enumerate(drafts)]
@@ -117,8 +135,12 @@ def _norms_of(
     matcher = Matcher(entry, old.lexicon, old.encoder, old.weights, score_cache=cache)
     reference = matcher.reference([line.prepared for line in sample.random_lines or sample.lines])
     matches = matcher.match_prepared([sample.lines[row].prepared for row in rows], reference)
-    norms: dict[str, set[int]] = {draft.number: set() for draft in numbered}
+    places = {draft.number: place for place, draft in enumerate(numbered)}
+    norms: list[set[int]] = [set() for _ in drafts]
+    chosen = {}
     for row, match in zip(rows, matches, strict=True):
-        if match.label in norms and match.verdict is Verdict.NORM:
-            norms[match.label].add(row)
-    return list(norms.values())
+        if match.label in places:
+            chosen[row] = places[match.label]
+            if match.verdict is Verdict.NORM:
+                norms[chosen[row]].add(row)
+    return norms, chosen

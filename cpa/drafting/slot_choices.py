@@ -27,7 +27,7 @@ from cpa.semantics.words.lists import word_list
 SlotChoices = list[OutlineSlot]  # empty if too few lines fill the slot
 
 # Shares of a group's lines
-_SELDOM = 0.1  # from which a particle or a kind of clause is listed
+_SELDOM = 0.1  # from which an adjective or a kind of clause is listed
 _SOMETIMES = 0.25  # from which a slot is drafted, as optional
 _USUALLY = 0.5  # the same, for a slot that needs more evidence
 _MOSTLY = 0.7  # from which a slot may be required
@@ -38,7 +38,7 @@ _LEAST_TIMES = 2  # one line shows nothing
 _LEAST_TIMES_FOR_A_SLOT = 3  # for one that is optional, or has a preposition
 _LEAST_PASSIVES = 8  # for a pattern to be marked as usually passive
 _LEAST_PREPOSITIONS_OF_A_DIRECTION = 3
-_MOST_ALTERNATIVES = 3  # particles, adjectives or kinds of clause, in one slot
+_MOST_ALTERNATIVES = 3  # adjectives or kinds of clause, in one slot
 _MOST_PREPOSITIONS = 2
 
 _OFTEN_ADJUNCT_PREPOSITIONS = ("in", "at", "on", "of", "for", "by")
@@ -119,7 +119,10 @@ class GroupSlots:
         subjects = self._fillers(lambda line: line.subjects)
         # A country that acts stands for its people, and is no Location.
         typed = [each for each in subjects if each.meaning.types and each.phrase.entity != "GPE"]
-        if len(typed) >= max(_LEAST_TIMES, _LEAST_SHARE_OF_SUBJECTS * len(self._lines)):
+        # Most transitive verbs are said of people, so it takes more to leave them out.
+        is_unusual = transitive and not any(type_share(each, HUMAN) for each in typed)
+        least = _LEAST_TIMES_FOR_A_SLOT if is_unusual else _LEAST_TIMES
+        if len(typed) >= max(least, _LEAST_SHARE_OF_SUBJECTS * len(self._lines)):
             return self._nouns(OutlineSlot(), typed, may_list_words=not transitive)
         # What passives leave unsaid is a person; or an event too, if it affects people.
         people = sum(type_share(each, HUMAN) for each in self._fillers(lambda line: line.objects))
@@ -142,9 +145,13 @@ class GroupSlots:
         return self._nouns(OutlineSlot(is_object=True, optional=is_optional), fillers)
 
     def _particle(self) -> SlotChoices:
-        particles = self._common((word for line in self._lines for word in line.particles), _SELDOM)
+        """Only the commonest, since another particle makes another verb."""
+        found = (word for line in self._lines for word in line.particles)
+        particles = self._common(found, _SOMETIMES)[:1]
         share = self._share(lambda line: line.particles.keys() & particles)
-        return _by_share([OutlineSlot(heads=particles)], share) if particles else []
+        if share < _MOSTLY and share * len(self._lines) < _LEAST_TIMES_FOR_A_SLOT:
+            return []
+        return _by_share([OutlineSlot(heads=particles)], share)
 
     def _adjective(self) -> SlotChoices:
         share = self._share(adjective_of)
@@ -163,7 +170,7 @@ class GroupSlots:
 
     def _adverbial(self, particle: SlotChoices) -> SlotChoices:
         """An adverbial of place, if most lines have one and no single preposition or particle dominates."""
-        if any(not slot.optional and len(slot.heads) == 1 for slot in particle):
+        if any(not slot.optional for slot in particle):
             return []
         counts = Counter(filter(None, map(_direction_of, self._lines)))
         share = counts.total() / len(self._lines)

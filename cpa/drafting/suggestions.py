@@ -32,12 +32,12 @@ class Suggestions:
     Attributes:
         verb: The verb.
         lines: How many lines there are.
-        verb_uses: How many of them are verb uses, and so not `x`.
-        found_by_search: How many of the lines a search found. The shares leave them out.
+        verb_uses: How many of those in the random sample are verb uses, and so not `x`.
+        found_by_search: How many of the lines a search found. Counts of uses leave them out.
         model_labelled: How many of the lines count as a language model answered.
         has_entry: Whether the verb has an entry with any patterns.
-        unexplained: How many lines have no pattern, by their labels or by the matcher.
-        left_over: The ids of those that are in no draft, even one beyond the limit.
+        unexplained: How many of the `verb_uses` have no pattern, by their labels or by the matcher.
+        left_over: The ids of all lines with no pattern and no draft, even one beyond the limit.
         patterns: The drafts of new patterns, those that explain the most first.
         more_patterns: How many more drafts there are beyond the limit.
         splits: Patterns that may hold two or more meanings.
@@ -75,11 +75,11 @@ def suggest_patterns(sample: MatchedSample, limit: int = MOST_DRAFTS) -> Suggest
     return Suggestions(
         verb=sample.matcher.entry.verb,
         lines=len(sample.lines),
-        verb_uses=len(sample.uses),
+        verb_uses=len(sample.random_uses),
         found_by_search=sample.found_by_search,
         model_labelled=sum(1 for matched in sample.lines if matched.answer),
         has_entry=bool(sample.matcher.patterns),
-        unexplained=len(unexplained_ids),
+        unexplained=len(sample.random_rows(sample.by_label[UNCLASSIFIED])),
         left_over=[line_id for line_id in unexplained_ids if line_id not in drafted_ids],
         patterns=gaps[:limit],
         more_patterns=len(gaps[limit:]),

@@ -74,24 +74,28 @@ def _opening(suggestions: Suggestions) -> str:
     """How many lines lack a pattern, and how many of those the drafts account for."""
     drafts = counted(len(suggestions.patterns), "draft")
     drafted = sum(draft.support for draft in suggestions.patterns)
+    share = sum(draft.share or 0 for draft in suggestions.patterns)
     uses = counted(suggestions.verb_uses, "verb use")
-    if suggestions.has_entry:
+    if suggestions.found_by_search == suggestions.lines > 0:
+        sentences = [
+            f"{suggestions.verb}: {drafts} for {counted(drafted, 'line')}.",
+            "No share can be given, since a search found every line.",
+        ]
+    elif suggestions.has_entry:
         sentences = [f"{suggestions.verb}: no pattern fits {suggestions.unexplained} of {uses}."]
         if suggestions.patterns:
             sentences.append(f"{drafts} for {counted(drafted, 'line')}, doubtful ones included.")
     else:
-        sentences = [f"{suggestions.verb}: {drafts} for {drafted} of {uses}."]
-        shares = [draft.share for draft in suggestions.patterns if draft.share is not None]
-        if shares:
-            sentences.append(f"Together they would cover {sum(shares):.0%}.")
+        drafted_uses = round(share * suggestions.verb_uses)
+        sentences = [f"{suggestions.verb}: {drafts} for {drafted_uses} of {uses}."]
+        if suggestions.patterns:
+            sentences.append(f"Together they would cover {share:.0%}.")
+    if 0 < suggestions.found_by_search < suggestions.lines:
+        found = counted(suggestions.found_by_search, "line")
+        sentences.append(f"The verb uses and shares leave out {found} that a search found.")
     if suggestions.left_over:
         left_over = counted(len(suggestions.left_over), "line")
         sentences.append(f"Left over, with no pattern and no draft: {left_over}.")
-    if suggestions.found_by_search == suggestions.lines > 0:
-        sentences.append("No share can be given, since a search found every line.")
-    elif suggestions.found_by_search:
-        found = counted(suggestions.found_by_search, "line")
-        sentences.append(f"The shares leave out {found} that a search found.")
     if suggestions.model_labelled:
         sentences.append(
             f"This rests on {counted(suggestions.model_labelled, 'model-labelled line')}."

@@ -178,3 +178,36 @@ def test_a_pattern_that_the_entry_has_is_not_drafted_again(existing):
     assert "Food" in cpa.suggest("fix").patterns[0].text
     write("entries/fix.txt", f"1. {existing}\n")
     assert not cpa.suggest("fix").patterns
+
+
+def test_a_draft_never_joins_two_particles():
+    lines = sentences(("<tore> off", "the label|the cover|the wrapper|the lid"))
+    lines += ["The boy <tore> out the label.", "A clerk <tore> out the cover."]
+    write_concordance("tear", lines)
+    (draft,) = cpa.suggest("tear").patterns
+    assert draft.text.endswith(" {off}") and draft.support == 8
+
+
+def test_two_odd_subjects_do_not_keep_people_out_of_a_transitive_pattern():
+    things = ["The twig", "A stem", "The wire", "One pipe", "The rod"]
+    lines = [f"{thing} was <bent>{time}." for thing, time in zip(things, TIMES, strict=False)]
+    lines += ["The curve <bends> the wire.", "A circle <bends> the rod."]
+    write_concordance("bend", lines, ["1"] * 7)
+    assert cpa.suggest("bend").patterns[0].text.startswith("[[Human]] bend")
+
+
+def test_four_lines_get_no_definition_that_is_only_fairly_near():
+    lines = ["I must <pack> before dinner.", "She <packed> quickly and quietly."]
+    lines += ["Have you <packed> yet?", "He always <packs> at the last minute."]
+    write_concordance("pack", lines)
+    (draft,) = cpa.suggest("pack").patterns
+    assert not draft.implicature
+
+
+def test_the_headline_counts_no_line_that_a_search_found():
+    rows = [f"{line}\t\n" for line in sentences(MENDING)]
+    rows += [f"{line}\tobject: [[Food]]\n" for line in sentences(COOKING)]
+    write("concordances/fix.tsv", "sentence\tfound_by\n" + "".join(rows))
+    assert run_cpa("suggest", "fix").out.startswith("fix: 2 drafts for 8 of 8 verb uses.")
+    write("entries/fix.txt", "1. [[Human]] fix [[Artifact]]\nrepairs something that is broken\n")
+    assert run_cpa("suggest", "fix").out.startswith("fix: no pattern fits 0 of 8 verb uses.")
