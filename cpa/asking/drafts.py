@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from string import Template
 
 from cpa.asking.questions import STAMP_DIGITS, digits_of, quoted
@@ -13,8 +16,8 @@ from cpa.asking.replies import Fault, RejectedAnswer
 from cpa.asking.routes import Reply, public_entry
 from cpa.checks.entries import unknown_types
 from cpa.dictionary.wording import printable
-from cpa.drafting.drafts import draft_of
-from cpa.drafting.gaps import Gap, doubtful_rows, find_gaps, gap_of
+from cpa.drafting.drafts import commonest_first, draft_of
+from cpa.drafting.gaps import Gap, doubtful_rows, gap_of
 from cpa.drafting.reading_back import Proposal, confirmed
 from cpa.drafting.repeats import is_in_entry
 from cpa.drafting.slot_types import drafted_types
@@ -30,7 +33,9 @@ from cpa.support.errors import CpaError
 _SENTENCES = 6  # of each draft
 _LONGEST_TEXT = 300  # characters of a pattern or an implicature
 _LEAST_SHARE_KEPT = 0.8  # of its drafts' lines, by a model's wording
-_FLAT_OBJECT = re.compile(r'\{(?:"(?:[^"\\]|\\.){0,2000}+"|[^{}"]{1,2000}+){1,200}+\}')
+_FLAT_OBJECT = re.compile(
+    r"""\{(?:"(?:[^"\\]|\\.){0,2000}+"|'(?:[^'\\\n]|\\.){0,2000}+'|'|[^{}"']{1,2000}+){1,200}+\}"""
+)
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[\[\]{}|*_.-])")
 _CODE = re.compile(r"d\d{1,9}-\d{1,9}")
 
@@ -58,11 +63,10 @@ class DraftQuestions:
         by_code: The drafts.
     """
 
-    def __init__(self, sample: MatchedSample) -> None:
+    def __init__(self, sample: MatchedSample, gaps: Sequence[Gap]) -> None:
         self._sample = sample
         self._search = WordingSearch(sample)
         self._entry = sample.matcher.entry
-        gaps = find_gaps(sample)[:MOST_DRAFTS]
         stamp = digits_of(STAMP_DIGITS, self._entry.verb, *(gap.text for gap in gaps))
         row_of = {matched.line.id: matched.row for matched in sample.lines}
         self.by_code = {
@@ -111,7 +115,7 @@ class DraftQuestions:
                 rejected.append(answer.rejected(Fault.FAILED_CHECK))
 
         gaps = []
-        for proposal in sorted(checked, key=lambda each: -len(each.rows)):
+        for proposal in commonest_first(self._sample, checked):
             draft = draft_of(self._search, proposal)
             if any(proposal.pattern is each.pattern for each in accepted.values()):
                 draft = replace(draft, worded_by=model)
@@ -183,11 +187,10 @@ def _answers_in(reply: Reply) -> Iterator[_Answer]:
     text = _MARKDOWN_ESCAPE.sub("", reply.final_text)
     text = text.replace("“", '"').replace("”", '"') if "“drafts”" in text else text
     for found in _FLAT_OBJECT.finditer(text):
-        try:
-            fields = json.loads(found[0], strict=False)
-        except (ValueError, RecursionError):
-            continue
-        codes = tuple(dict.fromkeys(_CODE.findall(str(fields.get("drafts")))))
+        fields = _fields_in(found[0])
+        # An object that cannot be read still names its drafts, so that it can be reported.
+        named = fields.get("drafts") or fields.get("draft") or found[0]
+        codes = tuple(dict.fromkeys(_CODE.findall(str(named).lower())))
         if codes:
             yield _Answer(
                 source=reply.source,
@@ -195,6 +198,18 @@ def _answers_in(reply: Reply) -> Iterator[_Answer]:
                 pattern=_plain_text(fields.get("pattern")),
                 implicature=without_credit(_plain_text(fields.get("implicature"))),
             )
+
+
+def _fields_in(text: str) -> dict[str, object]:
+    """An object's fields, with their names in lower case; none if it cannot be read.
+
+    Python's own notation allows the commonest slips: single quotes, and a comma at the end.
+    """
+    for read in (partial(json.loads, strict=False), ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            if isinstance(fields := read(text), dict):
+                return {str(name).lower(): value for name, value in fields.items()}
+    return {}
 
 
 def _plain_text(value: object) -> str:

@@ -13,11 +13,13 @@ from cpa.asking.server import Server
 from cpa.commands.ask import model_for_route
 from cpa.commands.matchers import match_concordance
 from cpa.commands.suggest import drafts_output, write_drafts
-from cpa.drafting.gaps import Gap
+from cpa.drafting.gaps import Gap, find_gaps
+from cpa.drafting.suggestions import MOST_DRAFTS
 from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
 from cpa.support.progress import log
+from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.snapshot import read
 
@@ -90,7 +92,9 @@ def ask_drafts(
     snapshot = read(verb, inputs)
     target = drafts_output(snapshot, output, force)
     entry = snapshot.entry or Entry(snapshot.verb, ())
-    questions = DraftQuestions(match_concordance(snapshot, entry, encoder))
+    dismissals = Dismissals(snapshot)
+    sample = match_concordance(snapshot, entry, encoder)
+    questions = DraftQuestions(sample, dismissals.open_gaps(find_gaps(sample))[:MOST_DRAFTS])
     if not questions.by_code:
         problem = f"'{snapshot.verb}' has no drafts, so there is nothing to ask"
         raise CpaError(problem, "Add lines with `cpa concordance --add`.")

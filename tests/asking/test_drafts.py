@@ -87,3 +87,19 @@ def test_a_faulty_answer_leaves_its_draft_as_it_was(codes):
 )
 def test_options_that_do_not_go_together_are_refused(options, message):
     assert message in run_cpa("ask", "fix", *options).err
+
+
+def test_a_sloppy_answer_is_read_or_else_reported(codes):
+    mending, cooking, dating = codes
+    result = revise(
+        f"{{'Drafts': ['{mending.upper()}'], 'Implicature': 'mends {{tap | roof}}',}}",
+        f'{{"draft": "{cooking}", "pattern": null, "implicature": "cooks one\'s meal"}}',
+        f'{{"drafts": ["{dating}"] "implicature": "settles"}}',
+    )
+    assert sum(bool(draft.worded_by) for draft in result.patterns) == 2
+    assert [each.reason for each in result.rejected] == ["bad-wording"]
+
+
+def test_a_dismissed_gap_is_not_asked_about(codes):
+    assert run_cpa("dismiss", "fix", "--gap", "1").code == 0
+    assert cpa.ask_drafts("fix", prompts="again").asked == len(codes) - 1
