@@ -98,7 +98,7 @@ def adopt(
             if label != present.get(line_id)
         }
         notes = _new_notes(disputed, _present_notes(labels))
-        _require_rows_for_notes(notes.keys() - changes.keys(), labels, Path(sheet))
+        _require_rows_for_notes(notes.keys() - changes.keys(), labels, Path(source))
         decided_in = labels.values(DECIDED_IN)
         decisions = {
             line_id: ADJUDICATION
@@ -113,7 +113,7 @@ def adopt(
         )
         if edits:
             summary = (
-                change.summary if changes else f"adopted {Path(sheet).name}, with no new label"
+                change.summary if changes else f"adopted {Path(source).name}, with no new label"
             )
             commit(snapshot, replace(change, summary=summary, edits=edits))
     return AdoptionSummary(
