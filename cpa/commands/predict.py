@@ -42,6 +42,7 @@ from cpa.workspace.snapshot import Snapshot, read_for_reference
 
 _ADDED_COLUMNS = ("predicted", "confidence", "runner_up", "runner_up_confidence")
 _SOURCE_COLUMN = "predicted_by"  # added only where a language model has answered for the verb
+_INDEX_COLUMN = "source_index"  # added only to the rows that are returned
 _DECIMALS = 3
 _LINES_IN_A_CHUNK = 500
 # A longer file is a pass over a corpus. It is worth more processes, and would only swell the caches.
@@ -60,7 +61,8 @@ class PredictionSummary:
         doubtful: How many of them were left unlabelled, for being under `min_confidence`.
         counts: The number of lines with each predicted label, the commonest first.
         model_labelled: How many lines have a language model's answer as their prediction.
-        rows: For lines that were given in memory, the table, as a dictionary for each line.
+        rows: For lines that were given in memory, the table, as a dictionary for each line. Its
+            `source_index` is the line's index in a DataFrame or Series, or else its position.
     """
 
     verb: str
@@ -146,6 +148,7 @@ def predict(
     answers = model_answers(snapshot)
     columns = (*_ADDED_COLUMNS, _SOURCE_COLUMN) if answers else _ADDED_COLUMNS
     model_labelled = 0
+    indexes = []
 
     def rows() -> Iterator[tuple[Line, list[object]]]:
         nonlocal model_labelled
@@ -159,6 +162,8 @@ def predict(
             if prediction.confidence < min_confidence:
                 prediction = _withheld(prediction)
             counts[prediction.label] += 1
+            if isinstance(source, InMemory) and line.row:
+                indexes.append(source.index_of(line.row))
             yield line, [*_cells(prediction), predicted_by] if answers else _cells(prediction)
 
     total = len(first_lines) if is_short else count_lines(path)
@@ -178,7 +183,10 @@ def predict(
         doubtful=doubtful,
         counts=dict(counts.most_common()),
         model_labelled=model_labelled,
-        rows=[dict(zip(header, row, strict=True)) for row in kept_rows],
+        rows=[
+            dict(zip(header, row, strict=True)) | {_INDEX_COLUMN: index}
+            for row, index in zip(kept_rows, indexes, strict=True)
+        ],
     )
 
 

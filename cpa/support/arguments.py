@@ -10,12 +10,12 @@ taking a string for an `Iterable[str]`.
 from __future__ import annotations
 
 import inspect
+import math
 import numbers
 import os
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, wraps
-from itertools import islice
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import (
@@ -74,6 +74,8 @@ _MADE_BY = {
 # The call that was probably meant, by the function and the argument that is wrong.
 _OTHER_CALLS = {
     ("tag", "corpora"): "That is for files; for a string, use cpa.Tagger(workspace).tag(text).",
+    ("sketch", "corpora"): "That is for files; give lines as inputs=cpa.Inputs(lines=...).",
+    ("agree", "paths"): "Give a table for each annotator, with `label` and `id` or `sentence`.",
     ("concordance", "verb"): "For several verbs, use cpa.concordance_verbs.",
     ("train", "verb"): "For several verbs, use cpa.train_verbs or cpa.train_workspace.",
     ("cover", "verb"): "For every verb, use cpa.cover_workspace.",
@@ -85,6 +87,13 @@ _OTHER_CALLS = {
 
 class WrongCall(CpaError, TypeError):
     """A call with a missing or unknown argument, or with one of the wrong kind."""
+
+
+def is_missing(value: object) -> bool:
+    """Whether a value is one of those that pandas puts in an empty cell."""
+    if isinstance(value, numbers.Real):
+        return math.isnan(value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def checked(function: Callable[P, T]) -> Callable[P, T]:
@@ -132,7 +141,7 @@ def _annotations(function: Callable[..., Any]) -> dict[str, Any]:
 
 
 def _fits(value: object, annotation: Any) -> bool:
-    """Whether a value will do. Of a sequence only the first item is looked at, which is quick."""
+    """Whether a value will do. Of a sequence only one item is looked at, which is quick."""
     return any(_is_of_kind(value, kind) for kind in _kinds(annotation))
 
 
@@ -144,10 +153,12 @@ def _is_of_kind(value: object, kind: Any) -> bool:
     # To iterate over a DataFrame gives the names of its columns.
     if isinstance(value, str | bytes | DataFrame) or not isinstance(value, Iterable):
         return False
-    if isinstance(value, Sequence) and len(value) > 0:
-        return _fits(value[0], item)
-    if getattr(value, "ndim", 0) > 0:  # an array or a column, which a look does not use up
-        return all(_fits(first, item) for first in islice(value, 1))
+    # A look does not use up a list, an array or a column, which may begin with empty cells.
+    if isinstance(value, Sequence) or getattr(value, "ndim", 0) > 0:
+        for first in value:
+            if not is_missing(first):
+                return _fits(first, item)
+        return all(_fits(missing, item) for missing in value)
     return True
 
 
@@ -171,9 +182,10 @@ def _wrong_argument(function: Callable[..., Any], name: str, value: object, call
         if item := _item_annotation(kind):
             item_kinds += _kinds(item)
     our_classes = [kind.__name__ for kind in kinds + item_kinds if _is_ours(kind)]
+    takes_files = any((get_origin(kind) or kind) in (Path, os.PathLike) for kind in item_kinds)
 
     advice = []
-    if isinstance(value, DataFrame) and str in item_kinds:
+    if isinstance(value, DataFrame) and str in item_kinds and not takes_files:
         advice.append("Give one of its columns.")
     elif any(_is_of_kind(value, kind) for kind in item_kinds):
         advice.append("Put it in a list.")

@@ -28,6 +28,9 @@ PATTERNS = pd.DataFrame({"No": [1, 2], "Pattern": ["[Human] stir [Food]", "[Huma
         pd.DataFrame(COLUMNS).set_index("ID"),
         pd.DataFrame(COLUMNS, index=[5, 5, 1]).astype({"Pattern": "category"}),
         pd.DataFrame(COLUMNS).to_dict("records"),
+        dict(pd.DataFrame(COLUMNS).convert_dtypes().items()),
+        COLUMNS | {"Pattern": [1, 2, pd.NA]},
+        COLUMNS | {"Pattern": np.array([1, 2, np.nan], "float32")},
     ],
 )
 def test_a_table_as_pandas_holds_it(table):
@@ -40,11 +43,44 @@ def test_a_table_as_pandas_holds_it(table):
     [
         SENTENCES,
         pd.Series([*SENTENCES, None]),
+        [np.nan, *SENTENCES],
+        pd.DataFrame(SENTENCES),
         pd.DataFrame(marked.replace(">", "<").split("<") for marked in MARKED),
     ],
 )
 def test_lines_with_no_header(given):
     assert [line.marked() for line in cpa.read_lines(given, "stir")] == MARKED
+
+
+@pytest.mark.parametrize("dtype", ["float32", "Float32", "float64"])
+def test_a_label_keeps_the_digits_that_pandas_shows(dtype):
+    frame = pd.DataFrame({"sentence": SENTENCES, "label": pd.Series([1, 2.1, None], dtype=dtype)})
+    assert [line.label for line in cpa.read_lines(frame, "stir")] == ["1", "2.1", ""]
+
+
+def test_a_column_keeps_its_ids_and_its_row_numbers():
+    column = pd.Series([None, *SENTENCES], index=pd.Index(list("abcd"), name="id"))
+    lines = cpa.read_lines(column.dropna(), "stir")
+    assert [line.id for line in lines] == ["b", "c", "d"]
+    assert [line.row for line in cpa.read_lines(column, "stir")] == [2, 3, 4]
+
+
+@pytest.mark.slow
+def test_predictions_join_the_rows_that_they_are_for():
+    sentences = [SENTENCES[0], None, "It rained.", *SENTENCES[1:], SENTENCES[0]]
+    frame = pd.DataFrame({"sentence": sentences}, index=[50, 40, 30, 20, 10, 0])
+    lines = pd.Series(cpa.read_lines(SENTENCES, "stir"), index=list("abc"))
+    kwic = pd.DataFrame([marked.replace(">", "<").split("<") for marked in MARKED], index=[7, 8, 9])
+    inputs = cpa.Inputs(entry=PATTERNS, parser=FAST_PARSER)
+    for given, expected in [
+        (frame, [50, 20, 10, 0]),
+        (frame["sentence"], [50, 20, 10, 0]),
+        (sentences, [0, 3, 4, 5]),
+        (lines, ["a", "b", "c"]),
+        (kwic, [7, 8, 9]),
+    ]:
+        rows = cpa.rows_of(cpa.predict("stir", given, inputs=inputs, encoder=None))
+        assert [row["source_index"] for row in rows] == expected
 
 
 def test_rows_are_read_back_as_what_they_came_from():
@@ -86,6 +122,8 @@ def test_inputs_keep_a_copy_that_can_be_read_twice():
         (lambda: read("stir", cpa.Inputs(entry=pd.DataFrame({"a": [1]}))), "is no entry"),
         (lambda: read("pay", cpa.Inputs(entry=cpa.read_entry(PATTERNS))), "for 'stir', not 'pay'"),
         (lambda: cpa.swap_patterns("stir", "1", "2", cpa.Inputs(entry=PATTERNS)), "cpa.convert"),
+        (lambda: cpa.sketch("stir", pd.DataFrame(COLUMNS)), r"Inputs\(lines="),
+        (lambda: cpa.agree(pd.DataFrame(COLUMNS)), "a table for each annotator"),
         (lambda: cpa.Parser().clauses(pd.DataFrame(COLUMNS)), "read_lines"),
         (lambda: cpa.rows_of(cpa.read_entry(PATTERNS), "slots"), "Choose from: patterns"),
     ],

@@ -39,6 +39,8 @@ def as_table(given: InMemory) -> InMemory:
     """The data as a table: our own for lines, and one column for sentences."""
     if given.rows:
         header = list(given.rows[0])
+        if header == [""]:  # as in `pandas.DataFrame(sentences)`
+            header = ["sentence"]
         # `pandas.DataFrame(lines)` has a column for each field. Its `context` is not the sentence.
         if {field.name for field in fields(Line)} <= set(header):
             header[header.index("context")] = "beyond the sentence"
