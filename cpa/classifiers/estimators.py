@@ -21,7 +21,7 @@ from cpa.classifiers.paper.classifier import LEARNERS, SelectingClassifier
 from cpa.classifiers.paper.sets import PAPER_MODELS
 from cpa.features.description import ClauseDescriber, Description
 from cpa.features.paper import PaperFeatures, binary_matrix
-from cpa.support.arguments import checked, require_parameters
+from cpa.support.arguments import checked, is_missing, require_parameters
 from cpa.support.errors import CpaError
 from cpa.syntax.clause import Clause
 
@@ -191,6 +191,10 @@ class _CheckedClassifier(Classifier, ClassifierMixin, _ListEstimator):
         if len(X) == 0 or len(labels) != len(X) or not groups_fit:
             problem = f"there are {len(X)} descriptions and {len(labels)} labels"
             raise CpaError(problem, "Give each description one label, and one group or none.")
+        # Not `labels`, since NumPy turns a NaN among strings into "nan".
+        if unlabelled := sum(is_missing(label) or label == "" for label in y):
+            problem = f"{unlabelled} of the {len(labels)} labels are missing"
+            raise CpaError(problem, "Leave the unlabelled lines out of both X and y.")
         check_classification_targets(labels)
         return labels
 
@@ -239,8 +243,9 @@ class ContextClassifier(LeastSquaresClassifier, _CheckedClassifier):
             This classifier.
 
         Raises:
-            CpaError: If there are no descriptions, the arguments differ in length, the
-                descriptions have no vectors, or there is an entry and the labels are not strings.
+            CpaError: If there are no descriptions, the arguments differ in length, a label is
+                missing, the descriptions have no vectors, or there is an entry and the labels are
+                not strings.
         """
         labels = self._checked_labels(X, y, groups)
         descriptions = list(X)
@@ -322,8 +327,8 @@ class PaperClassifier(SelectingClassifier, _CheckedClassifier):
             This classifier.
 
         Raises:
-            CpaError: If the model or the learner is unknown, there are no descriptions, or the
-                arguments differ in length.
+            CpaError: If the model or the learner is unknown, there are no descriptions, the
+                arguments differ in length, or a label is missing.
         """
         _require_one_of("model", self.model, PAPER_MODELS)
         _require_one_of("learner", self.learner, LEARNERS)

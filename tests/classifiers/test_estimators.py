@@ -8,6 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 import cpa
+from cpa.features.description import Description
 
 pytestmark = pytest.mark.slow
 
@@ -62,6 +63,14 @@ def test_mistakes_in_calls_are_named(labelled, classifier):
     with pytest.raises(cpa.CpaError, match="Describer"):
         classifier.fit(cpa.Parser().clauses(example_lines(2)), y[:2])
     assert classifier.fit(X, y).predict([]).size == 0
+
+
+@pytest.mark.parametrize("classifier", CLASSIFIERS)
+@pytest.mark.parametrize("missing", ["", None, np.nan])
+def test_an_unlabelled_line_is_no_class(classifier, missing):
+    X = [Description({"particle: up": 1.0})] * 3
+    with pytest.raises(cpa.CpaError, match="1 of the 3 labels are missing"):
+        classifier.fit(X, ["1", missing, "2"])
 
 
 def test_mistakes_in_setting_up_are_named():
