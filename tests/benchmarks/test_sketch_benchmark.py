@@ -28,6 +28,7 @@ def test_plain_arcs_miss_the_pairs_of_a_passive(load_script, data, capsys):
     script.pairs(data)
     script.objects(data)
     printed = capsys.readouterr().out
-    assert printed.count("all F 100.0 (P 100.0, R 100.0, 4 pairs)") == 2
-    assert printed.count("all F 66.7 (P 100.0, R 50.0, 4 pairs)") == 2
+    # Each is scored against two kinds of gold pairs, and with two ways of heading a name.
+    assert printed.count("all F 100.0 (P 100.0, R 100.0, 4 pairs)") == 4
+    assert printed.count("all F 66.7 (P 100.0, R 50.0, 4 pairs)") == 4
     assert "throw: stone 5" in printed

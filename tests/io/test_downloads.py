@@ -4,6 +4,7 @@ import _thread
 import hashlib
 import io
 import json
+import signal
 import socket
 import tarfile
 import threading
@@ -125,6 +126,15 @@ def test_a_passing_server_error_is_retried(package, folder, monkeypatch):
     assert (folder / "model/meta.json").is_file()
 
 
+@pytest.fixture
+def ctrl_c_is_heard():
+    """A shell tells the jobs that it runs in the background to ignore Ctrl+C."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.usefixtures("ctrl_c_is_heard")
 def test_ctrl_c_stops_a_stalled_download_and_leaves_nothing(package, folder, monkeypatch):
     serve = SimpleHTTPRequestHandler.do_GET
     stopped = threading.Event()

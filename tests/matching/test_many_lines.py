@@ -55,3 +55,13 @@ def test_cached_scores_give_the_same_matches_after_any_edit(entry, clauses):
         with_cache = Matcher(edited, encoder=None, score_cache=cache)
         without_cache = Matcher(edited, encoder=None)
         assert with_cache.match_prepared(lines) == without_cache.match_prepared(lines)
+
+
+@pytest.mark.slow
+def test_a_rare_pattern_keeps_its_lines_among_those_of_a_common_one():
+    matcher = cpa.Matcher(cpa.read_entry(EXAMPLE_ENTRY))
+    others = [line for line in example_lines() if line.label.partition(".")[0] != "2"]
+    reference = matcher.reference(matcher.prepare(cpa.Parser().clauses(others[:60])))
+    aimed = [line for line in example_lines() if line.label == "2"][:12]
+    matches = matcher.match_prepared(matcher.prepare(cpa.Parser().clauses(aimed)), reference)
+    assert {match.label for match in matches} == {"2"}

@@ -20,6 +20,10 @@ _SIGN_SPREAD = 0.5
 _LEAST_SIGN = 0.2
 _COSINE_SPREAD = 6.0  # wide, since cosines differ little
 
+# A line whose labelled pattern has a smaller share is an outlier, such as a wrong parse. A few
+# of those would teach that every line's own scores count for little beside its neighbours'.
+LEAST_TRUE_SHARE = 0.001
+
 
 def pattern_weights(tables: Sequence[tuple[EvidenceTable, float]]) -> QuestionWeights:
     """The weights of the signs, the rereadings and the cosines. Each table has its importance."""
@@ -51,6 +55,8 @@ def neighbour_weights(tables: Sequence[EvidenceTable], weights: Weights) -> Ques
         context = SampleContext(table.verb.neighbours, SampleStatistics(np.exp(own_logs)))
         facts = choice_facts(own_logs, context)
         evidence = np.column_stack([facts[fact].ravel() for fact in ChoiceFact])
-        truth = np.where(table.verb.is_unseen, table.truth, NO_PATTERN)
+        true_logs = own_logs[np.arange(len(own_logs)), table.truth]
+        is_counted = table.verb.is_unseen & (true_logs > np.log(LEAST_TRUE_SHARE))
+        truth = np.where(is_counted, table.truth, NO_PATTERN)
         choices.append(Choices(sparse.csr_array(evidence), truth, importance=1.0))
     return conditional_logit(choices, dict.fromkeys(ChoiceFact, Prior(Polarity.FOR, 0.5, 1.0)))
