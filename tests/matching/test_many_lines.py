@@ -57,7 +57,6 @@ def test_cached_scores_give_the_same_matches_after_any_edit(entry, clauses):
         assert with_cache.match_prepared(lines) == without_cache.match_prepared(lines)
 
 
-@pytest.mark.slow
 def test_a_rare_pattern_keeps_its_lines_among_those_of_a_common_one():
     matcher = cpa.Matcher(cpa.read_entry(EXAMPLE_ENTRY))
     others = [line for line in example_lines() if line.label.partition(".")[0] != "2"]
