@@ -6,6 +6,7 @@ import.
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
@@ -195,7 +196,10 @@ class _CheckedClassifier(Classifier, ClassifierMixin, _ListEstimator):
         if unlabelled := sum(is_missing(label) or label == "" for label in y):
             problem = f"{unlabelled} of the {len(labels)} labels are missing"
             raise CpaError(problem, "Leave the unlabelled lines out of both X and y.")
-        check_classification_targets(labels)
+        with warnings.catch_warnings():
+            # A few lines of a verb with many patterns do have almost as many classes as lines.
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            check_classification_targets(labels)
         return labels
 
     def _checked_scores(

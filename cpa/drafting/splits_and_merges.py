@@ -21,7 +21,7 @@ _LEAST_LINES_TO_MERGE = 3  # of each pattern
 _LEAST_CONFUSION_TO_MERGE = 0.2
 
 # Mean log odds that the lines of two groups have one pattern
-_SPLIT_BELOW = -0.5
+_SPLIT_BELOW = -0.45
 _MERGE_ABOVE = 0.3
 
 

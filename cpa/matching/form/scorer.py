@@ -57,6 +57,7 @@ _SHORT_OF_A_FULL_FIT = (
 )
 _NO_DOUBT_OF_PARSE = (
     None,
+    ReadingName.PARTICLE_BEFORE_OF,
     ReadingName.PARTICLE_IN_PREPOSITION,
     ReadingName.DATIVE,
     ReadingName.LONE_RECIPIENT,
