@@ -173,9 +173,8 @@ class PatternFact(Enum):
 
     FORM_SCORE = auto()
     FULL_FIT = auto()
-    # Of a pattern that says much, more is expected. Each is the logarithm of a count, plus one.
+    # Of a pattern that says much, more is expected. This is the logarithm of a count, plus one.
     WORDS_IN_IMPLICATURE = auto()  # needs a sense space
-    LISTED_WORDS = auto()
 
 
 class WordNetFact(Enum):
@@ -233,7 +232,6 @@ _POLARITIES: dict[Enum, Polarity] = {
     PatternFact.FORM_SCORE: Polarity.FOR,
     PatternFact.FULL_FIT: Polarity.FOR,
     PatternFact.WORDS_IN_IMPLICATURE: Polarity.AGAINST,
-    PatternFact.LISTED_WORDS: Polarity.AGAINST,
     WordNetFact.DEFINITIONS_NEAR_IMPLICATURE: Polarity.FOR,
     WordNetFact.WORDNET_EXAMPLES_NEAR_MADE_UP: Polarity.FOR,
     WordNetFact.SAME_SENSES_AS_MADE_UP: Polarity.FOR,

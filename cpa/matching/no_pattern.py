@@ -66,21 +66,17 @@ def own_cover(facts: Facts, weights: Weights) -> np.ndarray:
 def pattern_facts(scores: PatternScores) -> dict[Enum, np.ndarray]:
     """All that bears on whether each pattern covers each line, but for the line's neighbours."""
     form = scores.form
-
-    def log_count(by_pattern: list[int]) -> np.ndarray:
-        return np.broadcast_to(np.log1p(by_pattern), form.totals.shape)
-
-    listed_words = [sum(len(slot.words) for slot in pattern.slots) for pattern in scores.patterns]
     facts: dict[Enum, np.ndarray] = {
         PatternFact.FORM_SCORE: form.totals,
         PatternFact.FULL_FIT: form.fit_fully,
-        PatternFact.LISTED_WORDS: log_count(listed_words),
     }
     for finding in COVER_FINDINGS:
         facts[finding] = form.have(finding)
     if scores.measures:
         lengths = [len(plain_implicature(pattern).split()) for pattern in scores.patterns]
-        facts[PatternFact.WORDS_IN_IMPLICATURE] = log_count(lengths)
+        facts[PatternFact.WORDS_IN_IMPLICATURE] = np.broadcast_to(
+            np.log1p(lengths), form.totals.shape
+        )
         for measure in (*COVER_COSINES, *WordNetFact):
             facts[measure] = scores.measures[measure]
     return facts

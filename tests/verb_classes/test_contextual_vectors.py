@@ -91,7 +91,8 @@ def test_a_verb_among_unlisted_verbs_needs_a_better_fit():
 def test_none_does_not_depend_on_the_other_verbs_asked_or_on_a_verbs_own_listing():
     together = cpa.classify_verbs("vectors.json", ["alien", "divided"], OPTIONS).verbs[0]
     alone = cpa.classify_verbs("vectors.json", ["alien"], OPTIONS).verbs[0]
-    assert alone.none_probability == pytest.approx(together.none_probability, abs=1e-5)
+    # The vectors have single precision, which rounds differently in a batch of another size.
+    assert alone.none_probability == pytest.approx(together.none_probability, abs=1e-4)
     listed = VerbOptions(write_classes("more.csv", CLASS_OF | {"alien": "put"}))
     assert not cpa.classify_verbs("vectors.json", ["alien"], listed).verbs[0].has_class
 

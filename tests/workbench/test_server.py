@@ -37,5 +37,5 @@ def test_the_server_answers_only_its_own_page_in_which_text_stays_text(serve, op
     assert status(host="other.example") == status(origin="http://other.example") == 403
     assert run_cpa("coverage", "throw", "--by", "source", "--html", "c.html").code == 0
     for page in map(open_page, (server.address, Path("c.html").resolve().as_uri())):
-        expect(page.locator(".right").first).to_contain_text("<img src=x onerror=alert(1)>")
+        expect(page.locator(".right:not(th)").first).to_contain_text("<img src=x onerror=alert(1)>")
         expect(page.locator("img")).to_have_count(0)
