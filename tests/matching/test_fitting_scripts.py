@@ -81,4 +81,4 @@ def test_the_benchmark_scores_each_verb_by_the_others_weights():
     assert done.returncode == 0, done.stderr
     agreement = re.search(r"agreement: all ([\d.]+) \(n=2\)", done.stdout)
     assert float(agreement[1]) > 50
-    assert "B-cubed, drafts read back: all" in done.stdout
+    assert "covered by another verb's entry: all" in done.stdout
