@@ -111,9 +111,10 @@ sys.exit(bool(status))
 """
 
 
-def cost_of(*arguments: object, **environment: str) -> Cost:
+def cost_of(*arguments: object, python: str = sys.executable, **environment: str) -> Cost:
     """The cost of running Python with these arguments. Its notices are shown only if it fails."""
-    command = [sys.executable, "-c", _MEASURING_PROGRAM, sys.executable, *map(str, arguments)]
+    # With -P, a checkout in the current folder is not taken for the installed package.
+    command = [sys.executable, "-c", _MEASURING_PROGRAM, python, "-P", *map(str, arguments)]
     done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
     if done.returncode != 0:
         print(done.stderr, file=sys.stderr)
@@ -121,9 +122,25 @@ def cost_of(*arguments: object, **environment: str) -> Cost:
     return Cost.from_text(done.stdout)
 
 
-def command_cost(*arguments: object, **environment: str) -> Cost:
+def command_cost(*arguments: object, python: str = sys.executable, **environment: str) -> Cost:
     """The cost of running the command `cpa` with these arguments."""
-    return cost_of("-m", "cpa", *arguments, **environment)
+    return cost_of("-m", "cpa", *arguments, python=python, **environment)
+
+
+def compare_releases(name: str, measure: Callable[[str], Cost]) -> None:
+    """Print a job's cost, and also under the release whose Python `CPA_EARLIER_PYTHON` names.
+
+    `measure` is given each Python in turn.
+    """
+    cost = measure(sys.executable)
+    print(f"{name}: {cost}", flush=True)
+    if earlier_python := os.environ.get("CPA_EARLIER_PYTHON"):
+        earlier = measure(earlier_python)
+        print(
+            f"  the earlier release: {earlier}; {earlier.seconds / cost.seconds:.1f} times as "
+            f"long, {earlier.cpu / cost.cpu:.1f} times the CPU",
+            flush=True,
+        )
 
 
 def cold_cache(folder: Path) -> dict[str, str]:
