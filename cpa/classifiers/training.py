@@ -22,6 +22,7 @@ from cpa.classifiers.paper.steps import TraceStep
 from cpa.classifiers.training_data import TrainingData
 from cpa.corpus.lines import Line
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.support.deferred import Deferred
 from cpa.syntax.parser import Parser
 
 _FOLD_CALIBRATION_LINES = 2500  # enough to fit two numbers; the saved model uses every line
@@ -61,7 +62,7 @@ class TrainingResult:
         trace: The steps by which one of the paper's models selected its features.
         curve: Pairs of a number of training lines and their accuracy, if they were asked for.
         saved: The path of the model's file, or None if it was not saved.
-        trained: The model itself. It is left out of `--json`.
+        deferred_model: What `trained` comes from. It is left out of `--json`.
     """
 
     verb: str
@@ -88,7 +89,13 @@ class TrainingResult:
     trace: list[TraceStep]
     curve: list[tuple[int, float]]
     saved: str | None
-    trained: Model = field(repr=False)
+    deferred_model: Deferred[Model] | None = field(repr=False, compare=False)
+
+    @property
+    def trained(self) -> Model:
+        """The model itself. After `cpa.train_workspace`, it is read from its file on first use."""
+        assert self.deferred_model, "only a stored result has none"
+        return self.deferred_model.get()
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,7 +171,7 @@ def train_model(
         trace=trace,
         curve=curve,
         saved=None,
-        trained=_as_model(classifier, data, cross_validated),
+        deferred_model=Deferred(_as_model(classifier, data, cross_validated)),
     )
 
 

@@ -31,15 +31,15 @@ def progress_and_notices() -> Iterator[None]:
     """
     bars = _ProgressBars()
     handler = _NoticeHandler()
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    log.propagate = False
+    log.logger.addHandler(handler)
+    log.logger.setLevel(logging.INFO)
+    log.logger.propagate = False
     try:
         with reporting(bars.stage if sys.stderr.isatty() else _logged_stage):
             yield
     finally:
         bars.stop()
-        log.removeHandler(handler)
+        log.logger.removeHandler(handler)
 
 
 class _NoticeHandler(logging.Handler):

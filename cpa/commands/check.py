@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from cpa.checks.entries import check_entry
 from cpa.checks.labels import check_labels, doubtful_labels
@@ -10,9 +11,11 @@ from cpa.commands.show import is_file_name, show
 from cpa.commands.verb_lists import workspace_verbs
 from cpa.corpus.labels import pattern_of
 from cpa.patterns.model import Entry, Problem
+from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError
-from cpa.support.progress import log, track
+from cpa.support.progress import log
 from cpa.workspace.changes.losses import loss_findings
+from cpa.workspace.each_verb import VerbJob, for_each_verb
 from cpa.workspace.editorial.barred_words import barred_words
 from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.editorial.status import status_of
@@ -113,8 +116,7 @@ def check_workspace(
     inputs = inputs or Inputs()
     verbs = []
     reported_files: set[str] = set()  # every verb would report a file that belongs to none
-    for verb in track(workspace_verbs(inputs), "Verbs"):
-        verb_findings = findings_of(verb, inputs, cross_validate)
+    for verb_findings in _findings_by_verb(inputs, cross_validate):
         problems = [
             problem
             for problem in verb_findings.problems
@@ -125,15 +127,37 @@ def check_workspace(
     return WorkspaceFindings(verbs)
 
 
-def findings_of(verb: str, inputs: Inputs, cross_validate: bool = False) -> Findings:
-    """The findings of one verb among many. An error that would stop `check` is one of them."""
+def _findings_by_verb(inputs: Inputs, cross_validate: bool) -> list[Findings]:
+    """The findings of each verb. An error that would stop `check` is one of them."""
+    job = VerbJob(
+        description="Checking",
+        work=partial(_findings_of, cross_validate=cross_validate),
+        returns=Findings,
+    )
+    if cross_validate:
+        from cpa.commands.analysing import analysing  # slow to load
+
+        job = analysing(job, inputs, DEFAULT_ENCODER)
+    verbs = workspace_verbs(inputs)
+    done, failed = for_each_verb(job, verbs, inputs)
+    for verb, error in failed.items():
+        done[verb] = Findings(verb, [_unreadable(error, verb)])
+    return [done[verb] for verb in verbs]
+
+
+def _findings_of(verb: str, inputs: Inputs, cross_validate: bool) -> Findings:
+    snapshot = read(verb, inputs)
+    patterns = {pattern_of(line.label) for line in reconcile(snapshot).lines if line.label}
+    can_be_trained = len(patterns) > 1
+    return _check_snapshot(snapshot, cross_validate and can_be_trained)
+
+
+def problems_of(snapshot: Snapshot) -> list[Problem]:
+    """What `check_workspace` finds for one verb."""
     try:
-        snapshot = read(verb, inputs)
-        patterns = {pattern_of(line.label) for line in reconcile(snapshot).lines if line.label}
-        can_be_trained = len(patterns) > 1
-        return _check_snapshot(snapshot, cross_validate and can_be_trained)
+        return _check_snapshot(snapshot, cross_validate=False).problems
     except CpaError as error:
-        return Findings(verb, [_unreadable(error, verb)])
+        return [_unreadable(error, snapshot.verb)]
 
 
 def _check_snapshot(snapshot: Snapshot, cross_validate: bool) -> Findings:

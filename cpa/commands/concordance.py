@@ -22,8 +22,9 @@ from cpa.support.parallel import Workers
 from cpa.support.progress import log
 from cpa.syntax.candidate_uses import ParsingUseTest
 from cpa.syntax.parser import Parser
-from cpa.workspace.folder import CONCORDANCES, Workspace, checked_name, verb_of
+from cpa.workspace.folder import CONCORDANCES, Workspace, checked_name
 from cpa.workspace.inputs import Inputs
+from cpa.workspace.listings import verb_of
 from cpa.workspace.outputs.files import Output
 from cpa.workspace.outputs.samples import Sample
 

@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from typing import TypeVar
 
 from cpa.agreement import AgreementSummary, summarise_agreement
-from cpa.commands.check import findings_of
+from cpa.commands.analysing import analysing
+from cpa.commands.check import problems_of
 from cpa.commands.matchers import match_concordance
 from cpa.commands.verb_lists import workspace_verbs
 from cpa.coverage.measuring import measure_coverage
 from cpa.coverage.results import Coverage, PatternCoverage, UncoveredGroup
 from cpa.drafting.gaps import Gap
 from cpa.good_examples.selection import barred_examples
+from cpa.matched_sample import MatchedSample
 from cpa.support.defaults import DEFAULT_ENCODER
+from cpa.support.deferred import Deferred
 from cpa.support.errors import CpaError
-from cpa.support.progress import log, track
+from cpa.support.progress import log
+from cpa.workspace.each_verb import VerbJob, for_each_verb
 from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.files.models import model_in_use
-from cpa.workspace.inputs import Inputs, VerbPaths
+from cpa.workspace.inputs import Inputs, VerbPaths, workspace_of
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.labels.team import lines_by_annotator
+from cpa.workspace.listings import listing_once
 from cpa.workspace.snapshot import Snapshot, read
 
 _WithExamples = TypeVar("_WithExamples", PatternCoverage, Gap, UncoveredGroup)
@@ -148,34 +153,59 @@ def cover_workspace(
         CpaError: If the workspace has no verbs, or `inputs` name the files of a single verb.
     """
     inputs = inputs or Inputs()
-    coverages = []
-    skipped = {}
-    statuses = {}
-    for verb in track(workspace_verbs(inputs), "Verbs"):
-        try:
-            if reason := _why_unfinished(VerbPaths.of(verb, inputs)):
-                skipped[verb] = reason
-            else:
-                coverages.append(cover(verb, inputs, by, encoder=encoder))
-        except CpaError as error:
-            skipped[verb] = str(error)
-        with suppress(CpaError):  # its files cannot be read, which `skipped` says already
-            statuses[verb] = _status(read(verb, inputs))
-    return WorkspaceCoverage(verbs=coverages, skipped=skipped, status=statuses)
+    verbs = workspace_verbs(inputs)
+    with listing_once():
+        reasons = {verb: _why_unfinished(verb, inputs) for verb in verbs}
+    job = VerbJob(
+        description="Measuring",
+        work=partial(_coverage_without_sample, by=by, encoder=encoder),
+        returns=Coverage,
+    )
+    finished = [verb for verb in verbs if not reasons[verb]]
+    done, failed = for_each_verb(analysing(job, inputs, encoder), finished, inputs)
+    reasons |= {verb: str(error) for verb, error in failed.items()}
+
+    wherever = replace(inputs, workspace=workspace_of(inputs).root.absolute())
+    coverages = [
+        replace(coverage, deferred_sample=Deferred(partial(_sample_of, verb, wherever, encoder)))
+        for verb, coverage in done.items()
+    ]
+    status_job = VerbJob(description="Checking", work=partial(_status), returns=VerbStatus)
+    return WorkspaceCoverage(
+        verbs=coverages,
+        skipped={verb: reason for verb, reason in reasons.items() if reason},
+        status=for_each_verb(status_job, verbs, inputs).done,  # `skipped` explains the rest
+    )
 
 
-def _why_unfinished(paths: VerbPaths) -> str:
+def _coverage_without_sample(
+    verb: str, inputs: Inputs, by: str | None, encoder: str | None
+) -> Coverage:
+    return replace(cover(verb, inputs, by, encoder=encoder), deferred_sample=None)
+
+
+def _sample_of(verb: str, inputs: Inputs, encoder: str | None) -> MatchedSample:
+    snapshot = read(verb, inputs)
+    return match_concordance(snapshot, snapshot.required_entry(), encoder)
+
+
+def _why_unfinished(verb: str, inputs: Inputs) -> str:
     """What a verb still lacks, if anything. `cover` would take such a verb for a misspelt one."""
-    if not paths.entry():
-        return f"it has no entry yet. `cpa suggest {paths.verb}` drafts one from its lines."
-    if not paths.lines():
-        return "it has no lines yet. Draw some with `cpa concordance`."
+    try:
+        paths = VerbPaths.of(verb, inputs)
+        if not paths.entry():
+            return f"it has no entry yet. `cpa suggest {paths.verb}` drafts one from its lines."
+        if not paths.lines():
+            return "it has no lines yet. Draw some with `cpa concordance`."
+    except CpaError as error:
+        return str(error)
     return ""
 
 
-def _status(snapshot: Snapshot) -> VerbStatus:
+def _status(verb: str, inputs: Inputs) -> VerbStatus:
+    snapshot = read(verb, inputs)
     lines = reconcile(snapshot).lines
-    problems = findings_of(snapshot.verb, snapshot.inputs).problems
+    problems = problems_of(snapshot)
     return VerbStatus(
         lines=len(lines),
         labelled=sum(1 for line in lines if line.label),

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from cpa.checks.entries import check_entry
 from cpa.checks.labels import check_labels
+from cpa.commands.analysing import analysing
 from cpa.commands.matchers import match_concordance
 from cpa.dictionary.articles import Article, article_of
 from cpa.dictionary.dmlex import write_dmlex
@@ -23,18 +26,21 @@ from cpa.patterns.layouts.table import NOTES, SECONDARY, UNMARKED
 from cpa.patterns.model import Entry
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.errors import CpaError, some
-from cpa.support.progress import log, track
+from cpa.support.progress import log
 from cpa.workspace.changes.losses import loss_findings, require_no_lost_marks
+from cpa.workspace.each_verb import VerbJob, for_each_verb
 from cpa.workspace.editorial.status import EntryStatus, status_named, status_of
 from cpa.workspace.folder import BARRED_WORDS, CONCORDANCES, ENTRIES
-from cpa.workspace.inputs import Inputs, VerbPaths, workspace_of
+from cpa.workspace.inputs import Inputs, VerbPaths, lexicon_of, workspace_of
 from cpa.workspace.labels.example_marks import unknown_marks
 from cpa.workspace.labels.findings import require_no_doubt
 from cpa.workspace.labels.reconciling import reconcile
+from cpa.workspace.listings import listing_once
 from cpa.workspace.outputs.files import Output
 from cpa.workspace.outputs.folders import FolderOutput
 from cpa.workspace.snapshot import Snapshot, read
 
+T = TypeVar("T")
 _FILE_WRITERS = {".docx": write_word, ".json": write_dmlex, ".xml": write_dmlex_xml}
 # Any other name is a folder for a site, unless it ends in one of these.
 _UNSUPPORTED_SUFFIXES = (
@@ -106,18 +112,21 @@ def publish(
     if examples < 0:
         raise CpaError(f"`examples` is {examples}", "Give 0 or more.")
 
-    snapshots = _read_verbs(verbs, inputs or Inputs(), _statuses(status))
+    inputs = inputs or Inputs()
+    verbs = _chosen_verbs(verbs, inputs, _statuses(status))
+    # All the verbs are checked before any of the slow work is done.
+    checking = VerbJob(description="Checking", work=partial(_checked_files), returns=list[Path])
+    input_paths = [file for files in _for_all(checking, verbs, inputs) for file in files]
     if suffix in _FILE_WRITERS:
-        input_paths = [file for snapshot in snapshots for file in snapshot.input_paths]
         target = Output.at(path, force, input_paths)
-        articles = _articles(snapshots, examples, encoder)
+        articles = _articles(verbs, inputs, examples, encoder)
         with target.writing() as temporary:
             _FILE_WRITERS[suffix](title, articles, temporary)
     else:
         site = FolderOutput(path=path, force=force, shapes=SITE_FILES, signature=SIGNATURE)
         site.require_free()
-        articles = _articles(snapshots, examples, encoder)
-        site.write(site_files(title, articles, snapshots[0].lexicon.ontology))
+        articles = _articles(verbs, inputs, examples, encoder)
+        site.write(site_files(title, articles, lexicon_of(workspace_of(inputs)).ontology))
 
     summary = _summary(path, articles)
     if examples and summary.without_examples:
@@ -125,18 +134,17 @@ def publish(
     return summary
 
 
-def _read_verbs(
+def _chosen_verbs(
     verbs: Sequence[str], inputs: Inputs, statuses: Sequence[EntryStatus]
-) -> list[Snapshot]:
-    """A snapshot of each verb, or else of each that has an entry, in alphabetical order."""
+) -> list[str]:
+    """The verbs that are named, or else all that have an entry, in alphabetical order."""
     if (inputs.lines or inputs.entry) and len(verbs) != 1:
         raise CpaError("--lines and --entry are for one verb", "Name the verb.")
     verbs = verbs or _verbs_with_entries(inputs)
     if statuses:  # before the verbs are read, so that a broken draft stops nothing
-        verbs = _verbs_with_status(verbs, inputs, statuses)
-    snapshots = [read(verb, inputs) for verb in verbs]
-    by_verb = {snapshot.verb: snapshot for snapshot in snapshots}
-    return [by_verb[verb] for verb in sorted(by_verb)]
+        with listing_once():
+            verbs = _verbs_with_status(verbs, inputs, statuses)
+    return sorted({VerbPaths.of(verb, inputs).verb for verb in verbs})
 
 
 def _statuses(names: str | Sequence[str]) -> list[EntryStatus]:
@@ -159,7 +167,7 @@ def _verbs_with_status(
     if not chosen:
         fix = f"Set one with `cpa status VERB {statuses[0]}`, or leave out --status."
         raise CpaError(f"no entry has the status {wanted}", fix)
-    if left_out := [verb for verb in verbs if verb not in chosen]:
+    if left_out := sorted(set(verbs) - set(chosen)):
         log.info(f"Left out, since their status is not {wanted}: {some(left_out)}.")
     return chosen
 
@@ -169,41 +177,65 @@ def _verbs_with_entries(inputs: Inputs) -> list[str]:
     verbs = workspace.verbs(ENTRIES)
     if not verbs:
         raise CpaError("this folder has no entries", "Name a verb, or run `cpa init --example`.")
-    if left_out := [verb for verb in workspace.verbs(CONCORDANCES) if verb not in verbs]:
+    if left_out := sorted(set(workspace.verbs(CONCORDANCES)) - set(verbs)):
         log.info(f"Left out, since they have no entry yet: {some(left_out)}.")
     return verbs
 
 
-def _articles(snapshots: Sequence[Snapshot], examples: int, encoder: str | None) -> list[Article]:
-    """Each verb's article. All the verbs are checked before any of the slow work is done."""
-    for snapshot in snapshots:
-        _require_publishable(snapshot)
-    articles = []
-    for snapshot in track(snapshots, "Verbs"):
-        entry = snapshot.required_entry()
-        sample = match_concordance(snapshot, entry, encoder) if snapshot.concordance else None
-        if sample and examples:
-            _warn_of_barred_pins(snapshot.verb, sample)
-        articles.append(article_of(entry, sample, snapshot.lexicon.ontology, examples))
-    return articles
+def _for_all(job: VerbJob[T], verbs: Sequence[str], inputs: Inputs) -> list[T]:
+    """A job's result for each verb. The first verb that fails stops the dictionary."""
+    done, failed = for_each_verb(job, verbs, inputs)
+    if failed:
+        raise next(iter(failed.values()))
+    return list(done.values())
 
 
-def _require_publishable(snapshot: Snapshot) -> None:
-    """Refuse whatever would make the dictionary wrong, and warn of lesser faults."""
+def _checked_files(verb: str, inputs: Inputs) -> list[Path]:
+    """The files that a verb's article is made from, after warnings of any lesser faults in them."""
+    snapshot = _publishable(verb, inputs)
+    entry = snapshot.required_entry()
+    _warn_of_errors(snapshot, entry)
+    _warn_of_unmarked_text(entry)
+    for loss in loss_findings(snapshot):
+        log.warning(f"{loss.path}: {loss.message}.")
+    return snapshot.input_paths
+
+
+def _articles(
+    verbs: Sequence[str], inputs: Inputs, examples: int, encoder: str | None
+) -> list[Article]:
+    work = partial(_article, examples=examples, encoder=encoder)
+    job = VerbJob(description="Choosing examples", work=work, returns=Article)
+    with listing_once():
+        has_lines = any(VerbPaths.of(verb, inputs).lines() for verb in verbs)
+    if has_lines:
+        job = analysing(job, inputs, encoder)
+    return _for_all(job, verbs, inputs)
+
+
+def _article(verb: str, inputs: Inputs, examples: int, encoder: str | None) -> Article:
+    snapshot = _publishable(verb, inputs)
+    entry = snapshot.required_entry()
+    sample = match_concordance(snapshot, entry, encoder) if snapshot.concordance else None
+    if sample and examples:
+        _warn_of_barred_pins(snapshot.verb, sample)
+    return article_of(entry, sample, snapshot.lexicon.ontology, examples)
+
+
+def _publishable(verb: str, inputs: Inputs) -> Snapshot:
+    """A verb's snapshot, unless something in it would make the dictionary wrong."""
+    snapshot = read(verb, inputs)
     entry = snapshot.required_entry()
     for number, count in Counter(pattern.number for pattern in entry.patterns).items():
         if count > 1:
             problem = f"two patterns have the number {number}"
             raise CpaError(problem, "Give each its own.", entry.path)
-    _warn_of_errors(snapshot, entry)
-    _warn_of_unmarked_text(entry)
     if snapshot.concordance:
         require_no_doubt(snapshot)
         require_no_lost_marks(snapshot)
-        for loss in loss_findings(snapshot):
-            log.warning(f"{loss.path}: {loss.message}.")
         if marks := unknown_marks(snapshot):
             raise CpaError(marks[0].message, "Correct it, or rename the column.", marks[0].path)
+    return snapshot
 
 
 def _warn_of_errors(snapshot: Snapshot, entry: Entry) -> None:

@@ -10,6 +10,7 @@ from cpa.workspace.changes.commit import changing
 from cpa.workspace.editorial import status as stored
 from cpa.workspace.folder import ENTRIES
 from cpa.workspace.inputs import Inputs, VerbPaths, workspace_of
+from cpa.workspace.listings import listing_once
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,8 @@ def statuses(verb: str | None = None, inputs: Inputs | None = None) -> EntryStat
         verbs = [paths.verb]
     if not verbs:
         raise CpaError("this folder has no entries", "Name a workspace with --workspace.")
-    return EntryStatuses({name: str(stored.status_of(workspace, name)) for name in verbs})
+    with listing_once():
+        return EntryStatuses({name: str(stored.status_of(workspace, name)) for name in verbs})
 
 
 def set_status(verb: str, status: str, inputs: Inputs | None = None) -> HistoryStep:

@@ -4,22 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from cpa.classifiers.model import Model
+from cpa.classifiers.model import CONTEXT_MODEL, Model, load_model
 from cpa.classifiers.options import SVM, TrainingOptions
 from cpa.classifiers.paper.comparison import Comparison, compare_models, summarise
 from cpa.classifiers.searches import search_settings
 from cpa.classifiers.training import TrainingResult, train_model
+from cpa.commands.analysing import analysing
 from cpa.commands.training_inputs import read_test_examples, read_training_data, read_weights
 from cpa.commands.verb_lists import workspace_verbs
 from cpa.corpus.concordances.given_lines import LineSource
 from cpa.corpus.labels import pattern_of
 from cpa.io.memory import Source, TableData, optional_source
+from cpa.support.deferred import Deferred
 from cpa.support.errors import CpaError
+from cpa.support.parallel import Workers
 from cpa.support.progress import log, track
+from cpa.workspace.each_verb import VerbJob, VerbResults, for_each_verb
 from cpa.workspace.files.models import model_file, put_in_use
-from cpa.workspace.inputs import Inputs
+from cpa.workspace.inputs import Inputs, workspace_of
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.outputs.files import Output
 from cpa.workspace.snapshot import Snapshot, read
@@ -165,25 +170,78 @@ def train_workspace(
     options = (options or TrainingOptions()).checked()
     if test and not Path(test).is_dir():
         raise _needs_test_folder().at(test)
-    results = []
-    skipped = {}
+    verbs = workspace_verbs(inputs)
+    job = VerbJob(description="Reading", work=partial(_why_not_yet), returns=str)
+    reasons, failed = for_each_verb(job, verbs, inputs)
+    ready = [verb for verb, reason in reasons.items() if not reason]
+    train_ready = _train_together if options.reselect else _train_each
+    results, training_failed = train_ready(ready, inputs, options, test, curve)
+    failed |= training_failed
+    return WorkspaceTraining(
+        verbs=list(results.values()),
+        skipped={verb: reason for verb, reason in reasons.items() if reason},
+        failed={verb: str(failed[verb]) for verb in sorted(failed)},
+    )
+
+
+def _train_each(
+    verbs: Sequence[str],
+    inputs: Inputs,
+    options: TrainingOptions,
+    test: Path | str | None,
+    curve: bool,
+) -> VerbResults[TrainingResult]:
+    """Train each verb by itself, unless that was done with the same files and options."""
+    job = VerbJob(
+        description="Training",
+        work=partial(_result_without_model, options=options, test=test, curve=curve),
+        returns=TrainingResult,
+        saves_model=True,
+        is_kept=not test,
+        most_processes=options.jobs if options.device == "cpu" else 1,
+    )
+    encoder = options.encoder if options.model == CONTEXT_MODEL else None
+    done, failed = for_each_verb(analysing(job, inputs, encoder), verbs, inputs)
+
+    wherever = replace(inputs, workspace=workspace_of(inputs).root.absolute())
+    for verb, result in done.items():
+        if result.saved:
+            get_model = partial(load_model, Path(result.saved).absolute())
+        else:
+            get_model = partial(_unsaved_model, verb, wherever, options)
+        done[verb] = replace(result, deferred_model=Deferred(get_model))
+    return VerbResults(done, failed)
+
+
+def _result_without_model(
+    verb: str, inputs: Inputs, options: TrainingOptions, test: Path | str | None, curve: bool
+) -> TrainingResult:
+    if options.jobs:  # in a worker process, only one core counts as free
+        options = replace(options, jobs=min(options.jobs, Workers().count))
+    return replace(train(verb, inputs, options, test=test, curve=curve), deferred_model=None)
+
+
+def _unsaved_model(verb: str, inputs: Inputs, options: TrainingOptions) -> Model:
+    return train(verb, inputs, options, save=False).trained
+
+
+def _train_together(
+    verbs: Sequence[str],
+    inputs: Inputs,
+    options: TrainingOptions,
+    test: Path | str | None,
+    curve: bool,
+) -> VerbResults[TrainingResult]:
+    """Train those of the verbs that can be read, with universal features from them all."""
     failed = {}
-    to_train_together = []
-    for verb in track(workspace_verbs(inputs), "Verbs"):
+    for verb in track(verbs, "Verbs"):
         try:
-            snapshot = read(verb, inputs)
-            if reason := _why_not_yet(snapshot):
-                skipped[verb] = reason
-            elif options.reselect:
-                _require_readable(snapshot, options, test)
-                to_train_together.append(verb)
-            else:
-                results.append(train(verb, inputs, options, test=test, curve=curve))
+            _require_readable(read(verb, inputs), options, test)
         except CpaError as error:
-            failed[verb] = str(error)
-    if to_train_together:
-        results += train_verbs(to_train_together, inputs, options, test=test, curve=curve)
-    return WorkspaceTraining(verbs=results, skipped=skipped, failed=failed)
+            failed[verb] = error
+    readable = [verb for verb in verbs if verb not in failed]
+    results = train_verbs(readable, inputs, options, test=test, curve=curve) if readable else []
+    return VerbResults(dict(zip(readable, results, strict=True)), failed)
 
 
 def compare(
@@ -263,8 +321,9 @@ def _save_in_workspace(model: Model, snapshot: Snapshot, learner: str) -> str | 
     return str(path)
 
 
-def _why_not_yet(snapshot: Snapshot) -> str:
+def _why_not_yet(verb: str, inputs: Inputs) -> str:
     """What a verb lacks before it can be trained, if anything."""
+    snapshot = read(verb, inputs)
     if not snapshot.concordance:
         return "it has no lines"
     patterns = {pattern_of(line.label) for line in reconcile(snapshot).lines if line.label}

@@ -30,10 +30,10 @@ from cpa.support import limits
 from cpa.support.errors import CpaError, some
 from cpa.support.progress import log
 from cpa.support.runtime import Runtime
-from cpa.workspace.folder import verb_of
 from cpa.workspace.labels.findings import announced_lines, require_no_doubt
 from cpa.workspace.labels.model_answers import model_answers
 from cpa.workspace.labels.other_files import lines_with_labels
+from cpa.workspace.listings import verb_of
 from cpa.workspace.snapshot import Snapshot
 
 # Each column of a table of weights, with the headings that it may have.

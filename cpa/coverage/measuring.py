@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from cpa.checks.entries import unknown_types
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, label_order, names_pattern, pattern_of
+from cpa.corpus.line_sources import source_counts
 from cpa.coverage.estimate import covered_share
 from cpa.coverage.facets import FACETS, facets
 from cpa.coverage.results import (
@@ -29,6 +30,7 @@ from cpa.matching.fits import WRONG_FILLER
 from cpa.matching.verdict import Certainty, Verdict
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Pattern
+from cpa.support.deferred import Deferred
 from cpa.support.errors import choose
 
 _CLOSE_RUNNER_UP = 0.5  # a pattern competes for a line from this share of the best's probability
@@ -90,7 +92,8 @@ def measure_coverage(sample: MatchedSample, by: str | None = None) -> Coverage:
         detection=detection,
         disagreements=_disagreements(all_labelled),
         matches=[_line_match(matched) for matched in sample.lines],
-        sample=sample,
+        deferred_sample=Deferred(sample),
+        sources=source_counts(matched.line for matched in sample.lines),
     )
 
 

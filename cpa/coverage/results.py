@@ -12,6 +12,7 @@ from pathlib import Path
 from cpa.drafting.gaps import Gap
 from cpa.matched_sample import MatchedSample
 from cpa.patterns.model import Problem
+from cpa.support.deferred import Deferred
 from cpa.support.display import Displayed
 
 NO_VALUE = "(none)"  # the value of the group of lines that have no particle, preposition or object
@@ -213,8 +214,9 @@ class Coverage(Displayed):
         detection: How well the entry alone finds `u` and `x`; empty if no line has a label.
         disagreements: The labelled lines that the entry alone reads otherwise.
         matches: What each line counts as, in the order of the lines.
-        sample: The lines themselves, with their matches. It is left out of `--json`.
-        input_paths: The files that were read, which date the page. They are left out of `--json` too.
+        deferred_sample: What `sample` comes from. It is left out of `--json`, as the next two are.
+        sources: How many lines each corpus, file or web site has.
+        input_paths: The files that were read, which date the page.
         dismissed_gaps: How many more gaps there are, which have been dismissed.
     """
 
@@ -243,6 +245,13 @@ class Coverage(Displayed):
     detection: dict[str, DetectionScores]
     disagreements: list[MatcherDisagreement]
     matches: list[LineMatch]
-    sample: MatchedSample = field(repr=False)
+    deferred_sample: Deferred[MatchedSample] | None = field(repr=False, compare=False)
+    sources: dict[str, int] = field(default_factory=dict, repr=False)
     input_paths: tuple[Path, ...] = field(default=(), repr=False, compare=False)
     dismissed_gaps: int = 0
+
+    @property
+    def sample(self) -> MatchedSample:
+        """The lines with their matches. After `cpa.cover_workspace`, they are matched on first use."""
+        assert self.deferred_sample, "only a stored result has none"
+        return self.deferred_sample.get()

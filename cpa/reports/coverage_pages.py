@@ -54,7 +54,7 @@ def coverage_page(coverage: Coverage, path: Path) -> None:
         template="coverage.html",
         coverage=coverage,
         is_estimate=_is_estimate(coverage),
-        corpus=_corpus(coverage),
+        corpus=corpus_of(coverage.sources),
         date=date_of(coverage.input_paths),
         terms=coverage_terms,
         steps=next_steps(coverage, where_lines_are="the concordance below"),
@@ -73,7 +73,9 @@ def workspace_page(workspace: WorkspaceCoverage, path: Path) -> None:
             series["covered"].append(100 * coverage.covered)
             series["norms"].append(100 * coverage.norms)
     measured = [coverage for coverage in workspace.verbs if coverage.verb_uses]
-    lines = (matched.line for coverage in workspace.verbs for matched in coverage.sample.lines)
+    sources: Counter[str] = Counter()
+    for coverage in workspace.verbs:
+        sources.update(coverage.sources)
     write_page(
         path,
         "Coverage of the dictionary",
@@ -83,17 +85,13 @@ def workspace_page(workspace: WorkspaceCoverage, path: Path) -> None:
         workspace=workspace,
         measured=sorted(measured, key=lambda coverage: coverage.covered or 0),
         is_estimate=any(map(_is_estimate, measured)),
-        corpus=corpus_of(lines),
+        corpus=corpus_of(sources),
         date=date_of(file for coverage in workspace.verbs for file in coverage.input_paths),
     )
 
 
 def _is_estimate(coverage: Coverage) -> bool:
     return coverage.certainty[Certainty.LABELLED] < coverage.verb_uses
-
-
-def _corpus(coverage: Coverage) -> str:
-    return corpus_of(matched.line for matched in coverage.sample.lines)
 
 
 def _without_paths(coverage: Coverage) -> Coverage:
@@ -117,7 +115,7 @@ def _samples_table(workspace: WorkspaceCoverage) -> list[Grid]:
     rows = [
         (
             coverage.verb,
-            _corpus(coverage) or "not recorded",
+            corpus_of(coverage.sources) or "not recorded",
             coverage.lines,
             coverage.verb_uses,
             date_of(coverage.input_paths),

@@ -5,19 +5,15 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path, PureWindowsPath
 
-from cpa.corpus.lines import Line
-from cpa.io.tables.columns import column_key
+from cpa.corpus.line_sources import WEB_ADDRESS
 from cpa.reports.layout import counted
 from cpa.support.errors import CpaError
 
-_SOURCE_COLUMNS = ("corpus", "source")  # the first that a line has names its corpus
 _SOURCES_NAMED = 4
-_PLACE_IN_A_FILE = re.compile(r"(?<=\S):\d+$")  # as in `news.txt:120`
-_WEB_ADDRESS = re.compile(r"https?://(?:[^/@]*@)?([^/?#:]+)", re.I)
 _START_OF_A_PATH = re.compile(r"[/\\~]|\.\.?[/\\]|[a-z]:[/\\]|\w+://", re.I)
 _END_OF_A_PATH = re.compile(r"\.[a-z]\w*(:\d+)?$", re.I)
 
@@ -29,16 +25,16 @@ def without_folders(name: str) -> str:
         >>> [without_folders(name) for name in ("/home/me/news.txt", "fiction/crime")]
         ['news.txt', 'fiction/crime']
     """
-    if address := _WEB_ADDRESS.match(name):
+    if address := WEB_ADDRESS.match(name):
         return address[1]
     if _START_OF_A_PATH.match(name) or _END_OF_A_PATH.search(name):
         return PureWindowsPath(name).name  # it takes both kinds of slash, on any system
     return name
 
 
-def corpus_of(lines: Iterable[Line]) -> str:
-    """The sources that the lines name, the commonest first; empty if they name none."""
-    counts = Counter(map(_source_of, lines))
+def corpus_of(lines_by_source: Mapping[str, int]) -> str:
+    """The sources that some lines name, the commonest first; empty if they name none."""
+    counts = Counter(lines_by_source)
     without_source = counts.pop("", 0)
     if not counts:
         return ""
@@ -49,14 +45,6 @@ def corpus_of(lines: Iterable[Line]) -> str:
     if without_source:
         parts.append(f"{counted(without_source, 'line')} of no recorded source")
     return ", ".join(parts)
-
-
-def _source_of(line: Line) -> str:
-    cells = {column_key(column): cell.strip() for column, cell in line.extra.items()}
-    source = next((cells[column] for column in _SOURCE_COLUMNS if cells.get(column)), "")
-    if address := _WEB_ADDRESS.match(source):
-        return address[1]
-    return _PLACE_IN_A_FILE.sub("", source)
 
 
 def date_of(files: Iterable[Path]) -> str:

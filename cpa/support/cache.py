@@ -40,7 +40,8 @@ def open_private(path: str, flags: int) -> int:
 
 def digest(*parts: object, size: int = 16) -> str:
     """A hash of the parts as text, with two hexadecimal digits for each of `size` bytes."""
-    return hashlib.blake2b("\x1f".join(map(str, parts)).encode(), digest_size=size).hexdigest()
+    data = "\x1f".join(map(str, parts)).encode(errors="surrogatepass")  # as in a file's name
+    return hashlib.blake2b(data, digest_size=size).hexdigest()
 
 
 def fingerprint(path: Path) -> str:

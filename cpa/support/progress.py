@@ -6,13 +6,46 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 Advance = Callable[[float], None]  # takes the amount of work that has just been done
 Reporter = Callable[[str, float | None], AbstractContextManager[Advance]]
 
-log = logging.getLogger("cpa")
+
+class Notice(NamedTuple):
+    """A message for the user, with its level in `logging`."""
+
+    level: int
+    message: str
+
+
+_collected: ContextVar[list[Notice] | None] = ContextVar("collected notices", default=None)
+
+
+class _NoticeLog(logging.LoggerAdapter):  # type: ignore[type-arg]
+    """Passes notices on to the logger, unless they are being collected."""
+
+    def log(self, level: int, msg: object, *args: object, **kwargs: Any) -> None:
+        collected = _collected.get()
+        if collected is None:
+            self.logger.log(level, msg, *args, **kwargs)
+        else:
+            collected.append(Notice(level, str(msg)))
+
+
+log = _NoticeLog(logging.getLogger("cpa"))
+
+
+@contextmanager
+def collecting_notices() -> Iterator[list[Notice]]:
+    """A list that gets the notices of the block, whatever their level, in place of the logger."""
+    notices: list[Notice] = []
+    token = _collected.set(notices)
+    try:
+        yield notices
+    finally:
+        _collected.reset(token)
 
 
 def silent(description: str, total: float | None) -> AbstractContextManager[Advance]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from cpa.io.windows import file_stem, verb_in
+from cpa.io.windows import file_stem
 from cpa.support.errors import CpaError
+from cpa.workspace.listings import BACKUPS, listing_of
 
 ENTRIES = "entries"
 CONCORDANCES = "concordances"
@@ -23,20 +23,9 @@ LEXICONS = "lexicons"
 LOCAL = ".cpa"  # the history and the lock, which belong to one copy of the workspace
 EDITED = ".edited.tsv"  # our copy of an entry that came in another tool's layout
 MAIN = ""  # stands for the annotator of the main labels, who has no name
+# The folders whose files are each named for a verb.
+VERB_FOLDERS = (ENTRIES, CONCORDANCES, LABELS, MODEL_LABELS, MODELS, STATUS, DISMISSED)
 _NAME = re.compile(r"\w[\w' -]*")
-_BACKUPS = (".bak", ".orig", ".old")
-_LEFTOVERS = ("~", ".tmp", ".swp", ".lock", "#", "thumbs.db", "desktop.ini")
-# What file managers and sync clients add to the name of a copy.
-_COPY_SUFFIX = re.compile(
-    r"""
-    \ -\ .*                                                  # Explorer: "ann - Copy"
-    | [ -]\d+ | \ ?\(.*                                      # Finder, browsers and Dropbox
-    | [ _-][^.]*(?i:copy|conflict|laptop|desktop|macbook|imac).*
-    | -[^.]*[A-Z]{2}[^.]*                                    # OneDrive adds the computer's name
-    | \.sync-conflict-.*                                     # Syncthing
-    """,
-    re.VERBOSE,
-)
 
 
 def is_name(name: str) -> bool:
@@ -50,15 +39,6 @@ def checked_name(what: str, name: str) -> str:
     if not is_name(name):
         raise CpaError(f"'{name}' cannot be the name of {what}", "Use letters, digits and hyphens.")
     return name
-
-
-def verb_of(path: Path) -> str:
-    """The verb that a file of the workspace is named for."""
-    return _verb_of_name(path.name)
-
-
-def _verb_of_name(name: str) -> str:
-    return verb_in(normalize("NFC", name.partition(".")[0].lower()))
 
 
 def annotator_of(label_file: Path) -> str:
@@ -87,29 +67,15 @@ class Workspace:
 
     def listing(self, folder: str, verb: str | None = None) -> list[Path]:
         """What a folder holds, less what editors and file managers leave behind."""
-        place = self.root / folder
-        names = sorted(os.listdir(place)) if place.is_dir() else []
-        return [
-            place / name
-            for name in names
-            if (verb is None or _verb_of_name(name) == verb)
-            and not name.startswith((".", "~$"))
-            and not name.lower().endswith(_LEFTOVERS)
-        ]
+        return listing_of(self.root / folder).paths(verb)
 
     def files(self, folder: str, verb: str | None = None) -> list[Path]:
         """The files in a folder that commands read: one verb's, or all. Copies are left out."""
-        paths = [
-            path
-            for path in self.listing(folder, verb)
-            if path.name[0].isalnum() and not path.name.endswith(_BACKUPS) and path.is_file()
-        ]
-        copies = originals_of_copies(paths)
-        return [path for path in paths if path not in copies]
+        return listing_of(self.root / folder).files(verb)
 
     def verbs(self, *folders: str) -> list[str]:
         """The verbs that have a file in any of the `folders`."""
-        return sorted({verb_of(path) for folder in folders for path in self.files(folder)})
+        return sorted({verb for folder in folders for verb in listing_of(self.root / folder).verbs})
 
     def entry_file(self, verb: str) -> Path | None:
         """A verb's entry: its edited copy, if it has one."""
@@ -136,7 +102,7 @@ class Workspace:
             path
             for path in self.listing(LABELS, verb)
             if annotator_of(path).lower() == name.lower()
-            and not path.name.endswith(_BACKUPS)
+            and not path.name.endswith(BACKUPS)
             and path.is_file()
         ]
         if len(paths) > 1:
@@ -153,19 +119,6 @@ class Workspace:
         """Where this copy of the workspace keeps a verb's history."""
         folder = self.root / LOCAL / "verbs"
         return folder / (verb if (folder / verb).is_dir() else file_stem(verb))
-
-
-def originals_of_copies(paths: list[Path]) -> dict[Path, Path]:
-    """For each file that is named as a copy of another of `paths`, that other file."""
-    by_name = {path.name: path for path in paths}
-    originals = {}
-    for path in paths:
-        for separator in re.finditer(r"[ ._(-]", path.stem):
-            end = separator.start()
-            original = by_name.get(path.stem[:end] + path.suffix)
-            if original and _COPY_SUFFIX.fullmatch(path.stem, end):
-                originals[path] = original
-    return originals
 
 
 def _only(paths: list[Path], verb: str, option: str) -> Path | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import reprlib
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,9 +16,11 @@ from cpa.io.windows import file_stem
 from cpa.patterns.layouts.given_entry import EntrySource
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.arguments import WrongCall
+from cpa.support.cache import digest
 from cpa.support.defaults import DEFAULT_PARSER
 from cpa.support.errors import CpaError, choose, nearest, some
 from cpa.support.resources import resource
+from cpa.workspace.files.transaction import checksum, content
 from cpa.workspace.folder import CONCORDANCES, ENTRIES, LEXICONS, MAIN, Workspace, checked_name
 
 if TYPE_CHECKING:  # `cpa show` needs no parser, and starts sooner without its imports
@@ -96,7 +99,14 @@ def example_workspace() -> Workspace:
 
 def lexicon_of(workspace: Workspace) -> SemanticLexicon:
     """The semantic lexicon, with the nouns and types that the workspace adds."""
-    return SemanticLexicon.from_folder(workspace.root / LEXICONS)
+    tables = [(path, checksum(content(path))) for path in workspace.listing(LEXICONS)]
+    return _lexicon_from(workspace.root / LEXICONS, digest(*tables))
+
+
+@lru_cache(maxsize=1)  # so that the verbs of a workspace share it, and what it has looked up
+def _lexicon_from(folder: Path, version: str) -> SemanticLexicon:
+    """The lexicon with a folder's tables. `version` is only a key, which changes when they do."""
+    return SemanticLexicon.from_folder(folder)
 
 
 @dataclass(frozen=True, slots=True)

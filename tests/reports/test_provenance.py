@@ -6,6 +6,7 @@ import pytest
 from conftest import write
 
 from cpa import CpaError, Line
+from cpa.corpus.line_sources import source_counts
 from cpa.reports.provenance import corpus_of, date_of, without_folders
 
 
@@ -31,13 +32,14 @@ def test_a_name_loses_its_folders(name, shown):
 def test_the_corpus_is_the_commonest_sources():
     sources = ["/home/ann/a.txt:1", "/home/ann/a.txt:9", "b", "c", "d", "e", "f", ""]
     lines = [Line("Stir.", 0, 4, extra={"Source": source}) for source in sources]
-    assert corpus_of(lines) == (
+    assert corpus_of(source_counts(lines)) == (
         "a.txt (2 lines), b (1 line), c (1 line), d (1 line), 2 other sources, "
         "1 line of no recorded source"
     )
-    assert corpus_of(lines[-1:]) == ""
+    assert corpus_of(source_counts(lines[-1:])) == ""
     assert (
-        corpus_of([Line("Stir.", 0, 4, extra={"source": "a", "corpus": "BNC"})]) == "BNC (1 line)"
+        corpus_of(source_counts([Line("Stir.", 0, 4, extra={"source": "a", "corpus": "BNC"})]))
+        == "BNC (1 line)"
     )
 
 

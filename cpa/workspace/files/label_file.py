@@ -22,8 +22,8 @@ from cpa.io.tables.reading import Table, find_table
 from cpa.support.errors import CpaError
 from cpa.workspace.files.merge_conflicts import require_merged
 from cpa.workspace.files.transaction import checksum, content
-from cpa.workspace.folder import verb_of
 from cpa.workspace.keys import parse_given_as
+from cpa.workspace.listings import verb_of
 
 LABEL, NOTE, EXAMPLE, GIVEN_AS = "label", "note", "example", "given_as"
 DECIDED_IN = "decided_in"  # `review` or `adjudication`, once a label has been settled there

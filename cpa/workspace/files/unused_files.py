@@ -3,66 +3,108 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from cpa.patterns.model import Problem
 from cpa.support.errors import nearest
-from cpa.workspace.folder import (
-    CONCORDANCES,
-    ENTRIES,
-    LABELS,
-    Workspace,
-    annotator_of,
-    is_name,
-    originals_of_copies,
-    verb_of,
-)
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, Workspace, annotator_of, is_name
+from cpa.workspace.listings import Listing, listing_of, originals_of_copies, verb_of
 
 UNUSED_FILE = "unused-file"
+_ANY_VERB = ""
+
+
+class _Cause(Enum):
+    """Why a file is not read."""
+
+    COPY = auto()
+    ANNOTATORS_NAME = auto()
+    UNKNOWN_VERB = auto()
+    NOT_A_TABLE = auto()  # it is a backup or a folder, or its name starts with a sign
+
+
+class _UnusedFile(NamedTuple):
+    path: Path
+    cause: _Cause
+    original: Path | None = None  # of a copy
 
 
 def unused_files(workspace: Workspace, verb: str) -> list[Problem]:
     """A warning for each such file that seems to be for `verb`, or for no verb at all."""
-    with_lines = {verb, *workspace.verbs(CONCORDANCES)}
-    with_entry = set(workspace.verbs(ENTRIES))
-    advice = [
-        *_advice(workspace, ENTRIES, verb, with_lines),
-        *_advice(workspace, LABELS, verb, with_lines | with_entry),
-    ]
-    return [
-        Problem(UNUSED_FILE, f"no command reads this. {fix}", path=str(path), warning=True)
-        for path, fix in advice
-    ]
+    listings = [listing_of(workspace.root / folder) for folder in (ENTRIES, CONCORDANCES, LABELS)]
+    by_verb = _unused_by_verb(*listings)
+    problems = []
+    for file in sorted({*by_verb.get(verb, ()), *by_verb.get(_ANY_VERB, ())}):
+        if file.cause is _Cause.UNKNOWN_VERB and verb_of(file.path) == verb:
+            continue  # the verb's other files are named outright, or are still to come
+        message = f"no command reads this. {_advice(file, verb)}"
+        problems.append(Problem(UNUSED_FILE, message, path=str(file.path), warning=True))
+    return problems
 
 
-def _advice(
-    workspace: Workspace, folder: str, verb: str, known_verbs: set[str]
-) -> Iterator[tuple[Path, str]]:
-    """Each unused file of one folder, and what to do about it."""
-    paths = workspace.listing(folder)
-    used = set(workspace.files(folder))
+@lru_cache(maxsize=1)  # so that the verbs of a workspace share one pass over its files
+def _unused_by_verb(
+    entries: Listing, concordances: Listing, labels: Listing
+) -> dict[str, list[_UnusedFile]]:
+    """The unused files that seem to be for each verb, and under `_ANY_VERB` those for none."""
+    found = [
+        *_unused_in(ENTRIES, entries, concordances.verbs),
+        *_unused_in(LABELS, labels, concordances.verbs | entries.verbs),
+    ]
+    by_verb = defaultdict(list)
+    for file, verbs in found:
+        for verb in verbs:
+            by_verb[verb].append(file)
+    return by_verb
+
+
+def _unused_in(
+    folder: str, listing: Listing, known_verbs: frozenset[str]
+) -> Iterator[tuple[_UnusedFile, set[str]]]:
+    """Each unused file of one folder, with the verbs that it seems to be for."""
+    paths = listing.paths()
+    used = set(listing.files())
     originals = originals_of_copies(paths)
     for path in paths:
         owner = verb_of(path)
         if path in originals:
-            if verb_of(originals[path]) == verb:
-                yield path, _about_copy(originals[path], folder, verb)
-        elif path in used and owner in known_verbs:
-            if folder == LABELS and owner == verb and not is_name(annotator_of(path) or verb):
-                yield path, f"Name it {verb}.NAME{path.suffix} for --annotator NAME"
-        elif folder == ENTRIES and path in used and owner.replace("-", "").isalpha():
+            yield _UnusedFile(path, _Cause.COPY, originals[path]), {verb_of(originals[path])}
+        elif path not in used:
+            yield _UnusedFile(path, _Cause.NOT_A_TABLE), _verbs_meant(path, known_verbs)
+        elif owner in known_verbs:
+            if folder == LABELS and not is_name(annotator_of(path) or owner):
+                yield _UnusedFile(path, _Cause.ANNOTATORS_NAME), {owner}
+        elif folder == ENTRIES and owner.replace("-", "").isalpha():
             continue  # the entry of a verb that has no lines yet
         else:
-            words = re.split(r"[\W\d_]+", path.name.lower())
-            named_verbs = {*words, nearest(owner, known_verbs)} & known_verbs
-            if verb in named_verbs or not named_verbs:
-                suffix = path.suffix if path in used else ".tsv"
-                yield path, f"If it is for '{verb}', it must be {folder}/{verb}{suffix}"
+            yield _UnusedFile(path, _Cause.UNKNOWN_VERB), _verbs_meant(path, known_verbs)
 
 
-def _about_copy(original: Path, folder: str, verb: str) -> str:
-    advice = f"It seems to be a copy of {original.name}: move what you want there, and delete it"
-    if folder == LABELS:
-        advice += f". If it is another annotator's, name it {verb}.NAME{original.suffix}"
-    return advice
+def _verbs_meant(path: Path, known_verbs: frozenset[str]) -> set[str]:
+    """The words of a file's name and the verb spelt most like it; `_ANY_VERB` if none is known."""
+    owner = verb_of(path)
+    words = set(re.findall(r"[^\W\d_]+", path.stem.lower()))
+    if owner in known_verbs:
+        words.add(owner)
+    elif close := nearest(owner, known_verbs):
+        words.add(close)
+    return {_ANY_VERB} if words.isdisjoint(known_verbs) else words
+
+
+def _advice(file: _UnusedFile, verb: str) -> str:
+    folder, suffix = file.path.parent.name, file.path.suffix
+    if file.original:
+        advice = f"It seems to be a copy of {file.original.name}: move what you want there, and delete it"
+        if folder == LABELS:
+            advice += f". If it is another annotator's, name it {verb}.NAME{suffix}"
+        return advice
+    if file.cause is _Cause.ANNOTATORS_NAME:
+        return f"Name it {verb}.NAME{suffix} for --annotator NAME"
+    if file.cause is _Cause.NOT_A_TABLE:
+        suffix = ".tsv"
+    return f"If it is for '{verb}', it must be {folder}/{verb}{suffix}"

@@ -32,12 +32,12 @@ from cpa.workspace.folder import (
     MODEL_LABELS,
     Workspace,
     annotator_of,
-    verb_of,
 )
 from cpa.workspace.inputs import Inputs, workspace_of
 from cpa.workspace.labels.findings import announce, announced_lines, doubts
 from cpa.workspace.labels.model_answers import answered_lines
 from cpa.workspace.labels.reconciling import AnnotatorLabels, reconcile
+from cpa.workspace.listings import verb_of
 from cpa.workspace.snapshot import Snapshot, read
 
 _NO_SENTENCES = (

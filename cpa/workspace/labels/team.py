@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from cpa.corpus.labels import UNCLASSIFIED
 from cpa.corpus.lines import Line
 from cpa.support.errors import CpaError
+from cpa.workspace.each_verb import VerbJob, for_each_verb
 from cpa.workspace.editorial.status import status_of
 from cpa.workspace.files.label_file import LABEL, NOTE
 from cpa.workspace.folder import CONCORDANCES, ENTRIES, MAIN
@@ -71,16 +73,17 @@ class Progress:
 
 def workspace_progress(inputs: Inputs, with_others: bool = True) -> list[Progress]:
     """The progress of every verb."""
-    progress = []
-    for verb in workspace_of(inputs).verbs(ENTRIES, CONCORDANCES):
-        try:
-            progress.append(_progress(read(verb, inputs), with_others))
-        except CpaError as error:
-            progress.append(Progress(verb, problem=str(error)))
-    return progress
+    verbs = workspace_of(inputs).verbs(ENTRIES, CONCORDANCES)
+    work = partial(_progress, with_others=with_others)
+    job = VerbJob(description="Reading", work=work, returns=Progress)
+    done, failed = for_each_verb(job, verbs, inputs)
+    for verb, error in failed.items():
+        done[verb] = Progress(verb, problem=str(error))
+    return [done[verb] for verb in verbs]
 
 
-def _progress(snapshot: Snapshot, with_others: bool) -> Progress:
+def _progress(verb: str, inputs: Inputs, with_others: bool) -> Progress:
+    snapshot = read(verb, inputs)
     concordance = snapshot.required_concordance()
     concordance.require_unique_ids()
     labels = reconcile(snapshot).current.values(LABEL)

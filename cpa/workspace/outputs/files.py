@@ -14,8 +14,9 @@ from cpa.support.errors import CpaError, write_failure
 from cpa.workspace.changes.commit import record
 from cpa.workspace.files import ledger
 from cpa.workspace.files.transaction import Rewrite, content
-from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, Workspace, verb_of
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, Workspace
 from cpa.workspace.history.steps import Step
+from cpa.workspace.listings import verb_of
 
 # The first two may be the only copy of someone's work, so only their like replaces them.
 ENTRY, LABELLED, RESULT = "an entry", "labelled lines", "a result"
@@ -90,7 +91,7 @@ class Output:
                     raise CpaError(error.problem, error.fix, path) from None
                 raise
             self._require_replaceable(path, temporary)
-            ledger.record_output(temporary, path.name, self.kind)
+            ledger.record_outputs({path.name: temporary}, self.kind)
             workspace = Workspace.holding(path, ENTRIES, CONCORDANCES, LABELS)
             if workspace and path.is_file() and (self.force or self.kind != RESULT):
                 _replace_in_history(workspace, path, temporary)

@@ -56,7 +56,7 @@ class FolderOutput:
             raise CpaError(
                 problem, f"Name a folder of its own, such as `{self.contents}`.", self.path
             )
-        foreign = [] if self.force else [p.name for p in self._present() if not _is_ours(p)]
+        foreign = [] if self.force else [path.name for path in _not_ours(self._present())]
         if foreign:
             raise CpaError(
                 f"cpa did not write {some(foreign)}, or it has been changed since, "
@@ -79,19 +79,20 @@ class FolderOutput:
         texts = {self.path / name: text.encode() for name, text in files}
         self.require_free()
         stale = [path for path in self._present() if path not in texts]
+        for path in texts:
+            if path.is_symlink() or path.is_dir():
+                raise CpaError("this is a link or a folder", "Move it away.", path)
+        changed = [path for path, data in texts.items() if content(path) != data]
+        if not self.force and (foreign := _not_ours([path for path in changed if path.exists()])):
+            problem = "cpa did not write this file, and it would be replaced"
+            raise CpaError(problem, "Write to another folder, or give --force.", foreign[0])
+
         with ExitStack() as staged:
-            for path, data in texts.items():
-                if path.is_symlink() or path.is_dir():
-                    raise CpaError("this is a link or a folder", "Move it away.", path)
-                if content(path) == data:
-                    ledger.record_output(path, path.name, _KIND)
-                    continue
-                if path.exists() and not (self.force or _is_ours(path)):
-                    problem = "cpa did not write this file, and it would be replaced"
-                    raise CpaError(problem, "Write to another folder, or give --force.", path)
-                temporary = staged.enter_context(replacing(path))
-                temporary.write_bytes(data)
-                ledger.record_output(temporary, path.name, _KIND)
+            written = {path: path for path in texts}
+            for path in changed:
+                written[path] = staged.enter_context(replacing(path))
+                written[path].write_bytes(texts[path])
+            ledger.record_outputs({path.name: file for path, file in written.items()}, _KIND)
         for folder in {path.parent for path in texts}:
             remove_abandoned(folder)
         for path in stale:
@@ -101,5 +102,7 @@ class FolderOutput:
                 raise write_failure(error, path) from None
 
 
-def _is_ours(path: Path) -> bool:
-    return path.is_file() and ledger.kind_of(path) == _KIND
+def _not_ours(paths: Sequence[Path]) -> list[Path]:
+    """Those of the paths that `cpa` did not write as they are now."""
+    kinds = ledger.kinds_of(path for path in paths if path.is_file())
+    return [path for path in paths if kinds.get(path) != _KIND]
