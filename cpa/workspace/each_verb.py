@@ -50,7 +50,7 @@ class VerbJob(Generic[T]):
 
     description: str
     work: partial[T]
-    returns: type[T]
+    returns: Any
     fetch_models: Callable[[], None] | None = None
     model_versions: Sequence[object] = ()
     saves_model: bool = False
