@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from cpa.matched_sample import MatchedLine
 
 _ROWS_SHOWN = 30
+_VERBS_PLOTTED = 50
 _CURVE_POINTS = 200  # roughly, however many lines there are
 
 
@@ -65,13 +66,6 @@ def coverage_page(coverage: Coverage, path: Path) -> None:
 
 def workspace_page(workspace: WorkspaceCoverage, path: Path) -> None:
     """Write the page of a whole workspace."""
-    verbs = []
-    series: dict[str, list[float]] = {"covered": [], "norms": []}
-    for coverage in workspace.verbs:
-        if coverage.covered is not None and coverage.norms is not None and coverage.verb_uses:
-            verbs.append(coverage.verb)
-            series["covered"].append(100 * coverage.covered)
-            series["norms"].append(100 * coverage.norms)
     measured = [coverage for coverage in workspace.verbs if coverage.verb_uses]
     sources: Counter[str] = Counter()
     for coverage in workspace.verbs:
@@ -79,7 +73,7 @@ def workspace_page(workspace: WorkspaceCoverage, path: Path) -> None:
     write_page(
         path,
         "Coverage of the dictionary",
-        [plots.bars("Coverage of each verb", verbs, series, "% of verb uses")] if verbs else [],
+        [_verbs_plot(measured)] if measured else [],
         [*workspace_tables(workspace), *_samples_table(workspace)],
         template="workspace.html",
         workspace=workspace,
@@ -88,6 +82,19 @@ def workspace_page(workspace: WorkspaceCoverage, path: Path) -> None:
         corpus=corpus_of(sources),
         date=date_of(file for coverage in workspace.verbs for file in coverage.input_paths),
     )
+
+
+def _verbs_plot(measured: list[Coverage]) -> str:
+    """The coverage of each verb; or of the least covered, if there is no room for all."""
+    title = "Coverage of each verb"
+    if len(measured) > _VERBS_PLOTTED:
+        title = f"The {_VERBS_PLOTTED} verbs that are covered least"
+        measured = sorted(measured, key=lambda coverage: coverage.covered or 0)[:_VERBS_PLOTTED]
+    series = {
+        "covered": [100 * (coverage.covered or 0) for coverage in measured],
+        "norms": [100 * (coverage.norms or 0) for coverage in measured],
+    }
+    return plots.bars(title, [coverage.verb for coverage in measured], series, "% of verb uses")
 
 
 def _is_estimate(coverage: Coverage) -> bool:

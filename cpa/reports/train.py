@@ -123,7 +123,7 @@ def workspace_training_report(workspace: WorkspaceTraining) -> Report:
     """A row for each verb that was trained, and why the others were not."""
     report: Report = []
     if workspace.verbs:
-        report += _verbs_table(workspace.verbs)
+        report += verbs_table(workspace.verbs)
     for result in workspace.verbs:
         if note := _unscored_note(result):
             report.append(f"{result.verb}. {note}.")
@@ -132,7 +132,8 @@ def workspace_training_report(workspace: WorkspaceTraining) -> Report:
     return report
 
 
-def _verbs_table(results: list[TrainingResult]) -> list[Grid]:
+def verbs_table(results: list[TrainingResult]) -> list[Grid]:
+    """A row for each verb, with its scores and its model's file."""
     rows = [
         (
             result.verb,

@@ -14,11 +14,15 @@ from cpa.classifiers.paper.universal import UNIVERSAL_MODELS
 from cpa.reports import plots
 from cpa.reports.layout import Grid, Report, grid, percent
 from cpa.reports.pages import write_page
-from cpa.reports.train import training_summary, training_tables
+from cpa.reports.train import training_summary, training_tables, verbs_table
 from cpa.reports.train_comparison import comparison_summary, comparison_tables
+from cpa.support.errors import some
 
 if TYPE_CHECKING:
     from cpa.classifiers.training import TrainingResult
+
+_VERBS_NAMED = 10  # in the title
+_VERBS_IN_FULL = 30
 
 
 def training_page(results: Sequence[TrainingResult], path: Path) -> None:
@@ -26,14 +30,20 @@ def training_page(results: Sequence[TrainingResult], path: Path) -> None:
     summary = []
     figures = []
     report: Report = []
+    title = f"Training {some((result.verb for result in results), _VERBS_NAMED)}"
+    # A page is sent on, so it names a model's file without its folders.
+    results = [replace(each, saved=each.saved and Path(each.saved).name) for each in results]
+    if len(results) > _VERBS_IN_FULL:
+        summary.append(
+            f"The first table has every verb. The rest is on the {_VERBS_IN_FULL} least accurate."
+        )
+        report += verbs_table(results)
+        results = sorted(results, key=lambda result: result.accuracy)[:_VERBS_IN_FULL]
     for result in results:
-        # A page is sent on, so it names the model's file without its folders.
-        saved = Path(result.saved).name if result.saved else None
-        summary += training_summary(replace(result, saved=saved))
+        summary += training_summary(result)
         figures += _training_plots(result)
         for table in (*training_tables(result, with_bars=False), *_trace_table(result)):
             report.append(replace(table, title=f"{result.verb}: {table.title}"))
-    title = f"Training {', '.join(result.verb for result in results)}"
     write_page(path, title, figures, report, summary=summary)
 
 

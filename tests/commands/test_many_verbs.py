@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from conftest import STIR_ENTRY, STIR_LINES, give, users_files, write
 
 import cpa
 from cpa.commands import check as check_command
+from cpa.reports import coverage_pages, train_pages
 from cpa.reports.json_data import json_data
 from cpa.workspace import each_verb
 from cpa.workspace.labels.team import workspace_progress
@@ -194,3 +196,21 @@ def test_only_a_verb_whose_files_or_model_have_changed_is_trained_again():
     retrained = [verb for verb, path in models.items() if path.stat().st_mtime_ns != times[verb]]
     assert retrained == ["mix", "stir"]
     assert [len(result.trained.examples) for result in second.verbs] == [2, 2, 3]
+
+
+@pytest.mark.slow
+def test_the_pages_of_many_verbs_plot_only_the_worst(monkeypatch):
+    monkeypatch.setattr(coverage_pages, "_VERBS_PLOTTED", 1)
+    monkeypatch.setattr(train_pages, "_VERBS_IN_FULL", 1)
+    write_verbs(["mix", "stir"])
+    give({"c": "u"})
+    coverage_pages.workspace_page(cpa.cover_workspace(), Path("coverage.html"))
+    plot = Path("coverage.html").read_text("utf-8").partition("<svg")[2].partition("</svg>")[0]
+    assert ">stir<" in plot and ">mix<" not in plot
+
+    results = cpa.train_workspace(curve=True).verbs
+    results = [replace(results[0], accuracy=1.0), replace(results[1], accuracy=0.5)]
+    train_pages.training_page(results, Path("training.html"))
+    page = Path("training.html").read_text("utf-8")
+    assert "mix.context.npz" in page
+    assert "stir: confusion matrix" in page and "mix: confusion matrix" not in page
