@@ -19,15 +19,11 @@ from cpa.corpus.model_answer import ModelAnswer
 from cpa.matching.fits import PatternFit
 from cpa.matching.matcher import Matcher
 from cpa.matching.readings import PreparedLine, PreparedReading
+from cpa.matching.together import LinesTogether, reference_lines
 from cpa.matching.verdict import Certainty, Match, Verdict
 from cpa.matching.weights import Question
 from cpa.senses.groups import PairScores
-from cpa.senses.reference_sample import reference_sample
-from cpa.support.parallel import batched
-from cpa.support.progress import track
 from cpa.syntax.clause import Clause
-
-_BATCH = 200  # lines between two reports of progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,10 +105,12 @@ class MatchedSample:
     Attributes:
         matcher: The matcher, which holds the entry and the lexicon.
         lines: The lines, in the order in which they were given.
+        together: The same lines with their scores and neighbours, beside which drafts are tried.
     """
 
     matcher: Matcher
     lines: list[MatchedLine]
+    together: LinesTogether = field(repr=False, compare=False)
 
     @classmethod
     def of(
@@ -135,15 +133,15 @@ class MatchedSample:
         Returns:
             The sample, with its lines in the same order.
         """
-        if not matches:
-            # The reference holds how common each pattern is, which a search would distort.
-            random = [prepared[row] for row, line in enumerate(lines) if not line.found_by]
-            matches = matcher.match_together(prepared, among=random)
+        # The reference holds how common each pattern is, which a search would distort.
+        random = [prepared[row] for row, line in enumerate(lines) if not line.found_by]
+        together = matcher.together(prepared, among=random)
+        matches = matches or together.matches()
         numbers = set(matcher.entry.numbers)
         given = [_given_pattern(line.label, numbers) for line in lines]
         used = [_answer_for(line, matches[row], answers or {}) for row, line in enumerate(lines)]
         patterns = [answer.pattern if answer else given[row] for row, answer in enumerate(used)]
-        fits = _LazyFits(matcher, prepared, matches, patterns)
+        fits = _LazyFits(together, numbers, matches, patterns)
         matched_lines = [
             MatchedLine(
                 line=line,
@@ -157,7 +155,7 @@ class MatchedSample:
             )
             for row, line in enumerate(lines)
         ]
-        return cls(matcher, matched_lines)
+        return cls(matcher, matched_lines, together)
 
     @cached_property
     def uses(self) -> list[int]:
@@ -192,9 +190,8 @@ class MatchedSample:
     @cached_property
     def contrast_rows(self) -> list[int]:
         """A bounded sample of `uses`, large enough to show what is usual for the verb."""
-        return reference_sample(
-            self.uses, lambda row: (self.lines[row].line.text, self.lines[row].line.start)
-        )
+        row_of = {self.lines[row].prepared: row for row in self.uses}
+        return [row_of[line] for line in reference_lines(list(row_of))]
 
     @cached_property
     def by_label(self) -> dict[str, list[int]]:
@@ -225,13 +222,13 @@ class _LazyFits:
 
     def __init__(
         self,
-        matcher: Matcher,
-        prepared: Sequence[PreparedLine],
+        together: LinesTogether,
+        numbers: set[str],
         matches: Sequence[Match],
         given: Sequence[str],
     ) -> None:
-        self._matcher = matcher
-        self._prepared = prepared
+        self._together = together
+        self._numbers = numbers
         self._matches = matches
         self._given = given
         # Not a `cached_property`: in Python 3.11 that holds one lock for all instances, and the
@@ -245,18 +242,16 @@ class _LazyFits:
         return self._fits[row]
 
     def _fit_all(self) -> list[PatternFit | None]:
-        numbers = set(self._matcher.entry.numbers)
         fits = [match.best for match in self._matches]
         labelled_otherwise = [
             row
             for row, (fit, given) in enumerate(zip(fits, self._given, strict=True))
-            if fit and given in numbers and given != fit.pattern.number
+            if fit and given in self._numbers and given != fit.pattern.number
         ]
-        for rows in track(list(batched(labelled_otherwise, _BATCH)), "Matching"):
-            new_fits = self._matcher.fits_to(
-                [self._prepared[row] for row in rows], [self._given[row] for row in rows]
-            )
-            for row, fit in zip(rows, new_fits, strict=True):
+        if labelled_otherwise:
+            scored = self._together.scored(labelled_otherwise)
+            new_fits = scored.fits_to([self._given[row] for row in labelled_otherwise])
+            for row, fit in zip(labelled_otherwise, new_fits, strict=True):
                 fits[row] = fit
         return fits
 

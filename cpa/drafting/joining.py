@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cpa.drafting.line_syntax import commonest_syntax
 from cpa.drafting.outlines import Outline
 from cpa.drafting.wordings import Wording, WordingSearch, are_norms, spread
 
@@ -32,18 +31,17 @@ def _twin_of(search: WordingSearch, wording: Wording, others: Sequence[Wording])
 
     Two drafts never have the same wording, unless labels hold their lines apart.
     """
-    sample = search.sample
-    pair_scores = sample.pair_scores
-    syntax = commonest_syntax(sample, wording.rows)
-    log_odds = [pair_scores.between(wording.rows, other.rows) for other in others]
+    pair_scores = search.sample.pair_scores
+    is_labelled = any(pair_scores.labels[wording.rows])
+    log_odds = [pair_scores.between_centres(wording.centre, other.centre) for other in others]
     for position in sorted(range(len(others)), key=lambda position: -log_odds[position]):
         other = others[position]
-        are_labelled = any(pair_scores.labels[wording.rows]) and any(pair_scores.labels[other.rows])
+        are_labelled = is_labelled and any(pair_scores.labels[other.rows])
         if are_labelled and not pair_scores.share_a_label(wording.rows, other.rows):
             continue
         if other.pattern == wording.pattern:
             return position
-        if log_odds[position] <= _JOIN_ABOVE or commonest_syntax(sample, other.rows) != syntax:
+        if log_odds[position] <= _JOIN_ABOVE or other.syntax != wording.syntax:
             continue
         if log_odds[position] > _JOIN_VARIANTS_ABOVE and _are_variants(
             wording.outline, other.outline

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpa.drafting.fillers import HUMAN, PHYSICAL_OBJECT, lemma_of, type_share
+from cpa.drafting.fillers import HUMAN, PHYSICAL_OBJECT, lemma_of, type_shares
 from cpa.matching.readings import Filler
 from cpa.semantics.hierarchy import Hierarchy
 from cpa.semantics.meaning import HeadKind
@@ -53,31 +53,36 @@ def type_choices(fillers: Sequence[Filler], ontology: Hierarchy) -> list[TypeCho
     if not typed:
         return []
     weights = _filler_weights(typed)
-    met = {name for filler in typed for name in filler.meaning.types} - _undrafted_types()
-    shares = {
-        name: np.array([type_share(filler, name) for filler in typed]) for name in sorted(met)
-    }
+    met = sorted({name for filler in typed for name in filler.meaning.types} - _undrafted_types())
+    table = type_shares(typed, met)
+    shares = dict(zip(met, table, strict=True))
     # The fewer the fillers, the likelier it is that they share a narrow type by chance.
     narrowest = max(_NARROWEST, BROAD_TYPE_SHARE / weights.sum())
 
-    def described(names: Sequence[str]) -> np.ndarray:
-        total = sum((shares[name] for name in names), np.zeros(len(typed)))
-        return np.minimum(1, total / _SURE_SHARE)
+    row_of = {name: row for row, name in enumerate(met)}
 
-    def merit(names: Sequence[str]) -> float:
+    def described(sets: Sequence[Sequence[str]]) -> np.ndarray:
+        """By set of types and filler: how far it describes that. The sets are of one size."""
+        rows = [[row_of[name] for name in names] for names in sets]
+        return np.minimum(1, table[rows].sum(axis=1) / _SURE_SHARE)
+
+    def cost(names: Sequence[str]) -> float:
         # Though people are often spoken of, `Human` says as much as any type.
-        breadth = sum(_NARROWEST if name == HUMAN else ontology.share(name) for name in names)
-        cost = _TYPE_COST * len(names) + _BREADTH_COST * math.log(max(1, breadth / narrowest))
-        return float(np.average(described(names), weights=weights)) - cost
+        breadth = sum([_NARROWEST if name == HUMAN else ontology.share(name) for name in names])
+        return _TYPE_COST * len(names) + _BREADTH_COST * math.log(max(1, breadth / narrowest))
+
+    def by_merit(sets: Sequence[tuple[str, ...]]) -> list[TypeChoice]:
+        if not sets:
+            return []
+        merits = np.average(described(sets), axis=1, weights=weights) - list(map(cost, sets))
+        return sorted(map(TypeChoice, sets, merits.tolist()), key=lambda choice: -choice.merit)
 
     def each_adds_fillers(names: Sequence[str]) -> bool:
-        total = described(names).sum()
-        return all(
-            total - described(others).sum() >= _LEAST_FILLERS_OF_A_TYPE
-            for others in combinations(names, len(names) - 1)
-        )
+        without_one = described(list(combinations(names, len(names) - 1))).sum(axis=1)
+        return described([names]).sum() - without_one.max() >= _LEAST_FILLERS_OF_A_TYPE
 
-    candidates = sorted(shares, key=lambda name: -merit([name]))[:_MOST_CANDIDATES]
+    alone = by_merit([(name,) for name in shares])
+    candidates = [choice.types[0] for choice in alone[:_MOST_CANDIDATES]]
     # The broad types have little merit alone, and yet may be needed beside others.
     candidates += [
         name
@@ -97,11 +102,12 @@ def type_choices(fillers: Sequence[Filler], ontology: Hierarchy) -> list[TypeCho
             for names in combinations(candidates, count)
             if related.isdisjoint(combinations(names, 2))
         ]
-        by_merit = sorted(unrelated, key=merit, reverse=True)
-        attested = (names for names in by_merit if count == 1 or each_adds_fillers(names))
-        choices += [
-            TypeChoice(names, merit(names)) for names in islice(attested, _CHOICES_OF_A_SIZE)
-        ]
+        attested = (
+            choice
+            for choice in by_merit(unrelated)
+            if count == 1 or each_adds_fillers(choice.types)
+        )
+        choices += islice(attested, _CHOICES_OF_A_SIZE)
     return sorted(choices, key=lambda choice: -choice.merit)
 
 

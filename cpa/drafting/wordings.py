@@ -5,15 +5,16 @@ The matcher judges each wording by form alone, which needs no encoder.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from cpa.drafting.collocations import Collocations
 from cpa.drafting.dialects import dialect_of, format_outline
 from cpa.drafting.fillers import lemma_of
-from cpa.drafting.line_syntax import commonest_syntax, syntax_key
+from cpa.drafting.line_syntax import SyntaxKey, commonest_syntax, syntax_key
 from cpa.drafting.outlines import Outline, OutlineSlot
 from cpa.drafting.slot_choices import GroupSlots
 from cpa.drafting.slot_contents import REFLEXIVE_POSSESSIVE
@@ -55,6 +56,8 @@ class Wording:
     rows: list[int]
     outline: Outline
     pattern: Pattern
+    syntax: SyntaxKey  # the commonest among the rows
+    centre: np.ndarray = field(compare=False)  # their mean point, for `PairScores`
 
 
 def are_norms(form: FormScores) -> np.ndarray:
@@ -66,6 +69,16 @@ def spread(rows: Sequence[int], most: int) -> list[int]:
     """Up to `most` of the rows, evenly spaced."""
     count = min(most, len(rows))
     return [rows[position * len(rows) // count] for position in range(count)]
+
+
+def _worth(outline: Outline, by_lines: float) -> float:
+    """An outline's worth: what the lines that it takes are worth, and what its slots add."""
+    worth = by_lines
+    for slot in outline.slots:
+        worth += _MERIT_WEIGHT * slot.contents.merit
+        if slot.optional:
+            worth += _OPTIONAL_WEIGHT
+    return worth
 
 
 class WordingSearch:
@@ -81,6 +94,10 @@ class WordingSearch:
             for row in sample.contrast_rows
             for reading in sample.lines[row].prepared.readings
         )
+        self._patterns_by_text: dict[str, Pattern] = {}
+        self._contrast_rows_by_syntax = defaultdict(list)
+        for row in sample.contrast_rows:
+            self._contrast_rows_by_syntax[syntax_key(sample.lines[row].reading)].append(row)
 
     def form_scores(self, patterns: Sequence[Pattern], rows: Sequence[int]) -> FormScores:
         """How some rows fit some patterns in form."""
@@ -98,41 +115,49 @@ class WordingSearch:
         outline, choices_by_slot = slots.outline_choices(self._verb)
 
         tested = spread(distinct, _MOST_TESTED)
-        others = self._others_of_its_syntax(rows)
+        syntax = commonest_syntax(sample, rows)
+        in_group = set(rows)
+        others = [row for row in self._contrast_rows_by_syntax[syntax] if row not in in_group]
+        others = spread(others, _MOST_OTHERS)
         for position, choices in reversed(list(enumerate(choices_by_slot))):
             if len(choices) > 1:
                 outlines = [outline.with_slot(position, slot) for slot in choices]
                 outline = self._best_of(outlines, tested, others)
         is_idiom = any(self._makes_an_idiom(slot, distinct, others) for slot in outline.after)
         outline = replace(outline, is_idiom=is_idiom and bool(outline.before))
-        return Wording(list(rows), outline, self._pattern_of(outline))
+        return Wording(
+            rows=list(rows),
+            outline=outline,
+            pattern=self._pattern_of(outline),
+            syntax=syntax,
+            centre=sample.pair_scores.centre(rows),
+        )
 
     def _pattern_of(self, outline: Outline) -> Pattern:
         text = format_outline(outline, self._dialect)
-        return parse_pattern(text, self._verb, self.sample.matcher.lexicon.user_type_names)
-
-    def _others_of_its_syntax(self, rows: Sequence[int]) -> list[int]:
-        sample = self.sample
-        syntax = commonest_syntax(sample, rows)
-        in_group = set(rows)
-        others = [
-            row
-            for row in sample.contrast_rows
-            if row not in in_group and syntax_key(sample.lines[row].reading) == syntax
-        ]
-        return spread(others, _MOST_OTHERS)
+        if text not in self._patterns_by_text:
+            user_types = self.sample.matcher.lexicon.user_type_names
+            self._patterns_by_text[text] = parse_pattern(text, self._verb, user_types)
+        return self._patterns_by_text[text]
 
     def _best_of(self, outlines: list[Outline], rows: list[int], others: list[int]) -> Outline:
+        """The outline that is worth most. One is not tried if no lines could make it so."""
+        most_worth = np.array([_worth(outline, _ENOUGH) for outline in outlines])
+        worth = np.full(len(outlines), -np.inf)
+        first = int(most_worth.argmax())
+        (worth[first],) = self._tried([outlines[first]], rows, others)
+        rivals = [each for each in np.flatnonzero(most_worth >= worth[first]) if each != first]
+        if rivals:
+            worth[rivals] = self._tried([outlines[each] for each in rivals], rows, others)
+        return outlines[int(worth.argmax())]
+
+    def _tried(self, outlines: list[Outline], rows: list[int], others: list[int]) -> list[float]:
+        """The worth of each outline, when it is tried on the lines."""
         patterns = [self._pattern_of(outline) for outline in outlines]
         taken = are_norms(self.form_scores(patterns, rows + others))
-        worth = np.minimum(_ENOUGH, taken[: len(rows)].mean(axis=0))
-        worth += _OTHERS_WEIGHT * taken[len(rows) :].sum(axis=0) / _MOST_OTHERS
-        for position, outline in enumerate(outlines):
-            for slot in outline.slots:
-                worth[position] += _MERIT_WEIGHT * slot.contents.merit
-                if slot.optional:
-                    worth[position] += _OPTIONAL_WEIGHT
-        return outlines[int(worth.argmax())]
+        by_lines = np.minimum(_ENOUGH, taken[: len(rows)].mean(axis=0))
+        by_lines += _OTHERS_WEIGHT * taken[len(rows) :].sum(axis=0) / _MOST_OTHERS
+        return list(map(_worth, outlines, by_lines))
 
     def _makes_an_idiom(self, slot: OutlineSlot, rows: list[int], others: list[int]) -> bool:
         """Whether the slot requires a fixed word, and there is a further sign of an idiom.

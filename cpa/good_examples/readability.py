@@ -71,6 +71,20 @@ def readability_penalty(matched: MatchedLine) -> float:
     return sentence_penalty(matched.clause) + sum(_pattern_penalties(matched))
 
 
+def least_penalty(matched: MatchedLine) -> float:
+    """A part of `readability_penalty` that is quick to find, and by which most lines are ruled out."""
+    return _length_penalty(matched.clause.text, len(_words(matched.clause)))
+
+
+def _length_penalty(text: str, word_count: int) -> float:
+    """The penalty for a sentence's commas and quotation marks, and for its number of words."""
+    return (
+        _COMMA_OR_QUOTATION_MARK * (text.count(",") + text.count('"') + text.count("“"))
+        + _WORD_TOO_FEW * max(0, _FEWEST_WORDS - word_count)
+        + _WORD_TOO_MANY * max(0, word_count - _MOST_WORDS)
+    )
+
+
 def is_fragment(clause: Clause) -> bool:
     """Whether the sentence lacks a capital, a final stop, a main verb, or half a pair of brackets."""
     text = clause.text
@@ -108,9 +122,7 @@ def sentence_penalty(clause: Clause) -> float:
 
     penalty = _FRAGMENT if is_fragment(clause) else 0.0
     penalty += _ODD_SIGN * len(_ODD_SIGNS.findall(text))
-    penalty += _COMMA_OR_QUOTATION_MARK * (text.count(",") + text.count('"') + text.count("“"))
-    penalty += _WORD_TOO_FEW * max(0, _FEWEST_WORDS - len(words))
-    penalty += _WORD_TOO_MANY * max(0, len(words) - _MOST_WORDS)
+    penalty += _length_penalty(text, len(words))
     penalty += _WORD_DELAYING_THE_VERB * max(0, words_before_verb - _MOST_WORDS_BEFORE_THE_VERB)
     if words and words[0].text in _WORDS_THAT_REFER_BACK:
         penalty += _START_THAT_REFERS_BACK

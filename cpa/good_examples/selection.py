@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import heapq
-from collections.abc import Sequence
+from bisect import insort
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cpa.good_examples.ranks import ExampleRank, example_rank
-from cpa.good_examples.readability import is_fragment, readability_penalty
+from cpa.good_examples.readability import is_fragment, least_penalty, readability_penalty
 from cpa.matched_sample import MatchedLine, MatchedSample
 
 EXAMPLES_PER_PATTERN = 3
@@ -35,6 +36,14 @@ class _ExampleCandidate:
     content_words: set[str]
     fillers: set[str]
     original_row: int  # the first of the lines that have the same words round the verb
+
+
+class _Order(NamedTuple):
+    """What lines are sorted by for the shortlist."""
+
+    rank: ExampleRank
+    penalty: float
+    position: int  # among the lines that are allowed
 
 
 def best_examples(
@@ -134,19 +143,33 @@ def _shortlist(
 ) -> list[_ExampleCandidate]:
     """The best of the `allowed` rows, each judged alone: by rank, and then by penalty."""
     typicality = _typicality(sample, rows)
-    ranks = {row: example_rank(sample.lines[row]) for row in allowed}
-    penalties = {row: _penalty(sample.lines[row], typicality[row]) for row in allowed}
-    return [
-        _ExampleCandidate(
-            matched=sample.lines[row],
-            rank=ranks[row],
-            penalty=penalties[row],
-            content_words=_content_words(sample.lines[row]),
-            fillers=_filler_lemmas(sample.lines[row]),
-            original_row=sample.pair_scores.originals[row],
+
+    def order(position: int, penalty_of: Callable[[MatchedLine], float]) -> _Order:
+        matched = sample.lines[allowed[position]]
+        penalty = _penalty(matched, penalty_of(matched), typicality[allowed[position]])
+        return _Order(example_rank(matched), penalty, position)
+
+    best: list[_Order] = []
+    for at_best in sorted(order(position, least_penalty) for position in range(len(allowed))):
+        if len(best) == size and at_best > best[-1]:
+            break
+        insort(best, order(at_best.position, readability_penalty))
+        del best[size:]
+
+    candidates = []
+    for rank, penalty, position in best:
+        matched = sample.lines[allowed[position]]
+        candidates.append(
+            _ExampleCandidate(
+                matched=matched,
+                rank=rank,
+                penalty=penalty,
+                content_words=_content_words(matched),
+                fillers=_filler_lemmas(matched),
+                original_row=sample.pair_scores.originals[allowed[position]],
+            )
         )
-        for row in heapq.nsmallest(size, allowed, key=lambda row: (ranks[row], penalties[row]))
-    ]
+    return candidates
 
 
 def _typicality(sample: MatchedSample, rows: Sequence[int]) -> dict[int, float]:
@@ -157,10 +180,10 @@ def _typicality(sample: MatchedSample, rows: Sequence[int]) -> dict[int, float]:
     return dict(zip(rows, limited.tolist(), strict=True))
 
 
-def _penalty(matched: MatchedLine, typicality: float) -> float:
+def _penalty(matched: MatchedLine, for_readability: float, typicality: float) -> float:
     """How poor an example the line is by itself."""
     doubt = 1 - matched.match.probabilities.get(matched.label, 0.0)
-    return readability_penalty(matched) + _DOUBT_PENALTY * doubt - _TYPICALITY_BONUS * typicality
+    return for_readability + _DOUBT_PENALTY * doubt - _TYPICALITY_BONUS * typicality
 
 
 def _repetition_penalty(candidate: _ExampleCandidate, chosen: Sequence[_ExampleCandidate]) -> float:

@@ -12,9 +12,11 @@ The modules, in the order in which a line passes through them:
     no_pattern      whether it has any
     verb_use        whether it is a verb use, or else is described by a starred pattern
     probabilities   those three answers together
+    line_matches    the likeliest pattern of each line, with its fit
     verdict         the label and the verdict
 
-`matcher` runs these steps. `evidence` names all that they can find, `weights` says what each
-finding is worth, `fits` records findings slot by slot, and `reference` stores a reference sample.
+`matcher` runs these steps, and `together` does so for lines that are each other's neighbours.
+`evidence` names all that the steps can find, `weights` says what each finding is worth, `fits`
+records findings slot by slot, and `reference` stores a reference sample.
 `reasons` and `explanation` put a match into words.
 """

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from cpa.matching.evidence import OtherPart, Part, Sign
@@ -15,6 +16,7 @@ from cpa.syntax.clause import ReadingName, Span
 Signs = tuple[tuple[Sign, float], ...]  # each with its strength, which is mostly 1
 
 
+@cache
 def signs_of(*signs: Sign) -> Signs:
     """The signs, each with a strength of 1."""
     return tuple([(sign, 1.0) for sign in signs])
@@ -76,11 +78,12 @@ class Fit(NamedTuple):
 
     def has(self, wanted: Sign) -> bool:
         """Whether this is one of its signs."""
-        return any(sign is wanted for sign, _ in self.signs)
+        return wanted in dict(self.signs)
 
     def with_sign(self, sign: Sign) -> Fit:
         """This fit with one more sign."""
-        return self._replace(signs=(*self.signs, (sign, 1.0)))
+        signs = self.signs + signs_of(sign)
+        return Fit(self.status, self.part, signs, self.span, self.phrase, self.used)
 
 
 def used_by(fits: Iterable[Fit]) -> int:

@@ -7,25 +7,24 @@ from functools import cached_property
 
 import numpy as np
 
-from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED
 from cpa.matching.fits import PatternFit
 from cpa.matching.form.score_cache import ScoreCache
 from cpa.matching.form.scorer import FormScorer
+from cpa.matching.line_matches import LineMatches
 from cpa.matching.meaning import PatternMeanings
 from cpa.matching.neighbours import find_neighbours
-from cpa.matching.probabilities import LineProbabilities, line_probabilities, sample_statistics
+from cpa.matching.probabilities import sample_statistics
 from cpa.matching.readings import PreparedLine, prepare_lines
 from cpa.matching.reference import Reference
-from cpa.matching.scores import ScoredLines
-from cpa.matching.verdict import Match, decide, seems_to_have_no_pattern
+from cpa.matching.scores import BARE_VERB, BATCH, ScoredLines, column_order
+from cpa.matching.together import LinesTogether, can_give_neighbours, reference_lines
+from cpa.matching.verdict import Match
 from cpa.matching.weight_table import WeightColumn, shipped_weights
-from cpa.matching.weights import Question, Threshold, Weights
-from cpa.patterns.formatting import format_pattern
+from cpa.matching.weights import Question, Weights
 from cpa.patterns.model import Entry, Pattern, VerbForm
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder
 from cpa.senses.likeness import Likeness
-from cpa.senses.reference_sample import reference_sample
 from cpa.senses.space import has_sense_space
 from cpa.senses.usages import usages_of
 from cpa.support.arguments import checked
@@ -34,7 +33,6 @@ from cpa.support.progress import stage
 from cpa.syntax.clause import Clause
 
 _DEFAULT_ENCODER = Encoder()
-_BATCH = 1_000  # lines that are scored at once, which bounds the size of the arrays
 
 
 class Matcher:
@@ -85,18 +83,16 @@ class Matcher:
         self.has_sense_space = has_sense_space(encoder)
         column = WeightColumn.WITH_MEANING if self.has_sense_space else WeightColumn.FORM_ONLY
         self.weights = weights or shipped_weights(column)
-        # In an order of their own, so that the entry's order and numbers cannot break a tie.
-        self.patterns = sorted(
-            entry.patterns, key=lambda pattern: (format_pattern(pattern), pattern.implicature)
-        )
+        self.patterns = sorted(entry.patterns, key=column_order)
         # An empty entry is scored as if it had the bare verb, so that non-verbs are still found.
-        bare_verb = Pattern(VerbForm(entry.verb, entry.verb), slots=(), verb_position=0)
-        self._cache = score_cache or ScoreCache()
+        bare_verb = Pattern(
+            VerbForm(entry.verb, entry.verb), slots=(), verb_position=0, number=BARE_VERB
+        )
         self._scorer = FormScorer(
             patterns=self.patterns or [bare_verb],
             lexicon=self.lexicon,
             weights=self.weights[Question.PATTERN],
-            cache=self._cache,
+            cache=score_cache or ScoreCache(),
         )
 
     @checked
@@ -144,10 +140,21 @@ class Matcher:
         Returns:
             A match for each line, as `match_all` gives it.
         """
-        sample = _reference_sample(among or lines)
-        # The sample's lines are scored twice, but their slots are tested only once.
-        with self._cache.also_keeping(each for line in sample for each in line.readings):
-            return self.match_prepared(lines, self.reference(sample))
+        return self.together(lines, among).matches()
+
+    def together(
+        self, lines: Sequence[PreparedLine], among: Sequence[PreparedLine] = ()
+    ) -> LinesTogether:
+        """What `match_together` works with, for a caller that will try further patterns.
+
+        Args:
+            lines: From `prepare`.
+            among: As for `match_together`.
+
+        Returns:
+            The lines, which keep their scores and neighbours once those have been found.
+        """
+        return LinesTogether(lines, among, self.score, self.lexicon, self.weights)
 
     def prepare(self, clauses: Sequence[Clause]) -> list[PreparedLine]:
         """The clauses with their vectors, and with their nouns typed.
@@ -172,8 +179,8 @@ class Matcher:
         Returns:
             A reference that holds for this entry alone, or None if there are not two sentences.
         """
-        sample = _reference_sample(lines)
-        if len({line.sentence_hash for line in sample}) < 2:
+        sample = reference_lines(lines)
+        if not can_give_neighbours(sample):
             return None
         usages = [line.usage for line in sample]
         hashes = np.array([line.sentence_hash for line in sample])
@@ -201,8 +208,9 @@ class Matcher:
         """
         matches: list[Match] = []
         with stage("Matching", len(lines)) as advance:
-            for batch in batched(lines, _BATCH):
-                matches += self._match_batch(batch, reference)
+            for batch in batched(lines, BATCH):
+                context = reference.context_for(batch, self.lexicon) if reference else None
+                matches += LineMatches(self.score(batch), self.weights, context).all()
                 advance(len(batch))
         return matches
 
@@ -232,11 +240,7 @@ class Matcher:
         Raises:
             KeyError: The entry has no pattern with one of the numbers.
         """
-        if not lines:
-            return []
-        scored = self.score(lines)
-        column_of = {pattern.number: column for column, pattern in enumerate(self.patterns)}
-        return [scored.fit(row, column_of[number]) for row, number in enumerate(numbers)]
+        return self.score(lines).fits_to(numbers) if lines else []
 
     def score(self, lines: Sequence[PreparedLine]) -> ScoredLines:
         """Every pattern's score for each line, with each line taken alone.
@@ -247,50 +251,11 @@ class Matcher:
         Returns:
             The scores, with a row for each line and a column for each of `patterns`.
         """
-        return ScoredLines(self.entry.verb, lines, self._scorer, self._meanings)
+        return ScoredLines.of(self.entry.verb, lines, self._scorer, self._meanings)
 
     @cached_property
     def _meanings(self) -> PatternMeanings | None:
         """Made on first use, since it runs the encoders, which `prepare` alone may not need."""
-        if self.encoder is None or not self.has_sense_space:
+        if self.encoder is None or not self.has_sense_space or not self.patterns:
             return None
         return PatternMeanings(self._scorer.patterns, self.lexicon, self.encoder)
-
-    def _match_batch(
-        self, lines: Sequence[PreparedLine], reference: Reference | None
-    ) -> list[Match]:
-        scored = self.score(lines)
-        context = reference.context_for(lines, self.lexicon) if reference else None
-        probabilities = line_probabilities(scored.scores, self.weights, context)
-        least_sure = self.weights[Question.THRESHOLD][Threshold.SURE]
-        full_fits = scored.scores.form.fit_fully
-        best_columns = probabilities.patterns.argmax(axis=1)
-        best_full_columns = np.where(full_fits, probabilities.patterns, -1).argmax(axis=1)
-
-        matches = []
-        for row in range(len(lines)):
-            by_label = self._label_probabilities(probabilities, row)
-            column = best_columns[row]
-            # Only a pattern that the line fits fully can keep it from being `u`.
-            if seems_to_have_no_pattern(by_label) and full_fits[row].any():
-                column = best_full_columns[row]
-            best = scored.fit(row, column) if self.patterns else None
-            is_full_fit = bool(full_fits[row, column])
-            matches.append(decide(best, by_label, is_full_fit=is_full_fit, least_sure=least_sure))
-        return matches
-
-    def _label_probabilities(self, probabilities: LineProbabilities, row: int) -> dict[str, float]:
-        """One line's probability of `u`, of `x` and of each number, which patterns may share."""
-        not_a_verb = float(probabilities.not_a_verb[row])
-        if not self.patterns:  # the bare verb that was scored is no pattern
-            return {UNCLASSIFIED: 1 - not_a_verb, NOT_A_VERB: not_a_verb}
-        unclassified = float(probabilities.unclassified[row])
-        some_pattern = max(0.0, 1 - unclassified - not_a_verb)
-        by_label = {UNCLASSIFIED: unclassified, NOT_A_VERB: not_a_verb}
-        for pattern, share in zip(self.patterns, probabilities.patterns[row].tolist(), strict=True):
-            by_label[pattern.number] = by_label.get(pattern.number, 0.0) + some_pattern * share
-        return by_label
-
-
-def _reference_sample(lines: Sequence[PreparedLine]) -> list[PreparedLine]:
-    return reference_sample(lines, lambda line: (line.clause.text, line.clause.span[0]))

@@ -44,7 +44,7 @@ def find_neighbours(
     sample_hashes: np.ndarray,
 ) -> LineNeighbours:
     """Each line's neighbours in the sample. A copy of its own sentence is never one."""
-    likeness = points.astype(np.float32) @ sample_points.astype(np.float32).T
+    likeness = points.astype(np.float32) @ np.asarray(sample_points, np.float32).T
     is_copy = sentence_hashes[:, None] == sample_hashes
     sample_size = len(sample_points)
 

@@ -57,12 +57,15 @@ def with_precedence(scores: np.ndarray, form: FormScores) -> np.ndarray:
     scores = scores.copy()
     # To lower one pattern may bring up another that is outranked too. No chain of them is longer
     # than the entry, and most end at once.
+    unsettled = np.arange(len(scores))
     for _ in range(scores.shape[1]):
-        rows, columns = np.nonzero(shares(scores) >= _LEAST_SHARE)
+        positions, columns = np.nonzero(shares(scores[unsettled]) >= _LEAST_SHARE)
+        rows = unsettled[positions]
         ahead = takes_precedence(form, rows, columns)
         limits = np.where(ahead, scores[rows], -np.inf).max(axis=1) - _MARGIN
         is_too_high = ahead.any(axis=1) & (scores[rows, columns] > limits)
         if not is_too_high.any():
             break
         scores[rows[is_too_high], columns[is_too_high]] = limits[is_too_high]
+        unsettled = np.unique(rows[is_too_high])
     return scores

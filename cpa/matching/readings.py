@@ -8,9 +8,12 @@ for, so that the parts which a pattern leaves over can be found for many pattern
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
+
+import numpy as np
 
 from cpa.matching.evidence import Sign
 from cpa.matching.fits import Fit, FitStatus, Signs, signs_of, used_by
@@ -22,6 +25,7 @@ from cpa.semantics.words.lists import word_list
 from cpa.semantics.words.nouns import word_keys
 from cpa.senses.reference_sample import sentence_hash
 from cpa.senses.usages import Usage
+from cpa.support.parallel import batched
 from cpa.syntax.clause import Clause, Prepositional, ReadingName, Span
 
 SUBJECT_BIT = 1 << 0
@@ -35,6 +39,7 @@ _FIRST_FREE_BIT = 7  # from here on, one for each particle and each prepositiona
 BIT_COUNT = 32  # in a clause with more parts than this, the rest share the last bit
 ALL_BITS = (1 << BIT_COUNT) - 1
 
+_TYPED_AT_ONCE = 200  # lines, whose nouns go through the noun classifier together
 _LOOSE_SUBCLAUSES = ("ing", "finite", "bare", "participle")  # the kinds that are often adjuncts
 
 
@@ -163,22 +168,44 @@ class PreparedLine:
         return None
 
 
-def prepare_lines(
-    usages: Iterable[Usage],
-    lexicon: SemanticLexicon,
-) -> list[PreparedLine]:
+def prepare_lines(usages: Iterable[Usage], lexicon: SemanticLexicon) -> list[PreparedLine]:
     """The usages, made ready for matching."""
-    return [
-        PreparedLine(usage, prepare_readings(usage, lexicon), sentence_hash(usage.clause.text))
-        for usage in usages
-    ]
+    lines = []
+    for batch in batched(usages, _TYPED_AT_ONCE):
+        with_vectors = []
+        for usage in batch:
+            parts = _LineParts(usage, lexicon)
+            readings = _prepare_readings(usage.clause, parts)
+            lines.append(PreparedLine(usage, readings, sentence_hash(usage.clause.text)))
+            with_vectors += parts.with_vectors
+        _type_in_context(with_vectors, lexicon)
+    return lines
 
 
 def prepare_readings(usage: Usage, lexicon: SemanticLexicon) -> list[PreparedReading]:
     """The clause as it was parsed, and then its other readings."""
-    parts = _LineParts(usage, lexicon)
-    prepared = [_prepare_reading(usage.clause, parts)]
-    for rereading, clause, word in usage.clause.readings:
+    (line,) = prepare_lines([usage], lexicon)
+    return line.readings
+
+
+def _type_in_context(
+    with_vectors: Sequence[tuple[Filler, np.ndarray]], lexicon: SemanticLexicon
+) -> None:
+    """Give each filler the meaning and the expected types that its vector suggests."""
+    if not with_vectors:
+        return
+    vectors = np.array([vector for _, vector in with_vectors], np.float32)
+    is_read = vectors.any(axis=1)  # a word outside the encoder's window has zeros
+    fillers = [filler for filler, _ in compress(with_vectors, is_read)]
+    found = lexicon.in_contexts([filler.usual_meaning for filler in fillers], vectors[is_read])
+    for filler, (meaning, expected_types) in zip(fillers, found, strict=True):
+        filler.meaning = meaning
+        filler.expected_types = expected_types
+
+
+def _prepare_readings(parsed: Clause, parts: _LineParts) -> list[PreparedReading]:
+    prepared = [_prepare_reading(parsed, parts)]
+    for rereading, clause, word in parsed.readings:
         # An adverbial slot can use this preposition without mentioning it.
         required_word = "" if rereading is ReadingName.PARTICLE_AS_PREPOSITION else word
         prepared.append(_prepare_reading(clause, parts, rereading, required_word))
@@ -186,9 +213,14 @@ def prepare_readings(usage: Usage, lexicon: SemanticLexicon) -> list[PreparedRea
 
 
 class _LineParts:
-    """Makes the fillers and the bits of one line, which all its readings then share."""
+    """Makes the fillers and the bits of one line, which all its readings then share.
+
+    Attributes:
+        with_vectors: Each filler that is still to be typed in its context, with its vector.
+    """
 
     def __init__(self, usage: Usage, lexicon: SemanticLexicon) -> None:
+        self.with_vectors: list[tuple[Filler, np.ndarray]] = []
         self._usage = usage
         self._lexicon = lexicon
         self._by_span: dict[Span, Filler] = {}
@@ -212,22 +244,20 @@ class _LineParts:
 
     def _new_filler(self, phrase: Phrase) -> Filler:
         usual_meaning = self._lexicon.meaning(phrase)
-        meaning = usual_meaning
-        expected_types: dict[str, float] = {}
-        # The model that types nouns in context was fitted to the same vectors as the sense space.
-        if self._usage.has_sense_space:
-            vector = self._usage.head_vectors.get(phrase.head)
-            if vector is not None and vector.any():
-                meaning, expected_types = self._lexicon.in_context(usual_meaning, vector)
         is_measure = not usual_meaning.main_types.isdisjoint(("Container", "Quantity"))
-        return Filler(
+        filler = Filler(
             phrase=phrase,
             keys=word_keys(phrase.word) | word_keys(phrase.partitive or phrase.word),
-            meaning=meaning,
+            meaning=usual_meaning,
             usual_meaning=usual_meaning,
-            expected_types=expected_types,
+            expected_types={},
             contents=self._new_filler(phrase.of) if phrase.of and is_measure else None,
         )
+        # The model that types nouns in context was fitted to the same vectors as the sense space.
+        vector = self._usage.head_vectors.get(phrase.head)
+        if self._usage.has_sense_space and vector is not None:
+            self.with_vectors.append((filler, vector))
+        return filler
 
 
 def _prepare_reading(

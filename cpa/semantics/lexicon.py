@@ -84,7 +84,7 @@ class SemanticLexicon:
         nouns: list[Mapping[str, str]] = []
         for path in sorted(folder.glob("nouns.*")):
             nouns += _read_nouns(path, _ontology_with(types))
-        return cls(types, nouns)
+        return _shared_lexicon(json.dumps({"types": types, "nouns": nouns}))
 
     @cached_property
     def ontology(self) -> Hierarchy:
@@ -136,28 +136,38 @@ class SemanticLexicon:
         """
         return self._cached_look_up(PhraseHead(word.lower()))
 
-    def in_context(self, usual: Meaning, vector: np.ndarray) -> tuple[Meaning, dict[str, float]]:
-        """A word's meaning in one context.
+    def in_contexts(
+        self, usual_meanings: Sequence[Meaning], vectors: np.ndarray
+    ) -> list[tuple[Meaning, dict[str, float]]]:
+        """The meanings of some words, each in its own context.
 
         Args:
-            usual: What `meaning` gives for its phrase.
-            vector: The default encoder's vector for the word in that context.
+            usual_meanings: What `meaning` gives for their phrases.
+            vectors: A row for each: the default encoder's vector for the word in its context.
 
         Returns:
-            The meaning with its senses weighed for this context, and the share of each type that
-            the vector alone suggests.
+            For each word, the meaning with its senses weighed for that context, and the share of
+            each type that the vector alone suggests.
         """
         from cpa.semantics.noun_classifier import noun_classifier  # NumPy is slow to import
 
-        if usual.is_user_defined or usual.kind in (HeadKind.PERSONAL, HeadKind.REFLEXIVE):
-            return usual, usual.types
+        found = [(usual, usual.types) for usual in usual_meanings]
+        rows = [
+            row
+            for row, usual in enumerate(usual_meanings)
+            if not (usual.is_user_defined or usual.kind in (HeadKind.PERSONAL, HeadKind.REFLEXIVE))
+        ]
         classifier = noun_classifier()
-        scores = classifier.scores(vector)
-        senses = classifier.choose(usual.senses, scores)
-        guessed_types = self.ontology.weigh(classifier.guess(scores))
-        if senses is usual.senses:  # there was nothing to choose between
-            return usual, guessed_types
-        return Meaning(usual.kind, senses, self.ontology.weigh(senses)), guessed_types
+        all_scores = classifier.scores(vectors[rows])
+        for row, scores, guess in zip(
+            rows, all_scores, classifier.guesses(all_scores), strict=True
+        ):
+            meaning = usual_meanings[row]
+            senses = classifier.choose(meaning.senses, scores)
+            if senses is not meaning.senses:  # there was something to choose between
+                meaning = Meaning(meaning.kind, senses, self.ontology.weigh(senses))
+            found[row] = meaning, self.ontology.weigh(guess)
+        return found
 
     def _look_up(self, head: PhraseHead) -> Meaning:
         if type_names := self._user_types_of(head):
@@ -177,6 +187,8 @@ class SemanticLexicon:
 
     def _user_types_of(self, head: PhraseHead) -> list[str]:
         """The types that the user's table gives to a head or to its singular, if any."""
+        if not self._user_types_by_noun:
+            return []
         for form in head.forms():
             for noun in (form, *noun_bases(form), form.removesuffix("s")):
                 if noun in self._user_types_by_noun:
@@ -210,7 +222,7 @@ class SemanticLexicon:
 
 @lru_cache(maxsize=4)
 def _shared_lexicon(user_tables: str) -> SemanticLexicon:
-    """One lexicon for each worker process, however many times it is sent there."""
+    """One lexicon for these tables in each process, so that all verbs share its look-ups."""
     return SemanticLexicon(**json.loads(user_tables))
 
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from functools import cache
+from operator import itemgetter
 
 import numpy as np
 
@@ -36,6 +39,7 @@ class NounClassifier:
         self.matrix = matrix.astype(np.float32)
         self.bias = bias
         self.shift = shift
+        self._shifts: list[float] = shift.tolist()
         self._columns = {synset: column for column, synset in enumerate(self.kinds)}
 
     def column(self, synset: int) -> int:
@@ -50,20 +54,27 @@ class NounClassifier:
         """Every kind's score, for one vector or for each row of vectors."""
         return vectors.astype(np.float32) @ self.matrix + self.bias
 
-    def guess(self, scores: np.ndarray) -> Senses:
-        """The likeliest kinds by these scores alone, whatever senses the word is known to have."""
-        shares = _softmax(scores)
-        best = np.argpartition(shares, -_GUESSES)[-_GUESSES:]
-        return _likely_senses([self.kinds[column] for column in best], shares[best])
+    def guesses(self, scores: np.ndarray) -> list[Senses]:
+        """For each row of scores, the likeliest kinds, whatever senses the word is known to have."""
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        shares = odds / odds.sum(axis=1, keepdims=True)
+        guesses: list[list[tuple[int, float]]] = [[] for _ in scores]
+        for row, column in np.argwhere(shares >= _LEAST_SHARE).tolist():
+            guesses[row].append((self.kinds[column], shares.item(row, column)))
+        return [_likeliest(senses) for senses in guesses]
 
     def choose(self, senses: Senses, scores: np.ndarray) -> Senses:
         """A word's known senses, with shares that combine their frequency with these scores."""
         if len(senses) < 2:
             return senses
-        synsets, usual_shares = zip(*senses, strict=True)
-        columns = [self.column(synset) for synset in synsets]
-        combined = np.log(usual_shares) + CONTEXT_WEIGHT * scores[columns] + self.shift[columns]
-        return _likely_senses(list(synsets), _softmax(combined))
+        odds = []
+        for synset, usual_share in senses:
+            column = self.column(synset)
+            by_context = CONTEXT_WEIGHT * scores.item(column) + self._shifts[column]
+            odds.append((synset, usual_share * math.exp(by_context)))
+        total = sum([value for _, value in odds])
+        least = _LEAST_SHARE * total
+        return tuple(sorted([(synset, value / total) for synset, value in odds if value >= least]))
 
 
 @cache
@@ -73,11 +84,6 @@ def noun_classifier() -> NounClassifier:
         return NounClassifier(**arrays)
 
 
-def _softmax(scores: np.ndarray) -> np.ndarray:
-    weights = np.exp(scores - scores.max())
-    return weights / weights.sum()
-
-
-def _likely_senses(synsets: list[int], shares: np.ndarray) -> Senses:
-    senses = zip(synsets, shares.tolist(), strict=True)
-    return tuple(sorted((synset, share) for synset, share in senses if share >= _LEAST_SHARE))
+def _likeliest(senses: Iterable[tuple[int, float]]) -> Senses:
+    """Up to `_GUESSES` of the senses, in the order of their synsets."""
+    return tuple(sorted(sorted(senses, key=itemgetter(1))[-_GUESSES:]))

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.senses.linkage import average_linkage
 from cpa.senses.pairs import PairConstant, pair_vectors
 from cpa.senses.usages import Usage
 
@@ -67,7 +68,11 @@ class PairScores:
 
     def between(self, first: Sequence[int], second: Sequence[int]) -> float:
         """The mean score of a line from one set with a line from the other."""
-        return float((self.centre(first) * self.weights) @ self.centre(second)) + self.offset
+        return self.between_centres(self.centre(first), self.centre(second))
+
+    def between_centres(self, first: np.ndarray, second: np.ndarray) -> float:
+        """The same, for two sets of lines whose centres are known."""
+        return float((first * self.weights) @ second) + self.offset
 
     def matrix(self, first: Sequence[int], second: Sequence[int]) -> np.ndarray:
         """The score of each line from one set with each line from the other."""
@@ -81,7 +86,8 @@ class PairScores:
 
     def typicality(self, rows: Sequence[int]) -> np.ndarray:
         """For each of the lines, a number that is higher the more it is like the rest."""
-        return self.points[list(rows)].astype(np.float32) @ (self.centre(rows) * self.weights)
+        points = self.points[list(rows)].astype(np.float32)
+        return points @ (points.mean(axis=0) * self.weights)
 
     def distinct(self, rows: Sequence[int]) -> list[int]:
         """The rows with only the first of each set of near-duplicates, in the last one's place."""
@@ -105,7 +111,7 @@ class PairScores:
     def _clustered(self, rows: list[int]) -> list[list[int]]:
         """The clusters of the rows that are large enough to be groups."""
         scores = self._score_matrix(rows)
-        clusters = _average_linkage(scores)
+        clusters = average_linkage(scores)
         for _ in range(_REASSIGNING_PASSES):
             clusters = _reassigned(clusters, scores)
         members = defaultdict(list)
@@ -157,16 +163,6 @@ def _original_rows(usages: Sequence[Usage], labels: Sequence[str]) -> np.ndarray
         words = tuple(word.text for word in near_verb) or clause.text
         originals.append(first_rows.setdefault((words, labels[row]), row))
     return np.array(originals)
-
-
-def _average_linkage(scores: np.ndarray) -> np.ndarray:
-    """Each line's cluster, when clusters are joined as long as their mean score is not below 0."""
-    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import
-
-    # SciPy wants distances, which must be positive. This one stands for a score of 0.
-    zero_distance = scores.max() + 1
-    distances = zero_distance - scores[np.triu_indices(len(scores), 1)]
-    return fcluster(linkage(distances, "average"), zero_distance, "distance")
 
 
 def _reassigned(clusters: np.ndarray, scores: np.ndarray) -> np.ndarray:

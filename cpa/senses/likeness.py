@@ -9,12 +9,13 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 import numpy as np
 
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.space import sense_space, unit
-from cpa.senses.syntactic_shape import shape_of
+from cpa.senses.syntactic_shape import SyntacticShape, shape_of
 from cpa.senses.usages import (
     RoleRow,
     Usage,
@@ -134,15 +135,16 @@ def block_rows(
         case LikenessBlock.SUBJECT:
             return role_vectors(usages)[:, RoleRow.SUBJECT]
         case LikenessBlock.SHAPE:
-            return np.array([_hashed_shape(usage.clause) for usage in usages])
+            return np.array([_hashed_shape(shape_of(usage.clause)) for usage in usages])
         case LikenessBlock.WORDS:
             features = (_word_features(usage.clause, lexicon) for usage in usages)
             return np.array([hashed(each, _WORD_DIMENSIONS) for each in features])
 
 
-def _hashed_shape(clause: Clause) -> np.ndarray:
+@lru_cache(maxsize=1_000)
+def _hashed_shape(syntactic_shape: SyntacticShape) -> np.ndarray:
     """Two shapes that differ only in their prepositions are half alike."""
-    shape = tuple(shape_of(clause))
+    shape = tuple(syntactic_shape)
     without_preposition = shape[:-1]
     return hashed([(str(shape), 1), (str(without_preposition), 1)], _SHAPE_DIMENSIONS)
 

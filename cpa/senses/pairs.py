@@ -12,7 +12,9 @@ from cpa.senses.likeness import LikenessBlock, block_rows, hashed, steady_spread
 from cpa.senses.space import sense_space, unit
 from cpa.senses.syntactic_shape import shape_of
 from cpa.senses.usages import RoleRow, Usage, role_vectors
+from cpa.support.parallel import batched
 
+_BATCH = 500  # lines at once, which bounds the size of the intermediate arrays
 _DIMENSIONS_A_WORD = 64  # enough that two of a verb's particles or prepositions seldom collide
 
 
@@ -60,22 +62,32 @@ def pair_vectors(
         yield PairEvidence.LIKE_WORDS_AND_TYPES, unit(words)
         return
 
-    yield PairEvidence.NEAR_IN_SENSE_SPACE, block_rows(LikenessBlock.SENSE, usages, lexicon)
-    yield PairEvidence.NEAR_IN_CONTRASTS, block_rows(LikenessBlock.CONTRAST, usages, lexicon)
-
-    space = sense_space()
-    roles = role_vectors(usages)
-    yield PairEvidence.LIKE_OBJECTS, space.nouns(roles[:, RoleRow.OBJECT])
-    yield (
-        PairEvidence.LIKE_PREPOSITIONAL_OBJECTS,
-        space.nouns(roles[:, RoleRow.PREPOSITIONAL_OBJECT]),
-    )
+    batches = [_sense_vectors(batch) for batch in batched(usages, _BATCH)]
+    for evidence in list(batches[0]):
+        yield evidence, np.vstack([batch.pop(evidence) for batch in batches])
 
     sentences = block_rows(LikenessBlock.SENTENCE, usages, lexicon)
     standardised = (sentences - sentences.mean(axis=0)) / steady_spread(sentences)
     yield PairEvidence.LIKE_SENTENCES, unit(standardised)
 
 
+def _sense_vectors(usages: Sequence[Usage]) -> dict[PairEvidence, np.ndarray]:
+    """The vectors for the evidence that comes from the sense space."""
+    space = sense_space()
+    roles = role_vectors(usages)
+    verbs = roles[:, RoleRow.VERB]
+    return {
+        PairEvidence.NEAR_IN_SENSE_SPACE: space.likened(verbs),
+        PairEvidence.NEAR_IN_CONTRASTS: space.contrasted(verbs),
+        PairEvidence.LIKE_OBJECTS: space.nouns(roles[:, RoleRow.OBJECT]),
+        PairEvidence.LIKE_PREPOSITIONAL_OBJECTS: space.nouns(
+            roles[:, RoleRow.PREPOSITIONAL_OBJECT]
+        ),
+    }
+
+
 def _one_hot(words: Iterable[str]) -> np.ndarray:
     """Vectors whose product is 1 for equal words, and nearly always 0 for others."""
-    return np.array([hashed([(word, 1)], _DIMENSIONS_A_WORD) for word in words])
+    words = list(words)
+    vectors = {word: hashed([(word, 1)], _DIMENSIONS_A_WORD) for word in set(words)}
+    return np.array([vectors[word] for word in words])

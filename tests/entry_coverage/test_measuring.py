@@ -4,7 +4,7 @@ This folder is not named `coverage`, since Numba would import it as the library 
 """
 
 from collections import Counter
-from unittest.mock import Mock
+from unittest.mock import create_autospec
 
 import pytest
 from conftest import write, write_example_lines
@@ -19,6 +19,7 @@ from small_entries import (
 
 import cpa
 from cpa.matched_sample import MatchedSample
+from cpa.matching.scores import ScoredLines
 from cpa.reports.coverage import next_steps
 
 pytestmark = pytest.mark.slow
@@ -53,8 +54,8 @@ def test_a_line_is_fitted_to_the_pattern_of_its_label_only_when_the_fit_is_read(
     known = cpa.cover("boil").sample
     lines = [matched.line for matched in known.lines]
     cases = [matched.prepared for matched in known.lines]
-    fits_to = Mock(wraps=known.matcher.fits_to)
-    monkeypatch.setattr(known.matcher, "fits_to", fits_to)
+    fits_to = create_autospec(ScoredLines.fits_to, side_effect=ScoredLines.fits_to)
+    monkeypatch.setattr(ScoredLines, "fits_to", fits_to)
 
     soup = MatchedSample.of(known.matcher, lines, cases).lines[-1]
     assert (soup.label, soup.match.label, fits_to.call_count) == ("3", "1", 0)

@@ -39,6 +39,8 @@ def subject_fits(listed_words: set[str], test: NounTest, reading: PreparedReadin
 def object_fits(test: NounTest, reading: PreparedReading) -> list[Fit]:
     """The fit of each object, and of each noun that the parser took for a complement."""
     fits = test.fits(reading.objects, reading, Function.OBJECT, OBJECT_BIT)
+    if not reading.complements:
+        return fits
     nouns = [filler for filler in reading.complements if not filler.phrase.tag.startswith("JJ")]
     return fits + test.fits(nouns, reading, Function.OBJECT, COMPLEMENT_BIT, _ELSEWHERE)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from cpa.matching.evidence import Finding, OtherPart, Part, Sign
-from cpa.matching.fits import Fit, FitStatus
+from cpa.matching.fits import Fit, FitStatus, signs_of
 from cpa.patterns.model import Function
 
 _SPELT_OUT = frozenset({Sign.IN_SET, Sign.STARRED_USE})
@@ -27,14 +27,14 @@ def summary_of(fit: Fit) -> tuple[int, bool]:
 
     A pattern spells out its listed words, its particle, its clause and its starred form.
     """
-    signs = frozenset([sign for sign, _ in fit.signs])
-    return _summary(fit.status, fit.part, signs, fit.is_support)
+    return _summary(fit.status, fit.part, tuple(dict(fit.signs)))
 
 
 @cache
-def _summary(
-    status: FitStatus, part: Part, signs: frozenset[Sign], is_support: bool
-) -> tuple[int, bool]:
+def _summary(status: FitStatus, part: Part, signs_in_order: tuple[Sign, ...]) -> tuple[int, bool]:
+    """The summary, which does not depend on the strengths of the signs."""
+    signs = frozenset(signs_in_order)
+    is_support = Fit(status, part, signs_of(*signs_in_order)).is_support
     findings = Finding.SUPPORTED if is_support else Finding(0)
     if Sign.OTHER_DETERMINER in signs:
         return (Finding.OTHER_DETERMINER | Finding.UNSURE_SLOT).value, False

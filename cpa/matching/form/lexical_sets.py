@@ -67,6 +67,8 @@ class LexicalSet:
 
     def find(self, filler: Filler, clause: Clause) -> ListedItem | None:
         """The longest item that the phrase is, or None if it is no item."""
+        if self._items_by_head.keys().isdisjoint(filler.keys):
+            return None
         items: list[ListedItem] = []
         for key in sorted(filler.keys):
             items += self._items_by_head.get(key, ())
@@ -81,11 +83,11 @@ class LexicalSet:
         """The share of a noun's uses that have a sense close to a listed word's."""
         if not self._close_synsets or meaning.kind is not HeadKind.NOUN:
             return 0.0
-        return sum(
-            share
-            for synset, share in meaning.senses
-            if not self._close_synsets.isdisjoint(wordnet.lineage(synset))
-        )
+        nearness = 0.0
+        for synset, share in meaning.senses:
+            if not self._close_synsets.isdisjoint(wordnet.lineage(synset)):
+                nearness += share
+        return nearness
 
 
 def _close_synsets(word: str, written_type: str, lexicon: SemanticLexicon) -> set[int]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from cpa.matching.evidence import Sign
 from cpa.matching.form.lexical_sets import LEAST_SHARE
@@ -64,17 +65,19 @@ def _sign_for_option(
     return Sign.MARKED if present else None
 
 
-def _words_of(marker: str) -> list[str]:
+@lru_cache(maxsize=1_000)
+def _words_of(marker: str) -> tuple[str, ...]:
     """The alternatives of a marker such as `(a|the)`."""
     if marker.rstrip(")").endswith("]]'s"):
-        return [marker.strip("()")]
-    return [word.strip() for word in re.sub(r"[(){}]", "", marker).split("|")]
+        return (marker.strip("()"),)
+    return tuple(word.strip() for word in re.sub(r"[(){}]", "", marker).split("|"))
 
 
 def _is_possessor(word: str) -> bool:
     return word in ("POSS", "REFLDET") or word.endswith("'s") or word in word_list("possessives")
 
 
+@lru_cache(maxsize=1_000)
 def _is_determiner(marker: str) -> bool:
     word = _words_of(marker)[0]
     return word == "DET" or _is_possessor(word) or word in word_list("determiners")

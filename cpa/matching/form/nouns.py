@@ -50,13 +50,12 @@ class NounTest:
         """Each filler's fit as the given `part`, which accounts for the bits in `used`."""
         fits = []
         for filler in fillers:
-            if self not in filler.known_fits:
-                filler.known_fits[self] = self._phrase_fit(filler, reading.clause)
-            status, signs = filler.known_fits[self]
+            noun_fit = filler.known_fits.get(self)
+            if noun_fit is None:
+                noun_fit = filler.known_fits[self] = self._phrase_fit(filler, reading.clause)
+            status, signs = noun_fit
             phrase = filler.phrase
-            fits.append(
-                Fit(status, part, signs + more_signs, span=phrase.span, phrase=phrase, used=used)
-            )
+            fits.append(Fit(status, part, signs + more_signs, phrase.span, phrase, used))
         return fits
 
     def _phrase_fit(self, filler: Filler, clause: Clause) -> NounFit:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from cpa.matching.readings import PreparedReading
@@ -37,17 +36,6 @@ class ScoreCache:
     def _clear(self) -> None:
         self._tokens: dict[Hashable, object] = {}
         self._scores: dict[int, KnownResults] = {id(reading): {} for reading in self._readings}
-
-    @contextmanager
-    def also_keeping(self, readings: Iterable[PreparedReading]) -> Iterator[None]:
-        """Keep the results for some more readings, until the block ends."""
-        added = [reading for reading in readings if id(reading) not in self._scores]
-        self._scores.update({id(reading): {} for reading in added})
-        try:
-            yield
-        finally:
-            for reading in added:
-                self._scores.pop(id(reading), None)
 
     def tokens(self, test_keys: Iterable[Hashable]) -> list[object]:
         """For each test's key, a stand-in that is much quicker to hash. Equal keys get the same."""

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +62,7 @@ _NO_DOUBT_OF_PARSE = (
     ReadingName.DATIVE,
     ReadingName.LONE_RECIPIENT,
 )
+_LISTED_WORD = Finding.LISTED_WORD.value
 _NO_RESULT = TestResult(score=0.0, used=0, spelt_out=0, listed=0, findings=0)
 
 
@@ -118,7 +119,9 @@ class FormScorer:
             for word in words:
                 self._tests_by_word.setdefault(word, set()).update(indices)
                 self._tests_by_word[word].discard(len(self._tests))  # the padding
-        self._empty_results = [self._result(_empty_fits(test)) for test in self._tests]
+        self._empty_fits = [_empty_fits(test) for test in self._tests]
+        self._empty_results = [self._result(fits) for fits in self._empty_fits]
+        self._empty_results.append(_NO_RESULT)  # for the padding of `_test_indices`
 
     def slot_fits(self, column: int, reading: PreparedReading) -> list[SlotFit]:
         """One pattern's fit to a reading: its slots, the verb's form, and what is left over."""
@@ -161,10 +164,9 @@ class FormScorer:
     def _reading_scores(self, readings: Sequence[PreparedReading], position: int) -> FormScores:
         """The scores of some readings, each of which has this position among its line's."""
         totals = np.zeros((len(readings), len(self.patterns)))
-        # By reading, test and field of `TestResult`. The last test is the padding of `_test_indices`.
-        results = np.tile([*self._empty_results, _NO_RESULT], (len(readings), 1, 1))
         bit_penalties = np.zeros((len(readings), BIT_COUNT))
         bit_findings = np.zeros(bit_penalties.shape, np.int64)
+        results: list[TestResult] = []
 
         for row, reading in enumerate(readings):
             penalties = self._penalties(reading)
@@ -172,15 +174,15 @@ class FormScorer:
                 extra_findings, _ = summary_of(extra)
                 bit_penalties[row, bit.bit_length() - 1] += penalty
                 bit_findings[row, bit.bit_length() - 1] |= extra_findings
-            indices, run_results = self._run_tests(reading, penalties)
-            results[row, indices] = run_results
+            results += self._run_tests(reading, penalties)
             if reading.rereading:
                 totals[row] = self._rereading_scores(reading)
 
-        totals += results[:, self._test_indices, 0].sum(axis=2)
-        bits = np.bitwise_or.reduce(
-            results[:, :, 1:].astype(np.int64)[:, self._test_indices], axis=2
-        )
+        # By reading, test and field of `TestResult`.
+        table = np.fromiter(chain.from_iterable(results), np.float64)
+        table = table.reshape(len(readings), len(self._empty_results), len(_NO_RESULT))
+        totals += table[:, self._test_indices, 0].sum(axis=2)
+        bits = np.bitwise_or.reduce(table[:, :, 1:].astype(np.int64)[:, self._test_indices], axis=2)
         used, spelt_out, listed, findings = np.moveaxis(bits, -1, 0)
         for bit_position in np.flatnonzero(bit_penalties.any(axis=0) | bit_findings.any(axis=0)):
             is_left_over = (used & (1 << bit_position)) == 0
@@ -199,13 +201,10 @@ class FormScorer:
             listed=listed,
         )
 
-    def _run_tests(
-        self, reading: PreparedReading, penalties: Penalties
-    ) -> tuple[list[int], list[TestResult]]:
-        """The index and the result of each test, but for those that must stay empty."""
+    def _run_tests(self, reading: PreparedReading, penalties: Penalties) -> list[TestResult]:
+        """The result of each test. One that must stay empty is not run."""
         known_results = self._cache.results_for(reading)
-        indices = []
-        results = []
+        results = self._empty_results.copy()
         for index in self._tests_by_word[reading.required_word]:
             cue_words = self._cue_words[index]
             if cue_words is not None and cue_words.isdisjoint(reading.cue_words):
@@ -213,10 +212,10 @@ class FormScorer:
             token = self._tokens[index]
             if token not in known_results:
                 fits = self._best_fits(self._tests[index], reading, penalties)
-                known_results[token] = self._result(fits)
-            indices.append(index)
-            results.append(known_results[token])
-        return indices, results
+                is_empty = fits == self._empty_fits[index]
+                known_results[token] = results[index] if is_empty else self._result(fits)
+            results[index] = known_results[token]
+        return results
 
     def _rereading_scores(self, reading: PreparedReading) -> list[float]:
         """For each pattern, the penalty for this rereading; minus infinity if it has no use for it."""
@@ -261,7 +260,7 @@ class FormScorer:
 
     def _slot_fit(self, slot: Slot | None, fit: Fit) -> SlotFit:
         name = str(slot.function if slot else fit.part)
-        return SlotFit(name=name, slot=slot, fit=fit, score=self._score(fit))
+        return SlotFit(name, slot, fit, self._score(fit))
 
     def _score(self, fit: Fit) -> float:
         score = 0.0
@@ -279,9 +278,9 @@ class FormScorer:
             findings |= fit_findings
             if is_spelt_out:
                 spelt_out |= fit.used
-                if fit_findings & Finding.LISTED_WORD.value:
+                if fit_findings & _LISTED_WORD:
                     listed |= fit.used
-        return TestResult(score, used, spelt_out=spelt_out, listed=listed, findings=findings)
+        return TestResult(score, used, spelt_out, listed, findings)
 
 
 def _slot_tests(patterns: Sequence[Pattern], lexicon: SemanticLexicon) -> list[list[SlotTest]]:

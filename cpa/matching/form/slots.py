@@ -34,7 +34,9 @@ from cpa.patterns.model import Function, Option, Slot
 from cpa.semantics.lexicon import SemanticLexicon
 
 FitFinder = Callable[[PreparedReading], list[Fit]]
-_DOUBTFUL_POSITIONS = (Sign.ELSEWHERE, Sign.DETACHED, Sign.ON_NOUN, Sign.ADJUNCT, Sign.VARIANT)
+_DOUBTFUL_POSITIONS = frozenset(
+    {Sign.ELSEWHERE, Sign.DETACHED, Sign.ON_NOUN, Sign.ADJUNCT, Sign.VARIANT}
+)
 _UNSAID_OBJECT = Fit(FitStatus.WEAK, Function.OBJECT, signs_of(Sign.UNSAID))
 
 
@@ -78,6 +80,9 @@ class SlotTest:
             for option in slot.options
         )
         self._is_reciprocal = is_reciprocal
+        self._needs_object = (
+            slot.function is Function.OBJECT and self.empty_fit.status is FitStatus.MISSING
+        )
         self._finders = [
             self._finder_for(list(options), lexicon)
             for _, options in groupby(slot.options, _kind_of_option)
@@ -92,17 +97,16 @@ class SlotTest:
         fits = []
         for find_fits in self._finders:
             fits += find_fits(reading)
-        if self._earns_for_being_required:
+        if fits and self._earns_for_being_required:
             fits = [fit.with_sign(Sign.REQUIRED) if fit.has(Sign.THERE) else fit for fit in fits]
-        if any(map(_must_be_taken, fits)):
-            return fits
+        for fit in fits:
+            if _must_be_taken(fit):
+                return fits
 
-        function = self.slot.function
-        needs_object = function is Function.OBJECT and self.empty_fit.status is FitStatus.MISSING
-        if needs_object and _may_leave_object_unsaid(reading):
+        if self._needs_object and _may_leave_object_unsaid(reading):
             return [*fits, _UNSAID_OBJECT]
         if self._is_reciprocal and any(subject.is_plural for subject in reading.subjects):
-            return [*fits, Fit(FitStatus.FITS, function, signs_of(Sign.RECIPROCAL))]
+            return [*fits, Fit(FitStatus.FITS, self.slot.function, signs_of(Sign.RECIPROCAL))]
         return [*fits, self.empty_fit]
 
     def _finder_for(self, options: list[Option], lexicon: SemanticLexicon) -> FitFinder:
@@ -146,7 +150,7 @@ def _must_be_taken(fit: Fit) -> bool:
     """Whether the words are so plainly meant for their slot that it may not stay empty."""
     if fit.used & (SUBJECT_BIT | OBJECT_BIT):
         return True
-    return fit.status is FitStatus.FITS and not any(map(fit.has, _DOUBTFUL_POSITIONS))
+    return fit.status is FitStatus.FITS and _DOUBTFUL_POSITIONS.isdisjoint(dict(fit.signs))
 
 
 def _kind_of_option(option: Option) -> Hashable:

@@ -53,11 +53,13 @@ class WantedTypes:
         self._takes_anything = "Anything" in resolved or bool(unknown and not self._type_synsets)
 
         # A type's breadth is the share of all noun uses that it covers.
-        self._breadths = {name: ontology.share(name) for name in self.names}
-        breadth = sum(self._breadths.values())
+        breadths = {name: ontology.share(name) for name in self.names}
+        breadth = sum(breadths.values())
         if self._type_synsets:
             breadth += _RARE_TYPE
-        self._breadth = min(1.0, breadth)
+        self._narrowness = _narrowness(min(1.0, breadth))
+        narrowest_first = sorted(breadths, key=breadths.__getitem__)
+        self._narrowness_by_name = {name: _narrowness(breadths[name]) for name in narrowest_first}
 
         lineages = [ontology.lineage[name] for name in self.names]
         ancestors = frozenset().union(*lineages)
@@ -79,12 +81,14 @@ class WantedTypes:
         if not meaning.types:
             return self._untyped_fit(filler)
 
-        share = 1.0 if filler.keys & self._written_names else self._share_in(meaning)
+        names_type = not self._written_names.isdisjoint(filler.keys)
+        share = 1.0 if names_type else self._share_in(meaning)
         hits: Signs = (
             (Sign.OF_TYPE, share),
-            (Sign.NARROW_TYPE, share * _narrowness(self._breadth_for(meaning))),
+            (Sign.NARROW_TYPE, share * self._narrowness_for(meaning)),
         )
-        misses = self._misses(filler, 1 - share)
+        in_other_sense = self._other_sense_share(filler)
+        misses = self._misses(meaning, in_other_sense, share_outside=1 - share)
         hints = self._hints(filler)
 
         if self._wants_thing and meaning.types.get("Human", 0) > 1 - LEAST_SHARE:
@@ -92,7 +96,7 @@ class WantedTypes:
             return NounFit(FitStatus.WEAK, signs)
         if share >= LEAST_SHARE:
             return NounFit(FitStatus.FITS, hits + misses + hints)
-        if self._other_sense_share(filler) >= _ATTESTED_SENSE:
+        if in_other_sense >= _ATTESTED_SENSE:
             return NounFit(FitStatus.FITS, _with_first(Sign.OTHER_SENSE, misses) + hits + hints)
         status, misses = _explain_miss(misses)
         return NounFit(status, misses + hits + hints)
@@ -101,7 +105,7 @@ class WantedTypes:
         """The fit of a pronoun or an unknown word."""
         signs: Signs = (
             (Sign.UNTYPED, 1.0),
-            (Sign.UNTYPED_FOR_NARROW, _narrowness(self._breadth)),
+            (Sign.UNTYPED_FOR_NARROW, self._narrowness),
             *self._hints(filler),
         )
         if self._wants_person and filler.keys & word_list("inanimate_pronouns"):
@@ -125,38 +129,36 @@ class WantedTypes:
         as_person = usual.types.get("Human", 0.0) if self._takes_person else 0.0
         return max(by_reading, self._share_in(usual) - as_person)
 
-    def _breadth_for(self, meaning: Meaning) -> float:
-        """The breadth of the narrowest of the types that the word has, or else of them all."""
-        breadths = [
-            breadth
-            for name, breadth in self._breadths.items()
-            if meaning.types.get(name, 0) >= LEAST_SHARE
-        ]
-        return min(breadths, default=self._breadth)
+    def _narrowness_for(self, meaning: Meaning) -> float:
+        """The narrowness of the narrowest of the types that the word has, or else of them all."""
+        for name, narrowness in self._narrowness_by_name.items():
+            if meaning.types.get(name, 0) >= LEAST_SHARE:
+                return narrowness
+        return self._narrowness
 
-    def _misses(self, filler: Filler, share_outside: float) -> Signs:
+    def _misses(self, meaning: Meaning, in_other_sense: float, share_outside: float) -> Signs:
         """The signs about those uses of the word that lack the types."""
-        meaning = filler.meaning
-        strengths = {
-            Sign.COERCED: _largest_share(meaning, self._coercible_types),
-            Sign.OTHER_SENSE: self._other_sense_share(filler),
-            Sign.NOT_OF_TYPE: 1.0,
-            Sign.SISTER_TYPE: _largest_share(meaning, self._narrow_ancestors),
-        }
+        strengths = [
+            (Sign.COERCED, _largest_share(meaning, self._coercible_types)),
+            (Sign.OTHER_SENSE, in_other_sense),
+            (Sign.NOT_OF_TYPE, 1.0),
+            (Sign.SISTER_TYPE, _largest_share(meaning, self._narrow_ancestors)),
+        ]
         if self._wanted_concreteness is not None:
-            strengths[Sign.OTHER_REALM] = abs(self._wanted_concreteness - _concreteness(meaning))
-        return tuple(
-            (sign, strength * share_outside) for sign, strength in strengths.items() if strength
-        )
+            distance = abs(self._wanted_concreteness - _concreteness(meaning))
+            strengths.append((Sign.OTHER_REALM, distance))
+        return tuple([(sign, strength * share_outside) for sign, strength in strengths if strength])
 
     def _hints(self, filler: Filler) -> Signs:
         """The signs that hold whether or not the word has the types."""
         hints = []
         if filler.expected_types and self.names:
-            expected = min(1.0, sum(filler.expected_types.get(name, 0.0) for name in self.names))
+            expected = 0.0
+            for name in self.names:
+                expected += filler.expected_types.get(name, 0.0)
             # Above 0 if the types are likelier in this context than in any.
-            hints.append((Sign.TYPE_BY_CONTEXT, _narrowness(self._breadth) - _narrowness(expected)))
-        if filler.keys & self._written_names:
+            hints.append((Sign.TYPE_BY_CONTEXT, self._narrowness - _narrowness(min(1.0, expected))))
+        if not self._written_names.isdisjoint(filler.keys):
             hints.append((Sign.NAMES_TYPE, 1.0))
         if self._role_synsets and filler.meaning.kind is HeadKind.NOUN:
             in_role = sum(filler.meaning.hypernyms.get(role, 0.0) for role in self._role_synsets)
@@ -208,16 +210,17 @@ def _shared_concreteness(lineages: Sequence[Iterable[str]]) -> float | None:
 
 def _largest_share(meaning: Meaning, type_names: Iterable[str]) -> float:
     """The largest share of a word's uses that any one of the types has."""
+    shares = meaning.types
     largest = 0.0
     for name in type_names:
-        if name in meaning.types:
-            largest = max(largest, meaning.types[name])
-    return min(1.0, largest)
+        if name in shares and shares[name] > largest:
+            largest = shares[name]
+    return largest if largest < 1 else 1.0
 
 
 def _narrowness(breadth: float) -> float:
     """From about 0 for a type that every noun has, to 1 for one that none has."""
-    return math.log(breadth + _RARE_TYPE) / math.log(_RARE_TYPE)
+    return math.log(breadth + _RARE_TYPE, _RARE_TYPE)
 
 
 def _synsets(nouns: Iterable[str]) -> list[int]:

@@ -23,6 +23,7 @@ _TO_BRITISH = (
     (r"(?<=\w{2}[aio])ll$", "l"),
     (r"(?<=cent)er$", "re"),
 )
+_RULES = [(re.compile(old), new) for old, new in (*_TO_AMERICAN, *_TO_BRITISH)]
 
 
 @cache
@@ -36,5 +37,5 @@ def _listed_spellings() -> dict[str, str]:
 def spellings(word: str) -> tuple[str, ...]:
     """`word`, then each British or American spelling that it might have. Some will be no words."""
     listed = _listed_spellings().get(word, word)
-    guesses = [re.sub(old, new, word) for old, new in (*_TO_AMERICAN, *_TO_BRITISH)]
+    guesses = [old.sub(new, word) for old, new in _RULES]
     return tuple(dict.fromkeys([word, listed, *guesses]))
