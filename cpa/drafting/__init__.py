@@ -8,7 +8,7 @@ docs/drafts.md tells it in full. The steps of a draft, which `drafts` runs:
     joining         groups that no wording tells apart become one
     repeats         a draft that the entry has already is dropped
     definitions     the nearest of WordNet's and PropBank's, which `implicatures` rewords
-    reading_back    the matcher's check of all the drafts together
+    reading_back    the matcher's check of all the drafts together, for which `trial` matches them
 
 `gaps` does this for the lines that an entry does not explain. `suggestions` joins the gaps with the
 changes from `splits_and_merges` and `slot_changes`.

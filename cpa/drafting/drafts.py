@@ -10,8 +10,9 @@ import numpy as np
 from cpa.drafting.definitions import choose_definitions
 from cpa.drafting.implicatures import implicature_of
 from cpa.drafting.joining import joined_wordings
-from cpa.drafting.reading_back import Proposal, confirmed, hints
+from cpa.drafting.reading_back import Proposal, confirmed, confirmed_in, hints
 from cpa.drafting.repeats import is_in_entry
+from cpa.drafting.trial import DraftTrial
 from cpa.drafting.wordings import Wording, WordingSearch, are_norms, spread
 from cpa.good_examples.selection import best_examples
 from cpa.matched_sample import MatchedSample
@@ -116,7 +117,8 @@ def _first_entry(
     rows: Sequence[int],
 ) -> list[Proposal]:
     """The confirmed proposals. One that is dropped gives its definition up to the others."""
-    checked = confirmed(sample, [each for each in proposals if not _is_slight(sample, each)], rows)
+    trial = DraftTrial(sample, rows)
+    checked = confirmed_in(trial, [each for each in proposals if not _is_slight(sample, each)])
     patterns = [each.pattern for each in checked]
     kept = [
         wording
@@ -126,7 +128,7 @@ def _first_entry(
     redefined = _with_implicatures(sample, kept)
     if [each.pattern.implicature for each in redefined] == [each.implicature for each in patterns]:
         return checked
-    return confirmed(sample, redefined, rows)
+    return confirmed_in(trial, redefined)
 
 
 def _with_implicatures(sample: MatchedSample, wordings: Sequence[Wording]) -> list[Proposal]:

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
+from cpa.drafting.trial import DraftTrial
 from cpa.drafting.wordings import WordingSearch, are_norms
 from cpa.matched_sample import MatchedSample
-from cpa.matching.matcher import Matcher
-from cpa.matching.verdict import Verdict
-from cpa.patterns.model import Entry, Pattern
+from cpa.patterns.model import Pattern
 from cpa.senses.groups import LEAST_LINES
 
 _NORMS_FOR_ANOTHER_LINE = 4  # so that four in five of a draft's lines are norms
@@ -34,10 +33,13 @@ def confirmed(
 
     A group that has a labelled line is never dropped. The `rows` are the lines that a draft may take.
     """
-    if not proposals:
-        return []
+    return confirmed_in(DraftTrial(sample, rows), proposals)
+
+
+def confirmed_in(trial: DraftTrial, proposals: Sequence[Proposal]) -> list[Proposal]:
+    """The same, in a trial that may have scored some of the drafts already."""
+    sample = trial.sample
     labels = sample.pair_scores.labels
-    trial = _Trial(sample, [proposal.pattern for proposal in proposals], rows)
     kept = list(proposals)
     while kept:
         norms, chosen = trial.read_back([proposal.pattern for proposal in kept])
@@ -121,48 +123,3 @@ def _is_described(
         and described >= _LEAST_SHARE_DESCRIBED * len(proposal.rows)
         and described > len(from_others)
     )
-
-
-class _Trial:
-    """Some drafts, scored once beside the entry's patterns, so that any of them can be read back."""
-
-    def __init__(
-        self, sample: MatchedSample, drafts: Sequence[Pattern], rows: Sequence[int]
-    ) -> None:
-        old = sample.matcher
-        # No pattern's number has a space in it.
-        numbered = [replace(draft, number=f"draft {place}") for place, draft in enumerate(drafts)]
-        matcher = Matcher(
-            Entry(old.entry.verb, tuple(numbered)), old.lexicon, old.encoder, old.weights
-        )
-        # By identity, since two drafts may be worded alike.
-        self._numbers = {
-            id(draft): each.number for draft, each in zip(drafts, numbered, strict=True)
-        }
-        self._together = sample.together
-        self._open_rows = set(rows)
-        self._rows = sorted({*rows, *sample.together.reference_rows})
-        self._scored = sample.together.scored(self._rows, matcher.score)
-        if old.patterns:
-            self._scored = sample.together.scored(self._rows).beside(self._scored)
-
-    def read_back(self, drafts: Sequence[Pattern]) -> tuple[list[set[int]], dict[int, int]]:
-        """With these drafts in the entry: each one's norms, and the place of each row's draft."""
-        places = {self._numbers[id(draft)]: place for place, draft in enumerate(drafts)}
-        dropped = set(self._numbers.values()).difference(places)
-        patterns = self._scored.scores.patterns
-        columns = [column for column, each in enumerate(patterns) if each.number not in dropped]
-        is_draft = [patterns[column].number in places for column in columns]
-
-        norms: list[set[int]] = [set() for _ in drafts]
-        chosen = {}
-        for rows, matches in self._together.match(self._scored.of_columns(columns), self._rows):
-            for position, row in enumerate(rows):
-                if row not in self._open_rows or not is_draft[matches.columns[position]]:
-                    continue
-                match = matches.match(position)
-                if match.label in places:
-                    chosen[row] = places[match.label]
-                    if match.verdict is Verdict.NORM:
-                        norms[chosen[row]].add(row)
-        return norms, chosen

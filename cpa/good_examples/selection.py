@@ -149,6 +149,7 @@ def _shortlist(
         penalty = _penalty(matched, penalty_of(matched), typicality[allowed[position]])
         return _Order(example_rank(matched), penalty, position)
 
+    # Lines are judged in full only as long as their `least_penalty` leaves them a chance.
     best: list[_Order] = []
     for at_best in sorted(order(position, least_penalty) for position in range(len(allowed))):
         if len(best) == size and at_best > best[-1]:

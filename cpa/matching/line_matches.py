@@ -33,9 +33,12 @@ class LineMatches:
         self._full_fits = scores.form.fit_fully
 
         # Only a pattern that the line fits fully can keep it from being `u`.
-        seems_uncovered = list(map(seems_to_have_no_pattern, self._unclassified, self._not_a_verb))
+        seems_uncovered = [
+            seems_to_have_no_pattern({UNCLASSIFIED: unclassified, NOT_A_VERB: not_a_verb})
+            for unclassified, not_a_verb in zip(self._unclassified, self._not_a_verb, strict=True)
+        ]
         self.columns: list[int] = np.where(
-            self._full_fits.any(axis=1) & seems_uncovered,
+            self._full_fits.any(axis=1) & np.array(seems_uncovered),
             np.where(self._full_fits, self._shares, -1).argmax(axis=1),
             self._shares.argmax(axis=1),
         ).tolist()

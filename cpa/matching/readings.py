@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -195,9 +194,10 @@ def _type_in_context(
     if not with_vectors:
         return
     vectors = np.array([vector for _, vector in with_vectors], np.float32)
-    is_read = vectors.any(axis=1)  # a word outside the encoder's window has zeros
-    fillers = [filler for filler, _ in compress(with_vectors, is_read)]
-    found = lexicon.in_contexts([filler.usual_meaning for filler in fillers], vectors[is_read])
+    # A word outside the encoder's window has zeros.
+    rows = np.flatnonzero(vectors.any(axis=1)).tolist()
+    fillers = [with_vectors[row][0] for row in rows]
+    found = lexicon.in_contexts([filler.usual_meaning for filler in fillers], vectors[rows])
     for filler, (meaning, expected_types) in zip(fillers, found, strict=True):
         filler.meaning = meaning
         filler.expected_types = expected_types

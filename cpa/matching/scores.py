@@ -21,7 +21,7 @@ from cpa.patterns.formatting import format_pattern
 from cpa.patterns.model import Pattern
 from cpa.syntax.clause import Clause, Use
 
-BATCH = 1_000  # lines that are worked on at once, which bounds the size of the arrays
+BATCH = 250  # lines that are worked on at once, which bounds the size of the arrays
 # The number of the pattern that stands in for an empty entry. No real number has a space in it.
 BARE_VERB = "bare verb"
 _COSINE_WORDINGS = {cosine: str(cosine) for cosine in Cosine}

@@ -82,9 +82,9 @@ class Match:
         return self.probabilities[UNCLASSIFIED] / max(1e-9, verb_use)
 
 
-def seems_to_have_no_pattern(unclassified: float, not_a_verb: float) -> bool:
-    """Whether `u` is twice as likely as some pattern, given the probabilities of `u` and `x`."""
-    return unclassified >= _LEAST_NO_PATTERN * (1 - not_a_verb)
+def seems_to_have_no_pattern(probabilities: dict[str, float]) -> bool:
+    """Whether `u` is twice as likely as some pattern."""
+    return probabilities[UNCLASSIFIED] >= _LEAST_NO_PATTERN * (1 - probabilities[NOT_A_VERB])
 
 
 def decide(
@@ -103,7 +103,7 @@ def decide(
         least_sure: The least probability of a label that is called sure.
     """
     not_a_verb = probabilities[NOT_A_VERB]
-    seems_uncovered = seems_to_have_no_pattern(probabilities[UNCLASSIFIED], not_a_verb)
+    seems_uncovered = seems_to_have_no_pattern(probabilities)
 
     def certainty_of(label: str) -> Certainty:
         return Certainty.SURE if probabilities[label] >= least_sure else Certainty.DOUBTFUL

@@ -14,7 +14,7 @@ from cpa.senses.syntactic_shape import shape_of
 from cpa.senses.usages import RoleRow, Usage, role_vectors
 from cpa.support.parallel import batched
 
-_BATCH = 500  # lines at once, which bounds the size of the intermediate arrays
+_BATCH = 250  # lines at once, which bounds the size of the intermediate arrays
 _DIMENSIONS_A_WORD = 64  # enough that two of a verb's particles or prepositions seldom collide
 
 

@@ -10,6 +10,7 @@ from cpa.commands.matchers import match_concordance
 from cpa.drafting import reading_back
 from cpa.drafting.drafts import draft_groups
 from cpa.drafting.joining import joined_wordings
+from cpa.drafting.trial import DraftTrial
 from cpa.drafting.wordings import WordingSearch
 from cpa.patterns.notation import parse_pattern
 from cpa.support.defaults import DEFAULT_ENCODER
@@ -28,7 +29,7 @@ def test_a_line_stays_with_its_group_or_else_joins_the_draft_that_takes_it(sampl
     # The second draft takes line 7 of the first group as a norm, and line 15 as an exploitation.
     norms = [set(range(7)), set(range(7, 15))]
     chosen = {row: int(row >= 7) for row in range(16)}
-    monkeypatch.setattr(reading_back, "_read_back", lambda *_: (norms, chosen))
+    monkeypatch.setattr(DraftTrial, "read_back", lambda *_: (norms, chosen))
     search = WordingSearch(sample)
     groups = [list(range(8)), list(range(8, 15))]
     proposals = [reading_back.Proposal(search.wording_of(rows).pattern, rows) for rows in groups]
