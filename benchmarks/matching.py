@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import sys
-import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import DEVELOPMENT_LINES, ENTRY_VERBS, command_cost, entry_file, lines_file, run_parts
+from common import (
+    DEVELOPMENT_LINES,
+    ENTRY_VERBS,
+    Cost,
+    command_cost,
+    compare_releases,
+    entry_file,
+    lines_file,
+    run_parts,
+    scratch,
+)
 
 import cpa
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, names_pattern, pattern_of
@@ -31,6 +41,15 @@ from matcher_weights.trials import LARGE_GAP_LINES
 
 TEST_CONTRASTS = Path(__file__).parents[1] / "tests/matching/contrasts.tsv"
 TIMED_LINES = (1_000, 10_000)
+DRAFTED_LINES = (250, 1_000, 10_000)
+# The last rows of the entry of `say`, before an edit and after each. The time takes the place of
+# NOW, which makes a text that no cache holds.
+UNEDITED = "98\t[[Human]] say {grace}\tprays before a meal\n"
+EDITS = {
+    "a changed slot": "98\t[[Human]] say {grace | prayerNOW}\tprays before a meal\n",
+    "a changed implicature": "98\t[[Human]] say {grace}\tprays before meal NOW\n",
+    "an added pattern": UNEDITED + "99\t[[Human]] say {cheese}\tsmiles for photograph NOW\n",
+}
 Figures = Mapping[str, Sequence[float]]  # by name: the values whose mean is shown
 
 
@@ -199,30 +218,43 @@ def contrasts(data: Path) -> None:
     show({"all": figures})
 
 
-def speed(data: Path) -> None:
-    """Lines of `say` that are parsed and encoded already. The fast parser only shortens the setting up."""
-    entry_text = (data / "verbs/entries/say.tsv").read_text(encoding="utf-8")
-    with tempfile.TemporaryDirectory() as scratch:
-        lines = Path(scratch) / "lines.tsv"
-        entry = Path(scratch) / "entry.tsv"
-        inputs = "--lines", lines, "--parser", FAST_PARSER, "--workspace", scratch
-        coverage = "coverage", "say", *inputs, "--entry", entry
-        for size in TIMED_LINES:
-            drawing = "concordance", "say", data / "corpus", "--sample", size, "--force"
-            command_cost(*drawing, "-o", lines)
-            entry.write_text(entry_text, encoding="utf-8")
-            command_cost(*coverage)  # fills the caches
+def _lines_of_say(data: Path, size: int) -> tuple[object, ...]:
+    """The arguments for so many lines of `say`. The fast parser only shortens the setting up."""
+    lines = scratch() / f"say-{size}.tsv"
+    if not lines.exists():
+        command_cost("concordance", "say", data / "corpus", "--sample", size, "-o", lines)
+    return "say", "--lines", lines, "--parser", FAST_PARSER, "--workspace", scratch()
 
-            # The time makes an implicature that no cache holds.
-            new_pattern = f"99\t[[Human]] say {{grace}}\tprays before meal {time.time_ns()}\n"
-            entry.write_text(entry_text + new_pattern, encoding="utf-8")
-            print(f"{size} lines, coverage after an edit: {command_cost(*coverage)}")
-            suggesting = command_cost("suggest", "say", *inputs)
-            print(f"{size} lines, suggest: {suggesting}", flush=True)
+
+def _coverage_cost(data: Path, size: int, last_rows: str, python: str) -> Cost:
+    entry = scratch() / "entry.tsv"
+    entry_text = (data / "verbs/entries/say.tsv").read_text(encoding="utf-8")
+    entry.write_text(entry_text + last_rows.replace("NOW", str(time.time_ns())), encoding="utf-8")
+    return command_cost("coverage", *_lines_of_say(data, size), "--entry", entry, python=python)
+
+
+def _suggesting_cost(data: Path, size: int, python: str) -> Cost:
+    suggest = "suggest", *_lines_of_say(data, size)
+    command_cost(*suggest, python=python)  # fills the caches
+    return command_cost(*suggest, python=python)
+
+
+def speed(data: Path) -> None:
+    """`cpa coverage` after each kind of edit, on lines that are parsed and encoded already."""
+    for size in TIMED_LINES:
+        filling = partial(_coverage_cost, data, size, UNEDITED)
+        compare_releases(f"{size} lines, coverage that fills the caches", filling)
+        for edit, last_rows in EDITS.items():
+            covering = partial(_coverage_cost, data, size, last_rows)
+            compare_releases(f"{size} lines, coverage after {edit}", covering)
+
+
+def suggesting(data: Path) -> None:
+    """`cpa suggest` with no entry, on lines that are parsed and encoded already."""
+    for size in DRAFTED_LINES:
+        compare_releases(f"{size} lines, suggest", partial(_suggesting_cost, data, size))
 
 
 if __name__ == "__main__":
-    run_parts(
-        __doc__,
-        {part.__name__: part for part in (verbs, form_only, entries, contrasts, speed)},
-    )
+    parts = verbs, form_only, entries, contrasts, speed, suggesting
+    run_parts(__doc__, {part.__name__: part for part in parts})

@@ -69,9 +69,12 @@ def test_heavy_jobs(load_script, data, say_entry, capsys):
 
 
 def test_the_speed_of_coverage_and_drafts(load_script, data, say_entry, capsys):
-    load_script("matching", TIMED_LINES=(8,)).speed(data)
+    script = load_script("matching", TIMED_LINES=(8,), DRAFTED_LINES=(8,))
+    script.EDITS = {"an edit": script.EDITS["an added pattern"]}
+    script.speed(data)
+    script.suggesting(data)
     jobs = re.findall(rf"8 lines, (.*): {COST}\n", capsys.readouterr().out)
-    assert jobs == ["coverage after an edit", "suggest"]
+    assert jobs == ["coverage that fills the caches", "coverage after an edit", "suggest"]
 
 
 def test_sampling_many_verbs_at_once(load_script, data, capsys):
