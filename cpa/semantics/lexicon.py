@@ -84,7 +84,7 @@ class SemanticLexicon:
         nouns: list[Mapping[str, str]] = []
         for path in sorted(folder.glob("nouns.*")):
             nouns += _read_nouns(path, _ontology_with(types))
-        return _shared_lexicon(json.dumps({"types": types, "nouns": nouns}))
+        return cls(types, nouns)
 
     @cached_property
     def ontology(self) -> Hierarchy:
@@ -222,7 +222,7 @@ class SemanticLexicon:
 
 @lru_cache(maxsize=4)
 def _shared_lexicon(user_tables: str) -> SemanticLexicon:
-    """One lexicon for these tables in each process, so that all verbs share its look-ups."""
+    """One lexicon for each worker process, however many times it is sent there."""
     return SemanticLexicon(**json.loads(user_tables))
 
 

@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.senses.linkage import average_linkage
 from cpa.senses.pairs import PairConstant, pair_vectors
 from cpa.senses.usages import Usage
 
@@ -111,7 +110,7 @@ class PairScores:
     def _clustered(self, rows: list[int]) -> list[list[int]]:
         """The clusters of the rows that are large enough to be groups."""
         scores = self._score_matrix(rows)
-        clusters = average_linkage(scores)
+        clusters = _average_linkage(scores)
         for _ in range(_REASSIGNING_PASSES):
             clusters = _reassigned(clusters, scores)
         members = defaultdict(list)
@@ -163,6 +162,16 @@ def _original_rows(usages: Sequence[Usage], labels: Sequence[str]) -> np.ndarray
         words = tuple(word.text for word in near_verb) or clause.text
         originals.append(first_rows.setdefault((words, labels[row]), row))
     return np.array(originals)
+
+
+def _average_linkage(scores: np.ndarray) -> np.ndarray:
+    """Each line's cluster, when clusters are joined as long as their mean score is not below 0."""
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import
+
+    # SciPy wants distances, which must be positive. This one stands for a score of 0.
+    zero_distance = scores.max() + 1
+    distances = zero_distance - scores[np.triu_indices(len(scores), 1)]
+    return fcluster(linkage(distances, "average"), zero_distance, "distance")
 
 
 def _reassigned(clusters: np.ndarray, scores: np.ndarray) -> np.ndarray:
