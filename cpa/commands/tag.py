@@ -6,27 +6,31 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import tee
 from pathlib import Path
 from textwrap import shorten
 from typing import Any, NamedTuple
 
-from cpa.commands.tagger import SENTENCES_AT_ONCE, Tagger
+from cpa.commands.tagged_verbs import TaggedVerbs
 from cpa.corpus.corpora import Corpus, Skipped
 from cpa.corpus.labels import label_order
 from cpa.corpus.line_ids import with_ids
 from cpa.corpus.lines import COLUMNS, Line
-from cpa.corpus.passages import Passage, PassageKind, Sentence
+from cpa.corpus.passages import PassageKind, Sentence
 from cpa.corpus.sentences import sentences_of
 from cpa.io.tables.writing import TABLE_SUFFIXES
 from cpa.support.cache import digest
 from cpa.support.defaults import DEFAULT_ENCODER, DEFAULT_PARSER
-from cpa.support.errors import CpaError, some
-from cpa.support.parallel import Workers, batched, map_chunks
+from cpa.support.errors import CpaError, choose, some
+from cpa.support.parallel import Workers, resumable
 from cpa.support.progress import log
-from cpa.tagging.batches import Batch, SentenceToTag
+from cpa.support.runtime import DEVICES, Runtime
+from cpa.tagging.batches import SentenceToTag
+from cpa.tagging.rounds import Round, rounds_of, tag_rounds
 from cpa.tagging.tags import Tag
 from cpa.tagging.treebank import parsed_block, retagged_block
+from cpa.workspace.inputs import Inputs
 from cpa.workspace.outputs.files import Output
 
 _CONLLU = ".conllu"
@@ -94,34 +98,29 @@ def tag(
         How much was read, and how many uses each pattern has.
 
     Raises:
-        CpaError: If the corpus cannot be read, the output cannot be written, or a `Tagger` cannot
-            be made for the workspace.
+        CpaError: If the corpus cannot be read, the output cannot be written, or a `Tagger` would
+            refuse the workspace or one of the verbs in the corpus.
     """
     _refuse_text_as_path(corpora)
     corpus = Corpus(corpora, layout, encoding)
     as_conllu = _is_conllu(output)
     workers, threads = _processes_and_threads(workers or Workers(), corpus, device)
-    tagger = Tagger(
-        workspace,
-        verbs,
-        parser=parser,
-        encoder=encoder,
-        all_forms=all_forms,
-        device=device,
-        threads=threads,
-    )
-    target = Output.at(output, force, [*corpus.files, *tagger.sources])
+    inputs = Inputs(Path(workspace).absolute(), parser=parser)
+    runtime = Runtime(device=choose("device", device, DEVICES), threads=threads)
+    tagged_verbs = TaggedVerbs(inputs, verbs, encoder, runtime, all_forms)
+    target = Output.at(output, force, [*corpus.files, *tagged_verbs.sources])
 
-    corpus_pass = _CorpusPass(tagger, corpus, as_conllu)
+    corpus_pass = _CorpusPass(tagged_verbs, corpus, as_conllu)
     sentences = corpus_pass.tagged_sentences(workers)
     if as_conllu:
         _write_conllu(target, sentences)
     else:
-        target.send([*COLUMNS, "source", *tagger.columns], _table_rows(sentences, tagger.columns))
+        columns = tagged_verbs.columns()
+        target.send([*COLUMNS, "source", *columns], _table_rows(sentences, columns))
     corpus_pass.skipped.report()
     summary = corpus_pass.summary()
     if not summary.uses:
-        log.warning(f"The corpus has no use of {some(tagger.verbs)}.")
+        log.warning(f"The corpus has no use of {some(tagged_verbs.names)}.")
     return summary
 
 
@@ -155,25 +154,6 @@ def _processes_and_threads(workers: Workers, corpus: Corpus, device: str) -> tup
     return workers, 1
 
 
-@dataclass(frozen=True, slots=True)
-class _Chunk:
-    """The work that one worker is given at a time.
-
-    Attributes:
-        blocks: For CoNLL-U output, the block that each sentence came in, or None for a sentence
-            from another layout. For a table, it is None.
-        verbs: All the verbs that are looked for, whose earlier tags a block must lose.
-    """
-
-    batch: Batch
-    blocks: Sequence[Passage | None] | None
-    verbs: Sequence[str]
-
-    def block_of(self, position: int) -> Passage | None:
-        """The CoNLL-U block that is to be written back for one of the sentences, if any."""
-        return self.blocks[position] if self.blocks else None
-
-
 class _TaggedSentence(NamedTuple):
     """A sentence with its tags.
 
@@ -191,8 +171,8 @@ class _TaggedSentence(NamedTuple):
 class _CorpusPass:
     """One pass over a corpus, which keeps count as it goes."""
 
-    def __init__(self, tagger: Tagger, corpus: Corpus, as_conllu: bool) -> None:
-        self._tagger = tagger
+    def __init__(self, verbs: TaggedVerbs, corpus: Corpus, as_conllu: bool) -> None:
+        self._verbs = verbs
         self._corpus = corpus
         self._as_conllu = as_conllu
         self._sentence_count = 0
@@ -204,19 +184,21 @@ class _CorpusPass:
 
     def tagged_sentences(self, workers: Workers) -> Iterator[_TaggedSentence]:
         """Each sentence that has a form of one of the verbs, or that is to be written back."""
-        resume_key = digest("tag", self._corpus.key, self._tagger.key, self._as_conllu)
-        for chunk, results in map_chunks(_tag_chunk, self._chunks(), workers, resume_key):
-            for position, (tag_data, conllu) in enumerate(results):
+        verbs = self._verbs
+        job = digest("tag", self._corpus.key, self._as_conllu, verbs.settings, *verbs.names)
+        rounds = rounds_of(self._wanted_sentences(), verbs)
+        for round_, results in resumable(partial(self._results, workers=workers), rounds, job):
+            for found, (tag_data, conllu) in zip(round_.sentences, results, strict=True):
                 tags = [Tag.from_data(data) for data in tag_data]
                 for tag in tags:
                     self._pattern_counts[tag.verb][tag.pattern] += 1
                     self._verdict_counts[tag.verb][tag.verdict] += 1
                     self._broken_counts[tag.verb].update(slot.name for slot in tag.broken_slots)
                 yield _TaggedSentence(
-                    sentence=chunk.batch.sentences[position].sentence,
+                    sentence=found.sentence,
                     tags=tags,
                     conllu=conllu,
-                    is_from_conllu=chunk.block_of(position) is not None,
+                    is_from_conllu=found.block is not None,
                 )
 
     def summary(self) -> TaggingSummary:
@@ -234,17 +216,8 @@ class _CorpusPass:
             broken_slots={verb: dict(self._broken_counts[verb].most_common()) for verb in counts},
         )
 
-    def _chunks(self) -> Iterator[_Chunk]:
-        for pairs in batched(self._wanted_sentences(), SENTENCES_AT_ONCE):
-            sentences, blocks = zip(*pairs, strict=True)
-            yield _Chunk(
-                batch=self._tagger.batch(sentences),
-                blocks=blocks if self._as_conllu else None,
-                verbs=self._tagger.verbs,
-            )
-
-    def _wanted_sentences(self) -> Iterator[tuple[SentenceToTag, Passage | None]]:
-        """The sentences to tag, each with its CoNLL-U block if that is to be written back.
+    def _wanted_sentences(self) -> Iterator[SentenceToTag]:
+        """The sentences to tag.
 
         A CoNLL-U file is written back whole, so all its blocks go along, even those with no verb.
         """
@@ -256,32 +229,33 @@ class _CorpusPass:
                 PassageKind.VERBATIM,
             )
             if is_written_back and not sentences:
-                no_sentence = SentenceToTag(Sentence("", passage.source), forms=())
-                yield no_sentence, passage._replace(kind=PassageKind.VERBATIM)
+                block = passage._replace(kind=PassageKind.VERBATIM)
+                yield SentenceToTag(Sentence("", passage.source), forms=(), block=block)
             for sentence in sentences:
-                searched = self._tagger.find(sentence)
+                searched = self._verbs.find(sentence)
                 self._sentence_count += 1
                 if searched.forms:
                     self._parsed_count += 1
                 if is_written_back:
-                    yield searched, passage
+                    yield searched._replace(block=passage)
                 elif searched.forms:
-                    yield searched, None
+                    yield searched
             self.skipped.add(skipped_pieces)
 
-
-def _tag_chunk(chunk: _Chunk) -> list[tuple[list[dict[str, Any]], str]]:
-    """Each sentence's tags and CoNLL-U, as plain data that can be stored for a run that is resumed."""
-    results = []
-    for position, (tags, tree) in enumerate(chunk.batch.tagged()):
-        sentence = chunk.batch.sentences[position].sentence
-        conllu = ""
-        if block := chunk.block_of(position):
-            conllu = retagged_block(block, sentence, tags, chunk.verbs)
-        elif chunk.blocks and tags and tree:
-            conllu = parsed_block(sentence, tree, tags)
-        results.append(([asdict(tag) for tag in tags], conllu))
-    return results
+    def _results(
+        self, rounds: Iterator[Round], workers: Workers
+    ) -> Iterator[tuple[Round, list[tuple[list[dict[str, Any]], str]]]]:
+        """Each round with its sentences' tags and CoNLL-U, as plain data that the journal can hold."""
+        for round_, tagged in tag_rounds(rounds, self._verbs, workers):
+            results = []
+            for (sentence, _, block), (tags, tree) in zip(round_.sentences, tagged, strict=True):
+                conllu = ""
+                if block:
+                    conllu = retagged_block(block, sentence, tags, self._verbs.names)
+                elif self._as_conllu and tags and tree:
+                    conllu = parsed_block(sentence, tree, tags)
+                results.append(([asdict(tag) for tag in tags], conllu))
+            yield round_, results
 
 
 def _table_rows(

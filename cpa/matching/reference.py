@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +15,9 @@ from cpa.matching.neighbours import SampleContext, SampleStatistics, find_neighb
 from cpa.matching.readings import PreparedLine
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.likeness import Likeness, LikenessBlock
+from cpa.support.cache import Store
+
+_STORE = "references"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,3 +80,25 @@ class Reference:
             sentence_hashes=arrays["sentences"],
             statistics=SampleStatistics(arrays["beliefs"], facts, arrays.get("cover")),
         )
+
+
+def store_reference(place: str, key: str, reference: Reference) -> None:
+    """Keep a reference in the cache folder, instead of the one that was in that place.
+
+    `key` must change with all that the reference was made from.
+    """
+    document, arrays = reference.state()
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, document=json.dumps(document), key=key, **arrays)
+    Store(_STORE).put({place: file.getvalue()})
+
+
+def stored_reference(place: str, key: str) -> Reference | None:
+    """The reference that `store_reference` has kept in a place, if it has this key."""
+    data = Store(_STORE).get([place]).get(place)
+    if data is None:
+        return None
+    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+        if arrays["key"].item() != key:
+            return None
+        return Reference.restore(json.loads(arrays["document"].item()), dict(arrays))

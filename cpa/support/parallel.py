@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -79,10 +79,17 @@ def map_chunks(
     With `job`, a key for the whole input and its settings, results (which must be JSON data) are
     journalled as they arrive, so that a killed run resumes where it stopped.
     """
+    if job:
+        yield from resumable(lambda remaining: _run(work, remaining, workers), chunks, job)
+    else:
+        yield from _run(work, iter(chunks), workers)
+
+
+def resumable(
+    run: Callable[[Iterator[T]], Iterator[tuple[T, Any]]], chunks: Iterable[T], job: str
+) -> Iterator[tuple[T, Any]]:
+    """Each chunk with its result: from the journal of `job` at first, and then from `run`."""
     remaining = iter(chunks)
-    if not job:
-        yield from _run(work, remaining, workers)
-        return
     journal = Journal(job)
     is_finished = False
     try:
@@ -95,7 +102,7 @@ def map_chunks(
             if position == 0:
                 log.info("Resuming an interrupted run.")
             yield chunk, result
-        for chunk, result in _run(work, remaining, workers):
+        for chunk, result in run(remaining):
             journal.add(chunk, result)
             yield chunk, result
         is_finished = True
@@ -156,7 +163,7 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
         yield pool, workers.count
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         fix = 'Run `pip install ".[cluster]"` in the project folder.'
         raise CpaError("--scheduler needs Dask", fix) from None
@@ -166,4 +173,15 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
         fix = "Check the address that `dask scheduler` printed."
         raise CpaError(f"no Dask scheduler answers at {workers.scheduler}", fix) from None
     with client:
-        yield client.get_executor(pure=False), max(2, sum(client.nthreads().values()))
+        threads = sum(client.nthreads().values())
+        if not threads:
+            log.warning(f"Waiting for a worker: start one with `dask worker {workers.scheduler}`.")
+        try:
+            yield client.get_executor(pure=False), max(2, threads)
+        except KilledWorker:
+            problem = "several Dask workers died on the same piece of work"
+            fix = "See their logs. If they ran out of memory, give each more, and run this again."
+            raise CpaError(problem, fix) from None
+        except CancelledError:
+            problem = f"the Dask scheduler at {workers.scheduler} has dropped the work"
+            raise CpaError(problem, "See that it is running, and run this again.") from None

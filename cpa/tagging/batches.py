@@ -1,247 +1,124 @@
-"""Tagging a batch of sentences: the one step that the command, the library and spaCy share."""
+"""The first step of tagging: parsing and encoding a batch of sentences, which needs no entry."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from cpa.classifiers.entry_predictor import EntryPredictor, prediction_of
-from cpa.classifiers.model import Prediction
-from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, pattern_of
-from cpa.corpus.lines import Line
-from cpa.corpus.passages import Sentence
-from cpa.matching.fits import FitStatus, PatternFit
-from cpa.matching.matcher import Matcher
-from cpa.matching.readings import PreparedLine, prepare_lines
-from cpa.matching.verdict import Match, Verdict
-from cpa.patterns.model import Entry
-from cpa.semantics.lexicon import SemanticLexicon
-from cpa.senses.encoder import Encoder
-from cpa.senses.usages import usages_of
+import numpy as np
+
+from cpa.corpus.passages import Passage, Sentence
+from cpa.senses.encoder import Encoder, EncodingRequest
+from cpa.senses.usages import encoded_together
 from cpa.syntax.building import clause_at
-from cpa.syntax.clause import Clause
+from cpa.syntax.clause import Clause, Span
 from cpa.syntax.parser import Parser
 from cpa.syntax.repair.verb_group import is_verb_use
 from cpa.syntax.tree import Tree
-from cpa.tagging.precomputed import PrecomputedEncoder, PrecomputedParser
-from cpa.tagging.slots import broken_slots, filled_slots
-from cpa.tagging.tags import Tag
 
-_CONFIDENCE_DECIMALS = 3
-_VERDICT_BY_LABEL = {UNCLASSIFIED: Verdict.UNCLASSIFIED, NOT_A_VERB: Verdict.NOT_A_VERB}
-
-
-class Predictor(Protocol):
-    """What labels a verb's lines: a trained model, or an entry with its reference sample.
-
-    It must be a dataclass, so that its parser and its encoder can be replaced.
-    """
-
-    @property
-    def parser(self) -> Parser:
-        """The parser that it analyses lines with."""
-
-    @property
-    def encoder(self) -> Encoder | None:
-        """The encoder that it needs, if any."""
-
-    def predictions(self, lines: Sequence[Line]) -> list[Prediction]:
-        """The label of each line, with its confidence."""
-
-
-@dataclass(frozen=True)
-class VerbTagger:
-    """Tags the uses of one verb.
-
-    Attributes:
-        verb: Its base form.
-        predictor: What chooses the pattern.
-        entry: Where implicatures and slots come from. It is today's entry, which may have been
-            reworded since a model was trained.
-        lexicon: The semantic types of nouns.
-    """
-
-    verb: str
-    predictor: Predictor
-    entry: Entry | None
-    lexicon: SemanticLexicon
-
-    @cached_property
-    def _matcher(self) -> Matcher | None:
-        return Matcher(self.entry, self.lexicon, self.predictor.encoder) if self.entry else None
-
-    def tags(self, clauses: Sequence[Clause], encoder: PrecomputedEncoder | None) -> list[Tag]:
-        """A tag for each clause, with offsets into its sentence."""
-        if self._matcher is None:
-            return self._plain_tags(clauses, self._predictions(clauses, encoder))
-        lines = prepare_lines(usages_of(clauses, encoder), self.lexicon)
-        if isinstance(self.predictor, EntryPredictor):
-            matches = self._matcher.match_prepared(lines, self.predictor.reference)
-            predictions = list(map(prediction_of, matches))
-        else:  # the model chooses the pattern, and the matcher says how the line fits it
-            matches = self._matcher.match_prepared(lines)
-            predictions = self._predictions(clauses, encoder)
-        tags = self._plain_tags(clauses, predictions)
-        return [
-            self._completed(self._matcher, tag, line, match)
-            for tag, line, match in zip(tags, lines, matches, strict=True)
-        ]
-
-    def _plain_tags(self, clauses: Sequence[Clause], predictions: list[Prediction]) -> list[Tag]:
-        """Tags with all that can be said without an entry."""
-        lines = [Line(clause.text, *clause.span) for clause in clauses]
-        return [
-            Tag(
-                verb=self.verb,
-                pattern=prediction.label,
-                confidence=round(prediction.confidence, _CONFIDENCE_DECIMALS),
-                implicature="",
-                start=line.start,
-                end=line.end,
-                slots=(),
-                left=line.left,
-                node=line.node,
-                right=line.right,
-                verdict=str(_VERDICT_BY_LABEL.get(prediction.label, "")),
-            )
-            for line, prediction in zip(lines, predictions, strict=True)
-        ]
-
-    def _predictions(
-        self, clauses: Sequence[Clause], encoder: PrecomputedEncoder | None
-    ) -> list[Prediction]:
-        lines = [Line(clause.text, *clause.span) for clause in clauses]
-        parser = PrecomputedParser(known=dict(zip(lines, clauses, strict=True)))
-        predictor = replace(self.predictor, parser=parser, encoder=encoder)  # type: ignore[type-var]
-        return predictor.predictions(lines)
-
-    def _completed(self, matcher: Matcher, tag: Tag, line: PreparedLine, match: Match) -> Tag:
-        """The tag with its implicature, slots and verdict, if it names a pattern of the entry."""
-        numbers = matcher.entry.numbers
-        # `7.1` may be a pattern's number, or an exploitation of pattern 7.
-        number = tag.pattern if tag.pattern in numbers else pattern_of(tag.pattern)
-        if number not in numbers:
-            return tag
-        if match.best and match.label == number:
-            fit = match.best
-            verdict = match.verdict
-        else:
-            (fit,) = matcher.fits_to([line], [number])
-            verdict = _verdict_by_slots(fit)
-        if number != tag.pattern:
-            verdict = Verdict.EXPLOITATION
-        return replace(
-            tag,
-            implicature=fit.pattern.implicature,
-            slots=filled_slots(line, fit, self.lexicon.ontology),
-            verdict=str(verdict),
-            broken_slots=broken_slots(line.clause, fit) if verdict is Verdict.EXPLOITATION else (),
-        )
-
-
-def _verdict_by_slots(fit: PatternFit) -> Verdict:
-    """The verdict on a pattern that a model chose, and that the matcher would not have chosen."""
-    near_misses = (FitStatus.NEAR, FitStatus.COERCED)
-    if any(deviation.fit.status not in near_misses for deviation in fit.deviations):
-        return Verdict.EXPLOITATION
-    return Verdict.NORM if fit.has_support and not fit.deviations else Verdict.POSSIBLE
+Vectors = dict[EncodingRequest, np.ndarray]
 
 
 class SentenceToTag(NamedTuple):
-    """A sentence, with the verb, the start and the end of each verb form that was found in it."""
+    """A sentence, with the verb, the start and the end of each verb form that was found in it.
+
+    Attributes:
+        block: The CoNLL-U block that it came in, if that is to be written back.
+    """
 
     sentence: Sentence
     forms: Sequence[tuple[str, int, int]]
+    block: Passage | None = None
 
 
-class TaggedSentence(NamedTuple):
-    """A sentence's tags, and its tree if it was parsed."""
+class VerbTools(NamedTuple):
+    """The parser and the encoder for one verb. A model keeps those that it was trained with."""
 
-    tags: list[Tag]
-    tree: Tree | None
+    parser: Parser
+    encoder: Encoder | None
 
 
-class _VerbUse(NamedTuple):
-    position: int  # of its sentence in the batch
+class VerbUse(NamedTuple):
+    """A use that is to be tagged, with the answer to what its predictor will ask of the encoder."""
+
+    verb: str
     clause: Clause
+    vectors: Vectors
+
+
+class AnalysedSentence(NamedTuple):
+    """A sentence's tree, and the uses in it."""
+
+    tree: Tree
+    uses: list[VerbUse]
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Some sentences, with all that a worker process needs to tag them.
+    """Some sentences, with all that a worker process needs to analyse them.
 
     Attributes:
-        sentences: The sentences, of which only those with verb forms are parsed.
-        verbs: The tagger of each verb that has a form in them.
-        all_forms: Whether nouns and the like are tagged too, as `cpa predict` would tag them.
+        sentences: The sentences, each of which has a form of one of the verbs.
+        tools: The tools of each of those verbs.
+        all_forms: Whether nouns and the like count as uses too, as in `cpa predict`.
     """
 
     sentences: Sequence[SentenceToTag]
-    verbs: Mapping[str, VerbTagger] = field(repr=False)
+    tools: Mapping[str, VerbTools]
     all_forms: bool = False
 
-    def tagged(self) -> list[TaggedSentence]:
-        """The tags of each sentence, in order. Of two for one word, the more confident is first."""
+    def analysed(self) -> list[AnalysedSentence]:
+        """Each sentence's analysis. A parser or an encoder reads it once for all its verbs."""
         trees = self._parse()
-        uses = self._uses(trees)
-        encoders = self._encode(uses)
+        clauses = list(map(self._clauses, self.sentences, trees))
+        vectors = self._encode([pair for pairs in clauses for pair in pairs])
+        analysed = []
+        for tree_by_parser, pairs in zip(trees, clauses, strict=True):
+            uses = [
+                VerbUse(verb, clause, vectors[self.tools[verb].encoder, clause.text, clause.span])
+                for verb, clause in pairs
+            ]
+            any_tree = next(iter(tree_by_parser.values()))
+            analysed.append(AnalysedSentence(any_tree, uses))
+        return analysed
 
-        tags: list[list[Tag]] = [[] for _ in self.sentences]
-        for verb, verb_uses in uses.items():
-            tagger = self.verbs[verb]
-            clauses = [use.clause for use in verb_uses]
-            verb_tags = tagger.tags(clauses, encoders.get(tagger.predictor.encoder))
-            for use, tag in zip(verb_uses, verb_tags, strict=True):
-                if self.all_forms or tag.pattern != NOT_A_VERB:
-                    tags[use.position].append(tag)
-        for sentence_tags in tags:
-            sentence_tags.sort(key=lambda tag: (tag.start, -tag.confidence))
-
-        any_tree: dict[int, Tree] = {}
-        for parsers_trees in trees.values():
-            any_tree |= parsers_trees
-        return [
-            TaggedSentence(sentence_tags, any_tree.get(position))
-            for position, sentence_tags in enumerate(tags)
-        ]
-
-    def _parse(self) -> dict[Parser, dict[int, Tree]]:
-        """The trees, by parser and by the sentence's position.
-
-        A model keeps the parser that it was trained with, so there may be several.
-        """
+    def _parse(self) -> list[dict[Parser, Tree]]:
+        """For each sentence, its tree by each parser that one of its verbs needs."""
         wanted: dict[Parser, dict[int, Sentence]] = defaultdict(dict)
-        for position, (sentence, forms) in enumerate(self.sentences):
+        trees: list[dict[Parser, Tree]] = [{} for _ in self.sentences]
+        for position, (sentence, forms, _) in enumerate(self.sentences):
             for verb, _, _ in forms:
-                wanted[self.verbs[verb].predictor.parser][position] = sentence
-        trees = {}
+                wanted[self.tools[verb].parser][position] = sentence
         for parser, sentences in wanted.items():
             parsed = parser.sentence_trees(list(sentences.values()))
-            trees[parser] = dict(zip(sentences, parsed, strict=True))
+            for position, tree in zip(sentences, parsed, strict=True):
+                trees[position][parser] = tree
         return trees
 
-    def _uses(self, trees: Mapping[Parser, Mapping[int, Tree]]) -> dict[str, list[_VerbUse]]:
-        """The uses that are to be tagged, by verb."""
-        uses = defaultdict(list)
-        for position, (sentence, forms) in enumerate(self.sentences):
-            for verb, start, end in forms:
-                tree = trees[self.verbs[verb].predictor.parser][position]
-                if self.all_forms or is_verb_use(tree, start, verb):
-                    clause = clause_at(tree, tree.token_at(start), sentence.text, (start, end))
-                    uses[verb].append(_VerbUse(position, clause))
-        return uses
+    def _clauses(
+        self, found: SentenceToTag, trees: Mapping[Parser, Tree]
+    ) -> list[tuple[str, Clause]]:
+        """The verb and the clause of each use in a sentence."""
+        pairs = []
+        for verb, start, end in found.forms:
+            tree = trees[self.tools[verb].parser]
+            if self.all_forms or is_verb_use(tree, start, verb):
+                clause = clause_at(tree, tree.token_at(start), found.sentence.text, (start, end))
+                pairs.append((verb, clause))
+        return pairs
 
     def _encode(
-        self, uses: Mapping[str, Sequence[_VerbUse]]
-    ) -> dict[Encoder | None, PrecomputedEncoder]:
-        """For each encoder in use, one that has encoded the clauses of all its verbs together."""
+        self, pairs: Sequence[tuple[str, Clause]]
+    ) -> dict[tuple[Encoder | None, str, Span], Vectors]:
+        """The vectors by encoder, sentence and target. They are empty where there is no encoder."""
         wanted: dict[Encoder, list[Clause]] = defaultdict(list)
-        for verb, verb_uses in uses.items():
-            if encoder := self.verbs[verb].predictor.encoder:
-                wanted[encoder] += [use.clause for use in verb_uses]
-        return {
-            encoder: PrecomputedEncoder.of(encoder, clauses) for encoder, clauses in wanted.items()
-        }
+        for verb, clause in pairs:
+            if encoder := self.tools[verb].encoder:
+                wanted[encoder].append(clause)
+        vectors: dict[tuple[Encoder | None, str, Span], Vectors] = defaultdict(dict)
+        for encoder, clauses in wanted.items():
+            for request, rows in encoded_together(clauses, encoder).items():
+                vectors[encoder, request.text, request.spans[0]][request] = rows
+        return vectors

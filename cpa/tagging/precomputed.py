@@ -7,13 +7,12 @@ parser and encoder, a sentence with several verbs is analysed only once.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from cpa.corpus.lines import Line
 from cpa.senses.encoder import Encoder, EncodingRequest
-from cpa.senses.usages import encoded_together
 from cpa.syntax.clause import Clause
 from cpa.syntax.parser import Parser
 
@@ -36,11 +35,6 @@ class PrecomputedEncoder(Encoder):
     known: Mapping[EncodingRequest, np.ndarray] = field(
         default_factory=dict, compare=False, repr=False
     )
-
-    @classmethod
-    def of(cls, encoder: Encoder, clauses: Sequence[Clause]) -> PrecomputedEncoder:
-        """An encoder with the same settings, which has encoded these clauses."""
-        return cls(**asdict(encoder), known=encoded_together(clauses, encoder))
 
     def encode(self, requests: Sequence[EncodingRequest]) -> list[np.ndarray]:
         """The vectors for each request. Other texts, such as an entry's own, are encoded now."""

@@ -176,17 +176,23 @@ def slot_names(functions: Iterable[Function]) -> list[str]:
     return names
 
 
-def table_columns(entries: Iterable[Entry]) -> list[str]:
-    """The columns that tags from these entries can fill.
+def most_slots(entry: Entry) -> Counter[Function]:
+    """For each function, the most slots that any one pattern of the entry has."""
+    most: Counter[Function] = Counter()
+    for pattern in entry.patterns:
+        most |= Counter(slot.function for slot in pattern.slots)
+    return most
+
+
+def table_columns(slot_counts: Iterable[Counter[Function]]) -> list[str]:
+    """The columns that tags can fill, given `most_slots` of each entry.
 
     They are known before any text is read, so that a table can be written as a stream.
     """
-    most = Counter(dict.fromkeys(Function, 0))  # slots of each function in any one pattern
-    for entry in entries:
-        for pattern in entry.patterns:
-            for function, count in Counter(slot.function for slot in pattern.slots).items():
-                most[function] = max(most[function], count)
+    most: Counter[Function] = Counter()
+    for counts in slot_counts:
+        most |= counts
     columns = list(_TAG_COLUMNS)
-    for name in slot_names(most.elements()):
+    for name in slot_names(function for function in Function for _ in range(most[function])):
         columns += [name + suffix for suffix in _SLOT_COLUMNS]
     return [*columns, *_VERDICT_COLUMNS]

@@ -15,10 +15,10 @@ from conftest import example_lines, rows_of, run_cpa, write, write_example_lines
 from spacy.tokens import Doc, DocBin
 
 import cpa
-from cpa.commands import tag as tag_command
 from cpa.senses.usages import encoded_together, usages_of
 from cpa.syntax.parser import Parser
 from cpa.syntax.transformers.network import Network
+from cpa.tagging import rounds
 
 pytestmark = pytest.mark.slow
 
@@ -180,23 +180,23 @@ def test_conllu_holds_the_tags_and_a_treebank_comes_back_whole(home):
 
 def test_an_interrupted_run_resumes(home, monkeypatch):
     write("text.txt", TEXT * 2)
-    monkeypatch.setattr(tag_command, "SENTENCES_AT_ONCE", 2)
+    monkeypatch.setattr(rounds, "_MOST_FORMS_OR_SENTENCES", 2)
     cpa.tag(["text.txt"], "whole.tsv", home)
-    work = tag_command._tag_chunk
+    work = rounds._tag_by_verb
     done = []
 
-    def failing(chunk):
-        done.append(chunk)
+    def failing(analysed, *arguments):
+        done.append(analysed)
         if len(done) == 3:
             raise KeyboardInterrupt
-        return work(chunk)
+        return work(analysed, *arguments)
 
-    monkeypatch.setattr(tag_command, "_tag_chunk", failing)
+    monkeypatch.setattr(rounds, "_tag_by_verb", failing)
     with pytest.raises(KeyboardInterrupt):
         cpa.tag(["text.txt"], "resumed.tsv", home)
     assert not Path("resumed.tsv").exists()
     cpa.tag(["text.txt"], "resumed.tsv", home)
-    assert len(done) == 4 and rows_of("resumed.tsv") == rows_of("whole.tsv")
+    assert len(done) == 5 and rows_of("resumed.tsv") == rows_of("whole.tsv")
     assert len({row["id"] for row in rows_of("whole.tsv")}) == 6
 
 
