@@ -3,10 +3,14 @@
 The encoder is a stack of convolutions. Each layer multiplies the window of a token and its two
 neighbours by its weights, which gives several pieces for each unit. It keeps the largest piece
 (maxout), normalises the row, and adds the layer's input to it (the residual).
+
+Those products are the largest cost of parsing. Winograd's minimal filtering, F(4, 3), gets them for
+four tokens in a row with half the multiplications, and with the same result but for rounding.
 """
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,16 +22,37 @@ from cpa.syntax.parsers.speedups.token_rows import RowsByType, by_document
 Array = np.ndarray
 
 _WINDOW = 3  # tokens
-_BLOCK_ROWS = 256  # small enough that a layer's intermediate arrays stay in the processor's cache
+_BLOCK_ROWS = 512  # small enough that a layer's intermediate arrays stay in the processor's cache
 _EPSILON = np.float32(1e-8)  # as in Thinc's layer normalisation
 # Attributes that follow from a token's text, its norm and the space after it.
 _CACHEABLE_ATTRIBUTES = {"NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE"}
+
+# A tile's outputs are _TO_OUTPUTS @ ((_FROM_INPUTS @ rows) * (_FROM_WEIGHTS @ weights)), where the
+# rows are its four tokens with a neighbour on either side.
+_TILE = 4  # tokens
+_FROM_INPUTS = np.array(
+    [
+        [4, 0, -5, 0, 1, 0],
+        [0, -4, -4, 1, 1, 0],
+        [0, 4, -4, -1, 1, 0],
+        [0, -2, -1, 2, 1, 0],
+        [0, 2, -1, -2, 1, 0],
+        [0, 4, 0, -5, 0, 1],
+    ],
+    np.float32,
+)
+_FROM_WEIGHTS = (
+    np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]) / 24
+)
+_TO_OUTPUTS = np.array(
+    [[1, 1, 1, 1, 1, 0], [0, 1, -1, 2, -2, 0], [0, 1, 1, 4, 4, 0], [0, 1, -1, 8, -8, 1]], np.float32
+)
 
 
 class _ConvolutionLayer(NamedTuple):
     """One layer's weights. Columns are ordered by piece and then by unit, which vectorises."""
 
-    weights: Array
+    weights: Array  # by row of `_FROM_WEIGHTS`, input and column
     bias: Array
     gain: Array  # this and `shift` are applied after the normalisation
     shift: Array
@@ -83,11 +108,22 @@ class FastTok2Vec:
 
     def _encode(self, block: Array) -> Array:
         """A block of rows after all the layers, each of which uses up one row at either end."""
-        windows = np.hstack((block[:-2], block[1:-1], block[2:]))
         for layer in self._layers:
-            pieces = windows @ layer.weights
-            block, windows = _finish_layer(pieces, block[1:-1], layer.bias, layer.gain, layer.shift)
+            pieces = _window_products(block, layer.weights)
+            block = _finish_layer(pieces, block[1:-1], layer.bias, layer.gain, layer.shift)
         return block
+
+
+def _window_products(block: Array, weights: Array) -> Array:
+    """Each window of a block times a layer's weights, by its place in its tile, and by tile."""
+    rows, width = block.shape
+    tile_count = math.ceil((rows - _WINDOW + 1) / _TILE)
+    tiles = np.zeros((len(_FROM_INPUTS), tile_count, width), np.float32)
+    for place in range(len(tiles)):
+        at_that_place = block[place::_TILE][:tile_count]
+        tiles[place, : len(at_that_place)] = at_that_place
+    products = np.tensordot(_FROM_INPUTS, tiles, axes=1) @ weights
+    return np.tensordot(_TO_OUTPUTS, products, axes=1)
 
 
 def _read_layers(encoder: Any, width: int) -> list[_ConvolutionLayer]:
@@ -98,8 +134,9 @@ def _read_layers(encoder: Any, width: int) -> list[_ConvolutionLayer]:
     layers = []
     for maxout, normalisation in zip(maxouts, normalisations, strict=True):
         by_piece = maxout.get_param("W").transpose(1, 0, 2)  # from (unit, piece, input)
+        by_token = by_piece.reshape(-1, _WINDOW, width).transpose(1, 2, 0)
         layer = _ConvolutionLayer(
-            weights=np.ascontiguousarray(by_piece.reshape(-1, _WINDOW * width).T),
+            weights=np.tensordot(_FROM_WEIGHTS, by_token, axes=1).astype(np.float32),
             bias=maxout.get_param("b").T.flatten(),
             gain=normalisation.get_param("G"),
             shift=normalisation.get_param("b"),
@@ -109,10 +146,8 @@ def _read_layers(encoder: Any, width: int) -> list[_ConvolutionLayer]:
 
 
 @compiled(fastmath=True, error_model="numpy")
-def _finish_layer(
-    pieces: Array, inputs: Array, bias: Array, gain: Array, shift: Array
-) -> tuple[Array, Array]:
-    """A layer's outputs, and the next layer's windows.
+def _finish_layer(pieces: Array, inputs: Array, bias: Array, gain: Array, shift: Array) -> Array:
+    """A layer's outputs, from its `_window_products`.
 
     The steps are loops in one compiled function, so that each row is fetched from memory once.
     """
@@ -120,11 +155,12 @@ def _finish_layer(
     outputs = np.empty_like(inputs)
     for row in range(rows):
         output = outputs[row]
+        row_pieces = pieces[row % _TILE, row // _TILE]
         # Maxout.
         for unit in range(width):
-            output[unit] = pieces[row, unit] + bias[unit]
+            output[unit] = row_pieces[unit] + bias[unit]
         for start in range(width, len(bias), width):
-            piece = pieces[row, start : start + width]
+            piece = row_pieces[start : start + width]
             piece_bias = bias[start : start + width]
             for unit in range(width):
                 output[unit] = max(output[unit], piece[unit] + piece_bias[unit])
@@ -140,12 +176,4 @@ def _finish_layer(
         for unit in range(width):
             normalised = (output[unit] - mean) * scale
             output[unit] = normalised * gain[unit] + shift[unit] + inputs[row, unit]
-    # A window is three consecutive rows, which lie end to end in memory.
-    windows = np.empty((max(0, rows - 2), _WINDOW * width), np.float32)
-    flat_outputs = outputs.ravel()
-    for row in range(rows - 2):
-        window = windows[row]
-        source = flat_outputs[row * width :]
-        for column in range(_WINDOW * width):
-            window[column] = source[column]
-    return outputs, windows
+    return outputs
