@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import gc
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -145,10 +147,17 @@ def _run_in_parallel(
 def _on_one_thread(work: Callable[[T], Any], chunk: T) -> Any:
     """A chunk's result. One BLAS thread keeps it the same however the work is spread."""
     import numpy  # noqa: F401  (the limit reaches only libraries that are loaded)
-    from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1, user_api="blas"), reporting(silent):
+    with _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"), reporting(silent):
         return work(chunk)
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(module_count: int) -> Any:
+    """The thread pools of the loaded libraries. The search is slow, and only an import adds one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 @contextmanager
@@ -163,6 +172,7 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
         yield pool, workers.count
         return
     try:
+        import dask
         from distributed import Client, KilledWorker
     except ImportError:
         fix = 'Run `pip install ".[cluster]"` in the project folder.'
@@ -172,7 +182,8 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
     except (OSError, ValueError):
         fix = "Check the address that `dask scheduler` printed."
         raise CpaError(f"no Dask scheduler answers at {workers.scheduler}", fix) from None
-    with client:
+    # Dask would advise against sending a model with a task, but its workers may share no disk.
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 GB"}):
         threads = sum(client.nthreads().values())
         if not threads:
             log.warning(f"Waiting for a worker: start one with `dask worker {workers.scheduler}`.")
@@ -182,6 +193,8 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
             problem = "several Dask workers died on the same piece of work"
             fix = "See their logs. If they ran out of memory, give each more, and run this again."
             raise CpaError(problem, fix) from None
-        except CancelledError:
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
             problem = f"the Dask scheduler at {workers.scheduler} has dropped the work"
             raise CpaError(problem, "See that it is running, and run this again.") from None
