@@ -108,6 +108,7 @@ class TaggedVerbs:
         self._lexicon = lexicon_of(workspace)
         self._forms = FormIndex(self.names)
         self._met: dict[str, _MetVerb] = {}
+        self._fetched_tools: set[VerbTools] = set()
         self._recent_taggers: dict[str, VerbTagger] = {}  # the one that was used last is last
         self._announce_sources()
 
@@ -176,6 +177,8 @@ class TaggedVerbs:
                 yield self._keep(tagger)
             elif self._meet(verb).model_file:
                 yield self._new_tagger(verb, self._model_again(verb))
+            elif not self._paths[verb].lines():
+                yield self._new_tagger(verb, self._entry_predictor(verb, None))
             else:
                 key = self._reference_key(verb)
                 if reference := stored_reference(self._reference_place(verb), key):
@@ -246,8 +249,11 @@ class TaggedVerbs:
         runtime = replace(self._runtime, cached=False)  # running text would only swell the caches
         parser = replace(tools.parser.running_on(runtime), own_trees=False)
         encoder = tools.encoder.running_on(runtime).pinned() if tools.encoder else None
-        fetch_models(parser, encoder)
-        return VerbTools(parser, encoder)
+        shared = VerbTools(parser, encoder)
+        if shared not in self._fetched_tools:
+            fetch_models(parser, encoder)
+            self._fetched_tools.add(shared)
+        return shared
 
     def _new_tagger(self, verb: str, predictor: Model | EntryPredictor) -> VerbTagger:
         met = self._met[verb]

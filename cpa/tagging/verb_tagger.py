@@ -69,6 +69,10 @@ class VerbTagger:
     def _matcher(self) -> Matcher | None:
         return Matcher(self.entry, self.lexicon, self.predictor.encoder) if self.entry else None
 
+    def __getstate__(self) -> dict[str, object]:
+        """What is sent to a worker, which makes its own matcher."""
+        return {name: value for name, value in vars(self).items() if name != "_matcher"}
+
     def tags(self, uses: Sequence[VerbUse]) -> list[Tag]:
         """A tag for each use, with offsets into its sentence."""
         clauses = [use.clause for use in uses]
