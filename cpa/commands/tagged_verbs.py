@@ -189,8 +189,7 @@ class TaggedVerbs:
         # Not on a cluster, since it is this machine that has the lines' trees and vectors.
         local_workers = Workers(workers.jobs if self._runtime.device == "cpu" else 1)
         made = map_chunks(_make_reference, map(self._reference_task, keys), local_workers)
-        progress = track(made, "Reading concordances", len(keys))
-        for (verb, key), (_, reference) in zip(keys.items(), progress, strict=True):
+        for (verb, key), (_, reference) in zip(keys.items(), made, strict=True):
             if reference:
                 store_reference(self._reference_place(verb), key, reference)
             yield self._new_tagger(verb, self._entry_predictor(verb, reference))

@@ -10,11 +10,12 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 from cpa.corpus.labels import NOT_A_VERB
 from cpa.support.parallel import Workers, batched, map_chunks
+from cpa.support.progress import track
 from cpa.syntax.tree import Tree
 from cpa.tagging.batches import AnalysedSentence, Batch, SentenceToTag, VerbTools, VerbUse
 from cpa.tagging.tags import Tag
@@ -106,19 +107,24 @@ def tag_rounds(
     results = (analysed for _, analysed in map_chunks(Batch.analysed, batches(), workers))
     for first in results:
         round_ = begun.popleft()
-        by_batch = [first, *islice(results, len(round_.batch_positions) - 1)]
-        analysed: dict[int, AnalysedSentence] = {}
-        for positions, sentences in zip(round_.batch_positions, by_batch, strict=True):
-            analysed.update(zip(positions, sentences, strict=True))
-        tagged = _tag_by_verb(analysed, verbs, workers)
+        tagged = _tag_by_verb(_analyses(round_, chain([first], results)), verbs, workers)
         all_positions = range(len(round_.sentences))
         yield round_, [tagged.get(position, TaggedSentence([], None)) for position in all_positions]
-        del by_batch, analysed  # or two rounds' vectors would be held at once
 
 
 def _batch(sentences: Sequence[SentenceToTag], verbs: Verbs) -> Batch:
     tools = {verb: verbs.tools(verb) for found in sentences for verb, _, _ in found.forms}
     return Batch(sentences, tools, verbs.all_forms)
+
+
+def _analyses(
+    round_: Round, results: Iterator[list[AnalysedSentence]]
+) -> dict[int, AnalysedSentence]:
+    """A round's analysed sentences by their positions, from the next results of the batches."""
+    analysed: dict[int, AnalysedSentence] = {}
+    for positions in track(round_.batch_positions, "Parsing the next sentences"):
+        analysed.update(zip(positions, next(results), strict=True))
+    return analysed
 
 
 def _tag_by_verb(
@@ -135,7 +141,8 @@ def _tag_by_verb(
     commonest_first = sorted(uses, key=lambda verb: -len(uses[verb]))
     tasks = ((tagger, uses[tagger.verb]) for tagger in verbs.taggers(commonest_first, workers))
     tagged = {position: TaggedSentence([], tree) for position, (tree, _) in analysed.items()}
-    for (tagger, _), tags in map_chunks(_tag_uses, tasks, workers):
+    results = map_chunks(_tag_uses, tasks, workers)
+    for (tagger, _), tags in track(results, "Matching their verbs", len(uses)):
         for position, tag in zip(positions[tagger.verb], tags, strict=True):
             if verbs.all_forms or tag.pattern != NOT_A_VERB:
                 tagged[position].tags.append(tag)
