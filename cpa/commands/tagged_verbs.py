@@ -34,7 +34,7 @@ from cpa.tagging.batches import SentenceToTag, VerbTools
 from cpa.tagging.tags import most_slots, table_columns
 from cpa.tagging.verb_tagger import VerbTagger
 from cpa.workspace.files.models import model_in_use
-from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, MODELS, Workspace, verb_of
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, MODELS, Workspace
 from cpa.workspace.inputs import (
     Inputs,
     VerbPaths,
@@ -42,6 +42,7 @@ from cpa.workspace.inputs import (
     lexicon_of,
     workspace_of,
 )
+from cpa.workspace.listings import listing_once, verb_of
 from cpa.workspace.snapshot import read_entry_alone, read_for_reference
 
 _TAGGERS_IN_MEMORY = 32  # each holds a model or a reference sample, of some megabytes
@@ -142,6 +143,7 @@ class TaggedVerbs:
         model_file = model_in_use(self._workspace, verb)
         return load_model(model_file).entry if model_file else None
 
+    @listing_once()
     def columns(self) -> list[str]:
         """The columns that a row of tags has beside its sentence.
 
@@ -194,6 +196,7 @@ class TaggedVerbs:
                 store_reference(self._reference_place(verb), key, reference)
             yield self._new_tagger(verb, self._entry_predictor(verb, reference))
 
+    @listing_once()
     def _announce_sources(self) -> None:
         """Say which verbs are tagged by a model, and which by an entry with no lines."""
         models = []
@@ -213,8 +216,12 @@ class TaggedVerbs:
 
     def _meet(self, verb: str) -> _MetVerb:
         """Read a verb's entry and check its model, unless that has been done."""
-        if verb in self._met:
-            return self._met[verb]
+        if verb not in self._met:
+            self._read(verb)
+        return self._met[verb]
+
+    @listing_once()
+    def _read(self, verb: str) -> None:
         paths = self._paths[verb]
         model_file = model_in_use(self._workspace, verb)
         model_version = fingerprint(model_file) if model_file else ""
@@ -241,7 +248,6 @@ class TaggedVerbs:
         )
         if model:
             self._new_tagger(verb, model)
-        return self._met[verb]
 
     def _fetched(self, tools: VerbTools) -> VerbTools:
         """The tools, downloaded if need be, and so set that verbs can share their work."""

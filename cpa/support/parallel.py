@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -21,6 +22,7 @@ T = TypeVar("T")
 _WORKER_SETTINGS = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    "LOKY_MAX_CPU_COUNT": "1",  # so that a worker does not spread its own work over every core
     "LOKY_MAX_MEMORY_LEAK_SIZE": "3e9",  # or a worker that loads a model is taken to be leaking
 }
 _IDLE_SECONDS = 20  # after which a worker process ends, and frees its models
@@ -166,8 +168,13 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
     if not workers.scheduler:
         from loky import get_reusable_executor
 
+        # If one of our own variables has changed, this replaces the workers of an earlier job.
+        ours = {name: value for name, value in os.environ.items() if name.startswith("CPA_")}
         pool = get_reusable_executor(
-            workers.count, timeout=_IDLE_SECONDS, env=_WORKER_SETTINGS, initializer=collect_seldom
+            workers.count,
+            timeout=_IDLE_SECONDS,
+            env=_WORKER_SETTINGS | ours,
+            initializer=collect_seldom,
         )
         yield pool, workers.count
         return
