@@ -15,14 +15,16 @@ from cpa.classifiers.options import TrainingOptions
 from cpa.corpus.labels import pattern_of
 from cpa.corpus.lines import Line
 from cpa.corpus.model_answer import ModelAnswer
-from cpa.features.description import ClauseDescriber
+from cpa.features.description import ClauseDescriber, Description
 from cpa.patterns.model import Entry
 from cpa.support import limits
 from cpa.support.errors import CpaError, some
-from cpa.support.progress import log
+from cpa.support.parallel import batched
+from cpa.support.progress import log, track
 from cpa.syntax.parser import Parser
 
 _STRAY_LABELS_SHOWN = 20
+_BATCH = 2_000  # lines whose clauses are in memory at once; each takes some 25 kB
 
 
 def usable_lines(verb: str, lines: Iterable[Line], entry: Entry | None) -> list[Line]:
@@ -106,7 +108,8 @@ class TrainingData:
     Attributes:
         lines: The usable lines that the classifier is scored on.
         found: The usable lines that a search found. They are learnt, but not scored on.
-        answered: The lines that a language model has labelled, with its labels; likewise.
+        answered: The lines that a language model has labelled, with its labels; likewise. An answer
+            is kept only if it counts against the matcher's guess.
         examples: An example for each of `lines`, with the others as its unscored ones.
         describer: Makes a clause's features. It holds the entry, the lexicon, the encoder and the
             reference sample, which a trained model keeps.
@@ -121,6 +124,7 @@ class TrainingData:
         parser: Parser,
         describer: ClauseDescriber,
         options: TrainingOptions,
+        reference_lines: Sequence[Line] = (),
         answers: Mapping[Line, ModelAnswer] | None = None,
     ) -> None:
         self.verb = verb
@@ -129,25 +133,40 @@ class TrainingData:
         self.parser = parser
         self.describer = describer
         self.options = options
-        self.answered, unscored = self._answered_examples(answers or {})
-        if self.found:
-            unscored = unscored.joined(self._examples_of(self.found))
-        self.examples = replace(self._examples_of(self.lines), unscored=unscored or None)
+        answers = answers or {}
+        described = self._described([*answers, *self.found, *self.lines], reference_lines)
 
-    def _answered_examples(
-        self, answers: Mapping[Line, ModelAnswer]
-    ) -> tuple[list[Line], Examples]:
-        """The lines whose answers count against the matcher's guess, and their examples."""
-        lines = [replace(line, label=answer.label) for line, answer in answers.items()]
-        if not lines:
-            return [], Examples([], [], [])
-        examples = self._examples_of(lines)
-        rows = []
-        for row, answer in enumerate(answers.values()):
-            probabilities = examples.descriptions[row].pattern_probabilities
+        self.answered = []
+        answered_descriptions = []
+        for line, answer in answers.items():
+            probabilities = described[line].pattern_probabilities
             if answer.overrules(max(probabilities, key=probabilities.__getitem__)):
-                rows.append(row)
-        return [lines[row] for row in rows], examples.take(rows)
+                self.answered.append(replace(line, label=answer.label))
+                answered_descriptions.append(described[line])
+        found = self._examples_of(self.found, [described[line] for line in self.found])
+        unscored = self._examples_of(self.answered, answered_descriptions).joined(found)
+        scored = self._examples_of(self.lines, [described[line] for line in self.lines])
+        self.examples = replace(scored, unscored=unscored or None)
+
+    def _described(
+        self, lines: Sequence[Line], reference_lines: Sequence[Line]
+    ) -> dict[Line, Description]:
+        """Fit the describer, and describe the lines, a batch at a time."""
+        first, *later = batched(lines, _BATCH)
+        descriptions = self._fit_and_describe(reference_lines, first)
+        for batch in track(later, "Further lines") if later else ():
+            descriptions += self.describer.transform(self.parser.clauses(batch))
+        return dict(zip(lines, descriptions, strict=True))
+
+    def _fit_and_describe(
+        self, reference_lines: Sequence[Line], lines: Sequence[Line]
+    ) -> list[Description]:
+        """A line that is in both lists gets one clause, and so is prepared and matched once."""
+        distinct = list(dict.fromkeys([*lines, *reference_lines]))
+        clause_of = dict(zip(distinct, self.parser.clauses(distinct), strict=True))
+        return self.describer.fit_and_describe(
+            [clause_of[line] for line in reference_lines], [clause_of[line] for line in lines]
+        )
 
     def test_examples(self, lines: Iterable[Line], path: Path) -> Examples:
         """Examples for the usable lines of the file `path`, less any sentence that is trained on."""
@@ -162,11 +181,11 @@ class TrainingData:
         scored, found = _scored_and_found(self.verb, unseen)
         if found:
             log.info(f"{path}: {len(found)} line(s) were found by a search, and are not scored.")
-        return self._examples_of(scored)
+        return self._examples_of(scored, self.describer.transform(self.parser.clauses(scored)))
 
-    def _examples_of(self, lines: Sequence[Line]) -> Examples:
+    def _examples_of(self, lines: Sequence[Line], descriptions: Sequence[Description]) -> Examples:
         return Examples(
-            descriptions=self.describer.transform(self.parser.clauses(lines)),
+            descriptions=descriptions,
             labels=[self.classes.class_of(line) for line in lines],
             sentences=[line.sentence_key for line in lines],
         )

@@ -62,13 +62,15 @@ def read_training_data(snapshot: Snapshot, options: TrainingOptions) -> Training
         log.info(f"{verb}: {unlabelled} unlabelled line(s) play no part.")
     if not snapshot.entry and options.model in TAILORED_MODELS:
         log.info(f"{verb} has no entry, so {options.model} has no tailored features.")
+    encoder = _encoder(options)
     return TrainingData(
         verb,
         lines,
         classes=classes,
         parser=snapshot.parser,
-        describer=_describer(snapshot, _encoder(options)),
+        describer=_describer(snapshot, encoder),
         options=options,
+        reference_lines=reference_lines(snapshot) if encoder and snapshot.entry else (),
         answers=answers,
     )
 
@@ -122,14 +124,11 @@ def _encoder(options: TrainingOptions) -> Encoder | None:
 
 
 def _describer(snapshot: Snapshot, encoder: Encoder | None) -> ClauseDescriber:
-    """A describer of the verb's clauses, with a reference sample if it will run the matcher."""
+    """A describer of the verb's clauses, after a notice of what it will download."""
     if snapshot.entry:
         announce_downloads(snapshot.parser, *encoders_with(encoder))
     else:
         announce_downloads(snapshot.parser, encoder)
-    describer = ClauseDescriber(snapshot.entry, snapshot.lexicon, encoder)
     if encoder:
         encoder.converted()  # so that a bad encoder fails before the parsing, not after
-        if snapshot.entry:
-            describer.fit(snapshot.parser.clauses(reference_lines(snapshot)))
-    return describer
+    return ClauseDescriber(snapshot.entry, snapshot.lexicon, encoder)

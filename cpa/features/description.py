@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -10,8 +10,9 @@ import numpy as np
 
 from cpa.features.lexical import type_features, word_features
 from cpa.features.paper import PaperFeatures
+from cpa.matching.form.score_cache import ScoreCache
 from cpa.matching.matcher import Matcher
-from cpa.matching.readings import prepare_lines
+from cpa.matching.readings import PreparedLine, prepare_lines
 from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
@@ -79,15 +80,47 @@ class ClauseDescriber:
         Returns:
             This describer.
         """
-        if self.entry and self.encoder:
-            matcher = Matcher(self.entry, self.lexicon, self.encoder)
-            sample = reference_sample(clauses, lambda clause: (clause.text, clause.span[0]))
-            self.reference_ = matcher.reference(matcher.prepare(sample))
+        self.fit_and_describe(clauses, [])
         return self
 
     def transform(self, clauses: Sequence[Clause]) -> list[Description]:
         """The description of each clause."""
         lexicon = self.lexicon or SemanticLexicon()
+        matcher = None
+        if self.entry and self.encoder:
+            matcher = Matcher(self.entry, lexicon, self.encoder)
+        return self._describe(clauses, lexicon, matcher, prepared={})
+
+    def fit_and_describe(
+        self, reference_clauses: Sequence[Clause], clauses: Sequence[Clause]
+    ) -> list[Description]:
+        """Do `fit` and then `transform`, with the work on a clause that both are given done once.
+
+        Args:
+            reference_clauses: The clauses for `fit`.
+            clauses: The clauses for `transform`.
+
+        Returns:
+            A description for each of `clauses`.
+        """
+        lexicon = self.lexicon or SemanticLexicon()
+        if not (self.entry and self.encoder):
+            return self._describe(clauses, lexicon, matcher=None, prepared={})
+        sample = reference_sample(reference_clauses, lambda clause: (clause.text, clause.span[0]))
+        lines = prepare_lines(usages_of(sample, self.encoder), lexicon)
+        cache = ScoreCache(reading for line in lines for reading in line.readings)
+        matcher = Matcher(self.entry, lexicon, self.encoder, score_cache=cache)
+        self.reference_ = matcher.reference(lines)
+        return self._describe(clauses, lexicon, matcher, {id(line.clause): line for line in lines})
+
+    def _describe(
+        self,
+        clauses: Sequence[Clause],
+        lexicon: SemanticLexicon,
+        matcher: Matcher | None,
+        prepared: Mapping[int, PreparedLine],
+    ) -> list[Description]:
+        """The descriptions. `prepared` has any lines that are ready, by the ids of their clauses."""
         extractor = PaperFeatures(self.entry, lexicon)
         descriptions = [
             Description(paper=dict.fromkeys(sorted(extractor.features(clause)), 1.0))
@@ -97,7 +130,7 @@ class ClauseDescriber:
             return descriptions
 
         usages = usages_of(clauses, self.encoder)
-        probabilities = self._pattern_probabilities(usages, lexicon)
+        probabilities = self._pattern_probabilities(usages, matcher, prepared)
         return [
             with_context_features(description, usage, by_label, lexicon)
             for description, usage, by_label in zip(
@@ -106,13 +139,14 @@ class ClauseDescriber:
         ]
 
     def _pattern_probabilities(
-        self, usages: Sequence[Usage], lexicon: SemanticLexicon
+        self, usages: Sequence[Usage], matcher: Matcher | None, prepared: Mapping[int, PreparedLine]
     ) -> list[dict[str, float]]:
-        if not self.entry:
+        if not matcher:
             return [{} for _ in usages]
-        matcher = Matcher(self.entry, lexicon, self.encoder)
-        matches = matcher.match_prepared(prepare_lines(usages, lexicon), self.reference_)
-        return [match.probabilities for match in matches]
+        unprepared = [usage for usage in usages if id(usage.clause) not in prepared]
+        new_lines = iter(prepare_lines(unprepared, matcher.lexicon))
+        lines = [prepared.get(id(usage.clause)) or next(new_lines) for usage in usages]
+        return [match.probabilities for match in matcher.match_prepared(lines, self.reference_)]
 
 
 def with_context_features(

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 
 from cpa.matching.evidence import Sign
 from cpa.matching.fits import FitStatus
@@ -131,8 +130,13 @@ def _cues_of_option(option: Option) -> Iterator[tuple[str, str, Option]]:
 
 
 def _fills_slot(test: SlotTest, clause_readings: list[PreparedReading]) -> bool:
-    fits = chain.from_iterable(map(test.fits, clause_readings))
-    return any(fit.status is FitStatus.FITS for fit in fits)
+    for reading in clause_readings:
+        if test.cue_words is not None and test.cue_words.isdisjoint(reading.cue_words):
+            continue  # as most are, and the test is slow
+        for fit in test.fits(reading):
+            if fit.status is FitStatus.FITS:
+                return True
+    return False
 
 
 def _has_form(test: FormTest, clause_readings: list[PreparedReading]) -> bool:
