@@ -16,7 +16,8 @@ _PROBABILITY_FLOOR = 1e-3
 _LOG_TEMPERATURES = np.arange(-7.0, 17.0)  # wide, since log densities run to millions
 _LEAST_FIRST_WEIGHT = 0.05  # of its usual value, so that the first scores always have some say
 _MIXING_PENALTY = 2.0  # on the squared distance from the usual weights
-_MIXING_TOLERANCE = 1e-6
+_MIXING_TOLERANCE = 1e-4  # of the loss
+_MOST_MIXING_STEPS = 50  # about four are usual
 _INTERPOLATION_ROUNDS = 100
 
 
@@ -48,26 +49,49 @@ def mixing_weights(scores: Array, target: Array, usual: Array) -> tuple[Array, f
 
     Args:
         scores: One table of scores for each model, stacked along the first axis.
-        target: The true probabilities.
+        target: The true probabilities, which add up to 1 in each row.
         usual: A weight for each model, near which a penalty holds the result.
 
     Returns:
         The weights, and the loss at those weights.
     """
-    from scipy.optimize import minimize  # slow to load, and prediction does without
+    # Newton's method needs a third as many passes as SciPy's, which is also slow to load. It works
+    # on the weights relative to the usual ones.
+    scaled = scores * usual[:, None, None]
+    true_totals = np.tensordot(scaled, target, 2)
+    lowest = np.zeros(len(usual))
+    lowest[0] = _LEAST_FIRST_WEIGHT
 
-    def loss_and_gradient(relative: Array) -> tuple[float, Array]:
-        log_probabilities = log_softmax(np.tensordot(relative * usual, scores, 1), axis=1)
-        gradient = np.tensordot(scores, np.exp(log_probabilities) - target, 2) * usual
-        deviation = relative - 1
-        loss = _MIXING_PENALTY * deviation @ deviation - (log_probabilities * target).sum()
-        return loss, gradient + 2 * _MIXING_PENALTY * deviation
+    def loss_and_probabilities(relative: Array) -> tuple[float, Array]:
+        mixed = np.tensordot(relative, scaled, 1)
+        highest = mixed.max(axis=1, keepdims=True)
+        odds = np.exp(mixed - highest)
+        totals = odds.sum(axis=1, keepdims=True)
+        cross_entropy = (highest + np.log(totals)).sum() - relative @ true_totals
+        return cross_entropy + _MIXING_PENALTY * ((relative - 1) ** 2).sum(), odds / totals
 
-    bounds = [(_LEAST_FIRST_WEIGHT, None)] + [(0, None)] * (len(usual) - 1)
-    best = minimize(
-        loss_and_gradient, np.ones(len(usual)), jac=True, bounds=bounds, tol=_MIXING_TOLERANCE
-    )
-    return best.x * usual, float(best.fun)
+    relative = np.ones(len(usual))
+    loss, chances = loss_and_probabilities(relative)
+    for _ in range(_MOST_MIXING_STEPS):
+        weighted = scaled * chances
+        expected = weighted.sum(axis=2)  # each model's expected score for each item
+        gradient = expected.sum(axis=1) - true_totals + 2 * _MIXING_PENALTY * (relative - 1)
+        curvature = np.tensordot(weighted, scaled, ([1, 2], [1, 2])) - expected @ expected.T
+        curvature += 2 * _MIXING_PENALTY * np.eye(len(usual))
+
+        is_free = (relative > lowest) | (gradient < 0)  # or else it stays at its bound
+        step = np.zeros(len(usual))
+        step[is_free] = np.linalg.solve(curvature[np.ix_(is_free, is_free)], -gradient[is_free])
+        while -gradient @ step > _MIXING_TOLERANCE:
+            trial = np.maximum(relative + step, lowest)
+            trial_loss, trial_chances = loss_and_probabilities(trial)
+            if trial_loss < loss:
+                relative, loss, chances = trial, trial_loss, trial_chances
+                break
+            step /= 2
+        else:
+            break  # no step is left that would gain anything
+    return relative * usual, float(loss)
 
 
 def interpolation(likelihoods: Array) -> Array:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -138,28 +139,39 @@ class HeldOutScores:
         return calibration.probabilities(self.scores / temperatures[:, None], self.doubt)
 
 
+class FoldScores(NamedTuple):
+    """The classes that one fold's classifier can predict, and its scores by line and class."""
+
+    classes: np.ndarray
+    scores: np.ndarray
+
+
 def cross_validate(
     examples: Examples, make_classifier: Callable[[], Classifier], seed: int = 0
 ) -> HeldOutScores:
     """Score each fold of the examples with a new classifier that is trained on the other folds."""
     folds = examples.folds(seed)
     scored_folds = []
-    right_by_baseline = 0
     for train, test in track(list(fold_splits(folds)), "Cross-validating"):
-        training, held_out = examples.take(train), examples.take(test)
         with reporting(silent):
-            classifier = training.fit(make_classifier())
-        fold_scores = classifier.scores(held_out.descriptions)
-        scored_folds.append((test, classifier.classes_, fold_scores))
+            classifier = examples.take(train).fit(make_classifier())
+        fold_scores = classifier.scores(examples.take(test).descriptions)
+        scored_folds.append(FoldScores(classifier.classes_, fold_scores))
         del classifier  # or two would be in memory at once
-        right_by_baseline += held_out.labels.count(training.commonest)
+    return held_out_scores(examples, folds, scored_folds)
 
+
+def held_out_scores(
+    examples: Examples, folds: np.ndarray, scored_folds: Sequence[FoldScores]
+) -> HeldOutScores:
+    """The scores of all the folds in one table. They come in the order of `fold_splits`."""
     # A fold may lack a rare class, so each fold's columns are put in their places among all.
-    classes = np.unique(np.concatenate([fold_classes for _, fold_classes, _ in scored_folds]))
+    classes = np.unique(np.concatenate([fold.classes for fold in scored_folds]))
     scores = np.full((len(examples), len(classes)), _UNSEEN_SCORE)
-    for test, fold_classes, fold_scores in scored_folds:
-        columns = np.searchsorted(classes, fold_classes)
-        scores[np.ix_(test, columns)] = fold_scores
+    right_by_baseline = 0
+    for (train, test), fold in zip(fold_splits(folds), scored_folds, strict=True):
+        scores[np.ix_(test, np.searchsorted(classes, fold.classes))] = fold.scores
+        right_by_baseline += examples.take(test).labels.count(examples.take(train).commonest)
     return HeldOutScores(
         classes=classes,
         scores=scores,

@@ -12,7 +12,7 @@ import numpy as np
 
 from cpa.classifiers import metrics
 from cpa.classifiers.classifier import Classifier
-from cpa.classifiers.context.classifier import LeastSquaresClassifier
+from cpa.classifiers.context.cross_validation import CrossValidatingClassifier, fold_classifier
 from cpa.classifiers.evaluation import Examples, HeldOutScores, cross_validate, learning_curve
 from cpa.classifiers.model import CONTEXT_MODEL, Model
 from cpa.classifiers.options import TrainingOptions
@@ -24,8 +24,6 @@ from cpa.corpus.lines import Line
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.support.deferred import Deferred
 from cpa.syntax.parser import Parser
-
-_FOLD_CALIBRATION_LINES = 2500  # enough to fit two numbers; the saved model uses every line
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,9 +121,14 @@ def train_model(
     """Cross-validate a model, fit it to all the lines, and score it. Nothing is saved."""
     options = data.options
     examples = data.examples
-    new_fold_classifier = partial(_new_classifier, options, search, _FOLD_CALIBRATION_LINES)
-    held_out = cross_validate(examples, new_fold_classifier, options.seed)
-    classifier = examples.fit(_new_classifier(options, search, calibration_lines=None))
+    new_fold_classifier = partial(_new_fold_classifier, options, search)
+    classifier: Classifier
+    if options.model == CONTEXT_MODEL:
+        classifier = CrossValidatingClassifier(random_state=options.seed)
+        held_out = classifier.fit_and_cross_validate(examples)
+    else:
+        held_out = cross_validate(examples, new_fold_classifier, options.seed)
+        classifier = examples.fit(new_fold_classifier())
 
     selection_accuracy = None
     trace = []
@@ -184,13 +187,9 @@ def tool_versions(parser: Parser, lexicon: SemanticLexicon) -> dict[str, str]:
     }
 
 
-def _new_classifier(
-    options: TrainingOptions, search: SearchSettings, calibration_lines: int | None
-) -> Classifier:
+def _new_fold_classifier(options: TrainingOptions, search: SearchSettings) -> Classifier:
     if options.model == CONTEXT_MODEL:
-        return LeastSquaresClassifier(
-            random_state=options.seed, calibration_lines=calibration_lines
-        )
+        return fold_classifier(options.seed)
     return SelectingClassifier(options.model, options.learner, search)
 
 

@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from conftest import SMALL_ENCODER, example_lines
+from conftest import EXAMPLE_ENTRY, SMALL_ENCODER, example_lines
 from scipy import sparse
 
 import cpa
-from cpa.classifiers.context.blocks import NamedBlock, VectorBlock
-from cpa.classifiers.context.solving import solve, training_likeness
+from cpa.classifiers.context.cross_validation import CrossValidatingClassifier, fold_classifier
+from cpa.classifiers.context.solving import InvertedKernel, solve, training_likeness
+from cpa.classifiers.evaluation import Examples, cross_validate
+from cpa.features.description import Description
 
 
 def test_the_context_solver_gives_what_refitting_would(monkeypatch):
@@ -13,11 +17,7 @@ def test_the_context_solver_gives_what_refitting_would(monkeypatch):
     random = np.random.default_rng(0)
     named = (random.random((80, 40)) < np.linspace(0, 0.2, 40)).astype(np.float32)
     vectors = random.normal(size=(80, 100)).astype(np.float32) / 10
-    blocks = [
-        NamedBlock("a", columns=[], rows=sparse.csr_array(named)),
-        VectorBlock("b", centre=None, spread=None, rows=vectors),
-    ]
-    lower = training_likeness(blocks, np.float32([0.3, 0.7]))
+    lower = training_likeness([sparse.csr_array(named), vectors], np.float32([0.3, 0.7]))
     whole = 0.3 * named @ named.T + 0.7 * vectors @ vectors.T
     assert np.tril(lower) == pytest.approx(np.tril(whole), abs=1e-5)
 
@@ -35,6 +35,103 @@ def test_the_context_solver_gives_what_refitting_would(monkeypatch):
         duals = np.linalg.solve(with_ridge[rest][:, rest], targets[rest])
         predicted = whole[left_out][:, rest] @ duals
         assert errors[left_out] == pytest.approx(targets[left_out] - predicted, abs=0.01)
+
+
+def test_one_inversion_gives_what_solving_without_a_fold_would(monkeypatch):
+    monkeypatch.setattr("cpa.classifiers.context.solving._LINES_AT_ONCE", 32)
+    random = np.random.default_rng(0)
+    vectors = random.normal(size=(80, 100)).astype(np.float32) / 10
+    kernel = vectors @ vectors.T
+    targets = random.normal(size=(80, 3))
+    sentences = random.integers(60, size=80)
+    svm = InvertedKernel(kernel.copy(), targets, sentences)
+    assert svm.errors == pytest.approx(solve(kernel.copy(), targets, sentences)[1], abs=1e-3)
+
+    in_fold = sentences % 4 == 0
+    rest = ~in_fold
+    duals, errors_of_rest = solve(kernel[np.ix_(rest, rest)], targets[rest], sentences[rest])
+    predicted = kernel[np.ix_(in_fold, rest)] @ duals
+    errors = svm.errors_without(np.flatnonzero(in_fold))
+    assert errors[rest] == pytest.approx(errors_of_rest, abs=1e-3)
+    assert errors[in_fold] == pytest.approx(targets[in_fold] - predicted, abs=1e-3)
+
+
+def made_up_examples(count):
+    """Lines of three classes, which their words and vectors hint at. Some share a sentence."""
+    random = np.random.default_rng(count)
+    classes = random.integers(3, size=count)
+    descriptions = [
+        Description(
+            paper={f"feature {random.integers(5)}": 1.0},
+            words={f"word {number + random.integers(2)}": 1.0},
+            pattern_probabilities=dict(zip("012", random.dirichlet([1, 1, 1]), strict=True)),
+            vectors=random.normal(size=(4, 16)) + np.eye(4, 16)[number],
+        )
+        for number in classes
+    ]
+    sentences = random.integers(2 * count, size=count)
+    return Examples(descriptions, list(map(str, classes)), list(map(str, sentences)))
+
+
+@pytest.fixture
+def few_tuning_lines(monkeypatch):
+    """So that, of 270 lines, the last six folds or so share a kernel."""
+    monkeypatch.setattr("cpa.classifiers.context.cross_validation.MOST_TUNING_LINES", 75)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fold", [0, 2, 3, 8])
+def test_no_label_of_a_fold_bears_on_its_scores(monkeypatch, few_tuning_lines, fold):
+    examples = made_up_examples(270)
+    folds = examples.folds(seed=0)
+    monkeypatch.setattr(Examples, "folds", lambda self, seed: folds)
+    in_fold = folds == fold
+
+    def held_out(labels):
+        # The fold's sentences are among the unscored lines too, with their labels.
+        relabelled = replace(examples, labels=labels)
+        unscored = relabelled.take(np.flatnonzero(in_fold))
+        return CrossValidatingClassifier().fit_and_cross_validate(
+            replace(relabelled, unscored=unscored)
+        )
+
+    before = held_out(examples.labels)
+    after = held_out(np.where(in_fold, "x", examples.labels).tolist())
+    assert after.classes.tolist() == ["0", "1", "2", "x"]
+    assert after.scores[in_fold, :3] == pytest.approx(before.scores[in_fold], abs=1e-3)
+    assert "x" not in np.array(after.predicted)[in_fold]
+    assert after.scores[~in_fold, :3] != pytest.approx(before.scores[~in_fold], abs=0.1)
+
+
+@pytest.mark.slow
+def test_folds_that_share_a_kernel_score_much_as_their_own_classifiers_would(few_tuning_lines):
+    examples = made_up_examples(270)
+    classifier = CrossValidatingClassifier(tune=False)
+    shared = classifier.fit_and_cross_validate(examples)
+    apart = cross_validate(examples, lambda: cpa.ContextClassifier(tune=False))
+    last = shared.folds >= 4
+    assert np.abs(shared.probabilities() - apart.probabilities())[last].mean() < 0.01
+
+    fitted = examples.fit(cpa.ContextClassifier(tune=False))
+    assert classifier.duals_ == pytest.approx(fitted.duals_, abs=1e-3)
+    assert classifier.mix_ == pytest.approx(fitted.mix_, abs=1e-2)
+
+
+def test_with_few_lines_every_fold_has_a_classifier_of_its_own():
+    examples = made_up_examples(80)
+    held_out = CrossValidatingClassifier().fit_and_cross_validate(examples)
+    assert (held_out.scores == cross_validate(examples, lambda: fold_classifier(0)).scores).all()
+
+
+@pytest.mark.slow
+def test_fitting_and_describing_at_once_gives_the_same_descriptions():
+    clauses = cpa.Parser().clauses(example_lines(60))
+    describer = cpa.Describer(cpa.read_entry(EXAMPLE_ENTRY), encoder=cpa.Encoder())
+    together = describer.fit_and_describe(clauses[:40], clauses[20:])
+    apart = describer.fit(clauses[:40]).transform(clauses[20:])
+    for one, other in zip(together, apart, strict=True):
+        assert (one.paper, one.words, one.types) == (other.paper, other.words, other.types)
+        assert one.pattern_probabilities == pytest.approx(other.pattern_probabilities, abs=1e-5)
 
 
 @pytest.mark.slow

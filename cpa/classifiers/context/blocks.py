@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from cpa.senses.likeness import steady_spread
 from cpa.senses.usages import VECTOR_BLOCKS
 
 _LEAST_LENGTH = 1e-6  # to divide by, so that a row of zeros stays so
+_UNSEEN = -1  # in place of a column, for a feature that no training line has
 
 
 @dataclass(slots=True)
@@ -37,33 +39,32 @@ class NamedBlock:
     @classmethod
     def fit(cls, name: str, descriptions: Sequence[Description]) -> NamedBlock:
         """The block of this name for some training lines."""
-        features: set[str] = set()
-        for description in descriptions:
-            features.update(getattr(description, name))
-        block = cls(name, sorted(features))
-        block.rows = block.transform(descriptions)
+        features = [getattr(description, name) for description in descriptions]
+        block = cls(name, sorted(set().union(*features)))
+        block.rows = block._rows_of(features)
         return block
 
     def transform(self, descriptions: Sequence[Description]) -> Any:
         """The lines as sparse rows. Unseen features count towards a row's length, and are dropped."""
-        column_of = {feature: column for column, feature in enumerate(self.columns)}
-        values: list[float] = []
-        columns: list[int] = []
-        row_ends = [0]
-        for description in descriptions:
-            features = getattr(description, self.name)
-            length = sum(value * value for value in features.values()) ** 0.5
-            for feature, value in features.items():
-                if feature in column_of:
-                    columns.append(column_of[feature])
-                    values.append(value / length)
-            row_ends.append(len(columns))
-        shape = len(descriptions), len(self.columns)
-        return sparse.csr_array((values, columns, row_ends), shape=shape, dtype=np.float32)
+        return self._rows_of([getattr(description, self.name) for description in descriptions])
 
-    def likeness(self, rows: Any, among: Any = slice(None)) -> np.ndarray:
-        """The likeness of each row to each training line, or to those at the positions `among`."""
-        return (rows @ self.rows[among].T).toarray()
+    def _rows_of(self, features: Sequence[dict[str, float]]) -> Any:
+        column_of = {feature: column for column, feature in enumerate(self.columns)}
+        names = chain.from_iterable(features)
+        columns = np.fromiter(map(column_of.get, names, repeat(_UNSEEN)), dtype=np.int32)
+        values = np.fromiter(chain.from_iterable(line.values() for line in features), dtype=float)
+        rows = np.repeat(np.arange(len(features), dtype=np.int32), list(map(len, features)))
+        values /= np.sqrt(np.bincount(rows, weights=values**2))[rows]
+        is_seen = columns != _UNSEEN
+        return sparse.csr_array(
+            (values[is_seen], (rows[is_seen], columns[is_seen])),
+            shape=(len(features), len(self.columns)),
+            dtype=np.float32,
+        )
+
+    def likeness(self, rows: Any) -> np.ndarray:
+        """The likeness of each row to each training line."""
+        return (rows @ self.rows.T).toarray()
 
     def arrays(self) -> dict[str, np.ndarray]:
         """What a model file holds of this block."""
@@ -125,9 +126,9 @@ class VectorBlock:
         lengths = np.linalg.norm(standardised, axis=1, keepdims=True)
         return (standardised / np.maximum(lengths, _LEAST_LENGTH)).astype(np.float32)
 
-    def likeness(self, rows: Any, among: Any = slice(None)) -> np.ndarray:
-        """The likeness of each row to each training line, or to those at the positions `among`."""
-        return rows @ self.rows[among].T
+    def likeness(self, rows: Any) -> np.ndarray:
+        """The likeness of each row to each training line."""
+        return rows @ self.rows.T
 
     def arrays(self) -> dict[str, np.ndarray]:
         """What a model file holds of this block."""

@@ -39,7 +39,7 @@ BLOCK_WEIGHTS = {
 }
 
 _LEAST_TUNING_LINES = 60
-_MOST_TUNING_LINES = 800  # each trial of a weight costs an inversion
+MOST_TUNING_LINES = 800  # each trial of a weight costs an inversion
 _TUNING_FACTOR = 3.0  # by which a block's weight is raised or lowered
 _LEAST_GAIN = 1.0  # in log likelihood, for a block's weight to move
 
@@ -116,70 +116,95 @@ class LeastSquaresClassifier(Classifier):
             y = [y[row] for row in order]
             sentences = sentences[order]
 
-        self.has_entry_ = bool(X[0].pattern_probabilities) and MATCHER_BLOCK in self.blocks
-        classes = set(y)
-        if self.has_entry_ and POOLED_LABEL not in classes:
-            classes.update(X[0].pattern_probabilities)  # so patterns with no labelled line too
-        self.classes_ = np.array(sorted(classes))  # sorted as scikit-learn's scorers expect
-
-        names = [name for name in self.blocks if name != MATCHER_BLOCK or self.has_entry_]
-        self.blocks_: list[Block] = [block_type(name).fit(name, X) for name in names]
-        self.weights_ = np.array([BLOCK_WEIGHTS[name] for name in names], dtype=np.float32)
-
-        truth = np.asarray(y)[:, None] == self.classes_
-        prior = self._prior(X)
-        if self.tune and len(X) >= _LEAST_TUNING_LINES:
-            sample = self._permutation(len(X))[:_MOST_TUNING_LINES]
-            with blas_threads_for(len(sample)):
-                self._tune_weights(sample, truth[sample], prior[sample], sentences[sample])
-
+        truth, prior = self._build_blocks(X, y)
+        self._tune_weights(np.arange(len(X)), truth, prior, sentences)
         with blas_threads_for(len(X)):
-            likeness = training_likeness(self.blocks_, self._block_shares)
+            likeness = self._training_likeness()
             solution = self._solve(likeness, truth, prior, sentences[-calibration_count:])
         self.duals_ = solution.duals
         self.mix_ = solution.mix
         return self
 
+    def _build_blocks(
+        self, X: Sequence[Description], y: Sequence[str]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Set the classes and the blocks, and return the truth and the prior by line and class."""
+        self.has_entry_ = bool(X[0].pattern_probabilities) and MATCHER_BLOCK in self.blocks
+        self.classes_ = self._classes_for(y, X[0])
+        names = [name for name in self.blocks if name != MATCHER_BLOCK or self.has_entry_]
+        self.blocks_: list[Block] = [block_type(name).fit(name, X) for name in names]
+        self.weights_ = np.array([BLOCK_WEIGHTS[name] for name in names], dtype=np.float32)
+        return np.asarray(y)[:, None] == self.classes_, self._prior(X)
+
+    def _classes_for(self, labels: Sequence[str], description: Description) -> np.ndarray:
+        classes = set(labels)
+        if self.has_entry_ and POOLED_LABEL not in classes:
+            classes.update(description.pattern_probabilities)  # patterns with no labelled line too
+        return np.array(sorted(classes))  # sorted as scikit-learn's scorers expect
+
+    def _training_likeness(self) -> np.ndarray:
+        return training_likeness([block.rows for block in self.blocks_], self._block_shares)
+
     def _permutation(self, count: int) -> np.ndarray:
         return np.random.default_rng(self.random_state).permutation(count)
 
     def _tune_weights(
-        self, sample: np.ndarray, truth: np.ndarray, prior: np.ndarray, sentences: np.ndarray
+        self, rows: np.ndarray, truth: np.ndarray, prior: np.ndarray, sentences: np.ndarray
     ) -> None:
-        """Raise or lower each block's weight once, where that clearly helps the sampled lines."""
-        by_block = np.array([block.likeness(block.rows[sample], sample) for block in self.blocks_])
+        """Raise or lower each block's weight once, where that clearly helps a sample of `rows`."""
+        if not self.tune or len(rows) < _LEAST_TUNING_LINES:
+            return
+        sample = rows[self._permutation(len(rows))[:MOST_TUNING_LINES]]
 
-        def loss_with(weights: np.ndarray) -> float:
-            likeness = np.tensordot(weights / weights.sum(), by_block, 1)
-            return self._solve(likeness, truth, prior, sentences).loss
+        def loss_with(likeness: np.ndarray, weights: np.ndarray) -> float:
+            mean = likeness / weights.sum()
+            return self._solve(mean, truth[sample], prior[sample], sentences[sample]).loss
 
-        least_loss = loss_with(self.weights_)
-        for block in range(1, len(self.weights_)):  # only ratios matter, so the first stays
-            for factor in (_TUNING_FACTOR, 1 / _TUNING_FACTOR):
-                trial = self.weights_.copy()
-                trial[block] *= factor
-                loss = loss_with(trial)
-                if loss < least_loss - _LEAST_GAIN:
-                    self.weights_ = trial
-                    least_loss = loss
-                    break
+        with blas_threads_for(len(sample)):
+            by_block = [
+                training_likeness([block.rows[sample]], np.ones(1)) for block in self.blocks_
+            ]
+            likeness = np.tensordot(self.weights_, by_block, 1)
+            least_loss = loss_with(likeness, self.weights_)
+            for block in range(1, len(self.weights_)):  # only ratios matter, so the first stays
+                for factor in (_TUNING_FACTOR, 1 / _TUNING_FACTOR):
+                    trial = self.weights_.copy()
+                    trial[block] *= factor
+                    change = trial[block] - self.weights_[block]
+                    trial_likeness = likeness + change * by_block[block]
+                    loss = loss_with(trial_likeness, trial)
+                    if loss < least_loss - _LEAST_GAIN:
+                        self.weights_ = trial
+                        likeness = trial_likeness
+                        least_loss = loss
+                        break
 
     def _solve(
         self, likeness: np.ndarray, truth: np.ndarray, prior: np.ndarray, sentences: np.ndarray
     ) -> _Solution:
         """Solve the SVM, and calibrate it on the last lines: as many as there are `sentences`."""
-        unexplained = truth - self.matcher_prior_.weight * prior
-        duals, errors = solve(self._to_kernel(likeness), unexplained, sentences)
-
-        # A narrower kernel gives smaller outputs, which need more weight. Few lines earn less.
-        trust = self._gamma * len(truth) / (len(truth) + _LINES_FOR_HALF_TRUST)
+        duals, errors = solve(self._to_kernel(likeness), self._unexplained(truth, prior), sentences)
         last = slice(-len(errors), None)
-        left_out_output = truth[last] - errors
-        log_prior = np.log(prior[last] + _PRIOR_FLOOR)
-        mix, loss = calibration.mixing_weights(
-            np.stack([left_out_output, log_prior]), truth[last], usual=_USUAL_MIX * [trust, 1]
-        )
+        mix, loss = self._calibrate(errors, truth[last], prior[last], line_count=len(truth))
         return _Solution(duals, mix, loss)
+
+    def _unexplained(self, truth: np.ndarray, prior: np.ndarray) -> np.ndarray:
+        """What the prior leaves of the truth for the SVM to learn."""
+        return truth - self.matcher_prior_.weight * prior
+
+    def _calibrate(
+        self, errors: np.ndarray, truth: np.ndarray, prior: np.ndarray, line_count: int
+    ) -> tuple[np.ndarray, float]:
+        """The mix that best suits these left-out errors of an SVM on so many lines, and its loss."""
+        # A narrower kernel gives smaller outputs, which need more weight. Few lines earn less.
+        trust = self._gamma * line_count / (line_count + _LINES_FOR_HALF_TRUST)
+        parts = self._parts_of_scores(truth - errors, prior)
+        return calibration.mixing_weights(parts, truth, usual=_USUAL_MIX * [trust, 1])
+
+    @staticmethod
+    def _parts_of_scores(output: np.ndarray, prior: np.ndarray) -> np.ndarray:
+        """The two tables that a mix weighs: the SVM's output, and the log prior."""
+        return np.stack([output, np.log(prior + _PRIOR_FLOOR)])
 
     def _to_kernel(self, likeness: np.ndarray) -> np.ndarray:
         """The kernel `exp(gamma * (likeness - 1))`. It overwrites `likeness`, which may be huge."""
@@ -222,8 +247,7 @@ class LeastSquaresClassifier(Classifier):
         prior = self._prior(X)
         kernel = self._to_kernel(self.likeness(X))
         output = kernel @ self.duals_ + self.matcher_prior_.weight * prior
-        output_weight, prior_weight = self.mix_
-        return output_weight * output + prior_weight * np.log(prior + _PRIOR_FLOOR)
+        return np.tensordot(self.mix_, self._parts_of_scores(output, prior), 1)
 
     @property
     def names_(self) -> list[str]:

@@ -7,15 +7,15 @@ transpose, which is in Fortran's order and so needs no copy.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from typing import Any
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.linalg import blas, lapack
-from threadpoolctl import threadpool_limits
-
-from cpa.classifiers.context.blocks import Block
+from threadpoolctl import ThreadpoolController
 
 Array = np.ndarray
 
@@ -23,7 +23,7 @@ _RIDGE = 0.05
 _LEAST_DIAGONAL = 0.05  # a line with empty blocks may be scarcely like itself
 _DENSE_SHARE = 0.04  # a feature of more lines than this multiplies faster as a dense column
 _LINES_FOR_THREADS = 2500
-_LINES_AT_ONCE = 1000  # whose sparse products are held in memory together
+_LINES_AT_ONCE = 500  # in a step that needs a copy of their rows of the square array
 
 
 def blas_threads_for(line_count: int) -> AbstractContextManager[object]:
@@ -32,17 +32,25 @@ def blas_threads_for(line_count: int) -> AbstractContextManager[object]:
     On small arrays more threads gain little, and on a busy machine they wait for each other.
     """
     if line_count < _LINES_FOR_THREADS:
-        return threadpool_limits(1, "blas")
+        return _thread_pools().limit(limits=1, user_api="blas")
     return nullcontext()
 
 
-def training_likeness(blocks: Sequence[Block], weights: Array) -> Array:
-    """The weighted likeness of the training lines to each other, in the lower triangle only."""
-    line_count = blocks[0].rows.shape[0]
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Found once, since the search goes through every library that is loaded."""
+    return ThreadpoolController()
+
+
+def training_likeness(blocks: Sequence[Any], weights: Array) -> Array:
+    """The weighted likeness of some lines to each other, in the lower triangle only.
+
+    `blocks` has each block's rows for those lines, as an array or a sparse matrix.
+    """
+    line_count = blocks[0].shape[0]
     total = np.zeros((line_count, line_count), dtype=np.float32)
     rare_parts = []
-    for block, weight in zip(blocks, weights, strict=True):
-        rows = block.rows
+    for rows, weight in zip(blocks, weights, strict=True):
         if sparse.issparse(rows):
             lines_with_feature = np.bincount(rows.indices, minlength=rows.shape[1])
             is_common = lines_with_feature > _DENSE_SHARE * line_count
@@ -76,19 +84,92 @@ def solve(kernel: Array, targets: Array, sentences: Array) -> tuple[Array, Array
     Returns:
         The duals of all the lines, and the errors of the lines in `sentences`.
     """
+    cholesky, duals = _factorise(kernel, targets)
+    last = slice(-len(sentences), None)
+    inverse_cholesky, _ = lapack.strtri(cholesky[last, last], overwrite_c=True)
+    root = inverse_cholesky.T  # lower triangular; the corner of the inverse is `root.T @ root`
+
+    def inverse_block(lines: Array) -> Array:
+        columns = root[lines[0] :, lines]  # the rows above hold only zeros
+        return columns.T @ columns
+
+    diagonal = np.einsum("ij,ij->j", root, root)
+    return duals, _left_out_errors(duals[last], sentences, diagonal, inverse_block)
+
+
+class InvertedKernel:
+    """A solved SVM with the whole inverse, from which the SVM without any fold follows.
+
+    The arguments are those of `solve`, with a sentence for every line.
+
+    Attributes:
+        duals: As from `solve`.
+        errors: As from `solve`.
+    """
+
+    def __init__(self, kernel: Array, targets: Array, sentences: Array) -> None:
+        cholesky, self.duals = _factorise(kernel, targets)
+        triangle, _ = lapack.spotri(cholesky, overwrite_c=True)
+        inverse = self._inverse = _mirrored(triangle.T)
+        self._sentences = sentences
+        self.errors = _left_out_errors(
+            self.duals, sentences, inverse.diagonal(), lambda lines: inverse[np.ix_(lines, lines)]
+        )
+
+    def errors_without(self, fold: Array) -> Array:
+        """Each line's errors under the SVM that is trained without the lines at these positions.
+
+        Any other line is left out as well, with its sentence, for its own errors. So the fold's
+        targets have no part in any prediction. A fold must hold whole sentences.
+        """
+        fold_rows = self._inverse[fold]
+        cholesky = linalg.cholesky(fold_rows[:, fold], check_finite=False)
+        fold_errors, _ = lapack.spotrs(cholesky, self.duals[fold])
+
+        is_other = np.ones(len(self.duals), dtype=bool)
+        is_other[fold] = False
+        others = np.flatnonzero(is_other)
+        duals = (self.duals - fold_rows.T @ fold_errors)[others]
+        # The inverse for the other lines alone is `inverse - correction @ correction.T`.
+        correction = blas.strsm(1, cholesky, fold_rows.T, side=1, overwrite_b=True)
+        diagonal = self._inverse.diagonal() - np.einsum("ij,ij->i", correction, correction)
+
+        def inverse_block(among_others: Array) -> Array:
+            lines = others[among_others]
+            rows = correction[lines]
+            return self._inverse[np.ix_(lines, lines)] - rows @ rows.T
+
+        errors = np.empty_like(self.duals)
+        errors[fold] = fold_errors
+        errors[others] = _left_out_errors(
+            duals, self._sentences[others], diagonal[others], inverse_block
+        )
+        return errors
+
+
+def _factorise(kernel: Array, targets: Array) -> tuple[Array, Array]:
+    """The upper Cholesky factor of `kernel + ridge`, which overwrites the kernel, and the duals."""
     kernel[np.diag_indices_from(kernel)] = np.maximum(kernel.diagonal(), _LEAST_DIAGONAL) + _RIDGE
     cholesky, _ = lapack.spotrf(kernel.T, clean=True, overwrite_a=True)
     duals, _ = lapack.spotrs(cholesky, targets.astype(np.float32))
+    return cholesky, np.ascontiguousarray(duals)
 
-    last = slice(-len(sentences), None)
-    last_duals = duals[last]
-    inverse_cholesky, _ = lapack.strtri(cholesky[last, last], overwrite_c=True)
-    root = inverse_cholesky.T  # lower triangular; the corner of the inverse is `root.T @ root`
-    inverse_diagonal = np.einsum("ij,ij->j", root, root)
-    errors = last_duals / inverse_diagonal[:, None]
 
+def _left_out_errors(
+    duals: Array, sentences: Array, inverse_diagonal: Array, inverse_block: Callable[[Array], Array]
+) -> Array:
+    """Each line's errors when its sentence is left out. `inverse_block` takes lines' positions."""
+    errors = duals / inverse_diagonal[:, None]
     for sentence in np.flatnonzero(np.bincount(sentences) > 1):
         lines = np.flatnonzero(sentences == sentence)
-        columns = root[lines[0] :, lines]  # the rows above hold only zeros
-        errors[lines] = np.linalg.solve(columns.T @ columns, last_duals[lines])
-    return np.ascontiguousarray(duals), errors
+        errors[lines] = np.linalg.solve(inverse_block(lines), duals[lines])
+    return errors
+
+
+def _mirrored(lower: Array) -> Array:
+    """The symmetric matrix with this lower triangle, made in place. The rest must hold zeros."""
+    for start in range(0, len(lower), _LINES_AT_ONCE):
+        end = start + _LINES_AT_ONCE
+        lower[:start, start:end] = lower[start:end, :start].T
+        lower[start:end, start:end] += np.tril(lower[start:end, start:end], -1).T
+    return lower

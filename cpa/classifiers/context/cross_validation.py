@@ -1,0 +1,98 @@
+"""Cross-validating the context model, with one inversion for as many folds as can share it.
+
+The SVM without a fold follows exactly from the inverse of the whole kernel, and so do the left-out
+predictions that calibrate it. That is fair only if the fold's labels had no part in tuning the
+kernel. So the kernel is tuned on the first folds, as few as have enough lines, and each of those is
+scored by a classifier of its own. The other folds share only what no label of theirs bears on: the
+blocks' weights, the mean and the spread of the vectors, and the width of the kernel.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from cpa.classifiers.context.classifier import MOST_TUNING_LINES, LeastSquaresClassifier
+from cpa.classifiers.context.solving import InvertedKernel, blas_threads_for
+from cpa.classifiers.evaluation import Examples, FoldScores, HeldOutScores, held_out_scores
+from cpa.classifiers.folds import fold_splits
+from cpa.support.progress import stage
+
+# For a fold with a classifier of its own. All of 10,000 lines would add a third to the whole time.
+_MOST_FOLD_LINES = 5000
+_FOLD_CALIBRATION_LINES = 2500  # enough to fit two numbers; the saved model uses every line
+
+
+def fold_classifier(seed: int) -> LeastSquaresClassifier:
+    """A new classifier that is to be scored and then thrown away."""
+    return LeastSquaresClassifier(random_state=seed, calibration_lines=_FOLD_CALIBRATION_LINES)
+
+
+class CrossValidatingClassifier(LeastSquaresClassifier):
+    """A context classifier that can cross-validate itself while it is fitted."""
+
+    def fit_and_cross_validate(self, examples: Examples) -> HeldOutScores:
+        """Learn from all the examples, and return each one's scores when its fold is left out."""
+        whole = examples.whole  # the scored lines come first, so they keep their positions
+        _, sentences = np.unique(whole.sentences, return_inverse=True)
+        folds = examples.folds(self.random_state)
+        splits = list(fold_splits(folds))
+
+        sharing = [test for _, test in splits]
+        while sharing and len(_outside(sharing, sentences)) < MOST_TUNING_LINES:
+            del sharing[0]
+
+        scored_folds = []
+        with stage("Cross-validating", len(splits)) as advance:
+            for train, test in splits[: len(splits) - len(sharing)]:
+                scored_folds.append(self._score_apart(examples, train, test))
+                advance(1)
+            with blas_threads_for(len(whole)):
+                for scores in self._fit_and_score(whole, sentences, sharing):
+                    scored_folds.append(scores)
+                    advance(1)
+        return held_out_scores(examples, folds, scored_folds)
+
+    def _score_apart(self, examples: Examples, train: np.ndarray, test: np.ndarray) -> FoldScores:
+        """The scores of one fold, from a new classifier."""
+        sample = np.sort(train[self._permutation(len(train))[:_MOST_FOLD_LINES]])
+        classifier = examples.take(sample).fit(fold_classifier(self.random_state))
+        return FoldScores(classifier.classes_, classifier.scores(examples.take(test).descriptions))
+
+    def _fit_and_score(
+        self, whole: Examples, sentences: np.ndarray, folds: Sequence[np.ndarray]
+    ) -> Iterator[FoldScores]:
+        """Fit this classifier, with no tuning on these folds, and then yield the scores of each."""
+        truth, prior = self._build_blocks(whole.descriptions, whole.labels)
+        tuning = _outside(folds, sentences)
+        is_known = self._known_classes(whole, tuning)
+        self._tune_weights(tuning, truth[:, is_known], prior[:, is_known], sentences)
+        kernel = self._to_kernel(self._training_likeness())
+        svm = InvertedKernel(kernel, self._unexplained(truth, prior), sentences)
+        self.duals_ = svm.duals
+        self.mix_, _ = self._calibrate(svm.errors, truth, prior, line_count=len(whole))
+
+        for fold in folds:
+            others = _outside([fold], sentences)
+            errors = svm.errors_without(np.setdiff1d(np.arange(len(whole)), others))
+            is_known = self._known_classes(whole, others)
+
+            trained = np.ix_(others, is_known)
+            mix, _ = self._calibrate(errors[trained], truth[trained], prior[trained], len(others))
+            scored = np.ix_(fold, is_known)
+            parts = self._parts_of_scores(truth[scored] - errors[scored], prior[scored])
+            yield FoldScores(self.classes_[is_known], np.tensordot(mix, parts, 1))
+
+    def _known_classes(self, whole: Examples, rows: np.ndarray) -> np.ndarray:
+        """For each class, whether a classifier would have it that had seen only these lines."""
+        labels = [whole.labels[row] for row in rows]
+        return np.isin(self.classes_, self._classes_for(labels, whole.descriptions[0]))
+
+
+def _outside(folds: Sequence[np.ndarray], sentences: np.ndarray) -> np.ndarray:
+    """The positions of the lines whose sentences are in none of these folds."""
+    is_outside = np.ones(len(sentences), dtype=bool)
+    for fold in folds:
+        is_outside &= ~np.isin(sentences, sentences[fold])
+    return np.flatnonzero(is_outside)
