@@ -14,6 +14,7 @@ from cpa.io.files import require_file
 from cpa.io.writing import replacing
 from cpa.support.errors import CpaError
 
+_DENSE_SHARE = 0.8  # of an array's numbers that are not zero
 _DAMAGE = (
     ValueError, KeyError, TypeError, IndexError, OSError, EOFError, NotImplementedError,
     zipfile.BadZipFile, zlib.error,
@@ -25,8 +26,16 @@ def write_model_file(path: Path, document: Mapping[str, Any], arrays: Mapping[st
     import numpy as np
 
     document_bytes = np.frombuffer(json.dumps(document).encode(), dtype=np.uint8)
-    with replacing(path) as temporary, temporary.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, document=document_bytes, **arrays)
+    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+        for name, values in {"document": document_bytes, **arrays}.items():
+            array = np.asarray(values)
+            member = zipfile.ZipInfo(f"{name}.npy")
+            # Vectors would shrink by under a tenth, and be far slower to write and to read.
+            is_dense = np.count_nonzero(array) > _DENSE_SHARE * array.size
+            if not (array.dtype == np.float16 and is_dense):
+                member.compress_type = zipfile.ZIP_DEFLATED
+            with archive.open(member, "w", force_zip64=True) as file:
+                np.save(file, array, allow_pickle=False)
 
 
 @contextmanager
