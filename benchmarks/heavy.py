@@ -1,4 +1,7 @@
-"""The commands at their largest usual size, on every core. Setting up takes about ten minutes."""
+"""The commands at their largest usual size, on every core.
+
+The first run takes some minutes more, since it parses and encodes 10,000 lines.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +12,10 @@ from pathlib import Path
 
 from common import (
     SLATE,
+    Cost,
     cold_cache,
     command_cost,
+    compare_releases,
     entry_file,
     inputs_for,
     lines_file,
@@ -23,6 +28,7 @@ from cpa.io.tables.writing import write_table
 from cpa.support.defaults import FAST_PARSER
 
 LINES = 10_000
+FEWER_LINES = (1_250, 2_500, 5_000)
 T1_LINES = 5_000
 NOISE = 0.2  # the share of the labels that are drawn at random
 SAY_ENTRY = "verbs/entries/say.tsv"
@@ -37,16 +43,21 @@ def throw(data: Path) -> None:
 
     files = "--lines", lines_file(data, "throw"), "--entry", entry_file(data, "throw")
     _print_cost("T1, throw", "train", "throw", "--model", "T1", *files)
-    _print_cost("context, throw", "train", "throw", *files)
+    _compare_training("context, throw", "throw", *files)
     new_sentence = f"The mayor threw {time.time_ns()} parties."
     _print_cost("explain", "explain", "throw", new_sentence, "--from", model, *files)
 
 
 def training(data: Path) -> None:
-    """Training on many lines with noisy labels."""
-    command = "train", "say", "--entry", data / SAY_ENTRY, "--parser", FAST_PARSER
-    _print_cost("T1, noisy", *command, "--model", "T1", "--lines", _say_file(data, T1_LINES))
-    _print_cost("context, noisy", *command, "--lines", _say_file(data, LINES))
+    """Training the default model on many lines with noisy labels."""
+    _compare_training("context, noisy", *_say_arguments(data, LINES))
+
+
+def growth(data: Path) -> None:
+    """Training on fewer of those lines, to show how the cost grows."""
+    for count in FEWER_LINES:
+        _print_cost(f"context, {count} lines", "train", *_say_arguments(data, count))
+    _print_cost("T1, noisy", "train", *_say_arguments(data, T1_LINES), "--model", "T1")
 
 
 def tables(data: Path) -> None:
@@ -59,6 +70,22 @@ def tables(data: Path) -> None:
 
 def _print_cost(name: str, *arguments: object, **environment: str) -> None:
     print(f"{name}: {command_cost(*arguments, **environment)}", flush=True)
+
+
+def _compare_training(name: str, *arguments: object) -> None:
+    """Train and save a model under each release."""
+
+    def measure(python: str) -> Cost:
+        output = scratch() / "compared.npz"
+        output.unlink(missing_ok=True)
+        return command_cost("train", *arguments, "-o", output, python=python)
+
+    compare_releases(name, measure)
+
+
+def _say_arguments(data: Path, count: int) -> list[object]:
+    lines = _say_file(data, count)
+    return ["say", "--entry", data / SAY_ENTRY, "--parser", FAST_PARSER, "--lines", lines]
 
 
 def _say_file(data: Path, count: int, suffix: str = ".tsv") -> Path:
@@ -86,4 +113,4 @@ def _say_rows(data: Path) -> list[list[str]]:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (throw, training, tables)})
+    run_parts(__doc__, {part.__name__: part for part in (throw, training, growth, tables)})
