@@ -154,8 +154,9 @@ class TrainingData:
         """Fit the describer, and describe the lines, a batch at a time."""
         first, *later = batched(lines, _BATCH)
         descriptions = self._fit_and_describe(reference_lines, first)
-        for batch in track(later, "Further lines") if later else ():
-            descriptions += self.describer.transform(self.parser.clauses(batch))
+        if later:
+            for batch in track(later, "Describing the other lines"):
+                descriptions += self.describer.transform(self.parser.clauses(batch))
         return dict(zip(lines, descriptions, strict=True))
 
     def _fit_and_describe(

@@ -80,7 +80,8 @@ class ClauseDescriber:
         Returns:
             This describer.
         """
-        self.fit_and_describe(clauses, [])
+        if self.entry and self.encoder:
+            self.fit_and_describe(clauses, [])
         return self
 
     def transform(self, clauses: Sequence[Clause]) -> list[Description]:
