@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cpa.io.downloads import announce
+from cpa.support.background import in_background
 from cpa.support.defaults import DEFAULT_PARSER, FAST_PARSER
 from cpa.syntax.parser import Parser
 from cpa.syntax.parsers.pipelines import locate
@@ -34,6 +36,7 @@ def download(
         parsers.append(Parser(FAST_PARSER))
     encoders = _encoders(encoder) if with_encoder else []
     announce_downloads(*parsers, *encoders)
+    fetch_side_by_side(parsers, encoders)
     places = [locate(model.name) for model in parsers]
     places += [model.converted() for model in encoders]
     return [str(place) for place in places]
@@ -42,6 +45,17 @@ def download(
 def announce_downloads(*models: Parser | Encoder | None) -> None:
     """Say which of these models will be downloaded on first use, and how large they are in all."""
     announce({model.name: model.bytes_to_fetch() for model in models if model})
+
+
+def fetch_side_by_side(parsers: Sequence[Parser], encoders: Sequence[Encoder]) -> None:
+    """Download and convert those of the models that are not on this machine yet."""
+    for parser in parsers:
+        if not parser.bytes_to_fetch():
+            parser.fetch()  # an unknown name fails now, and not after the other downloads
+    # The hub's client can be interrupted only in the main thread, so the encoders stay in this one.
+    with in_background([parser.fetch for parser in parsers if parser.bytes_to_fetch()]):
+        for encoder in encoders:
+            encoder.converted()
 
 
 def _encoders(name: str | None) -> list[Encoder]:

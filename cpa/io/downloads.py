@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import time
 from collections.abc import Callable, Coroutine, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from itertools import chain
@@ -11,11 +13,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from cpa.io.writing import new_folder
+from cpa.support.background import wait_for
 from cpa.support.errors import CpaError
 from cpa.support.progress import Advance, log, silent, stage
 
 _MEGABYTE = 1_000_000
-_SECONDS_BETWEEN_LOOKS = 0.2  # on Windows, Ctrl+C cannot end a wait that has no limit
+_SECONDS_TO_WIND_DOWN = 0.3  # rattler's threads print a panic if Python exits before they stop
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,17 +110,15 @@ def _verified_download(package: Package, scratch: Path) -> Path:
 def _run_until_interrupted(work: Coroutine[Any, Any, None]) -> None:
     """Run a coroutine, which Ctrl+C cancels. It gets a thread, as a notebook's own has a loop."""
     import asyncio
-    from concurrent.futures import ThreadPoolExecutor, wait
 
     with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
         task = loop.create_task(work)
         try:
-            running = thread.submit(loop.run_until_complete, task)
-            while not running.done():
-                wait([running], _SECONDS_BETWEEN_LOOKS)
+            wait_for(thread.submit(loop.run_until_complete, task))
         finally:
-            loop.call_soon_threadsafe(task.cancel)
-        running.result()
+            if not task.done():
+                loop.call_soon_threadsafe(task.cancel)
+                time.sleep(_SECONDS_TO_WIND_DOWN)
 
 
 async def _download(package: Package, writer: _CheckedWriter, scratch: Path) -> None:

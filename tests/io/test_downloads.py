@@ -18,6 +18,7 @@ from conftest import write
 
 import cpa
 from cpa.io.downloads import Package, fetch
+from cpa.support.background import in_background
 from cpa.support.progress import reporting, silent
 
 pytestmark = pytest.mark.slow  # the server takes half a second to stop
@@ -134,8 +135,14 @@ def ctrl_c_is_heard():
     signal.signal(signal.SIGINT, earlier)
 
 
+def fetch_in_background(package, destination):
+    with in_background([partial(fetch, package, destination)]):
+        pass
+
+
 @pytest.mark.usefixtures("ctrl_c_is_heard")
-def test_ctrl_c_stops_a_stalled_download_and_leaves_nothing(package, folder, monkeypatch):
+@pytest.mark.parametrize("fetching", [fetch, fetch_in_background])
+def test_ctrl_c_stops_a_stalled_download_and_leaves_nothing(package, folder, monkeypatch, fetching):
     serve = SimpleHTTPRequestHandler.do_GET
     stopped = threading.Event()
     gave_up = threading.Event()
@@ -151,7 +158,7 @@ def test_ctrl_c_stops_a_stalled_download_and_leaves_nothing(package, folder, mon
 
     monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", stall)
     with pytest.raises(KeyboardInterrupt):
-        fetch(package, folder / "kept/model")
+        fetching(package, folder / "kept/model")
     stopped.set()
     assert not gave_up.is_set()
     assert not list((folder / "kept").iterdir())

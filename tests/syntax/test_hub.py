@@ -1,12 +1,13 @@
 """Fetching models from the Hugging Face hub, and telling the user of it."""
 
 import os
+import threading
 
 import pytest
 from conftest import run_cpa, write
 
 import cpa
-from cpa.commands.download import announce_downloads
+from cpa.commands.download import announce_downloads, fetch_side_by_side
 from cpa.syntax.transformers import hub
 
 
@@ -45,6 +46,16 @@ def test_first_downloads_are_announced_with_their_total(folder, monkeypatch, cap
     assert caplog.messages == [
         "To be downloaded, this once: en_core_web_trf (451 MB), FacebookAI/roberta-base (499 MB); 950 MB in all."
     ]
+
+
+def test_a_parser_and_an_encoder_are_fetched_side_by_side(monkeypatch):
+    both_started = threading.Barrier(2, timeout=30)
+    arrivals = []
+    monkeypatch.setattr(cpa.Parser, "bytes_to_fetch", lambda parser: 1)
+    monkeypatch.setattr(cpa.Parser, "fetch", lambda parser: arrivals.append(both_started.wait()))
+    monkeypatch.setattr(cpa.Encoder, "converted", lambda _: arrivals.append(both_started.wait()))
+    fetch_side_by_side([cpa.Parser()], [cpa.Encoder()])
+    assert sorted(arrivals) == [0, 1]
 
 
 def test_fetched_weights_are_not_kept(folder, monkeypatch):

@@ -20,6 +20,7 @@ import srsly
 from thinc.api import Config
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
+from cpa.support.background import stop_if_cancelled
 from cpa.support.progress import stage
 from cpa.syntax.transformers.conversion import ATTENTION_PARTS, TensorReader, write_model
 from cpa.syntax.transformers.hub import TOKENIZER
@@ -151,6 +152,7 @@ def _tensor_reader(archive: zipfile.ZipFile) -> TensorReader:
         locations: dict[str, _TensorLocation] = _TensorIndexUnpickler(file).load()
 
     def read_tensor(bert_name: str) -> np.ndarray:
+        stop_if_cancelled()
         name = bert_name
         for old, new in _FROM_BERT_NAMES:
             name = re.sub(old, new, name)
