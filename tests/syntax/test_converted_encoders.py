@@ -54,6 +54,15 @@ def test_the_lines_beside_it_change_a_vector_only_by_rounding():
     assert np.linalg.norm(together - alone) < 0.2 * np.linalg.norm(together - together.mean(axis=0))
 
 
+def test_the_number_of_threads_changes_no_vector():
+    requests = [request(line.text, line.start, line.node) for line in example_lines(100)]
+    one, three = (
+        cpa.Encoder(SMALL_ENCODER, threads=threads, cached=False).encode(requests)
+        for threads in (1, 3)
+    )
+    assert np.array_equal(one, three)
+
+
 def test_a_words_vector_follows_its_context():
     encoder = cpa.Encoder(SMALL_ENCODER, cached=False)
     firm, shop, race = (

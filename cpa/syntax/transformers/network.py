@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import os
+import sys
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
+from cpa.support.background import stop_if_cancelled
 from cpa.support.errors import CpaError
 from cpa.syntax.transformers.hub import TOKENIZER
 
-# A batch this small keeps a layer's intermediate arrays in the processor's cache.
-_PIECES_A_THREAD = 288
+# The pieces in a batch. With more, a layer's intermediate arrays leave the processor's cache.
+_PIECES_ON_A_CORE = 384
 _PIECES_ON_A_GPU = 8192
+_BATCHES_A_THREAD = 2  # that are handed out ahead, so that no thread waits for its next
+_REUSED_MEGABYTES = 256  # at most, of intermediate arrays; new memory has to be cleared first
 # These are never freed, since that would wait for threads which a forked process lacks.
 _models_from_before_fork: list[object] = []
 
@@ -36,10 +41,11 @@ class Network:
 
         self.folder = folder
         self._device = device
-        self._threads = threads or _default_threads()
         if device == "cpu":
-            self._pieces_in_a_batch = _PIECES_A_THREAD * self._threads
+            self._threads = threads or default_threads()
+            self._pieces_in_a_batch = _PIECES_ON_A_CORE
         else:
+            self._threads = 1
             self._pieces_in_a_batch = _PIECES_ON_A_GPU
         self._load()
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
@@ -57,54 +63,50 @@ class Network:
     def states(self, inputs: Sequence[list[int]]) -> Iterator[tuple[int, np.ndarray]]:
         """Each input's index, with a vector for each of its pieces.
 
-        The shortest inputs come first, since a batch of like lengths needs little padding.
+        The shortest inputs come first. Each thread runs whole batches, which is faster than sharing
+        one, and gives the same vectors however many threads there are.
         """
-        shortest_first = sorted(range(len(inputs)), key=lambda index: len(inputs[index]))
-        batch: list[int] = []
-        for index in shortest_first:
-            padded_pieces = (len(batch) + 1) * len(inputs[index])
-            if batch and padded_pieces > self._pieces_in_a_batch:
-                yield from self._run_batch(inputs, batch)
-                batch = []
-            batch.append(index)
-        if batch:
-            yield from self._run_batch(inputs, batch)
+        if self._loaded_in_process != os.getpid():  # the model's threads do not survive a fork
+            _models_from_before_fork.append(self._model)
+            self._load()
+        pending: deque[Future[list[tuple[int, np.ndarray]]]] = deque()
+        with ThreadPoolExecutor(self._threads) as threads:
+            for batch in _batches(inputs, self._pieces_in_a_batch):
+                stop_if_cancelled()
+                pending.append(threads.submit(self._run_batch, inputs, batch))
+                if len(pending) == _BATCHES_A_THREAD * self._threads:
+                    yield from pending.popleft().result()
+            while pending:
+                yield from pending.popleft().result()
 
     def _run_batch(
         self, inputs: Sequence[list[int]], batch: list[int]
-    ) -> Iterator[tuple[int, np.ndarray]]:
+    ) -> list[tuple[int, np.ndarray]]:
         """What `states` gives, for the inputs whose indices are in `batch`."""
         from ctranslate2 import DataType, Device
 
-        if self._loaded_in_process != os.getpid():
-            self._reload_after_fork()
         try:
             output = self._model.forward_batch([inputs[index] for index in batch])
         except RuntimeError as error:
             raise self._explained(error) from None
         padded = np.array(output.last_hidden_state.to(DataType.float32).to_device(Device.cpu))
-        for index, states in zip(batch, padded, strict=True):
-            yield index, states[: len(inputs[index])]
+        return [(index, padded[row, : len(inputs[index])]) for row, index in enumerate(batch)]
 
     def _load(self) -> None:
+        _configure_ctranslate2()
         import ctranslate2
 
         try:
             self._model = ctranslate2.Encoder(
-                str(self.folder), self._device, compute_type="int8", intra_threads=self._threads
+                str(self.folder),
+                self._device,
+                compute_type="int8",
+                inter_threads=self._threads,
+                intra_threads=1,
             )
         except (RuntimeError, ValueError) as error:
             raise self._explained(error) from None
         self._loaded_in_process = os.getpid()
-
-    def _reload_after_fork(self) -> None:
-        """Load the model again, since its worker threads do not survive a fork.
-
-        Nor do the calling thread's OpenMP threads, so a new thread does the loading.
-        """
-        _models_from_before_fork.append(self._model)
-        with ThreadPoolExecutor(1) as new_thread:
-            new_thread.submit(self._load).result()
 
     def _explained(self, error: Exception) -> CpaError:
         """CTranslate2's error, with what to do about it."""
@@ -115,7 +117,29 @@ class Network:
         return CpaError(problem, fix)
 
 
-def _default_threads() -> int:
+def _batches(inputs: Sequence[list[int]], most_pieces: int) -> Iterator[list[int]]:
+    """The inputs' indices in batches of like lengths, which need little padding."""
+    batch: list[int] = []
+    for index in sorted(range(len(inputs)), key=lambda index: len(inputs[index])):
+        padded_pieces = (len(batch) + 1) * len(inputs[index])
+        if batch and padded_pieces > most_pieces:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def _configure_ctranslate2() -> None:
+    """Choose two settings that CTranslate2 takes only from the environment, unless the user has."""
+    os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", str(_REUSED_MEGABYTES))
+    # It uses AVX-512 only if told to. Processors before Ice Lake slow their clock for that.
+    instruction_sets = np.show_config("dicts")["SIMD Extensions"].get("found", [])
+    if sys.platform == "linux" and "AVX512_ICL" in instruction_sets:
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+
+
+def default_threads() -> int:
     """Every core, unless OMP_NUM_THREADS allows fewer, as it does in a pool's workers."""
     from loky import cpu_count
 
