@@ -13,6 +13,9 @@ from conftest import example_lines
 import cpa
 from cpa.support.defaults import FAST_PARSER
 from cpa.syntax.parsers import pipelines, trf_conversion
+from cpa.syntax.parsers.speedups.entities import FastEntityFinder
+from cpa.syntax.parsers.speedups.pipeline import FastPipeline
+from cpa.syntax.parsers.token_vectors import TokenVectors
 
 REFERENCE = Path(__file__).parent.parent / "reference"
 # What the stock model gives for ten sentences, and then for a text that needs several windows.
@@ -58,6 +61,34 @@ def test_the_lines_beside_it_change_an_accurate_tree_only_by_rounding():
     alone = [parser.parse([text])[0] for text in texts]
     same = [agreement(one, annotations(other)) for one, other in zip(together, alone, strict=True)]
     assert np.concatenate(same).mean() > 0.99
+
+
+@pytest.mark.slow
+def test_the_quick_entity_finder_gives_spacys_entities():
+    texts = [line.text for line in example_lines(60)]
+    texts += ["Paris", "To New  York\nCity. Mr John. Smith of the Bank of", STOCK[-1]["text"]]
+    name = cpa.Parser().name
+    network = Path(pipelines.locate(name)) / pipelines.NETWORK_FOLDER
+    fast = FastPipeline(pipelines.load(name, entities=True), TokenVectors(network, "cpu", 0))
+    assert "ner" in fast.speedups
+    docs = fast(texts)
+    # Tokens with each other's vectors make the search take its rarer actions.
+    vectors = np.concatenate([doc.tensor[doc.to_array("ENT_TYPE") > 0] for doc in docs])
+    random = np.random.default_rng(0)
+    for doc in list(docs):
+        docs.append(doc.copy())
+        docs[-1].tensor = random.choice(vectors, len(doc))
+
+    def entities(find):
+        for doc in docs:
+            doc.set_ents([], default="missing")
+        find(docs)
+        return [doc.to_array(["ENT_IOB", "ENT_TYPE"]).tolist() for doc in docs]
+
+    nlp = pipelines.load(name, entities=True)
+    assert entities(FastEntityFinder(nlp)) == entities(
+        lambda docs: list(nlp.get_pipe("ner").pipe(docs))
+    )
 
 
 @pytest.mark.slow
