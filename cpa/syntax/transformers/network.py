@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,7 +15,7 @@ from cpa.support.errors import CpaError
 from cpa.syntax.transformers.hub import TOKENIZER
 
 # The pieces in a batch. With more, a layer's intermediate arrays leave the processor's cache.
-_PIECES_ON_A_CORE = 384
+_PIECES_ON_A_CORE = 288
 _PIECES_ON_A_GPU = 8192
 _BATCHES_A_THREAD = 2  # that are handed out ahead, so that no thread waits for its next
 _REUSED_MEGABYTES = 256  # at most, of intermediate arrays; new memory has to be cleared first
@@ -93,7 +92,8 @@ class Network:
         return [(index, padded[row, : len(inputs[index])]) for row, index in enumerate(batch)]
 
     def _load(self) -> None:
-        _configure_ctranslate2()
+        # CTranslate2 takes this setting only from the environment.
+        os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", str(_REUSED_MEGABYTES))
         import ctranslate2
 
         try:
@@ -128,15 +128,6 @@ def _batches(inputs: Sequence[list[int]], most_pieces: int) -> Iterator[list[int
         batch.append(index)
     if batch:
         yield batch
-
-
-def _configure_ctranslate2() -> None:
-    """Choose two settings that CTranslate2 takes only from the environment, unless the user has."""
-    os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", str(_REUSED_MEGABYTES))
-    # It uses AVX-512 only if told to. Processors before Ice Lake slow their clock for that.
-    instruction_sets = np.show_config("dicts")["SIMD Extensions"].get("found", [])
-    if sys.platform == "linux" and "AVX512_ICL" in instruction_sets:
-        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
 
 
 def default_threads() -> int:
