@@ -16,6 +16,7 @@ from cpa.matching.matcher import Matcher
 from cpa.matching.reasons import reason_for
 from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
+from cpa.senses.encoder import using_vectors
 from cpa.support.defaults import DEFAULT_ENCODER
 from cpa.support.progress import log
 from cpa.workspace.files.models import model_in_use
@@ -94,18 +95,22 @@ def explain(
     line = _line_of(sentence, snapshot.verb)
     trained = _trained_model(snapshot, model)
     entry = _entry(snapshot, trained)
-    announce_downloads(snapshot.parser)
+    matcher = None
+    if entry:
+        matcher = matcher_for(snapshot, entry, encoder_named(encoder))
+    else:
+        announce_downloads(snapshot.parser)
     (clause,) = snapshot.parser.clauses([line])
 
     match = None
     reason = None
     patterns = []
-    if entry:
-        matcher = matcher_for(snapshot, entry, encoder_named(encoder))
-        (prepared,) = matcher.prepare([clause])
-        (match,) = matcher.match_prepared([prepared], _reference(snapshot, matcher, trained))
-        patterns = explain_match(matcher, prepared, match)
-        reason = reason_for(matcher, prepared, match)
+    if matcher:
+        with using_vectors(trained.entry_vectors if trained else {}):
+            (prepared,) = matcher.prepare([clause])
+            (match,) = matcher.match_prepared([prepared], _reference(snapshot, matcher, trained))
+            patterns = explain_match(matcher, prepared, match)
+            reason = reason_for(matcher, prepared, match)
 
     return Explanation(
         verb=snapshot.verb,

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -28,6 +30,7 @@ _STORED_AT_ONCE = 256  # so that an interrupted run keeps most of its work
 _LOADED_AT_ONCE = 2  # networks: one for lines and one for definitions
 
 _loaded_network = lru_cache(maxsize=_LOADED_AT_ONCE)(Network)
+_given_vectors: ContextVar[Mapping[str, bytes] | None] = ContextVar("given vectors", default=None)
 
 
 class EncodingRequest(NamedTuple):
@@ -151,22 +154,7 @@ class Encoder:
         Raises:
             CpaError: The model cannot be fetched or run on `device`, or the cache cannot be used.
         """
-        pinned = self.pinned()
-        store = Store("vectors")
-        setting = digest(pinned.name, pinned.revision, pinned.layer, WINDOW)
-        keys = {request: digest(setting, *request) for request in requests}
-        bytes_by_key = store.get(keys.values()) if self.cached else {}
-
-        missing = [request for request, key in keys.items() if key not in bytes_by_key]
-        if missing:
-            network = _loaded_network(pinned.converted(), self.device, self.threads)
-            encoded = track(_run_network(network, missing), "Encoding", len(missing))
-            for batch in batched(encoded, _STORED_AT_ONCE):
-                fresh = {keys[request]: vectors.tobytes() for request, vectors in batch}
-                bytes_by_key.update(fresh)
-                if self.cached:
-                    store.put(fresh)
-
+        keys, bytes_by_key = _keyed_vectors(self, requests)
         return [
             np.frombuffer(bytes_by_key[keys[request]], np.float16).reshape(len(request.spans), -1)
             for request in requests
@@ -187,6 +175,50 @@ class Encoder:
 
     def _converted_folder(self) -> Path:
         return cache_folder() / "encoders" / digest(self.name, self.revision, self.layer)
+
+
+def vectors_by_key(encoder: Encoder, requests: Sequence[EncodingRequest]) -> dict[str, bytes]:
+    """The vectors as the cache keeps them. A key covers the model, the text and the spans."""
+    keys, bytes_by_key = _keyed_vectors(encoder, requests)
+    return {key: bytes_by_key[key] for key in keys.values()}
+
+
+@contextmanager
+def using_vectors(vectors: Mapping[str, bytes]) -> Iterator[None]:
+    """Have every encoder inside the block look first among these, from `vectors_by_key`.
+
+    They may come from someone else's file, so they are never put into the cache.
+    """
+    token = _given_vectors.set(vectors)
+    try:
+        yield
+    finally:
+        _given_vectors.reset(token)
+
+
+def _keyed_vectors(
+    encoder: Encoder, requests: Sequence[EncodingRequest]
+) -> tuple[dict[EncodingRequest, str], dict[str, bytes]]:
+    """Each request's key, and each key's vectors: given, or cached, or else made now."""
+    pinned = encoder.pinned()
+    store = Store("vectors")
+    setting = digest(pinned.name, pinned.revision, pinned.layer, WINDOW)
+    keys = {request: digest(setting, *request) for request in requests}
+    given = _given_vectors.get() or {}
+    bytes_by_key = {key: given[key] for key in keys.values() if key in given}
+    if encoder.cached:
+        bytes_by_key |= store.get([key for key in keys.values() if key not in given])
+
+    missing = [request for request, key in keys.items() if key not in bytes_by_key]
+    if missing:
+        network = _loaded_network(pinned.converted(), encoder.device, encoder.threads)
+        encoded = track(_run_network(network, missing), "Encoding", len(missing))
+        for batch in batched(encoded, _STORED_AT_ONCE):
+            fresh = {keys[request]: vectors.tobytes() for request, vectors in batch}
+            bytes_by_key.update(fresh)
+            if encoder.cached:
+                store.put(fresh)
+    return keys, bytes_by_key
 
 
 class _NetworkInput(NamedTuple):

@@ -51,9 +51,14 @@ def encoders_with(encoder: Encoder | None) -> list[Encoder]:
     return [encoder]
 
 
+def definition_request(text: str) -> EncodingRequest:
+    """What the encoder for definitions is asked for: one vector, for the whole text."""
+    return EncodingRequest(text, ((0, len(text)),))
+
+
 def sentence_vectors(texts: Sequence[str], like: Encoder | None = None) -> np.ndarray:
     """A vector of length 1 for each whole text, from the encoder for definitions."""
-    requests = [EncodingRequest(text, ((0, len(text)),)) for text in texts]
+    requests = [definition_request(text) for text in texts]
     vectors = [rows[0] for rows in definition_encoder(like).encode(requests)]
     return unit(np.array(vectors, np.float32))
 
