@@ -1,4 +1,6 @@
-"""The accurate parser beside stock `en_core_web_trf`, which runs in an environment of its own.
+"""The accurate parser's speed, and the cost of the first runs, which parse and encode.
+
+The part `peer` runs stock `en_core_web_trf` in an environment of its own:
 
 python -m venv peer
 peer/bin/pip install torch "spacy>=3.8,<3.9" "spacy-curated-transformers<1"
@@ -13,10 +15,24 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
+from contextlib import chdir
+from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import cold_cache, command_cost, copy_rows, entry_file, lines_file, run_parts
+from common import (
+    Cost,
+    cold_cache,
+    command_cost,
+    compare_releases,
+    copy_rows,
+    entry_file,
+    lines_file,
+    run_parts,
+    scratch,
+)
 from threadpoolctl import threadpool_limits
 
 import cpa
@@ -26,6 +42,10 @@ from cpa.syntax.parsers.pipelines import PACKAGES, unpacked_pipeline
 
 EVERY = 12  # of the BNC sentences, one in so many
 FIRST_RUN_LINES = 250
+TRAINING_LINES = 200
+RUNS = 3
+# A verb with a large entry and one with a small one, each with a sentence to explain.
+VERBS = {"throw": "The embassy threw a banquet.", "abandon": "The crew abandoned the trawler."}
 # Stock spaCy pads each batch to its longest text, so it is also timed at its best: sorted by length.
 STOCK_PROGRAM = """
 import json, sys, time, spacy, torch
@@ -50,8 +70,8 @@ Token = tuple[str, int, str]  # a tag, a head and a label
 
 def parse_with_stock(python: str, texts: list[str]) -> tuple[dict[str, float], list[Token]]:
     """The stock model's seconds on one core, for each way of running it, and its tokens."""
-    with tempfile.TemporaryDirectory() as scratch:
-        package = Path(scratch) / "stock"
+    with tempfile.TemporaryDirectory() as folder:
+        package = Path(folder) / "stock"
         fetch(PACKAGES[ACCURATE_PARSER], package)
         command = python, "-c", STOCK_PROGRAM, unpacked_pipeline(package, ACCURATE_PARSER)
         one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
@@ -95,15 +115,71 @@ def peer(data: Path) -> None:
     print(f"the same tags {same_tags:.2%}, labelled arcs {same_arcs:.2%}")
 
 
+def _cold_cost(python: str, *arguments: object) -> Cost:
+    """The cost of a command with the models downloaded, and no tree or vector cached."""
+    with tempfile.TemporaryDirectory() as folder:
+        return command_cost(*arguments, python=python, **cold_cache(Path(folder, "cache")))
+
+
+def _median(costs: Iterable[Cost]) -> Cost:
+    return Cost(*np.median([astuple(cost) for cost in costs], axis=0).tolist())
+
+
+def _inputs(data: Path, verb: str, line_count: int) -> list[object]:
+    """The options that give a command the verb's entry, and its last lines."""
+    lines = scratch() / f"{verb}.tsv"
+    copy_rows(lines_file(data, verb), lines, -line_count)
+    return ["--entry", entry_file(data, verb), "--lines", lines]
+
+
 def first_run(data: Path) -> None:
-    """`cpa coverage` with the models downloaded, and no tree or vector cached."""
+    """A first `cpa coverage`, on every core. Each figure is the median of some runs."""
     cpa.download()
-    with tempfile.TemporaryDirectory() as scratch:
-        lines = Path(scratch, "lines.tsv")
-        copy_rows(lines_file(data, "throw"), lines, -FIRST_RUN_LINES)
-        inputs = "--entry", entry_file(data, "throw"), "--lines", lines
-        print(command_cost("coverage", "throw", *inputs, **cold_cache(Path(scratch, "cache"))))
+
+    def measure(verb: str, python: str) -> Cost:
+        inputs = _inputs(data, verb, FIRST_RUN_LINES)
+        return _median(_cold_cost(python, "coverage", verb, *inputs) for _ in range(RUNS))
+
+    for verb in VERBS:
+        compare_releases(f"{verb}, {FIRST_RUN_LINES} lines", partial(measure, verb))
+
+
+def explain(data: Path) -> None:
+    """`cpa explain` with nothing cached, and a model that the same release has trained."""
+    cpa.download()
+
+    def measure(verb: str, python: str) -> Cost:
+        inputs = _inputs(data, verb, TRAINING_LINES)
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            command_cost("train", verb, *inputs, "-o", "model.npz", python=python)
+            command = "explain", verb, VERBS[verb], *inputs, "--from", "model.npz"
+            return _median(_cold_cost(python, *command) for _ in range(RUNS))
+
+    for verb in VERBS:
+        compare_releases(verb, partial(measure, verb))
+
+
+def downloads(data: Path) -> None:
+    """The very first `cpa coverage`, which fetches its models, and what it leaves on the disk."""
+    inputs = _inputs(data, "throw", FIRST_RUN_LINES)
+
+    def measure(python: str) -> Cost:
+        with tempfile.TemporaryDirectory() as folder:
+            places = {name: Path(folder, name) for name in ("CPA_CACHE", "HF_HOME", "TMPDIR")}
+            for place in places.values():
+                place.mkdir()
+            environment = {name: str(place) for name, place in places.items()}
+            cost = command_cost("coverage", "throw", *inputs, python=python, **environment)
+            left = [f"{_megabytes_in(place):.0f} MB in {name}" for name, place in places.items()]
+        print("left:", ", ".join(left))
+        return cost
+
+    compare_releases("download, conversion and coverage", measure)
+
+
+def _megabytes_in(folder: Path) -> float:
+    return sum(path.lstat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {part.__name__: part for part in (peer, first_run)})
+    run_parts(__doc__, {part.__name__: part for part in (peer, first_run, explain, downloads)})
