@@ -22,7 +22,8 @@ from cpa.patterns.entries import build_entry
 from cpa.patterns.model import Entry, PatternText
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.semantics.words.verbs import verb_bases
-from cpa.senses.encoder import Encoder
+from cpa.senses.encoder import Encoder, using_vectors
+from cpa.senses.entry_vectors import vectors_as_arrays, vectors_from_arrays
 from cpa.support.arguments import checked
 from cpa.support.errors import CpaError
 from cpa.support.runtime import Runtime
@@ -85,6 +86,8 @@ class Model:
         reference: The lines among which the matcher finds a new line's neighbours. Only a context
             model with an entry has them.
         model_labelled: The labels that it also learnt from a language model, by the lines' keys.
+        entry_vectors: The vectors of the entry's made-up examples and definitions, which spare
+            the encoder that work on another machine.
     """
 
     verb: str
@@ -98,6 +101,7 @@ class Model:
     examples: list[dict[str, Any]] = field(default_factory=list)
     reference: Reference | None = None
     model_labelled: dict[str, str] = field(default_factory=dict)
+    entry_vectors: dict[str, bytes] = field(default_factory=dict, repr=False)
 
     @checked
     def predict(self, lines: Sequence[Line]) -> list[Prediction]:
@@ -146,7 +150,8 @@ class Model:
         """
         describer = ClauseDescriber(self.entry, self.lexicon, self.encoder)
         describer.reference_ = self.reference
-        return describer.transform(self.parser.clauses(lines))
+        with using_vectors(self.entry_vectors):
+            return describer.transform(self.parser.clauses(lines))
 
     def running_on(self, runtime: Runtime) -> Model:
         """A copy of this model whose parser and encoder run in another way.
@@ -202,6 +207,8 @@ def _to_archive(model: Model) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     if model.reference:
         reference_data, reference_arrays = model.reference.state()
         arrays |= add_prefix("reference", reference_arrays)
+    if model.entry_vectors:
+        arrays |= add_prefix("entry_vectors", vectors_as_arrays(model.entry_vectors))
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -267,4 +274,5 @@ def _from_archive(document: dict[str, Any], arrays: dict[str, np.ndarray]) -> Mo
         examples=document["examples"],
         reference=reference,
         model_labelled=document.get("model_labelled", {}),
+        entry_vectors=vectors_from_arrays(under_prefix("entry_vectors", arrays)),
     )

@@ -22,6 +22,7 @@ from cpa.classifiers.paper.steps import TraceStep
 from cpa.classifiers.training_data import TrainingData
 from cpa.corpus.lines import Line
 from cpa.semantics.lexicon import SemanticLexicon
+from cpa.senses.entry_vectors import entry_vectors
 from cpa.support.deferred import Deferred
 from cpa.syntax.parser import Parser
 
@@ -223,6 +224,7 @@ def _as_model(
 ) -> Model:
     describer = data.describer
     lexicon = describer.lexicon or SemanticLexicon()
+    patterns = describer.entry.patterns if describer.entry else ()
     return Model(
         verb=data.verb,
         name=data.options.model,
@@ -238,6 +240,7 @@ def _as_model(
         ],
         reference=describer.reference_,
         model_labelled={line.key: line.label for line in data.answered},
+        entry_vectors=entry_vectors(patterns, lexicon, describer.encoder),
     )
 
 

@@ -88,6 +88,8 @@ def main() -> None:
 
     collect_seldom()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or Typer scans every installed package
+    # An idle thread of NumPy's then spins for 2**16 cycles, not for a tenth of a second.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -55,21 +56,24 @@ class _ProgressBars:
 
     def __init__(self) -> None:
         self._display: Progress | None = None
+        self._lock = threading.RLock()  # stages may run in several threads
 
     @contextmanager
     def stage(self, description: str, total: float | None) -> Iterator[Advance]:
         """Show a bar for as long as the block runs."""
-        if self._display is None:
-            self._display = _new_display()
-        display = self._display
-        task = display.add_task(description, total=total)
-        display.start()
+        with self._lock:
+            if self._display is None:
+                self._display = _new_display()
+            display = self._display
+            task = display.add_task(description, total=total)
+            display.start()
         try:
             yield lambda amount: display.advance(task, amount)
         finally:
-            display.remove_task(task)
-            if not display.tasks:
-                display.stop()
+            with self._lock:
+                display.remove_task(task)
+                if not display.tasks:
+                    display.stop()
 
     def stop(self) -> None:
         """Clear any bar that is left, as one is when an error stops a stream."""

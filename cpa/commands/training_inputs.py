@@ -15,7 +15,7 @@ from cpa.classifiers.training_data import (
     require_trainable,
     usable_lines,
 )
-from cpa.commands.download import announce_downloads
+from cpa.commands.download import announce_downloads, fetch_side_by_side
 from cpa.commands.matchers import encoder_named, reference_lines
 from cpa.corpus.lines import Line
 from cpa.corpus.model_answer import ModelAnswer
@@ -124,11 +124,11 @@ def _encoder(options: TrainingOptions) -> Encoder | None:
 
 
 def _describer(snapshot: Snapshot, encoder: Encoder | None) -> ClauseDescriber:
-    """A describer of the verb's clauses, after a notice of what it will download."""
-    if snapshot.entry:
-        announce_downloads(snapshot.parser, *encoders_with(encoder))
-    else:
-        announce_downloads(snapshot.parser, encoder)
-    if encoder:
-        encoder.converted()  # so that a bad encoder fails before the parsing, not after
+    """A describer of the verb's clauses, once its models are announced and fetched."""
+    encoders = encoders_with(encoder)
+    if not snapshot.entry:
+        encoders = encoders[:1]  # only the matcher needs the one for definitions
+    announce_downloads(snapshot.parser, *encoders)
+    # Now, so that a bad encoder fails before the parsing. Records may need no parser.
+    fetch_side_by_side([] if snapshot.parser.own_trees else [snapshot.parser], encoders)
     return ClauseDescriber(snapshot.entry, snapshot.lexicon, encoder)

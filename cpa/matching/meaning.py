@@ -13,7 +13,7 @@ from cpa.patterns.model import Pattern
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder
 from cpa.senses.made_up_examples import made_up_examples
-from cpa.senses.paraphrases import plain_implicature, plain_wording
+from cpa.senses.paraphrases import definition_and_wording, plain_implicature
 from cpa.senses.space import sense_space
 from cpa.senses.usages import RoleRow, Usage, role_vectors
 from cpa.senses.wordnet_senses import start_rows, wordnet_senses
@@ -58,16 +58,8 @@ class PatternMeanings:
     ) -> None:
         encoder = replace(encoder, cached=True)  # these are no corpus text, and are asked for again
 
-        definitions = []
-        wordings = []
-        lacks_implicature = []
-        for pattern in patterns:
-            implicature = plain_implicature(pattern)
-            wording = f"{plain_wording(pattern)}: {implicature}".strip(": ")
-            # With no implicature, the wording has to say what the pattern means.
-            definitions.append(implicature or wording)
-            wordings.append(wording)
-            lacks_implicature.append(not implicature)
+        definitions, wordings = zip(*map(definition_and_wording, patterns), strict=True)
+        lacks_implicature = [not plain_implicature(pattern) for pattern in patterns]
         points = sense_space().definitions([*definitions, *wordings], encoder)
         self._implicatures = points[: len(patterns)]
         self._wordings = points[len(patterns) :]

@@ -63,6 +63,14 @@ def plain_wording(pattern: Pattern) -> str:
     return " ".join(" ".join(parts).split())
 
 
+def definition_and_wording(pattern: Pattern) -> tuple[str, str]:
+    """What the pattern means, and its wording followed by that."""
+    implicature = plain_implicature(pattern)
+    wording = f"{plain_wording(pattern)}: {implicature}".strip(": ")
+    # With no implicature, the wording has to say what the pattern means.
+    return implicature or wording, wording
+
+
 def _plain_slot(slot: Slot) -> str:
     prepositions = "/".join(slot.prepositions[:_MOST_PREPOSITIONS])
     alternatives = dict.fromkeys(_plain_option(option) for option in slot.options)

@@ -57,7 +57,7 @@ def wordnet_senses(verb: str, encoder: Encoder) -> WordNetSenses | None:
         return None
     encoder = replace(encoder, cached=True)  # these are no corpus text, and are asked for again
     space = sense_space()
-    requests_by_sense = [_example_requests(verb, gloss) for gloss in senses]
+    requests_by_sense = [example_requests(verb, gloss) for gloss in senses]
     encoded = encoder.encode([request for requests in requests_by_sense for request in requests])
     example_vectors = np.array([rows[0] for rows in encoded], np.float32)
     return WordNetSenses(
@@ -73,7 +73,7 @@ def start_rows(groups: Sequence[Sized]) -> np.ndarray:
     return np.cumsum([0, *map(len, groups[:-1])])
 
 
-def _example_requests(verb: str, gloss: Gloss) -> list[EncodingRequest]:
+def example_requests(verb: str, gloss: Gloss) -> list[EncodingRequest]:
     """Each example of a sense, followed by the definition, with the verb as the target."""
     requests = []
     for example in gloss.examples or [_minimal_example(gloss)]:

@@ -90,6 +90,8 @@ def load(name: str, entities: bool) -> Any:
     import spacy
 
     excluded = ["senter"] if entities else ["senter", "ner"]
+    if name == FAST_PARSER:  # these are the words of its vectors, which are found by hash alone
+        excluded.append("strings")
     try:
         return spacy.load(source, exclude=excluded)
     except (OSError, ValueError, ImportError) as error:

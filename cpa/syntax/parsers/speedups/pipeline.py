@@ -11,6 +11,7 @@ from thinc.api import NumpyOps
 
 from cpa.support.progress import log
 from cpa.syntax.parsers.speedups.attributes import ASSIGNED, CachedAttributes
+from cpa.syntax.parsers.speedups.entities import FastEntityFinder
 from cpa.syntax.parsers.speedups.token_rows import CACHED_TYPES
 
 Step = Callable[[list[Any]], object]  # annotates a batch of documents in place
@@ -51,6 +52,7 @@ class FastPipeline:
             self._try_speedup(FastTok2Vec, ["tok2vec"], expected)
             self._try_speedup(CompiledParser, ["parser"], expected)
         self._try_speedup(CachedAttributes, ["attribute_ruler", "lemmatizer"], expected)
+        self._try_speedup(FastEntityFinder, ["ner"], expected)
 
     def __call__(self, texts: Sequence[str]) -> list[Any]:
         """An annotated document for each text."""
