@@ -39,7 +39,7 @@ BLOCK_WEIGHTS = {
 }
 
 _LEAST_TUNING_LINES = 60
-MOST_TUNING_LINES = 800  # each trial of a weight costs an inversion
+MOST_TUNING_LINES = 400  # each trial costs an inversion, and twice as many gain a tenth of a point
 _TUNING_FACTOR = 3.0  # by which a block's weight is raised or lowered
 _LEAST_GAIN = 1.0  # in log likelihood, for a block's weight to move
 
