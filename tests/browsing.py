@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -20,6 +21,8 @@ SERIOUS = "serious", "critical"  # axe-core's two highest grades
 @pytest.fixture(scope="module")
 def browser():
     """The browser that CPA_BROWSER names, which must start; or else any that does, or a skip."""
+    if sys.platform == "win32" and "WINEPREFIX" in os.environ:
+        pytest.skip("Playwright's Node.js crashes under Wine")
     with sync_playwright() as playwright:
         if named := os.environ.get("CPA_BROWSER"):
             yield playwright.chromium.launch(executable_path=shutil.which(named) or named)
