@@ -7,7 +7,7 @@ import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from loky.backend import get_context
@@ -109,8 +109,11 @@ class BackgroundReports:
     def _listen(self) -> None:
         """Take the worker's messages until it ends, and then fail the queries that still wait."""
         with suppress(EOFError, OSError):
-            while True:
+            while self._connection in wait([self._connection, self._process.sentinel]):
                 self._take(self._connection.recv())
+            # On Windows the pipe stays open if the worker ends before it has taken its end. A message
+            # would then wait in it for ever, and keep the server from exiting.
+            self._connection.close()
         with self._lock:
             self._has_stopped = True
             self.activity = ""

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 
+import time
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,24 @@ from playwright.sync_api import expect
 from workbench.annotating import (
     LABELS,
     serve,  # noqa: F401
+    stored,
 )
 
 pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)></script><script>alert(2)</script>"
+
+
+def test_the_server_stores_a_label_and_its_worker_suggests_with_no_browser(serve):
+    with serve("throw", "--encoder", "none").client() as client:
+        lines = client.get("lines").json()["lines"]
+        seen = {"id": lines[0]["id"], "key": lines[0]["key"], "previous": ""}
+        client.post("mark", json={"column": "label", "lines": [seen], "value": "u"})
+        assert stored() == {"1": "u"}
+        while not (suggestions := client.get("reports/suggestions").json()):
+            assert client.get("status").json()["worker_error"] == ""
+            time.sleep(0.2)
+    assert len(suggestions["lines"]) == len(lines)
 
 
 def test_the_server_answers_only_its_own_page_in_which_text_stays_text(serve, open_page):
