@@ -148,7 +148,7 @@ def test_only_sentences_with_a_form_are_parsed_and_each_is_encoded_once(tagger, 
 
 def test_vectors_of_a_shared_sentence_are_each_targets_own():
     short = "He stirred it and threw a ball."
-    dense = f"He stirred it {'龘' * 150} and threw a ball."
+    dense = f"He stirred the soup with a long wooden spoon, read {'龘' * 150} and threw a ball."
     encoder = cpa.Encoder(cached=False)
     for text in (short, dense):
         lines = [cpa.make_line(*text.partition(word)) for word in ("stirred", "threw")]
