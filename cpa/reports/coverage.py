@@ -224,4 +224,6 @@ def _agreement_cell(agreement: AgreementSummary | None) -> str:
     cell = f"{percent(agreement.observed, 0)} of {agreement.lines}"
     if agreement.kappa is not None:
         cell += f", kappa {agreement.kappa:.2f}"
+    if agreement.annotators > 2:
+        cell += " (mean over pairs)"
     return cell

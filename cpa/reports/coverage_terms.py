@@ -19,7 +19,7 @@ CERTAINTIES = {
     Certainty.DOUBTFUL: "The program names the likeliest pattern, but is not sure.",
     Certainty.UNCOVERED: "The program finds it much likelier that no pattern fits than that one does.",
 }
-# The parts of a sentence that the concordance tags. Their letters are in style.css.
+# The parts of a sentence that these pages and the workbench tag. Their letters are in style.css.
 SLOTS = (
     "subject",
     "object",
@@ -76,7 +76,8 @@ WORK = {
     "Labelled": "How many of them a person has given a pattern, or marked as having none.",
     "Annotators agree": "Of the lines that two people labelled, the share to which they gave the "
     "same pattern. Kappa is that agreement less what chance would give: 0 is chance, and 1 is "
-    "perfect. A dash means that no line was labelled twice.",
+    "perfect. With more than two people, both are means over the pairs of them, in which a pair "
+    "counts by the lines that it shares. A dash means that no line was labelled twice.",
     "Findings": "The errors and warnings from an automatic check of the entry and its labels.",
     "Model": "Whether a classifier has been trained on the labels, to label new lines. It is out of "
     "date if its files have changed since, and unusable if it is damaged or patterns were "

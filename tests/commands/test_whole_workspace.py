@@ -47,6 +47,13 @@ def test_train_does_every_verb_and_goes_on_past_a_broken_one(workspace, model):
 
 
 @pytest.mark.slow
+def test_the_agreement_of_three_annotators_is_called_a_mean():
+    write_annotated_workspace()
+    write("labels/stir.cat.tsv", ANNS_LABELS)
+    assert work_row()["Annotators agree"] == "67% of 4, kappa 0.47 (mean over pairs)"
+
+
+@pytest.mark.slow
 def test_the_table_shows_labels_annotators_findings_and_the_model():
     write_annotated_workspace()
     assert list(work_row().values()) == ["stir", 4, 0, "50% of 4, kappa 0.20", "none", "none"]
