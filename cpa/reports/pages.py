@@ -26,7 +26,7 @@ def write_page(
 ) -> None:
     """Write a page with a title, the sentences of a summary, some plots and a report.
 
-    `variables` are for a template that extends `report.html`.
+    `variables` are for a template that extends `report.html` or `page.html`.
     """
     from jinja2 import Environment, FileSystemLoader  # slow to load, and only --html needs it
 
