@@ -57,6 +57,13 @@ def test_ice():
     assert sentences(content) == ["We bent it for Ann", "It won't bend", "The café bends rules."]
 
 
+def test_ice_keeps_the_words_of_headings_quotations_and_other_languages():
+    content = """<I><ICE-XX:W2C-001#1:1> <h> <bold> <smallcaps> Rules </smallcaps> bend </bold> </h>
+<ICE-XX:W2C-001#2:1> <p> They <ul> bent </ul> the <indig> lathi </indig> <foreign> en masse </foreign>
+and said <quote> sorry </quote> . <o> a photograph </o> </p></I>"""
+    assert sentences(content) == ["Rules bend", "They bent the lathi en masse and said sorry."]
+
+
 def test_ice_with_word_tags():
     content = "<$A>\n<ICE-XX:S1A-001#1:1:A>\nWe_PPIS2 all_DB bent_VVD <,> it_PPH1 back_RP again_RT <O> laughs </O>\n"
     assert sentences(content) == ["We all bent it back again"]
