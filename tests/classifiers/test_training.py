@@ -33,7 +33,8 @@ def test_the_default_model_end_to_end_in_an_empty_folder():
     assert Path("report.html").read_text().count("<svg") == 3
 
     write("new.txt", "The embassy threw a banquet.\nI threw out the old lamp.\n")
-    assert "models/throw.context.npz" in run_cpa("predict", "throw", "new.txt", "-o", "out.tsv").err
+    notices = run_cpa("predict", "throw", "new.txt", "-o", "out.tsv").err
+    assert str(Path("models/throw.context.npz")) in notices
     assert [row["predicted"] for row in rows_of("out.tsv")] == ["11", "6"]
 
     reasons = run_cpa("explain", "throw", "The embassy threw a banquet.", "--json").json["model"]
