@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from workbench.annotating import (
 )
 
 import cpa
+from cpa.workspace.labels.team import Progress
 
 pytestmark = pytest.mark.slow
 
@@ -86,3 +88,22 @@ def test_the_list_of_verbs_opens_any_and_the_page_follows_a_growing_sample(serve
     assert (stored(), tab.cursor) == ({"1": "u"}, "3")
     page.click("text=Verbs")
     expect(page.locator("#verbs tr").last).to_contain_text(f"11 of {LINES}")
+
+
+def test_one_of_2000_verbs_is_found_and_the_list_grows_on_request(shared_server, open_page):
+    _, server = shared_server
+    names = ["overthrow", *(f"throw-{number}" for number in range(1998)), "throw"]
+    verbs = [asdict(Progress(name, lines=10)) for name in names]
+    page = open_page(f"{server.address}&verb=")
+    page.route("**/api/verbs", lambda route: route.fulfill(json={"verbs": verbs}))
+    page.reload()
+    links = page.locator("#verbs a")
+    expect(page.locator("#verbs")).to_contain_text("the first 100 of 2,000 verbs")
+    page.get_by_role("button", name="Show more").press("Enter")
+    expect(links).to_have_count(200)
+    expect(links.nth(100)).to_be_focused()
+    page.get_by_role("searchbox").press_sequentially("throw")
+    expect(links).to_have_count(100)
+    assert links.all_inner_texts()[:2] == ["throw", "throw-0"]
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("throw")

@@ -1,10 +1,11 @@
 // The start of the page that lists the workspace's verbs.
 
 import { addressOf, call } from "./api.js";
-import { byId, h, render } from "./dom.js";
+import { button, byId, h, render } from "./dom.js";
 import { counted, formatCount, toTheMinute } from "./words.js";
 
 const COLUMNS_AFTER_VERB = 7;
+const ROWS_AT_A_TIME = 100; // thousands would hold up each key in the search box
 
 function countCell(count, ifNone = "") {
   return h("td.number", null, count > 0 ? formatCount(count) : ifNone);
@@ -41,22 +42,50 @@ function summary(verbs, annotator) {
   return annotator ? `${text} by ${annotator}` : text;
 }
 
-function drawTable(verbs) {
-  const sought = byId("search").value.trim().toLowerCase();
-  const matching = verbs.filter(({ verb }) => verb.includes(sought));
-  const noMatch = h("td.faint", { colSpan: 1 + COLUMNS_AFTER_VERB }, `No verb has “${sought}”.`);
-  render(byId("verbs"), matching.length > 0 ? matching.map(verbRow) : h("tr", null, noMatch));
+/** The verbs that have `sought` in them: first that verb itself, and then those that begin so. */
+function matching(verbs, sought) {
+  const rank = ({ verb }) => Number(verb !== sought) + Number(!verb.startsWith(sought));
+  return verbs.filter(({ verb }) => verb.includes(sought)).sort((a, b) => rank(a) - rank(b));
 }
 
-try {
-  const { verbs, annotator } = await call("verbs");
-  byId("summary").textContent = summary(verbs, annotator);
-  byId("search").oninput = () => drawTable(verbs);
-  byId("search").onkeydown = (event) => {
-    if (event.key === "Enter") byId("verbs").querySelector("a")?.click();
-  };
-  drawTable(verbs);
-} catch (error) {
-  byId("summary").textContent = error.message;
-  byId("summary").className = "problem";
+function wideRow(...contents) {
+  return h("tr", { key: " " }, h("td.faint", { colSpan: 1 + COLUMNS_AFTER_VERB }, contents));
 }
+
+function drawTable(verbs, mostRows = ROWS_AT_A_TIME) {
+  const sought = byId("search").value.trim().toLowerCase();
+  const found = matching(verbs, sought);
+  const showMore = () => {
+    drawTable(verbs, mostRows + ROWS_AT_A_TIME);
+    byId("verbs").rows[mostRows].querySelector("a")?.focus();
+  };
+  render(
+    byId("verbs"),
+    found.slice(0, mostRows).map(verbRow),
+    found.length === 0 && wideRow(`No verb has “${sought}”.`),
+    found.length > mostRows &&
+      wideRow(
+        `These are the first ${formatCount(mostRows)} of ${counted(found.length, "verb")}. `,
+        button("small", { onclick: showMore }, "Show more"),
+      ),
+  );
+}
+
+async function start() {
+  try {
+    const { verbs, annotator } = await call("verbs");
+    byId("summary").textContent = summary(verbs, annotator);
+    byId("search").oninput = () => drawTable(verbs);
+    drawTable(verbs);
+  } catch (error) {
+    byId("summary").textContent = error.message;
+    byId("summary").className = "problem";
+  }
+}
+
+const started = start();
+byId("search").onkeydown = async ({ key }) => {
+  if (key !== "Enter") return;
+  await started; // a verb may be typed while a large workspace is still being read
+  byId("verbs").querySelector("a")?.click();
+};
