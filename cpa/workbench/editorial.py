@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from cpa.checks.entries import subsumptions
+from cpa.corpus.line_names import line_name
 from cpa.good_examples.barred_words import BarredWords
 from cpa.reports.layout import counted
 from cpa.support.errors import CpaError
@@ -121,5 +122,6 @@ def replace_example(session: Session, action: ReplaceExampleAction) -> dict[str,
             problem = "the sentence of one of these lines has changed"
             raise CpaError(problem, "Keep the labels or label the line, and then try again.")
         change = set_values(snapshot, {action.old.id: REJECTED, action.new.id: PINNED}, EXAMPLE)
-        summary = f"replaced the example in line {action.old.id} with line {action.new.id}"
+        old, new = (line_name(session.lines_by_id[line.id]) for line in (action.old, action.new))
+        summary = f"replaced the example in line {old} with line {new}"
         return step_answer(session.commit(replace(change, summary=summary)))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from cpa.checks.entries import check_entry
+from cpa.corpus.line_names import line_name
 from cpa.patterns.entries import build_entry
 from cpa.patterns.model import PatternText
 from cpa.reports.layout import counted
@@ -275,7 +276,8 @@ def _require_same_wording(rows: Sequence[PatternText], seen: Wording) -> None:
 def _require_same_labels(session: Session, lines: Sequence[SeenLine]) -> None:
     for line in lines:
         if session.labels[line.id] != line.previous:
-            problem = f"the label of line {line.id} was changed elsewhere"
+            name = line_name(session.lines_by_id[line.id])
+            problem = f"the label of line {name} was changed elsewhere"
             raise CpaError(problem, "Nothing was saved; choose the lines again.")
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cpa.corpus.labels import clean_label, names_pattern
+from cpa.corpus.line_names import line_names
 from cpa.support.errors import CpaError, some
 from cpa.workbench.actions import MarkAction, Refusal, SeenLine
 from cpa.workbench.session import Session
@@ -43,10 +44,11 @@ def mark(session: Session, action: MarkAction) -> dict[str, Any]:
         changed_ids = _changed_sentences(snapshot, action)
         if changed_ids and action.column != LABEL:
             # It would go into a second row, or else unseen into the one that is set aside.
-            problem = f"the sentence of line {some(changed_ids)} has changed"
+            names = line_names(changed_ids, session.lines_by_id)
+            problem = f"the sentence of line {names} has changed"
             raise CpaError(problem, "Keep the labels or label the line, and then try again.")
         stored = _stored_values(snapshot, action)
-        _require_same_values(action, stored)
+        _require_same_values(session, action, stored)
 
         change = _change(snapshot, action, stored)
         step = None
@@ -87,9 +89,8 @@ def require_same_sentences(session: Session, lines: Sequence[SeenLine]) -> None:
     """Refuse an action unless each of its ids still stands for the sentence that the user saw."""
     changed = [line.id for line in lines if session.line_keys.get(line.id) != line.key]
     if changed:
-        raise Refusal(
-            f"The concordance has changed, and line {some(changed)} is no longer the same."
-        )
+        names = line_names(changed, session.lines_by_id)
+        raise Refusal(f"The concordance has changed, and line {names} is no longer the same.")
 
 
 def _require_same_pattern(session: Session, action: MarkAction) -> None:
@@ -133,7 +134,7 @@ def _stored_values(snapshot: Snapshot, action: MarkAction) -> dict[str, str]:
     return {line.id: labels.value(lines_by_id[line.id], action.column) for line in action.lines}
 
 
-def _require_same_values(action: MarkAction, stored: Mapping[str, str]) -> None:
+def _require_same_values(session: Session, action: MarkAction, stored: Mapping[str, str]) -> None:
     """Refuse to overwrite a value that the user has not seen."""
     conflicts = [
         line.id for line in action.lines if stored[line.id] not in (line.previous, action.value)
@@ -144,7 +145,7 @@ def _require_same_values(action: MarkAction, stored: Mapping[str, str]) -> None:
     quoted = some(f"'{value}'" if value else "nothing" for value in their_values)
     as_stored = [line.model_copy(update={"previous": stored[line.id]}) for line in action.lines]
     raise Refusal(
-        f"The {COLUMN_NAMES[action.column]} of line {some(conflicts)} "
+        f"The {COLUMN_NAMES[action.column]} of line {line_names(conflicts, session.lines_by_id)} "
         f"was changed elsewhere to {quoted}.",
         retry=action.model_copy(update={"lines": as_stored}),
         conflicts=conflicts,

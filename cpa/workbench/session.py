@@ -43,7 +43,7 @@ class Session:
 
     Attributes:
         blind: Whether suggestions and other people's work are hidden.
-        lines: The concordance's lines, with `lines_revision`.
+        lines: The concordance's lines, with `lines_by_id` and `lines_revision`.
         line_keys: The `Line.key` of each line, by id.
         entry: It has no patterns if the verb has no entry yet.
         described_entry: The patterns and the names of the types, as the page gets them.
@@ -204,6 +204,7 @@ class Session:
         self.lines = concordance.lines
         if snapshot.annotator != MAIN:  # an annotator starts with no labels
             self.lines = [replace(line, label="") for line in self.lines]
+        self.lines_by_id = {line.id: line for line in self.lines}
         self.line_keys = {line.id: line.key for line in self.lines}
         self.lines_revision = digest(*self.line_keys.items())
 

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from cpa.corpus.line_names import line_name, line_names
 from cpa.corpus.lines import Line
+from cpa.reports.coverage_terms import SLOTS
 from cpa.reports.json_data import json_data
 from cpa.support.cache import digest
-from cpa.support.errors import some
 from cpa.workbench.loss_watcher import revision_of
 from cpa.workbench.session import Session
 from cpa.workspace.changes.losses import Loss
@@ -68,8 +69,9 @@ def _described_losses(losses: Sequence[Loss], snapshot: Snapshot) -> dict[str, s
     sentences = []
     for (annotator, column), ids in line_ids.items():
         path = snapshot.workspace.labels_file(snapshot.verb, annotator)
+        names = line_names(ids, snapshot.required_concordance().by_id)
         sentences.append(
-            f"The {COLUMN_NAMES[column]} that was last saved for line {some(ids)} "
+            f"The {COLUMN_NAMES[column]} that was last saved for line {names} "
             f"is missing from {path.name}."
         )
     sentences.append("An older copy may have been saved over the file.")
@@ -86,6 +88,7 @@ def lines(session: Session) -> dict[str, Any]:
             "annotator": session.inputs.annotator or "",
             "blind": session.blind,
             "is_only_verb": bool(session.inputs.lines or session.inputs.entry),
+            "slots": SLOTS,
             "lines": [_described_line(session, line) for line in session.lines],
         }
 
@@ -96,6 +99,7 @@ def _described_line(session: Session, line: Line) -> dict[str, Any]:
     following = other_columns.pop("next", "")
     return {
         "id": line.id,
+        "name": line_name(line),
         "key": session.line_keys[line.id],
         "left": line.left,
         "node": line.node,

@@ -168,6 +168,11 @@ _REFRESH = """async () => {
 _SET_HIDDEN = """(value) => {
     Object.defineProperty(document, "hidden", { value, configurable: true });
 }"""
+# The page tells commands from text by the time between letters, which it reads from this clock.
+_LET_TIME_PASS = """() => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + 450;
+}"""
 _IDS = "(rows) => rows.map((row) => row.id)"
 _IDS_AND_LABELS = "(rows) => rows.map((row) => [row.id, row.querySelector('.label').textContent])"
 
@@ -231,10 +236,16 @@ class Tab:
         expect(self.find(f"#show-{show}")).to_have_attribute("aria-pressed", "true")
 
     def press(self, keys):
-        """Press some keys, which are named with spaces between them."""
+        """Press some keys, which are named with spaces between them. Each letter is meant."""
         for key in keys.split():
+            if len(key) == 1 and key.isalpha():
+                self.take_a_break()
             self.page.keyboard.press(key)
         self.settle()
+
+    def take_a_break(self):
+        """Make the next key no part of a word with the last."""
+        self.page.evaluate(_LET_TIME_PASS)
 
     def click(self, name, within="body", **options):
         """Click the first button that has this name."""

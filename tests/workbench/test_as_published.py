@@ -41,6 +41,7 @@ def test_examples_are_replaced_pinned_and_barred_and_are_what_is_published(new_t
     old = first_line(tab, "Replace")
     at_first = shown_examples(tab)
     assert at_first == published_examples(force=True)
+    expect(tab.find("dialog").get_by_role("button", name="Redo")).to_be_disabled()
 
     tab.click(f"Replace line {old}")
     new = first_line(tab, "Use")

@@ -4,9 +4,9 @@
 
 import pytest
 from browsing import browser, open_page  # noqa: F401
-from conftest import values
+from conftest import values, write
 from playwright.sync_api import expect
-from workbench.annotating import new_tab, shared_server, stored  # noqa: F401
+from workbench.annotating import Tab, new_tab, serve, shared_server, stored  # noqa: F401
 
 import cpa
 
@@ -81,6 +81,7 @@ def test_text_never_becomes_labels(new_tab):
     type_text = tab.page.keyboard.type
     type_text(" nsuch a fuss\n")  # with a line selected
     tab.press("Escape End u")
+    tab.take_a_break()
     type_text("nfaux 4\n")  # after the end of the list
     tab.press("Home ArrowDown")
     type_text("4.fnax\n")  # on a label that is written out
@@ -111,6 +112,46 @@ def test_what_the_first_letters_of_a_text_did_is_taken_back(new_tab):
         tab.press("Escape")
         assert (stored(), stored("example")) == ({"1": "u", "2": "x"}, {})
         tab.point(3)
+
+
+def test_a_word_that_is_all_commands_is_text_too(new_tab):
+    tab = new_tab(plain=True)
+    tab.page.evaluate("window.now = 0; void (performance.now = () => window.now)")
+    tab.press("u")
+    for word in ["us", "Up", "as", "an", "by", "be", "fun", "see", "sky", "cry", "a bus", "run"]:
+        tab.take_a_break()
+        tab.page.keyboard.type(f"{word}\n")
+        tab.says("The keys are paused", "#notices")
+        tab.says("Took back")
+        tab.press("Escape")
+        assert (stored(), stored("example"), stored("note")) == ({"1": "u"}, {}, {}), word
+        assert tab.cursor == "2", word
+
+
+def test_quick_keys_are_still_commands(new_tab):
+    tab = new_tab(plain=True)
+    tab.page.evaluate("window.now = 0; void (performance.now = () => window.now)")
+    for keys in ["uuxu", "xju", "3fx", "uzx", "bnodd\n"]:
+        tab.take_a_break()
+        tab.page.keyboard.type(keys)
+        tab.settle()
+    labels = ["u", "u", "x", "u", "x", None, "u", "3.f", "x", "x"]
+    assert [stored().get(str(line)) for line in range(1, 11)] == labels
+    assert (stored("example"), stored("note")) == ({"11": "reject"}, {"11": "odd"})
+
+
+def test_a_line_with_a_long_id_is_called_by_its_words(serve, open_page):
+    write(
+        "concordances/stir.tsv", "sentence\nLast night the cook <stirred> it with a long spoon.\n"
+    )
+    tab = Tab(open_page(serve("stir", "--encoder", "none").address), plain=True)
+    name = "line “…night the cook stirred it with a long…”"
+    tab.look_away()
+    write("labels/stir.tsv", f"id\tlabel\n{tab.cursor}\tx\n")
+    tab.press("u")
+    tab.says(f"The label of {name} was changed elsewhere", "#notices")
+    tab.click("Save anyway")
+    tab.says(f"Labelled {name} as u.")
 
 
 def test_undo_shows_its_line_after_an_update_and_a_first_pin_blocks_no_undo(new_tab):

@@ -17,7 +17,6 @@ pytestmark = pytest.mark.slow
 
 LINES = 8  # so few that the whole list is in sight, and its groups' ends are often met
 MOVES = 90
-BREAK_MS = 450  # before a text, or a key that was pressed just now would be its first letter
 COLUMNS = "label", "note", "example"
 TEXTS = "ask us", "fix 3.f", "x or u", "zap 12"  # every word of them is made of commands
 
@@ -150,7 +149,7 @@ class User:
         self.mean([self.line], text, "note")
 
     def write_without_a_box(self):
-        self.tab.page.wait_for_timeout(BREAK_MS)
+        self.tab.take_a_break()
         self.tab.page.keyboard.type(f"I {self.random.choice(TEXTS)}\n")
         self.tab.press("Escape")
 

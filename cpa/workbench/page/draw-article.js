@@ -11,6 +11,7 @@ import {
   writeBarredWords,
 } from "./article.js";
 import { button, h, spacer } from "./dom.js";
+import { summaryOfLatest } from "./history.js";
 import { exampleMarkOf } from "./lookups.js";
 import { closeDialog, state } from "./state.js";
 import { capitalised, counted, joinWithDots } from "./words.js";
@@ -50,8 +51,9 @@ function titleBar() {
     return button("small", { ariaPressed, onclick: () => setStatus(status) }, capitalised(status));
   };
   const reverseButton = (direction) => {
-    const title = state.status[direction]?.summary ?? "";
-    return button("", { title, onclick: () => reverseInArticle(direction) }, capitalised(direction));
+    const title = summaryOfLatest(direction);
+    const properties = { title, disabled: !title, onclick: () => reverseInArticle(direction) };
+    return button("", properties, capitalised(direction));
   };
   return h(
     "div.bar",
@@ -111,7 +113,7 @@ function sentenceRow({ line, barred_word: word, is_model_labelled: isAnswered },
 
 function markButton(line, mark, symbol, name) {
   const properties = {
-    ariaLabel: `${name} line ${line.id}`,
+    ariaLabel: `${name} line ${line.name}`,
     ariaPressed: String(exampleMarkOf(line) === mark),
     onclick: () => toggleMark(line, mark),
   };
@@ -122,7 +124,7 @@ function exampleView(sense, example) {
   const { line } = example;
   const isOpen = isReplacing(sense.number, line.id);
   const replacing = {
-    ariaLabel: `Replace line ${line.id}`,
+    ariaLabel: `Replace line ${line.name}`,
     ariaExpanded: String(isOpen),
     onclick: () => toggleReplacing(sense.number, line.id),
   };
@@ -159,7 +161,7 @@ function alternativesView({ alternatives }) {
   }
   return withLines(alternatives).map((example) => {
     const { line } = example;
-    const using = { ariaLabel: `Use line ${line.id}`, onclick: () => replaceWith(line) };
+    const using = { ariaLabel: `Use line ${line.name}`, onclick: () => replaceWith(line) };
     return sentenceRow(example, button("small", using, "Use"));
   });
 }

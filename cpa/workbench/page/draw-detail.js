@@ -150,7 +150,7 @@ function noteBox(line) {
     key: `note ${line.id}`,
     id: "note",
     value: noteTextOf(line),
-    placeholder: `Note on line ${line.id} (n)`,
+    placeholder: `Note on line ${line.name} (n)`,
     ariaLabel: "Note on this line",
     oninput: ({ target }) => writeNote(line, target.value),
     onblur: saveNotes,

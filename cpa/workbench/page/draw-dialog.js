@@ -24,17 +24,6 @@ const KEYS = [
 ];
 const MOUSE =
   "With the mouse, click a suggestion or a pattern. Ctrl and Shift select several lines.";
-const SLOTS = [
-  "subject",
-  "object",
-  "indirect object",
-  "complement",
-  "particle",
-  "prepositional phrase",
-  "adverbial",
-  "clause",
-  "modified noun",
-];
 const VIEW_BY_KIND = {
   question: questionView,
   history: historyView,
@@ -170,8 +159,9 @@ function suggestionHelp() {
 
 function slotHelp() {
   const sample = (name) => [h(`span.slot.${name.replace(" ", "-")}`, null, name), " "];
+  const slots = state.session.slots.map(sample);
   return [
     h("h3", null, "The parts of a line, with their tags"),
-    h("p.legend", null, SLOTS.map(sample), h("span.off", null, "departs from the pattern")),
+    h("p.legend", null, slots, h("span.off", null, "departs from the pattern")),
   ];
 }

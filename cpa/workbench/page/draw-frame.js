@@ -5,7 +5,7 @@ import { showArticle } from "./article.js";
 import { counts } from "./counts.js";
 import { button, byId, h, keyCap, render, spacer } from "./dom.js";
 import { GROUPINGS } from "./grouping.js";
-import { latestRefusal, showHistory } from "./history.js";
+import { showHistory, summaryOfLatest } from "./history.js";
 import { focusList, fromList } from "./input.js";
 import { press, showHelp } from "./keys.js";
 import { dismissedGaps, isForCurrentEntry, shownGaps } from "./lookups.js";
@@ -15,7 +15,6 @@ import { TABS, currentTab } from "./tabs.js";
 import { arrange, updateView } from "./view.js";
 import {
   capitalised,
-  changeInWords,
   counted,
   formatCount,
   joinWithDots,
@@ -100,8 +99,7 @@ function coverageView() {
 
 /** `direction` is "undo" or "redo". */
 function reverseButton(direction, key) {
-  const refusal = direction === "undo" ? latestRefusal() : null;
-  const summary = refusal ? changeInWords(refusal.action) : state.status[direction]?.summary;
+  const summary = summaryOfLatest(direction);
   const name = capitalised(direction);
   const properties = {
     id: direction,

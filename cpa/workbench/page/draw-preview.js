@@ -118,7 +118,7 @@ export function tickList(key, title, lines) {
   const isPartlyTicked = lines.some(isTicked) && !lines.every(isTicked);
   const boxForAll = checkbox(lines, { indeterminate: isPartlyTicked });
   const tickableLine = (line) =>
-    quotedLine(line, valueOf(line), checkbox([line], { ariaLabel: `Move line ${line.id}` }));
+    quotedLine(line, valueOf(line), checkbox([line], { ariaLabel: `Move line ${line.name}` }));
   return h(
     "div.ticks",
     { key },

@@ -87,7 +87,7 @@ function labelChip(line, label, classes, contents) {
   const source = classes.answered ? " (model-labelled)" : "";
   const properties = {
     tabIndex: -1,
-    ariaLabel: `Label line ${line.id} as ${label}${source}`,
+    ariaLabel: `Label line ${line.name} as ${label}${source}`,
     title: `${label}${source}: ${descriptionOf(label)}`,
     classes,
     onclick: () => {

@@ -19,10 +19,17 @@ export function noteStepsAtStart() {
 }
 
 /** The change that was not saved, if that is the last thing that this tab has done. */
-export function latestRefusal() {
+function latestRefusal() {
   const refusal = state.refusals.at(-1);
   const timeOfStep = state.ownSteps.get(state.status.undo?.number) ?? 0;
   return refusal?.time >= timeOfStep ? refusal : null;
+}
+
+/** What "undo" or "redo" would reverse, in words; empty if there is nothing. */
+export function summaryOfLatest(direction) {
+  const refusal = direction === "undo" ? latestRefusal() : null;
+  if (refusal) return changeInWords(refusal.action);
+  return state.status[direction]?.summary ?? "";
 }
 
 /** Reverses the latest action, and resolves to whether it did. `direction` is "undo" or "redo". */

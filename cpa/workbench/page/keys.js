@@ -1,8 +1,8 @@
 // What each key means in each mode of input.js.
 //
-// A stroke is `{ key, shiftKey, isControl, repeat }`. A function whose name ends in `Action` returns
-// what a stroke should do, as a function. It returns nothing if the stroke has no meaning there, and
-// the browser then handles it.
+// A stroke is `{ key, shiftKey, isControl, repeat, isText }`. A function whose name ends in `Action`
+// returns what a stroke should do, as a function. It returns nothing if the stroke has no meaning
+// there, and the browser then handles it.
 
 import { reverseInArticle } from "./article.js";
 import { byId } from "./dom.js";
@@ -65,7 +65,7 @@ export function onKey(event) {
   if (BROWSERS_KEYS.test(event.key)) return;
   const { key, shiftKey, repeat } = event;
   const stroke = { key, shiftKey, repeat, isControl: event.ctrlKey || event.metaKey };
-  noteKey(stroke, ["line", "typing", "held"].includes(mode()));
+  stroke.isText = noteKey(stroke, ["line", "typing", "held"].includes(mode()));
   const action = actionOf(stroke);
   if (action) {
     event.preventDefault();
@@ -189,6 +189,7 @@ function typingAction(stroke) {
 
 function lineAction(stroke) {
   if (stroke.isControl) return controlAction(stroke);
+  if (stroke.isText) return stopText;
   const key = nameOf(stroke);
   const isSoonAfterLabel = performance.now() - timeOfInstantLabel < HABITUAL_ENTER_MS;
   timeOfInstantLabel = -Infinity;

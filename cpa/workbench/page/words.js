@@ -1,5 +1,7 @@
 // Numbers and labels in words.
 
+import { state } from "./state.js";
+
 export const SUFFIXES = {
   a: "anomalous argument",
   c: "coercion",
@@ -42,9 +44,11 @@ export function leftOutAsFound(count) {
   return count > 0 ? `Leaves out ${counted(count, "line")} that a search found` : "";
 }
 
-/** One line by its id, as in "line 7", or several by their count, as in "3 lines". */
+/** One line by its name, as in "line 7", or several by their count, as in "3 lines". */
 export function linesInWords(lines) {
-  return lines.length === 1 ? `line ${lines[0].id}` : counted(lines.length, "line");
+  if (lines.length !== 1) return counted(lines.length, "line");
+  const [{ id }] = lines;
+  return `line ${state.linesById.get(id)?.name ?? id}`; // it may have left the concordance
 }
 
 /** What a `MarkAction` asks for, as in "the label 3 for line 7". */
