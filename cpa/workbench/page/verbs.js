@@ -75,7 +75,10 @@ async function start() {
   try {
     const { verbs, annotator } = await call("verbs");
     byId("summary").textContent = summary(verbs, annotator);
-    byId("search").oninput = () => drawTable(verbs);
+    byId("search").oninput = () => {
+      drawTable(verbs);
+      document.querySelector("main").scrollTop = 0; // where the best match is
+    };
     drawTable(verbs);
   } catch (error) {
     byId("summary").textContent = error.message;
