@@ -2,6 +2,7 @@
 
 import gzip
 import importlib.util
+import subprocess
 import sys
 from pathlib import Path
 
@@ -20,6 +21,17 @@ SENTENCES = (
     "The {} removed him from the club.",
     "The {} ejected them from the hall.",
 )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Skip a test on Windows at the point where it measures a process."""
+    try:
+        return (yield)
+    except subprocess.CalledProcessError as error:
+        if sys.platform == "win32" and "wait4" in str(error.stderr):
+            pytest.skip("the benchmarks measure a process with os.wait4, which Windows lacks")
+        raise
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 
 
 def run_benchmark(script, *arguments):
-    command = [sys.executable, BENCHMARKS / script, *arguments]
+    command = [sys.executable, "-Xutf8", BENCHMARKS / script, *arguments]
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stdout
