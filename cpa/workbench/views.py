@@ -65,7 +65,7 @@ def _described_losses(losses: Sequence[Loss], snapshot: Snapshot) -> dict[str, s
         return None
     line_ids = defaultdict(list)
     for loss in losses:
-        line_ids[loss.confirmed.annotator, loss.confirmed.column].append(loss.now.line_id)
+        line_ids[loss.confirmed.annotator, loss.confirmed.column].append(str(loss.now.line_id))
     sentences = []
     for (annotator, column), ids in line_ids.items():
         path = snapshot.workspace.labels_file(snapshot.verb, annotator)
