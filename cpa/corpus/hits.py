@@ -73,7 +73,7 @@ def split_at_mark(hit: Hit, verb: str | None = None) -> Hit:
     sentence = normalize("NFC", without_entities(hit.left))
     marks = _marks(sentence)
     if verb and form_finder(verb).search(sentence):  # then marks on other words do not count
-        marks = [mark for mark in marks if form_finder(verb).search(mark[0])]
+        marks = [mark for mark in marks if _singles_out(mark, verb)]
     if not marks:
         return replace(hit, left=sentence)
     mark = marks[0]
@@ -83,6 +83,12 @@ def split_at_mark(hit: Hit, verb: str | None = None) -> Hit:
 
 def _marks(text: str) -> list[re.Match[str]]:
     return [mark for mark in _MARK.finditer(text) if _marked_text(mark).lower() not in _TAG_NAMES]
+
+
+def _singles_out(mark: re.Match[str], verb: str) -> bool:
+    """Whether a mark shows which word is the target, as a bold passage with two forms does not."""
+    forms = form_finder(verb).findall(mark[0])
+    return len(forms) == 1 if mark[0].startswith(("<b>", "<strong>")) else bool(forms)
 
 
 def _marked_text(mark: re.Match[str]) -> str:

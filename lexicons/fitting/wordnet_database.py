@@ -28,7 +28,8 @@ def open_wordnet(source: Path) -> Iterator[WordNetCorpusReader]:
     It reads a temporary copy, since NLTK reads only below `nltk.data.path`, and wants a `lexnames`
     file that Debian lacks. Nothing here uses the names in that file.
     """
-    with tempfile.TemporaryDirectory() as scratch:
+    # NLTK never closes the files that it has read, so Windows refuses to remove them.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch) / "corpora" / "wordnet"
         shutil.copytree(source, folder)
         names = (f"{number:02}\tfile{number}\t0\n" for number in range(_LEXICOGRAPHER_FILES))

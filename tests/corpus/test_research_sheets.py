@@ -33,6 +33,12 @@ def test_a_column_of_lemmas_selects_the_rows(name, shape):
     assert read(rows) == [("1", "She <bent> the wire.")]
 
 
+@pytest.mark.parametrize(("column", "cell"), [("word", "bent"), ("verb_idx", "5")])
+def test_a_bold_sentence_does_not_overrule_the_column_that_names_its_target(column, cell):
+    rows = [("sentence", column), ("<b>A bend came , they bent it .</b>", cell)]
+    assert read(rows) == [("", "A bend came, they <bent> it.")]
+
+
 def test_the_verbs_rows_may_come_after_many_others():
     header, other, wanted, _ = of_verbs("bend", "fold")
     assert read([header, *[(other[0], "We fold it.", "2")] * 500, wanted]) == [

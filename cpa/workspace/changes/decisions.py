@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from cpa.corpus.lines import Line
 from cpa.workspace.changes.change import CellEdit, Change
-from cpa.workspace.changes.labelling import line_edits
+from cpa.workspace.changes.labelling import line_edits, lines_in_words
 from cpa.workspace.changes.sheet_numbers import NUMBERING
 from cpa.workspace.files.label_file import DECIDED_IN, LABEL
 from cpa.workspace.keys import NumberedKey, numbered_keys
@@ -24,8 +24,7 @@ def decide(snapshot: Snapshot, labels: Mapping[str, str], decided_in: str) -> Ch
 
     A label may be the one that the line has already. `decided_in` is `REVIEW` or `ADJUDICATION`.
     """
-    lines = f"line {next(iter(labels))}" if len(labels) == 1 else f"{len(labels)} lines"
-    summary = f"{_VERBS[decided_in]} {lines}"
+    summary = f"{_VERBS[decided_in]} {lines_in_words(snapshot, labels)}"
     distinct = set(labels.values())
     if len(distinct) == 1:
         summary += f" as {distinct.pop()}"

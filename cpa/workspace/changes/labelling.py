@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from cpa.corpus.labels import clean_label
+from cpa.corpus.line_names import line_names
 from cpa.support.errors import some
 from cpa.workspace.changes.change import CellEdit, Change
 from cpa.workspace.files.label_file import EXAMPLE, LABEL
@@ -18,7 +19,7 @@ def set_values(snapshot: Snapshot, values: Mapping[str, str], column: str = LABE
     if column == LABEL:
         values = {line_id: clean_label(label) for line_id, label in values.items()}
     edits = line_edits(snapshot, snapshot.annotator, values, column)
-    return Change(_summary(values, column), edits=edits)
+    return Change(_summary(lines_in_words(snapshot, values), values, column), edits=edits)
 
 
 def line_edits(
@@ -36,8 +37,14 @@ def line_edits(
     )
 
 
-def _summary(values: Mapping[str, str], column: str) -> str:
-    lines = f"line {next(iter(values))}" if len(values) == 1 else f"{len(values)} lines"
+def lines_in_words(snapshot: Snapshot, ids: Collection[str]) -> str:
+    """One line by its name, or several by their count, for a step's summary."""
+    if len(ids) != 1:
+        return f"{len(ids)} lines"
+    return f"line {line_names(ids, snapshot.required_concordance().by_id)}"
+
+
+def _summary(lines: str, values: Mapping[str, str], column: str) -> str:
     if column == EXAMPLE and set(values.values()) == {PINNED}:
         return f"pinned {lines} for the examples"
     if column == EXAMPLE and set(values.values()) == {REJECTED}:

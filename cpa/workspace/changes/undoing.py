@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import fields, replace
 from pathlib import Path
 
+from cpa.corpus.line_names import line_name
 from cpa.patterns.model import PatternText
 from cpa.support.errors import CpaError
 from cpa.workspace.changes.change import CellEdit, Change
@@ -199,9 +200,8 @@ def _opposite(snapshot: Snapshot, step: Step) -> Change:
 def _edit_back(finder: CellFinder, change: CellChange) -> CellEdit:
     now = finder.find(change)
     if now.target is None or not finder.mean_the_same(now.value, change.after):
-        raise Conflict(
-            f"the {change.column} of line {change.id} has been changed since", _LEFT_ALONE
-        )
+        name = line_name(change.line) if change.line else change.id
+        raise Conflict(f"the {change.column} of line {name} has been changed since", _LEFT_ALONE)
     text, given_as = change.before
     is_unrecorded = bool(text) and not given_as  # as in a step of release 0.2.0
     return CellEdit(

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from cpa.corpus.line_names import line_names
 from cpa.corpus.lines import Line, label_like_column
 from cpa.patterns.model import Problem
 from cpa.support.errors import some
@@ -136,9 +137,9 @@ def questions_for_page(snapshot: Snapshot) -> list[str]:
             for (path, doubt), labels in groups.items()
         ]
     if changed := reconcile(snapshot).current.join.changed:
-        ids = some(changed, _IDS_SHOWN)
+        names = line_names(changed, snapshot.required_concordance().by_id)
         return [
-            f"The sentence of line {ids} has changed, so its label, note and mark are set aside"
+            f"The sentence of line {names} has changed, so its label, note and mark are set aside"
         ]
     return []
 
