@@ -8,7 +8,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
@@ -147,11 +147,15 @@ def _run_in_parallel(
 
 
 def _on_one_thread(work: Callable[[T], Any], chunk: T) -> Any:
-    """A chunk's result. One BLAS thread keeps it the same however the work is spread."""
+    with one_blas_thread(), reporting(silent):
+        return work(chunk)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """A context in which BLAS has one thread, so that it rounds alike however work is spread."""
     import numpy  # noqa: F401  (the limit reaches only libraries that are loaded)
 
-    with _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"), reporting(silent):
-        return work(chunk)
+    return _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas")
 
 
 @lru_cache(maxsize=1)

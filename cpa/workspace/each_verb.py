@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import chdir, suppress
+from contextlib import chdir, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from multiprocessing import current_process
@@ -17,7 +17,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from cpa.support.cache import Store, digest, installation_key
 from cpa.support.errors import CpaError
-from cpa.support.parallel import Workers, batched, map_chunks
+from cpa.support.parallel import Workers, batched, map_chunks, one_blas_thread
 from cpa.support.progress import Notice, collecting_notices, log, stage
 from cpa.workspace.files.transaction import settle
 from cpa.workspace.folder import Workspace
@@ -129,7 +129,7 @@ def _in_folder(folder: str, work: Callable[[list[str]], T], verbs: list[str]) ->
 
 
 def _outcomes(job: VerbJob[Any], inputs: Inputs, verbs: list[str]) -> dict[str, _Outcome]:
-    with listing_once():
+    with listing_once(), one_blas_thread() if job.fetch_models else nullcontext():
         return {verb: _outcome(job, inputs, verb) for verb in verbs}
 
 

@@ -57,12 +57,13 @@ def test_each_jobs_command_and_call_write_the_same_files(commands, data, folder)
 
 
 def test_heavy_jobs(load_script, data, say_entry, capsys):
-    heavy = load_script("heavy", LINES=8, T1_LINES=6)
+    heavy = load_script("heavy", LINES=8, FEWER_LINES=(6,), T1_LINES=6)
     heavy.training(data)
+    heavy.growth(data)
     heavy.tables(data)
 
     names = re.findall(rf"(.*): {COST}\n", capsys.readouterr().out)
-    assert names == ["T1, noisy", "context, noisy", "frames tag", "convert"]
+    assert names == ["context, noisy", "context, 6 lines", "T1, noisy", "frames tag", "convert"]
     converted = rows_of(heavy.scratch() / "converted.tsv")
     assert [row["node"] for row in converted] == ["said"] * 8
     assert {row["label"] for row in converted} == {"1", "2"}
@@ -121,8 +122,17 @@ def test_a_step_of_selection_picks_the_same_column_as_scikit_learn(load_script):
 
 
 def test_the_accurate_parser_and_a_first_run(load_script, data, capsys):
-    parsing = load_script("parsing", FIRST_RUN_LINES=3)
+    parsing = load_script("parsing", FIRST_RUN_LINES=3, RUNS=1, VERBS={"throw": "We threw it."})
     _, tokens = parsing.parse_with_ours(["She slept."])
     assert tokens == [("PRP", 1, "nsubj"), ("VBD", 1, "ROOT"), (".", 1, "punct")]
     parsing.first_run(data)
-    assert re.fullmatch(rf"{COST}\n", capsys.readouterr().out)
+    assert re.fullmatch(rf"throw, 3 lines: {COST}\n", capsys.readouterr().out)
+
+
+def test_the_jobs_for_a_whole_workspace(load_script, data, capsys):
+    workspaces = load_script("workspaces", SIZES=(2,), CHECKED_VERBS=2)
+    assert cpa.check_workspace(cpa.Inputs(workspaces.small_verbs(3))).passed
+    workspaces.growth(data)
+    workspaces.checking(data)
+    jobs = re.findall(rf"(.*), 2 verbs: {COST}", capsys.readouterr().out)
+    assert jobs == ["list", "check", "coverage", "publish", "train", "check"]

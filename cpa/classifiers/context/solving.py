@@ -9,13 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
 from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
 from scipy.linalg import blas, lapack
-from threadpoolctl import ThreadpoolController
+
+from cpa.support.parallel import one_blas_thread
 
 Array = np.ndarray
 
@@ -32,14 +32,8 @@ def blas_threads_for(line_count: int) -> AbstractContextManager[object]:
     On small arrays more threads gain little, and on a busy machine they wait for each other.
     """
     if line_count < _LINES_FOR_THREADS:
-        return _thread_pools().limit(limits=1, user_api="blas")
+        return one_blas_thread()
     return nullcontext()
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Found once, since the search goes through every library that is loaded."""
-    return ThreadpoolController()
 
 
 def training_likeness(blocks: Sequence[Any], weights: Array) -> Array:

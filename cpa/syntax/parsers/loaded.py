@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from cpa.support.parallel import one_blas_thread
 from cpa.syntax.parsers import pipelines
 from cpa.syntax.parsers.schemes import tree_reader
 from cpa.syntax.tree import Tree
@@ -21,8 +22,6 @@ class LoadedPipeline:
 
     def __init__(self, name: str, *, entities: bool, device: str, threads: int) -> None:
         # These are slow to import, and a command whose trees are all cached never needs them.
-        from threadpoolctl import ThreadpoolController
-
         from cpa.syntax.parsers.speedups.pipeline import FastPipeline
         from cpa.syntax.parsers.token_vectors import TokenVectors
 
@@ -31,14 +30,13 @@ class LoadedPipeline:
         network = Path(pipelines.locate(name)) / pipelines.NETWORK_FOLDER
         token_vectors = TokenVectors(network, device, threads) if network.is_dir() else None
         self._annotate = FastPipeline(nlp, token_vectors)
-        self._thread_pools = ThreadpoolController()
         self._strings = nlp.vocab.strings
         self._max_strings = len(self._strings) + _NEW_STRINGS_BEFORE_RELOAD
 
     def parse(self, texts: Sequence[str]) -> list[Tree]:
         """The tree of each text."""
         # spaCy's matrices are too small to share out, and the transformers need the cores.
-        with self._thread_pools.limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             docs = self._annotate([text.translate(_STRAIGHT_APOSTROPHES) for text in texts])
         return [self._tree_of(doc) for doc in docs]
 
