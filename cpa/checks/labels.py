@@ -22,11 +22,13 @@ _NOT_A_LABEL = re.compile(
 )
 
 
-def check_labels(lines: Sequence[Line], entry: Entry | None, path: str) -> list[Problem]:
-    """The errors in the labels of the lines, which were read from the file `path`."""
+def check_labels(
+    lines: Sequence[Line], entry: Entry | None, path: str, labels_path: str
+) -> list[Problem]:
+    """The errors in the labels of the lines, which were read from a concordance and a label file."""
     problems: list[Problem] = []
     if entry:
-        problems += _labels_without_pattern(lines, entry, path)
+        problems += _labels_without_pattern(lines, entry, path, labels_path)
     problems += _conflicting_labels(lines, path)
     return problems
 
@@ -67,7 +69,9 @@ def doubtful_labels(
             )
 
 
-def _labels_without_pattern(lines: Sequence[Line], entry: Entry, path: str) -> Iterator[Problem]:
+def _labels_without_pattern(
+    lines: Sequence[Line], entry: Entry, path: str, labels_path: str
+) -> Iterator[Problem]:
     """An error for each label that names no pattern, placed at the first line that has it."""
     lines_by_label = defaultdict(list)
     for line in lines:
@@ -81,7 +85,7 @@ def _labels_without_pattern(lines: Sequence[Line], entry: Entry, path: str) -> I
             message=f"label {label} has no pattern in the entry (id {ids}). Add the pattern, or correct the label",
             pattern=label,
             text=first.marked(),
-            path=path if first.row else "labels/",  # a label from there has no row in this file
+            path=path if first.row else labels_path,  # a label from there has no row
             line=first.row,
         )
 

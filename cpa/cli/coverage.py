@@ -18,6 +18,7 @@ from cpa.cli.options import (
 )
 from cpa.cli.page_output import PageOutput
 from cpa.support.defaults import DEFAULT_ENCODER
+from cpa.support.errors import some
 
 if TYPE_CHECKING:
     from cpa.workspace.inputs import Inputs
@@ -52,17 +53,20 @@ def coverage(
         verb_coverage = cover(verb, inputs, by, encoder=encoder)
         page.write(coverage_page, verb_coverage)
         print_result(verb_coverage, lambda result: coverage_report(result, details), as_json)
-        shares = [verb_coverage.covered]
+        coverages = [verb_coverage]
     else:
         workspace = cover_workspace(inputs, by, encoder=encoder)
         page.write(workspace_page, workspace)
         print_result(workspace, workspace_report, as_json)
-        shares = [verb_coverage.covered for verb_coverage in workspace.verbs]
-        if workspace.skipped:  # a verb that could not be measured counts as not covered at all
-            shares.append(0.0)
-    if fail_under and None in shares:
+        coverages = workspace.verbs
+        if fail_under and workspace.skipped:
+            print_notice(f"Coverage is unknown for {some(workspace.skipped)}, as the report says.")
+            raise Exit(1)
+    if not fail_under:
+        return
+    if any(each.covered is None for each in coverages):
         print_notice("Coverage is unknown where a search found every line. Add a random sample.")
         raise Exit(1)
-    if fail_under and any(share is not None and share < fail_under for share in shares):
-        print_notice(f"Coverage is under {fail_under:.1%}.")
+    if too_low := [each.verb for each in coverages if (each.covered or 0) < fail_under]:
+        print_notice(f"Coverage is under {fail_under:.1%} for {some(too_low)}.")
         raise Exit(1)

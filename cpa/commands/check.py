@@ -171,7 +171,9 @@ def _check_snapshot(snapshot: Snapshot, cross_validate: bool) -> Findings:
     if snapshot.concordance:
         lines = reconcile(snapshot).lines
         path = str(snapshot.concordance.path)
-        problems += check_labels(lines, entry, path)
+        problems += check_labels(
+            lines, entry, path, str(snapshot.label_files[snapshot.annotator].path)
+        )
         problems += unknown_marks(snapshot)
         problems += doubtful_labels(lines, _held_out_predictions(snapshot, cross_validate), path)
     problems += unused_files(snapshot.workspace, snapshot.verb)
@@ -205,8 +207,14 @@ def _held_out_predictions(snapshot: Snapshot, cross_validate: bool) -> dict[str,
         model = train(snapshot.verb, snapshot.inputs, save=False).trained
     elif path := model_in_use(snapshot.workspace, snapshot.verb):
         from cpa.classifiers.model import load_model
+        from cpa.commands.saved_models import require_same_numbers
 
         model = load_model(path)
+        try:
+            require_same_numbers(snapshot, model, path)
+        except CpaError as error:
+            log.info(f"Doubtful labels are not looked for. {error}")
+            return {}
     else:
         return {}
     return {

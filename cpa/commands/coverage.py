@@ -194,7 +194,7 @@ def _why_unfinished(verb: str, inputs: Inputs) -> str:
     try:
         paths = VerbPaths.of(verb, inputs)
         if not paths.entry():
-            return f"it has no entry yet. `cpa suggest {paths.verb}` drafts one from its lines."
+            return "it has no entry yet. `cpa suggest` drafts one from its lines."
         if not paths.lines():
             return "it has no lines yet. Draw some with `cpa concordance`."
     except CpaError as error:

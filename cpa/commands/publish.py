@@ -186,7 +186,10 @@ def _for_all(job: VerbJob[T], verbs: Sequence[str], inputs: Inputs) -> list[T]:
     """A job's result for each verb. The first verb that fails stops the dictionary."""
     done, failed = for_each_verb(job, verbs, inputs)
     if failed:
-        raise next(iter(failed.values()))
+        first, *others = failed
+        if others:
+            log.warning(f"Besides '{first}', {some(others)} cannot be published: see `cpa check`.")
+        raise failed[first]
     return list(done.values())
 
 
@@ -241,12 +244,12 @@ def _publishable(verb: str, inputs: Inputs) -> Snapshot:
 def _warn_of_errors(snapshot: Snapshot, entry: Entry) -> None:
     problems = [
         *check_entry(entry, snapshot.lexicon.ontology),
-        *check_labels(reconcile(snapshot).lines, entry, path=""),
+        *check_labels(reconcile(snapshot).lines, entry, path="", labels_path=""),
     ]
     if errors := [problem.message for problem in problems if not problem.warning]:
         log.warning(
-            f"'{snapshot.verb}' is published, but has errors: {some(errors)}. "
-            f"See `cpa check {snapshot.verb}`."
+            f"'{snapshot.verb}' has errors that do not stop publishing, and that "
+            f"`cpa check {snapshot.verb}` explains: {some(errors)}"
         )
 
 

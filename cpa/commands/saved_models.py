@@ -36,9 +36,7 @@ def model_path(snapshot: Snapshot, given: Path | str | None) -> Path | None:
 def checked_model(snapshot: Snapshot, path: Path, announce: bool = True) -> Model:
     """The model at `path`, with a warning if it is out of date. One that would mislead is refused."""
     model = load_model(path)
-    if model.verb != snapshot.verb:
-        problem = f"the model is for '{model.verb}', not '{snapshot.verb}'"
-        raise CpaError(problem, "Name another.", path)
+    _require_same_verb(snapshot, model, path)
     if labels_in_doubt := doubts(snapshot):
         first = labels_in_doubt[0]
         raise CpaError(first.message, "Then train again.", first.path)
@@ -54,19 +52,31 @@ def checked_model(snapshot: Snapshot, path: Path, announce: bool = True) -> Mode
     return model
 
 
+def require_same_numbers(snapshot: Snapshot, model: Model, path: Path) -> None:
+    """Refuse a model whose labels would mislead: another verb's, or one from before a renumbering."""
+    _require_same_verb(snapshot, model, path)
+    if snapshot.entry and model.entry and not snapshot.paths.is_example:
+        if numbers := renumbered_patterns(model.entry, snapshot.entry):
+            problem = f"pattern numbers have changed since training ({some(numbers)})"
+            raise CpaError(problem, f"Run `cpa train {snapshot.verb}` again.", path)
+
+
+def _require_same_verb(snapshot: Snapshot, model: Model, path: Path) -> None:
+    if model.verb != snapshot.verb:
+        problem = f"the model is for '{model.verb}', not '{snapshot.verb}'"
+        raise CpaError(problem, f"Use another, or run `cpa train {snapshot.verb}`.", path)
+
+
 def model_changes(snapshot: Snapshot, model: Model, path: Path) -> list[str]:
     """What has changed in the verb's files and tools since the model at `path` was trained.
 
     Raises:
-        CpaError: If patterns were renumbered, since the model's labels would then mislead.
+        CpaError: As for `require_same_numbers`.
     """
+    require_same_numbers(snapshot, model, path)
     lexicon = snapshot.lexicon if snapshot.workspace.exists else None
     if snapshot.paths.is_example:  # the model need not come from the packaged files
         return changes_since_training(model, entry=None, lines=[], lexicon=lexicon)
-    if snapshot.entry and model.entry:
-        if numbers := renumbered_patterns(model.entry, snapshot.entry):
-            problem = f"pattern numbers have changed since training ({some(numbers)})"
-            raise CpaError(problem, f"Run `cpa train {snapshot.verb}` again.", path)
     lines = reconcile(snapshot).lines
     changes = changes_since_training(model, snapshot.entry, lines, lexicon)
     answers = {key: answer.label for key, answer in model_answers(snapshot).items()}

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cpa.reports.layout import Report, counted, shortened
-from cpa.support.errors import place
+from cpa.support.errors import place, some
 
 if TYPE_CHECKING:
     from cpa.commands.check import Findings, WorkspaceFindings
     from cpa.patterns.model import Problem
 
+_VERBS_NAMED = 30
 _INDENT = "    "
 # Of a long pattern, this many characters are quoted, of which this many lead up to the fault.
 _QUOTED_CHARACTERS = 74
@@ -26,7 +27,8 @@ def findings_report(findings: Findings) -> Report:
 
 def workspace_findings_report(findings: WorkspaceFindings) -> Report:
     """The problems of every verb, and how many there are."""
-    problems = [problem for verb in findings.verbs for problem in verb.problems]
+    # A fault in a file that all verbs share is among the findings of each.
+    problems = list(dict.fromkeys(problem for verb in findings.verbs for problem in verb.problems))
     verbs = counted(len(findings.verbs), "verb")
     note = dismissed_note(sum(verb.dismissed for verb in findings.verbs), "warning", "VERB")
     if not problems:
@@ -34,7 +36,7 @@ def workspace_findings_report(findings: WorkspaceFindings) -> Report:
     warnings = sum(1 for problem in problems if problem.warning)
     summary = f"{problem_counts(len(problems) - warnings, warnings)} in {verbs}."
     if failed := [verb.verb for verb in findings.verbs if not verb.passed]:
-        summary += f" Errors in: {', '.join(failed)}."
+        summary += f" Errors in: {some(failed, _VERBS_NAMED)}."
     return [*problems_report(problems), summary, *note]
 
 

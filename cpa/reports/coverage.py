@@ -14,6 +14,7 @@ from cpa.reports.layout import (
     between,
     counted,
     grid,
+    grouped_by_reason,
     percent,
     shortened,
     tally,
@@ -149,8 +150,7 @@ def _disagreements_table(
 
 def workspace_report(workspace: WorkspaceCoverage) -> Report:
     """Every verb's coverage and status, and why any verb was skipped."""
-    skipped = [f"Skipped {verb}: {reason}" for verb, reason in workspace.skipped.items()]
-    return [*workspace_tables(workspace), *skipped]
+    return [*workspace_tables(workspace), *grouped_by_reason("Skipped", workspace.skipped)]
 
 
 def workspace_tables(workspace: WorkspaceCoverage) -> Report:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -115,3 +116,15 @@ def with_implicature(pattern: str, implicature: str) -> str:
 def _is_number_or_empty(cell: object) -> bool:
     text = str(cell).lstrip("+-<>")
     return not text or (text[0].isdigit() and len(text) <= _LONGEST_NUMBER)
+
+
+def grouped_by_reason(heading: str, reasons: Mapping[str, str]) -> list[str]:
+    """A sentence for each different reason, with the verbs that have it: `Skipped mix: ...`."""
+    verbs_by_reason = defaultdict(list)
+    for verb, reason in reasons.items():
+        verbs_by_reason[reason].append(verb)
+    sentences = []
+    for reason, verbs in verbs_by_reason.items():
+        named = verbs[0] if len(verbs) == 1 else f"each of {', '.join(verbs)}"
+        sentences.append(f"{heading} {named}: {reason.removesuffix('.')}.")
+    return sentences

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cpa.reports.layout import Grid, Report, between, counted, grid, percent, with_implicature
+from cpa.reports.layout import (
+    Grid,
+    Report,
+    between,
+    counted,
+    grid,
+    grouped_by_reason,
+    percent,
+    with_implicature,
+)
 
 if TYPE_CHECKING:
     from cpa.classifiers.metrics import Acceptance
@@ -127,8 +136,8 @@ def workspace_training_report(workspace: WorkspaceTraining) -> Report:
     for result in workspace.verbs:
         if note := _unscored_note(result):
             report.append(f"{result.verb}. {note}.")
-    report += [f"Skipped {verb}: {reason}." for verb, reason in workspace.skipped.items()]
-    report += [f"Failed on {verb}: {error}" for verb, error in workspace.failed.items()]
+    report += grouped_by_reason("Skipped", workspace.skipped)
+    report += grouped_by_reason("Failed on", workspace.failed)
     return report
 
 

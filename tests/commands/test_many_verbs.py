@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from conftest import STIR_ENTRY, STIR_LINES, give, users_files, write
+from conftest import STIR_ENTRY, STIR_LINES, give, run_cpa, users_files, write
 
 import cpa
 from cpa.commands import check as check_command
@@ -119,7 +119,7 @@ def test_notices_are_given_again_with_a_kept_result(caplog):
     for _ in range(2):
         caplog.clear()
         cpa.publish("site")
-        assert "'stir' is published, but has errors" in caplog.text
+        assert "'stir' has errors that do not stop publishing" in caplog.text
 
 
 def test_the_folders_are_not_listed_for_each_verb(monkeypatch):
@@ -216,3 +216,55 @@ def test_the_pages_of_many_verbs_plot_only_the_worst(monkeypatch):
     page = Path("training.html").read_text("utf-8")
     assert "mix.context.npz" in page
     assert "stir: confusion matrix" in page and "mix: confusion matrix" not in page
+
+
+@pytest.mark.slow
+def test_a_model_from_before_a_renumbering_casts_no_doubt_on_labels():
+    rows = [f"1\tI <stir> {food}." for food in ("soup", "the tea", "a stew", "my coffee")]
+    rows += [f"2\tWe <stir> up {what}." for what in ("trouble", "a riot", "anger", "a fight")]
+    write("concordances/stir.tsv", "\n".join(["label\tsentence", *rows]))
+    write("entries/stir.txt", STIR_ENTRY)
+    cpa.train("stir")
+    cpa.swap_patterns("stir", "1", "2")
+    assert "doubtful-label" not in [problem.code for problem in cpa.check("stir").problems]
+
+
+@pytest.mark.slow
+def test_another_verbs_model_is_unusable():
+    write_verbs(["mix", "stir"])
+    shutil.copy(cpa.train("stir").saved, "models/mix.context.npz")
+    assert cpa.cover_workspace().status["mix"].model == "unusable"
+
+
+@pytest.mark.slow
+def test_a_fault_in_a_shared_file_is_reported_once():
+    write_verbs()
+    write("lexicons/nouns.tsv", "noun\ttype\nzorbo\tFooood\n")
+    for command in ("check", "coverage", "train"):
+        assert run_cpa(command).out.count("Fooood") == 1
+
+
+@pytest.mark.slow
+def test_a_verb_that_cannot_be_measured_is_named_as_the_failure():
+    write("entries/stir.txt", STIR_ENTRY)
+    run = run_cpa("coverage", "--fail-under", "0.1")
+    assert (run.code, run.err) == (1, "Coverage is unknown for stir, as the report says.\n")
+
+
+def test_every_verb_that_stops_the_dictionary_is_named(caplog):
+    for verb in ("mix", "pour", "stir"):
+        write(f"entries/{verb}.txt", "<<<<<<< ours\n=======\n>>>>>>> theirs\n")
+    with pytest.raises(cpa.CpaError, match=r"mix\.txt"):
+        cpa.publish("site")
+    assert "pour, stir cannot be published" in caplog.text
+
+
+def test_findings_name_their_files():
+    write_verbs(["stir"])
+    shutil.copy("concordances/stir.tsv", "concordances/stir (1).tsv")
+    write("labels/stir.tsv", "id\tlabel\nc\t9\n")
+    problems = cpa.check("stir").problems
+    assert {problem.code: Path(problem.path).as_posix() for problem in problems} == {
+        "label-without-pattern": "labels/stir.tsv",
+        "unused-file": "concordances/stir (1).tsv",
+    }

@@ -71,7 +71,7 @@ def test_the_list_of_verbs_opens_any_and_the_page_follows_a_growing_sample(serve
     write("labels/throw.bob.tsv", "id\tlabel\n1\t4\n")
     write("entries/hurl.tsv", "number\tpattern\n1\t[Human] hurl [Physical Object]\n")
     page = open_page(serve("--encoder", "none").address)
-    expect(page.locator("#verbs tr")).to_contain_text(["no lines for", "2 of 3", f"10 of {LINES}"])
+    expect(page.locator("#verbs tr")).to_contain_text(["no lines yet", "2 of 3", f"10 of {LINES}"])
     expect(page.locator("#verbs tr").last.locator("td")).to_contain_text(["ann 1, bob 1", "1"])
     assert accessibility_faults(page) == []
     page.keyboard.type("thr")

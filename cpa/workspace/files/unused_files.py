@@ -1,4 +1,4 @@
-"""Files in `entries/` and `labels/` that no command reads, so that none is ignored in silence."""
+"""A workspace's files that no command reads, so that none is ignored in silence."""
 
 from __future__ import annotations
 
@@ -57,6 +57,8 @@ def _unused_by_verb(
         *_unused_in(LABELS, labels, concordances.verbs | entries.verbs),
     ]
     by_verb = defaultdict(list)
+    for path, original in originals_of_copies(concordances.paths()).items():
+        by_verb[verb_of(original)].append(_UnusedFile(path, _Cause.COPY, original))
     for file, verbs in found:
         for verb in verbs:
             by_verb[verb].append(file)
@@ -105,6 +107,8 @@ def _advice(file: _UnusedFile, verb: str) -> str:
         return advice
     if file.cause is _Cause.ANNOTATORS_NAME:
         return f"Name it {verb}.NAME{suffix} for --annotator NAME"
+    if not file.path.exists():
+        return "It is a link to a file that is not there"
     if file.cause is _Cause.NOT_A_TABLE:
         suffix = ".tsv"
     return f"If it is for '{verb}', it must be {folder}/{verb}{suffix}"

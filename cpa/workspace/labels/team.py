@@ -84,7 +84,9 @@ def workspace_progress(inputs: Inputs, with_others: bool = True) -> list[Progres
 
 def _progress(verb: str, inputs: Inputs, with_others: bool) -> Progress:
     snapshot = read(verb, inputs)
-    concordance = snapshot.required_concordance()
+    concordance = snapshot.concordance
+    if concordance is None:
+        return Progress(verb, problem="It has no lines yet. Draw some with `cpa concordance`.")
     concordance.require_unique_ids()
     labels = reconcile(snapshot).current.values(LABEL)
     others = opinions(snapshot) if with_others else []
