@@ -82,11 +82,11 @@ from .commands.suggest import suggest as suggest
 from .commands.tag import TaggingSummary as TaggingSummary
 from .commands.tag import tag as tag
 from .commands.tagger import Tagger as Tagger
-from .commands.train import WorkspaceTraining as WorkspaceTraining
 from .commands.train import compare as compare
 from .commands.train import train as train
 from .commands.train import train_verbs as train_verbs
-from .commands.train import train_workspace as train_workspace
+from .commands.train_workspace import WorkspaceTraining as WorkspaceTraining
+from .commands.train_workspace import train_workspace as train_workspace
 from .commands.verbs import VerbOptions as VerbOptions
 from .commands.verbs import classify_verbs as classify_verbs
 from .commands.verbs import cluster_verbs as cluster_verbs

@@ -38,7 +38,7 @@ SUBJECTS = {
     "Annotators": "commands.agree commands.adopt agreement",
     "Asking a language model": "commands.ask commands.ask_drafts asking workspace.labels.model_answers",
     "Numbers and history": "commands.renumber commands.history commands.restore",
-    "Classifiers": "commands.train commands.predict commands.extract classifiers features",
+    "Classifiers": "commands.train commands.train_workspace commands.predict commands.extract classifiers features",
     "Publishing and tagging": "commands.status commands.publish commands.tag commands.tagger tagging",
     "Frames": "commands.frames frames",
     "Verb classes": "commands.verbs verb_classes",

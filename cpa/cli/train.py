@@ -95,7 +95,8 @@ def train(
 ) -> None:
     """Train a classifier, score it on held-out lines, and save it."""
     from cpa.commands.train import compare as compare_models
-    from cpa.commands.train import train_verbs, train_workspace
+    from cpa.commands.train import train_verbs
+    from cpa.commands.train_workspace import train_workspace
     from cpa.reports.train import training_report, workspace_training_report
     from cpa.reports.train_comparison import comparison_report
     from cpa.reports.train_pages import comparison_page, training_page

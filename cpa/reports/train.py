@@ -18,7 +18,7 @@ from cpa.reports.layout import (
 if TYPE_CHECKING:
     from cpa.classifiers.metrics import Acceptance
     from cpa.classifiers.training import TrainingResult
-    from cpa.commands.train import WorkspaceTraining
+    from cpa.commands.train_workspace import WorkspaceTraining
 
 _CONFUSIONS_SHOWN = 8
 _FULL_BAR = 40  # characters, for an accuracy of 100%
