@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -20,6 +20,7 @@ from cpa.support.errors import CpaError
 from cpa.support.parallel import Workers
 from cpa.support.progress import track
 from cpa.workspace.each_verb import VerbJob, VerbResults, for_each_verb
+from cpa.workspace.folder import MODELS
 from cpa.workspace.inputs import Inputs, workspace_of
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
@@ -70,17 +71,25 @@ def train_workspace(
     if test and not Path(test).is_dir():
         raise needs_test_folder().at(test)
     verbs = workspace_verbs(inputs)
-    job = VerbJob(description="Reading", work=partial(_why_not_yet), returns=str)
-    reasons, failed = for_each_verb(job, verbs, inputs)
-    ready = [verb for verb, reason in reasons.items() if not reason]
+    # A verb with a model was ready when that was trained, so it is read again only if it now fails.
+    trained_before = workspace_of(inputs).verbs(MODELS)
+    skipped = _unready(set(verbs).difference(trained_before), inputs)
+    ready = [verb for verb in verbs if verb not in skipped]
     train_ready = _train_together if options.reselect else _train_each
-    results, training_failed = train_ready(ready, inputs, options, test, curve)
-    failed |= training_failed
+    results, failed = train_ready(ready, inputs, options, test, curve)
+    skipped |= _unready(failed.keys() & trained_before, inputs)
     return WorkspaceTraining(
         verbs=list(results.values()),
-        skipped={verb: reason for verb, reason in reasons.items() if reason},
-        failed={verb: str(failed[verb]) for verb in sorted(failed)},
+        skipped=dict(sorted(skipped.items())),
+        failed={verb: str(error) for verb, error in failed.items() if verb not in skipped},
     )
+
+
+def _unready(verbs: Iterable[str], inputs: Inputs) -> dict[str, str]:
+    """What each of the verbs lacks, for those that can be read but not yet trained."""
+    job = VerbJob(description="Reading", work=partial(_why_not_yet), returns=str)
+    reasons = for_each_verb(job, sorted(verbs), inputs).done
+    return {verb: reason for verb, reason in reasons.items() if reason}
 
 
 def _train_each(

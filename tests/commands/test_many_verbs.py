@@ -199,6 +199,10 @@ def test_only_a_verb_whose_files_or_model_have_changed_is_trained_again():
     assert retrained == ["mix", "stir"]
     assert [len(result.trained.examples) for result in second.verbs] == [2, 2, 3]
 
+    edit_unseen("concordances/blend.tsv", "2.f", "1.f")
+    third = cpa.train_workspace()
+    assert (third.skipped, third.failed) == ({"blend": "all its labels are the same"}, {})
+
 
 @pytest.mark.slow
 def test_the_pages_of_many_verbs_plot_only_the_worst(monkeypatch):
