@@ -73,7 +73,7 @@ def parse_with_stock(python: str, texts: list[str]) -> tuple[dict[str, float], l
     with tempfile.TemporaryDirectory() as folder:
         package = Path(folder) / "stock"
         fetch(PACKAGES[ACCURATE_PARSER], package)
-        command = python, "-c", STOCK_PROGRAM, unpacked_pipeline(package, ACCURATE_PARSER)
+        command = python, "-P", "-c", STOCK_PROGRAM, unpacked_pipeline(package, ACCURATE_PARSER)
         one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
         printed = subprocess.check_output(command, input=json.dumps(texts).encode(), env=one_thread)
     seconds, tokens = json.loads(printed)
