@@ -18,6 +18,7 @@ from pathlib import Path
 
 import cpa
 from cpa.support.cache import cache_folder
+from cpa.support.resources import wordnet_table
 
 # The verbs that have an entry but played no part in fitting, each with its folder in the data.
 ENTRY_VERBS = {"throw": "throw", "abandon": "pdev", "answer": "pdev"}
@@ -80,6 +81,13 @@ def levin_sentences(data: Path, count: int) -> list[str]:
     """The first sentences of the corpus for the thesis's verbs."""
     with gzip.open(data / "levin/sentences.txt.gz", "rt", encoding="utf-8") as file:
         return [line.strip() for line in islice(file, count)]
+
+
+def verbs_by_frequency() -> list[str]:
+    """WordNet's verbs of one word, the commonest first. Each of its rows begins with a frequency."""
+    rows = wordnet_table("verbs")
+    verbs = [verb for verb in rows if verb.isalpha()]
+    return sorted(verbs, key=lambda verb: -int(rows[verb].split()[0]))
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from common import (
     cost_of,
     run_parts,
     scratch,
+    verbs_by_frequency,
 )
 from dictionary import ENTRY_LINES, copied_workspace
 
@@ -32,7 +33,6 @@ from cpa.io.downloads import fetch
 from cpa.io.model_files import open_model_file, write_model_file
 from cpa.semantics.words.lists import word_list
 from cpa.support.defaults import ACCURATE_PARSER
-from cpa.support.resources import wordnet_table
 from cpa.syntax.parsers.pipelines import PACKAGES, unpacked_pipeline
 
 TEXT_LINES = (400, 6_000)  # of Slate
@@ -145,10 +145,7 @@ def many_verbs(data: Path) -> None:
 
 
 def _commonest_verbs() -> list[str]:
-    """WordNet's commonest verbs. Each of its rows begins with the verb's frequency."""
-    rows = wordnet_table("verbs")
-    verbs = [verb for verb in rows if verb.isalpha() and verb not in word_list("auxiliaries")]
-    return sorted(verbs, key=lambda verb: -int(rows[verb].split()[0]))[:VERBS]
+    return [verb for verb in verbs_by_frequency() if verb not in word_list("auxiliaries")][:VERBS]
 
 
 def _large_workspace(data: Path, verbs: list[str]) -> Path:

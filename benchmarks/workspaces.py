@@ -12,10 +12,17 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from common import Cost, command_cost, compare_releases, cost_of, run_parts, scratch
+from common import (
+    Cost,
+    command_cost,
+    compare_releases,
+    cost_of,
+    run_parts,
+    scratch,
+    verbs_by_frequency,
+)
 
 from cpa.semantics.words.verbs import is_mostly_transitive, verb_bases
-from cpa.support.resources import wordnet_table
 
 SIZES = (250, 2000)
 CHECKED_VERBS = 1000
@@ -46,12 +53,10 @@ workspace_progress(cpa.Inputs(sys.argv[1]))
 
 def small_verbs(count: int) -> Path:
     """A new workspace of the commonest transitive verbs, each with `PATTERNS` and `LINES`."""
-    table = wordnet_table("verbs")
-    commonest_first = sorted(table, key=lambda verb: -int(table[verb].split("\t")[0]))
     verbs = [
         verb
-        for verb in commonest_first
-        if verb.isalpha() and is_mostly_transitive(verb) and verb_bases(verb) == (verb,)
+        for verb in verbs_by_frequency()
+        if is_mostly_transitive(verb) and verb_bases(verb) == (verb,)
     ]
     root = Path(tempfile.mkdtemp(dir=scratch()))
     for verb in verbs[:count]:

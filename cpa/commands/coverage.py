@@ -24,7 +24,7 @@ from cpa.support.progress import log
 from cpa.workspace.each_verb import VerbJob, for_each_verb
 from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.files.models import model_in_use
-from cpa.workspace.inputs import Inputs, VerbPaths, workspace_of
+from cpa.workspace.inputs import Inputs, VerbPaths, with_absolute_workspace
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.labels.team import lines_by_annotator
 from cpa.workspace.listings import listing_once
@@ -165,9 +165,11 @@ def cover_workspace(
     done, failed = for_each_verb(analysing(job, inputs, encoder), finished, inputs)
     reasons |= {verb: str(error) for verb, error in failed.items()}
 
-    wherever = replace(inputs, workspace=workspace_of(inputs).root.absolute())
+    later_inputs = with_absolute_workspace(inputs)
     coverages = [
-        replace(coverage, deferred_sample=Deferred(partial(_sample_of, verb, wherever, encoder)))
+        replace(
+            coverage, deferred_sample=Deferred(partial(_sample_of, verb, later_inputs, encoder))
+        )
         for verb, coverage in done.items()
     ]
     status_job = VerbJob(description="Checking", work=partial(_status), returns=VerbStatus)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -34,7 +34,7 @@ from cpa.tagging.batches import SentenceToTag, VerbTools
 from cpa.tagging.tags import most_slots, table_columns
 from cpa.tagging.verb_tagger import VerbTagger
 from cpa.workspace.files.models import model_in_use
-from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, MODELS, Workspace
+from cpa.workspace.folder import CONCORDANCES, ENTRIES, LABELS, MODELS
 from cpa.workspace.inputs import (
     Inputs,
     VerbPaths,
@@ -42,7 +42,7 @@ from cpa.workspace.inputs import (
     lexicon_of,
     workspace_of,
 )
-from cpa.workspace.listings import listing_once, verb_of
+from cpa.workspace.listings import listing_of, listing_once
 from cpa.workspace.snapshot import read_entry_alone, read_for_reference
 
 _TAGGERS_IN_MEMORY = 32  # each holds a model or a reference sample, of some megabytes
@@ -98,12 +98,12 @@ class TaggedVerbs:
         self.names = dict.fromkeys(self._paths)  # a set that keeps its order
 
         source = workspace if workspace.exists else example_workspace()
-        self._entry_files = _files_by_verb(source, ENTRIES)
-        self._line_files = _files_by_verb(source, CONCORDANCES)
-        self._model_files = _files_by_verb(workspace, MODELS)
-        self._label_files = _files_by_verb(workspace, LABELS)
+        self._entries = listing_of(source.root / ENTRIES)
+        self._concordances = listing_of(source.root / CONCORDANCES)
+        self._models = listing_of(workspace.root / MODELS)
+        self._labels = listing_of(workspace.root / LABELS)
         for verb, paths in self._paths.items():
-            if not (self._entry_files[verb] or self._model_files[verb]):
+            if not (self._entries.files(verb) or self._models.files(verb)):
                 raise paths.no_entry()
 
         self._lexicon = lexicon_of(workspace)
@@ -116,8 +116,8 @@ class TaggedVerbs:
     @property
     def sources(self) -> list[Path]:
         """The verbs' entries, models, concordances and labels."""
-        folders = self._entry_files, self._model_files, self._line_files, self._label_files
-        return [path for verb in self.names for files in folders for path in files[verb]]
+        folders = self._entries, self._models, self._concordances, self._labels
+        return [path for verb in self.names for folder in folders for path in folder.files(verb)]
 
     @cached_property
     def settings(self) -> str:
@@ -151,7 +151,7 @@ class TaggedVerbs:
         """
         keys = {}
         for verb in self.names:
-            files = self._entry_files[verb] or self._model_files[verb]
+            files = self._entries.files(verb) or self._models.files(verb)
             keys[verb] = digest(self._rules, *map(fingerprint, files))
         store = Store("slots")
         stored = store.get(keys.values())
@@ -202,9 +202,9 @@ class TaggedVerbs:
         models = []
         without_lines = []
         for verb in self.names:
-            if self._model_files[verb] and (file := model_in_use(self._workspace, verb)):
+            if self._models.files(verb) and (file := model_in_use(self._workspace, verb)):
                 models.append(f"{verb} ({file.stem.rpartition('.')[2]})")
-            elif not self._line_files[verb]:
+            elif not self._concordances.files(verb):
                 without_lines.append(verb)
         if models:
             log.info(f"Using the trained models of {some(models)}.")
@@ -215,13 +215,14 @@ class TaggedVerbs:
             )
 
     def _meet(self, verb: str) -> _MetVerb:
-        """Read a verb's entry and check its model, unless that has been done."""
+        """What is kept of a verb, which is read if this is the first time."""
         if verb not in self._met:
             self._read(verb)
         return self._met[verb]
 
     @listing_once()
     def _read(self, verb: str) -> None:
+        """Read a verb's entry, check its model, and fetch its parser and encoder."""
         paths = self._paths[verb]
         model_file = model_in_use(self._workspace, verb)
         model_version = fingerprint(model_file) if model_file else ""
@@ -324,13 +325,6 @@ def _make_reference(task: tuple[EntryPredictor, list[Line]]) -> Reference | None
     predictor, lines = task
     matcher = Matcher(predictor.entry, predictor.lexicon, predictor.encoder)
     return reference_for(matcher, lines, predictor.parser)
-
-
-def _files_by_verb(workspace: Workspace, folder: str) -> dict[str, list[Path]]:
-    files = defaultdict(list)
-    for path in workspace.files(folder):
-        files[verb_of(path)].append(path)
-    return files
 
 
 def _version_of(*files: Path | None) -> str:

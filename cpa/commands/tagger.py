@@ -11,7 +11,6 @@ from cpa.corpus.corpora import Skipped
 from cpa.corpus.passages import Sentence
 from cpa.patterns.model import Entry
 from cpa.support.arguments import WrongCall, checked
-from cpa.support.cache import digest, fingerprint
 from cpa.support.defaults import DEFAULT_ENCODER, DEFAULT_PARSER
 from cpa.support.errors import choose
 from cpa.support.parallel import Workers, batched
@@ -89,11 +88,6 @@ class Tagger:
     def columns(self) -> list[str]:
         """The columns that a row of tags has beside its sentence."""
         return self._verbs.columns()
-
-    @property
-    def key(self) -> str:
-        """A digest that changes with anything that could change a tag."""
-        return digest(self._verbs.settings, *self.verbs, *map(fingerprint, self.sources))
 
     @checked
     def tag(self, text: str) -> list[Tag]:

@@ -21,7 +21,7 @@ from cpa.support.parallel import Workers
 from cpa.support.progress import track
 from cpa.workspace.each_verb import VerbJob, VerbResults, for_each_verb
 from cpa.workspace.folder import MODELS
-from cpa.workspace.inputs import Inputs, workspace_of
+from cpa.workspace.inputs import Inputs, with_absolute_workspace, workspace_of
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
@@ -111,12 +111,12 @@ def _train_each(
     encoder = options.encoder if options.model == CONTEXT_MODEL else None
     done, failed = for_each_verb(analysing(job, inputs, encoder), verbs, inputs)
 
-    wherever = replace(inputs, workspace=workspace_of(inputs).root.absolute())
+    later_inputs = with_absolute_workspace(inputs)
     for verb, result in done.items():
         if result.saved:
             get_model = partial(load_model, Path(result.saved).absolute())
         else:
-            get_model = partial(_unsaved_model, verb, wherever, options)
+            get_model = partial(_unsaved_model, verb, later_inputs, options)
         done[verb] = replace(result, deferred_model=Deferred(get_model))
     return VerbResults(done, failed)
 

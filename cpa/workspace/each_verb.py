@@ -100,7 +100,7 @@ def for_each_verb(job: VerbJob[T], verbs: Sequence[str], inputs: Inputs) -> Verb
         if isinstance(outcome.result, CpaError):
             results.failed[verb] = outcome.result
         else:
-            (results.done[verb],) = _adapter(job.returns).validate_python([outcome.result])
+            results.done[verb] = _from_json_data(outcome.result, job.returns)
     for level, message in dict.fromkeys(notices):
         log.log(level, message)
     return results
@@ -111,16 +111,23 @@ def _outcomes_by_chunk(
 ) -> Iterator[dict[str, _Outcome]]:
     chunks = batched(verbs, max(1, len(verbs) // _CHUNKS))
     work = partial(_outcomes, job, inputs)
-    worthwhile = len(verbs) // (_VERBS_TO_ANALYSE if job.fetch_models else _VERBS_TO_READ)
-    processes = min(worthwhile, Workers(job.most_processes).count) if worthwhile > 1 else 1
-    if processes == 1 or current_process().daemon:  # which may start no process
+    processes = _process_count(job, len(verbs))
+    if processes == 1:
         yield from map(work, chunks)
         return
     # A worker may be left from an earlier job, in another folder.
-    for _, outcomes in map_chunks(
-        partial(_in_folder, os.getcwd(), work), chunks, Workers(processes)
-    ):
+    work_here = partial(_in_folder, os.getcwd(), work)
+    for _, outcomes in map_chunks(work_here, chunks, Workers(processes)):
         yield outcomes
+
+
+def _process_count(job: VerbJob[Any], verb_count: int) -> int:
+    """How many processes are worth using. With 1, the work stays in this one."""
+    verbs_for_a_process = _VERBS_TO_ANALYSE if job.fetch_models else _VERBS_TO_READ
+    worthwhile = verb_count // verbs_for_a_process
+    if worthwhile < 2 or current_process().daemon:  # a daemon may start no process
+        return 1
+    return min(worthwhile, Workers(job.most_processes).count)
 
 
 def _in_folder(folder: str, work: Callable[[list[str]], T], verbs: list[str]) -> T:
@@ -129,7 +136,9 @@ def _in_folder(folder: str, work: Callable[[list[str]], T], verbs: list[str]) ->
 
 
 def _outcomes(job: VerbJob[Any], inputs: Inputs, verbs: list[str]) -> dict[str, _Outcome]:
-    with listing_once(), one_blas_thread() if job.fetch_models else nullcontext():
+    # A job that only reads has no use for NumPy, which is slow to load.
+    thread_limit = one_blas_thread() if job.fetch_models else nullcontext()
+    with thread_limit, listing_once():
         return {verb: _outcome(job, inputs, verb) for verb in verbs}
 
 
@@ -144,9 +153,18 @@ def _outcome(job: VerbJob[Any], inputs: Inputs, verb: str) -> _Outcome:
     after = version_of(workspace, verb)
     if before and after and job.saves_model:
         before = before._replace(models=after.models)
-    (fields,) = _adapter(job.returns).dump_python([result])
-    data = json.loads(json.dumps(fields, default=os.fspath))
+    data = _as_json_data(result, job.returns)
     return _Outcome(version=after if after == before else None, notices=notices, result=data)
+
+
+def _as_json_data(result: object, result_type: Any) -> Any:
+    (fields,) = _adapter(result_type).dump_python([result])
+    return json.loads(json.dumps(fields, default=os.fspath))
+
+
+def _from_json_data(data: Any, result_type: Any) -> Any:
+    (result,) = _adapter(result_type).validate_python([data])
+    return result
 
 
 @cache
@@ -162,9 +180,8 @@ class _KeptOutcomes:
 
     def __init__(self, job: VerbJob[Any], inputs: Inputs) -> None:
         self._workspace: Workspace = workspace_of(inputs)
-        self._is_in_use = job.is_kept and self._workspace.exists
-        if inputs.lines or inputs.entry:
-            self._is_in_use = False
+        names_other_files = bool(inputs.lines or inputs.entry)
+        self._is_in_use = job.is_kept and self._workspace.exists and not names_other_files
         work = job.work
         self._job_key = digest(
             self._workspace.root.resolve(), work.func.__module__, work.func.__name__

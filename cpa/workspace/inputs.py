@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import reprlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -82,6 +82,11 @@ def workspace_of(inputs: Inputs) -> Workspace:
     if not root.is_dir():
         raise CpaError("no such folder", "Make a workspace with `cpa init`.", root)
     return Workspace(root)
+
+
+def with_absolute_workspace(inputs: Inputs) -> Inputs:
+    """The same inputs, which still name that workspace after the current folder has changed."""
+    return replace(inputs, workspace=workspace_of(inputs).root.absolute())
 
 
 def parser_of(inputs: Inputs) -> Parser:

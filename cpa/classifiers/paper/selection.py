@@ -13,12 +13,12 @@ from sklearn.model_selection import check_cv
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import threadpool_limits
 
 from cpa.classifiers.folds import FOLDS, assign_folds, fold_splits
 from cpa.classifiers.paper.scorers import FeatureSetScorer, SvmScorer, TreeScorer
 from cpa.classifiers.paper.steps import SelectionStep
 from cpa.support.errors import choose
+from cpa.support.parallel import one_blas_thread
 from cpa.support.progress import stage
 
 SCREENED_CANDIDATES = 12
@@ -117,7 +117,7 @@ class GreedySelector(SelectorMixin, BaseEstimator):
         feature_count = X.shape[1]
 
         scorer = self._scorer(X, y, groups)
-        with threadpool_limits(1, user_api="blas"):  # the folds have the threads
+        with one_blas_thread():  # the folds have the threads
             self.trace_, self.score_ = self._search(scorer, feature_count, forward)
 
         is_changed = np.zeros(feature_count, dtype=bool)

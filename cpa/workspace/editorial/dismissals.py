@@ -91,7 +91,9 @@ class Dismissals:
 
     def open_gaps(self, gaps: Sequence[Gap]) -> list[Gap]:
         """The gaps that have some line which has not been dismissed."""
-        return [gap for gap in gaps if not (self.rows and self._has_gap(gap))]
+        if not self.rows:  # as is usual, and comparing a large gap's lines is slow
+            return list(gaps)
+        return [gap for gap in gaps if not self._has_gap(gap)]
 
     def _has_gap(self, gap: Gap) -> bool:
         rows = of_gap(self._snapshot, gap.ids, gap.pattern)
