@@ -36,13 +36,11 @@ def entry_vectors(
     definitions, wordings = zip(*map(definition_and_wording, patterns), strict=True)
     made_up = [example for pattern in patterns for example in made_up_examples(pattern, lexicon)]
     from_wordnet = [example for gloss in glosses(verb) for example in example_requests(verb, gloss)]
+    texts = [*definitions, *wordings, *(gloss.definition for gloss in glosses(verb))]
 
-    # These are the matcher's own batches, so the vectors are rounded as it would have had them.
-    vectors = vectors_by_key(encoder, made_up) | vectors_by_key(encoder, from_wordnet)
-    for texts in ([*definitions, *wordings], [gloss.definition for gloss in glosses(verb)]):
-        requests = [definition_request(text) for text in texts if text]
-        vectors |= vectors_by_key(definition_encoder(encoder), requests)
-    return vectors
+    in_context = vectors_by_key(encoder, [*made_up, *from_wordnet])
+    requests = [definition_request(text) for text in texts if text]
+    return in_context | vectors_by_key(definition_encoder(encoder), requests)
 
 
 def vectors_as_arrays(vectors: Mapping[str, bytes]) -> dict[str, np.ndarray]:

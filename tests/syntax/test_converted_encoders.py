@@ -1,7 +1,9 @@
 """The vectors of encoders that have been converted for CTranslate2."""
 
 import json
+from collections import defaultdict
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +15,7 @@ import cpa
 from cpa.senses.encoder import EncodingRequest
 from cpa.support.defaults import DEFAULT_ENCODER, DEFINITION_ENCODER
 from cpa.syntax.transformers import hub
+from cpa.syntax.transformers.network import Network
 
 pytestmark = pytest.mark.slow
 
@@ -52,6 +55,24 @@ def test_the_lines_beside_it_change_a_vector_only_by_rounding():
     assert np.array_equal(together, np.concatenate(encode(requests)))
     alone = np.concatenate([encode([one])[0] for one in requests])
     assert np.linalg.norm(together - alone) < 0.2 * np.linalg.norm(together - together.mean(axis=0))
+
+
+def test_an_input_is_padded_alike_whatever_else_is_encoded(monkeypatch):
+    network = Network(cpa.Encoder(SMALL_ENCODER).converted(), "cpu", 1)
+    model = network._model
+    widths = defaultdict(set)
+
+    def forward_batch(piece_ids, lengths):
+        for length in np.array(lengths).tolist():
+            widths[length].add(piece_ids.shape[1])
+        return model.forward_batch(piece_ids, lengths)
+
+    monkeypatch.setattr(network, "_model", SimpleNamespace(forward_batch=forward_batch))
+    inputs = [[2000] * length for length in range(3, 40)]
+    for some in (inputs, inputs[::3], inputs[:1]):
+        states = dict(network.states(some))
+        assert [len(states[index]) for index in range(len(some))] == list(map(len, some))
+    assert [len(each) for each in widths.values()] == [1] * len(inputs)
 
 
 def test_the_number_of_threads_changes_no_vector():

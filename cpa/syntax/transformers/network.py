@@ -6,17 +6,21 @@ import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import groupby
+from math import ceil
 from pathlib import Path
 
 import numpy as np
 
 from cpa.support.background import stop_if_cancelled
 from cpa.support.errors import CpaError
+from cpa.support.parallel import batched
 from cpa.syntax.transformers.hub import TOKENIZER
 
 # The pieces in a batch. With more, a layer's intermediate arrays leave the processor's cache.
 _PIECES_ON_A_CORE = 288
 _PIECES_ON_A_GPU = 8192
+_PADDING_STEP = 4  # pieces; with a smaller step, too few inputs can share a batch
 _BATCHES_A_THREAD = 2  # that are handed out ahead, so that no thread waits for its next
 _REUSED_MEGABYTES = 256  # at most, of intermediate arrays; new memory has to be cleared first
 # These are never freed, since that would wait for threads which a forked process lacks.
@@ -82,10 +86,16 @@ class Network:
         self, inputs: Sequence[list[int]], batch: list[int]
     ) -> list[tuple[int, np.ndarray]]:
         """What `states` gives, for the inputs whose indices are in `batch`."""
-        from ctranslate2 import DataType, Device
+        from ctranslate2 import DataType, Device, StorageView
 
+        lengths = np.array([len(inputs[index]) for index in batch], np.int32)
+        piece_ids = np.zeros((len(batch), _padded_length(inputs[batch[0]])), np.int32)
+        for row, index in enumerate(batch):
+            piece_ids[row, : lengths[row]] = inputs[index]
         try:
-            output = self._model.forward_batch([inputs[index] for index in batch])
+            output = self._model.forward_batch(
+                StorageView.from_array(piece_ids), StorageView.from_array(lengths)
+            )
         except RuntimeError as error:
             raise self._explained(error) from None
         padded = np.array(output.last_hidden_state.to(DataType.float32).to_device(Device.cpu))
@@ -117,17 +127,19 @@ class Network:
         return CpaError(problem, fix)
 
 
+def _padded_length(piece_ids: list[int]) -> int:
+    """The length to which an input is padded.
+
+    Rounding depends on the padding, so that must not depend on the other inputs in the batch.
+    """
+    return ceil(len(piece_ids) / _PADDING_STEP) * _PADDING_STEP
+
+
 def _batches(inputs: Sequence[list[int]], most_pieces: int) -> Iterator[list[int]]:
-    """The inputs' indices in batches of like lengths, which need little padding."""
-    batch: list[int] = []
-    for index in sorted(range(len(inputs)), key=lambda index: len(inputs[index])):
-        padded_pieces = (len(batch) + 1) * len(inputs[index])
-        if batch and padded_pieces > most_pieces:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
+    """The inputs' indices in batches, in each of which all have the same padded length."""
+    by_length = sorted(range(len(inputs)), key=lambda index: len(inputs[index]))
+    for length, indices in groupby(by_length, lambda index: _padded_length(inputs[index])):
+        yield from batched(indices, max(1, most_pieces // length))
 
 
 def default_threads() -> int:
