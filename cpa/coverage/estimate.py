@@ -18,6 +18,7 @@ from cpa.matched_sample import MatchedLine, MatchedSample
 from cpa.matching.odds import probability
 from cpa.matching.weights import Question, Threshold
 from cpa.senses.reference_sample import reference_sample
+from cpa.support.blas import one_blas_thread
 from cpa.support.statistics import wilson_interval
 
 _USUALLY_COVERED = 0.88  # of labelled lines. Like lines of which more are covered raise the odds
@@ -57,6 +58,7 @@ def covered_share(sample: MatchedSample, lines: Sequence[MatchedLine]) -> Covera
     )
 
 
+@one_blas_thread()
 def _like_labels(sample: MatchedSample, lines: Sequence[MatchedLine]) -> LikeLabels:
     labelled = [matched for matched in lines if matched.given]
     if len(labelled) in (0, len(lines)):

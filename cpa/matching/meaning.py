@@ -17,6 +17,7 @@ from cpa.senses.paraphrases import definition_and_wording, plain_implicature
 from cpa.senses.space import sense_space
 from cpa.senses.usages import RoleRow, Usage, role_vectors
 from cpa.senses.wordnet_senses import start_rows, wordnet_senses
+from cpa.support.blas import one_blas_thread
 
 # The more examples a pattern has, the nearer the nearest will be by chance. So this, times the
 # logarithm of their number, is taken from the cosine.
@@ -73,6 +74,7 @@ class PatternMeanings:
 
         self._senses = wordnet_senses(patterns[0].verb.lemma, encoder)
 
+    @one_blas_thread()
     def measure(self, usages: Sequence[Usage]) -> MeaningMeasures:
         """Every measure of these lines against every pattern."""
         lines = _SensePoints.of(role_vectors(usages))

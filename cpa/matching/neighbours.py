@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cpa.matching.evidence import NeighbourFact
+from cpa.support.blas import one_blas_thread
 
 _MOST_NEIGHBOURS = 25
 # A small sample gives a line one neighbour, and one more for so many lines.
@@ -28,6 +29,7 @@ class LineNeighbours:
     weights: np.ndarray  # a row sums to 1 over the nearest lines, or to 0 if all are copies
     trust: float  # from 0 to 1: how far a sample of this size is heeded
 
+    @one_blas_thread()
     def mean(self, by_sample_line: np.ndarray) -> np.ndarray:
         """For each line, the weighted mean of its neighbours' rows."""
         return self.weights @ by_sample_line
@@ -37,6 +39,7 @@ class LineNeighbours:
         return alone + self.trust * (among_neighbours - alone)
 
 
+@one_blas_thread()
 def find_neighbours(
     points: np.ndarray,
     sentence_hashes: np.ndarray,

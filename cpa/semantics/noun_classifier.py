@@ -11,6 +11,7 @@ import numpy as np
 
 from cpa.semantics import wordnet
 from cpa.semantics.wordnet import Senses
+from cpa.support.blas import one_blas_thread
 from cpa.support.resources import resource
 
 # How much the context's scores count against a sense's frequency. It is below 1, because the scores
@@ -50,6 +51,7 @@ class NounClassifier:
             self._columns[synset] = self._columns[narrowest]
         return self._columns[synset]
 
+    @one_blas_thread()
     def scores(self, vectors: np.ndarray) -> np.ndarray:
         """Every kind's score, for one vector or for each row of vectors."""
         return vectors.astype(np.float32) @ self.matrix + self.bias

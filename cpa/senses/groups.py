@@ -16,6 +16,7 @@ import numpy as np
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.pairs import PairConstant, pair_vectors
 from cpa.senses.usages import Usage
+from cpa.support.blas import one_blas_thread
 
 LEAST_LINES = 3  # in a group; the lines of a smaller one are left over
 _MOST_CLUSTERED = 1_500  # lines, since clustering compares every pair; others join a group after
@@ -73,6 +74,7 @@ class PairScores:
         """The same, for two sets of lines whose centres are known."""
         return float((first * self.weights) @ second) + self.offset
 
+    @one_blas_thread()
     def matrix(self, first: Sequence[int], second: Sequence[int]) -> np.ndarray:
         """The score of each line from one set with each line from the other."""
         weighted = self.points[list(second)].astype(np.float32) * self.weights
@@ -83,6 +85,7 @@ class PairScores:
         shared = set(self.labels[first]) & set(self.labels[second])
         return bool(shared - {""})
 
+    @one_blas_thread()
     def typicality(self, rows: Sequence[int]) -> np.ndarray:
         """For each of the lines, a number that is higher the more it is like the rest."""
         points = self.points[list(rows)].astype(np.float32)
@@ -95,6 +98,7 @@ class PairScores:
             first_rows[int(self.originals[row])] = row
         return list(reversed(first_rows.values()))
 
+    @one_blas_thread()
     def groups(self, rows: Sequence[int]) -> list[list[int]]:
         """The rows in groups, the largest first. A line that belongs nowhere is in none."""
         distinct = self.distinct(rows)

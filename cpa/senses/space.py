@@ -14,6 +14,7 @@ from functools import cache
 import numpy as np
 
 from cpa.senses.encoder import Encoder, EncodingRequest
+from cpa.support.blas import one_blas_thread
 from cpa.support.defaults import DEFAULT_ENCODER, DEFINITION_ENCODER
 from cpa.support.resources import resource
 
@@ -80,18 +81,22 @@ class SenseSpace:
     noun_centre: np.ndarray  # the mean vector of nouns in context
     noun_spread: np.ndarray  # and their standard deviation
 
+    @one_blas_thread()
     def uses(self, verb_vectors: np.ndarray) -> np.ndarray:
         """Uses of a verb as points that can be compared with definitions."""
         return unit((verb_vectors - self.verb_centre) @ self.from_use)
 
+    @one_blas_thread()
     def likened(self, verb_vectors: np.ndarray) -> np.ndarray:
         """Uses of a verb as points for comparing with each other, by what they mean."""
         return unit((verb_vectors - self.verb_centre) @ self.likeness)
 
+    @one_blas_thread()
     def contrasted(self, verb_vectors: np.ndarray) -> np.ndarray:
         """Uses of a verb as points for comparing with each other, with senses drawn apart."""
         return unit((verb_vectors - self.verb_centre) @ self.contrasts)
 
+    @one_blas_thread()
     def definitions(self, texts: Sequence[str], like: Encoder | None = None) -> np.ndarray:
         """Definitions as points that can be compared with uses. An empty text gives zeros."""
         vectors = sentence_vectors([text or "-" for text in texts], like)

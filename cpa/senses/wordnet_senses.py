@@ -13,6 +13,7 @@ from cpa.senses.encoder import Encoder, EncodingRequest
 from cpa.senses.glosses import Gloss, glosses
 from cpa.senses.paraphrases import with_meaning
 from cpa.senses.space import sense_space
+from cpa.support.blas import one_blas_thread
 
 # Weights in log odds, as they best pick out the sense of a group of SemCor's uses.
 _DEFINITION_WEIGHT = 5.0  # of the cosine with a sense's definition
@@ -29,10 +30,12 @@ class WordNetSenses:
     examples: np.ndarray  # a contrasted point for each example, sense after sense
     example_starts: np.ndarray  # for each sense, the row of its first example
 
+    @one_blas_thread()
     def definition_cosines(self, uses: np.ndarray) -> np.ndarray:
         """By use and sense: the cosine with the sense's definition."""
         return uses @ self.definitions.T
 
+    @one_blas_thread()
     def example_cosines(self, contrasted: np.ndarray) -> np.ndarray:
         """By use and sense: the cosine with the sense's nearest example."""
         return np.maximum.reduceat(contrasted @ self.examples.T, self.example_starts, axis=1)

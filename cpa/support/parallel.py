@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import gc
 import os
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from cpa.support.blas import one_blas_thread
 from cpa.support.errors import CpaError
 from cpa.support.journal import Journal, NotInJournal
 from cpa.support.progress import log, reporting, silent
@@ -149,21 +148,6 @@ def _run_in_parallel(
 def _on_one_thread(work: Callable[[T], Any], chunk: T) -> Any:
     with one_blas_thread(), reporting(silent):
         return work(chunk)
-
-
-def one_blas_thread() -> AbstractContextManager[object]:
-    """A context in which BLAS has one thread, so that it rounds alike however work is spread."""
-    import numpy  # noqa: F401  (the limit reaches only libraries that are loaded)
-
-    return _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas")
-
-
-@lru_cache(maxsize=1)
-def _thread_pools(module_count: int) -> Any:
-    """The thread pools of the loaded libraries. The search is slow, and only an import adds one."""
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 @contextmanager

@@ -15,9 +15,10 @@ from functools import cache, partial
 from multiprocessing import current_process
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from cpa.support.blas import one_blas_thread
 from cpa.support.cache import Store, digest, installation_key
 from cpa.support.errors import CpaError
-from cpa.support.parallel import Workers, batched, map_chunks, one_blas_thread
+from cpa.support.parallel import Workers, batched, map_chunks
 from cpa.support.progress import Notice, collecting_notices, log, stage
 from cpa.workspace.files.transaction import settle
 from cpa.workspace.folder import Workspace

@@ -14,7 +14,6 @@ import cpa
 from cpa.commands import check as check_command
 from cpa.reports import coverage_pages, train_pages
 from cpa.reports.json_data import json_data
-from cpa.support.parallel import one_blas_thread
 from cpa.workspace import each_verb
 from cpa.workspace.labels.team import workspace_progress
 
@@ -176,8 +175,7 @@ def test_workers_give_what_one_process_gives(monkeypatch, caplog):
 def test_a_workspaces_coverage_is_that_of_each_verb(monkeypatch):
     write_verbs(["mix", "stir"], "here")
     inputs = cpa.Inputs("here")
-    with one_blas_thread():
-        alone = cpa.cover("stir", inputs)
+    alone = cpa.cover("stir", inputs)
     results = [cpa.cover_workspace(inputs).verbs[1] for _ in range(2)]
     assert results == [alone, alone]
     monkeypatch.chdir("here/entries")

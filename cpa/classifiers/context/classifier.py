@@ -24,6 +24,7 @@ from cpa.classifiers.context.solving import blas_threads_for, solve, training_li
 from cpa.classifiers.stored_arrays import add_prefix, under_prefix
 from cpa.corpus.labels import UNCLASSIFIED, pattern_of
 from cpa.features.description import Description
+from cpa.support.blas import one_blas_thread
 
 POOLED_LABEL = "other"  # the one class into which `--min-count` puts the rare labels
 MATCHER_BLOCK = "matcher"
@@ -242,6 +243,7 @@ class LeastSquaresClassifier(Classifier):
         is_unclassified = self.classes_ == UNCLASSIFIED
         return prior * np.where(is_unclassified, self.matcher_prior_.unclassified_weight, 1)
 
+    @one_blas_thread()
     def scores(self, X: Sequence[Description]) -> np.ndarray:
         """The mix of the SVM's output and the log prior, for each line and class."""
         prior = self._prior(X)
@@ -288,6 +290,7 @@ class LeastSquaresClassifier(Classifier):
             total += share * block.likeness(block.transform(X))
         return total
 
+    @one_blas_thread()
     def evidence(self, description: Description, label: int, rival: int) -> dict[str, float]:
         """What each of a line's features adds to the lead of one class over another.
 

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.linalg import blas, lapack
 
-from cpa.support.parallel import one_blas_thread
+from cpa.support.blas import one_blas_thread
 
 Array = np.ndarray
 

@@ -17,8 +17,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from cpa.classifiers.folds import FOLDS, assign_folds, fold_splits
 from cpa.classifiers.paper.scorers import FeatureSetScorer, SvmScorer, TreeScorer
 from cpa.classifiers.paper.steps import SelectionStep
+from cpa.support.blas import one_blas_thread
 from cpa.support.errors import choose
-from cpa.support.parallel import one_blas_thread
 from cpa.support.progress import stage
 
 SCREENED_CANDIDATES = 12

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from cpa.support.parallel import one_blas_thread
+from cpa.support.blas import one_blas_thread
 from cpa.syntax.parsers import pipelines
 from cpa.syntax.parsers.schemes import tree_reader
 from cpa.syntax.tree import Tree
