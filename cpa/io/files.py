@@ -11,7 +11,13 @@ from pathlib import Path
 from typing import IO
 
 from cpa.io.encodings import SAMPLE_BYTES, codec_for, codec_named, guess_notice, is_unicode
-from cpa.io.streams import DAMAGED_ARCHIVE, decompressed, whole_lines, with_plain_line_ends
+from cpa.io.streams import (
+    DAMAGED_ARCHIVE,
+    decompressed,
+    whole_lines,
+    with_plain_line_ends,
+    without_colour_codes,
+)
 from cpa.io.windows import IS_WINDOWS, require_no_device, require_short_enough, when_free
 from cpa.support import limits
 from cpa.support.cache import fingerprint
@@ -79,7 +85,7 @@ def opening_text(file: Path | TextFile) -> str:
     """The start of a file's text, by which its layout can be told."""
     file = TextFile.of(file)
     text = head(file.path, _OPENING_BYTES).decode(file.codec, "ignore")
-    return with_plain_line_ends(text).removeprefix("\ufeff")
+    return without_colour_codes(with_plain_line_ends(text)).removeprefix("\ufeff")
 
 
 def require_file(path: Path) -> None:

@@ -19,6 +19,7 @@ _OPENERS_BY_SIGNATURE: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\0": lzma.open,
 }
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 _SIGNATURE_BYTES = 10
 _PIECE_CHARACTERS = 50_000
 _LONGEST_WORD = 200
@@ -40,11 +41,16 @@ def with_plain_line_ends(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text) if "\r" in text else text
 
 
+def without_colour_codes(text: str) -> str:
+    """Text without the codes that colour it in a terminal, as `grep --color=always` adds them."""
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
+
+
 def whole_lines(stream: IO[str], too_long: int) -> Iterator[str | None]:
     """Each line with its line end. None stands for a line of `too_long` characters or more."""
     while line := stream.readline(too_long):
         if len(line) < too_long:
-            yield line
+            yield without_colour_codes(line)
             continue
         yield None
         while line and not line.endswith("\n"):
@@ -69,7 +75,7 @@ class TextStream:
     def decode(cls, name: str, content: io.BufferedReader, codec: str) -> TextStream:
         """The text of a stream of bytes. A byte that is not text becomes U+FFFD."""
         start = with_plain_line_ends(content.peek().decode(codec, "replace"))
-        return cls(name, io.TextIOWrapper(content, codec, "replace"), start)
+        return cls(name, io.TextIOWrapper(content, codec, "replace"), without_colour_codes(start))
 
     @cached_property
     def sample(self) -> list[str]:
@@ -91,7 +97,7 @@ class TextStream:
         while piece := readline(_PIECE_CHARACTERS):
             if len(piece) == _PIECE_CHARACTERS:
                 piece = self._to_end_of_word(piece)
-            yield piece
+            yield without_colour_codes(piece)
 
     def lines(self, too_long: int) -> Iterator[str | None]:
         """Whole lines. None stands for a line of `too_long` characters or more."""

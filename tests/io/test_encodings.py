@@ -87,3 +87,18 @@ def test_one_stray_byte_does_not_garble_the_rest():
     corpus = write("a.txt", "Zoë ploughed the café’s field.\n".encode() + b"Ren\xe9 ploughed it.\n")
     cpa.concordance("plough", [corpus], "out.tsv")
     assert drawn() == ["Zoë <ploughed> the café’s field.", "René <ploughed> it."]
+
+
+COLOURED_STIR = "\x1b[01;31m\x1b[Kstirs\x1b[m\x1b[K"
+
+
+def test_the_colour_codes_of_grep_are_no_part_of_a_table():
+    write("hits.csv", f"id,sentence\n1,She {COLOURED_STIR} soup.\n2,He {COLOURED_STIR} tea.\n")
+    cpa.convert("hits.csv", "out.tsv", "stir")
+    assert drawn() == ["She <stirs> soup.", "He <stirs> tea."]
+
+
+@pytest.mark.slow
+def test_the_colour_codes_of_grep_are_no_part_of_a_corpus():
+    draw(write("hits.txt", f"She {COLOURED_STIR} soup.\nHe {COLOURED_STIR} tea.\n"))
+    assert sorted(drawn()) == ["He <stirs> tea.", "She <stirs> soup."]
