@@ -59,7 +59,7 @@ def retagged_block(
         alignment = Alignment(written.text, [sentence.text])
         words = written.words
         tags = [tag.moved(partial(alignment.span, 0)) for tag in tags]
-    rows = [line.split("\t") for line in passage.text.split("\n")]
+    rows = [line.rstrip(" ").split("\t") for line in passage.text.split("\n")]
     word_rows = [row for row in rows if row[_ID].isdigit()]
     _remove_tags(word_rows, verbs)
     _add_tags(word_rows, [word.start for word in words], tags)

@@ -177,6 +177,10 @@ def test_conllu_holds_the_tags_and_a_treebank_comes_back_whole(home):
     assert again.startswith(other) and again.count("CpaPattern") == 3
     assert conllu.parse(again)[1][1]["misc"]["CpaPattern"] == "6"
 
+    write("spaces.conllu", Path("bank.conllu").read_text(encoding="utf-8").replace("\n", " \n"))
+    cpa.tag(["spaces.conllu"], "tidy.conllu", home)
+    assert Path("tidy.conllu").read_text(encoding="utf-8") == again
+
 
 def test_an_interrupted_run_resumes(home, monkeypatch):
     write("text.txt", TEXT * 2)
