@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from uuid import uuid4
 
 from cpa.classifiers.entry_predictor import EntryPredictor
 from cpa.classifiers.model import Model, load_model
@@ -44,6 +45,7 @@ from cpa.workspace.inputs import (
 )
 from cpa.workspace.listings import listing_of, listing_once
 from cpa.workspace.snapshot import read_entry_alone, read_for_reference
+from cpa.workspace.versions import version_of
 
 _TAGGERS_IN_MEMORY = 32  # each holds a model or a reference sample, of some megabytes
 
@@ -223,10 +225,9 @@ class TaggedVerbs:
     @listing_once()
     def _read(self, verb: str) -> None:
         """Read a verb's entry, check its model, and fetch its parser and encoder."""
-        paths = self._paths[verb]
         model_file = model_in_use(self._workspace, verb)
         model_version = fingerprint(model_file) if model_file else ""
-        version = digest(model_version, _version_of(paths.entry(), paths.lines(), paths.labels()))
+        version = self._current_version(verb)
         model = None
         if model_file:
             snapshot = read_for_reference(verb, self._inputs)
@@ -249,6 +250,11 @@ class TaggedVerbs:
         )
         if model:
             self._new_tagger(verb, model)
+
+    @listing_once()
+    def _current_version(self, verb: str) -> str:
+        """A digest of the verb's files. If one cannot be read, it is taken to have changed."""
+        return digest(version_of(self._workspace, verb) or uuid4())
 
     def _fetched(self, tools: VerbTools) -> VerbTools:
         """The tools, downloaded if need be, and so set that verbs can share their work."""
@@ -307,13 +313,12 @@ class TaggedVerbs:
         met = self._met[verb]
         assert met.entry is not None
         parser, encoder = met.tools
-        paths = self._paths[verb]
         return digest(
             self._rules,
             parser.identity,
             (encoder.name, encoder.revision, encoder.layer) if encoder else None,
             [(pattern.number, pattern.text, pattern.implicature) for pattern in met.entry.patterns],
-            _version_of(paths.lines(), paths.labels()),
+            self._current_version(verb),
         )
 
     def _reference_task(self, verb: str) -> tuple[EntryPredictor, list[Line]]:
@@ -325,10 +330,6 @@ def _make_reference(task: tuple[EntryPredictor, list[Line]]) -> Reference | None
     predictor, lines = task
     matcher = Matcher(predictor.entry, predictor.lexicon, predictor.encoder)
     return reference_for(matcher, lines, predictor.parser)
-
-
-def _version_of(*files: Path | None) -> str:
-    return digest(*(fingerprint(file) for file in files if file))
 
 
 def _slot_counts(stored: bytes) -> Counter[Function]:

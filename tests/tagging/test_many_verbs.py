@@ -1,6 +1,7 @@
 """A verb is read only when it is met, and what is kept of it is bounded and never stale."""
 
 import gc
+import os
 from pathlib import Path
 
 import pytest
@@ -108,6 +109,17 @@ def test_a_reference_sample_is_made_once_until_its_entry_or_lines_change(monkeyp
     write_lines("boil", NOUNS[1:])
     tag_file("third.tsv")
     assert sorted(matcher.entry.verb for matcher in made[len(VERBS) :]) == ["boil", "stir"]
+
+
+def test_an_edit_of_the_lines_is_noticed_though_it_keeps_their_size_and_time(monkeypatch):
+    tag_file("first.tsv")
+    made = calls_of("reference_for", monkeypatch)
+    path = Path("concordances/boil.tsv")
+    before = path.stat()
+    write(path, path.read_bytes().replace(b"rice", b"milk"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    tag_file("second.tsv")
+    assert [matcher.entry.verb for matcher in made] == ["boil"]
 
 
 def test_few_verbs_are_held_and_the_others_come_back_as_they_were(monkeypatch):
