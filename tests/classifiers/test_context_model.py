@@ -7,7 +7,7 @@ from scipy import sparse
 
 import cpa
 from cpa.classifiers.context.cross_validation import CrossValidatingClassifier, fold_classifier
-from cpa.classifiers.context.solving import InvertedKernel, solve, training_likeness
+from cpa.classifiers.context.solving import SolvedKernel, training_likeness
 from cpa.classifiers.evaluation import Examples, cross_validate
 from cpa.features.description import Description
 
@@ -17,15 +17,17 @@ def test_the_context_solver_gives_what_refitting_would(monkeypatch):
     random = np.random.default_rng(0)
     named = (random.random((80, 40)) < np.linspace(0, 0.2, 40)).astype(np.float32)
     vectors = random.normal(size=(80, 100)).astype(np.float32) / 10
-    lower = training_likeness([sparse.csr_array(named), vectors], np.float32([0.3, 0.7]))
-    whole = 0.3 * named @ named.T + 0.7 * vectors @ vectors.T
-    assert np.tril(lower) == pytest.approx(np.tril(whole), abs=1e-5)
+    few = vectors[:, ::-1] * (random.random((80, 1)) < 0.5)  # as when half have no object
+    blocks = [sparse.csr_array(named), vectors, few, np.zeros_like(few)]
+    upper = training_likeness(blocks, np.float32([0.3, 0.7, 0.2, 0.1]), 80)
+    whole = 0.3 * named @ named.T + 0.7 * vectors @ vectors.T + 0.2 * few @ few.T
+    assert np.triu(upper) == pytest.approx(np.triu(whole), abs=1e-5)
 
     targets = random.normal(size=(80, 3))
     sentences = np.arange(80)
     sentences[3] = 1  # so sentence 0 has one line, and sentence 1 has two
-    _, errors = solve(lower.copy(), targets, sentences)
-    _, last_errors = solve(lower, targets, sentences[-20:])
+    errors = SolvedKernel(upper.copy(), targets, sentences).errors
+    last_errors = SolvedKernel(upper, targets, sentences[-20:]).errors
     assert last_errors == pytest.approx(errors[-20:], abs=1e-4)
 
     with_ridge = whole + 0.05 * np.eye(80)
@@ -37,23 +39,23 @@ def test_the_context_solver_gives_what_refitting_would(monkeypatch):
         assert errors[left_out] == pytest.approx(targets[left_out] - predicted, abs=0.01)
 
 
-def test_one_inversion_gives_what_solving_without_a_fold_would(monkeypatch):
-    monkeypatch.setattr("cpa.classifiers.context.solving._LINES_AT_ONCE", 32)
+@pytest.mark.parametrize("first_other", [0, 50])
+def test_one_inversion_gives_what_solving_without_a_fold_would(first_other):
     random = np.random.default_rng(0)
     vectors = random.normal(size=(80, 100)).astype(np.float32) / 10
     kernel = vectors @ vectors.T
     targets = random.normal(size=(80, 3))
-    sentences = random.integers(60, size=80)
-    svm = InvertedKernel(kernel.copy(), targets, sentences)
-    assert svm.errors == pytest.approx(solve(kernel.copy(), targets, sentences)[1], abs=1e-3)
+    sentences = np.append(random.integers(40, size=50), random.integers(40, 60, size=30))
+    fold = np.flatnonzero(sentences % 4 == 0)
+    rest = np.flatnonzero(sentences % 4 != 0)
+    without = SolvedKernel(kernel[np.ix_(rest, rest)], targets[rest], sentences[rest])
+    predicted = kernel[np.ix_(fold, rest)] @ without.duals
 
-    in_fold = sentences % 4 == 0
-    rest = ~in_fold
-    duals, errors_of_rest = solve(kernel[np.ix_(rest, rest)], targets[rest], sentences[rest])
-    predicted = kernel[np.ix_(in_fold, rest)] @ duals
-    errors = svm.errors_without(np.flatnonzero(in_fold))
-    assert errors[rest] == pytest.approx(errors_of_rest, abs=1e-3)
-    assert errors[in_fold] == pytest.approx(targets[in_fold] - predicted, abs=1e-3)
+    is_asked_for = rest >= first_other
+    svm = SolvedKernel(kernel, targets, sentences)
+    fold_errors, other_errors = svm.errors_without(fold, rest[is_asked_for])
+    assert other_errors == pytest.approx(without.errors[is_asked_for], abs=1e-3)
+    assert fold_errors == pytest.approx(targets[fold] - predicted, abs=1e-3)
 
 
 def made_up_examples(count):

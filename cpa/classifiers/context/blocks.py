@@ -106,11 +106,12 @@ class VectorBlock:
     def fit(cls, name: str, descriptions: Sequence[Description]) -> VectorBlock:
         """The block of this name for some training lines."""
         vectors = _vectors(name, descriptions)
-        if vectors.any():
-            vectors = vectors[vectors.any(axis=1)]
-        block = cls(name=name, centre=vectors.mean(axis=0), spread=steady_spread(vectors))
+        is_present = vectors.any(axis=1)
+        present = vectors[is_present] if is_present.any() else vectors
+        block = cls(name=name, centre=present.mean(axis=0), spread=steady_spread(present))
         # Rounded as the model file stores them, so that a saved model predicts the same.
-        block.rows = block.transform(descriptions).astype(np.float16).astype(np.float32)
+        vectors[is_present] = block._standardised(vectors[is_present]).astype(np.float16)
+        block.rows = vectors
         return block
 
     @property
@@ -121,10 +122,14 @@ class VectorBlock:
     def transform(self, descriptions: Sequence[Description]) -> Any:
         """The lines as rows."""
         vectors = _vectors(self.name, descriptions)
-        is_present = vectors.any(axis=1, keepdims=True)
-        standardised = (vectors - self.centre) / self.spread * is_present
+        is_present = vectors.any(axis=1)
+        vectors[is_present] = self._standardised(vectors[is_present])
+        return vectors
+
+    def _standardised(self, vectors: np.ndarray) -> np.ndarray:
+        standardised = (vectors - self.centre) / self.spread
         lengths = np.linalg.norm(standardised, axis=1, keepdims=True)
-        return (standardised / np.maximum(lengths, _LEAST_LENGTH)).astype(np.float32)
+        return standardised / np.maximum(lengths, _LEAST_LENGTH)
 
     def likeness(self, rows: Any) -> np.ndarray:
         """The likeness of each row to each training line."""

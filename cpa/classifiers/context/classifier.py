@@ -20,7 +20,7 @@ from scipy import sparse
 from cpa.classifiers import calibration
 from cpa.classifiers.classifier import Classifier
 from cpa.classifiers.context.blocks import Block, NamedBlock, block_type
-from cpa.classifiers.context.solving import blas_threads_for, solve, training_likeness
+from cpa.classifiers.context.solving import SolvedKernel, blas_threads_for, training_likeness
 from cpa.classifiers.stored_arrays import add_prefix, under_prefix
 from cpa.corpus.labels import UNCLASSIFIED, pattern_of
 from cpa.features.description import Description
@@ -120,7 +120,7 @@ class LeastSquaresClassifier(Classifier):
         truth, prior = self._build_blocks(X, y)
         self._tune_weights(np.arange(len(X)), truth, prior, sentences)
         with blas_threads_for(len(X)):
-            likeness = self._training_likeness()
+            likeness = self._training_likeness(np.arange(len(X)))
             solution = self._solve(likeness, truth, prior, sentences[-calibration_count:])
         self.duals_ = solution.duals
         self.mix_ = solution.mix
@@ -143,8 +143,10 @@ class LeastSquaresClassifier(Classifier):
             classes.update(description.pattern_probabilities)  # patterns with no labelled line too
         return np.array(sorted(classes))  # sorted as scikit-learn's scorers expect
 
-    def _training_likeness(self) -> np.ndarray:
-        return training_likeness([block.rows for block in self.blocks_], self._block_shares)
+    def _training_likeness(self, order: np.ndarray) -> np.ndarray:
+        """The likeness between the training lines, with the lines in this order."""
+        blocks = (block.rows[order] for block in self.blocks_)
+        return training_likeness(blocks, self._block_shares, len(order))
 
     def _permutation(self, count: int) -> np.ndarray:
         return np.random.default_rng(self.random_state).permutation(count)
@@ -163,7 +165,8 @@ class LeastSquaresClassifier(Classifier):
 
         with blas_threads_for(len(sample)):
             by_block = [
-                training_likeness([block.rows[sample]], np.ones(1)) for block in self.blocks_
+                training_likeness([block.rows[sample]], np.ones(1), len(sample))
+                for block in self.blocks_
             ]
             likeness = np.tensordot(self.weights_, by_block, 1)
             least_loss = loss_with(likeness, self.weights_)
@@ -184,10 +187,10 @@ class LeastSquaresClassifier(Classifier):
         self, likeness: np.ndarray, truth: np.ndarray, prior: np.ndarray, sentences: np.ndarray
     ) -> _Solution:
         """Solve the SVM, and calibrate it on the last lines: as many as there are `sentences`."""
-        duals, errors = solve(self._to_kernel(likeness), self._unexplained(truth, prior), sentences)
-        last = slice(-len(errors), None)
-        mix, loss = self._calibrate(errors, truth[last], prior[last], line_count=len(truth))
-        return _Solution(duals, mix, loss)
+        svm = SolvedKernel(self._to_kernel(likeness), self._unexplained(truth, prior), sentences)
+        last = slice(-len(sentences), None)
+        mix, loss = self._calibrate(svm.errors, truth[last], prior[last], line_count=len(truth))
+        return _Solution(svm.duals, mix, loss)
 
     def _unexplained(self, truth: np.ndarray, prior: np.ndarray) -> np.ndarray:
         """What the prior leaves of the truth for the SVM to learn."""

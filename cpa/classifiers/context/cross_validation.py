@@ -14,14 +14,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cpa.classifiers.context.classifier import MOST_TUNING_LINES, LeastSquaresClassifier
-from cpa.classifiers.context.solving import InvertedKernel, blas_threads_for
+from cpa.classifiers.context.solving import SolvedKernel, blas_threads_for
 from cpa.classifiers.evaluation import Examples, FoldScores, HeldOutScores, held_out_scores
 from cpa.classifiers.folds import fold_splits
 from cpa.support.progress import stage
 
-# For a fold with a classifier of its own. All of 10,000 lines would add a third to the whole time.
+# For a fold with a classifier of its own. All of 10,000 lines would add half to the whole time.
 _MOST_FOLD_LINES = 5000
-_FOLD_CALIBRATION_LINES = 2500  # enough to fit two numbers; the saved model uses every line
+_FOLD_CALIBRATION_LINES = 1000  # enough to fit two numbers; the saved model uses every line
 
 
 def fold_classifier(seed: int) -> LeastSquaresClassifier:
@@ -68,17 +68,24 @@ class CrossValidatingClassifier(LeastSquaresClassifier):
         tuning = _outside(folds, sentences)
         is_known = self._known_classes(whole, tuning)
         self._tune_weights(tuning, truth[:, is_known], prior[:, is_known], sentences)
-        kernel = self._to_kernel(self._training_likeness())
-        svm = InvertedKernel(kernel, self._unexplained(truth, prior), sentences)
-        self.duals_ = svm.duals
-        self.mix_, _ = self._calibrate(svm.errors, truth, prior, line_count=len(whole))
 
-        for fold in folds:
-            others = _outside([fold], sentences)
-            errors = svm.errors_without(np.setdiff1d(np.arange(len(whole)), others))
+        # The solver does least work if each fold's lines are together.
+        left_out = [np.flatnonzero(np.isin(sentences, sentences[fold])) for fold in folds]
+        order = np.concatenate([tuning, *left_out])
+        place = np.argsort(order)  # of each line in that order
+        kernel = self._to_kernel(self._training_likeness(order))
+        svm = SolvedKernel(kernel, self._unexplained(truth, prior)[order], sentences[order])
+        self.duals_ = svm.duals[place]
+        self.mix_, _ = self._calibrate(svm.errors[place], truth, prior, line_count=len(whole))
+
+        for fold, lines in zip(folds, left_out, strict=True):
+            others = order[~np.isin(order, lines)]
             is_known = self._known_classes(whole, others)
+            sample = others[-_FOLD_CALIBRATION_LINES:]
+            errors = np.zeros_like(self.duals_)
+            errors[lines], errors[sample] = svm.errors_without(place[lines], place[sample])
 
-            trained = np.ix_(others, is_known)
+            trained = np.ix_(sample, is_known)
             mix, _ = self._calibrate(errors[trained], truth[trained], prior[trained], len(others))
             scored = np.ix_(fold, is_known)
             parts = self._parts_of_scores(truth[scored] - errors[scored], prior[scored])
