@@ -26,15 +26,21 @@ def assign_folds(
     """
     if groups is None:
         groups = np.arange(len(labels))
-    _, first_lines, group_of_line = np.unique(
-        np.asarray(groups), return_index=True, return_inverse=True
-    )
+    group_of_line = group_numbers(groups)
+    _, first_lines = np.unique(group_of_line, return_index=True)
     group_labels = np.asarray(labels)[first_lines]
     shuffled = np.random.default_rng(seed).permutation(len(group_labels))
     dealing_order = shuffled[np.argsort(group_labels[shuffled], kind="stable")]
     fold_of_group = np.empty(len(group_labels), dtype=np.intp)
     fold_of_group[dealing_order] = np.arange(len(group_labels)) % count
     return fold_of_group[group_of_line]
+
+
+def group_numbers(groups: Sequence[Any] | np.ndarray) -> np.ndarray:
+    """For each line, the place of its group among all the groups in sorted order."""
+    # As an array of strings, every sentence would take as much room as the longest.
+    _, numbers = np.unique(np.asarray(groups, dtype=object), return_inverse=True)
+    return numbers
 
 
 def fold_splits(folds: np.ndarray) -> Iterator[Split]:
