@@ -77,13 +77,16 @@ def made_up_examples(count):
 
 @pytest.fixture
 def few_tuning_lines(monkeypatch):
-    """So that, of 270 lines, the last six folds or so share a kernel."""
+    """So that, of 270 lines, the last six folds share one kernel, and the first three another."""
     monkeypatch.setattr("cpa.classifiers.context.cross_validation.MOST_TUNING_LINES", 75)
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("tuning_lines", [75, 135])  # groups of 3 and 6 folds, or of 1, 4 and 4
 @pytest.mark.parametrize("fold", [0, 2, 3, 8])
-def test_no_label_of_a_fold_bears_on_its_scores(monkeypatch, few_tuning_lines, fold):
+def test_no_label_of_a_fold_bears_on_its_scores(monkeypatch, tuning_lines, fold):
+    monkeypatch.setattr("cpa.classifiers.context.cross_validation.MOST_TUNING_LINES", tuning_lines)
+    monkeypatch.setattr("cpa.classifiers.context.cross_validation._FOLD_CALIBRATION_LINES", 200)
     examples = made_up_examples(270)
     folds = examples.folds(seed=0)
     monkeypatch.setattr(Examples, "folds", lambda self, seed: folds)
@@ -111,12 +114,26 @@ def test_folds_that_share_a_kernel_score_much_as_their_own_classifiers_would(few
     classifier = CrossValidatingClassifier(tune=False)
     shared = classifier.fit_and_cross_validate(examples)
     apart = cross_validate(examples, lambda: cpa.ContextClassifier(tune=False))
-    last = shared.folds >= 4
-    assert np.abs(shared.probabilities() - apart.probabilities())[last].mean() < 0.01
+    gaps = np.abs(shared.probabilities() - apart.probabilities())
+    assert gaps[shared.folds < 3].mean() < 0.01
+    assert gaps[shared.folds >= 4].mean() < 0.01
 
     fitted = examples.fit(cpa.ContextClassifier(tune=False))
     assert classifier.duals_ == pytest.approx(fitted.duals_, abs=1e-3)
     assert classifier.mix_ == pytest.approx(fitted.mix_, abs=1e-2)
+
+
+@pytest.mark.slow
+def test_a_fold_is_calibrated_with_copies_of_a_sentence_left_out_together(monkeypatch):
+    monkeypatch.setattr("cpa.classifiers.context.cross_validation.MOST_TUNING_LINES", 40)
+    single = made_up_examples(200)
+    random_labels = np.random.default_rng(0).permutation(single.labels).tolist()
+    single = replace(single, labels=random_labels, sentences=list(map(str, range(200))))
+    # This is half of a fold, and so has one copy of each of its sentences.
+    monkeypatch.setattr("cpa.classifiers.context.cross_validation._FOLD_CALIBRATION_LINES", 22)
+    held_out = CrossValidatingClassifier(tune=False).fit_and_cross_validate(single.joined(single))
+    confidence = held_out.probabilities().max(axis=1)
+    assert confidence[held_out.folds > 0].mean() < 0.5  # with a copy left in, it is 0.8
 
 
 def test_with_few_lines_every_fold_has_a_classifier_of_its_own():

@@ -21,6 +21,7 @@ from cpa.classifiers import calibration
 from cpa.classifiers.classifier import Classifier
 from cpa.classifiers.context.blocks import Block, NamedBlock, block_type
 from cpa.classifiers.context.solving import SolvedKernel, blas_threads_for, training_likeness
+from cpa.classifiers.folds import group_numbers
 from cpa.classifiers.stored_arrays import add_prefix, under_prefix
 from cpa.corpus.labels import UNCLASSIFIED, pattern_of
 from cpa.features.description import Description
@@ -108,7 +109,7 @@ class LeastSquaresClassifier(Classifier):
         self, X: Sequence[Description], y: Sequence[str], groups: Sequence[str] | None = None
     ) -> Self:
         """Build the blocks, tune their weights, and solve and calibrate the SVM."""
-        _, sentences = np.unique(range(len(X)) if groups is None else groups, return_inverse=True)
+        sentences = group_numbers(range(len(X)) if groups is None else groups)
         calibration_count = min(len(X), self.calibration_lines or len(X))
         if calibration_count < len(X):
             # It is the last lines that calibrate, so whole sentences are put in a random order.

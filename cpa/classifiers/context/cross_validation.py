@@ -2,9 +2,10 @@
 
 The SVM without a fold follows exactly from the inverse of the whole kernel, and so do the left-out
 predictions that calibrate it. That is fair only if the fold's labels had no part in tuning the
-kernel. So the kernel is tuned on the first folds, as few as have enough lines, and each of those is
-scored by a classifier of its own. The other folds share only what no label of theirs bears on: the
-blocks' weights, the mean and the spread of the vectors, and the width of the kernel.
+kernel. So the folds are put in groups, each of which leaves enough lines outside it to tune on, and
+each group has a kernel. Its folds share only what no label of theirs bears on: the blocks' weights,
+the mean and the spread of the vectors, and the width of the kernel. A fold that is alone in its
+group is scored by an ordinary classifier. The kernel of the last group is that of the saved model.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ import numpy as np
 from cpa.classifiers.context.classifier import MOST_TUNING_LINES, LeastSquaresClassifier
 from cpa.classifiers.context.solving import SolvedKernel, blas_threads_for
 from cpa.classifiers.evaluation import Examples, FoldScores, HeldOutScores, held_out_scores
-from cpa.classifiers.folds import fold_splits
+from cpa.classifiers.folds import fold_splits, group_numbers
 from cpa.support.progress import stage
 
 # For a fold with a classifier of its own. All of 10,000 lines would add half to the whole time.
@@ -35,27 +36,29 @@ class CrossValidatingClassifier(LeastSquaresClassifier):
     def fit_and_cross_validate(self, examples: Examples) -> HeldOutScores:
         """Learn from all the examples, and return each one's scores when its fold is left out."""
         whole = examples.whole  # the scored lines come first, so they keep their positions
-        _, sentences = np.unique(whole.sentences, return_inverse=True)
+        sentences = group_numbers(whole.sentences)
         folds = examples.folds(self.random_state)
-        splits = list(fold_splits(folds))
+        tests = [test for _, test in fold_splits(folds)]
+        *earlier_groups, last_group = _sharing_groups(tests, sentences)
 
-        sharing = [test for _, test in splits]
-        while sharing and len(_outside(sharing, sentences)) < MOST_TUNING_LINES:
-            del sharing[0]
+        def fold_scores() -> Iterator[FoldScores]:
+            for group in earlier_groups:
+                if len(group) == 1:
+                    yield self._score_apart(examples, group[0])
+                else:  # all that this learns is replaced by the next fit
+                    yield from self._fit_and_score(whole, sentences, group)
+            yield from self._fit_and_score(whole, sentences, last_group)
 
         scored_folds = []
-        with stage("Cross-validating", len(splits)) as advance:
-            for train, test in splits[: len(splits) - len(sharing)]:
-                scored_folds.append(self._score_apart(examples, train, test))
+        with stage("Cross-validating", len(tests)) as advance, blas_threads_for(len(whole)):
+            for scores in fold_scores():
+                scored_folds.append(scores)
                 advance(1)
-            with blas_threads_for(len(whole)):
-                for scores in self._fit_and_score(whole, sentences, sharing):
-                    scored_folds.append(scores)
-                    advance(1)
         return held_out_scores(examples, folds, scored_folds)
 
-    def _score_apart(self, examples: Examples, train: np.ndarray, test: np.ndarray) -> FoldScores:
+    def _score_apart(self, examples: Examples, test: np.ndarray) -> FoldScores:
         """The scores of one fold, from a new classifier."""
+        train = np.setdiff1d(np.arange(len(examples)), test)
         sample = np.sort(train[self._permutation(len(train))[:_MOST_FOLD_LINES]])
         classifier = examples.take(sample).fit(fold_classifier(self.random_state))
         return FoldScores(classifier.classes_, classifier.scores(examples.take(test).descriptions))
@@ -81,7 +84,8 @@ class CrossValidatingClassifier(LeastSquaresClassifier):
         for fold, lines in zip(folds, left_out, strict=True):
             others = order[~np.isin(order, lines)]
             is_known = self._known_classes(whole, others)
-            sample = others[-_FOLD_CALIBRATION_LINES:]
+            last_sentences = sentences[others[-_FOLD_CALIBRATION_LINES:]]
+            sample = others[np.isin(sentences[others], last_sentences)]
             errors = np.zeros_like(self.duals_)
             errors[lines], errors[sample] = svm.errors_without(place[lines], place[sample])
 
@@ -95,6 +99,17 @@ class CrossValidatingClassifier(LeastSquaresClassifier):
         """For each class, whether a classifier would have it that had seen only these lines."""
         labels = [whole.labels[row] for row in rows]
         return np.isin(self.classes_, self._classes_for(labels, whole.descriptions[0]))
+
+
+def _sharing_groups(folds: Sequence[np.ndarray], sentences: np.ndarray) -> list[list[np.ndarray]]:
+    """The folds, in order, in groups that can share a kernel. With few lines, the last is empty."""
+    groups: list[list[np.ndarray]] = [[]]
+    for fold in reversed(folds):
+        if len(_outside([fold, *groups[0]], sentences)) >= MOST_TUNING_LINES:
+            groups[0].insert(0, fold)
+        else:
+            groups.insert(0, [fold])
+    return groups
 
 
 def _outside(folds: Sequence[np.ndarray], sentences: np.ndarray) -> np.ndarray:

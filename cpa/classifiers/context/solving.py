@@ -113,7 +113,8 @@ class SolvedKernel:
 
         Args:
             fold: The positions of the lines of some whole sentences.
-            others: The positions of lines outside it. Every line must have been given a sentence.
+            others: Those of some other whole sentences. The constructor must have been given the
+                sentence of every line.
         """
         cholesky = linalg.cholesky(self._inverse(fold), check_finite=False)
         fold_errors, _ = lapack.spotrs(cholesky, self.duals[fold])
