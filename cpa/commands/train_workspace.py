@@ -11,8 +11,14 @@ from cpa.classifiers.model import CONTEXT_MODEL, Model, load_model
 from cpa.classifiers.options import TrainingOptions
 from cpa.classifiers.training import TrainingResult
 from cpa.commands.analysing import analysing
+from cpa.commands.download import announce_downloads, fetch_side_by_side
+from cpa.commands.matchers import encoder_named
 from cpa.commands.train import needs_test_folder, train, train_verbs
-from cpa.commands.training_inputs import read_test_examples, read_training_data
+from cpa.commands.training_inputs import (
+    encoders_for_training,
+    read_test_examples,
+    read_training_data,
+)
 from cpa.commands.verb_lists import workspace_verbs
 from cpa.corpus.labels import pattern_of
 from cpa.support.deferred import Deferred
@@ -20,8 +26,8 @@ from cpa.support.errors import CpaError
 from cpa.support.parallel import Workers
 from cpa.support.progress import track
 from cpa.workspace.each_verb import VerbJob, VerbResults, for_each_verb
-from cpa.workspace.folder import MODELS
-from cpa.workspace.inputs import Inputs, with_absolute_workspace, workspace_of
+from cpa.workspace.folder import ENTRIES, MODELS
+from cpa.workspace.inputs import Inputs, parser_of, with_absolute_workspace, workspace_of
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.snapshot import Snapshot, read
 
@@ -109,7 +115,9 @@ def _train_each(
         most_processes=options.jobs if options.device == "cpu" else 1,
     )
     encoder = options.encoder if options.model == CONTEXT_MODEL else None
-    done, failed = for_each_verb(analysing(job, inputs, encoder), verbs, inputs)
+    job = analysing(job, inputs, encoder)
+    job = replace(job, fetch_models=partial(_fetch_models, verbs, inputs, encoder))
+    done, failed = for_each_verb(job, verbs, inputs)
 
     later_inputs = with_absolute_workspace(inputs)
     for verb, result in done.items():
@@ -119,6 +127,15 @@ def _train_each(
             get_model = partial(_unsaved_model, verb, later_inputs, options)
         done[verb] = replace(result, deferred_model=Deferred(get_model))
     return VerbResults(done, failed)
+
+
+def _fetch_models(verbs: Sequence[str], inputs: Inputs, encoder_name: str | None) -> None:
+    """Announce and fetch the models that these verbs need, which are fewer if none has an entry."""
+    has_entry = not set(verbs).isdisjoint(workspace_of(inputs).verbs(ENTRIES))
+    parser = parser_of(inputs)
+    encoders = encoders_for_training(encoder_named(encoder_name), has_entry)
+    announce_downloads(parser, *encoders)
+    fetch_side_by_side([parser], encoders)
 
 
 def _result_without_model(

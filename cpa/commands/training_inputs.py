@@ -123,11 +123,15 @@ def _encoder(options: TrainingOptions) -> Encoder | None:
     return encoder.pinned()
 
 
+def encoders_for_training(encoder: Encoder | None, has_entry: bool) -> list[Encoder]:
+    """The encoders that training will load. Only the matcher needs the one for definitions."""
+    encoders = encoders_with(encoder)
+    return encoders if has_entry else encoders[:1]
+
+
 def _describer(snapshot: Snapshot, encoder: Encoder | None) -> ClauseDescriber:
     """A describer of the verb's clauses, once its models are announced and fetched."""
-    encoders = encoders_with(encoder)
-    if not snapshot.entry:
-        encoders = encoders[:1]  # only the matcher needs the one for definitions
+    encoders = encoders_for_training(encoder, has_entry=bool(snapshot.entry))
     announce_downloads(snapshot.parser, *encoders)
     # Now, so that a bad encoder fails before the parsing. Records may need no parser.
     fetch_side_by_side([] if snapshot.parser.own_trees else [snapshot.parser], encoders)

@@ -106,3 +106,22 @@ def test_rare_labels_are_pooled_only_on_request():
     pooled = cpa.train("throw", inputs, TrainingOptions("U1", min_count=9)).patterns
     assert "other" in [pattern.label for pattern in pooled]
     assert min(pattern.lines for pattern in pooled) >= 9
+
+
+@pytest.mark.parametrize(("verb_with_entry", "encoder_count"), [(None, 1), ("mix", 1), ("stir", 2)])
+def test_a_workspace_fetches_the_encoder_for_definitions_only_to_train_with_an_entry(
+    monkeypatch, verb_with_entry, encoder_count
+):
+    write("concordances/stir.tsv", "label\tsentence\n1\tI <stir> tea.\n2\tWe <stir> up anger.\n")
+    if verb_with_entry:  # `mix` has no lines, and so is not trained
+        patterns = (
+            f"1\t[[Human]] {verb_with_entry} [[Food]]\n2\t[[Human]] {verb_with_entry} {{up}}\n"
+        )
+        write(f"entries/{verb_with_entry}.txt", patterns)
+    fetched = []
+    monkeypatch.setattr(
+        "cpa.commands.train_workspace.fetch_side_by_side",
+        lambda parsers, encoders: fetched.extend(encoders),
+    )
+    assert [result.verb for result in cpa.train_workspace().verbs] == ["stir"]
+    assert len(fetched) == encoder_count
