@@ -12,7 +12,7 @@ from cpa.matching.form.score_cache import ScoreCache
 from cpa.matching.form.scorer import FormScorer
 from cpa.matching.line_matches import LineMatches
 from cpa.matching.meaning import PatternMeanings
-from cpa.matching.neighbours import find_neighbours
+from cpa.matching.neighbours import SamplePoints
 from cpa.matching.probabilities import sample_statistics
 from cpa.matching.readings import PreparedLine, prepare_lines
 from cpa.matching.reference import Reference
@@ -24,7 +24,6 @@ from cpa.matching.weights import Question, Weights
 from cpa.patterns.model import Entry, Pattern, VerbForm
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder
-from cpa.senses.likeness import Likeness
 from cpa.senses.space import has_sense_space
 from cpa.senses.usages import usages_of
 from cpa.support.arguments import checked
@@ -182,16 +181,13 @@ class Matcher:
         sample = reference_lines(lines)
         if not can_give_neighbours(sample):
             return None
-        usages = [line.usage for line in sample]
-        hashes = np.array([line.sentence_hash for line in sample])
-        likeness = Likeness.fit(usages, self.lexicon)
-        points = likeness.points(usages, self.lexicon)
-        neighbours = find_neighbours(points, hashes, points, hashes)
+        placed = SamplePoints.of(sample, self.lexicon)
+        scores = self.score(sample).scores
         return Reference(
-            likeness=likeness,
-            points=points,
-            sentence_hashes=hashes,
-            statistics=sample_statistics(self.score(sample).scores, self.weights, neighbours),
+            likeness=placed.likeness,
+            points=placed.points.astype(np.float16),  # to which they are rounded already
+            sentence_hashes=placed.sentence_hashes,
+            statistics=sample_statistics(scores, self.weights, placed.neighbours_within()),
         )
 
     def match_prepared(

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from cpa.matching.evidence import NeighbourFact
+from cpa.matching.readings import PreparedLine
+from cpa.semantics.lexicon import SemanticLexicon
+from cpa.senses.likeness import Likeness
 from cpa.support.blas import one_blas_thread
 
 _MOST_NEIGHBOURS = 25
@@ -61,6 +65,35 @@ def find_neighbours(
         weights=weights / np.maximum(weights.sum(axis=1, keepdims=True), _TINY),
         trust=float(np.clip(trust, 0, 1)),
     )
+
+
+@dataclass(frozen=True, slots=True)
+class SamplePoints:
+    """A sample's lines as points, among which a line finds its neighbours whatever the entry."""
+
+    likeness: Likeness
+    points: np.ndarray
+    sentence_hashes: np.ndarray
+
+    @classmethod
+    def of(cls, sample: Sequence[PreparedLine], lexicon: SemanticLexicon) -> SamplePoints:
+        """The points of these lines, by a likeness that is fitted to them."""
+        usages = [line.usage for line in sample]
+        likeness = Likeness.fit(usages, lexicon)
+        points = likeness.points(usages, lexicon).astype(np.float32)
+        return cls(likeness, points, np.array([line.sentence_hash for line in sample]))
+
+    def neighbours_within(self) -> LineNeighbours:
+        """The neighbours of the sample's own lines."""
+        return find_neighbours(self.points, self.sentence_hashes, self.points, self.sentence_hashes)
+
+    def neighbours_of(
+        self, lines: Sequence[PreparedLine], lexicon: SemanticLexicon
+    ) -> LineNeighbours:
+        """The neighbours of any lines."""
+        points = self.likeness.points([line.usage for line in lines], lexicon)
+        hashes = np.array([line.sentence_hash for line in lines])
+        return find_neighbours(points, hashes, self.points, self.sentence_hashes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cpa.matching.evidence import NeighbourFact
-from cpa.matching.neighbours import SampleContext, SampleStatistics, find_neighbours
+from cpa.matching.neighbours import SampleContext, SamplePoints, SampleStatistics
 from cpa.matching.readings import PreparedLine
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.likeness import Likeness, LikenessBlock
@@ -38,10 +38,8 @@ class Reference:
 
     def context_for(self, lines: Sequence[PreparedLine], lexicon: SemanticLexicon) -> SampleContext:
         """The lines' neighbours in this sample, together with its statistics."""
-        points = self.likeness.points([line.usage for line in lines], lexicon)
-        hashes = np.array([line.sentence_hash for line in lines])
-        neighbours = find_neighbours(points, hashes, self.points, self.sentence_hashes)
-        return SampleContext(neighbours, self.statistics)
+        sample = SamplePoints(self.likeness, self.points, self.sentence_hashes)
+        return SampleContext(sample.neighbours_of(lines, lexicon), self.statistics)
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """A JSON document and some arrays, under the names that the format `cpa-model` fixes."""

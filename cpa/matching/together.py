@@ -13,14 +13,13 @@ from dataclasses import replace
 import numpy as np
 
 from cpa.matching.line_matches import LineMatches
-from cpa.matching.neighbours import LineNeighbours, SampleContext, find_neighbours
+from cpa.matching.neighbours import LineNeighbours, SampleContext, SamplePoints
 from cpa.matching.probabilities import sample_statistics
 from cpa.matching.readings import PreparedLine
 from cpa.matching.scores import BARE_VERB, BATCH, ScoredLines
 from cpa.matching.verdict import Match
 from cpa.matching.weights import Weights
 from cpa.semantics.lexicon import SemanticLexicon
-from cpa.senses.likeness import Likeness
 from cpa.senses.reference_sample import REFERENCE_LINES, reference_sample
 from cpa.support.parallel import batched
 from cpa.support.progress import stage, track
@@ -114,21 +113,16 @@ class LinesTogether:
 
     def _find_neighbours(self) -> LineNeighbours:
         """The neighbours of every line."""
-        usages = [line.usage for line in self._lines]
-        hashes = np.array([line.sentence_hash for line in self._lines])
-        sample = [usages[row] for row in self.reference_rows]
-        sample_hashes = hashes[self.reference_rows]
-        likeness = Likeness.fit(sample, self._lexicon)
-        sample_points = likeness.points(sample, self._lexicon).astype(np.float32)
-        within = find_neighbours(sample_points, sample_hashes, sample_points, sample_hashes)
+        lines = self._lines
+        sample = SamplePoints.of([lines[row] for row in self.reference_rows], self._lexicon)
+        within = sample.neighbours_within()
 
-        weights = np.empty((len(usages), len(sample)), within.weights.dtype)
+        weights = np.empty((len(lines), len(self.reference_rows)), within.weights.dtype)
         weights[self.reference_rows] = within.weights
-        others = sorted(set(range(len(usages))).difference(self.reference_rows))
+        others = sorted(set(range(len(lines))).difference(self.reference_rows))
         with stage("Comparing lines", len(others)) as advance:
             for rows in batched(others, BATCH):
-                points = likeness.points([usages[row] for row in rows], self._lexicon)
-                found = find_neighbours(points, hashes[rows], sample_points, sample_hashes)
+                found = sample.neighbours_of([lines[row] for row in rows], self._lexicon)
                 weights[rows] = found.weights
                 advance(len(rows))
         return replace(within, weights=weights)
