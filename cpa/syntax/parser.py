@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cpa.corpus.lines import Line
@@ -117,7 +117,7 @@ class Parser:
         lines = list(lines)
         record_trees = _record_trees(lines) if self.own_trees else {}
         texts = [line.text for row, line in enumerate(lines) if row not in record_trees]
-        parsed = iter(self.trees(texts))
+        parsed = self._each_tree(texts)
         clauses = []
         for row, line in enumerate(lines):
             if row in record_trees:
@@ -140,22 +140,27 @@ class Parser:
         Raises:
             CpaError: If the cache is unusable, or the pipeline cannot be fetched, loaded or run.
         """
+        return list(self._each_tree(texts))
+
+    def _each_tree(self, texts: Sequence[str]) -> Iterator[Tree]:
+        """The same trees, one at a time. A tree takes far more memory than its stored form."""
         if not self.cached:
-            return self.parse(texts)
+            return iter(self.parse(texts))
         store = Store("trees")
         setting = digest(self.identity, self.entities)
         keys = {text: digest(setting, text) for text in texts}
         stored = store.get(keys.values())
-        trees = {text: Tree.loads(stored[key]) for text, key in keys.items() if key in stored}
-        missing = [text for text in keys if text not in trees]
+        missing = [text for text, key in keys.items() if key not in stored]
         if missing:
             self.fetch()
             with stage("Parsing", len(missing)) as advance:
                 for batch in batched(missing, _BATCH):
-                    trees.update(zip(batch, self.parse(batch), strict=True))
-                    store.put({keys[text]: trees[text].dumps() for text in batch})
+                    parsed = zip(batch, self.parse(batch), strict=True)
+                    new = {keys[text]: tree.dumps() for text, tree in parsed}
+                    store.put(new)
+                    stored |= new
                     advance(len(batch))
-        return [trees[text] for text in texts]
+        return (Tree.loads(stored[keys[text]]) for text in texts)
 
     def parse(self, texts: Sequence[str]) -> list[Tree]:
         """The dependency tree of each text, without reading or writing the cache.
