@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -39,15 +39,15 @@ class _SensePoints:
     prepositional_objects: np.ndarray
 
     @classmethod
-    def of(cls, vectors: np.ndarray) -> _SensePoints:
-        """The points for vectors that come by sentence and `RoleRow`."""
+    def of(cls, vectors: Mapping[RoleRow, np.ndarray]) -> _SensePoints:
+        """The points for the sentences' vectors of each role."""
         space = sense_space()
         return cls(
-            uses=space.uses(vectors[:, RoleRow.VERB]),
-            contrasted=space.contrasted(vectors[:, RoleRow.VERB]),
-            subjects=space.nouns(vectors[:, RoleRow.SUBJECT]),
-            objects=space.nouns(vectors[:, RoleRow.OBJECT]),
-            prepositional_objects=space.nouns(vectors[:, RoleRow.PREPOSITIONAL_OBJECT]),
+            uses=space.uses(vectors[RoleRow.VERB]),
+            contrasted=space.contrasted(vectors[RoleRow.VERB]),
+            subjects=space.nouns(vectors[RoleRow.SUBJECT]),
+            objects=space.nouns(vectors[RoleRow.OBJECT]),
+            prepositional_objects=space.nouns(vectors[RoleRow.PREPOSITIONAL_OBJECT]),
         )
 
 
@@ -68,7 +68,8 @@ class PatternMeanings:
 
         examples_by_pattern = [made_up_examples(pattern, lexicon) for pattern in patterns]
         requests = [request for examples in examples_by_pattern for request in examples]
-        self._examples = _SensePoints.of(np.array(encoder.encode(requests), np.float32))
+        vectors = np.array(encoder.encode(requests), np.float32)
+        self._examples = _SensePoints.of({role: vectors[:, role] for role in RoleRow})
         self._example_starts = start_rows(examples_by_pattern)
         self._luck = _LUCK_OF_MANY * np.log([len(examples) for examples in examples_by_pattern])
 
@@ -77,7 +78,7 @@ class PatternMeanings:
     @one_blas_thread()
     def measure(self, usages: Sequence[Usage]) -> MeaningMeasures:
         """Every measure of these lines against every pattern."""
-        lines = _SensePoints.of(role_vectors(usages))
+        lines = _SensePoints.of({role: role_vectors(usages, role) for role in RoleRow})
         return dict([*self._cosines(lines).items(), *self._wordnet_facts(lines).items()])
 
     def _cosines(self, lines: _SensePoints) -> dict[Cosine, np.ndarray]:

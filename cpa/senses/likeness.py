@@ -133,7 +133,7 @@ def block_rows(
         case LikenessBlock.VERB | LikenessBlock.OBJECT | LikenessBlock.SENTENCE:
             return block_vectors(usages, block)
         case LikenessBlock.SUBJECT:
-            return role_vectors(usages)[:, RoleRow.SUBJECT]
+            return role_vectors(usages, RoleRow.SUBJECT)
         case LikenessBlock.SHAPE:
             return np.array([_hashed_shape(shape_of(usage.clause)) for usage in usages])
         case LikenessBlock.WORDS:

@@ -30,7 +30,7 @@ class Usage:
 
 
 class RoleRow(IntEnum):
-    """The rows of `role_vectors`: the words by which a line and a made-up example are compared."""
+    """The words by which a line and a made-up example are compared, in the order of their vectors."""
 
     VERB = 0
     SUBJECT = 1
@@ -61,7 +61,7 @@ def block_vectors(usages: Sequence[Usage], block: str) -> np.ndarray:
     """Each usage's vector for one of VECTOR_BLOCKS."""
     row = VECTOR_BLOCKS.index(block)
     vectors = [usage.vectors[row] for usage in usages if usage.vectors is not None]
-    return np.array(vectors, np.float32)
+    return np.array(vectors).astype(np.float32)  # twice as fast as converting each row
 
 
 def verb_vectors(usages: Sequence[Usage]) -> np.ndarray:
@@ -69,27 +69,25 @@ def verb_vectors(usages: Sequence[Usage]) -> np.ndarray:
     return block_vectors(usages, "target")
 
 
-def role_vectors(usages: Sequence[Usage]) -> np.ndarray:
-    """An array by usage, `RoleRow` and dimension. A role that nothing plays has zeros."""
-    return np.array([_role_vectors_of(usage) for usage in usages], np.float32)
+def role_vectors(usages: Sequence[Usage], role: RoleRow) -> np.ndarray:
+    """Each usage's vector for the word that plays a role, or zeros if none does."""
+    if role is RoleRow.VERB:
+        return verb_vectors(usages)
+    assert usages[0].vectors is not None
+    vectors = np.zeros((len(usages), usages[0].vectors.shape[1]), np.float32)
+    for row, usage in enumerate(usages):
+        if phrases := _phrases_in_role(usage.clause, role):
+            vectors[row] = usage.head_vectors[phrases[0].head]
+    return vectors
 
 
-def _role_vectors_of(usage: Usage) -> list[np.ndarray]:
-    assert usage.vectors is not None
-    clause = usage.clause
-    subjects = clause.subjects
-    objects = (*clause.objects, *clause.complements)
-    if clause.modified:  # the noun after a participle counts as its object
-        subjects = ()
-        objects = (clause.modified,)
-
-    rows = [usage.vectors[0]]
-    for phrases in (subjects, objects, adjacent_prepositional_objects(clause)):
-        if phrases:
-            rows.append(usage.head_vectors[phrases[0].head])
-        else:
-            rows.append(np.zeros_like(usage.vectors[0]))
-    return rows
+def _phrases_in_role(clause: Clause, role: RoleRow) -> Sequence[Phrase]:
+    """The noun phrases that play a role. The noun after a participle counts as its object."""
+    if role is RoleRow.SUBJECT:
+        return () if clause.modified else clause.subjects
+    if role is RoleRow.OBJECT:
+        return (clause.modified,) if clause.modified else (*clause.objects, *clause.complements)
+    return adjacent_prepositional_objects(clause)
 
 
 def adjacent_prepositional_objects(clause: Clause) -> list[Phrase]:
