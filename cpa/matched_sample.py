@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from cpa.corpus.labels import NOT_A_VERB, UNCLASSIFIED, names_pattern, pattern_of
 from cpa.corpus.lines import Line
@@ -23,6 +23,7 @@ from cpa.matching.together import LinesTogether, reference_lines
 from cpa.matching.verdict import Certainty, Match, Verdict
 from cpa.matching.weights import Question
 from cpa.senses.groups import PairScores
+from cpa.support.kept import NOTHING_KEPT, KeptSteps
 from cpa.syntax.clause import Clause
 
 
@@ -111,6 +112,7 @@ class MatchedSample:
     matcher: Matcher
     lines: list[MatchedLine]
     together: LinesTogether = field(repr=False, compare=False)
+    _kept: KeptSteps = field(default=NOTHING_KEPT, repr=False, compare=False)
 
     @classmethod
     def of(
@@ -120,6 +122,7 @@ class MatchedSample:
         prepared: Sequence[PreparedLine],
         matches: Sequence[Match] = (),
         answers: Mapping[str, ModelAnswer] | None = None,
+        kept: KeptSteps = NOTHING_KEPT,
     ) -> MatchedSample:
         """Match some lines against the matcher's entry.
 
@@ -129,13 +132,14 @@ class MatchedSample:
             prepared: The same lines, as the matcher has prepared them.
             matches: Their matches, if those are known already. Labels do not change them.
             answers: What language models have answered, by `Line.key`.
+            kept: Where the comparisons of just these lines with each other are kept from run to run.
 
         Returns:
             The sample, with its lines in the same order.
         """
         # The reference holds how common each pattern is, which a search would distort.
         random = [prepared[row] for row, line in enumerate(lines) if not line.found_by]
-        together = matcher.together(prepared, among=random)
+        together = matcher.together(prepared, among=random, kept=kept)
         matches = matches or together.matches()
         numbers = set(matcher.entry.numbers)
         given = [_given_pattern(line.label, numbers) for line in lines]
@@ -155,7 +159,7 @@ class MatchedSample:
             )
             for row, line in enumerate(lines)
         ]
-        return cls(matcher, matched_lines, together)
+        return cls(matcher=matcher, lines=matched_lines, together=together, _kept=kept)
 
     @cached_property
     def uses(self) -> list[int]:
@@ -205,12 +209,11 @@ class MatchedSample:
     @cached_property
     def pair_scores(self) -> PairScores:
         """For any two lines, the log odds that they have the same pattern."""
-        return PairScores.from_usages(
-            [matched.prepared.usage for matched in self.lines],
-            [_grouping_label(matched.line.label) for matched in self.lines],
-            self.matcher.lexicon,
-            self.matcher.weights[Question.SAME_PATTERN],
-        )
+        usages = [matched.prepared.usage for matched in self.lines]
+        weights = self.matcher.weights[Question.SAME_PATTERN]
+        compare = partial(PairScores.from_usages, usages, self.matcher.lexicon, weights)
+        labels = [_grouping_label(matched.line.label) for matched in self.lines]
+        return self._kept.get("pairs", compare).with_labels(labels)
 
 
 class _LazyFits:

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 
 from cpa.commands.download import announce_downloads, fetch_side_by_side
 from cpa.corpus.lines import Line
 from cpa.matched_sample import MatchedSample
 from cpa.matching.matcher import Matcher
-from cpa.matching.readings import PreparedLine
 from cpa.matching.reference import Reference
 from cpa.patterns.model import Entry
 from cpa.senses.encoder import Encoder
-from cpa.senses.entry_vectors import entry_vectors
 from cpa.senses.reference_sample import reference_sample
 from cpa.senses.space import encoders_with, has_sense_space
 from cpa.support.background import in_background
+from cpa.support.kept import NOTHING_KEPT, KeptSteps
 from cpa.support.progress import log
 from cpa.support.runtime import Runtime
 from cpa.syntax.parser import Parser
@@ -31,6 +29,8 @@ from cpa.workspace.snapshot import Snapshot
 
 _NO_ENCODER = "none"
 _ENOUGH_LINES = 100  # in a concordance, for it alone to be the reference sample
+_FEWEST_KEPT_LINES = 500  # fewer are analysed again in a moment
+_MOST_KEPT_LINES = 25_000  # the steps for more would not fit into their store
 
 
 def encoder_named(name: str | None, runtime: Runtime | None = None) -> Encoder | None:
@@ -60,21 +60,35 @@ def matcher_for(snapshot: Snapshot, entry: Entry, encoder: Encoder | None) -> Ma
     return Matcher(entry, snapshot.lexicon, encoder)
 
 
-def _prepared_lines(matcher: Matcher, lines: list[Line], parser: Parser) -> list[PreparedLine]:
-    """The lines, parsed and prepared. Other cores encode the entry while the parser loads."""
-    encode_entry = partial(entry_vectors, matcher.patterns, matcher.lexicon, matcher.encoder)
-    has_spare_cores = (parser.threads or default_threads()) > 1
-    with in_background([encode_entry] if has_spare_cores else []):
-        clauses = parser.clauses(lines)
-    return matcher.prepare(clauses)
+def _kept_steps(matcher: Matcher, lines: list[Line], parser: Parser) -> KeptSteps:
+    """What earlier runs have found of these lines, whatever their labels and the entry."""
+    encoder = matcher.encoder
+    may_keep = parser.cached and not parser.own_trees and (encoder is None or encoder.cached)
+    if not (may_keep and _FEWEST_KEPT_LINES <= len(lines) <= _MOST_KEPT_LINES):
+        return NOTHING_KEPT
+    return KeptSteps.depending_on(
+        [(line.text, line.start, line.end, bool(line.found_by)) for line in lines],
+        parser.identity,
+        parser.entities,
+        encoder.pinned() if encoder else None,
+        matcher.lexicon.user_tables,
+        matcher.weights,
+    )
 
 
 def match_concordance(snapshot: Snapshot, entry: Entry, encoder_name: str | None) -> MatchedSample:
     """The verb's lines matched with an entry, with the marks that pin or reject examples."""
     lines = announced_lines(snapshot)
     matcher = matcher_for(snapshot, entry, encoder_named(encoder_name))
-    prepared = _prepared_lines(matcher, lines, snapshot.parser)
-    sample = MatchedSample.of(matcher, lines, prepared, answers=model_answers(snapshot))
+    parser = snapshot.parser
+    kept = _kept_steps(matcher, lines, parser)
+    has_spare_cores = (parser.threads or default_threads()) > 1
+    with in_background([matcher.encode_entry] if has_spare_cores else []):
+        prepared = kept.get("lines", lambda: matcher.prepare(parser.clauses(lines)))
+    if kept.key:
+        matcher.score_cache.start((each for line in prepared for each in line.readings), kept)
+    sample = MatchedSample.of(matcher, lines, prepared, answers=model_answers(snapshot), kept=kept)
+    matcher.score_cache.save()
     marked_lines = with_marks(snapshot, [matched.line for matched in sample.lines])
     pairs = zip(sample.lines, marked_lines, strict=True)
     return replace(sample, lines=[replace(matched, line=line) for matched, line in pairs])

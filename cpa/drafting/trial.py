@@ -53,8 +53,11 @@ class DraftTrial:
         if self._scored is None and old.patterns:
             self._scored = together.scored(self._scored_rows)
         if new := tuple(draft for draft in drafts if draft.number not in self._scored_numbers):
-            matcher = Matcher(Entry(old.entry.verb, new), old.lexicon, old.encoder, old.weights)
+            entry = Entry(old.entry.verb, new)
+            cache = old.score_cache
+            matcher = Matcher(entry, old.lexicon, old.encoder, old.weights, score_cache=cache)
             added = together.scored(self._scored_rows, matcher.score)
+            cache.save()
             self._scored = self._scored.beside(added) if self._scored else added
             self._scored_numbers.update(draft.number for draft in new)
 

@@ -27,6 +27,7 @@ from cpa.senses.encoder import Encoder
 from cpa.senses.space import has_sense_space
 from cpa.senses.usages import usages_of
 from cpa.support.arguments import checked
+from cpa.support.kept import NOTHING_KEPT, KeptSteps
 from cpa.support.parallel import batched
 from cpa.support.progress import stage
 from cpa.syntax.clause import Clause
@@ -50,7 +51,7 @@ class Matcher:
         score_cache: Lets the matchers for successive edits of an entry share their work.
 
     Attributes:
-        entry: As it was given, and so are `encoder`, `lexicon` and `weights`, or their defaults.
+        entry: As it was given, and so are the other arguments, or their defaults.
         patterns: The entry's patterns, in the order of the columns of `score`.
         has_sense_space: Whether meanings are compared.
 
@@ -82,6 +83,7 @@ class Matcher:
         self.has_sense_space = has_sense_space(encoder)
         column = WeightColumn.WITH_MEANING if self.has_sense_space else WeightColumn.FORM_ONLY
         self.weights = weights or shipped_weights(column)
+        self.score_cache = score_cache or ScoreCache()
         self.patterns = sorted(entry.patterns, key=column_order)
         # An empty entry is scored as if it had the bare verb, so that non-verbs are still found.
         bare_verb = Pattern(
@@ -91,7 +93,7 @@ class Matcher:
             patterns=self.patterns or [bare_verb],
             lexicon=self.lexicon,
             weights=self.weights[Question.PATTERN],
-            cache=score_cache or ScoreCache(),
+            cache=self.score_cache,
         )
 
     @checked
@@ -142,18 +144,22 @@ class Matcher:
         return self.together(lines, among).matches()
 
     def together(
-        self, lines: Sequence[PreparedLine], among: Sequence[PreparedLine] = ()
+        self,
+        lines: Sequence[PreparedLine],
+        among: Sequence[PreparedLine] = (),
+        kept: KeptSteps = NOTHING_KEPT,
     ) -> LinesTogether:
         """What `match_together` works with, for a caller that will try further patterns.
 
         Args:
             lines: From `prepare`.
             among: As for `match_together`.
+            kept: Where the neighbours of just these lines are kept from run to run.
 
         Returns:
             The lines, which keep their scores and neighbours once those have been found.
         """
-        return LinesTogether(lines, among, self.score, self.lexicon, self.weights)
+        return LinesTogether(lines, among, self.score, self.lexicon, self.weights, kept)
 
     def prepare(self, clauses: Sequence[Clause]) -> list[PreparedLine]:
         """The clauses with their vectors, and with their nouns typed.
@@ -168,6 +174,16 @@ class Matcher:
             CpaError: The encoder cannot be fetched or run.
         """
         return prepare_lines(usages_of(clauses, self.encoder), self.lexicon)
+
+    def encode_entry(self) -> None:
+        """Run the encoders on the entry now. Otherwise that is done when a line is first scored.
+
+        Another thread may do this while the lines are parsed and prepared.
+
+        Raises:
+            CpaError: An encoder cannot be fetched or run.
+        """
+        _ = self._meanings
 
     def reference(self, lines: Sequence[PreparedLine]) -> Reference | None:
         """A sample of the lines, among which any line can then find its neighbours.

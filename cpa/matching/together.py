@@ -21,6 +21,7 @@ from cpa.matching.verdict import Match
 from cpa.matching.weights import Weights
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.reference_sample import REFERENCE_LINES, reference_sample
+from cpa.support.kept import KeptSteps
 from cpa.support.parallel import batched
 from cpa.support.progress import stage, track
 
@@ -52,11 +53,13 @@ class LinesTogether:
         score: Callable[[Sequence[PreparedLine]], ScoredLines],
         lexicon: SemanticLexicon,
         weights: Weights,
+        kept: KeptSteps,
     ) -> None:
         self._lines = lines
         self._score = score
         self._lexicon = lexicon
         self._weights = weights
+        self._kept = kept
         row_of = {line: row for row, line in enumerate(lines)}
         sample = reference_lines(among or lines)
         self._has_neighbours = can_give_neighbours(sample)
@@ -108,7 +111,7 @@ class LinesTogether:
 
     def _neighbours_of(self, rows: list[int]) -> LineNeighbours:
         if self._neighbours is None:
-            self._neighbours = self._find_neighbours()
+            self._neighbours = self._kept.get("neighbours", self._find_neighbours)
         return replace(self._neighbours, weights=self._neighbours.weights[rows])
 
     def _find_neighbours(self) -> LineNeighbours:

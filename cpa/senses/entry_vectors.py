@@ -1,7 +1,6 @@
 """The vectors that the matcher needs for an entry, whatever the lines.
 
-For a large entry they take as long as 250 lines do. So they are made while the lines are parsed,
-and a model's file keeps them.
+For a large entry they take as long as 250 lines do. So a model's file keeps them.
 """
 
 from __future__ import annotations

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -44,23 +44,26 @@ class PairScores:
     def from_usages(
         cls,
         usages: Sequence[Usage],
-        labels: Sequence[str],
         lexicon: SemanticLexicon,
         weights: Mapping[Any, float],
     ) -> PairScores:
-        """The scores of these lines, by the `weights` of each `PairEvidence` and `PairConstant`."""
-        blocks = []
-        block_weights = []
-        for evidence, vectors in pair_vectors(usages, lexicon):
-            blocks.append(vectors.astype(np.float16))
-            block_weights.append(np.full(vectors.shape[1], weights[evidence], np.float32))
+        """The scores of lines with no labels, by the weight of each `PairEvidence` and `PairConstant`."""
+        batches = []
+        for batch in pair_vectors(usages, lexicon):
+            batches.append(np.hstack(list(batch.values()), dtype=np.float16))
+        by_evidence = [np.full(batch[each].shape[1], weights[each], np.float32) for each in batch]
         return cls(
-            points=np.hstack(blocks),
-            weights=np.hstack(block_weights),
+            points=np.vstack(batches),
+            weights=np.hstack(by_evidence),
             offset=weights[PairConstant.INTERCEPT] - weights[PairConstant.LEAST_GROUP_ODDS],
-            originals=_original_rows(usages, labels),
-            labels=np.array(labels),
+            originals=_first_rows(map(_words_round_verb, usages)),
+            labels=np.full(len(usages), ""),
         )
+
+    def with_labels(self, labels: Sequence[str]) -> PairScores:
+        """These scores, with the lines' labels. Lines whose labels differ are no near-duplicates."""
+        originals = _first_rows(zip(self.originals.tolist(), labels, strict=True))
+        return replace(self, originals=originals, labels=np.array(labels))
 
     def centre(self, rows: Sequence[int]) -> np.ndarray:
         """The mean point of some lines."""
@@ -156,26 +159,47 @@ class PairScores:
         return whole_groups
 
 
-def _original_rows(usages: Sequence[Usage], labels: Sequence[str]) -> np.ndarray:
-    """For each line, the first row with the same words round the verb and the same label."""
+def _words_round_verb(usage: Usage) -> Hashable:
+    """What near-duplicates have in common."""
+    clause = usage.clause
+    near_verb = clause.words_near(clause.span, _DUPLICATE_WORDS, _DUPLICATE_WORDS)
+    return tuple(word.text for word in near_verb) or clause.text
+
+
+def _first_rows(keys: Iterable[Hashable]) -> np.ndarray:
+    """For each line's key, the first row that has it."""
     first_rows: dict[Hashable, int] = {}
-    originals = []
-    for row, usage in enumerate(usages):
-        clause = usage.clause
-        near_verb = clause.words_near(clause.span, _DUPLICATE_WORDS, _DUPLICATE_WORDS)
-        words = tuple(word.text for word in near_verb) or clause.text
-        originals.append(first_rows.setdefault((words, labels[row]), row))
-    return np.array(originals)
+    return np.array([first_rows.setdefault(key, row) for row, key in enumerate(keys)])
 
 
 def _average_linkage(scores: np.ndarray) -> np.ndarray:
-    """Each line's cluster, when clusters are joined as long as their mean score is not below 0."""
-    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import
+    """Each line's cluster, when clusters are joined as long as their mean score is not below 0.
 
-    # SciPy wants distances, which must be positive. This one stands for a score of 0.
-    zero_distance = scores.max() + 1
-    distances = zero_distance - scores[np.triu_indices(len(scores), 1)]
-    return fcluster(linkage(distances, "average"), zero_distance, "distance")
+    The method is the nearest-neighbour chain. SciPy has it too, but to import that takes several
+    times as long as this function does.
+    """
+    upper = np.triu(scores, 1).astype(np.float64)
+    means = upper + upper.T  # by cluster and cluster, each of which goes by its last line
+    np.fill_diagonal(means, -np.inf)
+    clusters = np.arange(len(means))
+    sizes = np.ones(len(means))
+    for start in range(len(means)):
+        chain = [start]  # each cluster is followed by the one nearest to it
+        while chain:
+            last = chain[-1]
+            nearest = int(means[last].argmax())
+            if means[last, nearest] < 0:
+                chain.pop()
+            elif len(chain) == 1 or means[last, chain[-2]] < means[last, nearest]:
+                chain.append(nearest)
+            else:  # the last two are nearest to each other
+                gone, kept = sorted((chain.pop(), chain.pop()))
+                sums = sizes[gone] * means[gone] + sizes[kept] * means[kept]
+                sizes[kept] += sizes[gone]
+                means[kept] = means[:, kept] = sums / sizes[kept]
+                means[gone] = means[:, gone] = -np.inf
+                clusters[clusters == gone] = kept
+    return clusters
 
 
 def _reassigned(clusters: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.likeness import LikenessBlock, block_rows, hashed, steady_spread
 from cpa.senses.space import sense_space, unit
 from cpa.senses.syntactic_shape import shape_of
-from cpa.senses.usages import RoleRow, Usage, role_vectors
+from cpa.senses.usages import RoleRow, Usage, role_vectors, verb_vectors
 from cpa.support.parallel import batched
 
 _BATCH = 250  # lines at once, which bounds the size of the intermediate arrays
@@ -45,43 +45,48 @@ class PairConstant(Enum):
 
 def pair_vectors(
     usages: Sequence[Usage], lexicon: SemanticLexicon
-) -> Iterator[tuple[PairEvidence, np.ndarray]]:
-    """Each piece of evidence, as a vector for each line. Its value for two lines is their product.
+) -> Iterator[dict[PairEvidence, np.ndarray]]:
+    """For one batch of the lines after another: each piece of evidence, as a vector for each line.
 
-    In this form, the mean over all the pairs from two sets of lines is the product of two means.
+    Its value for two lines is their product. In this form, the mean over all the pairs from two
+    sets of lines is the product of two means.
     """
-    shapes = [shape_of(usage.clause) for usage in usages]
-    yield PairEvidence.SAME_USE, _one_hot(shape.use for shape in shapes)
-    yield PairEvidence.SAME_TRANSITIVITY, _one_hot(shape.object for shape in shapes)
-    yield PairEvidence.SAME_PARTICLE, _one_hot(shape.particles for shape in shapes)
-    yield PairEvidence.SAME_KIND_OF_CLAUSE, _one_hot(shape.subclause for shape in shapes)
-    yield PairEvidence.SAME_PREPOSITION, _one_hot(shape.preposition for shape in shapes)
-
     if not usages[0].has_sense_space:
-        words = block_rows(LikenessBlock.WORDS, usages, lexicon)
-        yield PairEvidence.LIKE_WORDS_AND_TYPES, unit(words)
+        for batch in batched(usages, _BATCH):
+            words = block_rows(LikenessBlock.WORDS, batch, lexicon)
+            yield _shape_vectors(batch) | {PairEvidence.LIKE_WORDS_AND_TYPES: unit(words)}
         return
 
-    batches = [_sense_vectors(batch) for batch in batched(usages, _BATCH)]
-    for evidence in list(batches[0]):
-        yield evidence, np.vstack([batch.pop(evidence) for batch in batches])
-
     sentences = block_rows(LikenessBlock.SENTENCE, usages, lexicon)
-    standardised = (sentences - sentences.mean(axis=0)) / steady_spread(sentences)
-    yield PairEvidence.LIKE_SENTENCES, unit(standardised)
+    centre, spread = sentences.mean(axis=0), steady_spread(sentences)
+    for rows in batched(range(len(usages)), _BATCH):
+        batch = [usages[row] for row in rows]
+        like_sentences = {PairEvidence.LIKE_SENTENCES: unit((sentences[rows] - centre) / spread)}
+        yield _shape_vectors(batch) | _sense_vectors(batch) | like_sentences
+
+
+def _shape_vectors(usages: Sequence[Usage]) -> dict[PairEvidence, np.ndarray]:
+    """The vectors for the evidence that comes from the shape of the clause."""
+    shapes = [shape_of(usage.clause) for usage in usages]
+    return {
+        PairEvidence.SAME_USE: _one_hot(shape.use for shape in shapes),
+        PairEvidence.SAME_TRANSITIVITY: _one_hot(shape.object for shape in shapes),
+        PairEvidence.SAME_PARTICLE: _one_hot(shape.particles for shape in shapes),
+        PairEvidence.SAME_KIND_OF_CLAUSE: _one_hot(shape.subclause for shape in shapes),
+        PairEvidence.SAME_PREPOSITION: _one_hot(shape.preposition for shape in shapes),
+    }
 
 
 def _sense_vectors(usages: Sequence[Usage]) -> dict[PairEvidence, np.ndarray]:
     """The vectors for the evidence that comes from the sense space."""
     space = sense_space()
-    roles = role_vectors(usages)
-    verbs = roles[:, RoleRow.VERB]
+    verbs = verb_vectors(usages)
     return {
         PairEvidence.NEAR_IN_SENSE_SPACE: space.likened(verbs),
         PairEvidence.NEAR_IN_CONTRASTS: space.contrasted(verbs),
-        PairEvidence.LIKE_OBJECTS: space.nouns(roles[:, RoleRow.OBJECT]),
+        PairEvidence.LIKE_OBJECTS: space.nouns(role_vectors(usages, RoleRow.OBJECT)),
         PairEvidence.LIKE_PREPOSITIONAL_OBJECTS: space.nouns(
-            roles[:, RoleRow.PREPOSITIONAL_OBJECT]
+            role_vectors(usages, RoleRow.PREPOSITIONAL_OBJECT)
         ),
     }
 

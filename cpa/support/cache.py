@@ -17,6 +17,13 @@ PRIVATE_FOLDER = 0o700
 PRIVATE_FILE = 0o600
 _LOCK_TIMEOUT = 60  # seconds to wait for another process that is writing to a store
 _TABLES = ("lexicons", "grammars")  # the folders of the shipped tables
+_REMOVE_OLDEST = """
+    DELETE FROM store WHERE rowid IN (
+        SELECT id FROM (
+            SELECT rowid AS id, sum(length(value)) OVER (ORDER BY rowid DESC) AS bytes FROM store
+        ) WHERE bytes > ?
+    )
+"""
 
 
 def cache_folder() -> Path:
@@ -71,9 +78,13 @@ def installation_key() -> str:
 
 
 class Store:
-    """A named store of bytes by key in the cache folder, which threads and processes may share."""
+    """A named store of bytes by key in the cache folder, which threads and processes may share.
 
-    def __init__(self, name: str) -> None:
+    If `most_bytes` is given, the values that were stored first are removed to stay within it.
+    """
+
+    def __init__(self, name: str, most_bytes: int | None = None) -> None:
+        self._most_bytes = most_bytes
         self.path = cache_folder() / f"{name}.sqlite"
 
     @contextmanager
@@ -114,3 +125,5 @@ class Store:
         """Store all the values, in place of any earlier ones, or none of them."""
         with self._database() as database:
             database.executemany("INSERT OR REPLACE INTO store VALUES (?, ?)", values.items())
+            if self._most_bytes is not None:
+                database.execute(_REMOVE_OLDEST, (self._most_bytes,))

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from cpa.matching.readings import PreparedReading
+from cpa.support.kept import NOTHING_KEPT, KeptSteps
 
 _MOST_TESTS = 500  # after which the cache starts afresh: every keystroke in a pattern makes a test
 
@@ -20,32 +23,72 @@ class TestResult(NamedTuple):
     findings: int  # each `Finding` that it adds
 
 
-KnownResults = dict[object, TestResult]  # by a test's token
+RESULT_FIELDS = len(TestResult._fields)
 
 
 class ScoreCache:
-    """The scores of tests on the given readings, which several matchers may share.
+    """The results of tests on the given readings, which several matchers may share.
 
-    Those matchers must all have the same lexicon and the same weights.
+    Those matchers must all have the same lexicon and the same weights. A test is known by a key,
+    whose `repr` must tell it from every other. A result that is not known is all NaN.
     """
 
     def __init__(self, readings: Iterable[PreparedReading] = ()) -> None:
+        self.start(readings)
+
+    def start(self, readings: Iterable[PreparedReading], kept: KeptSteps = NOTHING_KEPT) -> None:
+        """Start afresh with these readings, and with what earlier runs have kept of their results."""
         self._readings = list(readings)  # kept alive, so that no other object gets their ids
-        self._clear()
+        self._row_of = {id(reading): row for row, reading in enumerate(self._readings)}
+        self._kept = kept
+        self._by_test: dict[Hashable, np.ndarray] = {}  # by reading and field
+        self._unsaved: dict[Hashable, np.ndarray] = {}  # those of them that have new results
 
-    def _clear(self) -> None:
-        self._tokens: dict[Hashable, object] = {}
-        self._scores: dict[int, KnownResults] = {id(reading): {} for reading in self._readings}
+    def results(self, tests: Sequence[Hashable], readings: Sequence[PreparedReading]) -> np.ndarray:
+        """The known results, by reading, test and field of `TestResult`."""
+        results = np.full((len(readings), len(tests), RESULT_FIELDS), np.nan)
+        positions, rows = self._find(readings)
+        if len(rows):
+            for column, table in enumerate(self._tables(tests)):
+                results[positions, column] = table[rows]
+        return results
 
-    def tokens(self, test_keys: Iterable[Hashable]) -> list[object]:
-        """For each test's key, a stand-in that is much quicker to hash. Equal keys get the same."""
-        if len(self._tokens) > _MOST_TESTS:
-            self._clear()
-        return [self._tokens.setdefault(key, object()) for key in test_keys]
+    def add(
+        self, tests: Sequence[Hashable], readings: Sequence[PreparedReading], results: np.ndarray
+    ) -> None:
+        """Take these results in place of those that the method `results` gave."""
+        positions, rows = self._find(readings)
+        if len(rows):
+            for column, table in enumerate(self._tables(tests)):
+                table[rows] = results[positions, column]
+                self._unsaved[tests[column]] = table
 
-    def results_for(self, reading: PreparedReading) -> KnownResults:
-        """The results known for a reading, to which the caller adds.
+    def save(self) -> None:
+        """Keep the new results for later runs, if `start` was told where."""
+        unsaved, self._unsaved = self._unsaved, {}
+        known = {}
+        for test, table in unsaved.items():
+            rows = np.flatnonzero(~np.isnan(table[:, 0]))
+            known[repr(test)] = rows, table[rows]
+        self._kept.save(known)
 
-        For a reading that the cache was not given, this is a new dictionary every time.
-        """
-        return self._scores.get(id(reading), {})
+    def _find(self, readings: Sequence[PreparedReading]) -> tuple[np.ndarray, np.ndarray]:
+        """Of those readings that the cache was given: their positions in the list, and their rows."""
+        rows = np.array([self._row_of.get(id(reading), -1) for reading in readings])
+        positions = np.flatnonzero(rows >= 0)
+        return positions, rows[positions]
+
+    def _tables(self, tests: Sequence[Hashable]) -> list[np.ndarray]:
+        """For each test, its results by reading and field."""
+        if len(self._by_test) > _MOST_TESTS and any(test not in self._by_test for test in tests):
+            self.save()
+            self._by_test = {}
+        if new := {repr(test): test for test in tests if test not in self._by_test}:
+            kept = self._kept.load(new)
+            for name, test in new.items():
+                table = np.full((len(self._readings), RESULT_FIELDS), np.nan)
+                if name in kept:
+                    rows, results = kept[name]
+                    table[rows] = results
+                self._by_test[test] = table
+        return [self._by_test[test] for test in tests]

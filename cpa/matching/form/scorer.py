@@ -18,7 +18,7 @@ import numpy as np
 from cpa.matching.evidence import Finding, Sign
 from cpa.matching.fits import Fit, FitStatus, SlotFit, signs_of, used_by
 from cpa.matching.form.findings import summary_of
-from cpa.matching.form.score_cache import ScoreCache, TestResult
+from cpa.matching.form.score_cache import RESULT_FIELDS, ScoreCache, TestResult
 from cpa.matching.form.slots import ParticipleSide, SlotTest
 from cpa.matching.form.verb_forms import FormTest
 from cpa.matching.readings import BIT_COUNT, PreparedReading
@@ -111,17 +111,19 @@ class FormScorer:
 
         # Slots recur from pattern to pattern, so each distinct test is run once on a reading.
         self._tests, self._test_indices = _distinct_tests(self._tests_by_pattern)
-        self._tokens = cache.tokens(_cache_key(test) for test in self._tests)
+        self._keys = [_cache_key(test) for test in self._tests]
         self._cue_words = [_cue_words(test) for test in self._tests]
+        self._all_cue_words = {word for words in self._cue_words for word in words or ()}
         # A rereading that supplies a word needs only the tests of the patterns that mention it.
         self._tests_by_word: dict[str, set[int]] = {"": set(range(len(self._tests)))}
         for words, indices in zip(self._mentioned_words, self._test_indices.tolist(), strict=True):
             for word in words:
                 self._tests_by_word.setdefault(word, set()).update(indices)
-                self._tests_by_word[word].discard(len(self._tests))  # the padding
+        self._needed_by_words: dict[tuple[str, ...], np.ndarray] = {}
         self._empty_fits = [_empty_fits(test) for test in self._tests]
         self._empty_results = [self._result(fits) for fits in self._empty_fits]
-        self._empty_results.append(_NO_RESULT)  # for the padding of `_test_indices`
+        # The last row is for the padding of `_test_indices`.
+        self._empty_table = np.array([*self._empty_results, _NO_RESULT], np.float64)
 
     def slot_fits(self, column: int, reading: PreparedReading) -> list[SlotFit]:
         """One pattern's fit to a reading: its slots, the verb's form, and what is left over."""
@@ -166,21 +168,17 @@ class FormScorer:
         totals = np.zeros((len(readings), len(self.patterns)))
         bit_penalties = np.zeros((len(readings), BIT_COUNT))
         bit_findings = np.zeros(bit_penalties.shape, np.int64)
-        results: list[TestResult] = []
+        penalties = [self._penalties(reading) for reading in readings]
 
         for row, reading in enumerate(readings):
-            penalties = self._penalties(reading)
-            for extra, (bit, penalty) in zip(reading.extras, penalties, strict=True):
+            for extra, (bit, penalty) in zip(reading.extras, penalties[row], strict=True):
                 extra_findings, _ = summary_of(extra)
                 bit_penalties[row, bit.bit_length() - 1] += penalty
                 bit_findings[row, bit.bit_length() - 1] |= extra_findings
-            results += self._run_tests(reading, penalties)
             if reading.rereading:
                 totals[row] = self._rereading_scores(reading)
 
-        # By reading, test and field of `TestResult`.
-        table = np.fromiter(chain.from_iterable(results), np.float64)
-        table = table.reshape(len(readings), len(self._empty_results), len(_NO_RESULT))
+        table = self._test_results(readings, penalties)
         totals += table[:, self._test_indices, 0].sum(axis=2)
         bits = np.bitwise_or.reduce(table[:, :, 1:].astype(np.int64)[:, self._test_indices], axis=2)
         used, spelt_out, listed, findings = np.moveaxis(bits, -1, 0)
@@ -201,21 +199,43 @@ class FormScorer:
             listed=listed,
         )
 
-    def _run_tests(self, reading: PreparedReading, penalties: Penalties) -> list[TestResult]:
-        """The result of each test. One that must stay empty is not run."""
-        known_results = self._cache.results_for(reading)
-        results = self._empty_results.copy()
-        for index in self._tests_by_word[reading.required_word]:
-            cue_words = self._cue_words[index]
-            if cue_words is not None and cue_words.isdisjoint(reading.cue_words):
-                continue
-            token = self._tokens[index]
-            if token not in known_results:
-                fits = self._best_fits(self._tests[index], reading, penalties)
-                is_empty = fits == self._empty_fits[index]
-                known_results[token] = results[index] if is_empty else self._result(fits)
-            results[index] = known_results[token]
-        return results
+    def _test_results(
+        self, readings: Sequence[PreparedReading], penalties: Sequence[Penalties]
+    ) -> np.ndarray:
+        """An array by reading, test and field of `TestResult`. Only unknown results are worked out."""
+        is_needed = np.array([self._needed_tests(reading) for reading in readings])
+        results = self._cache.results(self._keys, readings)
+        rows, indices = np.nonzero(is_needed & np.isnan(results[:, :, 0]))
+        if len(rows):
+            new = [
+                self._run_test(index, readings[row], penalties[row])
+                for row, index in zip(rows.tolist(), indices.tolist(), strict=True)
+            ]
+            values = np.fromiter(chain.from_iterable(new), np.float64)
+            results[rows, indices] = values.reshape(len(new), RESULT_FIELDS)
+            run = sorted(set(indices.tolist()))
+            self._cache.add([self._keys[index] for index in run], readings, results[:, run])
+
+        table = np.tile(self._empty_table, (len(readings), 1, 1))
+        table[:, :-1][is_needed] = results[is_needed]
+        return table
+
+    def _needed_tests(self, reading: PreparedReading) -> np.ndarray:
+        """For each test, whether it must be run on a reading. The others stay empty."""
+        words = (reading.required_word, *sorted(reading.cue_words & self._all_cue_words))
+        if words not in self._needed_by_words:
+            wanted = self._tests_by_word[reading.required_word]
+            self._needed_by_words[words] = np.array(
+                [
+                    index in wanted and (cues is None or not cues.isdisjoint(reading.cue_words))
+                    for index, cues in enumerate(self._cue_words)
+                ]
+            )
+        return self._needed_by_words[words]
+
+    def _run_test(self, index: int, reading: PreparedReading, penalties: Penalties) -> TestResult:
+        fits = self._best_fits(self._tests[index], reading, penalties)
+        return self._empty_results[index] if fits == self._empty_fits[index] else self._result(fits)
 
     def _rereading_scores(self, reading: PreparedReading) -> list[float]:
         """For each pattern, the penalty for this rereading; minus infinity if it has no use for it."""
