@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from cpa.cli.collector import collector_paused
 from cpa.cli.console import print_result
 from cpa.cli.notices import print_notice
 from cpa.cli.options import (
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 
 @shared(inputs=input_options)
+@collector_paused()
 def coverage(
     inputs: Inputs,
     verb: Annotated[str | None, Argument(help="Leave it out for a table of the workspace.")] = None,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from cpa.cli.collector import collector_paused
 from cpa.cli.console import print_result
 from cpa.cli.notices import print_notice
 from cpa.cli.options import (
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 
 @shared(inputs=input_options)
+@collector_paused()
 def suggest(
     inputs: Inputs,
     verb: Verb,
