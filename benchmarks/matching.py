@@ -47,6 +47,7 @@ DRAFTED_LINES = (250, 1_000, 10_000)
 UNEDITED = "98\t[[Human]] say {grace}\tprays before a meal\n"
 EDITS = {
     "a changed slot": "98\t[[Human]] say {grace | prayerNOW}\tprays before a meal\n",
+    "a changed subject": "98\t[[Human = SpeakerNOW]] say {grace}\tprays before a meal\n",
     "a changed implicature": "98\t[[Human]] say {grace}\tprays before meal NOW\n",
     "an added pattern": UNEDITED + "99\t[[Human]] say {cheese}\tsmiles for photograph NOW\n",
 }
