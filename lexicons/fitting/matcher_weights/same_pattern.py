@@ -28,10 +28,7 @@ def pair_weights(verbs: Sequence[LabelledVerb]) -> QuestionWeights:
         intercept=PairConstant.INTERCEPT,
     )
     weights[PairConstant.LEAST_GROUP_ODDS] = 0.0  # for now, so that the scores are plain log odds
-    pair_scores = [
-        PairScores.from_usages(verb.usages, [""] * len(verb.lines), LEXICON, weights)
-        for verb in verbs
-    ]
+    pair_scores = [PairScores.from_usages(verb.usages, LEXICON, weights) for verb in verbs]
 
     def grouping_score(least_odds: float) -> float:
         total = 0.0
@@ -49,10 +46,11 @@ def _random_pairs(verb: LabelledVerb) -> Observations:
     """Pairs of lines that have patterns."""
     rows = np.flatnonzero([names_pattern(label) for label in verb.labels])
     first, second = np.random.default_rng(0).choice(rows, (2, PAIRS_A_VERB))
-    facts = {
-        evidence: (vectors @ vectors.T)[first, second]
-        for evidence, vectors in pair_vectors(verb.usages, LEXICON)
-    }
+    batches = list(pair_vectors(verb.usages, LEXICON))
+    facts = {}
+    for evidence in batches[0]:
+        vectors = np.vstack([batch[evidence] for batch in batches])
+        facts[evidence] = (vectors @ vectors.T)[first, second]
     is_same = verb.numbers[first] == verb.numbers[second]
     return Observations(facts=facts, truth=is_same, importance=first != second)
 
