@@ -173,33 +173,13 @@ def _first_rows(keys: Iterable[Hashable]) -> np.ndarray:
 
 
 def _average_linkage(scores: np.ndarray) -> np.ndarray:
-    """Each line's cluster, when clusters are joined as long as their mean score is not below 0.
+    """Each line's cluster, when clusters are joined as long as their mean score is not below 0."""
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import
 
-    The method is the nearest-neighbour chain. SciPy has it too, but to import that takes several
-    times as long as this function does.
-    """
-    upper = np.triu(scores, 1).astype(np.float64)
-    means = upper + upper.T  # by cluster and cluster, each of which goes by its last line
-    np.fill_diagonal(means, -np.inf)
-    clusters = np.arange(len(means))
-    sizes = np.ones(len(means))
-    for start in range(len(means)):
-        chain = [start]  # each cluster is followed by the one nearest to it
-        while chain:
-            last = chain[-1]
-            nearest = int(means[last].argmax())
-            if means[last, nearest] < 0:
-                chain.pop()
-            elif len(chain) == 1 or means[last, chain[-2]] < means[last, nearest]:
-                chain.append(nearest)
-            else:  # the last two are nearest to each other
-                gone, kept = sorted((chain.pop(), chain.pop()))
-                sums = sizes[gone] * means[gone] + sizes[kept] * means[kept]
-                sizes[kept] += sizes[gone]
-                means[kept] = means[:, kept] = sums / sizes[kept]
-                means[gone] = means[:, gone] = -np.inf
-                clusters[clusters == gone] = kept
-    return clusters
+    # SciPy wants distances, which must be positive. This one stands for a score of 0.
+    zero_distance = scores.max() + 1
+    distances = zero_distance - scores[np.triu_indices(len(scores), 1)]
+    return fcluster(linkage(distances, "average"), zero_distance, "distance")
 
 
 def _reassigned(clusters: np.ndarray, scores: np.ndarray) -> np.ndarray:
