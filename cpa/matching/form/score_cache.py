@@ -83,12 +83,13 @@ class ScoreCache:
         if len(self._by_test) > _MOST_TESTS and any(test not in self._by_test for test in tests):
             self.save()
             self._by_test = {}
-        if new := {repr(test): test for test in tests if test not in self._by_test}:
+        by_test = self._by_test  # which another thread may replace
+        if new := {repr(test): test for test in tests if test not in by_test}:
             kept = self._kept.load(new)
             for name, test in new.items():
                 table = np.full((len(self._readings), RESULT_FIELDS), np.nan)
                 if name in kept:
                     rows, results = kept[name]
                     table[rows] = results
-                self._by_test[test] = table
-        return [self._by_test[test] for test in tests]
+                by_test[test] = table
+        return [by_test[test] for test in tests]
