@@ -20,7 +20,7 @@ from cpa.cli.console import print_report
 from cpa.commands.training_inputs import read_training_data
 from cpa.corpus.labels import pattern_of
 from cpa.reports.train_comparison import comparison_report
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 VERB_WEIGHTS = {  # table 2 of the paper: each verb's share of the BNC's uses of its 30, in percent
     "access": 0.29, "breathe": 0.60, "claim": 7.85, "cool": 0.36, "crush": 0.27, "deny": 3.02,

@@ -24,7 +24,7 @@ from cpa.asking.questions import Questionnaire
 from cpa.commands.matchers import match_concordance
 from cpa.corpus.labels import names_pattern, pattern_of
 from cpa.io.tables.writing import write_table
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 # Every fourth in the alphabet, with `pour` for `plug`, which has only a few test lines.
 VERBS = ("access", "crush", "forge", "pour", "smell", "trouble")

@@ -25,7 +25,7 @@ from cpa.corpus.labels import NOT_A_VERB, pattern_of
 from cpa.good_examples.readability import is_fragment
 from cpa.good_examples.selection import EXAMPLES_PER_PATTERN, published_examples
 from cpa.matched_sample import MatchedLine, MatchedSample
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 DEVELOPMENT_VERBS = ("access", "breathe", "claim", "cool", "crush")  # for the ranking of examples
 ENTRY_LINES = 100  # the first lines of each verb, from which its entry was written

@@ -27,7 +27,8 @@ from cpa.workbench.analysis import Analysis
 from cpa.workbench.informative_order import informative_order
 from cpa.workbench.suggestions import LabelSuggester
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "lexicons" / "fitting"))
 from matcher_weights.fitting import fit_verbs

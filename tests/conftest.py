@@ -18,7 +18,7 @@ from cpa.workspace.changes.labelling import set_values
 from cpa.workspace.inputs import example_workspace
 from cpa.workspace.labels.findings import announced_lines
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None

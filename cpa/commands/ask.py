@@ -22,7 +22,8 @@ from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.findings import require_no_doubt
 from cpa.workspace.labels.model_answers import ModelTrial, trial_of
 from cpa.workspace.numbering import number_of
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 _UNNAMED_MODEL = "chat"
 _LINES_TO_PASTE = 125  # in a prompt: few prompts mean little copying

@@ -21,7 +21,7 @@ from cpa.support.errors import CpaError
 from cpa.support.progress import log
 from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,8 @@ from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.example_marks import unknown_marks
 from cpa.workspace.labels.findings import announce_unrecorded, findings
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,8 @@ from cpa.workspace.inputs import Inputs, VerbPaths, with_absolute_workspace
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.labels.team import lines_by_annotator
 from cpa.workspace.listings import listing_once
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 _WithExamples = TypeVar("_WithExamples", PatternCoverage, Gap, UncoveredGroup)
 

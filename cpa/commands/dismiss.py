@@ -13,7 +13,8 @@ from cpa.support.errors import CpaError
 from cpa.workspace.changes.commit import changing, record_file, require_changeable
 from cpa.workspace.editorial.dismissals import Dismissal, Dismissals, of_gap, of_warning
 from cpa.workspace.inputs import Inputs
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 _Finding = tuple[str, list[Dismissal]]  # what the history calls it, and its rows
 

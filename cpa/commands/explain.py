@@ -22,7 +22,8 @@ from cpa.support.progress import log
 from cpa.workspace.files.models import model_in_use
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import Snapshot, read_for_reference
+from cpa.workspace.reading import read_for_reference
+from cpa.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:  # the classifiers are slow to load, so they are imported only if there is a model
     from cpa.classifiers.explanation import ModelExplanation

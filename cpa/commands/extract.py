@@ -16,7 +16,8 @@ from cpa.features.paper import PaperFeatures, binary_matrix
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.findings import announced_lines
 from cpa.workspace.outputs.files import Output
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 
 def extract(

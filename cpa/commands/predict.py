@@ -38,7 +38,8 @@ from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.model_answers import model_answers
 from cpa.workspace.labels.other_files import lines_with_labels
 from cpa.workspace.outputs.files import Output
-from cpa.workspace.snapshot import Snapshot, read_for_reference
+from cpa.workspace.reading import read_for_reference
+from cpa.workspace.snapshot import Snapshot
 
 _ADDED_COLUMNS = ("predicted", "confidence", "runner_up", "runner_up_confidence")
 _SOURCE_COLUMN = "predicted_by"  # added only where a language model has answered for the verb

@@ -38,7 +38,8 @@ from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.listings import listing_once
 from cpa.workspace.outputs.files import Output
 from cpa.workspace.outputs.folders import FolderOutput
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 T = TypeVar("T")
 _FILE_WRITERS = {".docx": write_word, ".json": write_dmlex, ".xml": write_dmlex_xml}

@@ -96,7 +96,7 @@ def _entry_test(
     """The test for a label, and a digest of what its verdicts rest on."""
     from cpa.commands import matchers
     from cpa.sketches.pattern_tests import EntryLabelTest
-    from cpa.workspace.snapshot import read_for_reference
+    from cpa.workspace.reading import read_for_reference
 
     snapshot = read_for_reference(verb, replace(inputs, parser=parser.name))
     entry = snapshot.required_entry()

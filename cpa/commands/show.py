@@ -9,7 +9,7 @@ from cpa.patterns.entries import read_entry
 from cpa.patterns.layouts.given_entry import EntrySource
 from cpa.patterns.model import Entry
 from cpa.workspace.inputs import Inputs, lexicon_of, workspace_of
-from cpa.workspace.snapshot import read_entry_alone
+from cpa.workspace.reading import read_entry_alone
 
 
 def show(source: EntrySource, inputs: Inputs | None = None, verb: str | None = None) -> Entry:

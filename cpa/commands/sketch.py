@@ -34,7 +34,8 @@ from cpa.workspace.labels.example_marks import with_marks
 from cpa.workspace.labels.findings import announced_lines
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.outputs.files import Output
-from cpa.workspace.snapshot import Snapshot, read, read_entry_alone, read_for_reference
+from cpa.workspace.reading import read, read_entry_alone, read_for_reference
+from cpa.workspace.snapshot import Snapshot
 
 _COLUMNS = ("verb", "relation", "lemma", "count", "score", "type", "pattern", "unexplained", "example")  # fmt: skip
 

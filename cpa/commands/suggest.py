@@ -20,7 +20,8 @@ from cpa.workspace.editorial.dismissals import Dismissals
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.reconciling import reconcile
 from cpa.workspace.outputs.files import ENTRY, Output
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 
 def suggest(

@@ -44,7 +44,7 @@ from cpa.workspace.inputs import (
     workspace_of,
 )
 from cpa.workspace.listings import listing_of, listing_once
-from cpa.workspace.snapshot import read_entry_alone, read_for_reference
+from cpa.workspace.reading import read_entry_alone, read_for_reference
 from cpa.workspace.versions import version_of
 
 _TAGGERS_IN_MEMORY = 32  # each holds a model or a reference sample, of some megabytes

@@ -19,7 +19,8 @@ from cpa.support.progress import log
 from cpa.workspace.files.models import model_file, put_in_use
 from cpa.workspace.inputs import Inputs
 from cpa.workspace.outputs.files import Output
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 
 def train(

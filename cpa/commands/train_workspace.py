@@ -29,7 +29,8 @@ from cpa.workspace.each_verb import VerbJob, VerbResults, for_each_verb
 from cpa.workspace.folder import ENTRIES, MODELS
 from cpa.workspace.inputs import Inputs, parser_of, with_absolute_workspace, workspace_of
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,8 @@ from cpa.workspace.files.transaction import checksum
 from cpa.workspace.history.steps import CellChange, Step
 from cpa.workspace.history.storage import History
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 
 class LossWatcher:

@@ -31,7 +31,8 @@ from cpa.workspace.inputs import Inputs
 from cpa.workspace.labels.findings import questions_for_page
 from cpa.workspace.labels.model_answers import answers_whatever_the_labels
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 
 class Session:

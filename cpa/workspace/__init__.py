@@ -4,7 +4,7 @@ The files are edited by spreadsheets, git and colleagues, so they must say what 
 help. Each pattern has a permanent key, and each label records the number and key that it was given
 as (`keys`, `numbering`). Three functions carry all the work:
 
-    snapshot.read(verb, inputs)               a verb's files at one moment; it writes nothing
+    reading.read(verb, inputs)                a verb's files at one moment; it writes nothing
     labels.reconciling.reconcile(snapshot)    the labels in today's numbers, and those in doubt
     changes.commit.commit(snapshot, change)   one step of the history, made whole or not at all
 """

@@ -17,7 +17,7 @@ from cpa.classifiers.searches import reselect_universal
 from cpa.cli.notices import progress_and_notices
 from cpa.commands.training_inputs import read_training_data
 from cpa.features.paper import feature_group
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 HEADING = "# Written by select_features.py. A set holds each feature for which it names a verb that chose it."
 

@@ -26,7 +26,7 @@ from cpa.corpus.model_answer import ModelAnswer
 from cpa.reports.coverage import coverage_report
 from cpa.reports.train import training_summary
 from cpa.workspace.labels.model_answers import model_answers
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 slow = pytest.mark.slow
 FILE = Path("model-labels/throw.large.json")

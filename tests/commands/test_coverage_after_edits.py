@@ -7,7 +7,7 @@ import cpa
 from cpa.commands import matchers
 from cpa.matching.form.scorer import FormScorer
 from cpa.support import kept
-from cpa.workspace import snapshot
+from cpa.workspace import reading, snapshot
 
 pytestmark = pytest.mark.slow
 LINES = 60
@@ -83,7 +83,7 @@ def test_only_the_changed_slot_is_tested_again(monkeypatch):
 
     monkeypatch.setattr(FormScorer, "_run_test", recorded)
     monkeypatch.delattr(cpa.Parser, "clauses")
-    files = snapshot.read("throw", given)
+    files = reading.read("throw", given)
     matchers.match_concordance(files, files.entry, cpa.Encoder().name)
     assert [test.slot.words for test in tested] == [("fit",)]
 

@@ -14,7 +14,7 @@ from cpa.drafting.trial import DraftTrial
 from cpa.drafting.wordings import WordingSearch
 from cpa.patterns.notation import parse_pattern
 from cpa.support.defaults import DEFAULT_ENCODER
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 pytestmark = pytest.mark.slow
 

@@ -11,7 +11,7 @@ from conftest import EXAMPLE_ENTRY, EXAMPLE_LINES, example_lines, labels, rows_o
 import cpa
 from cpa.reports.rows import MAIN_PARTS
 from cpa.support.defaults import FAST_PARSER
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 SENTENCES = ["I stir soup.", "We stirred up trouble.", "Nothing stirs."]
 MARKED = ["I <stir> soup.", "We <stirred> up trouble.", "Nothing <stirs>."]

@@ -23,7 +23,7 @@ from cpa.workbench.actions import ArticleAction
 from cpa.workbench.session import Session
 from cpa.workspace.changes.answering import add_answers, stored_answer
 from cpa.workspace.files.answer_file import Check
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 pytestmark = pytest.mark.slow
 

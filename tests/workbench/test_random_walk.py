@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from workbench.annotating import LABELS, Tab, serve  # noqa: F401
 
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 pytestmark = pytest.mark.slow
 

@@ -16,7 +16,7 @@ from workbench.annotating import (
 import cpa
 from cpa.workspace.history.storage import History
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 pytestmark = pytest.mark.slow
 

@@ -26,7 +26,7 @@ from cpa.workbench.analysis import Analysis
 from cpa.workbench.messages import EntryAndLabels
 from cpa.workbench.session import Session
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 pytestmark = pytest.mark.slow
 

@@ -23,7 +23,7 @@ from cpa.workspace.changes.commit import changing, commit
 from cpa.workspace.changes.labelling import set_values
 from cpa.workspace.files.transaction import Conflict
 from cpa.workspace.history import patches
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 TABLE = "Draft 3\t\t\t\nNo\tpattern\timplicature\t\n1\t[Human] stir [Food]\tmixes\tmy note\n\n2\t[group: 1, 2] [Human] stir [{up}] [Eventuality]\tcauses\tanother\n"
 

@@ -28,7 +28,7 @@ from cpa.workspace.changes import pattern_changes
 from cpa.workspace.changes.commit import changing, commit
 from cpa.workspace.changes.labelling import set_values
 from cpa.workspace.labels.reconciling import reconcile
-from cpa.workspace.snapshot import read
+from cpa.workspace.reading import read
 
 STEPS = int(os.environ.get("CPA_STEPS", 300))
 FIRST_SEED = int(os.environ.get("CPA_SEED", 0))

@@ -32,7 +32,8 @@ from cpa.workspace.inputs import Inputs, VerbPaths
 from cpa.workspace.labels.findings import require_no_doubt
 from cpa.workspace.labels.reconciling import AnnotatorLabels, reconcile
 from cpa.workspace.numbering import Numbering
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 
 @dataclass(frozen=True, slots=True)

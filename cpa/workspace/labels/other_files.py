@@ -38,7 +38,8 @@ from cpa.workspace.labels.findings import announce, announced_lines, doubts
 from cpa.workspace.labels.model_answers import answered_lines
 from cpa.workspace.labels.reconciling import AnnotatorLabels, reconcile
 from cpa.workspace.listings import verb_of
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 _NO_SENTENCES = (
     "id",

@@ -15,7 +15,8 @@ from cpa.workspace.folder import CONCORDANCES, ENTRIES, MAIN
 from cpa.workspace.history.storage import History
 from cpa.workspace.inputs import Inputs, workspace_of
 from cpa.workspace.labels.reconciling import AnnotatorLabels, reconcile
-from cpa.workspace.snapshot import Snapshot, read
+from cpa.workspace.reading import read
+from cpa.workspace.snapshot import Snapshot
 
 
 def _everyone(snapshot: Snapshot) -> dict[str, AnnotatorLabels]:
