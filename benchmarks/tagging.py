@@ -71,6 +71,8 @@ def speed(data: Path) -> None:
         verbs = cpa.Tagger(workspace).verbs
         every_verb = _text_file("verbs.txt", _a_sentence_each(verbs))
         compare_releases("one sentence for each verb", partial(_tagging, every_verb, workspace))
+        # The earlier release writes into the workspace, after which ours must meet the verbs again.
+        _tagging(every_verb, workspace, sys.executable)
         for count in TEXT_LINES:
             lines = _slate_lines(data, count)
             text = _text_file(f"{count}.txt", lines)
