@@ -77,7 +77,7 @@ def read_hits(file: TableFile, options: ReadOptions) -> tuple[str, Iterator[Hit]
             return name, hits
     if options.columns:
         raise CpaError(f"no header row has {some(options.columns.values())}", "Check --column.")
-    raise _not_recognised(start)
+    raise _not_recognised(start, options.verb)
 
 
 def _read_from_memory(given: InMemory, options: ReadOptions) -> tuple[str, Iterator[Hit]]:
@@ -125,14 +125,18 @@ def _starts_with_a_mark(start: str) -> bool:
     return bool(tag) and not re.match(r"\s*<(text|doc|p|body)>", start)
 
 
-def _not_recognised(start: str) -> CpaError:
+def _not_recognised(start: str, verb: str | None) -> CpaError:
     problem = "no concordance lines recognised"
     first_line = " ".join(start.strip().partition("\n")[0].split())
     if first_line:
         problem += f" in a file that begins '{first_line[:_QUOTED_CHARACTERS]}'"
+    if verb:
+        for_plain_lines = f"In a list of sentences, most must have a form of '{verb}'."
+    else:
+        for_plain_lines = "For one sentence on each line, give --verb."
     return CpaError(
         problem,
         "Start the table with a header row (left, node and right, or sentence), "
         "or name the columns, as in `--column sentence=Example --column label=Code`. "
-        f"For one sentence on each line, give --verb. {DRAW_LINES}",
+        f"{for_plain_lines} {DRAW_LINES}",
     )

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 
+from cpa.corpus import grep_output
 from cpa.corpus.concordances.options import ReadOptions
 from cpa.corpus.concordances.shared_verb import shared_verb
 from cpa.corpus.hits import Hit, form_finder, is_marked
@@ -76,7 +77,7 @@ def _usual_prefix(lines: list[str]) -> re.Pattern[str] | None:
     for prefix in _PREFIXES:
         if share(map(prefix.match, lines)) > _MOST:
             return prefix
-    return None
+    return grep_output.PREFIX if grep_output.recognises(lines) else None
 
 
 def _hits(file: TextFile, prefix: re.Pattern[str] | None) -> Iterator[Hit]:

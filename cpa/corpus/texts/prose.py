@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from cpa.corpus import grep_output
 from cpa.corpus.markup import paragraphs
 from cpa.corpus.measures import count_function_words, share
 from cpa.corpus.passages import Passage
@@ -52,7 +53,10 @@ def has_enough_function_words(text: str) -> bool:
 
 def recognises(text: TextStream) -> bool:
     """Whether a file has words, and not much that looks like code."""
-    tokens = " ".join(paragraphs(text.sample_text)).split()
+    sample = text.sample_text
+    if grep_output.recognises(text.sample):  # a path on Windows looks like code
+        sample = "".join(_without_prefixes(sample.splitlines(keepends=True), grep_output.PREFIX))
+    tokens = " ".join(paragraphs(sample)).split()
     word_count = sum(1 for token in tokens if _WORD.search(token))
     code_count = sum(1 for token in tokens if _CODE.search(token))
     return word_count > _LEAST_WORDS * len(tokens) and code_count <= _MOST_CODE * word_count
@@ -67,6 +71,9 @@ def passages(text: TextStream, lines: LineUse | None = None) -> Iterator[Passage
         pieces = _without_prefixes(pieces, _LINE_CODE)
     elif _is_numbered(text.sample):
         pieces = _without_prefixes(pieces, _NUMBER)
+        lines = lines or LineUse.PARAGRAPH
+    elif grep_output.recognises(text.sample):
+        pieces = _without_prefixes(pieces, grep_output.PREFIX)
         lines = lines or LineUse.PARAGRAPH
     if lines is None:
         lines = use_of_lines(text.sample)
