@@ -41,7 +41,7 @@ class Prediction:
     Attributes:
         label: The likeliest label, which is usually a pattern's number.
         confidence: Its probability, from 0 to 1.
-        runner_up: The next likeliest label, or an empty string if there is no other.
+        runner_up: The likeliest of the other labels, or an empty string if there is none.
         runner_up_confidence: Its probability.
     """
 

@@ -249,7 +249,7 @@ def _with_answer(prediction: Prediction, answer: ModelAnswer) -> Prediction:
         prediction.runner_up: doubt * prediction.runner_up_confidence,
     }
     confidence = answer.confidence + chances.pop(answer.pattern, 0.0)
-    runner_up = next(iter(chances))
+    runner_up = max(chances, key=chances.__getitem__)
     return Prediction(
         label=answer.pattern,
         confidence=confidence,

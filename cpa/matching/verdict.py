@@ -66,13 +66,8 @@ class Match:
 
     @property
     def runner_up(self) -> str:
-        """The likeliest of the other labels that are no likelier than this one, or else ""."""
-        confidence = self.confidence
-        others = [
-            label
-            for label, probability in self.probabilities.items()
-            if label != self.label and probability <= confidence
-        ]
+        """The likeliest of the other labels. It may be likelier than the label: see `probabilities`."""
+        others = [label for label in self.probabilities if label != self.label]
         return max(others, key=self.probabilities.__getitem__, default="")
 
     @property

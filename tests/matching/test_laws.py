@@ -1,6 +1,6 @@
 """The matcher's laws, on generated entries. Where a law holds by construction, the weights are random."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cache
 
 import numpy as np
@@ -10,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cpa
+from cpa.classifiers.entry_predictor import prediction_of
 from cpa.coverage.estimate import covered_share
 from cpa.matched_sample import MatchedSample
+from cpa.matching.verdict import Certainty, Match, Verdict
 from cpa.matching.weight_table import WeightColumn, shipped_weights
 from cpa.matching.weights import Question, QuestionWeights
 from cpa.patterns.entries import build_entry
@@ -222,6 +224,12 @@ def test_a_full_fit_is_never_u(forms, noun, phrase, implicature, seed):
     for match in matches_alone_and_in_company(matcher, f"She <{past}> the {noun}{phrase}.", past):
         assert match.label == "1"
         assert not phrase or match.no_pattern <= 1 / 2 + 1e-9
+
+
+def test_u_is_the_runner_up_of_a_full_fit_that_it_outweighs():
+    probabilities = {"1": 0.004, "2": 0.001, "u": 0.99, "x": 0.005}
+    match = Match("1", Verdict.POSSIBLE, Certainty.DOUBTFUL, None, probabilities)
+    assert astuple(prediction_of(match)) == ("1", 0.004, "u", 0.99)
 
 
 @settings(max_examples=40)
