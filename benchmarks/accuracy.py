@@ -5,7 +5,7 @@ from __future__ import annotations
 import shutil
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -128,8 +128,8 @@ def few_labels(data: Path) -> None:
         classifier = examples.take(rows).fit(cpa.ContextClassifier())
         return np.mean(classifier.predict(test.descriptions) == test.labels)
 
-    likeliest = [_likeliest(line.pattern_probabilities) for line in test.descriptions]
-    print(f"the matcher alone: {np.mean(np.array(likeliest) == test.labels):.1%}")
+    matched = [description.matcher_label for description in test.descriptions]
+    print(f"the matcher alone: {np.mean(np.array(matched) == test.labels):.1%}")
     for size in FEW_LINES:
         from_first = accuracy_from(range(size))
         from_random = []
@@ -137,10 +137,6 @@ def few_labels(data: Path) -> None:
             shuffled = np.random.default_rng(seed).permutation(DEVELOPMENT_LINES)
             from_random.append(accuracy_from(shuffled[:size]))
         print(f"{size} lines: the first {from_first:.1%}, random {np.mean(from_random):.1%}")
-
-
-def _likeliest(probabilities: Mapping[str, float]) -> str:
-    return max(probabilities, key=lambda label: probabilities[label])
 
 
 def ablation(data: Path) -> None:

@@ -94,14 +94,12 @@ class HeldOutScores:
         scores: A row for each line, and a column for each class.
         truth: Each line's true class.
         folds: The number of each line's fold.
-        baseline: The accuracy of predicting the commonest class of each training fold.
     """
 
     classes: np.ndarray
     scores: np.ndarray
     truth: np.ndarray
     folds: np.ndarray
-    baseline: float
 
     @property
     def predicted(self) -> list[str]:
@@ -168,16 +166,10 @@ def held_out_scores(
     # A fold may lack a rare class, so each fold's columns are put in their places among all.
     classes = np.unique(np.concatenate([fold.classes for fold in scored_folds]))
     scores = np.full((len(examples), len(classes)), _UNSEEN_SCORE)
-    right_by_baseline = 0
-    for (train, test), fold in zip(fold_splits(folds), scored_folds, strict=True):
+    for (_, test), fold in zip(fold_splits(folds), scored_folds, strict=True):
         scores[np.ix_(test, np.searchsorted(classes, fold.classes))] = fold.scores
-        right_by_baseline += examples.take(test).labels.count(examples.take(train).commonest)
     return HeldOutScores(
-        classes=classes,
-        scores=scores,
-        truth=np.asarray(examples.labels),
-        folds=folds,
-        baseline=right_by_baseline / len(examples),
+        classes=classes, scores=scores, truth=np.asarray(examples.labels), folds=folds
     )
 
 
@@ -190,7 +182,7 @@ def learning_curve(
     point also learns from the unscored lines.
     """
     curve = []
-    if examples.descriptions[0].pattern_probabilities:
+    if examples.descriptions[0].matcher_label:
         curve.append((0, _matcher_accuracy(examples)))
     splits = list(fold_splits(examples.folds(seed)))
     smallest_fold = min(len(train) for train, _ in splits)
@@ -201,10 +193,7 @@ def learning_curve(
 
 
 def _matcher_accuracy(examples: Examples) -> float:
-    predicted = []
-    for description in examples.descriptions:
-        probabilities = description.pattern_probabilities
-        predicted.append(max(probabilities, key=probabilities.__getitem__))
+    predicted = [description.matcher_label for description in examples.descriptions]
     return float(np.mean(np.array(predicted) == examples.labels))
 
 

@@ -9,6 +9,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -19,7 +20,7 @@ TARGET_PRECISION = 0.95
 # A threshold that just reaches the target on some lines may miss it on others, so higher aims
 # are tried in turn.
 _AIMS = (TARGET_PRECISION, 0.96, 0.97, 0.98)
-_LEAST_ACCEPTED = 20  # fewer lines cannot show 95%
+FEWEST_ACCEPTED = 20  # different sentences; fewer cannot show 95%
 _UNREACHABLE_THRESHOLD = 1.01
 _CALIBRATION_BINS = 10
 
@@ -94,8 +95,13 @@ class Acceptance:
     precision: float | None
 
 
-def score(truth: Sequence[str], predicted: Sequence[str]) -> ClassificationScores:
-    """The accuracy of some predictions, the scores of each class, and the confusions."""
+def score(
+    truth: Sequence[str], predicted: Sequence[str], items: Sequence[str]
+) -> ClassificationScores:
+    """The accuracy of some predictions, the scores of each class, and the confusions.
+
+    `items` has the sentence or the verb that each prediction is about.
+    """
     true_counts = Counter(truth)
     predicted_counts = Counter(predicted)
     pair_counts = Counter(zip(truth, predicted, strict=True))
@@ -119,13 +125,21 @@ def score(truth: Sequence[str], predicted: Sequence[str]) -> ClassificationScore
         for (label, prediction), count in pair_counts.most_common()
         if label != prediction
     ]
+    accuracy = total_right / len(truth)
+    sample_size = _effective_sample_size(items)
     return ClassificationScores(
-        accuracy=total_right / len(truth),
-        interval=wilson_interval(total_right, len(truth)),
+        accuracy=accuracy,
+        interval=wilson_interval(accuracy * sample_size, sample_size),
         macro_f1=float(np.mean([class_score.f1 for class_score in classes])),
         classes=classes,
         confusions=confusions,
     )
+
+
+def _effective_sample_size(items: Sequence[str]) -> float:
+    """How many different items these are worth, by Kish's formula. Copies are right or wrong together."""
+    copies = Counter(items).values()
+    return len(items) ** 2 / sum(count**2 for count in copies)
 
 
 def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
@@ -135,14 +149,17 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
     return float(np.abs(overconfidence).sum() / len(right))
 
 
-def acceptance(confidence: np.ndarray, right: np.ndarray, folds: np.ndarray) -> Acceptance:
+def acceptance(
+    confidence: np.ndarray, right: np.ndarray, folds: np.ndarray, sentences: Sequence[str]
+) -> Acceptance:
     """The confidence above which predictions reach the target precision, and what it accepts.
 
     A threshold is named only if setting it in the same way reached the target on held-out lines.
     """
     for aim in _AIMS:
         accepted = _accepted_by_other_folds(confidence, right, folds, aim)
-        if accepted.sum() < _LEAST_ACCEPTED or right[accepted].mean() < TARGET_PRECISION:
+        accepted_sentences = set(compress(sentences, accepted))
+        if len(accepted_sentences) < FEWEST_ACCEPTED or right[accepted].mean() < TARGET_PRECISION:
             continue
         # Rounded up to the two decimals with which it is printed.
         threshold = math.ceil(100 * _lowest_threshold(confidence, right, aim)) / 100

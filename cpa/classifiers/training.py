@@ -44,9 +44,10 @@ class TrainingResult:
             from those.
         scored_on: `test file` or `nested cross-validation`.
         scored_lines: How many lines the scores are from.
+        scored_sentences: How many different sentences those lines have.
         baseline: The accuracy of always predicting the commonest training label.
         accuracy: The share of the scored lines that were predicted rightly.
-        interval: The 95% interval of the accuracy.
+        interval: The 95% interval of the accuracy. Copies of a sentence do not narrow it.
         macro_f1: The mean F1 of the classes.
         cv_accuracy: The accuracy in nested cross-validation, whether or not there is a test file.
         test_accuracy: The accuracy on the test file, or None if there is none.
@@ -72,6 +73,7 @@ class TrainingResult:
     model_labelled: int
     scored_on: str
     scored_lines: int
+    scored_sentences: int
     baseline: float
     accuracy: float
     interval: tuple[float, float]
@@ -99,16 +101,11 @@ class TrainingResult:
 
 @dataclass(frozen=True, slots=True)
 class _UnseenPredictions:
-    """The predictions for some lines, each from a classifier that was trained without its line.
-
-    Attributes:
-        baseline: The accuracy of predicting the commonest training label instead.
-    """
+    """The predictions for some lines, each from a classifier that was trained without its line."""
 
     truth: list[str]
     predicted: list[str]
     confidence: np.ndarray
-    baseline: float
 
     @property
     def right(self) -> np.ndarray:
@@ -142,8 +139,9 @@ def train_model(
 
     cross_validated = _cross_validated(held_out, calibrate=options.model != CONTEXT_MODEL)
     cv_accuracy = float(held_out.right.mean())
-    scored = _tested(classifier, test, examples.commonest) if test else cross_validated
-    scores = metrics.score(scored.truth, scored.predicted)
+    scored = _tested(classifier, test) if test else cross_validated
+    scored_sentences = test.sentences if test else examples.sentences
+    scores = metrics.score(scored.truth, scored.predicted, scored_sentences)
 
     curve = []
     if with_curve:
@@ -159,7 +157,8 @@ def train_model(
         model_labelled=len(data.answered),
         scored_on="test file" if test else "nested cross-validation",
         scored_lines=len(scored.truth),
-        baseline=scored.baseline,
+        scored_sentences=len(set(scored_sentences)),
+        baseline=scored.truth.count(examples.commonest) / len(scored.truth),
         accuracy=scores.accuracy,
         interval=scores.interval,
         macro_f1=scores.macro_f1,
@@ -167,7 +166,9 @@ def train_model(
         test_accuracy=scores.accuracy if test else None,
         selection_accuracy=selection_accuracy,
         calibration_error=metrics.calibration_error(scored.confidence, scored.right),
-        acceptance=metrics.acceptance(cross_validated.confidence, held_out.right, held_out.folds),
+        acceptance=metrics.acceptance(
+            cross_validated.confidence, held_out.right, held_out.folds, examples.sentences
+        ),
         patterns=scores.classes,
         confusions=scores.confusions,
         features=len(classifier.names_),
@@ -199,17 +200,15 @@ def _cross_validated(held_out: HeldOutScores, calibrate: bool) -> _UnseenPredict
         truth=held_out.truth.tolist(),
         predicted=held_out.predicted,
         confidence=held_out.probabilities(calibrate).max(axis=1),
-        baseline=held_out.baseline,
     )
 
 
-def _tested(classifier: Classifier, test: Examples, commonest: str) -> _UnseenPredictions:
+def _tested(classifier: Classifier, test: Examples) -> _UnseenPredictions:
     probabilities = classifier.predict_proba(test.descriptions)
     return _UnseenPredictions(
         truth=list(test.labels),
         predicted=classifier.classes_[probabilities.argmax(axis=1)].tolist(),
         confidence=probabilities.max(axis=1),
-        baseline=test.labels.count(commonest) / len(test),
     )
 
 

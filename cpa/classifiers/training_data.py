@@ -139,8 +139,7 @@ class TrainingData:
         self.answered = []
         answered_descriptions = []
         for line, answer in answers.items():
-            probabilities = described[line].pattern_probabilities
-            if answer.overrules(max(probabilities, key=probabilities.__getitem__)):
+            if answer.overrules(described[line].matcher_label):
                 self.answered.append(replace(line, label=answer.label))
                 answered_descriptions.append(described[line])
         found = self._examples_of(self.found, [described[line] for line in self.found])

@@ -14,6 +14,7 @@ from cpa.matching.form.score_cache import ScoreCache
 from cpa.matching.matcher import Matcher
 from cpa.matching.readings import PreparedLine, prepare_lines
 from cpa.matching.reference import Reference
+from cpa.matching.verdict import Match
 from cpa.patterns.model import Entry
 from cpa.semantics.lexicon import SemanticLexicon
 from cpa.senses.encoder import Encoder
@@ -36,6 +37,7 @@ class Description:
             no entry.
         vectors: The encoder's vectors, in four rows: for the verb, its object, its particle or
             prepositional phrase, and the sentence.
+        matcher_label: The label that the entry alone gives the line, or empty if there was no entry.
     """
 
     paper: dict[str, float]
@@ -43,6 +45,7 @@ class Description:
     types: dict[str, float] = field(default_factory=dict)
     pattern_probabilities: dict[str, float] = field(default_factory=dict)
     vectors: np.ndarray | None = None
+    matcher_label: str = ""
 
     @property
     def matcher(self) -> dict[str, float]:
@@ -131,36 +134,32 @@ class ClauseDescriber:
             return descriptions
 
         usages = usages_of(clauses, self.encoder)
-        probabilities = self._pattern_probabilities(usages, matcher, prepared)
+        matches = self._matches(usages, matcher, prepared)
         return [
-            with_context_features(description, usage, by_label, lexicon)
-            for description, usage, by_label in zip(
-                descriptions, usages, probabilities, strict=True
-            )
+            with_context_features(description, usage, match, lexicon)
+            for description, usage, match in zip(descriptions, usages, matches, strict=True)
         ]
 
-    def _pattern_probabilities(
+    def _matches(
         self, usages: Sequence[Usage], matcher: Matcher | None, prepared: Mapping[int, PreparedLine]
-    ) -> list[dict[str, float]]:
+    ) -> Sequence[Match | None]:
         if not matcher:
-            return [{} for _ in usages]
+            return [None] * len(usages)
         unprepared = [usage for usage in usages if id(usage.clause) not in prepared]
         new_lines = iter(prepare_lines(unprepared, matcher.lexicon))
         lines = [prepared.get(id(usage.clause)) or next(new_lines) for usage in usages]
-        return [match.probabilities for match in matcher.match_prepared(lines, self.reference_)]
+        return matcher.match_prepared(lines, self.reference_)
 
 
 def with_context_features(
-    description: Description,
-    usage: Usage,
-    pattern_probabilities: dict[str, float],
-    lexicon: SemanticLexicon,
+    description: Description, usage: Usage, match: Match | None, lexicon: SemanticLexicon
 ) -> Description:
     """The description, with the blocks added that only the context model reads."""
     return replace(
         description,
         words=word_features(usage.clause),
         types=type_features(usage.clause, lexicon),
-        pattern_probabilities=pattern_probabilities,
+        pattern_probabilities=match.probabilities if match else {},
         vectors=usage.vectors,
+        matcher_label=match.label if match else "",
     )

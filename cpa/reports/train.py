@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from cpa.classifiers.metrics import FEWEST_ACCEPTED, Acceptance
 from cpa.reports.layout import (
     Grid,
     Report,
@@ -16,7 +17,6 @@ from cpa.reports.layout import (
 )
 
 if TYPE_CHECKING:
-    from cpa.classifiers.metrics import Acceptance
     from cpa.classifiers.training import TrainingResult
     from cpa.commands.train_workspace import WorkspaceTraining
 
@@ -31,10 +31,13 @@ def training_report(result: TrainingResult) -> Report:
 
 def training_summary(result: TrainingResult) -> list[str]:
     """The main figures, as a few lines."""
+    scored = f"{result.scored_lines} lines"
+    if result.scored_sentences < result.scored_lines:
+        scored += f" of {counted(result.scored_sentences, 'different sentence')}"
     summary = [
         f"{result.verb}, model {result.model}, {result.lines} labelled lines",
         f"Accuracy {percent(result.accuracy)} (95% interval {between(result.interval)}; "
-        f"{result.scored_on}, {result.scored_lines} lines)",
+        f"{result.scored_on}, {scored})",
         f"Baseline {percent(result.baseline)} (the commonest label); "
         f"macro F {percent(result.macro_f1)}",
     ]
@@ -82,7 +85,10 @@ def _unscored_note(result: TrainingResult) -> str:
 
 def _acceptance_line(acceptance: Acceptance) -> str:
     if acceptance.threshold is None or not acceptance.lines:
-        return "No --min-confidence reached 95% precision on the held-out lines."
+        return (
+            "No --min-confidence reached 95% precision on enough held-out sentences "
+            f"({FEWEST_ACCEPTED} different ones)."
+        )
     return (
         f"For 95% precision, --min-confidence {acceptance.threshold:.2f} accepts "
         f"{acceptance.lines} lines ({percent(acceptance.share)}; "

@@ -148,7 +148,7 @@ class VerbClassEvaluator:
 
         tested = [verbs[row] for row, _ in guesses]
         predicted = [str(classes[label]) for _, label in guesses]
-        scores = metrics.score([self.class_of[verb] for verb in tested], predicted)
+        scores = metrics.score([self.class_of[verb] for verb in tested], predicted, tested)
         interval = None
         misclassified = {}
         if protocol == "loo":

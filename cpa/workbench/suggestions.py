@@ -106,8 +106,8 @@ class LabelSuggester:
         for batch in track(list(batched(self._lines, _BATCH)), "Describing the lines"):
             of_clauses = describer.transform([matched.clause for matched in batch])
             for of_clause, matched in zip(of_clauses, batch, strict=True):
-                probabilities = matched.match.probabilities if has_entry else {}
+                match = matched.match if has_entry else None
                 descriptions.append(
-                    with_context_features(of_clause, matched.prepared.usage, probabilities, lexicon)
+                    with_context_features(of_clause, matched.prepared.usage, match, lexicon)
                 )
         return descriptions

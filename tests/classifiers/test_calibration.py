@@ -22,7 +22,6 @@ def calibrated_confidence(right, unforeseen):
         scores=scores,
         truth=np.array(["1"] * right + ["3"] * unforeseen),
         folds=np.arange(len(scores)),
-        baseline=0,
     )
     return calibration.probabilities(scores / held_out.temperature(), held_out.doubt)[0, 0]
 

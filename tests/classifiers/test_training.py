@@ -16,6 +16,8 @@ from conftest import (
 
 import cpa
 from cpa import Inputs, TrainingOptions
+from cpa.corpus.labels import pattern_of
+from cpa.reports.train import training_summary
 
 pytestmark = pytest.mark.slow
 
@@ -59,6 +61,25 @@ def test_tiny_samples_and_rare_labels_just_work(options, count):
     training = cpa.train("throw", Inputs(lines=lines), options, output="m.npz")
     assert sum(pattern.lines for pattern in training.patterns) == count
     assert len(cpa.load_model("m.npz").predict(example_lines(3))) == 3
+
+
+def test_copies_of_a_sentence_are_counted_and_leave_the_baseline_plain():
+    rows = ["1\tShe <threw> a ball.\n"] * 40 + [f"2\tHe <threw> {n} fits.\n" for n in range(10)]
+    lines = write("lines.tsv", "label\tsentence\n" + "".join(rows))
+    training = cpa.train("throw", Inputs(lines=lines), TrainingOptions("T1"), save=False)
+    assert (training.scored_lines, training.scored_sentences) == (50, 11)
+    assert training.baseline == 0.8
+    assert "50 lines of 11 different sentences" in training_summary(training)[1]
+
+
+def test_the_curve_starts_at_what_the_entry_alone_predicts(workspace):
+    write_example_lines("concordances/throw.tsv", 0, 100)
+    cpa.predict("throw", "concordances/throw.tsv", "out.tsv")
+    rows = rows_of("out.tsv")
+    # Some line keeps its pattern though `u` is likelier.
+    assert any(float(row["runner_up_confidence"]) > float(row["confidence"]) for row in rows)
+    right = [row["predicted"] == pattern_of(row["label"]) for row in rows]
+    assert cpa.train("throw", curve=True).curve[0] == (0, sum(right) / len(right))
 
 
 def test_the_entry_stands_in_for_missing_labels():

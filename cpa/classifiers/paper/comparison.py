@@ -128,9 +128,9 @@ def compare_models(
     right_by_fold: dict[str, list[np.ndarray]] = {}
     splits = list(fold_splits(examples.folds(search.seed)))
     for train_rows, test_rows in track(splits, f"Comparing on {verb}"):
-        training = examples.take(train_rows)
-        models = _fit_models(training, search, learner)
-        for name, right in _right_answers(models, training, examples.take(test_rows)).items():
+        models = _fit_models(examples.take(train_rows), search, learner)
+        held_out = examples.take(test_rows)
+        for name, right in _right_answers(models, examples.commonest, held_out).items():
             right_by_fold.setdefault(name, []).append(right)
 
     accuracy, by_fold = {}, {}
@@ -141,7 +141,7 @@ def compare_models(
     models = _fit_models(examples, search, learner)
     test_accuracy = {}
     if test:
-        for name, right in _right_answers(models, examples, test).items():
+        for name, right in _right_answers(models, examples.commonest, test).items():
             test_accuracy[name] = float(right.mean())
     sizes = {name: len(models[name].names_) for name in PAPER_MODELS}
     sizes[T1_AND_T2] = len({*models["T1"].names_, *models["T2"].names_})
@@ -177,11 +177,11 @@ def _fit_models(
 
 
 def _right_answers(
-    models: dict[str, SelectingClassifier], training: Examples, test: Examples
+    models: dict[str, SelectingClassifier], commonest: str, test: Examples
 ) -> dict[str, np.ndarray]:
     """For the baseline and each model, whether it gets each test line right."""
     truth = np.asarray(test.labels)
-    right = {BASELINE: truth == training.commonest}
+    right = {BASELINE: truth == commonest}
     for name, model in models.items():
         right[name] = model.predict(test.descriptions) == truth
     return right
