@@ -21,6 +21,7 @@ PREFIXES = [
     "C:\\Users\\Zoë\\My Texts\\novel.txt:{n}:",
     "brown/ca01:{n}:",
     "europarl.en:",
+    "my texts/README:{n}:",
 ]
 
 
@@ -48,7 +49,7 @@ def test_a_corpus_loses_the_place(prefix):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("file", ["", "novel.txt"])
+@pytest.mark.parametrize("file", ["", "novel.txt", "my texts/chapter1"])
 def test_lines_of_context_lose_it_too(file):
     def line(number, mark, text):
         return f"{file}{mark if file else ''}{number}{mark}{text}\n"
@@ -57,6 +58,13 @@ def test_lines_of_context_lose_it_too(file):
         line(10 * n, ":", SENTENCES[n]) + line(10 * n + 1, "-", SENTENCES[n + 1]) for n in (0, 2)
     ]
     assert drawn("--\n".join(groups)) == sorted(SENTENCES[:4])
+
+
+@pytest.mark.slow
+def test_the_margin_of_select_string_goes_too():
+    margins = ["  ", "> ", "  ", "> "]
+    lines = [f"{margin}a.txt:{n}:{SENTENCES[n]}\n" for n, margin in enumerate(margins)]
+    assert drawn("".join(lines)) == sorted(SENTENCES[:4])
 
 
 @pytest.mark.parametrize(
