@@ -83,7 +83,8 @@ class Acceptance:
     """How many predictions can be accepted unchecked, if 95% of those must be right.
 
     Attributes:
-        threshold: The least confidence to accept, or None if no threshold is safe.
+        threshold: The least confidence to accept: 0 if every line can be, and None if no threshold
+            is safe.
         lines: How many held-out lines were accepted.
         share: Their share of all lines.
         precision: The share of the accepted lines that were right, or None if there were none.
@@ -156,6 +157,8 @@ def acceptance(
 
     A threshold is named only if setting it in the same way reached the target on held-out lines.
     """
+    if len(set(sentences)) >= FEWEST_ACCEPTED and right.mean() >= TARGET_PRECISION:
+        return Acceptance(threshold=0.0, lines=len(right), share=1.0, precision=float(right.mean()))
     for aim in _AIMS:
         accepted = _accepted_by_other_folds(confidence, right, folds, aim)
         accepted_sentences = set(compress(sentences, accepted))

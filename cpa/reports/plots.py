@@ -81,8 +81,9 @@ def bars(
         return _svg(axes)
 
 
-def lines(title: str, series: Series, x_label: str, y_label: str, scale: float = 100) -> str:
-    """A line chart. The heights are multiplied by `scale`, which turns shares into percentages."""
+def lines(title: str, series: Series, x_label: str, y_label: str, are_shares: bool = True) -> str:
+    """A line chart. Heights that are shares are drawn as percentages."""
+    scale = 100 if are_shares else 1
     with _new_axes(title, (_WIDTH, _HEIGHT)) as axes:
         for (name, points), style in zip(series.items(), cycle(_LINE_STYLES)):
             axes.plot(
@@ -90,9 +91,13 @@ def lines(title: str, series: Series, x_label: str, y_label: str, scale: float =
                 [scale * y for _, y in points],
                 marker="o" if len(points) <= _MOST_MARKED_POINTS else "",
                 linestyle=style,
+                clip_on=False,  # or a mark at 100% would be cut in half
                 label=name,
             )
         axes.set(xlabel=x_label, ylabel=y_label)
+        if are_shares:
+            bottom, top = axes.get_ylim()
+            axes.set_ylim(max(bottom, 0), min(top, 100))
         if len(series) > 1:
             axes.legend(frameon=False)
         return _svg(axes)

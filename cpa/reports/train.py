@@ -86,8 +86,13 @@ def _unscored_note(result: TrainingResult) -> str:
 def _acceptance_line(acceptance: Acceptance) -> str:
     if acceptance.threshold is None or not acceptance.lines:
         return (
-            "No --min-confidence reached 95% precision on enough held-out sentences "
-            f"({FEWEST_ACCEPTED} different ones)."
+            "No --min-confidence reached 95% precision on at least "
+            f"{FEWEST_ACCEPTED} different held-out sentences."
+        )
+    if acceptance.threshold == 0:
+        return (
+            "For 95% precision, --min-confidence is not needed: "
+            f"{percent(acceptance.precision)} of all the held-out lines are right."
         )
     return (
         f"For 95% precision, --min-confidence {acceptance.threshold:.2f} accepts "

@@ -93,7 +93,7 @@ def _tag_frequency_plot(comparison: Comparison) -> str:
     counts = [count for result in comparison.verbs for count in result.label_counts]
     by_rank = list(enumerate(sorted(counts, reverse=True), 1))
     title = "Figure 1: training lines for each tag"
-    return plots.lines(title, {"": by_rank}, "tags, by frequency", "lines", scale=1)
+    return plots.lines(title, {"": by_rank}, "tags, by frequency", "lines", are_shares=False)
 
 
 def _accuracy_plot(comparison: Comparison) -> str:

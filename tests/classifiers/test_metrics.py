@@ -34,10 +34,9 @@ def test_copies_of_a_sentence_do_not_narrow_the_interval():
     )
 
 
-def test_copies_of_a_few_sentences_show_no_threshold():
+def test_no_threshold_is_needed_where_enough_different_sentences_are_right():
     confidence = np.tile(np.linspace(0.9, 0.6, 9), 20)
     right, folds = np.ones(180, dtype=bool), np.arange(180) % 9
-    assert acceptance(confidence, right, folds, sentences(180)).threshold == pytest.approx(
-        0.6, abs=0.011
-    )
+    accepted = acceptance(confidence, right, folds, sentences(180))
+    assert (accepted.threshold, accepted.lines) == (0, 180)
     assert acceptance(confidence, right, folds, sentences(9) * 20).threshold is None
