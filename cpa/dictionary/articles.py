@@ -18,6 +18,7 @@ from cpa.good_examples.selection import published_examples
 from cpa.matched_sample import MatchedLine, MatchedSample
 from cpa.matching.fits import FitStatus
 from cpa.matching.readings import Filler
+from cpa.matching.verdict import seems_to_have_no_pattern
 from cpa.patterns.formatting import format_slot
 from cpa.patterns.model import Entry, Pattern, Slot
 from cpa.semantics.hierarchy import Hierarchy
@@ -204,6 +205,8 @@ def _basis(sample: MatchedSample | None) -> str:
     # A count of lines and no more: the matcher's doubtful lines often do have a pattern.
     if uncovered := len(sample.random_rows(sample.by_label[UNCLASSIFIED])):
         basis += f" No pattern was found for {uncovered:,} of them."
+    if doubtful := sum(map(_fits_only_in_form, sample.random_uses)):
+        basis += f" The shares include {doubtful:,} whose form fits a pattern, but probably not the meaning."
     if left_out := sum(
         1 for line in sample.random_lines if line.answer and line.label == NOT_A_VERB
     ):
@@ -211,6 +214,12 @@ def _basis(sample: MatchedSample | None) -> str:
     if found := sample.found_by_search:
         basis += f" The shares leave out {found:,} more, found by searching."
     return basis
+
+
+def _fits_only_in_form(matched: MatchedLine) -> bool:
+    """Whether a line keeps its pattern only because it fits in every slot."""
+    match = matched.suggested
+    return not matched.given and match.covered and seems_to_have_no_pattern(match.probabilities)
 
 
 def _count_labelled_uses(sample: MatchedSample) -> int:

@@ -77,3 +77,19 @@ def test_nouns_are_listed_under_their_headwords():
     assert "leaf" in {marker["lemma"] for marker in objects} <= set(nouns.values())
     cpa.publish("site")
     assert " ".join(sorted(nouns.values())) in Path("site/search-index.js").read_text()
+
+
+@pytest.mark.slow
+def test_readers_are_told_of_lines_that_have_only_a_patterns_form():
+    write(
+        "entries/draw.txt",
+        "1 [[Human]] draw [[Anything]]\n[[Human]] makes a picture of [[Anything]] with a pencil\n",
+    )
+    rows = "\tThe girl <drew> a horse with her pencil.\n{}\tShe <drew> a deep breath.\n"
+
+    def basis(label):
+        write("concordances/draw.tsv", "label\tsentence\n" + rows.format(label))
+        return published_senses()[0]["definitions"][-1]["text"]
+
+    assert "The shares include 1 whose form fits a pattern" in basis("")
+    assert "whose form" not in basis("1")

@@ -152,6 +152,18 @@ def test_a_departure_stays_in_sight_after_a_long_context(new_tab):
     expect(tab.page.get_by_text("Against pattern 1, object: is missing")).to_be_in_viewport()
 
 
+def test_a_suggestion_that_u_outweighs_is_explained(new_tab):
+    tab = new_tab(plain=True)
+    tab.run("""async () => {
+        const { state } = await pageModule("state.js");
+        state.shown.suggestions.lines[1].splice(0, 4, "1", 0.03, "u", 0.97);
+        state.shown.readings.lines[1].deviation = "";
+    }""")
+    tab.press("ArrowDown")
+    tab.says("It has the form of pattern 1, but may mean something", "#departure")
+    tab.says("97%", "#choices")
+
+
 def test_a_long_name_of_a_step_gives_way_to_the_coverage(new_tab):
     tab = new_tab(plain=True)
     tab.says("Covers", "#coverage")

@@ -95,8 +95,15 @@ function contextView(line) {
 /** Where the line departs from its pattern. After a long context, this would be out of sight. */
 function departureView(line) {
   const { pattern, deviation } = readingOf(line) ?? {};
-  if (!pattern || !deviation) return null;
-  return h("small.faint", { id: "departure" }, `Against pattern ${pattern}, ${deviation}`);
+  const text = pattern && deviation ? `Against pattern ${pattern}, ${deviation}` : doubtOf(line);
+  return text && h("small.faint", { id: "departure" }, text);
+}
+
+/** Why a pattern is suggested though `u` is likelier; null if it is not. */
+function doubtOf(line) {
+  const { label, confidence, runnerUp, runnerUpConfidence } = suggestionOf(line);
+  if (answerOf(line) || runnerUp !== "u" || runnerUpConfidence <= confidence) return null;
+  return `It has the form of pattern ${label}, but may mean something that the entry lacks.`;
 }
 
 function keepChoice(line) {
