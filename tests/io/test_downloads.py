@@ -31,14 +31,21 @@ def uncompressed_zstd(data):
     return frame_header + block_header + data
 
 
-def conda_package():
-    """The bytes of a package that holds one file, meta.json."""
+def packed(name):
+    """The bytes of a .tar.zst that holds one file, with an empty JSON object in it."""
     tar = io.BytesIO()
     with tarfile.open(fileobj=tar, mode="w") as archive:
-        archive.add(write("meta.json", "{}"))
+        archive.add(write(name, "{}"), arcname=name)
+    return uncompressed_zstd(tar.getvalue())
+
+
+def conda_package():
+    """The bytes of a package that holds meta.json, in the three parts that the format requires."""
     conda = io.BytesIO()
     with zipfile.ZipFile(conda, "w") as archive:
-        archive.writestr("pkg-tiny-1-0.tar.zst", uncompressed_zstd(tar.getvalue()))
+        archive.writestr("metadata.json", json.dumps({"conda_pkg_format_version": 2}))
+        archive.writestr("info-tiny-1-0.tar.zst", packed("info/index.json"))
+        archive.writestr("pkg-tiny-1-0.tar.zst", packed("meta.json"))
     return conda.getvalue()
 
 
