@@ -31,7 +31,7 @@ def uncompressed_zstd(data):
     return frame_header + block_header + data
 
 
-def packed(name):
+def tar_zst(name):
     """The bytes of a .tar.zst that holds one file, with an empty JSON object in it."""
     tar = io.BytesIO()
     with tarfile.open(fileobj=tar, mode="w") as archive:
@@ -44,8 +44,8 @@ def conda_package():
     conda = io.BytesIO()
     with zipfile.ZipFile(conda, "w") as archive:
         archive.writestr("metadata.json", json.dumps({"conda_pkg_format_version": 2}))
-        archive.writestr("info-tiny-1-0.tar.zst", packed("info/index.json"))
-        archive.writestr("pkg-tiny-1-0.tar.zst", packed("meta.json"))
+        archive.writestr("info-tiny-1-0.tar.zst", tar_zst("info/index.json"))
+        archive.writestr("pkg-tiny-1-0.tar.zst", tar_zst("meta.json"))
     return conda.getvalue()
 
 
